@@ -1,0 +1,28 @@
+/// Model and image files to plain arrays. This is a library of its own, tessera_import, and needs no GPU.
+#ifndef TESSERA_IMPORT_H
+#define TESSERA_IMPORT_H
+
+#include <tessera/model.h>
+
+typedef struct tess_import_options {
+    /// Told once about each kind of thing in the file that cannot be drawn. The rest of the file still loads.
+    void (*warn)(void *user, const char *message);
+    void *warn_user;
+    tess_allocator allocator;
+} tess_import_options;
+
+/// Reads a model, whose format is told by its content. `options` may be NULL.
+TESS_API tess_status tess_import_model(const char *path, const tess_import_options *options, tess_model **model,
+                                       tess_error *error);
+
+/// Frees a model from tess_import_model and all that it points to. Accepts NULL.
+TESS_API void tess_import_release_model(tess_model *model);
+
+/// Reads a Radiance `.hdr` file. `options` may be NULL.
+TESS_API tess_status tess_import_hdr(const char *path, const tess_import_options *options, tess_hdr_image **image,
+                                     tess_error *error);
+
+/// Frees an image from tess_import_hdr. Accepts NULL.
+TESS_API void tess_import_release_hdr(tess_hdr_image *image);
+
+#endif

@@ -1,0 +1,23 @@
+/// Lights other than the environment's sun, as in KHR_lights_punctual.
+#ifndef TESSERA_LIGHT_H
+#define TESSERA_LIGHT_H
+
+#include <tessera/maths.h>
+
+typedef enum tess_light_kind {
+    TESS_LIGHT_POINT,
+    TESS_LIGHT_SPOT,
+    TESS_LIGHT_DIRECTIONAL
+} tess_light_kind;
+
+typedef struct tess_light_desc {
+    tess_light_kind kind;
+    tess_vec3 position;
+    tess_vec3 direction; ///< In which the light travels. Default straight down.
+    tess_vec3 intensity; ///< Colour times strength: the irradiance one unit away, or anywhere if directional.
+    float range;         ///< Where the light has faded to nothing. Default: where it is too dim to see.
+    float inner_angle;   ///< Radians from a spot's axis at which it starts to fade.
+    float outer_angle;   ///< Radians from a spot's axis at which it ends. Default pi / 4.
+} tess_light_desc;
+
+#endif

@@ -1,0 +1,98 @@
+/// Surfaces, in the metal-roughness model of glTF 2.0, and the images that they use.
+#ifndef TESSERA_MATERIAL_H
+#define TESSERA_MATERIAL_H
+
+#include <tessera/maths.h>
+
+/// Handles name things in one scene. A zeroed handle names nothing.
+typedef struct tess_material {
+    uint32_t slot, generation;
+} tess_material;
+
+typedef struct tess_texture {
+    uint32_t slot, generation;
+} tess_texture;
+
+/// Eight-bit r, g, b, a with straight alpha, top row first.
+typedef struct tess_image {
+    uint32_t width, height;
+    const uint8_t *pixels;
+} tess_image;
+
+/// Linear r, g, b radiance, top row first.
+typedef struct tess_hdr_image {
+    uint32_t width, height;
+    const float *pixels;
+} tess_hdr_image;
+
+/// What a texture does for a material. Each multiplies its factor. Colours are read as sRGB and the rest as linear.
+typedef enum tess_map {
+    TESS_MAP_BASE_COLOUR,         ///< rgb colour, a opacity
+    TESS_MAP_METAL_ROUGHNESS,     ///< g roughness, b metalness
+    TESS_MAP_NORMAL,              ///< rgb, in tangent space
+    TESS_MAP_OCCLUSION,           ///< r
+    TESS_MAP_EMISSION,            ///< rgb colour
+    TESS_MAP_TRANSMISSION,        ///< r
+    TESS_MAP_SPECULAR,            ///< a
+    TESS_MAP_SPECULAR_COLOUR,     ///< rgb colour
+    TESS_MAP_SHEEN_COLOUR,        ///< rgb colour
+    TESS_MAP_SHEEN_ROUGHNESS,     ///< a
+    TESS_MAP_CLEARCOAT,           ///< r
+    TESS_MAP_CLEARCOAT_ROUGHNESS, ///< g
+    TESS_MAP_CLEARCOAT_NORMAL,    ///< rgb, in tangent space
+    TESS_MAP_COUNT
+} tess_map;
+
+typedef enum tess_wrap {
+    TESS_WRAP_REPEAT,
+    TESS_WRAP_CLAMP,
+    TESS_WRAP_MIRROR
+} tess_wrap;
+
+/// How one map is sampled. UVs are scaled, then turned, then offset, as in KHR_texture_transform.
+typedef struct tess_map_desc {
+    tess_texture texture; ///< Zeroed: the material has no such map.
+    uint32_t uv_set;
+    tess_wrap wrap_u, wrap_v;
+    bool nearest; ///< Magnify without smoothing.
+    float scale[2];
+    float rotation; ///< Radians.
+    float offset[2];
+} tess_map_desc;
+
+typedef enum tess_alpha_mode {
+    TESS_ALPHA_OPAQUE,
+    TESS_ALPHA_CUTOUT, ///< Absent where opacity is below `alpha_cutoff`.
+    TESS_ALPHA_BLEND
+} tess_alpha_mode;
+
+/// Start from tess_material_defaults. Factors run from 0 to 1 unless they say otherwise.
+typedef struct tess_material_desc {
+    tess_vec3 base_colour;
+    float opacity;
+    float metalness;
+    float roughness;
+    tess_vec3 emission; ///< Radiance; may exceed 1.
+    bool two_sided;
+    bool unlit; ///< Show the base colour as it is.
+    tess_alpha_mode alpha_mode;
+    float alpha_cutoff;
+    float normal_scale;
+    float occlusion_strength;
+    float ior; ///< Index of refraction, at least 1.
+    float specular;
+    tess_vec3 specular_colour;
+    float transmission;
+    float thickness; ///< Of a transmissive body, in the mesh's units. Zero is a thin wall, which does not bend light.
+    tess_vec3 sheen_colour;
+    float sheen_roughness;
+    float clearcoat;
+    float clearcoat_roughness;
+    float clearcoat_normal_scale;
+    tess_map_desc maps[TESS_MAP_COUNT];
+} tess_material_desc;
+
+/// Opaque, one-sided white plastic of roughness 0.5. Everything else is as glTF has it by default.
+TESS_API tess_material_desc tess_material_defaults(void);
+
+#endif

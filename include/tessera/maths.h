@@ -1,0 +1,37 @@
+/// Vectors, matrices and boxes, as the rest of the API takes them.
+#ifndef TESSERA_MATHS_H
+#define TESSERA_MATHS_H
+
+#include <tessera/base.h>
+
+typedef struct tess_vec3 {
+    float x, y, z;
+} tess_vec3;
+
+typedef struct tess_vec4 {
+    float x, y, z, w;
+} tess_vec4;
+
+/// Column-major, as in glTF and WGSL: the translation is m[12], m[13], m[14].
+typedef struct tess_mat4 {
+    float m[16];
+} tess_mat4;
+
+typedef struct tess_box {
+    tess_vec3 min, max;
+} tess_box;
+
+TESS_API tess_mat4 tess_mat4_identity(void);
+TESS_API tess_mat4 tess_mat4_translation(tess_vec3 offset);
+TESS_API tess_mat4 tess_mat4_scaling(tess_vec3 factors);
+
+/// Turns counter-clockwise when seen from the tip of `axis`, which need not have unit length.
+TESS_API tess_mat4 tess_mat4_rotation(tess_vec3 axis, float radians);
+
+/// The transform that applies `first` and then `second`.
+TESS_API tess_mat4 tess_mat4_multiply(tess_mat4 second, tess_mat4 first);
+
+/// Applies an affine transform to a point.
+TESS_API tess_vec3 tess_mat4_transform_point(tess_mat4 transform, tess_vec3 point);
+
+#endif

@@ -1,0 +1,24 @@
+/// Tessera: a GPU-driven renderer on WebGPU. This header includes the whole public API.
+///
+/// Conventions: Y is up and space is right-handed, as in glTF. Front faces wind counter-clockwise. Colours are linear
+/// unless a field says otherwise. In a descriptor, zero means default; where zero is a useful value, start from the
+/// descriptor's `_defaults` function. Later releases may append fields, so use designated initialisers.
+#ifndef TESSERA_TESSERA_H
+#define TESSERA_TESSERA_H
+
+#include <tessera/base.h>
+#include <tessera/camera.h>
+#include <tessera/environment.h>
+#include <tessera/geometry.h>
+#include <tessera/import.h>
+#include <tessera/light.h>
+#include <tessera/material.h>
+#include <tessera/maths.h>
+#include <tessera/model.h>
+#include <tessera/renderer.h>
+#include <tessera/scene.h>
+#include <tessera/shapes.h>
+#include <tessera/verify.h>
+#include <tessera/view.h>
+
+#endif

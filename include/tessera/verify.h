@@ -1,0 +1,29 @@
+/// Checks a frame's culling against the real triangles, on the CPU. For tests and tools: slow, and native only.
+#ifndef TESSERA_VERIFY_H
+#define TESSERA_VERIFY_H
+
+#include <tessera/view.h>
+
+/// Counts are of clusters in the frame's cut, whichever stage removed them.
+typedef struct tess_verify_report {
+    uint64_t clusters;
+    uint64_t drawn;
+    uint64_t skipped_frustum, skipped_cone, skipped_occlusion;
+    uint64_t triangles_checked;
+
+    /// Skipped clusters with a triangle that was in view, faced the camera, or would have shown.
+    uint64_t wrong_frustum, wrong_cone, wrong_occlusion;
+
+    uint64_t wrong_cut;     ///< Clusters missing from the cut, or drawn though not in it, or drawn twice.
+    uint64_t twin_mismatch; ///< Verdicts on which the device and its CPU twin differ by more than rounding.
+
+    bool passed;           ///< Nothing was wrong, and nothing mismatched.
+    char first_fault[256]; ///< Empty if it passed.
+} tess_verify_report;
+
+/// Checks the last frame that `view` drew of `scene`, which must not have been edited since.
+/// A faulty frame still gives TESS_OK: look at `passed`.
+TESS_API tess_status tess_verify_frame(tess_view *view, tess_scene *scene, tess_verify_report *report,
+                                       tess_error *error);
+
+#endif

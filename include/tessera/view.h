@@ -1,0 +1,148 @@
+/// A view draws frames of a scene at one size, and keeps what one frame hands to the next.
+#ifndef TESSERA_VIEW_H
+#define TESSERA_VIEW_H
+
+#include <tessera/camera.h>
+#include <tessera/scene.h>
+
+#define TESS_MAX_VIEW_SIZE 8192
+#define TESS_MAX_PASSES 48
+
+typedef struct tess_view tess_view;
+
+typedef struct tess_view_desc {
+    uint32_t width, height; ///< From 1 to TESS_MAX_VIEW_SIZE. Default 1280 by 720.
+
+    /// How many clusters a frame may consider. A frame that needs more is drawn evenly coarser and says so in its
+    /// statistics. It is lowered to what the scene can need or the device can hold, and raised to what the scene's
+    /// coarsest cut needs. Default: 2^20, and two more for each instance.
+    uint32_t max_clusters;
+} tess_view_desc;
+
+/// Ways to skip what cannot be seen, as bits. None of them changes a pixel.
+typedef enum tess_cull {
+    TESS_CULL_FRUSTUM = 1,
+    TESS_CULL_CONE = 2,
+    TESS_CULL_OCCLUSION = 4,
+    TESS_CULL_ALL = 7
+} tess_cull;
+
+typedef enum tess_raster {
+    TESS_RASTER_AUTO,    ///< Splits clusters between the two by their size on screen, as suits the adapter.
+    TESS_RASTER_COMPUTE, ///< The frame has no render pass.
+    TESS_RASTER_HARDWARE
+} tess_raster;
+
+/// Everything but TESS_SHOW_LIT bypasses exposure and the tone curve.
+typedef enum tess_show {
+    TESS_SHOW_LIT,
+    TESS_SHOW_ALBEDO,
+    TESS_SHOW_NORMAL, ///< World space; a stored value is 255 * (n + 1) / 2.
+    TESS_SHOW_DEPTH,  ///< White at the scene's nearest, dark at its farthest.
+    TESS_SHOW_CLUSTER,
+    TESS_SHOW_TRIANGLE,
+    TESS_SHOW_INSTANCE,
+    TESS_SHOW_LOD,
+    TESS_SHOW_MATERIAL,
+    TESS_SHOW_OVERDRAW ///< How many triangles were rasterised at each pixel, from blue (one) to white.
+} tess_show;
+
+typedef enum tess_tonemap {
+    TESS_TONEMAP_NEUTRAL, ///< Khronos PBR Neutral: base colours stay as authored.
+    TESS_TONEMAP_NONE,
+    TESS_TONEMAP_ACES,
+    TESS_TONEMAP_AGX
+} tess_tonemap;
+
+typedef enum tess_background {
+    TESS_BACKGROUND_SKY, ///< The environment's.
+    TESS_BACKGROUND_COLOUR,
+    TESS_BACKGROUND_TRANSPARENT
+} tess_background;
+
+/// Start from tess_frame_defaults.
+typedef struct tess_frame_desc {
+    tess_camera camera;
+    float lod_error; ///< The largest geometric error on screen, in pixels. Zero draws every source triangle.
+    uint32_t culls;  ///< Bits of tess_cull.
+    tess_raster raster;
+    tess_show show;
+    tess_tonemap tonemap;
+    tess_background background;
+    tess_vec3 background_colour; ///< sRGB from 0 to 1, and shown as it is, whatever the exposure and tone curve.
+} tess_frame_desc;
+
+/// A lit frame at 1 pixel of error with every cull on. The camera is still to be set.
+TESS_API tess_frame_desc tess_frame_defaults(void);
+
+typedef struct tess_pass_stats {
+    const char *name;  ///< The strings live as long as the library.
+    const char *phase; ///< "visibility", "background", "opaque" or "resolve".
+    const char *depth; ///< Its use of scene depth: "none", "read", "write" or "read-write".
+    const char *path;  ///< "compute" or "hardware".
+    double gpu_ms;     ///< Only if the frame is `timed`.
+} tess_pass_stats;
+
+/// How many things each cull removed.
+typedef struct tess_cull_counts {
+    uint32_t frustum, cone, occlusion;
+} tess_cull_counts;
+
+typedef struct tess_frame_stats {
+    uint64_t frame; ///< Which of the view's frames this describes, counting from 1.
+    uint64_t drawn_triangles;
+    uint32_t drawn_clusters;
+    uint32_t hardware_clusters; ///< Of those drawn, how many went to the hardware rasteriser.
+    uint32_t late_clusters;     ///< Of those drawn, how many last frame's depth had hidden.
+
+    /// A thing is counted where it was removed, so a culled instance counts once, whatever it holds.
+    tess_cull_counts culled_instances, culled_groups, culled_clusters;
+
+    bool overflow;            ///< `max_clusters` was too small, so the frame is coarser than asked.
+    uint32_t needed_clusters; ///< The `max_clusters` that the frame needed.
+    float lod_error;          ///< The error in pixels that the frame was drawn with.
+
+    uint32_t covered_pixels;
+    uint64_t upload_bytes;
+    bool timed; ///< Whether the device could time the frame.
+    double gpu_ms;
+    uint32_t pass_count;
+    tess_pass_stats passes[TESS_MAX_PASSES];
+} tess_frame_stats;
+
+/// The images of a frame. Each has four bytes a pixel, top row first, with no padding.
+typedef enum tess_output {
+    TESS_OUTPUT_COLOUR, ///< Eight-bit sRGB r, g, b and straight alpha.
+    TESS_OUTPUT_DEPTH,  ///< A float: distance along the view axis at the pixel's centre, or 0 where nothing is.
+    TESS_OUTPUT_IDS     ///< A uint32_t: the instance's slot plus one, or 0 where nothing is.
+} tess_output;
+
+/// `desc` may be NULL.
+TESS_API tess_status tess_view_create(tess_renderer *renderer, const tess_view_desc *desc, tess_view **view,
+                                      tess_error *error);
+
+/// Accepts NULL.
+TESS_API void tess_view_destroy(tess_view *view);
+
+/// Submits one frame and returns without waiting for it. Its CPU time does not depend on the scene's size. It creates
+/// device objects only when the scene has outgrown the view's lists or an option changes which passes run.
+TESS_API tess_status tess_view_render(tess_view *view, tess_scene *scene, const tess_frame_desc *frame,
+                                      tess_error *error);
+
+/// Whether drawing the last frame again would improve nothing. A still picture is done once this is true.
+TESS_API bool tess_view_settled(const tess_view *view);
+
+/// The statistics of the newest frame that has finished, as of the last poll or wait. TESS_ERROR_NOT_READY before that.
+TESS_API tess_status tess_view_stats(const tess_view *view, tess_frame_stats *stats, tess_error *error);
+
+/// Receives an image that is valid until it returns, or NULL and the reason.
+typedef void (*tess_output_callback)(void *user, const void *pixels, const tess_error *error);
+
+/// Starts to read an image of the last frame. Unless this fails, `callback` runs once, from a later poll or wait.
+TESS_API tess_status tess_view_request_output(tess_view *view, tess_output output, tess_output_callback callback,
+                                              void *user, tess_error *error);
+
+/// The same, but waits, and writes width * height * 4 bytes to `pixels`. Native only.
+TESS_API tess_status tess_view_read_output(tess_view *view, tess_output output, void *pixels, tess_error *error);
+
+#endif

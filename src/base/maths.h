@@ -1,0 +1,126 @@
+// The small arithmetic that the library uses everywhere.
+#ifndef TESS_BASE_MATHS_H
+#define TESS_BASE_MATHS_H
+
+#include <tessera/maths.h>
+
+#include <float.h>
+#include <math.h>
+
+#define TESS_PI 3.14159265358979323846f
+
+static inline uint32_t tess_min_u32(uint32_t a, uint32_t b) {
+    return a < b ? a : b;
+}
+
+static inline uint32_t tess_max_u32(uint32_t a, uint32_t b) {
+    return a > b ? a : b;
+}
+
+static inline uint64_t tess_min_u64(uint64_t a, uint64_t b) {
+    return a < b ? a : b;
+}
+
+static inline uint64_t tess_max_u64(uint64_t a, uint64_t b) {
+    return a > b ? a : b;
+}
+
+static inline uint32_t tess_divide_up(uint32_t value, uint32_t divisor) {
+    return value / divisor + (value % divisor != 0 ? 1 : 0);
+}
+
+static inline float tess_clamp(float value, float low, float high) {
+    return fminf(fmaxf(value, low), high);
+}
+
+static inline tess_vec3 tess_vec3_make(float x, float y, float z) {
+    return (tess_vec3){x, y, z};
+}
+
+static inline tess_vec3 tess_vec3_load(const float *values) {
+    return (tess_vec3){values[0], values[1], values[2]};
+}
+
+static inline tess_vec3 tess_vec3_add(tess_vec3 a, tess_vec3 b) {
+    return (tess_vec3){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+static inline tess_vec3 tess_vec3_subtract(tess_vec3 a, tess_vec3 b) {
+    return (tess_vec3){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+static inline tess_vec3 tess_vec3_scale(tess_vec3 a, float factor) {
+    return (tess_vec3){a.x * factor, a.y * factor, a.z * factor};
+}
+
+static inline tess_vec3 tess_vec3_min(tess_vec3 a, tess_vec3 b) {
+    return (tess_vec3){a.x < b.x ? a.x : b.x, a.y < b.y ? a.y : b.y, a.z < b.z ? a.z : b.z};
+}
+
+static inline tess_vec3 tess_vec3_max(tess_vec3 a, tess_vec3 b) {
+    return (tess_vec3){a.x > b.x ? a.x : b.x, a.y > b.y ? a.y : b.y, a.z > b.z ? a.z : b.z};
+}
+
+static inline float tess_vec3_dot(tess_vec3 a, tess_vec3 b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static inline tess_vec3 tess_vec3_cross(tess_vec3 a, tess_vec3 b) {
+    return (tess_vec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+static inline float tess_vec3_length(tess_vec3 a) {
+    return sqrtf(tess_vec3_dot(a, a));
+}
+
+// A zero vector stays zero.
+static inline tess_vec3 tess_vec3_normalise(tess_vec3 a) {
+    const float length = tess_vec3_length(a);
+    return length > 0.0f ? tess_vec3_scale(a, 1.0f / length) : a;
+}
+
+static inline bool tess_vec3_is_finite(tess_vec3 a) {
+    return isfinite(a.x) && isfinite(a.y) && isfinite(a.z);
+}
+
+static inline tess_vec4 tess_vec4_make(tess_vec3 xyz, float w) {
+    return (tess_vec4){xyz.x, xyz.y, xyz.z, w};
+}
+
+static inline tess_vec3 tess_vec4_xyz(tess_vec4 a) {
+    return (tess_vec3){a.x, a.y, a.z};
+}
+
+static inline tess_box tess_box_empty(void) {
+    return (tess_box){{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}};
+}
+
+static inline tess_box tess_box_include(tess_box box, tess_vec3 point) {
+    return (tess_box){tess_vec3_min(box.min, point), tess_vec3_max(box.max, point)};
+}
+
+static inline tess_vec3 tess_box_centre(tess_box box) {
+    return tess_vec3_scale(tess_vec3_add(box.min, box.max), 0.5f);
+}
+
+// Bits 0, 1 and 2 of `corner` choose the high side in x, y and z.
+static inline tess_vec3 tess_box_corner(tess_box box, uint32_t corner) {
+    return (tess_vec3){(corner & 1u) ? box.max.x : box.min.x, (corner & 2u) ? box.max.y : box.min.y,
+                       (corner & 4u) ? box.max.z : box.min.z};
+}
+
+// The first three entries of a column.
+static inline tess_vec3 tess_mat4_column(const tess_mat4 *matrix, size_t column) {
+    return tess_vec3_load(&matrix->m[column * 4]);
+}
+
+// Of the upper-left 3x3 part: negative for a mirror.
+float tess_mat4_determinant(const tess_mat4 *matrix);
+
+// No vector grows by more than this. Exact unless the matrix shears, and then a little too large.
+float tess_mat4_largest_stretch(const tess_mat4 *matrix);
+
+float tess_srgb_to_linear(float encoded);
+float tess_linear_to_srgb(float linear);
+
+#endif
