@@ -1,22 +1,107 @@
-list(PREPEND CMAKE_PREFIX_PATH ${PROJECT_SOURCE_DIR}/.deps/env)
-find_package(Threads REQUIRED)
-find_package(meshoptimizer 1.0 REQUIRED)
-find_package(PNG REQUIRED)
-find_package(JPEG REQUIRED)
+# Finds the libraries that the chosen parts need: in .deps/env, else on the machine, else from their makers' releases.
+# The checksums are those in conda-forge's recipes for the versions in pins.txt; for assimp that is a SHA-1.
+if(POLICY CMP0135)
+    cmake_policy(SET CMP0135 NEW)
+endif()
+include(${CMAKE_CURRENT_LIST_DIR}/fetch.cmake)
 
-function(tessera_find_library target library header)
-    find_library(${library}_LIBRARY ${library} REQUIRED)
-    find_path(${library}_INCLUDE_DIR ${header} REQUIRED)
-    add_library(${target} UNKNOWN IMPORTED)
-    set_target_properties(${target} PROPERTIES
-        IMPORTED_LOCATION ${${library}_LIBRARY}
-        INTERFACE_INCLUDE_DIRECTORIES ${${library}_INCLUDE_DIR})
+set(TESSERA_PREFIX ${PROJECT_SOURCE_DIR}/.deps/env CACHE PATH "Where the pinned libraries are installed")
+# Conda on Windows keeps libraries under Library/.
+list(PREPEND CMAKE_PREFIX_PATH ${TESSERA_PREFIX} ${TESSERA_PREFIX}/Library ${tessera_fetched})
+set(CMAKE_FIND_FRAMEWORK LAST)
+
+# Makes `target` of a library and a header, if both are installed. Further arguments are other names for the library.
+function(tessera_find_library target header library)
+    find_library(${library}_LIBRARY NAMES ${ARGN} ${library} NAMES_PER_DIR)
+    find_path(${library}_INCLUDE_DIR ${header} PATH_SUFFIXES webgpu)
+    if(${library}_LIBRARY AND ${library}_INCLUDE_DIR)
+        # Linked by path rather than as IMPORTED_LOCATION, so that CMake notices a library with no soname, as
+        # wgpu-native is. The linker would record its path, perhaps a relative one, in the program.
+        add_library(${target} INTERFACE IMPORTED)
+        set_target_properties(${target} PROPERTIES
+            INTERFACE_LINK_LIBRARIES ${${library}_LIBRARY}
+            INTERFACE_INCLUDE_DIRECTORIES ${${library}_INCLUDE_DIR})
+    else()
+        # Half an installation must not be paired with a fetched other half.
+        unset(${library}_LIBRARY CACHE)
+        unset(${library}_INCLUDE_DIR CACHE)
+    endif()
 endfunction()
 
-tessera_find_library(deps::webgpu wgpu_native wgpu.h)
-tessera_find_library(deps::jansson jansson jansson.h)
-tessera_find_library(deps::cmocka cmocka cmocka.h)
-tessera_find_library(deps::webp webp webp/decode.h)
-tessera_find_library(deps::lzma lzma lzma.h)
-tessera_find_library(deps::assimp assimp assimp/cimport.h)
-tessera_find_library(deps::draco draco draco/compression/decode.h)
+# Makes sure that `target` exists: looks for it by PACKAGE (find_package's arguments) or by LIBRARY (those of
+# tessera_find_library), and if that fails runs FETCH (those of tessera_fetch_source) and looks again.
+function(tessera_require target)
+    cmake_parse_arguments(need "" "" "PACKAGE;LIBRARY;FETCH" ${ARGN})
+    foreach(attempt installed fetched)
+        if(TARGET ${target})
+            return()
+        elseif(attempt STREQUAL "fetched" AND need_FETCH STREQUAL "wgpu-native")
+            tessera_fetch_wgpu()
+        elseif(attempt STREQUAL "fetched")
+            tessera_fetch_source(${need_FETCH})
+        endif()
+        if(need_PACKAGE)
+            find_package(${need_PACKAGE} QUIET)
+        else()
+            tessera_find_library(${target} ${need_LIBRARY})
+        endif()
+    endforeach()
+    if(NOT TARGET ${target})
+        list(GET need_FETCH 0 package)
+        message(FATAL_ERROR "${package} was fetched, but its library or headers are not in ${tessera_fetched}. "
+            "Install it and add its prefix to CMAKE_PREFIX_PATH.")
+    endif()
+endfunction()
+
+find_package(Threads REQUIRED)
+tessera_require(deps::webgpu LIBRARY wgpu.h wgpu_native wgpu_native.dll FETCH wgpu-native)
+tessera_require(meshoptimizer::meshoptimizer PACKAGE meshoptimizer 1.0 CONFIG
+    FETCH meshoptimizer https://github.com/zeux/meshoptimizer/archive/refs/tags/v<version>.tar.gz
+    SHA256=9579624541e27e1cd01379c87e1295407e72c49e4b5b3e2f948393f3b68258ac -DMESHOPT_BUILD_SHARED_LIBS=ON)
+
+if(TESSERA_BUILD_IMPORT)
+    tessera_require(ZLIB::ZLIB PACKAGE ZLIB
+        FETCH zlib https://github.com/madler/zlib/releases/download/v<version>/zlib-<version>.tar.gz
+        SHA256=bb329a0a2cd0274d05519d61c667c062e06990d72e125ee2dfa8de64f0119d16 -DZLIB_BUILD_TESTING=OFF)
+    tessera_require(PNG::PNG PACKAGE PNG
+        FETCH libpng https://downloads.sourceforge.net/project/libpng/libpng16/<version>/libpng-<version>.tar.gz
+        SHA256=86a3e4b501f7f50e392c4e456ea158893e9a595b1c63eb88c7bb9f6cf8772dad
+        -DPNG_TESTS=OFF -DPNG_FRAMEWORK=OFF)
+    tessera_require(JPEG::JPEG PACKAGE JPEG
+        FETCH libjpeg-turbo https://github.com/libjpeg-turbo/libjpeg-turbo/archive/<version>.tar.gz
+        SHA256=980dd81f425082aa6d7c9e47fef27554ce7a9ffc8e2f6e863b97d263c5c50858 -DWITH_TURBOJPEG=OFF)
+    tessera_require(deps::webp LIBRARY webp/decode.h webp libwebp
+        FETCH libwebp-base
+        https://storage.googleapis.com/downloads.webmproject.org/releases/webp/libwebp-<version>.tar.gz
+        SHA256=e4ab7009bf0629fd11982d4c2aa83964cf244cffba7347ecd39019a9e38c4564)
+    tessera_require(deps::lzma LIBRARY lzma.h lzma liblzma
+        FETCH liblzma-devel https://github.com/tukaani-project/xz/releases/download/v<version>/xz-<version>.tar.gz
+        SHA256=3d3a1b973af218114f4f889bbaa2f4c037deaae0c8e815eec381c3d546b974a0)
+    tessera_require(deps::jansson LIBRARY jansson.h jansson
+        FETCH jansson https://github.com/akheron/jansson/archive/v<version>.tar.gz
+        SHA256=73ac12bbc62ff536e40c7a3e15ed007993c5ca4d23897de23f1906f891b5a4bb
+        -DJANSSON_BUILD_SHARED_LIBS=ON -DJANSSON_BUILD_DOCS=OFF -DJANSSON_WITHOUT_TESTS=ON)
+    tessera_require(deps::draco LIBRARY draco/compression/decode.h draco
+        FETCH draco https://github.com/google/draco/archive/<version>.tar.gz
+        SHA256=bf6b105b79223eab2b86795363dfe5e5356050006a96521477973aba8f036fe1)
+    tessera_require(deps::assimp LIBRARY assimp/cimport.h assimp assimp-vc143-mt
+        FETCH assimp https://github.com/assimp/assimp/archive/v<version>.tar.gz
+        SHA1=7a71f3e2f01ac7e0d01cc62cfcda7ff651466401 -DASSIMP_BUILD_TESTS=OFF -DASSIMP_WARNINGS_AS_ERRORS=OFF)
+endif()
+
+if(TESSERA_BUILD_TESTS)
+    tessera_require(deps::cmocka LIBRARY cmocka_version.h cmocka
+        FETCH cmocka https://cmocka.org/files/2.0/cmocka-<version>.tar.xz
+        SHA256=3f3533382ba29ab3abf5c4f4b27b79d165f0df51ea587de749b11b68b4019180 -DWITH_EXAMPLES=OFF)
+endif()
+
+# TESSERA_SOFTWARE_DRIVER is the manifest of the bundled lavapipe, a Vulkan driver that needs no GPU, or empty where
+# there is none. The installed manifest names the folder that it was installed in, so it is written anew: the project
+# may have been moved since.
+file(GLOB installed_manifest ${TESSERA_PREFIX}/share/vulkan/icd.d/lvp_icd.*.json)
+if(installed_manifest AND NOT DEFINED TESSERA_SOFTWARE_DRIVER)
+    set(TESSERA_SOFTWARE_DRIVER ${PROJECT_BINARY_DIR}/lvp_icd.json)
+    file(READ ${installed_manifest} manifest)
+    string(JSON manifest SET "${manifest}" ICD library_path "\"${TESSERA_PREFIX}/lib/libvulkan_lvp.so\"")
+    file(WRITE ${TESSERA_SOFTWARE_DRIVER} "${manifest}\n")
+endif()

@@ -2,6 +2,9 @@
 #   tessera_add_test(NAME LABEL cpu|gpu LIBRARIES ... [SOURCES ...])
 function(tessera_add_test name)
     cmake_parse_arguments(test "" "LABEL" "LIBRARIES;SOURCES" ${ARGN})
+    if(NOT test_LABEL MATCHES "^(cpu|gpu)$" OR test_UNPARSED_ARGUMENTS)
+        message(FATAL_ERROR "Usage: tessera_add_test(${name} LABEL cpu|gpu LIBRARIES ... [SOURCES ...])")
+    endif()
     get_filename_component(folder ${CMAKE_CURRENT_SOURCE_DIR} NAME)
     set(target ${folder}_${name})
     add_executable(${target} ${name}.c ${test_SOURCES})
@@ -19,7 +22,7 @@ endfunction()
 
 set(TESSERA_DATA ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH "Real models with known answers; optional")
 
-foreach(folder base geometry import render tool)
+foreach(folder base build geometry import render tool)
     if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
         add_subdirectory(${folder})
     endif()

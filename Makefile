@@ -1,0 +1,40 @@
+# A thin front for CMake; docs/building.md describes the targets and the options.
+BUILD ?= build
+CMAKE_FLAGS ?=
+CTEST_FLAGS ?=
+
+.PHONY: all test demo sanitise dawn format lint clean
+.NOTPARALLEL:
+
+all:
+	@scripts/build.sh "$(BUILD)" $(CMAKE_FLAGS)
+
+test: all
+	@scripts/test.sh "$(BUILD)" $(CTEST_FLAGS)
+
+demo: all
+	"$(BUILD)/tessera" render demo:rocks -o "$(BUILD)/demo.png" --size 1920x1080
+	@echo "The picture is in $$(cd "$(BUILD)" && pwd)/demo.png"
+
+sanitise:
+	@scripts/build.sh "$(BUILD)/sanitised" -DCMAKE_BUILD_TYPE=Debug -DTESSERA_SANITISE=ON $(CMAKE_FLAGS)
+	@scripts/test.sh "$(BUILD)/sanitised" --label-regex '^cpu$$' $(CTEST_FLAGS)
+
+dawn: all
+	@scripts/dawn.sh "$(BUILD)"
+
+format:
+	@scripts/format.sh
+
+lint: all
+	@scripts/lint.sh "$(BUILD)"
+
+# Removes only what CMake made a build folder of, whatever BUILD names.
+clean:
+	@if [ -f "$(BUILD)/CMakeLists.txt" ]; then \
+	    echo "error: $(BUILD) holds sources, so it was not removed" >&2; exit 1; \
+	elif [ -f "$(BUILD)/CMakeCache.txt" ] || [ -f "$(BUILD)/sanitised/CMakeCache.txt" ]; then \
+	    rm -rf "$(BUILD)"; \
+	elif [ -e "$(BUILD)" ]; then \
+	    echo "error: $(BUILD) is not a build folder, so it was not removed" >&2; exit 1; \
+	fi

@@ -1,0 +1,23 @@
+# Gives one of the project's own targets its warnings and floating-point rules. Multiplies and adds are never fused,
+# so that the same input gives the same bytes on any processor.
+function(tessera_target target)
+    if(MSVC)
+        target_compile_options(${target} PRIVATE /W4 /fp:precise $<$<BOOL:${TESSERA_WARNINGS_AS_ERRORS}>:/WX>)
+        target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS)
+    else()
+        target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion -ffp-contract=off
+            $<$<BOOL:${TESSERA_WARNINGS_AS_ERRORS}>:-Werror>)
+    endif()
+endfunction()
+
+if(TESSERA_SANITISE)
+    if(MSVC)
+        message(FATAL_ERROR "TESSERA_SANITISE needs GCC or Clang: MSVC has no undefined-behaviour sanitiser.")
+    endif()
+    # GCC leaves float-cast-overflow out of "undefined". -O1 keeps tests on real models quick.
+    set(sanitisers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+    add_compile_options(${sanitisers} -O1 -fno-omit-frame-pointer)
+    add_link_options(${sanitisers})
+    # The sanitiser calls dlopen in wgpu's place, so only a run path of the old, inherited kind finds the Vulkan loader.
+    add_link_options($<$<PLATFORM_ID:Linux>:LINKER:--disable-new-dtags>)
+endif()

@@ -1,0 +1,23 @@
+#!/usr/bin/env bash
+# Installs the dependencies, configures FOLDER and builds everything in it.
+#   scripts/build.sh FOLDER [CMAKE_OPTION...]
+set -euo pipefail
+cd "$(dirname "$0")/.."
+source scripts/dependencies.sh
+
+[[ $# -ge 1 ]] || fail "usage: scripts/build.sh FOLDER [CMAKE_OPTION...]"
+folder=$1
+shift
+
+if is_installed env || conda_tool >/dev/null; then
+    install_pins env
+else
+    echo "No micromamba, mamba or conda: CMake will use installed libraries and fetch the rest." >&2
+fi
+need_build_tools
+if has_at_least ninja 1.10; then
+    export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja}
+fi
+
+cmake -S . -B "$folder" --log-level=NOTICE "$@"
+cmake --build "$folder" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(cores)}"

@@ -1,0 +1,106 @@
+# shellcheck shell=bash
+# Puts what cmake/pins.txt lists under .deps/. The other scripts source this, from the repository's root.
+
+fail() {
+    echo "error: $*" >&2
+    exit 1
+}
+
+cores() {
+    nproc 2>/dev/null || getconf _NPROCESSORS_ONLN
+}
+
+# Prints micromamba, mamba or conda, and fails if there is none. Where one is only a shell function, its variable
+# holds the path.
+conda_tool() {
+    local tool
+    for tool in micromamba mamba conda "${MAMBA_EXE:-}" "${CONDA_EXE:-}"; do
+        if command -v "$tool"; then
+            return 0
+        fi
+    done
+    return 1
+}
+
+# Prints the NAME=VERSION pins of .deps/$1 on this system.
+pins() {
+    awk -v folder="$1" -v host="$(uname -s)" '$1 == folder && ($3 == "" || $3 == host) { print $2 }' cmake/pins.txt
+}
+
+# Asks the folder's own package records, so a changed pin and an interrupted installation both show.
+is_installed() {
+    local pin
+    for pin in $(pins "$1"); do
+        compgen -G ".deps/$1/conda-meta/${pin/=/-}-*.json" >/dev/null || return 1
+    done
+}
+
+install_pins() {
+    local folder=$1 tool pin action=create packages=()
+    if is_installed "$folder"; then
+        return 0
+    fi
+    for pin in $(pins "$folder"); do
+        packages+=("${pin/=/==}")
+    done
+    tool=$(conda_tool) || fail "cannot find ${packages[*]}: install that, or micromamba, mamba or conda to fetch it"
+    if [[ -d .deps/$folder/conda-meta ]]; then
+        action=install
+    fi
+    echo "Installing into .deps/$folder from conda-forge: ${packages[*]}" >&2
+    mkdir -p .deps
+    "$tool" "$action" --yes --quiet --prefix "$(cd .deps && pwd -P)/$folder" --override-channels --channel conda-forge \
+        "${packages[@]}" >&2 ||
+        fail "$tool could not install into .deps/$folder: check the connection, or delete that folder, and try again"
+}
+
+# Prints the version of the program $1, or nothing if there is no such program.
+version_of() {
+    { "$1" --version 2>/dev/null || true; } | awk '!found && match($0, /[0-9]+(\.[0-9]+)+/) {
+        print substr($0, RSTART, RLENGTH)
+        found = 1
+    }'
+}
+
+has_at_least() {
+    local version
+    version=$(version_of "$1")
+    [[ -n $version ]] && printf '%s\n' "$2" "$version" | sort -c -t . -k 1,1n -k 2,2n 2>/dev/null
+}
+
+use_pinned() {
+    install_pins "$1"
+    export PATH="$PWD/.deps/$1/bin:$PATH"
+}
+
+# Puts the program $1 on PATH, at version $2 or later.
+need_at_least() {
+    has_at_least "$1" "$2" || use_pinned "$1"
+}
+
+# Puts the program $1 on PATH, at its pinned version.
+need_exactly() {
+    [[ $(version_of "$1") == "$(pins "$1" | sed -n '1s/.*=//p')" ]] || use_pinned "$1"
+}
+
+# Puts CMake on PATH, and Ninja if it can be had: CMake can do without.
+need_build_tools() {
+    need_at_least cmake 3.20
+    if is_installed ninja || conda_tool >/dev/null; then
+        need_at_least ninja 1.10
+    fi
+}
+
+# Puts Node.js on PATH and the packages of tests/dawn/package.json in .deps/npm.
+need_node_packages() {
+    need_at_least node 20.19
+    command -v npm >/dev/null || use_pinned node
+    if ! cmp -s tests/dawn/package.json .deps/npm/installed.json; then
+        mkdir -p .deps/npm
+        cp tests/dawn/package.json .deps/npm/
+        npm install --prefix .deps/npm --no-package-lock --no-audit --no-fund --ignore-scripts >&2
+        cp tests/dawn/package.json .deps/npm/installed.json
+    fi
+    export NODE_PATH="$PWD/.deps/npm/node_modules"
+    export PATH="$NODE_PATH/.bin:$PATH"
+}

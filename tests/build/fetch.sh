@@ -1,0 +1,105 @@
+#!/usr/bin/env bash
+# Tests how CMake gets libraries without conda, on small local archives laid out like the makers' releases.
+# shellcheck source=tests/build/common.sh
+source "$(dirname "$0")/common.sh"
+cmake=${CMAKE_COMMAND:-cmake}
+meshoptimizer_archive=archives/v$(pinned meshoptimizer).tar.gz
+
+# A source release, with a CMake package.
+make_meshoptimizer() {
+    mkdir -p archives meshoptimizer
+    echo 'int meshopt_answer(void) { return 40; }' >meshoptimizer/answer.c
+    cat >meshoptimizer/CMakeLists.txt <<END
+cmake_minimum_required(VERSION 3.20)
+project(meshoptimizer VERSION $(pinned meshoptimizer) LANGUAGES C)
+include(CMakePackageConfigHelpers)
+add_library(meshoptimizer answer.c)
+write_basic_package_version_file(meshoptimizerConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+install(TARGETS meshoptimizer EXPORT meshoptimizerConfig)
+install(EXPORT meshoptimizerConfig NAMESPACE meshoptimizer:: DESTINATION lib/cmake/meshoptimizer)
+install(FILES \${PROJECT_BINARY_DIR}/meshoptimizerConfigVersion.cmake DESTINATION lib/cmake/meshoptimizer)
+END
+    "$cmake" -E tar czf "$meshoptimizer_archive" meshoptimizer
+}
+
+# A prebuilt release, whose library has no soname, like the real one.
+make_wgpu() {
+    local system library=libwgpu_native.so
+    system=$(uname -s | sed 's/Linux/linux/; s/Darwin/macos/')
+    if [[ $system == macos ]]; then
+        library=libwgpu_native.dylib
+    fi
+    mkdir -p archives wgpu/include/webgpu wgpu/lib
+    echo 'int wgpu_answer(void);' >wgpu/include/webgpu/wgpu.h
+    echo 'int wgpu_answer(void) { return 2; }' | "${CC:-cc}" -shared -fPIC -x c - -o "$PWD/wgpu/lib/$library"
+    (cd wgpu && "$cmake" -E tar cf "../archives/wgpu-$system-$(uname -m | sed s/arm64/aarch64/)-release.zip" \
+        --format=zip include lib)
+}
+
+# A program that uses both through the project's own dependencies.cmake.
+make_user() {
+    mkdir user
+    cat >user/main.c <<END
+#include <stdio.h>
+#include <wgpu.h>
+int meshopt_answer(void);
+int main(void) { printf("answer %d\n", meshopt_answer() + wgpu_answer()); }
+END
+    cat >user/CMakeLists.txt <<END
+cmake_minimum_required(VERSION 3.20)
+project(user C)
+# Whatever this machine has installed must not be found.
+set(CMAKE_FIND_USE_CMAKE_SYSTEM_PATH OFF)
+set(CMAKE_FIND_USE_CMAKE_ENVIRONMENT_PATH OFF)
+set(CMAKE_FIND_USE_SYSTEM_ENVIRONMENT_PATH OFF)
+include("$root/cmake/dependencies.cmake")
+add_executable(user main.c)
+target_link_libraries(user deps::webgpu meshoptimizer::meshoptimizer)
+END
+}
+
+configure() {
+    "$cmake" -S user -B build -DTESSERA_ARCHIVES="$PWD/archives" "$@"
+}
+
+expect_a_working_program() {
+    expect pass "" "$cmake" --build build
+    expect pass "answer 42" env -i /bin/sh -c "cd / && '$PWD/build/user'"
+}
+
+fetches_what_is_missing() {
+    local sum
+    sum=$("$cmake" -E sha256sum "$meshoptimizer_archive" | cut -c 1-64)
+    expect pass "wgpu-native .* fetching .* No checksum is pinned .* meshoptimizer .* fetching" \
+        configure -DTESSERA_CHECKSUM_meshoptimizer="SHA256=$sum"
+    expect_a_working_program
+
+    # What was fetched once is kept.
+    rm -r archives
+    expect pass "" configure -DTESSERA_FETCH=OFF
+}
+
+prefers_what_is_installed() {
+    expect pass "" "$cmake" -S meshoptimizer -B installing -DCMAKE_INSTALL_PREFIX="$PWD/wgpu"
+    expect pass "" "$cmake" --build installing --target install
+    rm -r archives
+    expect pass "" configure -DCMAKE_PREFIX_PATH="$PWD/wgpu"
+    expect_a_working_program
+}
+
+refuses_to_fetch() {
+    expect fail "wgpu-native $(pinned wgpu-native) is not installed.*TESSERA_FETCH=ON" configure -DTESSERA_FETCH=OFF
+    # This archive is not the one whose checksum is pinned.
+    expect fail "SHA256 hash of .* does not match" configure -DTESSERA_FETCH=ON
+    rm "$meshoptimizer_archive"
+    expect fail "has no v$(pinned meshoptimizer).tar.gz. Get it from https://github.com/zeux/" configure
+
+    echo 'message(FATAL_ERROR "its own reason")' >>meshoptimizer/CMakeLists.txt
+    "$cmake" -E tar czf "$meshoptimizer_archive" meshoptimizer
+    expect fail "its own reason.*meshoptimizer did not build" configure -DTESSERA_CHECKSUM_meshoptimizer=
+}
+
+make_meshoptimizer
+make_wgpu
+make_user
+"$1"
