@@ -95,6 +95,15 @@ if(TESSERA_BUILD_TESTS)
         SHA256=3f3533382ba29ab3abf5c4f4b27b79d165f0df51ea587de749b11b68b4019180 -DWITH_EXAMPLES=OFF)
 endif()
 
+# The pinned C++ libraries need the C++ runtime beside them, which may be newer than the one that the compiler links.
+if(EXISTS ${TESSERA_PREFIX}/lib/libstdc++.so)
+    foreach(target meshoptimizer::meshoptimizer deps::assimp deps::draco)
+        if(TARGET ${target})
+            target_link_libraries(${target} INTERFACE ${TESSERA_PREFIX}/lib/libstdc++.so)
+        endif()
+    endforeach()
+endif()
+
 # TESSERA_SOFTWARE_DRIVER is the manifest of the bundled lavapipe, a Vulkan driver that needs no GPU, or empty where
 # there is none. The installed manifest names the folder that it was installed in, so it is written anew: the project
 # may have been moved since.
