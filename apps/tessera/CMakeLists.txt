@@ -1,0 +1,11 @@
+if(NOT TARGET tessera)
+    return()
+endif()
+
+file(GLOB tool_sources CONFIGURE_DEPENDS *.c commands/*.c demos/*.c)
+add_executable(tessera_tool ${tool_sources})
+target_include_directories(tessera_tool PRIVATE .)
+target_compile_definitions(tessera_tool PRIVATE _XOPEN_SOURCE=700)
+target_link_libraries(tessera_tool PRIVATE tessera tessera_import PNG::PNG deps::jansson m)
+set_target_properties(tessera_tool PROPERTIES OUTPUT_NAME tessera RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+tessera_target(tessera_tool)

@@ -1,0 +1,35 @@
+#include "commands/commands.h"
+
+#include "json.h"
+#include "report.h"
+#include "statistics.h"
+
+#define MOST_ADAPTERS 64
+
+static bool print_json(const tess_adapter_info *adapters, uint32_t count) {
+    json_t *list = json_array();
+    for (uint32_t i = 0; i < count; i++) {
+        list = json_with_item(list, statistics_adapter(&adapters[i]));
+    }
+    return json_write(stdout, list);
+}
+
+bool command_adapters(const settings *asked) {
+    tess_adapter_info adapters[MOST_ADAPTERS];
+    uint32_t count = tess_list_adapters(adapters, MOST_ADAPTERS);
+    if (count == 0) {
+        return FAIL("there is no WebGPU adapter: install your GPU's driver, or Mesa's lavapipe to draw in software");
+    }
+    if (count > MOST_ADAPTERS) {
+        report_warning("only the first %d of %u adapters are listed", MOST_ADAPTERS, count);
+        count = MOST_ADAPTERS;
+    }
+    if (asked->json) {
+        return print_json(adapters, count);
+    }
+    for (const tess_adapter_info *adapter = adapters; adapter < adapters + count; adapter++) {
+        printf("%s: %s, %s, %s, %s%s\n", adapter->name, adapter->software ? "software" : "hardware", adapter->backend,
+               adapter->driver, adapter->timer ? "timer" : "no timer", adapter == adapters ? " (default)" : "");
+    }
+    return true;
+}

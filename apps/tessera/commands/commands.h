@@ -1,0 +1,13 @@
+// The commands, one a file. Each returns whether it succeeded.
+#ifndef TOOL_COMMANDS_H
+#define TOOL_COMMANDS_H
+
+#include "options.h"
+
+bool command_render(const settings *asked);
+bool command_info(const settings *asked);
+bool command_verify(const settings *asked);
+bool command_bench(const settings *asked);
+bool command_adapters(const settings *asked);
+
+#endif

@@ -1,0 +1,162 @@
+#include "commands/commands.h"
+
+#include "json.h"
+#include "products.h"
+#include "progress.h"
+#include "report.h"
+#include "statistics.h"
+#include "vectors.h"
+
+#include <tessera/verify.h>
+
+#include <string.h>
+
+// A turn by the golden angle never comes back to the same side.
+#define GOLDEN_ANGLE 2.39996323f
+
+// Their counts share no factor, so the views go through every pairing. Distances are multiples of the first view's.
+static const float distances[] = {0.45f, 1.0f, 0.15f, 3.0f};
+static const float elevations[] = {0.05f, -0.6f, 0.7f, -1.3f, 1.3f};
+
+typedef struct verdict {
+    uint32_t views, frames;
+    tess_verify_report total;
+} verdict;
+
+static tess_camera orbit_pose(tess_camera first, uint32_t view) {
+    if (view == 0) {
+        return first;
+    }
+    const tess_vec3 offset = vec3_towards(first.target, first.eye);
+    const float pitch = elevations[(view - 1) % COUNT_OF(elevations)] - atan2f(offset.y, hypotf(offset.x, offset.z));
+    const float distance = distances[(view - 1) % COUNT_OF(distances)];
+    tess_camera camera = tess_camera_orbit(first, GOLDEN_ANGLE * (float)view, pitch);
+    camera.eye = vec3_mix(camera.target, camera.eye, distance);
+    camera.ortho_height *= distance;
+    return camera;
+}
+
+static bool check_frame(const stage *shown, verdict *found) {
+    tess_verify_report report;
+    tess_error error;
+    if (!succeeded(tess_verify_frame(shown->view, shown->scene, &report, &error), &error)) {
+        return false;
+    }
+    tess_verify_report *total = &found->total;
+    found->frames++;
+    total->clusters += report.clusters;
+    total->drawn += report.drawn;
+    total->skipped_frustum += report.skipped_frustum;
+    total->skipped_cone += report.skipped_cone;
+    total->skipped_occlusion += report.skipped_occlusion;
+    total->triangles_checked += report.triangles_checked;
+    total->wrong_frustum += report.wrong_frustum;
+    total->wrong_cone += report.wrong_cone;
+    total->wrong_occlusion += report.wrong_occlusion;
+    total->wrong_cut += report.wrong_cut;
+    total->twin_mismatch += report.twin_mismatch;
+    total->passed = report.passed;
+    memcpy(total->first_fault, report.first_fault, sizeof total->first_fault);
+    return true;
+}
+
+// Checks the frame just after the cut, whose history is all wrong, and then the settled one, whose history is right.
+static bool check_view(stage *shown, verdict *found) {
+    found->views++;
+    if (!stage_draw(shown) || !check_frame(shown, found)) {
+        return false;
+    }
+    return !found->total.passed || (stage_settle(shown) && check_frame(shown, found));
+}
+
+// Stops at the first fault, so that the stage still holds the faulty frame.
+static bool check_views(stage *shown, verdict *found) {
+    const tess_camera first = shown->frame.camera;
+    progress_bar bar = progress_begin("Verifying");
+    bool checked = true;
+    while (checked && found->total.passed && found->views < shown->asked->views) {
+        shown->frame.camera = orbit_pose(first, found->views);
+        checked = check_view(shown, found);
+        progress_update(&bar, (float)found->views / (float)shown->asked->views);
+    }
+    progress_end(&bar);
+    return checked;
+}
+
+static json_t *describe(const stage *shown, const verdict *found) {
+    const tess_verify_report *total = &found->total;
+    json_t *skipped = json_pack("{so so so}",                                       //
+                                "frustum", json_from_count(total->skipped_frustum), //
+                                "cone", json_from_count(total->skipped_cone),       //
+                                "occlusion", json_from_count(total->skipped_occlusion));
+    json_t *wrong = json_pack("{so so so so so}",                                   //
+                              "frustum", json_from_count(total->wrong_frustum),     //
+                              "cone", json_from_count(total->wrong_cone),           //
+                              "occlusion", json_from_count(total->wrong_occlusion), //
+                              "cut", json_from_count(total->wrong_cut),             //
+                              "twin", json_from_count(total->twin_mismatch));
+    return json_pack("{so so sb so so so so so so so so}",                           //
+                     "input", json_from_text(shown->asked->input),                   //
+                     "adapter", statistics_adapter(&shown->adapter),                 //
+                     "passed", total->passed,                                        //
+                     "views", json_from_count(found->views),                         //
+                     "frames", json_from_count(found->frames),                       //
+                     "clusters", json_from_count(total->clusters),                   //
+                     "drawn", json_from_count(total->drawn),                         //
+                     "triangles_checked", json_from_count(total->triangles_checked), //
+                     "skipped", skipped,                                             //
+                     "wrong", wrong,                                                 //
+                     "fault", total->passed ? json_null() : json_from_text(total->first_fault));
+}
+
+static void print_cull(const char *name, uint64_t skipped, uint64_t wrong) {
+    printf("  %-11s%s skipped, %s wrongly\n", name, grouped(skipped).text, grouped(wrong).text);
+}
+
+static void print_verdict(const stage *shown, const verdict *found) {
+    const tess_verify_report *total = &found->total;
+    printf("%s\n", shown->asked->input);
+    printf("  views      %u, in %u frames\n", found->views, found->frames);
+    printf("  clusters   %s in the cuts, %s drawn\n", grouped(total->clusters).text, grouped(total->drawn).text);
+    printf("  triangles  %s checked\n", grouped(total->triangles_checked).text);
+    print_cull("frustum", total->skipped_frustum, total->wrong_frustum);
+    print_cull("cone", total->skipped_cone, total->wrong_cone);
+    print_cull("occlusion", total->skipped_occlusion, total->wrong_occlusion);
+    printf("  cut        %s clusters wrong\n", grouped(total->wrong_cut).text);
+    printf("  CPU twin   %s verdicts differ\n", grouped(total->twin_mismatch).text);
+    puts(total->passed ? "passed" : "FAILED");
+}
+
+static void report_fault(const stage *shown, const verdict *found) {
+    const tess_camera *camera = &shown->frame.camera;
+    const double *origin = shown->origin;
+    char lens[48] = "";
+    if (camera->ortho_height > 0.0f) {
+        snprintf(lens, sizeof lens, " --ortho %.9g", camera->ortho_height);
+    }
+    report_error("view %u has a fault: %s", found->views, found->total.first_fault);
+    report_note("its camera is --eye %.15g,%.15g,%.15g --target %.15g,%.15g,%.15g%s", origin[0] + camera->eye.x,
+                origin[1] + camera->eye.y, origin[2] + camera->eye.z, origin[0] + camera->target.x,
+                origin[1] + camera->target.y, origin[2] + camera->target.z, lens);
+}
+
+static bool verify(stage *shown) {
+    verdict found = {.total.passed = true};
+    if (!check_views(shown, &found)) {
+        return false;
+    }
+    bool printed = true;
+    if (shown->asked->json) {
+        printed = json_write(stdout, describe(shown, &found));
+    } else {
+        print_verdict(shown, &found);
+    }
+    if (!found.total.passed) {
+        report_fault(shown, &found);
+    }
+    return products_save(shown) && printed && found.total.passed;
+}
+
+bool command_verify(const settings *asked) {
+    return stage_run(asked, verify);
+}

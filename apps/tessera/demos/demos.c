@@ -1,0 +1,88 @@
+#include "demos/demos.h"
+
+#include "report.h"
+#include "suggest.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define PREFIX "demo:"
+
+typedef struct demo {
+    const char *name;
+    demo_builder *build;
+    uint32_t default_count;
+    const char *summary; // Follows the count.
+} demo;
+
+static const demo demos[] = {
+    {"rocks", demo_build_rocks, 2500, "rocks, each a mesh of its own, on 150 m of moor."},
+};
+
+// Stands in front of each allocation.
+typedef union demo_block {
+    union demo_block *next;
+    max_align_t alignment;
+} demo_block;
+
+void *demo_allocate(demo_scene *scene, size_t count, size_t size) {
+    demo_block *block = allocate(1, sizeof *block + count * size);
+    if (block == NULL) {
+        return NULL;
+    }
+    block->next = scene->blocks;
+    scene->blocks = block;
+    return block + 1;
+}
+
+void *demo_copy(demo_scene *scene, const void *data, size_t size) {
+    void *copy = demo_allocate(scene, 1, size);
+    return copy != NULL ? memcpy(copy, data, size) : NULL;
+}
+
+bool demo_is_meant(const char *input) {
+    return strncmp(input, PREFIX, strlen(PREFIX)) == 0;
+}
+
+const demo *demo_find(const char *input) {
+    const char *name = input + strlen(PREFIX);
+    suggestion nearest = suggestion_begin(name, strlen(name));
+    for (size_t i = 0; i < COUNT_OF(demos); i++) {
+        if (strcmp(name, demos[i].name) == 0) {
+            return &demos[i];
+        }
+        suggestion_offer(&nearest, demos[i].name);
+    }
+    report_error("unknown demo '%s' (the demos are: %s)%s", name, nearest.listed, nearest.advice);
+    return NULL;
+}
+
+void demo_print_list(FILE *stream) {
+    for (size_t i = 0; i < COUNT_OF(demos); i++) {
+        fprintf(stream, "  " PREFIX "%-21s%s %s\n", demos[i].name, grouped(demos[i].default_count).text,
+                demos[i].summary);
+    }
+}
+
+demo_scene *demo_create(const char *input, uint32_t seed, uint32_t count) {
+    const demo *found = demo_find(input);
+    demo_scene *scene = found != NULL ? allocate(1, sizeof *scene) : NULL;
+    if (scene == NULL) {
+        return NULL;
+    }
+    scene->environment = tess_environment_defaults();
+    if (!found->build(scene, seed, count > 0 ? count : found->default_count)) {
+        demo_destroy(scene);
+        return NULL;
+    }
+    return scene;
+}
+
+void demo_destroy(demo_scene *scene) {
+    while (scene != NULL && scene->blocks != NULL) {
+        demo_block *block = scene->blocks;
+        scene->blocks = block->next;
+        free(block);
+    }
+    free(scene);
+}

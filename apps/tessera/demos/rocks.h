@@ -1,0 +1,34 @@
+// The parts of demo:rocks: a hollow of moorland, ringed by hills that hide its edge, and strewn with boulders.
+#ifndef TOOL_DEMOS_ROCKS_H
+#define TOOL_DEMOS_ROCKS_H
+
+#include "demos/demos.h"
+
+#include <tessera/shapes.h>
+
+#define MOOR_HALF_WIDTH 75.0f
+
+// The camera stands at x = 0 and this z, and looks towards -Z.
+#define MOOR_VIEWPOINT_Z 48.0f
+
+typedef struct rock {
+    tess_vec3 centre;
+    float radius;  // Along its longest horizontal axis.
+    float stature; // Its half height over `radius`.
+    uint32_t seed;
+} rock;
+
+static inline float random_between(uint32_t *state, float low, float high) {
+    return low + (high - low) * tess_random(state);
+}
+
+float moor_height(uint32_t seed, float x, float z);
+
+// The ground, darkened where the rocks meet it.
+bool moor_build(demo_scene *scene, uint32_t seed, const rock *rocks, uint32_t count, tess_geometry *geometry);
+
+// Carves a rock out of `sphere`, a unit sphere whose indices it goes on using.
+bool boulder_build(demo_scene *scene, uint32_t moor_seed, const rock *stone, const tess_geometry *sphere,
+                   tess_geometry *geometry, tess_mat4 *transform);
+
+#endif

@@ -1,0 +1,123 @@
+// One rock of demo:rocks: a block bounded by fracture planes, then weathered and coloured.
+#include "demos/rocks.h"
+
+#include "vectors.h"
+
+#include <string.h>
+
+#define FRACTURES 22
+
+// About half the distance between the sphere's vertices.
+#define CREASE_REACH 0.095f
+
+typedef struct boulder {
+    const rock *stone;
+    uint32_t moor_seed;
+    tess_vec3 fractures[FRACTURES]; // The block is where the dot product with each of these is at most 1.
+    tess_mat4 transform;
+    tess_vec3 tint;
+    float lichen; // How much of it grows here, from 0 to 1.
+} boulder;
+
+static tess_vec3 random_offset(uint32_t *state) {
+    const float x = random_between(state, -1.0f, 1.0f);
+    const float y = random_between(state, -1.0f, 1.0f);
+    return (tess_vec3){x, y, random_between(state, -1.0f, 1.0f)};
+}
+
+// Six joints close the block, and the rest knock its edges and corners off.
+static void choose_fractures(boulder *block, uint32_t *state) {
+    static const tess_vec3 joints[] = {{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}};
+    for (size_t i = 0; i < FRACTURES; i++) {
+        const tess_vec3 offset = random_offset(state);
+        const tess_vec3 normal = vec3_unit(i < 6 ? vec3_step(joints[i], offset, 0.3f) : offset);
+        const float distance = i < 6 ? random_between(state, 0.7f, 0.95f) : random_between(state, 0.75f, 1.0f);
+        block->fractures[i] = vec3_times(normal, 1.0f / distance);
+    }
+}
+
+// The plane that a ray from the centre meets first, other than `skipped`.
+static size_t first_fracture(const boulder *block, tess_vec3 direction, size_t skipped) {
+    size_t first = skipped == 0 ? 1 : 0;
+    for (size_t i = 0; i < FRACTURES; i++) {
+        if (i != skipped && vec3_dot(direction, block->fractures[i]) > vec3_dot(direction, block->fractures[first])) {
+            first = i;
+        }
+    }
+    return first;
+}
+
+// A vertex near a crease slides onto it, or the crease would run between the vertices as a row of teeth.
+static tess_vec3 carve(const boulder *block, tess_vec3 direction) {
+    const size_t face = first_fracture(block, direction, FRACTURES);
+    const size_t neighbour = first_fracture(block, direction, face);
+    const tess_vec3 across = vec3_unit(vec3_towards(block->fractures[neighbour], block->fractures[face]));
+    const float from_crease = vec3_dot(direction, across);
+    if (from_crease < CREASE_REACH) {
+        direction = vec3_step(direction, across, -0.9f * from_crease);
+    }
+    const tess_vec3 plane = block->fractures[first_fracture(block, direction, FRACTURES)];
+    const tess_vec3 point = vec3_times(direction, 1.0f / vec3_dot(direction, plane));
+    return vec3_times(point, 1.0f + 0.06f * tess_noise(vec3_times(point, 1.8f), 3, block->stone->seed));
+}
+
+static tess_vec3 colour_at(const boulder *block, tess_vec3 point) {
+    static const tess_vec3 iron = {0.36f, 0.20f, 0.10f};
+    static const tess_vec3 pale_lichen = {0.50f, 0.52f, 0.38f};
+    static const tess_vec3 moss = {0.10f, 0.13f, 0.03f};
+    const rock *stone = block->stone;
+    const tess_vec3 world = tess_mat4_transform_point(block->transform, point);
+    const float bed = point.y + 0.15f * point.x;
+    const float stratum = tess_noise((tess_vec3){0.3f * point.x, 4.0f * bed, 0.3f * point.z}, 2, stone->seed + 1);
+    const float blotch = tess_noise(vec3_times(point, 2.6f), 2, stone->seed + 2);
+    tess_vec3 colour = vec3_times(block->tint, 1.0f + 0.55f * stratum);
+    colour = vec3_mix(colour, iron, 0.5f * ease(-0.15f, -0.5f, stratum));
+    colour = vec3_mix(colour, pale_lichen, block->lichen * ease(0.35f, 0.55f, blotch + 0.35f * point.y));
+
+    const float height = (world.y - moor_height(block->moor_seed, world.x, world.z)) / (stone->radius * stone->stature);
+    colour = vec3_mix(colour, moss, 0.7f * ease(0.35f, 0.05f, height + 0.4f * blotch));
+    return vec3_times(colour, 0.3f + 0.7f * ease(-0.1f, 0.6f, height));
+}
+
+static boulder plan(const rock *stone, uint32_t moor_seed) {
+    static const tess_vec3 slate = {0.24f, 0.24f, 0.25f};
+    static const tess_vec3 sandstone = {0.44f, 0.38f, 0.31f};
+    uint32_t state = stone->seed;
+    boulder block = {.stone = stone, .moor_seed = moor_seed};
+    choose_fractures(&block, &state);
+    block.tint = vec3_mix(slate, sandstone, tess_random(&state));
+    block.lichen = random_between(&state, 0.2f, 0.9f);
+    const tess_vec3 size =
+        vec3_times((tess_vec3){1.0f, stone->stature, random_between(&state, 0.7f, 1.0f)}, stone->radius);
+    const tess_mat4 turn = tess_mat4_rotation((tess_vec3){0.0f, 1.0f, 0.0f}, random_between(&state, 0.0f, 2.0f * PI));
+    const tess_mat4 lean = tess_mat4_rotation((tess_vec3){0.3f, 0.0f, 1.0f}, random_between(&state, -0.1f, 0.35f));
+    const tess_mat4 pose = tess_mat4_multiply(tess_mat4_translation(stone->centre), tess_mat4_multiply(lean, turn));
+    block.transform = tess_mat4_multiply(pose, tess_mat4_scaling(size));
+    return block;
+}
+
+bool boulder_build(demo_scene *scene, uint32_t moor_seed, const rock *stone, const tess_geometry *sphere,
+                   tess_geometry *geometry, tess_mat4 *transform) {
+    float *positions = demo_allocate(scene, sphere->vertex_count, sizeof(float[3]));
+    float *colours = demo_allocate(scene, sphere->vertex_count, sizeof(float[4]));
+    if (positions == NULL || colours == NULL) {
+        return false;
+    }
+    const boulder block = plan(stone, moor_seed);
+    for (size_t i = 0; i < sphere->vertex_count; i++) {
+        const float *direction = &sphere->positions[3 * i];
+        const tess_vec3 point = carve(&block, (tess_vec3){direction[0], direction[1], direction[2]});
+        const tess_vec3 colour = colour_at(&block, point);
+        const float position[3] = {point.x, point.y, point.z};
+        const float rgba[4] = {colour.x, colour.y, colour.z, 1.0f};
+        memcpy(&positions[3 * i], position, sizeof position);
+        memcpy(&colours[4 * i], rgba, sizeof rgba);
+    }
+    *geometry = (tess_geometry){.vertex_count = sphere->vertex_count,
+                                .triangle_count = sphere->triangle_count,
+                                .positions = positions,
+                                .colours = colours,
+                                .indices = sphere->indices};
+    *transform = block.transform;
+    return true;
+}

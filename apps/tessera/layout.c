@@ -1,0 +1,87 @@
+#include "layout.h"
+
+#include "report.h"
+#include "vectors.h"
+
+#define GRID_SPACING 2.2
+#define GRID_COPY_SIZE 2.0f
+#define GRID_FOV 55.0f
+
+tess_mat4 *layout_grid(const input *loaded, uint32_t side) {
+    const uint64_t instances = (uint64_t)side * side * loaded->model->instance_count;
+    if (instances >= UINT32_MAX) {
+        report_error("--grid %u makes %s instances, which is more than a scene can hold", side,
+                     grouped(instances).text);
+        return NULL;
+    }
+    const tess_vec3 extent = vec3_towards(loaded->bounds.min, loaded->bounds.max);
+    const float scale = GRID_COPY_SIZE / fmaxf(extent.x, fmaxf(extent.y, extent.z));
+    if (!isnormal(scale)) {
+        report_error("--grid cannot scale this model, because it has no size");
+        return NULL;
+    }
+    tess_mat4 *placements = allocate((size_t)side * side, sizeof *placements);
+    if (placements == NULL) {
+        return NULL;
+    }
+    const tess_vec3 centre = vec3_mix(loaded->bounds.min, loaded->bounds.max, 0.5f);
+    const tess_mat4 centred = tess_mat4_multiply(tess_mat4_scaling((tess_vec3){scale, scale, scale}),
+                                                 tess_mat4_translation(vec3_times(centre, -1.0f)));
+    const double middle = (side - 1) / 2.0;
+    for (uint32_t row = 0; row < side; row++) {
+        for (uint32_t column = 0; column < side; column++) {
+            tess_mat4 *placement = &placements[(size_t)row * side + column];
+            *placement = centred;
+            placement->m[12] += (float)((column - middle) * GRID_SPACING);
+            placement->m[14] += (float)((row - middle) * GRID_SPACING);
+        }
+    }
+    return placements;
+}
+
+const double *layout_origin(const settings *asked, const input *loaded) {
+    static const double grid_origin[3] = {0};
+    return asked->grid > 0 ? grid_origin : loaded->model->origin;
+}
+
+static tess_vec3 scene_point(const point_value *point, const double *origin) {
+    const double *xyz = point->xyz;
+    return (tess_vec3){(float)(xyz[0] - origin[0]), (float)(xyz[1] - origin[1]), (float)(xyz[2] - origin[2])};
+}
+
+// The camera before --eye and --target. The lens comes first, since framing depends on it.
+static tess_camera default_camera(const settings *asked, const input *loaded) {
+    tess_camera camera = {0};
+    if (asked->grid > 0) {
+        const float reach = (float)(asked->grid * GRID_SPACING / 2.0);
+        camera = (tess_camera){.eye = {0.0f, 1.0f + 0.4f * reach, reach + 2.0f}, .fov_degrees = GRID_FOV};
+    } else if (loaded->demo != NULL) {
+        camera = loaded->demo->camera;
+    }
+    if (asked->fov > 0.0f) {
+        camera.fov_degrees = asked->fov;
+    }
+    camera.ortho_height = asked->ortho;
+    if (asked->grid == 0 && loaded->demo == NULL) {
+        camera = tess_camera_frame(camera, loaded->bounds, (float)asked->size.width / (float)asked->size.height);
+    }
+    if (asked->near_plane > 0.0f) {
+        camera.near_plane = asked->near_plane;
+    }
+    return camera;
+}
+
+bool layout_camera(const settings *asked, const input *loaded, tess_camera *camera) {
+    const double *origin = layout_origin(asked, loaded);
+    *camera = default_camera(asked, loaded);
+    if (asked->target.given) {
+        camera->target = scene_point(&asked->target, origin);
+    }
+    if (asked->eye.given) {
+        camera->eye = scene_point(&asked->eye, origin);
+    }
+    if (vec3_length(vec3_towards(camera->eye, camera->target)) == 0.0f) {
+        return FAIL("the camera stands on its own target; give an --eye and a --target that lie further apart");
+    }
+    return true;
+}

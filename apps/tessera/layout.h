@@ -1,0 +1,15 @@
+// Where the model's copies and the camera stand.
+#ifndef TOOL_LAYOUT_H
+#define TOOL_LAYOUT_H
+
+#include "input.h"
+
+// The side * side placements of --grid, row by row from -X, -Z. To be released with free; NULL after a report.
+tess_mat4 *layout_grid(const input *loaded, uint32_t side);
+
+// What to add to a point of the scene to get the coordinates that the user works in.
+const double *layout_origin(const settings *asked, const input *loaded);
+
+bool layout_camera(const settings *asked, const input *loaded, tess_camera *camera);
+
+#endif

@@ -1,0 +1,120 @@
+// The tessera command: finds the command that was asked for, and turns its outcome into an exit status.
+#include "commands/commands.h"
+#include "demos/demos.h"
+#include "products.h"
+#include "report.h"
+#include "suggest.h"
+
+#include <stdio.h>
+#include <string.h>
+
+typedef enum exit_status {
+    EXIT_DONE = 0,
+    EXIT_FAILED = 1,
+    EXIT_USAGE = 2
+} exit_status;
+
+typedef struct command {
+    const char *name;
+    const char *arguments;
+    command_id id;
+    bool (*run)(const settings *asked);
+    const char *summary;
+} command;
+
+static const command commands[] = {
+    {"render", "INPUT -o OUT.png", COMMAND_RENDER, command_render, "Draws a picture, headless."},
+    {"info", "INPUT", COMMAND_INFO, command_info, "Describes a model and its hierarchy. Needs no GPU."},
+    {"verify", "INPUT", COMMAND_VERIFY, command_verify,
+     "Orbits the scene and checks every cull against the triangles."},
+    {"bench", "INPUT", COMMAND_BENCH, command_bench, "Times frames with a gently moving camera."},
+    {"adapters", "", COMMAND_ADAPTERS, command_adapters, "Lists the adapters, the default one first."},
+};
+
+// Names that are reserved for features to come.
+static const char *const planned[] = {"bake", "view", "creature"};
+
+static void print_help(FILE *stream) {
+    fputs("Usage: tessera COMMAND [OPTIONS]\n\nCommands:\n", stream);
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        const int padding = 25 - (int)strlen(commands[i].name);
+        fprintf(stream, "  %s %-*s%s\n", commands[i].name, padding, commands[i].arguments, commands[i].summary);
+    }
+    fputs("\nINPUT is a model file or one of these:\n", stream);
+    demo_print_list(stream);
+    fputs("\n'tessera COMMAND --help' lists a command's options, and 'tessera --version' prints the version.\n"
+          "Exit status: 0 done, 1 failed, 2 wrong usage.\n",
+          stream);
+}
+
+static void print_command_help(const command *chosen) {
+    printf("Usage: tessera %s %s%s[OPTIONS]\n\n%s\n\nOptions, with defaults in brackets:\n", chosen->name,
+           chosen->arguments, chosen->arguments[0] != '\0' ? " " : "", chosen->summary);
+    options_print_help(chosen->id);
+}
+
+static const command *find_command(const char *name) {
+    suggestion nearest = suggestion_begin(name, strlen(name));
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        if (strcmp(name, commands[i].name) == 0) {
+            return &commands[i];
+        }
+        suggestion_offer(&nearest, commands[i].name);
+    }
+    for (size_t i = 0; i < COUNT_OF(planned); i++) {
+        if (strcmp(name, planned[i]) == 0) {
+            report_error("%s is not available yet (the commands are %s)", name, nearest.listed);
+            return NULL;
+        }
+    }
+    report_error("unknown command '%s' (the commands are %s)%s", name, nearest.listed, nearest.advice);
+    return NULL;
+}
+
+static exit_status run_command(const command *chosen, char *const *arguments) {
+    settings asked;
+    if (!options_parse(chosen->id, chosen->name, arguments, &asked) || (!asked.help && !products_check_names(&asked))) {
+        report_note("'tessera %s --help' lists the options", chosen->name);
+        return EXIT_USAGE;
+    }
+    if (asked.help) {
+        print_command_help(chosen);
+        return EXIT_DONE;
+    }
+    return products_check_writable(&asked) && chosen->run(&asked) ? EXIT_DONE : EXIT_FAILED;
+}
+
+static exit_status run(char *const *arguments) {
+    const char *first = arguments[0];
+    if (strcmp(first, "--version") == 0) {
+        printf("tessera %s\n", tess_version());
+        return EXIT_DONE;
+    }
+    const bool help = strcmp(first, "help") == 0 || strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0;
+    if (help && arguments[1] == NULL) {
+        print_help(stdout);
+        return EXIT_DONE;
+    }
+    const command *chosen = find_command(help ? arguments[1] : first);
+    if (chosen == NULL) {
+        return EXIT_USAGE;
+    }
+    if (help) {
+        print_command_help(chosen);
+        return EXIT_DONE;
+    }
+    return run_command(chosen, arguments + 1);
+}
+
+int main(int argument_count, char **arguments) {
+    if (argument_count < 2) {
+        print_help(stderr);
+        return EXIT_USAGE;
+    }
+    const exit_status status = run(arguments + 1);
+    if (status == EXIT_DONE && (fflush(stdout) != 0 || ferror(stdout))) {
+        report_error("cannot write the results to standard output");
+        return EXIT_FAILED;
+    }
+    return (int)status;
+}

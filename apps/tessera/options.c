@@ -1,0 +1,256 @@
+#include "options.h"
+
+#include "demos/demos.h"
+#include "report.h"
+#include "suggest.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define DEFAULT_SAMPLES 100
+#define DEFAULT_VIEWS 12
+
+#define STRING_OF(value) #value
+#define DEFAULT_IS(macro) " (" STRING_OF(macro) ")"
+#define FIELD(parser, member) parser, offsetof(settings, member)
+#define RANGE(from, to) .low = (from), .high = (to)
+#define DRAWING COMMANDS_DRAWING
+#define LOADING COMMANDS_LOADING
+#define REPORTING (COMMAND_INFO | COMMAND_VERIFY | COMMAND_BENCH | COMMAND_ADAPTERS)
+
+// clang-format off
+static const choice cull_choices[] = {
+    {"all", TESS_CULL_ALL}, {"none", 0},
+    {"frustum", TESS_CULL_FRUSTUM}, {"cone", TESS_CULL_CONE}, {"occlusion", TESS_CULL_OCCLUSION}, {0}};
+static const choice raster_choices[] = {
+    {"auto", TESS_RASTER_AUTO}, {"compute", TESS_RASTER_COMPUTE}, {"hardware", TESS_RASTER_HARDWARE}, {0}};
+static const choice show_choices[] = {
+    {"lit", TESS_SHOW_LIT}, {"albedo", TESS_SHOW_ALBEDO}, {"normal", TESS_SHOW_NORMAL}, {"depth", TESS_SHOW_DEPTH},
+    {"cluster", TESS_SHOW_CLUSTER}, {"triangle", TESS_SHOW_TRIANGLE}, {"instance", TESS_SHOW_INSTANCE},
+    {"lod", TESS_SHOW_LOD}, {"material", TESS_SHOW_MATERIAL}, {"motion", CHOICE_PLANNED},
+    {"overdraw", TESS_SHOW_OVERDRAW}, {0}};
+static const choice tonemap_choices[] = {
+    {"none", TESS_TONEMAP_NONE}, {"aces", TESS_TONEMAP_ACES}, {"agx", TESS_TONEMAP_AGX},
+    {"neutral", TESS_TONEMAP_NEUTRAL}, {0}};
+static const choice limits_choices[] = {{"adapter", false}, {"baseline", true}, {0}};
+
+static const option options[] = {
+    {"-o", "OUT.png", DRAWING, FIELD(parse_text, paths[PRODUCT_PICTURE]),
+     .help = "write the picture; for any output, - is standard output"},
+    {"--depth", "OUT.pfm", DRAWING, FIELD(parse_text, paths[PRODUCT_DEPTH]),
+     .help = "write distances along the view axis; 0 where nothing is"},
+    {"--ids", "OUT.png", DRAWING, FIELD(parse_text, paths[PRODUCT_IDS]),
+     .help = "write instance ids as r + 256 g + 65536 b; 0 where nothing is"},
+    {"--stats", "OUT.json", DRAWING, FIELD(parse_text, paths[PRODUCT_STATS]),
+     .help = "write the frame's statistics"},
+    {"--json", NULL, REPORTING, FIELD(parse_flag, json),
+     .help = "print the results as JSON"},
+    {"--samples", "N", COMMAND_BENCH, FIELD(parse_whole, samples), RANGE(1, 100000),
+     .help = "frames to time" DEFAULT_IS(DEFAULT_SAMPLES)},
+    {"--views", "N", COMMAND_VERIFY, FIELD(parse_whole, views), RANGE(1, 100000),
+     .help = "camera poses to check" DEFAULT_IS(DEFAULT_VIEWS)},
+    {"--size", "WxH", DRAWING, FIELD(parse_size, size), RANGE(1, TESS_MAX_VIEW_SIZE),
+     .help = "in pixels (1280x720)"},
+    {"--eye", "x,y,z", DRAWING, FIELD(parse_point, eye),
+     .help = "the camera's place, in the file's coordinates (frames the model)"},
+    {"--target", "x,y,z", DRAWING, FIELD(parse_point, target),
+     .help = "the point that it looks at (the model's centre)"},
+    {"--fov", "DEG", DRAWING, FIELD(parse_real, fov), RANGE(0.01, 179),
+     .help = "vertical field of view (45)"},
+    {"--ortho", "HEIGHT", DRAWING, FIELD(parse_real, ortho), RANGE(1e-12, 1e12),
+     .help = "an orthographic camera that sees HEIGHT units from bottom to top"},
+    {"--near", "DISTANCE", DRAWING, FIELD(parse_real, near_plane), RANGE(1e-12, 1e12),
+     .help = "draw nothing nearer in perspective (1/10,000 of the way to the target)"},
+    {"--grid", "N", DRAWING, FIELD(parse_whole, grid), RANGE(1, 4096),
+     .help = "N x N copies, 2.2 apart, each scaled to a longest side of 2"},
+    {"--two-sided", NULL, DRAWING, FIELD(parse_flag, two_sided),
+     .help = "draw the back of every triangle too"},
+    {"--lod-error", "PX", DRAWING, FIELD(parse_real, lod_error), RANGE(0, 1e6),
+     .help = "largest geometric error on screen; 0 draws every source triangle (1)"},
+    {"--cull", "LIST", DRAWING, FIELD(parse_choices, culls), .choices = cull_choices,
+     .help = "the culls to use, with commas between (all)"},
+    {"--raster", "PATH", DRAWING, FIELD(parse_choice, raster), .choices = raster_choices,
+     .help = "the rasteriser (auto)"},
+    {"--show", "MODE", DRAWING, FIELD(parse_choice, show), .choices = show_choices,
+     .help = "what the picture shows (lit)"},
+    {"--tonemap", "CURVE", DRAWING, FIELD(parse_choice, tonemap), .choices = tonemap_choices,
+     .help = "the tone curve (neutral)"},
+    {"--background", "r,g,b", DRAWING, FIELD(parse_background, background),
+     .help = "an sRGB colour from 0 to 1, or transparent (the sky)"},
+    {"--seed", "N", LOADING, FIELD(parse_whole, seed), RANGE(0, UINT32_MAX),
+     .help = "a demo's random seed (0)"},
+    {"--count", "N", LOADING, FIELD(parse_whole, count), RANGE(1, 100000),
+     .help = "a demo's population"},
+    {"--threads", "N", LOADING, FIELD(parse_whole, threads), RANGE(1, 1024),
+     .help = "threads that build the hierarchy (one a core)"},
+    {"--max-clusters", "N", DRAWING, FIELD(parse_whole, max_clusters), RANGE(1, UINT32_MAX),
+     .help = "draw coarser rather than consider more clusters (as many as needed)"},
+    {"--limits", "SET", DRAWING, FIELD(parse_choice, baseline_limits), .choices = limits_choices,
+     .help = "baseline is WebGPU's default limits and no optional feature (adapter)"},
+    {"--adapter", "NAME", DRAWING, FIELD(parse_text, adapter),
+     .help = "the first adapter whose name contains NAME (the fastest kind)"},
+    {"--help", NULL, LOADING | COMMAND_ADAPTERS, FIELD(parse_flag, help),
+     .help = "print this help"},
+};
+
+static const struct { const char *alias, *name; } aliases[] = {{"--output", "-o"}, {"-h", "--help"}};
+// clang-format on
+
+// Names that are reserved for features to come.
+static const char *const planned[] = {"--pipeline", "--shadows", "--aa",  "--env",
+                                      "--time",     "--frames",  "--fps", "--memory"};
+
+static settings default_settings(void) {
+    const tess_frame_desc frame = tess_frame_defaults();
+    return (settings){
+        .size = {1280, 720},
+        .lod_error = frame.lod_error,
+        .culls = frame.culls,
+        .raster = frame.raster,
+        .show = frame.show,
+        .tonemap = frame.tonemap,
+        .background = {frame.background, frame.background_colour},
+        .samples = DEFAULT_SAMPLES,
+        .views = DEFAULT_VIEWS,
+    };
+}
+
+// Whether `argument` is `name`, or `name=value`.
+static bool names(const char *argument, const char *name) {
+    const size_t length = strcspn(argument, "=");
+    return strlen(name) == length && strncmp(argument, name, length) == 0;
+}
+
+static const option *find_option(const char *argument) {
+    for (size_t i = 0; i < COUNT_OF(aliases); i++) {
+        if (names(argument, aliases[i].alias)) {
+            argument = aliases[i].name;
+        }
+    }
+    for (size_t i = 0; i < COUNT_OF(options); i++) {
+        if (names(argument, options[i].name)) {
+            return &options[i];
+        }
+    }
+    return NULL;
+}
+
+static void refuse_option(command_id command, const char *argument) {
+    for (size_t i = 0; i < COUNT_OF(planned); i++) {
+        if (names(argument, planned[i])) {
+            report_error("%s is not available yet", planned[i]);
+            return;
+        }
+    }
+    suggestion nearest = suggestion_begin(argument, strcspn(argument, "="));
+    for (size_t i = 0; i < COUNT_OF(options); i++) {
+        if ((options[i].commands & command) != 0) {
+            suggestion_offer(&nearest, options[i].name);
+        }
+    }
+    report_error("unknown option '%.*s'%s", (int)nearest.length, argument, nearest.advice);
+}
+
+// Reads the option at `arguments[0]` and returns how many arguments it took, or 0 on failure.
+static size_t read_option(command_id command, const char *command_name, char *const *arguments, settings *out) {
+    const option *found = find_option(arguments[0]);
+    if (found == NULL) {
+        refuse_option(command, arguments[0]);
+        return 0;
+    }
+    if ((found->commands & command) == 0) {
+        report_error("%s does not apply to %s", found->name, command_name);
+        return 0;
+    }
+    void *field = (char *)out + found->offset;
+    const char *equals = strchr(arguments[0], '=');
+    if (equals != NULL || found->placeholder == NULL) {
+        return found->parse(found, equals != NULL ? equals + 1 : NULL, field) ? 1 : 0;
+    }
+    // A value may start with a minus sign, but one that names an option means that the value was left out.
+    if (arguments[1] == NULL || find_option(arguments[1]) != NULL) {
+        report_error("%s needs a value: %s %s", found->name, found->name, found->placeholder);
+        return 0;
+    }
+    return found->parse(found, arguments[1], field) ? 2 : 0;
+}
+
+static bool read_input(command_id command, const char *command_name, const char *argument, settings *out) {
+    if ((command & COMMANDS_LOADING) == 0) {
+        return FAIL("%s takes no input, but was given '%s'", command_name, argument);
+    }
+    if (out->input != NULL) {
+        return FAIL("%s takes one input, but was given '%s' and '%s'", command_name, out->input, argument);
+    }
+    out->input = argument;
+    return true;
+}
+
+static bool check_input(const char *command_name, const settings *asked) {
+    if (asked->input == NULL || asked->input[0] == '\0') {
+        return FAIL("%s needs an input: a model file, or a demo such as demo:rocks", command_name);
+    }
+    if (demo_is_meant(asked->input)) {
+        return demo_find(asked->input) != NULL;
+    }
+    return asked->count == 0 || FAIL("--count is for demos; --grid N draws copies of a model");
+}
+
+static bool check_camera(const settings *asked) {
+    if (asked->ortho > 0.0f && (asked->fov > 0.0f || asked->near_plane > 0.0f)) {
+        report_warning("%s has no effect with --ortho", asked->fov > 0.0f ? "--fov" : "--near");
+    }
+    const double *eye = asked->eye.xyz;
+    const double *target = asked->target.xyz;
+    if (asked->eye.given && asked->target.given && eye[0] == target[0] && eye[1] == target[1] && eye[2] == target[2]) {
+        return FAIL("--eye and --target are the same point, so the camera has no direction");
+    }
+    return true;
+}
+
+bool options_parse(command_id command, const char *command_name, char *const *arguments, settings *out) {
+    *out = default_settings();
+    bool options_ended = false;
+    while (*arguments != NULL && !out->help) {
+        size_t taken = 1;
+        if (options_ended || arguments[0][0] != '-') {
+            taken = read_input(command, command_name, *arguments, out) ? 1 : 0;
+        } else if (strcmp(*arguments, "--") == 0) {
+            options_ended = true;
+        } else {
+            taken = read_option(command, command_name, arguments, out);
+        }
+        if (taken == 0) {
+            return false;
+        }
+        arguments += taken;
+    }
+    if (out->help || (command & COMMANDS_LOADING) == 0) {
+        return true;
+    }
+    if (!check_input(command_name, out) || !check_camera(out)) {
+        return false;
+    }
+    return command != COMMAND_RENDER || out->paths[PRODUCT_PICTURE] != NULL ||
+           FAIL("render needs to know where the picture goes: add -o OUT.png");
+}
+
+void options_print_help(command_id command) {
+    for (const option *each = options; each < options + COUNT_OF(options); each++) {
+        if ((each->commands & command) == 0) {
+            continue;
+        }
+        char usage[48];
+        snprintf(usage, sizeof usage, "%s %s", each->name, each->placeholder != NULL ? each->placeholder : "");
+        printf("  %-20s%s", usage, each->help);
+        for (const choice *item = each->choices; item != NULL && item->name != NULL; item++) {
+            if (item == each->choices) {
+                printf("\n%23s", "");
+            }
+            if (item->value != CHOICE_PLANNED) {
+                printf(" %s", item->name);
+            }
+        }
+        putchar('\n');
+    }
+}

@@ -1,0 +1,63 @@
+// What the command line asks for. One table in options.c both reads it and makes the help.
+#ifndef TOOL_OPTIONS_H
+#define TOOL_OPTIONS_H
+
+#include "values.h"
+
+typedef enum command_id {
+    COMMAND_RENDER = 1,
+    COMMAND_INFO = 2,
+    COMMAND_VERIFY = 4,
+    COMMAND_BENCH = 8,
+    COMMAND_ADAPTERS = 16
+} command_id;
+
+// The commands that draw, and those that take an INPUT.
+#define COMMANDS_DRAWING (COMMAND_RENDER | COMMAND_VERIFY | COMMAND_BENCH)
+#define COMMANDS_LOADING (COMMANDS_DRAWING | COMMAND_INFO)
+
+// The files that can be made from a frame.
+typedef enum product {
+    PRODUCT_PICTURE,
+    PRODUCT_DEPTH,
+    PRODUCT_IDS,
+    PRODUCT_STATS,
+    PRODUCT_COUNT
+} product;
+
+// Where a comment names no other meaning, zero or NULL leaves the choice to the scene or the library.
+typedef struct settings {
+    bool help;
+    bool json;
+
+    const char *input;
+    uint32_t seed; // Zero is a seed like any other.
+    uint32_t count;
+    uint32_t threads;
+    uint32_t grid;
+    bool two_sided;
+
+    picture_size size;
+    point_value eye, target;
+    float fov, ortho, near_plane;
+
+    // As in tess_frame_desc.
+    float lod_error;
+    uint32_t culls, raster, show, tonemap;
+    background_value background;
+
+    uint32_t max_clusters;
+    uint32_t baseline_limits;
+    const char *adapter;
+
+    const char *paths[PRODUCT_COUNT];
+    uint32_t samples;
+    uint32_t views;
+} settings;
+
+// Reads the arguments that follow the command's name. `out` points into them. False means wrong usage.
+bool options_parse(command_id command, const char *command_name, char *const *arguments, settings *out);
+
+void options_print_help(command_id command);
+
+#endif

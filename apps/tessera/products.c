@@ -1,0 +1,102 @@
+#include "products.h"
+
+#include "images.h"
+#include "json.h"
+#include "output_file.h"
+#include "report.h"
+#include "statistics.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+typedef struct product_kind {
+    const char *option;
+    const char *extension;
+    bool (*encode)(FILE *stream, picture_size size, void *pixels); // NULL for the statistics, which are no image.
+    tess_output output;
+} product_kind;
+
+static const product_kind kinds[PRODUCT_COUNT] = {
+    [PRODUCT_PICTURE] = {"-o", ".png", image_write_colour, TESS_OUTPUT_COLOUR},
+    [PRODUCT_DEPTH] = {"--depth", ".pfm", image_write_depth, TESS_OUTPUT_DEPTH},
+    [PRODUCT_IDS] = {"--ids", ".png", image_write_ids, TESS_OUTPUT_IDS},
+    [PRODUCT_STATS] = {.option = "--stats", .extension = ".json"},
+};
+
+// Only these mislead. Other endings, such as a temporary file's, say nothing about the format.
+static const char *const known_extensions[] = {".png", ".pfm", ".json", ".jpg",  ".jpeg", ".webp", ".gif",
+                                               ".bmp", ".tga", ".tif",  ".tiff", ".exr",  ".hdr",  ".ppm",
+                                               ".ply", ".glb", ".gltf", ".obj",  ".stl",  ".fbx",  ".tess"};
+
+static bool check_extension(const product_kind *kind, const char *path) {
+    const char *extension = strrchr(path, '.');
+    if (extension == NULL || strcasecmp(extension, kind->extension) == 0) {
+        return true;
+    }
+    for (size_t i = 0; i < COUNT_OF(known_extensions); i++) {
+        if (strcasecmp(extension, known_extensions[i]) == 0) {
+            return FAIL("%s writes only %s files, but '%s' ends in %s", kind->option, kind->extension, path, extension);
+        }
+    }
+    return true;
+}
+
+bool products_check_names(const settings *asked) {
+    for (size_t i = 0; i < PRODUCT_COUNT; i++) {
+        const char *path = asked->paths[i];
+        if (path == NULL) {
+            continue;
+        }
+        if (output_file_same(path, asked->input)) {
+            return FAIL("%s '%s' would overwrite the input", kinds[i].option, path);
+        }
+        for (size_t j = 0; j < i; j++) {
+            if (asked->paths[j] != NULL && output_file_same(path, asked->paths[j])) {
+                return FAIL("%s and %s both write to '%s'", kinds[j].option, kinds[i].option, path);
+            }
+        }
+        if (!check_extension(&kinds[i], path)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool products_check_writable(const settings *asked) {
+    for (size_t i = 0; i < PRODUCT_COUNT; i++) {
+        if (asked->paths[i] != NULL && !output_file_check(asked->paths[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool write_product(const stage *shown, const product_kind *kind, FILE *stream) {
+    if (kind->encode == NULL) {
+        return json_write(stream, statistics_frame(shown));
+    }
+    const picture_size size = shown->asked->size;
+    void *pixels = allocate((size_t)size.width * size.height, 4);
+    tess_error error;
+    const bool written = pixels != NULL &&
+                         succeeded(tess_view_read_output(shown->view, kind->output, pixels, &error), &error) &&
+                         kind->encode(stream, size, pixels);
+    free(pixels);
+    return written;
+}
+
+bool products_save(const stage *shown) {
+    output_file files[PRODUCT_COUNT] = {0};
+    bool saved = true;
+    for (size_t i = 0; i < PRODUCT_COUNT && saved; i++) {
+        const char *path = shown->asked->paths[i];
+        saved = path == NULL || (output_file_open(&files[i], path) &&
+                                 write_product(shown, &kinds[i], files[i].stream) && output_file_close(&files[i]));
+    }
+    for (size_t i = 0; i < PRODUCT_COUNT; i++) {
+        saved = saved && output_file_commit(&files[i]);
+        output_file_discard(&files[i]);
+    }
+    return saved;
+}

@@ -1,0 +1,15 @@
+// The files that a frame leaves: its picture, depth, ids and statistics.
+#ifndef TOOL_PRODUCTS_H
+#define TOOL_PRODUCTS_H
+
+#include "stage.h"
+
+// Refuses a name that promises another format, or that the input or another product has too. False means wrong usage.
+bool products_check_names(const settings *asked);
+
+bool products_check_writable(const settings *asked);
+
+// Writes those that were asked for, from the last frame. No file is replaced until all have been written.
+bool products_save(const stage *shown);
+
+#endif

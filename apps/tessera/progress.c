@@ -1,0 +1,41 @@
+#include "progress.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#define QUIET_SECONDS 0.4
+#define REDRAW_SECONDS 0.1
+
+static const char filled[] = "##############################";
+
+double clock_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+progress_bar progress_begin(const char *label) {
+    return (progress_bar){
+        .label = label, .next_draw = clock_seconds() + QUIET_SECONDS, .terminal = isatty(STDERR_FILENO) == 1};
+}
+
+void progress_update(progress_bar *bar, float fraction) {
+    if (!bar->terminal || clock_seconds() < bar->next_draw) {
+        return;
+    }
+    const int width = (int)strlen(filled);
+    const float done = fminf(fmaxf(fraction, 0.0f), 1.0f);
+    fprintf(stderr, "\r%s [%-*.*s] %3d%%", bar->label, width, (int)(done * (float)width), filled, (int)(done * 100.0f));
+    bar->next_draw = clock_seconds() + REDRAW_SECONDS;
+    bar->showing = true;
+}
+
+void progress_end(progress_bar *bar) {
+    if (bar->showing) {
+        fprintf(stderr, "\r%*s\r", (int)(strlen(bar->label) + strlen(filled) + strlen(" [] 100%")), "");
+    }
+    bar->showing = false;
+}

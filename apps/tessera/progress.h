@@ -1,0 +1,23 @@
+// The clock, and a progress bar that shows only on a terminal and only once the work has proved long.
+#ifndef TOOL_PROGRESS_H
+#define TOOL_PROGRESS_H
+
+#include <stdbool.h>
+
+// Since some fixed moment.
+double clock_seconds(void);
+
+typedef struct progress_bar {
+    const char *label;
+    double next_draw;
+    bool terminal;
+    bool showing;
+} progress_bar;
+
+progress_bar progress_begin(const char *label);
+void progress_update(progress_bar *bar, float fraction);
+
+// Wipes the bar from its line.
+void progress_end(progress_bar *bar);
+
+#endif

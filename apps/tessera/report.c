@@ -1,0 +1,61 @@
+#include "report.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static void report(const char *kind, const char *format, va_list arguments) {
+    // Keeps the order of results and messages where both streams go to one place.
+    fflush(stdout);
+    fprintf(stderr, "tessera: %s: ", kind);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+}
+
+void report_error(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    report("error", format, arguments);
+    va_end(arguments);
+}
+
+void report_warning(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    report("warning", format, arguments);
+    va_end(arguments);
+}
+
+void report_note(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    report("note", format, arguments);
+    va_end(arguments);
+}
+
+void *allocate(size_t count, size_t size) {
+    void *memory = calloc(count > 0 ? count : 1, size);
+    if (memory == NULL) {
+        report_error("out of memory: %.0f MiB more were needed", mebibytes((uint64_t)count * size));
+    }
+    return memory;
+}
+
+grouped_number grouped(uint64_t value) {
+    char digits[24];
+    const int length = snprintf(digits, sizeof digits, "%" PRIu64, value);
+    grouped_number number = {{0}};
+    size_t used = 0;
+    for (int i = 0; i < length; i++) {
+        if (i > 0 && (length - i) % 3 == 0) {
+            number.text[used++] = ',';
+        }
+        number.text[used++] = digits[i];
+    }
+    return number;
+}
+
+double mebibytes(uint64_t bytes) {
+    return (double)bytes / (1024.0 * 1024.0);
+}

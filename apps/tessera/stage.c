@@ -1,0 +1,158 @@
+#include "stage.h"
+
+#include "layout.h"
+#include "progress.h"
+#include "report.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// Far more than either should take: they only keep a fault from becoming a hang.
+#define MOST_SETTLING_FRAMES 256
+#define MOST_ENLARGEMENTS 16
+
+static bool open_device(stage *shown) {
+    const tess_renderer_desc desc = {.adapter_name = shown->asked->adapter,
+                                     .baseline_limits = shown->asked->baseline_limits != 0};
+    tess_error error;
+    if (!succeeded(tess_renderer_create(&desc, &shown->renderer, &error), &error)) {
+        return false;
+    }
+    shown->adapter = tess_renderer_adapter(shown->renderer);
+    if (shown->adapter.software) {
+        report_note("drawing in software, on %s: the picture is right, but timings are void", shown->adapter.name);
+    }
+    return true;
+}
+
+static bool make_view(stage *shown, uint32_t max_clusters) {
+    tess_view_destroy(shown->view);
+    shown->view = NULL;
+    shown->max_clusters = max_clusters;
+    const tess_view_desc desc = {
+        .width = shown->asked->size.width, .height = shown->asked->size.height, .max_clusters = max_clusters};
+    tess_error error;
+    return succeeded(tess_view_create(shown->renderer, &desc, &shown->view, &error), &error);
+}
+
+// A copy of the model's materials, as the options change them. To be released with free; NULL after a report.
+static tess_model_material *adjust_materials(const settings *asked, const tess_model *model) {
+    tess_model_material *materials = allocate(model->material_count, sizeof *materials);
+    for (uint32_t i = 0; materials != NULL && i < model->material_count; i++) {
+        materials[i] = model->materials[i];
+        materials[i].desc.two_sided |= asked->two_sided;
+    }
+    return materials;
+}
+
+static bool upload(stage *shown, const tess_model_desc *desc, const demo_scene *demo) {
+    tess_scene_desc capacities = {0};
+    tess_scene_make_room(&capacities, desc);
+    tess_error error;
+    return succeeded(tess_scene_create(shown->renderer, &capacities, &shown->scene, &error), &error) &&
+           succeeded(tess_scene_add_model(shown->scene, desc, &error), &error) &&
+           (demo == NULL || succeeded(tess_scene_set_environment(shown->scene, &demo->environment, &error), &error));
+}
+
+static bool make_scene(stage *shown, input *loaded) {
+    const uint32_t side = shown->asked->grid;
+    tess_mat4 *placements = side > 0 ? layout_grid(loaded, side) : NULL;
+    tess_model_material *materials = adjust_materials(shown->asked, loaded->model);
+    bool made = (side == 0 || placements != NULL) && materials != NULL && input_build(shown->asked, loaded);
+    if (made) {
+        tess_model model = *loaded->model;
+        model.materials = materials;
+        const tess_model_desc desc = {.model = &model,
+                                      .hierarchies = loaded->hierarchies,
+                                      .placements = placements,
+                                      .placement_count = side * side};
+        made = upload(shown, &desc, loaded->demo);
+    }
+    free(materials);
+    free(placements);
+    return made;
+}
+
+static bool make_frame(stage *shown, const input *loaded) {
+    const settings *asked = shown->asked;
+    memcpy(shown->origin, layout_origin(asked, loaded), sizeof shown->origin);
+    shown->frame = tess_frame_defaults();
+    shown->frame.lod_error = asked->lod_error;
+    shown->frame.culls = asked->culls;
+    shown->frame.raster = (tess_raster)asked->raster;
+    shown->frame.show = (tess_show)asked->show;
+    shown->frame.tonemap = (tess_tonemap)asked->tonemap;
+    shown->frame.background = asked->background.kind;
+    shown->frame.background_colour = asked->background.colour;
+    return layout_camera(asked, loaded, &shown->frame.camera);
+}
+
+bool stage_run(const settings *asked, bool (*perform)(stage *shown)) {
+    stage shown = {.asked = asked};
+    input loaded;
+    // The scene comes last: whatever else can fail does so before the long build of its hierarchies.
+    const bool ready = input_load(asked, &loaded) && make_frame(&shown, &loaded) && open_device(&shown) &&
+                       make_view(&shown, asked->max_clusters) && make_scene(&shown, &loaded);
+    input_release(&loaded);
+    const bool performed = ready && perform(&shown);
+    tess_view_destroy(shown.view);
+    tess_scene_destroy(shown.scene);
+    tess_renderer_destroy(shown.renderer);
+    return performed;
+}
+
+bool stage_draw(stage *shown) {
+    tess_error error;
+    const double start = clock_seconds();
+    if (!succeeded(tess_view_render(shown->view, shown->scene, &shown->frame, &error), &error)) {
+        return false;
+    }
+    shown->cpu_seconds = clock_seconds() - start;
+    if (!succeeded(tess_renderer_wait(shown->renderer, &error), &error)) {
+        return false;
+    }
+    shown->wall_seconds = clock_seconds() - start;
+    return succeeded(tess_view_stats(shown->view, &shown->stats, &error), &error);
+}
+
+static bool draw_until_settled(stage *shown) {
+    for (uint32_t i = 0; i < MOST_SETTLING_FRAMES; i++) {
+        if (!stage_draw(shown)) {
+            return false;
+        }
+        if (tess_view_settled(shown->view)) {
+            return true;
+        }
+    }
+    report_warning("the picture had not settled after %d frames", MOST_SETTLING_FRAMES);
+    return true;
+}
+
+// Once the view has been asked for all that the frame needs, an overflow means that the device can hold no more.
+static bool should_enlarge(const stage *shown) {
+    return shown->stats.overflow && shown->asked->max_clusters == 0 &&
+           shown->stats.needed_clusters > shown->max_clusters;
+}
+
+static void warn_of_overflow(stage *shown) {
+    if (shown->stats.overflow && !shown->warned_of_overflow) {
+        shown->warned_of_overflow = true;
+        report_warning("the frame needs %s clusters, more than %s, so it has an error of %.3g px instead of %.3g px",
+                       grouped(shown->stats.needed_clusters).text,
+                       shown->asked->max_clusters > 0 ? "--max-clusters allows" : "the device can hold",
+                       shown->stats.lod_error, shown->frame.lod_error);
+    }
+}
+
+bool stage_settle(stage *shown) {
+    bool drawn = draw_until_settled(shown);
+    for (uint32_t i = 0; drawn && i < MOST_ENLARGEMENTS && should_enlarge(shown); i++) {
+        // An eighth to spare lets the camera move.
+        const uint64_t roomy = (uint64_t)shown->stats.needed_clusters * 9 / 8;
+        drawn = make_view(shown, roomy < UINT32_MAX ? (uint32_t)roomy : UINT32_MAX) && draw_until_settled(shown);
+    }
+    if (drawn) {
+        warn_of_overflow(shown);
+    }
+    return drawn;
+}

@@ -1,0 +1,33 @@
+// Everything that the drawing commands share: the input on a device, a view of it and the frame to draw.
+#ifndef TOOL_STAGE_H
+#define TOOL_STAGE_H
+
+#include "options.h"
+
+typedef struct stage {
+    const settings *asked;
+    tess_renderer *renderer;
+    tess_adapter_info adapter;
+    tess_scene *scene;
+    tess_view *view;
+    uint32_t max_clusters; // What the view was made with.
+    bool warned_of_overflow;
+
+    double origin[3];       // As layout_origin gives it.
+    tess_frame_desc frame;  // Commands may move its camera.
+    tess_frame_stats stats; // Of the last frame.
+
+    double cpu_seconds;  // To submit the last frame.
+    double wall_seconds; // To submit it and see it finished.
+} stage;
+
+// Sets a stage up, hands it to `perform` and takes it down again.
+bool stage_run(const settings *asked, bool (*perform)(stage *shown));
+
+// Draws one frame and waits for it.
+bool stage_draw(stage *shown);
+
+// Draws until the picture can get no better. If the view's lists overflow it makes them larger, or warns if it may not.
+bool stage_settle(stage *shown);
+
+#endif

@@ -1,0 +1,82 @@
+#include "statistics.h"
+
+#include "json.h"
+
+json_t *statistics_adapter(const tess_adapter_info *adapter) {
+    return json_pack("{so so so sb sb}",                          //
+                     "name", json_from_text(adapter->name),       //
+                     "backend", json_from_text(adapter->backend), //
+                     "driver", json_from_text(adapter->driver),   //
+                     "software", adapter->software,               //
+                     "timer", adapter->timer);
+}
+
+json_t *statistics_pass(const tess_pass_stats *pass, json_t *gpu_ms) {
+    return json_pack("{ss ss ss ss so}", "name", pass->name, "phase", pass->phase, "depth", pass->depth, "path",
+                     pass->path, "gpu_ms", gpu_ms);
+}
+
+static json_t *describe_scene(const tess_scene_info *scene) {
+    return json_pack("{so so so so}",                                //
+                     "triangles", json_from_count(scene->triangles), //
+                     "instances", json_from_count(scene->instances), //
+                     "meshes", json_from_count(scene->meshes),       //
+                     "materials", json_from_count(scene->materials));
+}
+
+static json_t *describe_drawn(const tess_frame_stats *stats) {
+    return json_pack("{so so so so}",                                                //
+                     "triangles", json_from_count(stats->drawn_triangles),           //
+                     "clusters", json_from_count(stats->drawn_clusters),             //
+                     "hardware_clusters", json_from_count(stats->hardware_clusters), //
+                     "late_clusters", json_from_count(stats->late_clusters));
+}
+
+static json_t *describe_culls(uint64_t frustum, uint64_t cone, uint64_t occlusion) {
+    return json_pack("{so so so}", "frustum", json_from_count(frustum), "cone", json_from_count(cone), "occlusion",
+                     json_from_count(occlusion));
+}
+
+static json_t *describe_culled(const tess_frame_stats *stats) {
+    const tess_cull_counts instances = stats->culled_instances;
+    const tess_cull_counts groups = stats->culled_groups;
+    const tess_cull_counts clusters = stats->culled_clusters;
+    return json_pack("{so so so so so so}",                                                                       //
+                     "frustum", json_from_count((uint64_t)instances.frustum + groups.frustum + clusters.frustum), //
+                     "cone", json_from_count((uint64_t)instances.cone + groups.cone + clusters.cone),             //
+                     "occlusion",
+                     json_from_count((uint64_t)instances.occlusion + groups.occlusion + clusters.occlusion),
+                     "instances", describe_culls(instances.frustum, instances.cone, instances.occlusion), //
+                     "groups", describe_culls(groups.frustum, groups.cone, groups.occlusion),             //
+                     "clusters", describe_culls(clusters.frustum, clusters.cone, clusters.occlusion));
+}
+
+static json_t *describe_passes(const tess_frame_stats *stats) {
+    json_t *passes = json_array();
+    for (const tess_pass_stats *pass = stats->passes; pass < stats->passes + stats->pass_count; pass++) {
+        passes = json_with_item(passes, statistics_pass(pass, json_from_measure(pass->gpu_ms, stats->timed)));
+    }
+    return passes;
+}
+
+json_t *statistics_frame(const stage *shown) {
+    const tess_frame_stats *stats = &shown->stats;
+    const tess_scene_info scene = tess_scene_describe(shown->scene);
+    return json_pack("{so so si si so so so sb so so so so so so so so}",                          //
+                     "input", json_from_text(shown->asked->input),                                 //
+                     "adapter", statistics_adapter(&shown->adapter),                               //
+                     "width", (int)shown->asked->size.width,                                       //
+                     "height", (int)shown->asked->size.height,                                     //
+                     "scene", describe_scene(&scene),                                              //
+                     "drawn", describe_drawn(stats),                                               //
+                     "culled", describe_culled(stats),                                             //
+                     "overflow", stats->overflow,                                                  //
+                     "needed_clusters", json_from_count(stats->needed_clusters),                   //
+                     "lod_error", json_from_measure(stats->lod_error, true),                       //
+                     "covered_pixels", json_from_count(stats->covered_pixels),                     //
+                     "resident_bytes", json_from_count(scene.resident_bytes),                      //
+                     "device_bytes", json_from_count(tess_renderer_device_bytes(shown->renderer)), //
+                     "upload_bytes", json_from_count(stats->upload_bytes),                         //
+                     "gpu_ms", json_from_measure(stats->gpu_ms, stats->timed),                     //
+                     "passes", describe_passes(stats));
+}

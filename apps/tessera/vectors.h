@@ -1,0 +1,46 @@
+// The little arithmetic that the tool needs beyond <tessera/maths.h>.
+#ifndef TOOL_VECTORS_H
+#define TOOL_VECTORS_H
+
+#include <tessera/maths.h>
+
+#include <math.h>
+
+#define PI 3.14159265358979323846f
+
+// a + b * factor
+static inline tess_vec3 vec3_step(tess_vec3 a, tess_vec3 b, float factor) {
+    return (tess_vec3){a.x + b.x * factor, a.y + b.y * factor, a.z + b.z * factor};
+}
+
+static inline tess_vec3 vec3_times(tess_vec3 a, float factor) {
+    return vec3_step((tess_vec3){0}, a, factor);
+}
+
+static inline tess_vec3 vec3_towards(tess_vec3 from, tess_vec3 to) {
+    return vec3_step(to, from, -1.0f);
+}
+
+static inline tess_vec3 vec3_mix(tess_vec3 from, tess_vec3 to, float fraction) {
+    return vec3_step(from, vec3_towards(from, to), fraction);
+}
+
+static inline float vec3_dot(tess_vec3 a, tess_vec3 b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static inline float vec3_length(tess_vec3 a) {
+    return hypotf(hypotf(a.x, a.y), a.z);
+}
+
+static inline tess_vec3 vec3_unit(tess_vec3 a) {
+    return vec3_times(a, 1.0f / sqrtf(vec3_dot(a, a)));
+}
+
+// Eases from 0 at `from` to 1 at `to`, whichever is the larger.
+static inline float ease(float from, float to, float value) {
+    const float fraction = fminf(fmaxf((value - from) / (to - from), 0.0f), 1.0f);
+    return fraction * fraction * (3.0f - 2.0f * fraction);
+}
+
+#endif
