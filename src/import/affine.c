@@ -1,0 +1,72 @@
+#include "import/affine.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+tess_affine tess_affine_identity(void) {
+    return (tess_affine){{{1.0, 0.0, 0.0}, {0.0, 1.0, 0.0}, {0.0, 0.0, 1.0}, {0.0, 0.0, 0.0}}};
+}
+
+tess_affine tess_affine_compose(const double translation[3], const double rotation[4], const double scale[3]) {
+    const double x = rotation[0];
+    const double y = rotation[1];
+    const double z = rotation[2];
+    const double w = rotation[3];
+    const double squared_length = x * x + y * y + z * z + w * w;
+    const double s = squared_length > 0.0 ? 2.0 / squared_length : 0.0;
+    tess_affine result = {{{1.0 - s * (y * y + z * z), s * (x * y + z * w), s * (x * z - y * w)},
+                           {s * (x * y - z * w), 1.0 - s * (x * x + z * z), s * (y * z + x * w)},
+                           {s * (x * z + y * w), s * (y * z - x * w), 1.0 - s * (x * x + y * y)},
+                           {translation[0], translation[1], translation[2]}}};
+    for (size_t column = 0; column < 3; column++) {
+        for (size_t row = 0; row < 3; row++) {
+            result.columns[column][row] *= scale[column];
+        }
+    }
+    return result;
+}
+
+tess_affine tess_affine_from_matrix(const double matrix[16]) {
+    tess_affine result;
+    for (size_t column = 0; column < 4; column++) {
+        memcpy(result.columns[column], &matrix[4 * column], sizeof result.columns[column]);
+    }
+    return result;
+}
+
+tess_affine tess_affine_multiply(const tess_affine *second, const tess_affine *first) {
+    tess_affine result;
+    for (size_t column = 0; column < 4; column++) {
+        tess_affine_apply(second, first->columns[column], column == 3 ? 1.0 : 0.0, result.columns[column]);
+    }
+    return result;
+}
+
+void tess_affine_apply(const tess_affine *transform, const double vector[3], double weight, double result[3]) {
+    for (size_t row = 0; row < 3; row++) {
+        result[row] = transform->columns[0][row] * vector[0] + transform->columns[1][row] * vector[1] +
+                      transform->columns[2][row] * vector[2] + transform->columns[3][row] * weight;
+    }
+}
+
+bool tess_affine_is_finite(const tess_affine *transform) {
+    for (size_t column = 0; column < 4; column++) {
+        for (size_t row = 0; row < 3; row++) {
+            if (!(fabs(transform->columns[column][row]) <= FLT_MAX)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+tess_mat4 tess_affine_to_mat4(const tess_affine *transform, const double origin[3]) {
+    tess_mat4 result = {.m[15] = 1.0f};
+    for (size_t column = 0; column < 4; column++) {
+        for (size_t row = 0; row < 3; row++) {
+            result.m[4 * column + row] = (float)(transform->columns[column][row] - (column == 3 ? origin[row] : 0.0));
+        }
+    }
+    return result;
+}

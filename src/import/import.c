@@ -1,0 +1,97 @@
+// The public entry points.
+#include "import/assemble.h"
+#include "import/gltf.h"
+#include "import/ply.h"
+#include "import/unpack.h"
+
+// What the host gets a pointer to, with the memory behind it.
+typedef struct import_result {
+    union {
+        tess_model model;
+        tess_hdr_image image;
+    } content;
+    tess_pool pool;
+} import_result;
+
+typedef tess_status (*content_reader)(tess_importer *importer, tess_bytes bytes, import_result *result);
+
+static tess_status read_model(tess_importer *importer, tess_bytes bytes, import_result *result) {
+    tess_text text = tess_text_of_bytes(bytes);
+    tess_text_skip_space(&text);
+    if (tess_text_starts_with(text, "ply")) {
+        TESS_TRY(tess_ply_read(importer, bytes));
+    } else if (tess_text_starts_with(text, "glTF") || tess_text_starts_with(text, "{")) {
+        TESS_TRY(tess_gltf_read(importer, bytes));
+    } else {
+        return TESS_UNSUPPORTED(importer, "it is neither PLY nor glTF");
+    }
+    return tess_assemble_model(importer, &result->content.model);
+}
+
+static tess_status read_content(tess_importer *importer, tess_bytes bytes, content_reader read,
+                                import_result **result) {
+    TESS_TRY(tess_unpack(importer, &bytes));
+    if (bytes.size == 0) {
+        return TESS_MALFORMED(importer, "the file is empty");
+    }
+    TESS_TRY(TESS_NEW(&importer->kept, *result, 1));
+    return read(importer, bytes, *result);
+}
+
+static tess_status read_file(tess_importer *importer, content_reader read, import_result **result) {
+    const tess_allocator allocator = tess_pool_allocator(&importer->scratch);
+    tess_bytes bytes;
+    TESS_TRY(tess_file_read(importer->path, &allocator, &bytes, importer->error));
+    const tess_status status = read_content(importer, bytes, read, result);
+    if (status == TESS_ERROR_OUT_OF_MEMORY) {
+        return TESS_OUT_OF_MEMORY(importer->error, importer->path);
+    }
+    if (status != TESS_OK) {
+        tess_error_prefix(importer->error, "%s: ", importer->path);
+    }
+    return status;
+}
+
+static tess_status run_import(const char *path, const tess_import_options *options, content_reader read,
+                              import_result **result, tess_error *error) {
+    tess_error failure = {0};
+    tess_importer importer = {.path = path, .error = &failure, .plain_materials = {TESS_NO_INDEX, TESS_NO_INDEX}};
+    if (options != NULL) {
+        importer.options = *options;
+        importer.kept.allocator = options->allocator;
+        importer.scratch.allocator = options->allocator;
+    }
+    const tess_status status = read_file(&importer, read, result);
+    tess_pool_release_all(&importer.scratch);
+    if (status != TESS_OK) {
+        tess_pool_release_all(&importer.kept);
+        tess_text_make_printable(failure.message); // It may quote the file.
+        return TESS_FAIL(error, status, "%s", failure.message);
+    }
+    (*result)->pool = importer.kept;
+    return TESS_OK;
+}
+
+static void release_result(const import_result *result) {
+    if (result != NULL) {
+        tess_pool pool = result->pool; // The result itself is among what goes.
+        tess_pool_release_all(&pool);
+    }
+}
+
+tess_status tess_import_model(const char *path, const tess_import_options *options, tess_model **model,
+                              tess_error *error) {
+    if (path == NULL || model == NULL) {
+        return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT,
+                         "tess_import_model needs a path and a place for the model");
+    }
+    *model = NULL;
+    import_result *result = NULL;
+    TESS_TRY(run_import(path, options, read_model, &result, error));
+    *model = &result->content.model;
+    return TESS_OK;
+}
+
+void tess_import_release_model(tess_model *model) {
+    release_result((const import_result *)model);
+}

@@ -1,0 +1,95 @@
+#include "import/importer.h"
+
+#include "base/maths.h"
+#include "import/text.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+// FNV-1a.
+static uint64_t hash_text(const char *text) {
+    uint64_t hash = 0xcbf29ce484222325u;
+    for (; *text != '\0'; text++) {
+        hash = (hash ^ (uint8_t)*text) * 0x100000001b3u;
+    }
+    return hash;
+}
+
+void tess_import_warn(tess_importer *importer, const char *format, ...) {
+    if (importer->options.warn == NULL || importer->warning_count == TESS_COUNT(importer->warned)) {
+        return;
+    }
+    char message[sizeof importer->error->message];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    tess_text_make_printable(message);
+
+    const uint64_t hash = hash_text(message);
+    for (size_t i = 0; i < importer->warning_count; i++) {
+        if (importer->warned[i] == hash) {
+            return;
+        }
+    }
+    importer->warned[importer->warning_count++] = hash;
+    const bool is_last = importer->warning_count == TESS_COUNT(importer->warned);
+    importer->options.warn(importer->options.warn_user, is_last ? "further warnings are left out" : message);
+}
+
+tess_status tess_import_name(tess_importer *importer, const char *name, const char **copy) {
+    if (name == NULL || name[0] == '\0') {
+        *copy = "";
+        return TESS_OK;
+    }
+    char *text = NULL;
+    TESS_TRY(tess_text_copy(&importer->kept, tess_text_of_string(name), &text));
+    tess_text_make_printable(text);
+    *copy = text;
+    return TESS_OK;
+}
+
+tess_vec3 tess_import_colour(const double values[3], float high) {
+    return tess_vec3_make(tess_clamp((float)values[0], 0.0f, high), tess_clamp((float)values[1], 0.0f, high),
+                          tess_clamp((float)values[2], 0.0f, high));
+}
+
+tess_model_material tess_import_blank_material(void) {
+    tess_model_material material = {.name = "", .desc = tess_material_defaults()};
+    for (size_t map = 0; map < TESS_MAP_COUNT; map++) {
+        material.images[map] = TESS_NO_INDEX;
+    }
+    return material;
+}
+
+tess_status tess_import_plain_material(tess_importer *importer, bool has_colours, uint32_t *material) {
+    uint32_t *known = &importer->plain_materials[has_colours ? 1 : 0];
+    if (*known == TESS_NO_INDEX) {
+        const float shade = has_colours ? 1.0f : 0.7f;
+        tess_model_material plain = tess_import_blank_material();
+        plain.name = "default";
+        plain.desc.base_colour = (tess_vec3){shade, shade, shade};
+        plain.desc.roughness = 0.8f;
+        *known = (uint32_t)importer->materials.count;
+        TESS_TRY(TESS_APPEND(&importer->kept, importer->materials, plain));
+    }
+    *material = *known;
+    return TESS_OK;
+}
+
+tess_status tess_import_add_instance(tess_importer *importer, uint32_t mesh, uint32_t material,
+                                     const tess_affine *transform) {
+    if (mesh == TESS_NO_INDEX) {
+        return TESS_OK;
+    }
+    if (!tess_affine_is_finite(transform)) {
+        tess_import_warn(importer, "instances whose transform is not finite are left out");
+        return TESS_OK;
+    }
+    if (importer->instances.count == TESS_MAX_INSTANCES) {
+        return TESS_UNSUPPORTED(importer, "it has more than %u instances; split it", TESS_MAX_INSTANCES);
+    }
+    const tess_placed_mesh instance = {.mesh = mesh, .material = material, .transform = *transform};
+    return TESS_APPEND(&importer->scratch, importer->instances, instance);
+}

@@ -1,0 +1,101 @@
+// The state of one import, which the reader of each format fills in.
+#ifndef TESS_IMPORT_IMPORTER_H
+#define TESS_IMPORT_IMPORTER_H
+
+#include "base/file.h"
+#include "import/affine.h"
+#include "import/pool.h"
+
+#include <tessera/import.h>
+
+// A mesh in the making. Its arrays are as in tess_geometry and lie in the kept pool; `indices` is never NULL.
+typedef struct tess_draft {
+    const char *name;
+    uint32_t vertex_count;
+    uint32_t triangle_count;
+    float *positions;
+    float *normals;
+    float *tangents;
+    float *colours;
+    float *uvs[TESS_UV_SETS];
+    uint32_t *indices;
+    uint16_t *material_slots;
+    bool flat;
+    uint32_t material_count;
+    uint32_t *materials;
+    double offset[3]; // Has been taken from every position.
+} tess_draft;
+
+// Instances, lights and cameras keep their transforms in doubles until the model's origin is known.
+typedef struct tess_placed_mesh {
+    uint32_t mesh;
+    uint32_t material;
+    tess_affine transform;
+} tess_placed_mesh;
+
+typedef struct tess_placed_light {
+    tess_light_desc light;
+    tess_affine transform; // The light shines along -Z.
+} tess_placed_light;
+
+typedef struct tess_placed_camera {
+    tess_camera camera;
+    tess_affine transform; // The camera looks along -Z, with +Y up.
+} tess_placed_camera;
+
+typedef struct tess_named_image {
+    const char *name;
+    uint32_t image;
+} tess_named_image;
+
+typedef struct tess_importer {
+    const char *path;
+    tess_import_options options;
+    tess_error *error; // Never NULL.
+    tess_pool kept;    // Lives as long as the result.
+    tess_pool scratch; // Freed when the import ends.
+
+    TESS_LIST(tess_model_material) materials; // These two are in the kept pool.
+    TESS_LIST(tess_image) images;
+    TESS_LIST(tess_draft) meshes;
+    TESS_LIST(tess_placed_mesh) instances;
+    TESS_LIST(tess_placed_light) lights;
+    TESS_LIST(tess_placed_camera) cameras;
+    TESS_LIST(tess_named_image) image_files;
+
+    uint32_t plain_materials[2]; // Grey and white, once they are needed.
+    uint64_t warned[64];         // Hashes of the warnings given.
+    size_t warning_count;
+    bool has_points, has_lines;
+} tess_importer;
+
+#define TESS_MALFORMED(importer, ...) TESS_FAIL((importer)->error, TESS_ERROR_MALFORMED, __VA_ARGS__)
+#define TESS_UNSUPPORTED(importer, ...) TESS_FAIL((importer)->error, TESS_ERROR_UNSUPPORTED, __VA_ARGS__)
+
+// The most vertices, or triangles, in one mesh: three times as many still fit 32 bits.
+#define TESS_MAX_MESH_ITEMS (1u << 30)
+#define TESS_MAX_INSTANCES (1u << 23)
+
+// Far brighter than the sun, and still safe to multiply in floats.
+#define TESS_BRIGHTEST 1e12f
+
+// Tells the host, unless it has heard the same words already.
+void tess_import_warn(tess_importer *importer, const char *format, ...) TESS_PRINTF(2);
+
+// Copies a name into the kept pool as valid UTF-8. NULL becomes the empty name.
+tess_status tess_import_name(tess_importer *importer, const char *name, const char **copy);
+
+// Brings each value into the range from 0 to `high`. NaN becomes 0.
+tess_vec3 tess_import_colour(const double values[3], float high);
+
+// An unnamed material with the default values and no images.
+tess_model_material tess_import_blank_material(void);
+
+// The material of surfaces that have none: matte grey, or white under vertex colours.
+tess_status tess_import_plain_material(tess_importer *importer, bool has_colours, uint32_t *material);
+
+// `mesh` may be TESS_NO_INDEX, for a mesh that turned out to have no triangles.
+tess_status tess_import_add_instance(tess_importer *importer, uint32_t mesh, uint32_t material,
+                                     const tess_affine *transform);
+
+#endif

@@ -1,0 +1,17 @@
+// The other files that a model names. Only regular files are ever opened, and never the network.
+#ifndef TESS_IMPORT_REFERENCE_H
+#define TESS_IMPORT_REFERENCE_H
+
+#include "import/importer.h"
+
+// Reads a file, named relative to the model's folder, into the scratch pool. Names that were written on Windows are
+// understood: backslashes, another letter case, and a folder that exists only on the author's machine.
+tess_status tess_reference_read_file(tess_importer *importer, const char *name, tess_bytes *bytes);
+
+// The same for a percent-encoded or a data URI.
+tess_status tess_reference_read_uri(tess_importer *importer, const char *uri, tess_bytes *bytes);
+
+// The length of the part of `path` up to and including its last slash.
+size_t tess_folder_length(const char *path);
+
+#endif
