@@ -1,0 +1,77 @@
+#include "geometry/patch.h"
+
+#include "base/error.h"
+
+#include <meshoptimizer.h>
+#include <string.h>
+
+tess_status tess_patch_create(tess_scratch *scratch, const tess_vertex_format *format, uint32_t vertex_count,
+                              uint32_t triangle_count, tess_patch *patch) {
+    *patch = (tess_patch){.format = *format, .vertex_count = vertex_count, .triangle_count = triangle_count};
+    patch->vertices = tess_scratch_take(scratch, vertex_count, sizeof(tess_vertex));
+    patch->indices = tess_scratch_take(scratch, triangle_count, 3 * sizeof(uint32_t));
+    patch->locked = tess_scratch_take(scratch, vertex_count, sizeof(bool));
+    patch->positions = tess_scratch_take(scratch, vertex_count, sizeof(tess_vec3));
+    patch->firsts = tess_scratch_take(scratch, vertex_count, sizeof(uint32_t));
+    const bool complete = patch->vertices != NULL && patch->indices != NULL && patch->locked != NULL &&
+                          patch->positions != NULL && patch->firsts != NULL;
+    return complete ? TESS_OK : TESS_ERROR_OUT_OF_MEMORY;
+}
+
+tess_status tess_patch_copy(tess_scratch *scratch, const tess_patch *patch, tess_patch *copy) {
+    TESS_TRY(tess_patch_create(scratch, &patch->format, patch->vertex_count, patch->triangle_count, copy));
+    memcpy(copy->vertices, patch->vertices, patch->vertex_count * sizeof(tess_vertex));
+    memcpy(copy->indices, patch->indices, patch->triangle_count * sizeof(uint32_t) * 3);
+    memcpy(copy->locked, patch->locked, patch->vertex_count * sizeof(bool));
+    memcpy(copy->positions, patch->positions, patch->vertex_count * sizeof(tess_vec3));
+    memcpy(copy->firsts, patch->firsts, patch->vertex_count * sizeof(uint32_t));
+    return TESS_OK;
+}
+
+tess_status tess_patch_weld(tess_scratch *scratch, tess_patch *patch) {
+    const size_t index_count = (size_t)patch->triangle_count * 3;
+    uint32_t *remap = patch->firsts;
+    const size_t count = meshopt_generateVertexRemap(remap, patch->indices, index_count, patch->vertices,
+                                                     patch->vertex_count, sizeof(tess_vertex));
+    tess_vertex *vertices = tess_scratch_take(scratch, count, sizeof(tess_vertex));
+    bool *locked = tess_scratch_take(scratch, count, sizeof(bool));
+    if (vertices == NULL || locked == NULL) {
+        return TESS_ERROR_OUT_OF_MEMORY;
+    }
+    for (uint32_t vertex = 0; vertex < patch->vertex_count; vertex++) {
+        const uint32_t place = remap[vertex];
+        if (place != UINT32_MAX) {
+            vertices[place] = patch->vertices[vertex];
+            locked[place] = locked[place] || patch->locked[vertex];
+            patch->positions[place] = tess_vertex_position(&vertices[place]);
+        }
+    }
+    meshopt_remapIndexBuffer(patch->indices, patch->indices, index_count, remap);
+    patch->vertices = vertices;
+    patch->locked = locked;
+    patch->vertex_count = (uint32_t)count;
+    meshopt_generatePositionRemap(patch->firsts, &patch->positions->x, count, sizeof(tess_vec3));
+    return TESS_OK;
+}
+
+void tess_patch_drop_collapsed(tess_patch *patch) {
+    size_t kept = 0;
+    for (size_t triangle = 0; triangle < patch->triangle_count; triangle++) {
+        const uint32_t *corners = patch->indices + triangle * 3;
+        const uint32_t a = patch->firsts[corners[0]];
+        const uint32_t b = patch->firsts[corners[1]];
+        const uint32_t c = patch->firsts[corners[2]];
+        if (a != b && b != c && c != a) {
+            memmove(patch->indices + kept * 3, corners, 3 * sizeof(uint32_t));
+            kept++;
+        }
+    }
+    patch->triangle_count = (uint32_t)kept;
+}
+
+tess_vec3 tess_patch_cross(const tess_patch *patch, size_t triangle) {
+    const uint32_t *corners = patch->indices + triangle * 3;
+    const tess_vec3 origin = patch->positions[corners[0]];
+    return tess_vec3_cross(tess_vec3_subtract(patch->positions[corners[1]], origin),
+                           tess_vec3_subtract(patch->positions[corners[2]], origin));
+}
