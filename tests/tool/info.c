@@ -1,0 +1,85 @@
+// tessera info.
+#include "harness.h"
+
+static json_t *info(const char *arguments) {
+    const outcome result = run(0, "tessera info --json %s", arguments);
+    assert_string_equal(result.err, "");
+    return parse_json(result.out);
+}
+
+static void expect_corner(json_t *corner, double x, double y, double z) {
+    assert_int_equal(json_array_size(corner), 3);
+    expect_near(number_at(corner, "0"), x, 1e-6);
+    expect_near(number_at(corner, "1"), y, 1e-6);
+    expect_near(number_at(corner, "2"), z, 1e-6);
+}
+
+static void describes_a_model_and_its_hierarchy(void **state) {
+    (void)state;
+    json_t *ring = info("ring.ply");
+    expect_near(number_at(ring, "triangles"), 16384, 0);
+    expect_near(number_at(ring, "meshes"), 1, 0);
+    expect_near(number_at(ring, "instances"), 1, 0);
+    expect_near(number_at(ring, "materials"), 1, 0);
+    expect_corner(value_at(ring, "bounds.min"), -1.4, -0.4, -1.4);
+    expect_corner(value_at(ring, "bounds.max"), 1.4, 0.4, 1.4);
+
+    // Each level has about half the triangles of the one below, so all of them have about twice the source's.
+    const double mean = number_at(ring, "hierarchy.mean_cluster_triangles");
+    assert_true(mean > 64 && mean <= 128);
+    expect_near(number_at(ring, "hierarchy.clusters") * mean, 2 * 16384, 4000);
+    assert_true(number_at(ring, "hierarchy.levels") >= 7);
+    assert_true(number_at(ring, "hierarchy.root_triangles") <= 128);
+    assert_true(number_at(ring, "hierarchy.device_bytes") > 16384);
+
+    const outcome text = run(0, "tessera info ring.ply");
+    expect_text(text.out, "16,384");
+    expect_text(text.out, "-1.4,-0.4,-1.4 to 1.4,0.4,1.4");
+}
+
+static void counts_instances(void **state) {
+    (void)state;
+    json_t *squares = info("\"$TESSERA_CASES/mirrored_instances.gltf\"");
+    expect_near(number_at(squares, "triangles"), 20, 0);
+    expect_near(number_at(squares, "instances"), 5, 0);
+    expect_corner(value_at(squares, "bounds.max"), 8.5, 0.5, 0.0);
+}
+
+static void bounds_are_in_the_files_own_coordinates(void **state) {
+    (void)state;
+    json_t *survey = info("survey.ply");
+    expect_corner(value_at(survey, "bounds.min"), 499998.25, 98.0, 4000000.125);
+    expect_corner(value_at(survey, "bounds.max"), 500002.25, 102.0, 4000001.125);
+}
+
+static void json_is_valid_for_any_name(void **state) {
+    (void)state;
+    run(0, "cp steps.ply './-a\"b\\c\n\xE2\x9D\xA4\xFF\xC3.ply'");
+    assert_string_equal(text_at(info("-- -a*.ply"), "input"), "-a\"b\\c\n\xE2\x9D\xA4\xEF\xBF\xBD\xEF\xBF\xBD.ply");
+}
+
+static void a_demo_follows_its_count_and_seed(void **state) {
+    (void)state;
+    json_t *few = info("demo:rocks --count 20 --threads 1");
+    expect_near(number_at(few, "meshes"), 21, 0);
+    expect_near(number_at(few, "instances"), 21, 0);
+    expect_near(number_at(few, "bounds.max.0") - number_at(few, "bounds.min.0"), 150.0, 1e-3);
+    expect_near(number_at(few, "bounds.max.2") - number_at(few, "bounds.min.2"), 150.0, 1e-3);
+    assert_true(json_equal(few, info("demo:rocks --count=20 --threads=3")));
+    assert_false(json_equal(few, info("demo:rocks --count 20 --seed 1")));
+    expect_near(number_at(info("demo:rocks --count 1"), "meshes"), 2, 0);
+}
+
+static void losing_the_results_is_a_failure(void **state) {
+    (void)state;
+    expect_text(run(1, "tessera info steps.ply >/dev/full").err, "standard output");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(describes_a_model_and_its_hierarchy),     cmocka_unit_test(counts_instances),
+        cmocka_unit_test(bounds_are_in_the_files_own_coordinates), cmocka_unit_test(json_is_valid_for_any_name),
+        cmocka_unit_test(a_demo_follows_its_count_and_seed),       cmocka_unit_test(losing_the_results_is_a_failure),
+    };
+    return cmocka_run_group_tests(tests, harness_enter, harness_leave);
+}

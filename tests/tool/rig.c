@@ -1,0 +1,37 @@
+// Brings about what a sound library would need a huge scene for, or would never do. RIG names the trouble.
+#include <tessera/verify.h>
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+tess_status rigged_verify_frame(tess_view *view, tess_scene *scene, tess_verify_report *report, tess_error *error);
+tess_status rigged_view_create(tess_renderer *renderer, const tess_view_desc *desc, tess_view **view,
+                               tess_error *error);
+
+static bool is_rigged(const char *trouble) {
+    const char *chosen = getenv("RIG");
+    return chosen != NULL && strcmp(chosen, trouble) == 0;
+}
+
+// "fault": the third frame, which is the second view's first, has one.
+tess_status rigged_verify_frame(tess_view *view, tess_scene *scene, tess_verify_report *report, tess_error *error) {
+    static int frames = 0;
+    const tess_status status = tess_verify_frame(view, scene, report, error);
+    if (is_rigged("fault") && ++frames == 3) {
+        report->wrong_cone = 1;
+        report->passed = false;
+        snprintf(report->first_fault, sizeof report->first_fault, "a planted fault");
+    }
+    return status;
+}
+
+// "cramped": a view's default capacity is tiny.
+tess_status rigged_view_create(tess_renderer *renderer, const tess_view_desc *desc, tess_view **view,
+                               tess_error *error) {
+    tess_view_desc changed = *desc;
+    if (is_rigged("cramped") && changed.max_clusters == 0) {
+        changed.max_clusters = 8;
+    }
+    return tess_view_create(renderer, &changed, view, error);
+}
