@@ -6,11 +6,35 @@
 
 #define ROCK_SEGMENTS 8 // 768 triangles
 
-// The rocks that the picture is composed around: x, z, radius and stature.
-static const float landmarks[][4] = {
-    {-4.6f, 35.0f, 2.0f, 1.15f},  {-2.3f, 36.6f, 1.1f, 0.8f},   {-6.6f, 37.0f, 1.2f, 0.7f},  {4.2f, 39.5f, 0.9f, 0.7f},
-    {7.0f, 29.0f, 1.5f, 0.8f},    {22.0f, -7.0f, 3.2f, 1.6f},   {25.5f, -6.0f, 2.8f, 1.1f},  {19.0f, -5.0f, 2.2f, 0.9f},
-    {-26.0f, -48.0f, 3.4f, 1.2f}, {-30.0f, -47.0f, 2.8f, 0.9f}, {-17.0f, 11.0f, 2.2f, 0.9f}, {3.0f, 8.0f, 2.0f, 0.8f},
+typedef struct landmark {
+    float x, z;
+    float lift; // Of its centre above the ground.
+    float radius, stature;
+} landmark;
+
+// The rocks that the picture is composed around.
+static const landmark landmarks[] = {
+    // An outcrop in the left foreground, answered by a smaller one on the right.
+    {-6.6f, 29.5f, 0.9f, 1.5f, 1.25f},
+    {-4.7f, 30.6f, 0.4f, 1.2f, 0.8f},
+    {-8.4f, 30.8f, 0.4f, 1.3f, 0.75f},
+    {-5.9f, 32.2f, 0.2f, 0.9f, 0.6f},
+    {5.6f, 34.5f, 0.25f, 0.9f, 0.7f},
+    {8.5f, 24.0f, 0.4f, 1.4f, 0.8f},
+    // A tor of stacked slabs on the near hill.
+    {17.0f, -5.0f, 0.7f, 4.2f, 0.5f},
+    {17.3f, -5.0f, 2.7f, 3.6f, 0.36f},
+    {16.8f, -5.0f, 4.1f, 3.1f, 0.38f},
+    {17.4f, -5.0f, 5.3f, 2.3f, 0.4f},
+    {22.2f, -4.5f, 0.5f, 3.2f, 0.55f},
+    {21.9f, -4.5f, 2.1f, 2.5f, 0.45f},
+    {13.2f, -3.0f, 0.6f, 2.2f, 0.7f},
+    // Another on the skyline, and stepping stones for the eye between them.
+    {-27.0f, -48.0f, 0.6f, 3.6f, 0.55f},
+    {-26.8f, -48.0f, 2.4f, 2.6f, 0.45f},
+    {-31.5f, -47.0f, 0.6f, 2.6f, 0.7f},
+    {-18.0f, 8.0f, 0.5f, 2.0f, 0.8f},
+    {1.0f, 6.0f, 0.5f, 1.8f, 0.8f},
 };
 
 // Broken stone follows a power law: there are about four times as many rocks of half the size.
@@ -19,15 +43,26 @@ static float random_radius(uint32_t *state, float smallest, float largest) {
     return smallest / sqrtf(random_between(state, rarest, 1.0f));
 }
 
+// Somewhere in the camera's view, between these distances ahead of it.
+static tess_vec3 random_place_in_view(uint32_t *state, float nearest, float farthest) {
+    const float ahead = random_between(state, nearest, farthest);
+    return (tess_vec3){ahead * random_between(state, -0.6f, 0.6f), 0.0f, MOOR_VIEWPOINT_Z - ahead};
+}
+
 static rock lone_boulder(uint32_t *state) {
-    const float x = random_between(state, -MOOR_HALF_WIDTH, MOOR_HALF_WIDTH);
-    const float z = random_between(state, -MOOR_HALF_WIDTH, MOOR_HALF_WIDTH);
-    return (rock){.centre = {x, 0.0f, z}, .radius = random_radius(state, 0.7f, 2.6f)};
+    rock stone = {.radius = random_radius(state, 0.7f, 2.4f)};
+    if (tess_random(state) < 0.45f) {
+        stone.centre = random_place_in_view(state, 25.0f, 115.0f);
+    } else {
+        stone.centre.x = random_between(state, -MOOR_HALF_WIDTH, MOOR_HALF_WIDTH);
+        stone.centre.z = random_between(state, -MOOR_HALF_WIDTH, MOOR_HALF_WIDTH);
+    }
+    return stone;
 }
 
 // What has broken off `parent` lies around it, the smaller pieces further out.
 static rock fragment_of(const rock *parent, uint32_t *state) {
-    const float share = random_radius(state, 0.13f, 0.7f);
+    const float share = random_radius(state, 0.12f, 0.6f);
     const float angle = random_between(state, 0.0f, 2.0f * PI);
     const float distance = parent->radius * (0.9f - logf(1.0f - tess_random(state)) * 1.5f * (0.9f - share));
     return (rock){.centre = vec3_step(parent->centre, (tess_vec3){cosf(angle), 0.0f, sinf(angle)}, distance),
@@ -35,16 +70,15 @@ static rock fragment_of(const rock *parent, uint32_t *state) {
 }
 
 static rock foreground_stone(uint32_t *state) {
-    const float ahead = random_between(state, 5.0f, 30.0f);
-    const float x = ahead * random_between(state, -0.7f, 0.7f);
-    return (rock){.centre = {x, 0.0f, MOOR_VIEWPOINT_Z - ahead}, .radius = random_radius(state, 0.07f, 0.5f)};
+    const tess_vec3 place = random_place_in_view(state, 9.0f, 35.0f);
+    return (rock){.centre = place, .radius = random_radius(state, 0.09f, 0.5f)};
 }
 
 // It must lie wholly on the ground, and not loom in front of the camera.
 static bool is_well_placed(const rock *stone) {
     const float from_middle = fmaxf(fabsf(stone->centre.x), fabsf(stone->centre.z));
     const float from_camera = hypotf(stone->centre.x, stone->centre.z - MOOR_VIEWPOINT_Z);
-    return from_middle + 2.0f * stone->radius < MOOR_HALF_WIDTH && from_camera > 18.0f * stone->radius;
+    return from_middle + 2.0f * stone->radius < MOOR_HALF_WIDTH && from_camera > 24.0f * stone->radius;
 }
 
 // The first `parents` rocks stand alone, and most of the others gather around them.
@@ -54,30 +88,30 @@ static rock scatter_one(const rock *rocks, uint32_t index, uint32_t parents, uin
         const float kind = tess_random(state);
         if (index < parents) {
             stone = lone_boulder(state);
-        } else if (kind < 0.15f) {
+        } else if (kind < 0.07f) {
             stone = foreground_stone(state);
         } else {
-            const size_t choices = kind < 0.3f ? COUNT_OF(landmarks) : parents;
+            const size_t choices = kind < 0.27f ? COUNT_OF(landmarks) : parents;
             stone = fragment_of(&rocks[(size_t)(tess_random(state) * (float)choices) % choices], state);
         }
     } while (!is_well_placed(&stone));
-    stone.stature = random_between(state, 0.55f, 0.95f);
+    stone.stature = random_between(state, 0.5f, 0.9f);
+    stone.centre.y = random_between(state, -0.05f, 0.35f) * stone.radius * stone.stature;
     return stone;
 }
 
 static void scatter(uint32_t seed, rock *rocks, uint32_t count) {
     uint32_t state = seed;
-    const uint32_t parents = (uint32_t)COUNT_OF(landmarks) + count / 12;
+    const uint32_t parents = (uint32_t)COUNT_OF(landmarks) + count / 16;
     for (uint32_t i = 0; i < count; i++) {
         rock *stone = &rocks[i];
         if (i < COUNT_OF(landmarks)) {
-            const float *landmark = landmarks[i];
-            *stone = (rock){.centre = {landmark[0], 0.0f, landmark[1]}, .radius = landmark[2], .stature = landmark[3]};
+            const landmark *mark = &landmarks[i];
+            *stone = (rock){.centre = {mark->x, mark->lift, mark->z}, .radius = mark->radius, .stature = mark->stature};
         } else {
             *stone = scatter_one(rocks, i, parents, &state);
         }
-        const float lift = random_between(&state, 0.15f, 0.45f) * stone->radius * stone->stature;
-        stone->centre.y = moor_height(seed, stone->centre.x, stone->centre.z) + lift;
+        stone->centre.y += moor_height(seed, stone->centre.x, stone->centre.z);
         stone->seed = (uint32_t)(tess_random(&state) * 16777216.0f);
     }
 }
@@ -144,11 +178,11 @@ bool demo_build_rocks(demo_scene *scene, uint32_t seed, uint32_t count) {
     }
     scatter(seed, rocks, count);
 
-    const float eye_height = moor_height(seed, 0.0f, MOOR_VIEWPOINT_Z) + 2.6f;
+    const float eye_height = moor_height(seed, 0.0f, MOOR_VIEWPOINT_Z) + 3.0f;
     scene->camera = (tess_camera){
-        .eye = {0.0f, eye_height, MOOR_VIEWPOINT_Z}, .target = {0.0f, eye_height - 3.0f, 8.0f}, .fov_degrees = 40.0f};
-    scene->environment.sun_direction = (tess_vec3){0.9f, 0.36f, 0.25f};
-    scene->environment.sun_irradiance = (tess_vec3){6.0f, 4.4f, 2.8f};
+        .eye = {0.0f, eye_height, MOOR_VIEWPOINT_Z}, .target = {0.0f, eye_height - 2.0f, 8.0f}, .fov_degrees = 36.0f};
+    scene->environment.sun_direction = (tess_vec3){-0.9f, 0.33f, 0.22f};
+    scene->environment.sun_irradiance = (tess_vec3){8.0f, 5.8f, 3.6f};
     scene->environment.sky_radiance = (tess_vec3){0.28f, 0.40f, 0.62f};
     scene->environment.ground_radiance = (tess_vec3){0.16f, 0.13f, 0.08f};
     scene->environment.exposure = 1.0f;

@@ -12,7 +12,7 @@
 
 typedef struct boulder {
     const rock *stone;
-    uint32_t moor_seed;
+    tess_vec3 ground;               // Beneath the centre: the slope along X, the height, and the slope along Z.
     tess_vec3 fractures[FRACTURES]; // The block is where the dot product with each of these is at most 1.
     tess_mat4 transform;
     tess_vec3 tint;
@@ -58,39 +58,54 @@ static tess_vec3 carve(const boulder *block, tess_vec3 direction) {
     }
     const tess_vec3 plane = block->fractures[first_fracture(block, direction, FRACTURES)];
     const tess_vec3 point = vec3_times(direction, 1.0f / vec3_dot(direction, plane));
-    return vec3_times(point, 1.0f + 0.06f * tess_noise(vec3_times(point, 1.8f), 3, block->stone->seed));
+    return vec3_times(point, 1.0f + 0.035f * tess_noise(vec3_times(point, 1.6f), 2, block->stone->seed));
+}
+
+// Above the ground, in half heights of the rock.
+static float clearance(const boulder *block, tess_vec3 world) {
+    const rock *stone = block->stone;
+    const tess_vec3 from_centre = {world.x - stone->centre.x, 1.0f, world.z - stone->centre.z};
+    return (world.y - vec3_dot(block->ground, from_centre)) / (stone->radius * stone->stature);
 }
 
 static tess_vec3 colour_at(const boulder *block, tess_vec3 point) {
-    static const tess_vec3 iron = {0.36f, 0.20f, 0.10f};
-    static const tess_vec3 pale_lichen = {0.50f, 0.52f, 0.38f};
-    static const tess_vec3 moss = {0.10f, 0.13f, 0.03f};
-    const rock *stone = block->stone;
+    static const tess_vec3 iron = {0.20f, 0.125f, 0.075f};
+    static const tess_vec3 lichen = {0.36f, 0.36f, 0.22f};
+    static const tess_vec3 moss = {0.08f, 0.10f, 0.035f};
+    const uint32_t seed = block->stone->seed;
     const tess_vec3 world = tess_mat4_transform_point(block->transform, point);
-    const float bed = point.y + 0.15f * point.x;
-    const float stratum = tess_noise((tess_vec3){0.3f * point.x, 4.0f * bed, 0.3f * point.z}, 2, stone->seed + 1);
-    const float blotch = tess_noise(vec3_times(point, 2.6f), 2, stone->seed + 2);
-    tess_vec3 colour = vec3_times(block->tint, 1.0f + 0.55f * stratum);
-    colour = vec3_mix(colour, iron, 0.5f * ease(-0.15f, -0.5f, stratum));
-    colour = vec3_mix(colour, pale_lichen, block->lichen * ease(0.35f, 0.55f, blotch + 0.35f * point.y));
+    const float stratum = tess_noise((tess_vec3){0.25f * point.x, 3.0f * point.y, 0.25f * point.z}, 1, seed + 1);
+    const float blotch = tess_noise(vec3_times(point, 3.5f), 1, seed + 2);
+    tess_vec3 colour = vec3_times(block->tint, 1.0f + 0.4f * stratum);
+    colour = vec3_mix(colour, iron, 0.45f * ease(-0.2f, -0.6f, stratum));
+    colour = vec3_mix(colour, lichen, block->lichen * ease(0.5f, 0.8f, blotch + 0.6f * point.y));
 
-    const float height = (world.y - moor_height(block->moor_seed, world.x, world.z)) / (stone->radius * stone->stature);
-    colour = vec3_mix(colour, moss, 0.7f * ease(0.35f, 0.05f, height + 0.4f * blotch));
-    return vec3_times(colour, 0.3f + 0.7f * ease(-0.1f, 0.6f, height));
+    const float height = clearance(block, world);
+    colour = vec3_mix(colour, moss, 0.7f * ease(0.4f, 0.05f, height + 0.3f * blotch));
+    const float under_overhang = ease(-0.2f, -0.8f, point.y);
+    return vec3_times(colour, (0.3f + 0.7f * ease(-0.1f, 0.7f, height)) * (1.0f - 0.6f * under_overhang));
+}
+
+static tess_vec3 ground_beneath(const rock *stone, uint32_t moor_seed) {
+    const float x = stone->centre.x;
+    const float z = stone->centre.z;
+    const float height = moor_height(moor_seed, x, z);
+    return (tess_vec3){(moor_height(moor_seed, x + stone->radius, z) - height) / stone->radius, height,
+                       (moor_height(moor_seed, x, z + stone->radius) - height) / stone->radius};
 }
 
 static boulder plan(const rock *stone, uint32_t moor_seed) {
-    static const tess_vec3 slate = {0.24f, 0.24f, 0.25f};
-    static const tess_vec3 sandstone = {0.44f, 0.38f, 0.31f};
+    static const tess_vec3 slate = {0.15f, 0.155f, 0.16f};
+    static const tess_vec3 sandstone = {0.30f, 0.275f, 0.24f};
     uint32_t state = stone->seed;
-    boulder block = {.stone = stone, .moor_seed = moor_seed};
+    boulder block = {.stone = stone, .ground = ground_beneath(stone, moor_seed)};
     choose_fractures(&block, &state);
     block.tint = vec3_mix(slate, sandstone, tess_random(&state));
     block.lichen = random_between(&state, 0.2f, 0.9f);
     const tess_vec3 size =
         vec3_times((tess_vec3){1.0f, stone->stature, random_between(&state, 0.7f, 1.0f)}, stone->radius);
     const tess_mat4 turn = tess_mat4_rotation((tess_vec3){0.0f, 1.0f, 0.0f}, random_between(&state, 0.0f, 2.0f * PI));
-    const tess_mat4 lean = tess_mat4_rotation((tess_vec3){0.3f, 0.0f, 1.0f}, random_between(&state, -0.1f, 0.35f));
+    const tess_mat4 lean = tess_mat4_rotation((tess_vec3){0.3f, 0.0f, 1.0f}, random_between(&state, -0.05f, 0.2f));
     const tess_mat4 pose = tess_mat4_multiply(tess_mat4_translation(stone->centre), tess_mat4_multiply(lean, turn));
     block.transform = tess_mat4_multiply(pose, tess_mat4_scaling(size));
     return block;
@@ -117,7 +132,8 @@ bool boulder_build(demo_scene *scene, uint32_t moor_seed, const rock *stone, con
                                 .triangle_count = sphere->triangle_count,
                                 .positions = positions,
                                 .colours = colours,
-                                .indices = sphere->indices};
+                                .indices = sphere->indices,
+                                .flat = true};
     *transform = block.transform;
     return true;
 }

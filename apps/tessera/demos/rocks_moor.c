@@ -7,7 +7,7 @@
 #include <string.h>
 
 // Samples crowd around this z, just ahead of the camera, and around x = 0.
-#define FOCUS_Z (MOOR_VIEWPOINT_Z - 12.0f)
+#define FOCUS_Z (MOOR_VIEWPOINT_Z - 15.0f)
 
 typedef struct moor_grid {
     uint32_t side;
@@ -29,41 +29,42 @@ float moor_height(uint32_t seed, float x, float z) {
     const float from_crest = (hypotf(x, z) - 62.0f) / 15.0f;
     const float rim = expf(-from_crest * from_crest) * ease(45.0f, 0.0f, z) * 5.0f;
     const float hills = 9.0f * hill(x, z, -30.0f, -48.0f, 26.0f, 18.0f) +
-                        6.0f * hill(x, z, 27.0f, -8.0f, 17.0f, 14.0f) + 3.0f * hill(x, z, -20.0f, 10.0f, 14.0f, 9.0f) +
+                        5.0f * hill(x, z, 21.0f, -7.0f, 17.0f, 14.0f) + 3.0f * hill(x, z, -20.0f, 10.0f, 14.0f, 9.0f) +
                         3.0f * hill(x, z, -2.0f, 44.0f, 20.0f, 15.0f);
-    return rim + hills + 1.3f * noise_at(seed, x, z, 17.0f, 3) + 0.16f * noise_at(seed + 1, x, z, 2.3f, 2);
+    return rim + hills + 1.3f * noise_at(seed, x, z, 17.0f, 3) + 0.1f * noise_at(seed + 1, x, z, 2.8f, 1);
 }
 
 // Maps 0..1 across the moor, with the smallest steps at `focus`.
 static float spread(float fraction, float focus) {
-    const float split = 0.5f + 0.3f * focus / MOOR_HALF_WIDTH;
+    const float split = 0.5f + 0.2f * focus / MOOR_HALF_WIDTH;
     const float away = fraction < split ? fraction / split - 1.0f : (fraction - split) / (1.0f - split);
     const float reach = fraction < split ? MOOR_HALF_WIDTH + focus : MOOR_HALF_WIDTH - focus;
-    return focus + reach * away * (0.25f + 0.75f * fabsf(away));
+    return focus + reach * away * (0.2f + 0.8f * away * away);
 }
 
-static tess_vec3 turf_colour(uint32_t seed, float x, float z, float tussock) {
-    static const tess_vec3 grass = {0.13f, 0.17f, 0.04f};
-    static const tess_vec3 straw = {0.40f, 0.30f, 0.10f};
-    static const tess_vec3 bracken = {0.27f, 0.11f, 0.04f};
-    static const tess_vec3 heather = {0.11f, 0.06f, 0.06f};
-    const float ragged = 0.22f * noise_at(seed + 3, x, z, 0.8f, 2) + 0.12f * tussock;
-    tess_vec3 colour = vec3_mix(grass, straw, ease(-0.35f, 0.35f, noise_at(seed + 4, x, z, 8.0f, 3) + ragged));
-    colour = vec3_mix(colour, bracken, 0.8f * ease(0.15f, 0.35f, noise_at(seed + 5, x, z, 13.0f, 4) + ragged));
-    colour = vec3_mix(colour, heather, 0.8f * ease(0.25f, 0.4f, noise_at(seed + 6, x, z, 6.0f, 3) + ragged));
-    return vec3_times(colour, 1.0f + 0.35f * tussock);
+static tess_vec3 turf_colour(uint32_t seed, float x, float z, float tuft) {
+    static const tess_vec3 grass = {0.115f, 0.135f, 0.05f};
+    static const tess_vec3 straw = {0.30f, 0.235f, 0.105f};
+    static const tess_vec3 bracken = {0.19f, 0.095f, 0.05f};
+    const float ragged = 0.2f * noise_at(seed + 3, x, z, 1.1f, 2) + 0.3f * tuft;
+    const tess_vec3 sward = vec3_mix(grass, straw, ease(-0.7f, 0.9f, noise_at(seed + 4, x, z, 11.0f, 3) + ragged));
+    const float fern = 0.8f * ease(0.2f, 0.7f, noise_at(seed + 5, x, z, 15.0f, 3) - ragged);
+    return vec3_times(vec3_mix(sward, bracken, fern), 1.0f + 0.25f * tuft);
 }
 
 static void lay_turf(uint32_t seed, const moor_grid *grid) {
     const float last = (float)(grid->side - 1);
+    uint32_t state = seed + 2;
     for (size_t row = 0; row < grid->side; row++) {
         for (size_t column = 0; column < grid->side; column++) {
             const float x = spread((float)column / last, 0.0f);
             const float z = spread((float)row / last, FOCUS_Z);
-            const float tussock = noise_at(seed + 2, x, z, 0.4f, 2);
-            const tess_vec3 colour = turf_colour(seed, x, z, tussock);
+            // Grass is finer than the grid, so each vertex stands for a tuft of its own: the taller, the paler.
+            const float tussock = noise_at(seed + 2, x, z, 0.5f, 1);
+            const float tuft = 0.5f * tussock + random_between(&state, -0.7f, 0.7f);
+            const tess_vec3 colour = turf_colour(seed, x, z, tuft);
             const size_t vertex = row * grid->side + column;
-            const float position[3] = {x, moor_height(seed, x, z) + 0.06f * tussock, z};
+            const float position[3] = {x, moor_height(seed, x, z) + 0.03f * tuft, z};
             const float rgba[4] = {colour.x, colour.y, colour.z, 1.0f};
             memcpy(&grid->positions[3 * vertex], position, sizeof position);
             memcpy(&grid->colours[4 * vertex], rgba, sizeof rgba);
@@ -82,7 +83,7 @@ static size_t count_below(const float *values, size_t stride, uint32_t side, flo
 
 // A rock hides part of the sky from the ground around it.
 static void darken_around(const rock *stone, const moor_grid *grid) {
-    const float reach = 2.2f * stone->radius;
+    const float reach = 2.4f * stone->radius;
     const size_t row_stride = 3 * (size_t)grid->side;
     const size_t first_column = count_below(grid->positions, 3, grid->side, stone->centre.x - reach);
     const size_t end_column = count_below(grid->positions, 3, grid->side, stone->centre.x + reach);
@@ -92,9 +93,9 @@ static void darken_around(const rock *stone, const moor_grid *grid) {
         for (size_t vertex = row * grid->side + first_column; vertex < row * grid->side + end_column; vertex++) {
             const float *position = &grid->positions[3 * vertex];
             const float nearness =
-                ease(reach, 0.5f * stone->radius, hypotf(position[0] - stone->centre.x, position[2] - stone->centre.z));
+                ease(reach, 0.6f * stone->radius, hypotf(position[0] - stone->centre.x, position[2] - stone->centre.z));
             for (size_t channel = 0; channel < 3; channel++) {
-                grid->colours[4 * vertex + channel] *= 1.0f - 0.8f * nearness * nearness;
+                grid->colours[4 * vertex + channel] *= 1.0f - 0.85f * nearness * nearness;
             }
         }
     }
@@ -115,7 +116,7 @@ static const uint32_t *grid_indices(demo_scene *scene, uint32_t side, uint32_t *
 
 bool moor_build(demo_scene *scene, uint32_t seed, const rock *rocks, uint32_t count, tess_geometry *geometry) {
     // The ground's detail follows the population, so that a small demo is a quick one.
-    const uint32_t side = (uint32_t)fminf(32.0f + 11.0f * sqrtf((float)count), 600.0f);
+    const uint32_t side = (uint32_t)fminf(32.0f + 12.0f * sqrtf((float)count), 640.0f);
     const moor_grid grid = {side, demo_allocate(scene, (size_t)side * side, sizeof(float[3])),
                             demo_allocate(scene, (size_t)side * side, sizeof(float[4]))};
     if (grid.positions == NULL || grid.colours == NULL) {
@@ -125,7 +126,8 @@ bool moor_build(demo_scene *scene, uint32_t seed, const rock *rocks, uint32_t co
     for (uint32_t i = 0; i < count; i++) {
         darken_around(&rocks[i], &grid);
     }
-    *geometry = (tess_geometry){.vertex_count = side * side, .positions = grid.positions, .colours = grid.colours};
+    *geometry = (tess_geometry){
+        .vertex_count = side * side, .positions = grid.positions, .colours = grid.colours, .flat = true};
     geometry->indices = grid_indices(scene, side, &geometry->triangle_count);
     return geometry->indices != NULL;
 }
