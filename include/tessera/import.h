@@ -9,6 +9,10 @@ typedef struct tess_import_options {
     void (*warn)(void *user, const char *message);
     void *warn_user;
     tess_allocator allocator;
+
+    /// For models that are not trusted: the files that they name must lie within this folder once links are followed.
+    /// NULL allows any regular file. The network is never used.
+    const char *confine_to;
 } tess_import_options;
 
 /// Reads a model, whose format is told by its content. `options` may be NULL.
