@@ -50,6 +50,41 @@ void tess_affine_apply(const tess_affine *transform, const double vector[3], dou
     }
 }
 
+tess_affine tess_affine_mix(const tess_affine *a, const tess_affine *b, double share) {
+    tess_affine result;
+    for (size_t column = 0; column < 4; column++) {
+        for (size_t row = 0; row < 3; row++) {
+            result.columns[column][row] = a->columns[column][row] * (1.0 - share) + b->columns[column][row] * share;
+        }
+    }
+    return result;
+}
+
+static double cofactor(const tess_affine *transform, size_t column, size_t row) {
+    const double *a = transform->columns[(column + 1) % 3];
+    const double *b = transform->columns[(column + 2) % 3];
+    return a[(row + 1) % 3] * b[(row + 2) % 3] - a[(row + 2) % 3] * b[(row + 1) % 3];
+}
+
+double tess_affine_determinant(const tess_affine *transform) {
+    double sum = 0.0;
+    for (size_t row = 0; row < 3; row++) {
+        sum += transform->columns[0][row] * cofactor(transform, 0, row);
+    }
+    return sum;
+}
+
+tess_affine tess_affine_for_normals(const tess_affine *transform) {
+    const double side = tess_affine_determinant(transform) < 0.0 ? -1.0 : 1.0;
+    tess_affine result = {0};
+    for (size_t column = 0; column < 3; column++) {
+        for (size_t row = 0; row < 3; row++) {
+            result.columns[column][row] = side * cofactor(transform, column, row);
+        }
+    }
+    return result;
+}
+
 bool tess_affine_is_finite(const tess_affine *transform) {
     for (size_t column = 0; column < 4; column++) {
         for (size_t row = 0; row < 3; row++) {

@@ -22,6 +22,14 @@ tess_affine tess_affine_multiply(const tess_affine *second, const tess_affine *f
 // `weight` is 1 for a point and 0 for a direction. `result` must not be `vector`.
 void tess_affine_apply(const tess_affine *transform, const double vector[3], double weight, double result[3]);
 
+// Goes from `a` at a share of 0 to `b` at 1, entry by entry.
+tess_affine tess_affine_mix(const tess_affine *a, const tess_affine *b, double share);
+
+double tess_affine_determinant(const tess_affine *transform);
+
+// Turns normals as `transform` turns their surface, though not to unit length.
+tess_affine tess_affine_for_normals(const tess_affine *transform);
+
 // Whether floats can hold every entry.
 bool tess_affine_is_finite(const tess_affine *transform);
 

@@ -269,9 +269,7 @@ static tess_status join_parts(tess_importer *importer, tess_draft *parts, size_t
         vertex_count += parts[i].vertex_count;
         triangle_count += parts[i].triangle_count;
     }
-    if (vertex_count > TESS_MAX_MESH_ITEMS || triangle_count > TESS_MAX_MESH_ITEMS) {
-        return TESS_UNSUPPORTED(importer, "a mesh has over %u vertices or triangles; split it", TESS_MAX_MESH_ITEMS);
-    }
+    TESS_TRY(tess_import_check_mesh_size(importer, vertex_count, triangle_count));
     *whole = (tess_draft){
         .vertex_count = (uint32_t)vertex_count, .triangle_count = (uint32_t)triangle_count, .flat = parts[0].flat};
     for (size_t index = 0; index < ATTRIBUTE_COUNT; index++) {

@@ -69,11 +69,27 @@ static tess_status check_version(tess_gltf *gltf) {
 
 static bool is_known_extension(const char *name) {
     static const char *const known[] = {
-        "EXT_mesh_gpu_instancing", "EXT_meshopt_compression",         "KHR_lights_punctual",
-        "KHR_materials_clearcoat", "KHR_materials_emissive_strength", "KHR_materials_ior",
-        "KHR_materials_sheen",     "KHR_materials_specular",          "KHR_materials_transmission",
-        "KHR_materials_unlit",     "KHR_materials_variants",          "KHR_materials_volume",
-        "KHR_mesh_quantization",   "KHR_meshopt_compression",         "KHR_node_visibility",
+        "EXT_mesh_gpu_instancing",
+        "EXT_meshopt_compression",
+        "EXT_texture_webp",
+        "KHR_draco_mesh_compression",
+        "KHR_lights_punctual",
+        "KHR_materials_clearcoat",
+        "KHR_materials_emissive_strength",
+        "KHR_materials_ior",
+        "KHR_materials_sheen",
+        "KHR_materials_specular",
+        "KHR_materials_transmission",
+        "KHR_materials_unlit",
+        "KHR_materials_variants",
+        "KHR_materials_volume",
+        "KHR_mesh_quantization",
+        "KHR_meshopt_compression",
+        "KHR_node_visibility",
+        "KHR_texture_transform",
+        // These have warnings of their own, given only where they matter.
+        "KHR_materials_pbrSpecularGlossiness",
+        "KHR_texture_basisu",
     };
     for (size_t i = 0; i < TESS_COUNT(known); i++) {
         if (strcmp(name, known[i]) == 0) {
@@ -125,7 +141,7 @@ static tess_status read_document(tess_gltf *gltf) {
 tess_status tess_gltf_read(tess_importer *importer, tess_bytes bytes) {
     tess_gltf gltf = {.importer = importer};
     tess_bytes json = bytes;
-    if (bytes.size >= 4 && memcmp(bytes.data, "glTF", 4) == 0) {
+    if (tess_bytes_match(bytes, 0, "glTF")) {
         TESS_TRY(split_container(&gltf, bytes, &json));
     }
     TESS_TRY(parse_json(&gltf, json));

@@ -20,6 +20,11 @@ typedef struct tess_gltf_mesh {
     uint32_t material;
 } tess_gltf_mesh;
 
+typedef struct tess_gltf_image {
+    bool is_read;
+    uint32_t image;
+} tess_gltf_image;
+
 typedef struct tess_gltf {
     tess_importer *importer;
     json_t *root;
@@ -34,8 +39,9 @@ typedef struct tess_gltf {
     tess_bytes *views;
     tess_gltf_node *nodes;
     tess_gltf_mesh *meshes;
-    tess_named_image *images;
+    tess_gltf_image *images;
 
+    uint64_t triangles_read;
     json_t *shapes; // From a description of a mesh's geometry to the model's mesh that has it.
 } tess_gltf;
 
@@ -104,6 +110,8 @@ tess_status tess_gltf_within(tess_gltf *gltf, tess_status status, const char *ki
 // The bytes of the buffer view that `object` names, decompressed. `stride` may be NULL.
 tess_status tess_gltf_view_bytes(tess_gltf *gltf, const json_t *object, tess_bytes *bytes, size_t *stride);
 
+tess_status tess_gltf_component_type(tess_gltf *gltf, const json_t *object, tess_scalar *type);
+
 // Opens the accessor that `reference` names, if it is not NULL. It must have from `least_width` to `most_width`
 // numbers an element, and `count` elements unless that is zero.
 tess_status tess_gltf_open_accessor(tess_gltf *gltf, const json_t *reference, uint32_t least_width, uint32_t most_width,
@@ -112,6 +120,12 @@ tess_status tess_gltf_open_accessor(tess_gltf *gltf, const json_t *reference, ui
 // Writes the accessor's `width` numbers.
 void tess_gltf_read_element(const tess_gltf_accessor *accessor, uint32_t index, double *values);
 
+// gltf_texture.c
+
+// Gives the material the map that the member `key` of `owner` describes, if there is one.
+tess_status tess_gltf_read_map(tess_gltf *gltf, const json_t *owner, const char *key, tess_map which,
+                               tess_model_material *material);
+
 // gltf_material.c
 
 // The model's materials then have the same indices as the file's.
@@ -119,8 +133,8 @@ tess_status tess_gltf_read_materials(tess_gltf *gltf);
 
 // gltf_mesh.c
 
-// Finds or makes the mesh that `node` shows.
-tess_status tess_gltf_read_mesh(tess_gltf *gltf, const json_t *node, tess_gltf_mesh *result);
+// Finds or makes the mesh that `node` shows. A skin replaces `transform`, since its joints alone place the mesh.
+tess_status tess_gltf_read_mesh(tess_gltf *gltf, const json_t *node, tess_gltf_mesh *result, tess_affine *transform);
 
 // gltf_scene.c
 

@@ -136,7 +136,7 @@ static tess_status locate(tess_gltf *gltf, const json_t *object, uint32_t count,
     return TESS_OK;
 }
 
-static tess_status read_component_type(tess_gltf *gltf, const json_t *object, tess_scalar *type) {
+tess_status tess_gltf_component_type(tess_gltf *gltf, const json_t *object, tess_scalar *type) {
     const uint32_t gl_byte = 5120; // OpenGL numbers the types in the order of tess_scalar.
     const uint32_t code = tess_gltf_count(gltf, object, "componentType", 0);
     if (code < gl_byte || code > gl_byte + TESS_FLOAT32) {
@@ -168,7 +168,7 @@ static tess_status open_sparse(tess_gltf *gltf, const json_t *sparse, tess_gltf_
     }
     const json_t *indices = tess_gltf_member(gltf, sparse, "indices", JSON_OBJECT);
     const json_t *values = tess_gltf_member(gltf, sparse, "values", JSON_OBJECT);
-    TESS_TRY(read_component_type(gltf, indices, &accessor->sparse_index_type));
+    TESS_TRY(tess_gltf_component_type(gltf, indices, &accessor->sparse_index_type));
     TESS_TRY(
         locate(gltf, indices, count, tess_scalar_size(accessor->sparse_index_type), &accessor->sparse_indices, NULL));
     TESS_TRY(locate(gltf, values, count, accessor->width * tess_scalar_size(accessor->type), &accessor->sparse_values,
@@ -191,7 +191,7 @@ static tess_status open_accessor(tess_gltf *gltf, const json_t *json, uint32_t l
     if (accessor->width < least_width || accessor->width > most_width) {
         return TESS_MALFORMED(importer, "its type is '%.20s', where %u numbers are needed", type, least_width);
     }
-    TESS_TRY(read_component_type(gltf, json, &accessor->type));
+    TESS_TRY(tess_gltf_component_type(gltf, json, &accessor->type));
     accessor->normalised = tess_gltf_flag(gltf, json, "normalized", false);
     accessor->count = tess_gltf_count(gltf, json, "count", TESS_NO_INDEX);
     if (accessor->count == TESS_NO_INDEX) {
@@ -247,9 +247,8 @@ void tess_gltf_read_element(const tess_gltf_accessor *accessor, uint32_t index, 
     const size_t size = tess_scalar_size(accessor->type);
     for (size_t i = 0; i < accessor->width; i++) {
         values[i] = element != NULL ? tess_scalar_load(accessor->type, element + i * size, false) : 0.0;
-        if (accessor->normalised && accessor->type != TESS_FLOAT32) {
-            values[i] /= tess_scalar_unit(accessor->type);
-            values[i] = values[i] < -1.0 ? -1.0 : values[i];
+        if (accessor->normalised) {
+            values[i] = tess_scalar_normalise(accessor->type, values[i]);
         }
     }
 }

@@ -1,4 +1,4 @@
-// Materials, with their textures and samplers.
+// Materials and their extensions.
 #include "import/gltf.h"
 
 #include "base/maths.h"
@@ -71,6 +71,51 @@ static void read_extensions(tess_gltf *gltf, const json_t *json, tess_material_d
     desc->clearcoat_normal_scale = tess_gltf_factor(gltf, normal, "scale", 1.0, -1e6f, 1e6f);
 }
 
+static tess_status read_maps(tess_gltf *gltf, const json_t *json, tess_model_material *material) {
+    static const struct {
+        const char *extension;
+        const char *key;
+    } places[TESS_MAP_COUNT] = {
+        [TESS_MAP_BASE_COLOUR] = {NULL, "baseColorTexture"},
+        [TESS_MAP_METAL_ROUGHNESS] = {NULL, "metallicRoughnessTexture"},
+        [TESS_MAP_NORMAL] = {NULL, "normalTexture"},
+        [TESS_MAP_OCCLUSION] = {NULL, "occlusionTexture"},
+        [TESS_MAP_EMISSION] = {NULL, "emissiveTexture"},
+        [TESS_MAP_TRANSMISSION] = {"KHR_materials_transmission", "transmissionTexture"},
+        [TESS_MAP_SPECULAR] = {"KHR_materials_specular", "specularTexture"},
+        [TESS_MAP_SPECULAR_COLOUR] = {"KHR_materials_specular", "specularColorTexture"},
+        [TESS_MAP_SHEEN_COLOUR] = {"KHR_materials_sheen", "sheenColorTexture"},
+        [TESS_MAP_SHEEN_ROUGHNESS] = {"KHR_materials_sheen", "sheenRoughnessTexture"},
+        [TESS_MAP_CLEARCOAT] = {"KHR_materials_clearcoat", "clearcoatTexture"},
+        [TESS_MAP_CLEARCOAT_ROUGHNESS] = {"KHR_materials_clearcoat", "clearcoatRoughnessTexture"},
+        [TESS_MAP_CLEARCOAT_NORMAL] = {"KHR_materials_clearcoat", "clearcoatNormalTexture"},
+    };
+    for (size_t map = 0; map < TESS_MAP_COUNT; map++) {
+        const json_t *owner = json;
+        if (places[map].extension != NULL) {
+            owner = tess_gltf_extension(gltf, json, places[map].extension);
+        } else if (map == TESS_MAP_BASE_COLOUR || map == TESS_MAP_METAL_ROUGHNESS) {
+            owner = json_object_get(json, "pbrMetallicRoughness");
+        }
+        TESS_TRY(tess_gltf_read_map(gltf, owner, places[map].key, (tess_map)map, material));
+    }
+    return TESS_OK;
+}
+
+// This retired extension is all that many older files have. Its diffuse part keeps them from being white metal.
+static tess_status approximate_glossiness(tess_gltf *gltf, const json_t *json, tess_model_material *material) {
+    const json_t *glossy = tess_gltf_extension(gltf, json, "KHR_materials_pbrSpecularGlossiness");
+    if (glossy == NULL || json_object_size(json_object_get(json, "pbrMetallicRoughness")) > 0) {
+        return TESS_OK;
+    }
+    tess_import_warn(gltf->importer, "KHR_materials_pbrSpecularGlossiness is drawn without its specular colours");
+    read_base_colour(gltf, glossy, "diffuseFactor", &material->desc);
+    material->desc.metalness = 0.0f;
+    const bool has_map = json_object_get(glossy, "specularGlossinessTexture") != NULL;
+    material->desc.roughness = 1.0f - read_fraction(gltf, glossy, "glossinessFactor", 1.0) * (has_map ? 0.5f : 1.0f);
+    return tess_gltf_read_map(gltf, glossy, "diffuseTexture", TESS_MAP_BASE_COLOUR, material);
+}
+
 static tess_status read_material(tess_gltf *gltf, const json_t *json) {
     if (!json_is_object(json)) {
         return TESS_MALFORMED(gltf->importer, "it is not an object");
@@ -79,6 +124,12 @@ static tess_status read_material(tess_gltf *gltf, const json_t *json) {
     TESS_TRY(tess_import_name(gltf->importer, json_string_value(json_object_get(json, "name")), &material.name));
     TESS_TRY(read_core(gltf, json, &material.desc));
     read_extensions(gltf, json, &material.desc);
+    TESS_TRY(read_maps(gltf, json, &material));
+    TESS_TRY(approximate_glossiness(gltf, json, &material));
+    const bool has_emission_map = json_is_object(json_object_get(json, "emissiveTexture"));
+    if (has_emission_map && material.images[TESS_MAP_EMISSION] == TESS_NO_INDEX) {
+        material.desc.emission = tess_vec3_make(0.0f, 0.0f, 0.0f); // The factor alone would light up the whole surface.
+    }
     return TESS_APPEND(&gltf->importer->kept, gltf->importer->materials, material);
 }
 

@@ -33,13 +33,13 @@ static tess_status describe_primitives(mesh_key *key, const json_t *primitives, 
     return TESS_OK;
 }
 
-static tess_status describe_shape(mesh_key *key, const json_t *primitives, const json_t *skin, const json_t *weights) {
+static tess_status describe_shape(mesh_key *key, const json_t *primitives, const tess_gltf_pose *pose) {
     static const char *const members[] = {"attributes", "indices", "mode", "targets", "extensions"};
     for (size_t i = 0; i < TESS_COUNT(members); i++) {
         TESS_TRY(describe_primitives(key, primitives, members[i]));
     }
-    TESS_TRY(describe(key, skin));
-    return describe(key, weights);
+    TESS_TRY(describe(key, pose->skin));
+    return describe(key, pose->weights);
 }
 
 static bool recall(const tess_gltf *gltf, const mesh_key *key, size_t length, uint32_t *mesh) {
@@ -91,10 +91,10 @@ static tess_status make_mesh(tess_gltf *gltf, const json_t *json, const tess_glt
     return TESS_OK;
 }
 
-static tess_status share_or_make_mesh(tess_gltf *gltf, const json_t *json, const json_t *skin, const json_t *weights,
-                                      mesh_key *key, tess_gltf_mesh *result) {
+static tess_status share_or_make_mesh(tess_gltf *gltf, const json_t *json, const tess_gltf_pose *pose, mesh_key *key,
+                                      tess_gltf_mesh *result) {
     const json_t *primitives = tess_gltf_member(gltf, json, "primitives", JSON_ARRAY);
-    TESS_TRY(describe_shape(key, primitives, skin, weights));
+    TESS_TRY(describe_shape(key, primitives, pose));
     const size_t shape_length = key->text.count;
     TESS_TRY(describe_primitives(key, primitives, "material"));
     *result = (tess_gltf_mesh){.is_read = true, .material = TESS_NO_INDEX};
@@ -108,29 +108,42 @@ static tess_status share_or_make_mesh(tess_gltf *gltf, const json_t *json, const
         result->material = common;
         return TESS_OK;
     }
-    tess_gltf_pose pose = {.weights = weights};
-    TESS_TRY(make_mesh(gltf, json, &pose, &result->mesh));
+    TESS_TRY(make_mesh(gltf, json, pose, &result->mesh));
     TESS_TRY(remember(gltf, key, shape_length, result->mesh));
     return remember(gltf, key, key->text.count, result->mesh);
 }
 
-tess_status tess_gltf_read_mesh(tess_gltf *gltf, const json_t *node, tess_gltf_mesh *result) {
+static bool has_joints(const json_t *mesh) {
+    const json_t *primitives = json_object_get(mesh, "primitives");
+    for (size_t i = 0; i < json_array_size(primitives); i++) {
+        if (json_object_get(json_object_get(json_array_get(primitives, i), "attributes"), "JOINTS_0") != NULL) {
+            return true;
+        }
+    }
+    return false;
+}
+
+tess_status tess_gltf_read_mesh(tess_gltf *gltf, const json_t *node, tess_gltf_mesh *result, tess_affine *transform) {
     tess_gltf_item mesh;
     TESS_TRY(tess_gltf_require(gltf, node, "mesh", "meshes", &mesh));
-    const json_t *skin = json_object_get(node, "skin");
-    const json_t *weights = tess_gltf_member(gltf, node, "weights", JSON_ARRAY);
-    const bool is_same_for_all_nodes = skin == NULL && weights == NULL;
+    tess_gltf_pose pose = {.weights = tess_gltf_member(gltf, node, "weights", JSON_ARRAY),
+                           .skin = json_object_get(node, "skin")};
+    if (pose.skin != NULL && !has_joints(mesh.json)) {
+        pose.skin = NULL;
+    }
+    const bool is_same_for_all_nodes = pose.skin == NULL && pose.weights == NULL;
     if (is_same_for_all_nodes && gltf->meshes[mesh.index].is_read) {
         *result = gltf->meshes[mesh.index];
         return TESS_OK;
     }
-    if (weights == NULL) {
-        weights = tess_gltf_member(gltf, mesh.json, "weights", JSON_ARRAY);
+    if (pose.weights == NULL) {
+        pose.weights = tess_gltf_member(gltf, mesh.json, "weights", JSON_ARRAY);
     }
+    TESS_TRY(tess_gltf_read_skin(gltf, &pose, transform));
     mesh_key key = {.pool = &gltf->importer->scratch};
-    TESS_TRY(
-        tess_gltf_within(gltf, share_or_make_mesh(gltf, mesh.json, skin, weights, &key, result), "mesh", mesh.index));
+    TESS_TRY(tess_gltf_within(gltf, share_or_make_mesh(gltf, mesh.json, &pose, &key, result), "mesh", mesh.index));
     tess_pool_release(key.pool, key.text.items);
+    tess_pool_release(key.pool, pose.joints);
     if (is_same_for_all_nodes) {
         gltf->meshes[mesh.index] = *result;
     }

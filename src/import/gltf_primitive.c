@@ -1,5 +1,10 @@
 #include "import/gltf_primitive.h"
 
+// Primitives can use the same accessors over and over, so that a small file unfolds into any number of triangles.
+// The best compression needs more than a bit for each.
+#define FREE_TRIANGLES (1u << 24)
+#define MOST_TRIANGLES_A_BYTE 16u
+
 enum {
     MODE_POINTS = 0,
     MODE_TRIANGLES = 4,
@@ -11,8 +16,12 @@ tess_status tess_gltf_open_attribute(tess_gltf_primitive *primitive, const char 
                                      uint32_t most_width, tess_gltf_accessor *accessor) {
     tess_gltf *gltf = primitive->gltf;
     const json_t *attributes = tess_gltf_member(gltf, primitive->json, "attributes", JSON_OBJECT);
-    const tess_status status = tess_gltf_open_accessor(gltf, json_object_get(attributes, name), least_width, most_width,
-                                                       primitive->source_count, accessor);
+    const json_t *reference = json_object_get(attributes, name);
+    const uint32_t draco_id = tess_gltf_count(gltf, primitive->draco_ids, name, TESS_NO_INDEX);
+    const tess_status status =
+        draco_id != TESS_NO_INDEX
+            ? tess_gltf_open_draco_attribute(primitive, draco_id, reference, least_width, most_width, accessor)
+            : tess_gltf_open_accessor(gltf, reference, least_width, most_width, primitive->source_count, accessor);
     if (status != TESS_OK) {
         tess_error_prefix(gltf->importer->error, "%s: ", name);
     }
@@ -35,8 +44,10 @@ static tess_status read_triangles(tess_gltf_primitive *primitive, uint32_t mode,
     tess_draft *draft = &primitive->draft;
     const uint32_t length = indices->width > 0 ? indices->count : primitive->source_count;
     const uint32_t count = length < 3 ? 0 : mode == MODE_TRIANGLES ? length / 3 : length - 2;
-    if (count > TESS_MAX_MESH_ITEMS) {
-        return TESS_UNSUPPORTED(importer, "it has over %u triangles; split it", TESS_MAX_MESH_ITEMS);
+    TESS_TRY(tess_import_check_mesh_size(importer, primitive->source_count, count));
+    primitive->gltf->triangles_read += count;
+    if (primitive->gltf->triangles_read > FREE_TRIANGLES + importer->bytes_read * MOST_TRIANGLES_A_BYTE) {
+        return TESS_UNSUPPORTED(importer, "its meshes repeat the same data too often; use instances instead");
     }
     if (mode == MODE_TRIANGLES && length % 3 != 0) {
         tess_import_warn(importer, "a list of triangles ends in an incomplete one, which is left out");
@@ -104,7 +115,7 @@ static tess_status read_attribute(tess_gltf_primitive *primitive, const char *na
             (*values)[vertex * width + i] = (float)element[i];
         }
     }
-    return TESS_OK;
+    return tess_gltf_morph(primitive, name, width, *values);
 }
 
 static tess_status read_attributes(tess_gltf_primitive *primitive) {
@@ -120,25 +131,31 @@ static tess_status read_attributes(tess_gltf_primitive *primitive) {
     return read_attribute(primitive, "TEXCOORD_1", 2, 2, &draft->uvs[1]);
 }
 
-static tess_status read_surface(tess_gltf_primitive *primitive, uint32_t mode, const tess_gltf_pose *pose) {
-    (void)pose;
+static tess_status read_surface(tess_gltf_primitive *primitive, uint32_t mode) {
     tess_gltf *gltf = primitive->gltf;
     tess_gltf_accessor indices;
-    TESS_TRY(tess_gltf_open_accessor(gltf, json_object_get(primitive->json, "indices"), 1, 1, 0, &indices));
+    const json_t *draco = tess_gltf_extension(gltf, primitive->json, "KHR_draco_mesh_compression");
+    if (draco != NULL) {
+        TESS_TRY(tess_gltf_open_draco(primitive, draco, &indices));
+        mode = MODE_TRIANGLES;
+    } else {
+        TESS_TRY(tess_gltf_open_accessor(gltf, json_object_get(primitive->json, "indices"), 1, 1, 0, &indices));
+    }
     tess_gltf_accessor positions;
     TESS_TRY(tess_gltf_open_attribute(primitive, "POSITION", 3, 3, &positions));
     if (positions.width == 0) {
         tess_import_warn(gltf->importer, "primitives without positions are left out");
         return TESS_OK;
     }
-    primitive->source_count = positions.count;
+    primitive->source_count = draco != NULL ? primitive->source_count : positions.count;
     indices.normalised = false;
     TESS_TRY(read_triangles(primitive, mode, &indices));
     if (primitive->draft.triangle_count == 0) {
         return TESS_OK;
     }
     TESS_TRY(keep_used_vertices(primitive));
-    return read_attributes(primitive);
+    TESS_TRY(read_attributes(primitive));
+    return tess_gltf_skin(primitive);
 }
 
 tess_status tess_gltf_read_primitive(tess_gltf *gltf, const json_t *json, const tess_gltf_pose *pose,
@@ -154,8 +171,10 @@ tess_status tess_gltf_read_primitive(tess_gltf *gltf, const json_t *json, const 
         importer->has_lines |= mode != MODE_POINTS;
         return TESS_OK;
     }
-    tess_gltf_primitive primitive = {.gltf = gltf, .json = json, .temporary.allocator = importer->options.allocator};
-    const tess_status status = read_surface(&primitive, mode, pose);
+    tess_gltf_primitive primitive = {
+        .gltf = gltf, .json = json, .pose = pose, .temporary.allocator = importer->options.allocator};
+    const tess_status status = read_surface(&primitive, mode);
+    tess_draco_destroy(primitive.draco);
     tess_pool_release_all(&primitive.temporary);
     *draft = primitive.draft;
     return status;

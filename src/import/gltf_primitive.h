@@ -2,21 +2,26 @@
 #ifndef TESS_IMPORT_GLTF_PRIMITIVE_H
 #define TESS_IMPORT_GLTF_PRIMITIVE_H
 
+#include "import/draco_bridge.h"
 #include "import/gltf.h"
 
 // How a node bends its mesh.
 typedef struct tess_gltf_pose {
     const json_t *weights; // Of the morph targets, or NULL.
-    size_t joint_count;    // Zero without a skin.
-    const tess_affine *joints;
+    const json_t *skin;    // An index, or NULL.
+    size_t joint_count;
+    tess_affine *joints;
 } tess_gltf_pose;
 
 typedef struct tess_gltf_primitive {
     tess_gltf *gltf;
     const json_t *json;
+    const tess_gltf_pose *pose;
     tess_pool temporary;
-    uint32_t source_count; // Vertices in the accessors. Primitives may share those, and each keeps only what it uses.
-    uint32_t *sources;     // For each vertex of the draft, its place in the accessors.
+    tess_draco *draco;
+    const json_t *draco_ids; // For each attribute in `draco`, its number there.
+    uint32_t source_count;   // Vertices in the accessors. Primitives may share those, and each keeps only what it uses.
+    uint32_t *sources;       // For each vertex of the draft, its place in the accessors.
     tess_draft draft;
 } tess_gltf_primitive;
 
@@ -29,5 +34,25 @@ tess_status tess_gltf_read_primitive(tess_gltf *gltf, const json_t *json, const 
 // As tess_gltf_open_accessor, for one of the primitive's attributes.
 tess_status tess_gltf_open_attribute(tess_gltf_primitive *primitive, const char *name, uint32_t least_width,
                                      uint32_t most_width, tess_gltf_accessor *accessor);
+
+// gltf_draco.c
+
+// Decodes the primitive, and gives its triangles as `indices`.
+tess_status tess_gltf_open_draco(tess_gltf_primitive *primitive, const json_t *extension, tess_gltf_accessor *indices);
+
+// `reference` names the accessor that describes the attribute.
+tess_status tess_gltf_open_draco_attribute(tess_gltf_primitive *primitive, uint32_t id, const json_t *reference,
+                                           uint32_t least_width, uint32_t most_width, tess_gltf_accessor *accessor);
+
+// gltf_pose.c
+
+// If the pose has a skin, fills in its joints, in the scratch pool, and replaces the instance's `transform`.
+tess_status tess_gltf_read_skin(tess_gltf *gltf, tess_gltf_pose *pose, tess_affine *transform);
+
+// Adds the weighted morph targets of the attribute `name` to the draft's `values` of it.
+tess_status tess_gltf_morph(tess_gltf_primitive *primitive, const char *name, uint32_t width, float *values);
+
+// Moves the draft's vertices by the pose's joints.
+tess_status tess_gltf_skin(tess_gltf_primitive *primitive);
 
 #endif

@@ -107,9 +107,10 @@ static tess_status add_mesh(tess_gltf *gltf, const json_t *node, const tess_affi
         return TESS_OK;
     }
     tess_gltf_mesh mesh;
-    TESS_TRY(tess_gltf_read_mesh(gltf, node, &mesh));
+    tess_affine transform = *world;
+    TESS_TRY(tess_gltf_read_mesh(gltf, node, &mesh, &transform));
     const json_t *instancing = tess_gltf_extension(gltf, node, "EXT_mesh_gpu_instancing");
-    return add_gpu_instances(gltf, tess_gltf_member(gltf, instancing, "attributes", JSON_OBJECT), mesh, world);
+    return add_gpu_instances(gltf, tess_gltf_member(gltf, instancing, "attributes", JSON_OBJECT), mesh, &transform);
 }
 
 static tess_status add_light(tess_gltf *gltf, const json_t *node, const tess_affine *world) {

@@ -1,6 +1,8 @@
 // The public entry points.
 #include "import/assemble.h"
+#include "import/assimp.h"
 #include "import/gltf.h"
+#include "import/hdr.h"
 #include "import/ply.h"
 #include "import/unpack.h"
 
@@ -16,16 +18,20 @@ typedef struct import_result {
 typedef tess_status (*content_reader)(tess_importer *importer, tess_bytes bytes, import_result *result);
 
 static tess_status read_model(tess_importer *importer, tess_bytes bytes, import_result *result) {
-    tess_text text = tess_text_of_bytes(bytes);
-    tess_text_skip_space(&text);
-    if (tess_text_starts_with(text, "ply")) {
+    tess_format format = TESS_FORMAT_OTHER;
+    TESS_TRY(tess_format_detect(importer, &bytes, &format));
+    if (format == TESS_FORMAT_PLY) {
         TESS_TRY(tess_ply_read(importer, bytes));
-    } else if (tess_text_starts_with(text, "glTF") || tess_text_starts_with(text, "{")) {
+    } else if (format == TESS_FORMAT_GLTF) {
         TESS_TRY(tess_gltf_read(importer, bytes));
     } else {
-        return TESS_UNSUPPORTED(importer, "it is neither PLY nor glTF");
+        TESS_TRY(tess_assimp_read(importer, bytes, format));
     }
     return tess_assemble_model(importer, &result->content.model);
+}
+
+static tess_status read_hdr(tess_importer *importer, tess_bytes bytes, import_result *result) {
+    return tess_hdr_read(importer, bytes, &result->content.image);
 }
 
 static tess_status read_content(tess_importer *importer, tess_bytes bytes, content_reader read,
@@ -34,6 +40,7 @@ static tess_status read_content(tess_importer *importer, tess_bytes bytes, conte
     if (bytes.size == 0) {
         return TESS_MALFORMED(importer, "the file is empty");
     }
+    importer->bytes_read = bytes.size;
     TESS_TRY(TESS_NEW(&importer->kept, *result, 1));
     return read(importer, bytes, *result);
 }
@@ -94,4 +101,20 @@ tess_status tess_import_model(const char *path, const tess_import_options *optio
 
 void tess_import_release_model(tess_model *model) {
     release_result((const import_result *)model);
+}
+
+tess_status tess_import_hdr(const char *path, const tess_import_options *options, tess_hdr_image **image,
+                            tess_error *error) {
+    if (path == NULL || image == NULL) {
+        return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "tess_import_hdr needs a path and a place for the image");
+    }
+    *image = NULL;
+    import_result *result = NULL;
+    TESS_TRY(run_import(path, options, read_hdr, &result, error));
+    *image = &result->content.image;
+    return TESS_OK;
+}
+
+void tess_import_release_hdr(tess_hdr_image *image) {
+    release_result((const import_result *)image);
 }

@@ -63,18 +63,29 @@ tess_model_material tess_import_blank_material(void) {
     return material;
 }
 
+tess_model_material tess_import_matte_material(float shade) {
+    tess_model_material material = tess_import_blank_material();
+    material.desc.base_colour = tess_vec3_make(shade, shade, shade);
+    material.desc.roughness = 0.8f;
+    return material;
+}
+
 tess_status tess_import_plain_material(tess_importer *importer, bool has_colours, uint32_t *material) {
     uint32_t *known = &importer->plain_materials[has_colours ? 1 : 0];
     if (*known == TESS_NO_INDEX) {
-        const float shade = has_colours ? 1.0f : 0.7f;
-        tess_model_material plain = tess_import_blank_material();
+        tess_model_material plain = tess_import_matte_material(has_colours ? 1.0f : 0.7f);
         plain.name = "default";
-        plain.desc.base_colour = (tess_vec3){shade, shade, shade};
-        plain.desc.roughness = 0.8f;
         *known = (uint32_t)importer->materials.count;
         TESS_TRY(TESS_APPEND(&importer->kept, importer->materials, plain));
     }
     *material = *known;
+    return TESS_OK;
+}
+
+tess_status tess_import_check_mesh_size(tess_importer *importer, uint64_t vertex_count, uint64_t triangle_count) {
+    if (vertex_count > TESS_MAX_MESH_ITEMS || triangle_count > TESS_MAX_MESH_ITEMS) {
+        return TESS_UNSUPPORTED(importer, "a mesh has over %u vertices or triangles; split it", TESS_MAX_MESH_ITEMS);
+    }
     return TESS_OK;
 }
 

@@ -63,6 +63,7 @@ typedef struct tess_importer {
     TESS_LIST(tess_placed_camera) cameras;
     TESS_LIST(tess_named_image) image_files;
 
+    uint64_t bytes_read;         // From all files, unpacked.
     uint32_t plain_materials[2]; // Grey and white, once they are needed.
     uint64_t warned[64];         // Hashes of the warnings given.
     size_t warning_count;
@@ -91,8 +92,13 @@ tess_vec3 tess_import_colour(const double values[3], float high);
 // An unnamed material with the default values and no images.
 tess_model_material tess_import_blank_material(void);
 
+// The same, matte and of one shade of grey.
+tess_model_material tess_import_matte_material(float shade);
+
 // The material of surfaces that have none: matte grey, or white under vertex colours.
 tess_status tess_import_plain_material(tess_importer *importer, bool has_colours, uint32_t *material);
+
+tess_status tess_import_check_mesh_size(tess_importer *importer, uint64_t vertex_count, uint64_t triangle_count);
 
 // `mesh` may be TESS_NO_INDEX, for a mesh that turned out to have no triangles.
 tess_status tess_import_add_instance(tess_importer *importer, uint32_t mesh, uint32_t material,

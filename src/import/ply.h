@@ -46,11 +46,34 @@ typedef struct tess_ply_header {
     bool is_text;
     bool is_big_endian;
     TESS_LIST(tess_ply_element) elements;
-    TESS_LIST(tess_text) textures;
+    TESS_LIST(const char *) textures;
     tess_text body;
 } tess_ply_header;
 
+typedef struct tess_ply {
+    tess_importer *importer;
+    tess_text file;
+    tess_text rest;
+    tess_ply_header header;
+    bool has_vertices, has_faces;
+
+    tess_draft draft; // Gets all that vertices have but their positions, which start as doubles.
+    double *positions;
+
+    TESS_LIST(uint32_t) corners; // Of every face in turn.
+    TESS_LIST(uint32_t) face_sizes;
+    size_t triangle_count;
+
+    // What faces may have besides.
+    bool has_corner_uvs;
+    TESS_LIST(float) corner_uvs;
+    float *face_colours;
+    uint16_t *face_textures;
+    uint32_t *triangle_faces; // Which face each triangle comes from, if either of those two needs it.
+} tess_ply;
+
 tess_status tess_ply_read_header(tess_importer *importer, tess_text file, tess_ply_header *header);
+tess_status tess_ply_read_body(tess_ply *reader);
 
 // `bytes` lie in the scratch pool, and are freed as soon as they have been read.
 tess_status tess_ply_read(tess_importer *importer, tess_bytes bytes);

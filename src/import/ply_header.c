@@ -93,8 +93,12 @@ static tess_status read_comment(tess_importer *importer, tess_text line, tess_pl
     if (!tess_text_is(tess_text_take_word(&line), "TextureFile")) {
         return TESS_OK;
     }
-    tess_text_skip_blanks(&line);
-    return TESS_APPEND(&importer->scratch, header->textures, line);
+    if (header->textures.count > UINT16_MAX) {
+        return TESS_UNSUPPORTED(importer, "it has more than 65,536 textures; split it");
+    }
+    char *name = NULL;
+    TESS_TRY(tess_text_copy(&importer->scratch, tess_text_unquote(tess_text_trim(line)), &name));
+    return TESS_APPEND(&importer->scratch, header->textures, name);
 }
 
 static tess_status read_line(tess_importer *importer, tess_text line, tess_ply_header *header, bool *has_format) {

@@ -2,6 +2,7 @@
 #include "import/polygon.h"
 
 #include <math.h>
+#include <string.h>
 
 // Enough for a concave polygon of about 10,000 corners, and done within a second or two.
 #define MOST_CORNER_TESTS ((uint64_t)1 << 28)
@@ -86,21 +87,23 @@ tess_status tess_polygon_split(tess_polygon_splitter *splitter, const float *pos
     TESS_TRY(TESS_RESERVE(&importer->scratch, splitter->triangles, 3 * (size_t)count));
     corner *corners = splitter->corners.items;
     uint32_t *triangle = splitter->triangles.items;
+    if (count == 3) {
+        memcpy(triangle, (const uint32_t[]){0, 1, 2}, 3 * sizeof *triangle);
+        return TESS_OK;
+    }
     flatten(corners, positions, vertices, count);
-    const bool convex = count == 3 || is_convex(corners, count);
+    const bool convex = is_convex(corners, count);
 
     uint64_t tests = 0;
     uint32_t tip = 1;
     for (uint32_t left = count; left >= 3; left--, triangle += 3) {
         // A polygon that crosses itself may have no ear. After a whole round any corner will do.
         for (uint32_t tried = 0; !convex && tried < left && !is_ear(corners, tip, &tests); tried++) {
-            tip = corners[tip].next;
             if (tests > MOST_CORNER_TESTS) {
-                break;
+                return TESS_UNSUPPORTED(importer, "a concave face of %u corners is too intricate; export triangles",
+                                        count);
             }
-        }
-        if (tests > MOST_CORNER_TESTS) {
-            return TESS_UNSUPPORTED(importer, "a concave face of %u corners is too intricate; export triangles", count);
+            tip = corners[tip].next;
         }
         triangle[0] = corners[tip].previous;
         triangle[1] = tip;

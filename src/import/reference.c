@@ -3,7 +3,9 @@
 #include "import/text.h"
 
 #include <dirent.h>
+#include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define PATH_ROOM 4096
@@ -53,6 +55,17 @@ static bool match_case(char *path, size_t start) {
     }
 }
 
+// With every link and ".." followed.
+static bool is_within(const char *folder, const char *path) {
+    char real_folder[PATH_MAX];
+    char real_path[PATH_MAX];
+    if (realpath(folder, real_folder) == NULL || realpath(path, real_path) == NULL) {
+        return false;
+    }
+    const size_t length = strcmp(real_folder, "/") == 0 ? 0 : strlen(real_folder);
+    return strncmp(real_path, real_folder, length) == 0 && real_path[length] == '/';
+}
+
 static bool is_absolute(const char *name) {
     return name[0] == '/' || (name[0] != '\0' && name[1] == ':' && name[2] == '/');
 }
@@ -64,30 +77,45 @@ static bool try_name(const tess_importer *importer, const char *name, char path[
 }
 
 // Leaves in `path` where the file is, or else where it should have been.
-static void find_file(const tess_importer *importer, const char *name, char path[PATH_ROOM]) {
-    if (try_name(importer, name, path) || !is_absolute(name)) {
-        return;
+static bool find_file(const tess_importer *importer, const char *written, char path[PATH_ROOM]) {
+    char name[PATH_ROOM];
+    snprintf(name, sizeof name, "%s", written);
+    for (char *backslash = strchr(name, '\\'); backslash != NULL; backslash = strchr(backslash, '\\')) {
+        *backslash = '/';
+    }
+    if (try_name(importer, name, path)) {
+        return true;
     }
     // "C:/Users/me/ship/maps/hull.png" has usually become "maps/hull.png" or "hull.png" beside the model.
-    for (const char *slash = strchr(name, '/'); slash != NULL; slash = strchr(slash + 1, '/')) {
+    for (const char *slash = strchr(name, '/'); slash != NULL && is_absolute(name); slash = strchr(slash + 1, '/')) {
         if (slash[1] != '/' && try_name(importer, slash + 1, path)) {
-            return;
+            return true;
         }
     }
+    return false;
+}
+
+bool tess_reference_exists(const tess_importer *importer, const char *name) {
+    char path[PATH_ROOM];
+    return find_file(importer, name, path);
 }
 
 tess_status tess_reference_read_file(tess_importer *importer, const char *name, tess_bytes *bytes) {
-    char with_slashes[PATH_ROOM];
     if (name[0] == '\0' || strlen(importer->path) + strlen(name) >= PATH_ROOM) {
         return TESS_FAIL(importer->error, TESS_ERROR_FILE, "the file name '%.60s' is empty or too long", name);
     }
-    for (size_t i = 0; i <= strlen(name); i++) {
-        with_slashes[i] = (char)(name[i] == '\\' ? '/' : name[i]);
-    }
     char path[PATH_ROOM];
-    find_file(importer, with_slashes, path);
+    const bool exists = find_file(importer, name, path);
+    // A missing file gets the same answer as one outside, so that a model cannot probe for what is there.
+    if (importer->options.confine_to != NULL && !(exists && is_within(importer->options.confine_to, path))) {
+        return TESS_FAIL(importer->error, TESS_ERROR_FILE,
+                         "'%.200s' is not a file within '%s', to which the model is confined", name,
+                         importer->options.confine_to);
+    }
     const tess_allocator allocator = tess_pool_allocator(&importer->scratch);
-    return tess_file_read(path, &allocator, bytes, importer->error);
+    TESS_TRY(tess_file_read(path, &allocator, bytes, importer->error));
+    importer->bytes_read += bytes->size;
+    return TESS_OK;
 }
 
 // Either alphabet of RFC 4648. Negative for any other letter.

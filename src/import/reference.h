@@ -8,7 +8,9 @@
 // understood: backslashes, another letter case, and a folder that exists only on the author's machine.
 tess_status tess_reference_read_file(tess_importer *importer, const char *name, tess_bytes *bytes);
 
-// The same for a percent-encoded or a data URI.
+bool tess_reference_exists(const tess_importer *importer, const char *name);
+
+// Reads the same way from a percent-encoded or a data URI.
 tess_status tess_reference_read_uri(tess_importer *importer, const char *uri, tess_bytes *bytes);
 
 // The length of the part of `path` up to and including its last slash.

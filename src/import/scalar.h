@@ -22,10 +22,13 @@ static inline size_t tess_scalar_size(tess_scalar type) {
     return sizes[type];
 }
 
-// The value that stands for 1 in a normalised number.
-static inline double tess_scalar_unit(tess_scalar type) {
-    static const double units[] = {INT8_MAX, UINT8_MAX, INT16_MAX, UINT16_MAX, INT32_MAX, UINT32_MAX, 1.0, 1.0};
-    return units[type];
+// An integer as a fraction of its type's largest value, and no less than -1. A float stays as it is.
+static inline double tess_scalar_normalise(tess_scalar type, double value) {
+    static const double units[] = {INT8_MAX, UINT8_MAX, INT16_MAX, UINT16_MAX, INT32_MAX, UINT32_MAX};
+    if (type >= TESS_FLOAT32) {
+        return value;
+    }
+    return value < -units[type] ? -1.0 : value / units[type];
 }
 
 static inline uint16_t tess_load_u16(const uint8_t *at, bool big_endian) {

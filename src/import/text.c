@@ -15,13 +15,13 @@ tess_text tess_text_of_string(const char *string) {
     return (tess_text){string, string + strlen(string)};
 }
 
-static int lower_case(char letter) {
-    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+bool tess_bytes_match(tess_bytes bytes, size_t offset, const char *signature) {
+    return bytes.size >= offset + strlen(signature) && memcmp(bytes.data + offset, signature, strlen(signature)) == 0;
 }
 
 bool tess_text_starts_with(tess_text text, const char *prefix) {
     for (; *prefix != '\0'; prefix++, text.at++) {
-        if (text.at == text.end || lower_case(*text.at) != lower_case(*prefix)) {
+        if (text.at == text.end || tess_lower_case(*text.at) != tess_lower_case(*prefix)) {
             return false;
         }
     }
@@ -37,8 +37,20 @@ bool tess_text_ends_with(tess_text text, const char *suffix) {
     return tess_text_length(text) >= length && tess_text_starts_with((tess_text){text.end - length, text.end}, suffix);
 }
 
+tess_text tess_text_trim(tess_text text) {
+    tess_text_skip_blanks(&text);
+    while (text.end > text.at && tess_is_blank(text.end[-1])) {
+        text.end--;
+    }
+    return text;
+}
+
+tess_text tess_text_unquote(tess_text text) {
+    const bool is_quoted = tess_text_length(text) >= 2 && text.at[0] == '"' && text.end[-1] == '"';
+    return is_quoted ? (tess_text){text.at + 1, text.end - 1} : text;
+}
+
 tess_text tess_text_take_line(tess_text *text) {
-    tess_text_skip_blanks(text);
     tess_text line = {text->at, text->at};
     while (line.end < text->end && !tess_is_line_end(*line.end)) {
         line.end++;
@@ -47,10 +59,7 @@ tess_text tess_text_take_line(tess_text *text) {
     if (text->at < text->end) {
         text->at += tess_text_starts_with(*text, "\r\n") ? 2 : 1;
     }
-    while (line.end > line.at && tess_is_blank(line.end[-1])) {
-        line.end--;
-    }
-    return line;
+    return tess_text_trim(line);
 }
 
 static bool is_at_word_end(tess_text text) {
@@ -229,6 +238,7 @@ tess_status tess_text_from_utf16(tess_pool *pool, tess_bytes *bytes) {
         }
         size += put_utf8(converted + size, code);
     }
+    tess_pool_release(pool, bytes->data);
     *bytes = (tess_bytes){converted, size};
     return TESS_OK;
 }

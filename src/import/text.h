@@ -26,6 +26,10 @@ static inline bool tess_is_blank(char letter) {
     return letter == ' ' || letter == '\t' || letter == '\f' || letter == '\v';
 }
 
+static inline int tess_lower_case(char letter) {
+    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+}
+
 static inline void tess_text_skip_blanks(tess_text *text) {
     while (text->at < text->end && tess_is_blank(*text->at)) {
         text->at++;
@@ -42,6 +46,13 @@ static inline void tess_text_skip_space(tess_text *text) {
 // Leaves out a UTF-8 byte order mark.
 tess_text tess_text_of_bytes(tess_bytes bytes);
 tess_text tess_text_of_string(const char *string);
+
+// Whether exactly these bytes lie at `offset`.
+bool tess_bytes_match(tess_bytes bytes, size_t offset, const char *signature);
+
+// Without blanks, or without double quotes, on either side.
+tess_text tess_text_trim(tess_text text);
+tess_text tess_text_unquote(tess_text text);
 
 // Comparisons ignore the case of ASCII letters.
 bool tess_text_is(tess_text text, const char *word);
@@ -66,7 +77,7 @@ tess_status tess_text_copy(tess_pool *pool, tess_text text, char **copy);
 // Replaces control characters, and bytes that are not valid UTF-8, by question marks.
 void tess_text_make_printable(char *string);
 
-// Converts `bytes` to UTF-8 if they start with a UTF-16 byte order mark.
+// Replaces `bytes`, which lie in `pool`, by UTF-8 if they start with a UTF-16 byte order mark.
 tess_status tess_text_from_utf16(tess_pool *pool, tess_bytes *bytes);
 
 #endif

@@ -1,9 +1,9 @@
 #include "import/unpack.h"
 
 #include "base/maths.h"
+#include "import/text.h"
 
 #include <lzma.h>
-#include <string.h>
 
 #define ZLIB_CONST
 #include <zlib.h>
@@ -21,12 +21,8 @@ typedef struct unpacking {
     TESS_LIST(uint8_t) content;
 } unpacking;
 
-static bool starts_with(tess_bytes bytes, const char *signature, size_t size) {
-    return bytes.size >= size && memcmp(bytes.data, signature, size) == 0;
-}
-
 static bool is_gzip(tess_bytes bytes) {
-    return starts_with(bytes, "\x1F\x8B\x08", 3);
+    return tess_bytes_match(bytes, 0, "\x1F\x8B\x08");
 }
 
 // Grows with what has really been unpacked: the size that the file states is not trusted.
@@ -91,7 +87,7 @@ static tess_status run_gzip(unpacking *state, z_stream *stream) {
 tess_status tess_unpack(tess_importer *importer, tess_bytes *bytes) {
     unpacking state = {.importer = importer, .packed = *bytes};
     tess_status status = TESS_OK;
-    if (starts_with(*bytes, "\3757zXZ\0", 6)) {
+    if (tess_bytes_match(*bytes, 0, "\3757zXZ")) {
         lzma_stream stream = LZMA_STREAM_INIT;
         status = run_xz(&state, &stream);
         lzma_end(&stream);

@@ -1,0 +1,248 @@
+#include "import/tidy.h"
+
+#include "import/origin.h"
+#include "import/reference.h"
+#include "import/text.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+typedef struct writer {
+    tess_pool *pool;
+    TESS_LIST(uint8_t) bytes;
+} writer;
+
+typedef struct tidying {
+    tess_importer *importer;
+    tess_text file;
+    const char *vertex_keyword;
+    tess_tidied *result;
+    bool is_far;
+    size_t vertex_count, face_count;
+    writer model;
+    writer library;
+} tidying;
+
+static tess_status put(writer *to, tess_text text) {
+    TESS_TRY(TESS_RESERVE(to->pool, to->bytes, tess_text_length(text)));
+    memcpy(to->bytes.items + to->bytes.count, text.at, tess_text_length(text));
+    to->bytes.count += tess_text_length(text);
+    return TESS_OK;
+}
+
+static tess_status put_string(writer *to, const char *string) {
+    return put(to, tess_text_of_string(string));
+}
+
+static tess_status put_line(writer *to, tess_text line) {
+    TESS_TRY(put(to, line));
+    return put_string(to, "\n");
+}
+
+static tess_status put_lower_case(writer *to, tess_text text) {
+    TESS_TRY(put(to, text));
+    for (size_t i = to->bytes.count - tess_text_length(text); i < to->bytes.count; i++) {
+        to->bytes.items[i] = (uint8_t)tess_lower_case((char)to->bytes.items[i]);
+    }
+    return TESS_OK;
+}
+
+// As an integer and an exponent, which no locale spells differently.
+static tess_status put_number(writer *to, double number) {
+    char text[48] = " nan";
+    if (fabs(number) < 1e-25) {
+        strcpy(text, " 0");
+    } else if (isfinite(number)) {
+        const int exponent = (int)floor(log10(fabs(number))) - 9;
+        snprintf(text, sizeof text, " %llde%d", llround(number / pow(10.0, exponent)), exponent);
+    }
+    return put_string(to, text);
+}
+
+// A hash within a word, as in "Material#2", starts no comment.
+static tess_text without_comment(tess_text line) {
+    for (const char *at = line.at; at < line.end; at++) {
+        if (*at == '#' && (at == line.at || tess_is_blank(at[-1]))) {
+            return tess_text_trim((tess_text){line.at, at});
+        }
+    }
+    return line;
+}
+
+// Takes a line, with the lines that backslashes join to it. The joins are blanked out in the file's own memory.
+static tess_text take_statement(tess_text *text) {
+    tess_text statement = tess_text_take_line(text);
+    while (tess_text_length(statement) > 0 && statement.end[-1] == '\\' && statement.at[0] != '#') {
+        char *join = (char *)statement.end - 1;
+        statement.end = tess_text_take_line(text).end;
+        for (*join = ' '; join < statement.end && (tess_is_blank(*join) || tess_is_line_end(*join)); join++) {
+            *join = ' ';
+        }
+    }
+    return statement;
+}
+
+static tess_status take_point(const tidying *state, tess_text *line, double point[3]) {
+    for (size_t axis = 0; axis < 3; axis++) {
+        if (!tess_text_take_number(line, &point[axis])) {
+            return TESS_MALFORMED(state->importer, "line %zu: a vertex needs three numbers, but has %zu before '%.*s'",
+                                  tess_text_line_number(state->file, line->at), axis, TESS_QUOTE(*line));
+        }
+    }
+    return TESS_OK;
+}
+
+static tess_status measure_vertices(tidying *state) {
+    tess_extent extent = tess_extent_empty();
+    for (tess_text rest = state->file; rest.at < rest.end;) {
+        tess_text line = take_statement(&rest);
+        if (tess_text_is(tess_text_take_word(&line), state->vertex_keyword)) {
+            double point[3];
+            TESS_TRY(take_point(state, &line, point));
+            tess_extent_include(&extent, point);
+            state->vertex_count++;
+        }
+    }
+    state->is_far = tess_extent_choose_origin(&extent, state->result->offset);
+    return TESS_OK;
+}
+
+static tess_status put_vertex(tidying *state, tess_text numbers) {
+    TESS_TRY(put_string(&state->model, state->vertex_keyword));
+    if (state->is_far) {
+        double point[3];
+        TESS_TRY(take_point(state, &numbers, point));
+        for (size_t axis = 0; axis < 3; axis++) {
+            TESS_TRY(put_number(&state->model, point[axis] - state->result->offset[axis]));
+        }
+    }
+    return put_line(&state->model, without_comment(numbers));
+}
+
+static tess_status append_library(tidying *state, tess_text name) {
+    tess_importer *importer = state->importer;
+    char *path = NULL;
+    tess_bytes bytes;
+    TESS_TRY(tess_text_copy(&importer->scratch, name, &path));
+    TESS_TRY(tess_reference_read_file(importer, path, &bytes));
+    TESS_TRY(tess_text_from_utf16(&importer->scratch, &bytes));
+    for (tess_text rest = tess_text_of_bytes(bytes); rest.at < rest.end;) {
+        const tess_text line = tess_text_take_line(&rest);
+        // Colours may have a comment after them, but names may hold a hash.
+        const bool has_name = tess_text_starts_with(line, "newmtl") || tess_text_starts_with(line, "map_");
+        TESS_TRY(put_line(&state->library, has_name ? line : without_comment(line)));
+    }
+    tess_pool_release(&importer->scratch, bytes.data);
+    for (size_t length = strlen(path); length > 0; path[--length] = '\0') {
+        if (path[length - 1] == '/' || path[length - 1] == '\\') {
+            state->result->library_folder = path;
+            break;
+        }
+    }
+    return TESS_OK;
+}
+
+// The format lists several names, but exporters write one name with spaces in it. Both are tried.
+static tess_status append_libraries(tidying *state, tess_text names) {
+    tess_status status = append_library(state, tess_text_unquote(names));
+    const tess_error failure = *state->importer->error;
+    tess_text rest = names;
+    if (status != TESS_OK && status != TESS_ERROR_OUT_OF_MEMORY) {
+        do {
+            status = append_library(state, tess_text_take_word(&rest));
+            rest = without_comment(rest);
+        } while (status == TESS_OK && rest.at < rest.end);
+    }
+    if (status != TESS_OK && status != TESS_ERROR_OUT_OF_MEMORY) {
+        tess_import_warn(state->importer, "the materials in '%.*s' are left out: %s", TESS_QUOTE(names),
+                         failure.message);
+        return TESS_OK;
+    }
+    return status;
+}
+
+static tess_status put_obj_statement(tidying *state, tess_text line) {
+    const tess_text keyword = tess_text_take_word(&line);
+    if (tess_text_is(keyword, "v")) {
+        return put_vertex(state, line);
+    }
+    const bool is_face = tess_text_is(keyword, "f");
+    state->face_count += is_face ? 1 : 0;
+    if (is_face || tess_text_is(keyword, "vt") || tess_text_is(keyword, "vn")) {
+        TESS_TRY(put_lower_case(&state->model, keyword));
+        return put_line(&state->model, without_comment(line));
+    }
+    if (tess_text_is(keyword, "usemtl")) {
+        TESS_TRY(put_string(&state->model, "usemtl "));
+        return put_line(&state->model, tess_text_trim(line));
+    }
+    if (tess_text_is(keyword, "mtllib")) {
+        return append_libraries(state, tess_text_trim(line));
+    }
+    // The rest is not passed on. Groups and objects would only split a surface that is best simplified as one.
+    state->importer->has_points |= tess_text_is(keyword, "p");
+    state->importer->has_lines |= tess_text_is(keyword, "l") || tess_text_is(keyword, "curv");
+    if (tess_text_is(keyword, "surf")) {
+        tess_import_warn(state->importer, "free-form surfaces are left out; export them as polygons");
+    }
+    return TESS_OK;
+}
+
+static tess_status put_stl_statement(tidying *state, tess_text line) {
+    const tess_text whole = line;
+    const tess_text keyword = tess_text_take_word(&line);
+    if (tess_text_is(keyword, "vertex")) {
+        return put_vertex(state, line);
+    }
+    if (!tess_text_is(keyword, "facet") && !tess_text_is(keyword, "endfacet")) {
+        return TESS_OK;
+    }
+    state->face_count += tess_text_is(keyword, "facet") ? 1 : 0;
+    TESS_TRY(put_lower_case(&state->model, whole));
+    return put_string(&state->model, "\n");
+}
+
+static tess_status rewrite(tidying *state, const char *opening, tess_status (*put_statement)(tidying *, tess_text),
+                           const char *closing) {
+    state->model.pool = &state->importer->scratch;
+    state->library.pool = &state->importer->scratch;
+    TESS_TRY(measure_vertices(state));
+    TESS_TRY(TESS_RESERVE(state->model.pool, state->model.bytes, tess_text_length(state->file) + 64));
+    TESS_TRY(put_string(&state->model, opening));
+    TESS_TRY(put_string(&state->library, "# Every library of the model.\n"));
+    for (tess_text rest = state->file; rest.at < rest.end;) {
+        TESS_TRY(put_statement(state, take_statement(&rest)));
+    }
+    TESS_TRY(put_string(&state->model, closing));
+    state->importer->has_points |= state->face_count == 0 && state->vertex_count > 0;
+    state->result->model = (tess_bytes){state->model.bytes.items, state->face_count > 0 ? state->model.bytes.count : 0};
+    state->result->library = (tess_bytes){state->library.bytes.items, state->library.bytes.count};
+    return TESS_OK;
+}
+
+tess_status tess_tidy_obj(tess_importer *importer, tess_bytes bytes, tess_tidied *tidied) {
+    tidying state = {.importer = importer, .file = tess_text_of_bytes(bytes), .vertex_keyword = "v", .result = tidied};
+    TESS_TRY(rewrite(&state, "mtllib " TESS_TIDY_LIBRARY "\no model\n", put_obj_statement, ""));
+    tess_pool_release(&importer->scratch, bytes.data);
+    return TESS_OK;
+}
+
+tess_status tess_tidy_stl(tess_importer *importer, tess_bytes bytes, tess_tidied *tidied) {
+    tidying state = {
+        .importer = importer, .file = tess_text_of_bytes(bytes), .vertex_keyword = "vertex", .result = tidied};
+    TESS_TRY(rewrite(&state, "solid model\n", put_stl_statement, "endsolid model\n"));
+    if (state.vertex_count != 3 * state.face_count) {
+        return TESS_MALFORMED(importer, "it is cut short or damaged: its %zu facets have %zu vertices, not three each",
+                              state.face_count, state.vertex_count);
+    }
+    tess_text last = state.file;
+    while (last.end > last.at && (tess_is_blank(last.end[-1]) || tess_is_line_end(last.end[-1]))) {
+        last.end--;
+    }
+    if (tess_text_ends_with(last, "endfacet") || tess_text_ends_with(last, "endloop")) {
+        tess_import_warn(importer, "the STL file has no 'endsolid', so it may be cut short");
+    }
+    tess_pool_release(&importer->scratch, bytes.data);
+    return TESS_OK;
+}

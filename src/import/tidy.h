@@ -1,0 +1,23 @@
+// OBJ, MTL and text STL, rewritten in the plain form that assimp reads right. assimp also reads in floats, so far-off
+// vertices are moved near the origin first.
+#ifndef TESS_IMPORT_TIDY_H
+#define TESS_IMPORT_TIDY_H
+
+#include "import/importer.h"
+
+// The name by which a tidied OBJ file knows all its material libraries.
+#define TESS_TIDY_LIBRARY "tessera-materials.mtl"
+
+typedef struct tess_tidied {
+    tess_bytes model;
+    tess_bytes library;
+    const char *library_folder; // Relative to the model's, with a slash at its end. NULL if it is the same.
+    double offset[3];           // Has been taken from every vertex.
+} tess_tidied;
+
+// Both free `bytes`, which lie in the scratch pool, and leave their result there. A model without faces comes out
+// empty.
+tess_status tess_tidy_obj(tess_importer *importer, tess_bytes bytes, tess_tidied *tidied);
+tess_status tess_tidy_stl(tess_importer *importer, tess_bytes bytes, tess_tidied *tidied);
+
+#endif
