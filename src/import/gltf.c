@@ -10,13 +10,13 @@ enum {
 
 static tess_status split_container(tess_gltf *gltf, tess_bytes file, tess_bytes *json) {
     tess_importer *importer = gltf->importer;
+    const uint32_t version = file.size >= GLB_HEADER_SIZE ? tess_load_u32(file.data + 4, false) : 2;
+    if (version != 2) {
+        return TESS_UNSUPPORTED(importer, "it is GLB version %u; convert it to glTF 2.0", version);
+    }
     const size_t size = file.size >= GLB_HEADER_SIZE ? tess_load_u32(file.data + 8, false) : GLB_HEADER_SIZE;
     if (size > file.size) {
         return TESS_MALFORMED(importer, "it is cut short: it has %zu bytes of %zu", file.size, size);
-    }
-    const uint32_t version = tess_load_u32(file.data + 4, false);
-    if (version != 2) {
-        return TESS_UNSUPPORTED(importer, "it is GLB version %u; convert it to glTF 2.0", version);
     }
     *json = (tess_bytes){0};
     for (size_t at = GLB_HEADER_SIZE; at + CHUNK_HEADER_SIZE <= size;) {
@@ -54,8 +54,9 @@ static tess_status parse_json(tess_gltf *gltf, tess_bytes bytes) {
 static tess_status check_version(tess_gltf *gltf) {
     const json_t *asset = tess_gltf_member(gltf, gltf->root, "asset", JSON_OBJECT);
     const json_t *number = json_object_get(asset, "version");
-    if (json_number_value(number) == 2.0) {
-        return TESS_OK;
+    if (json_is_number(number)) {
+        const bool is_two = json_number_value(number) >= 2.0 && json_number_value(number) < 3.0;
+        return is_two ? TESS_OK : TESS_UNSUPPORTED(gltf->importer, "it is not glTF 2.0; convert it to that");
     }
     const char *version = tess_gltf_string(gltf, asset, "version", NULL);
     if (version == NULL) {

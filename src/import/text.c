@@ -19,9 +19,13 @@ bool tess_bytes_match(tess_bytes bytes, size_t offset, const char *signature) {
     return bytes.size >= offset + strlen(signature) && memcmp(bytes.data + offset, signature, strlen(signature)) == 0;
 }
 
+static int lower_case(char letter) {
+    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+}
+
 bool tess_text_starts_with(tess_text text, const char *prefix) {
     for (; *prefix != '\0'; prefix++, text.at++) {
-        if (text.at == text.end || tess_lower_case(*text.at) != tess_lower_case(*prefix)) {
+        if (text.at == text.end || lower_case(*text.at) != lower_case(*prefix)) {
             return false;
         }
     }

@@ -26,10 +26,6 @@ static inline bool tess_is_blank(char letter) {
     return letter == ' ' || letter == '\t' || letter == '\f' || letter == '\v';
 }
 
-static inline int tess_lower_case(char letter) {
-    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
-}
-
 static inline void tess_text_skip_blanks(tess_text *text) {
     while (text->at < text->end && tess_is_blank(*text->at)) {
         text->at++;

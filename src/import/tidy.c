@@ -2,6 +2,7 @@
 
 #include "import/origin.h"
 #include "import/reference.h"
+#include "import/scalar.h"
 #include "import/text.h"
 
 #include <math.h>
@@ -19,7 +20,9 @@ typedef struct tidying {
     const char *vertex_keyword;
     tess_tidied *result;
     bool is_far;
+    bool has_colours;
     size_t vertex_count, face_count;
+    size_t vertices_written;
     writer model;
     writer library;
 } tidying;
@@ -40,19 +43,11 @@ static tess_status put_line(writer *to, tess_text line) {
     return put_string(to, "\n");
 }
 
-static tess_status put_lower_case(writer *to, tess_text text) {
-    TESS_TRY(put(to, text));
-    for (size_t i = to->bytes.count - tess_text_length(text); i < to->bytes.count; i++) {
-        to->bytes.items[i] = (uint8_t)tess_lower_case((char)to->bytes.items[i]);
-    }
-    return TESS_OK;
-}
-
 // As an integer and an exponent, which no locale spells differently.
 static tess_status put_number(writer *to, double number) {
     char text[48] = " nan";
     if (fabs(number) < 1e-25) {
-        strcpy(text, " 0");
+        snprintf(text, sizeof text, " 0");
     } else if (isfinite(number)) {
         const int exponent = (int)floor(log10(fabs(number))) - 9;
         snprintf(text, sizeof text, " %llde%d", llround(number / pow(10.0, exponent)), exponent);
@@ -93,6 +88,14 @@ static tess_status take_point(const tidying *state, tess_text *line, double poin
     return TESS_OK;
 }
 
+static size_t count_numbers(tess_text line) {
+    size_t count = 0;
+    for (double number = 0.0; tess_text_take_number(&line, &number);) {
+        count++;
+    }
+    return count;
+}
+
 static tess_status measure_vertices(tidying *state) {
     tess_extent extent = tess_extent_empty();
     for (tess_text rest = state->file; rest.at < rest.end;) {
@@ -102,22 +105,72 @@ static tess_status measure_vertices(tidying *state) {
             TESS_TRY(take_point(state, &line, point));
             tess_extent_include(&extent, point);
             state->vertex_count++;
+            state->has_colours |= count_numbers(line) >= 3;
         }
     }
     state->is_far = tess_extent_choose_origin(&extent, state->result->offset);
     return TESS_OK;
 }
 
-static tess_status put_vertex(tidying *state, tess_text numbers) {
-    TESS_TRY(put_string(&state->model, state->vertex_keyword));
-    if (state->is_far) {
-        double point[3];
-        TESS_TRY(take_point(state, &numbers, point));
-        for (size_t axis = 0; axis < 3; axis++) {
-            TESS_TRY(put_number(&state->model, point[axis] - state->result->offset[axis]));
+// Takes `count` numbers, with zero for those that are missing. assimp skips a line whose count it does not expect, and
+// does not count a number like ".5", so that every later index would be off by one.
+static tess_status put_numbers(writer *to, tess_text *line, size_t count, const double *offset) {
+    for (size_t i = 0; i < count; i++) {
+        tess_text_skip_blanks(line);
+        const char *start = line->at;
+        double number = 0.0;
+        const bool is_plain = tess_text_take_number(line, &number) && isfinite(number) && line->at - start < 32 &&
+                              start[0] != '.' && start[0] != ',' && line->at[-1] != ',';
+        if (is_plain && offset == NULL) {
+            TESS_TRY(put_string(to, " "));
+            TESS_TRY(put(to, (tess_text){start, line->at}));
+        } else {
+            TESS_TRY(put_number(to, number - (offset != NULL ? offset[i] : 0.0)));
         }
     }
-    return put_line(&state->model, without_comment(numbers));
+    return TESS_OK;
+}
+
+static tess_status put_vertex(tidying *state, tess_text numbers) {
+    state->vertices_written++;
+    TESS_TRY(put_string(&state->model, state->vertex_keyword));
+    TESS_TRY(put_numbers(&state->model, &numbers, 3, state->is_far ? state->result->offset : NULL));
+    if (state->has_colours) {
+        numbers = count_numbers(numbers) >= 3 ? numbers : tess_text_of_string("1 1 1");
+        TESS_TRY(put_numbers(&state->model, &numbers, 3, NULL));
+    }
+    return put_string(&state->model, "\n");
+}
+
+static tess_status put_vector(tidying *state, const char *keyword, tess_text numbers, size_t count) {
+    TESS_TRY(put_string(&state->model, keyword));
+    TESS_TRY(put_numbers(&state->model, &numbers, count, NULL));
+    return put_string(&state->model, "\n");
+}
+
+// assimp would refuse a wrong index too, but could not say where it is.
+static tess_status put_face(tidying *state, tess_text corners) {
+    size_t count = 0;
+    for (tess_text rest = corners; rest.at < rest.end; count++) {
+        const tess_text corner = tess_text_take_word(&rest);
+        const char *slash = memchr(corner.at, '/', tess_text_length(corner));
+        tess_text vertex = {corner.at, slash != NULL ? slash : corner.end};
+        double index = 0.0;
+        const bool is_number = tess_text_take_number(&vertex, &index);
+        const size_t available = index < 0.0 ? state->vertices_written : state->vertex_count;
+        if (!is_number || !tess_is_count(fabs(index) - 1.0, (double)available - 1.0)) {
+            return TESS_MALFORMED(state->importer, "line %zu: '%.*s' is not one of the %zu vertices, counted from 1",
+                                  tess_text_line_number(state->file, corner.at), TESS_QUOTE(corner), available);
+        }
+    }
+    state->importer->has_points |= count == 1;
+    state->importer->has_lines |= count == 2;
+    if (count < 3) {
+        return TESS_OK;
+    }
+    state->face_count++;
+    TESS_TRY(put_string(&state->model, "f "));
+    return put_line(&state->model, corners);
 }
 
 static tess_status append_library(tidying *state, tess_text name) {
@@ -167,11 +220,14 @@ static tess_status put_obj_statement(tidying *state, tess_text line) {
     if (tess_text_is(keyword, "v")) {
         return put_vertex(state, line);
     }
-    const bool is_face = tess_text_is(keyword, "f");
-    state->face_count += is_face ? 1 : 0;
-    if (is_face || tess_text_is(keyword, "vt") || tess_text_is(keyword, "vn")) {
-        TESS_TRY(put_lower_case(&state->model, keyword));
-        return put_line(&state->model, without_comment(line));
+    if (tess_text_is(keyword, "f")) {
+        return put_face(state, tess_text_trim(without_comment(line)));
+    }
+    if (tess_text_is(keyword, "vt")) {
+        return put_vector(state, "vt", line, 2);
+    }
+    if (tess_text_is(keyword, "vn")) {
+        return put_vector(state, "vn", line, 3);
     }
     if (tess_text_is(keyword, "usemtl")) {
         TESS_TRY(put_string(&state->model, "usemtl "));
@@ -190,17 +246,16 @@ static tess_status put_obj_statement(tidying *state, tess_text line) {
 }
 
 static tess_status put_stl_statement(tidying *state, tess_text line) {
-    const tess_text whole = line;
     const tess_text keyword = tess_text_take_word(&line);
     if (tess_text_is(keyword, "vertex")) {
         return put_vertex(state, line);
     }
-    if (!tess_text_is(keyword, "facet") && !tess_text_is(keyword, "endfacet")) {
-        return TESS_OK;
+    if (tess_text_is(keyword, "facet")) {
+        state->face_count++;
+        tess_text_take_word(&line);
+        return put_vector(state, "facet normal", line, 3);
     }
-    state->face_count += tess_text_is(keyword, "facet") ? 1 : 0;
-    TESS_TRY(put_lower_case(&state->model, whole));
-    return put_string(&state->model, "\n");
+    return TESS_OK;
 }
 
 static tess_status rewrite(tidying *state, const char *opening, tess_status (*put_statement)(tidying *, tess_text),
