@@ -16,8 +16,11 @@ need_node_packages
 # Headers are checked through the files that include them. Warnings are left to the compiler (-w), so the result does
 # not depend on whether the build makes them errors. Without carets, clang does not count what it hid in system headers.
 tidy() {
-    sources c cpp | xargs -0 -n 1 -P "$(cores)" \
-        clang-tidy -p "$folder" --quiet --extra-arg=-w --extra-arg=-fno-caret-diagnostics
+    local chosen=$folder/tidy status=0
+    sources c cpp | xargs -0 node scripts/compile_commands.mjs "$folder" "$chosen" || status=1
+    xargs -0 -n 1 -P "$(cores)" clang-tidy -p "$chosen" --quiet --extra-arg=-w --extra-arg=-fno-caret-diagnostics \
+        <"$chosen/files" || status=1
+    return "$status"
 }
 
 failed=()
