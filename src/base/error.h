@@ -17,7 +17,7 @@ void tess_error_set(tess_error *error, tess_status status, const char *format, .
 void tess_error_prefix(tess_error *error, const char *format, ...) TESS_PRINTF(2);
 
 // Fills `error` and yields `status`. A macro, so that compilers and analysers see which status comes back.
-#define TESS_FAIL(error, status, ...) (tess_error_set((error), (status), __VA_ARGS__), (status))
+#define TESS_FAIL(error, status, ...) (tess_error_set((error), (status), __VA_ARGS__), (tess_status)(status))
 
 // Returns from the calling function if `call` fails.
 #define TESS_TRY(call)                    \

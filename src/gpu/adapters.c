@@ -1,0 +1,142 @@
+#include "gpu/adapters.h"
+
+#include "base/error.h"
+
+#include <ctype.h>
+#include <stdio.h>
+
+#define MAX_ADAPTERS 64
+
+WGPUInstance tess_instance_open(void) {
+    // OpenGL lacks what the shaders need. Naming any flag turns off wgpu's default ones, among them an extra dispatch
+    // that checks the arguments of each indirect one; the shaders keep those within the limits themselves.
+    WGPUInstanceExtras extras = {
+        .chain = {.sType = (WGPUSType)WGPUSType_InstanceExtras},
+        .backends = WGPUInstanceBackend_Primary,
+        .flags = WGPUInstanceFlag_DiscardHalLabels,
+    };
+    return wgpuCreateInstance(&(WGPUInstanceDescriptor){.nextInChain = &extras.chain});
+}
+
+static const char *backend_name(WGPUBackendType backend) {
+    switch (backend) {
+    case WGPUBackendType_Vulkan:
+        return "vulkan";
+    case WGPUBackendType_Metal:
+        return "metal";
+    case WGPUBackendType_D3D12:
+        return "d3d12";
+    case WGPUBackendType_WebGPU:
+        return "webgpu";
+    default:
+        return "other";
+    }
+}
+
+tess_adapter_info tess_adapter_describe(WGPUAdapter adapter) {
+    WGPUAdapterInfo source = {0};
+    wgpuAdapterGetInfo(adapter, &source);
+    tess_adapter_info info = {
+        .software = source.adapterType == WGPUAdapterType_CPU,
+        .timer = wgpuAdapterHasFeature(adapter, WGPUFeatureName_TimestampQuery) != 0,
+    };
+    snprintf(info.name, sizeof info.name, "%.*s", TESS_STRING_ARGUMENTS(source.device));
+    snprintf(info.driver, sizeof info.driver, "%.*s", TESS_STRING_ARGUMENTS(source.description));
+    snprintf(info.backend, sizeof info.backend, "%s", backend_name(source.backendType));
+    wgpuAdapterInfoFreeMembers(source);
+    return info;
+}
+
+// Lower is faster.
+static int speed_rank(WGPUAdapter adapter) {
+    WGPUAdapterInfo info = {0};
+    wgpuAdapterGetInfo(adapter, &info);
+    const WGPUAdapterType type = info.adapterType;
+    wgpuAdapterInfoFreeMembers(info);
+    switch (type) {
+    case WGPUAdapterType_DiscreteGPU:
+        return 0;
+    case WGPUAdapterType_IntegratedGPU:
+        return 1;
+    case WGPUAdapterType_CPU:
+        return 3;
+    default:
+        return 2;
+    }
+}
+
+// The fastest kind comes first, and adapters of one kind keep the driver's order.
+static uint32_t enumerate(WGPUInstance instance, WGPUAdapter adapters[MAX_ADAPTERS]) {
+    const size_t count = wgpuInstanceEnumerateAdapters(instance, NULL, NULL);
+    if (count == 0 || count > MAX_ADAPTERS) {
+        return 0;
+    }
+    wgpuInstanceEnumerateAdapters(instance, NULL, adapters);
+    for (size_t sorted = 1; sorted < count; sorted++) {
+        WGPUAdapter adapter = adapters[sorted];
+        size_t place = sorted;
+        for (; place > 0 && speed_rank(adapters[place - 1]) > speed_rank(adapter); place--) {
+            adapters[place] = adapters[place - 1];
+        }
+        adapters[place] = adapter;
+    }
+    return (uint32_t)count;
+}
+
+static bool contains_in_any_case(const char *text, const char *part) {
+    for (;; text++) {
+        size_t length = 0;
+        while (part[length] != '\0' && tolower((unsigned char)text[length]) == tolower((unsigned char)part[length])) {
+            length++;
+        }
+        if (part[length] == '\0') {
+            return true;
+        }
+        if (*text == '\0') {
+            return false;
+        }
+    }
+}
+
+tess_status tess_adapter_choose(WGPUInstance instance, const char *name, WGPUAdapter *adapter, tess_error *error) {
+    WGPUAdapter adapters[MAX_ADAPTERS];
+    const uint32_t count = enumerate(instance, adapters);
+    if (count == 0) {
+        return TESS_FAIL(error, TESS_ERROR_NO_ADAPTER,
+                         "there is no WebGPU adapter; install the GPU's driver, or lavapipe to draw in software");
+    }
+    *adapter = NULL;
+    char others[512] = "";
+    for (uint32_t index = 0; index < count; index++) {
+        const tess_adapter_info info = tess_adapter_describe(adapters[index]);
+        if (*adapter == NULL && (name == NULL || contains_in_any_case(info.name, name))) {
+            *adapter = adapters[index];
+        } else {
+            const size_t used = strlen(others);
+            snprintf(others + used, sizeof others - used, "%s\"%s\"", used > 0 ? ", " : "", info.name);
+            wgpuAdapterRelease(adapters[index]);
+        }
+    }
+    if (*adapter == NULL) {
+        return TESS_FAIL(error, TESS_ERROR_NO_ADAPTER, "no adapter's name contains \"%s\"; this machine has %s", name,
+                         others);
+    }
+    return TESS_OK;
+}
+
+uint32_t tess_list_adapters(tess_adapter_info *adapters, uint32_t capacity) {
+    WGPUInstance instance = tess_instance_open();
+    if (instance == NULL) {
+        return 0;
+    }
+    WGPUAdapter found[MAX_ADAPTERS];
+    const uint32_t count = enumerate(instance, found);
+    for (uint32_t index = 0; index < count; index++) {
+        if (index < capacity) {
+            adapters[index] = tess_adapter_describe(found[index]);
+        }
+        wgpuAdapterRelease(found[index]);
+    }
+    wgpuInstanceRelease(instance);
+    return count;
+}

@@ -1,0 +1,75 @@
+#include "gpu/readback.h"
+
+tess_status tess_readback_create(tess_renderer *renderer, uint64_t bytes, tess_readback *readback, tess_error *error) {
+    *readback = (tess_readback){.renderer = renderer};
+    return tess_buffer_create(renderer, "a readback buffer", bytes, WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst,
+                              &readback->buffer, error);
+}
+
+static void on_mapped(WGPUMapAsyncStatus status, WGPUStringView message, void *user, void *unused) {
+    (void)unused;
+    tess_readback *readback = user;
+    if (status == WGPUMapAsyncStatus_Success) {
+        const void *bytes = wgpuBufferGetConstMappedRange(readback->buffer.handle, 0, (size_t)readback->buffer.bytes);
+        readback->callback(readback->user, bytes, NULL);
+        wgpuBufferUnmap(readback->buffer.handle);
+    } else {
+        tess_error error;
+        tess_error_set(&error, TESS_ERROR_DEVICE, "the device did not return a result: %.*s",
+                       TESS_STRING_ARGUMENTS(message));
+        readback->callback(readback->user, NULL, &error);
+    }
+    readback->busy = false;
+    readback->renderer->busy_readbacks--;
+}
+
+void tess_readback_start(tess_readback *readback, tess_readback_callback callback, void *user) {
+    readback->busy = true;
+    readback->renderer->busy_readbacks++;
+    readback->callback = callback;
+    readback->user = user;
+    const WGPUBufferMapCallbackInfo info = {
+        .mode = WGPUCallbackMode_AllowSpontaneous,
+        .callback = on_mapped,
+        .userdata1 = readback,
+    };
+    wgpuBufferMapAsync(readback->buffer.handle, WGPUMapMode_Read, 0, (size_t)readback->buffer.bytes, info);
+}
+
+void tess_readback_release(tess_readback *readback) {
+    if (readback->busy) {
+        tess_gpu_drain(readback->renderer);
+    }
+    tess_buffer_release(readback->renderer, &readback->buffer);
+}
+
+typedef struct blocking_read {
+    tess_renderer *renderer;
+    void *destination;
+    size_t bytes;
+} blocking_read;
+
+static void copy_out(void *user, const void *bytes, const tess_error *error) {
+    const blocking_read *read = user;
+    if (bytes != NULL) {
+        memcpy(read->destination, bytes, read->bytes);
+    } else {
+        tess_gpu_raise(read->renderer, error);
+    }
+}
+
+tess_status tess_buffer_read(tess_renderer *renderer, const tess_buffer *buffer, size_t bytes, void *destination,
+                             tess_error *error) {
+    tess_readback readback;
+    TESS_TRY(tess_readback_create(renderer, bytes, &readback, error));
+    WGPUCommandEncoder encoder = tess_gpu_begin_commands(renderer);
+    wgpuCommandEncoderCopyBufferToBuffer(encoder, buffer->handle, 0, readback.buffer.handle, 0, bytes);
+    tess_status status = tess_gpu_submit(renderer, encoder, error);
+    blocking_read read = {.renderer = renderer, .destination = destination, .bytes = bytes};
+    if (status == TESS_OK) {
+        tess_readback_start(&readback, copy_out, &read);
+        status = tess_renderer_wait(renderer, error);
+    }
+    tess_readback_release(&readback);
+    return status;
+}

@@ -1,0 +1,307 @@
+#include "gpu/renderer.h"
+
+#include "base/maths.h"
+#include "gpu/adapters.h"
+#include "gpu/pipeline.h"
+
+#include <ctype.h>
+
+// Shaders address buffers with signed 32-bit byte offsets on some drivers.
+#define LARGEST_BUFFER_BYTES ((UINT64_C(1) << 31) - 256)
+
+void tess_gpu_raise(tess_renderer *renderer, const tess_error *fault) {
+    if (renderer->fault.status == TESS_OK) {
+        renderer->fault = *fault;
+    }
+}
+
+static tess_status take_fault(tess_renderer *renderer, tess_error *error) {
+    const tess_status status = renderer->fault.status;
+    if (status != TESS_OK && error != NULL) {
+        *error = renderer->fault;
+    }
+    if (!renderer->lost) {
+        renderer->fault.status = TESS_OK;
+    }
+    return status;
+}
+
+static void raise_device_error(tess_renderer *renderer, WGPUErrorType type, WGPUStringView message) {
+    tess_error fault;
+    if (type == WGPUErrorType_OutOfMemory) {
+        tess_error_set(&fault, TESS_ERROR_OUT_OF_MEMORY, "the device is out of memory: %.*s",
+                       TESS_STRING_ARGUMENTS(message));
+    } else {
+        tess_error_set(&fault, TESS_ERROR_DEVICE, "WebGPU reported: %.*s", TESS_STRING_ARGUMENTS(message));
+    }
+    tess_gpu_raise(renderer, &fault);
+}
+
+static void on_uncaptured_error(const WGPUDevice *device, WGPUErrorType type, WGPUStringView message, void *renderer,
+                                void *unused) {
+    (void)device;
+    (void)unused;
+    raise_device_error(renderer, type, message);
+}
+
+static void on_scope_closed(WGPUPopErrorScopeStatus status, WGPUErrorType type, WGPUStringView message, void *renderer,
+                            void *unused) {
+    (void)unused;
+    if (status == WGPUPopErrorScopeStatus_Success && type != WGPUErrorType_NoError) {
+        raise_device_error(renderer, type, message);
+    }
+}
+
+static void on_device_lost(const WGPUDevice *device, WGPUDeviceLostReason reason, WGPUStringView message, void *user,
+                           void *unused) {
+    (void)device;
+    (void)unused;
+    if (reason == WGPUDeviceLostReason_Destroyed || reason == WGPUDeviceLostReason_InstanceDropped) {
+        return;
+    }
+    tess_renderer *renderer = user;
+    renderer->lost = true;
+    tess_error_set(&renderer->fault, TESS_ERROR_DEVICE, "the device is lost, so create a new renderer: %.*s",
+                   TESS_STRING_ARGUMENTS(message));
+}
+
+void tess_gpu_begin_checks(tess_renderer *renderer) {
+    wgpuDevicePushErrorScope(renderer->device, WGPUErrorFilter_Validation);
+    // Closed first, because a failed allocation is the cause of the validation errors that follow it.
+    wgpuDevicePushErrorScope(renderer->device, WGPUErrorFilter_OutOfMemory);
+}
+
+tess_status tess_gpu_end_checks(tess_renderer *renderer, tess_error *error) {
+    const WGPUPopErrorScopeCallbackInfo callback = {
+        .mode = WGPUCallbackMode_AllowSpontaneous,
+        .callback = on_scope_closed,
+        .userdata1 = renderer,
+    };
+    wgpuDevicePopErrorScope(renderer->device, callback);
+    wgpuDevicePopErrorScope(renderer->device, callback);
+    return take_fault(renderer, error);
+}
+
+WGPUCommandEncoder tess_gpu_begin_commands(tess_renderer *renderer) {
+    tess_gpu_begin_checks(renderer);
+    return wgpuDeviceCreateCommandEncoder(renderer->device, NULL);
+}
+
+tess_status tess_gpu_submit(tess_renderer *renderer, WGPUCommandEncoder encoder, tess_error *error) {
+    WGPUCommandBuffer commands = wgpuCommandEncoderFinish(encoder, NULL);
+    wgpuCommandEncoderRelease(encoder);
+    // wgpu-native aborts the process when it is given invalid commands.
+    const tess_status status = tess_gpu_end_checks(renderer, error);
+    if (status == TESS_OK) {
+        wgpuQueueSubmit(renderer->queue, 1, &commands);
+    }
+    wgpuCommandBufferRelease(commands);
+    return status;
+}
+
+// Data-centre GPUs rasterise tens of times faster in compute than in hardware. WebGPU has no query for that, so they
+// are known by name.
+static bool is_data_centre_gpu(const char *name) {
+    static const char *const models[] = {"A100", "A800", "A30",  "H100", "H200",    "H800",
+                                         "H20",  "B100", "B200", "B300", "Instinct"};
+    for (size_t index = 0; index < TESS_COUNT(models); index++) {
+        const char *found = strstr(name, models[index]);
+        // An RTX A1000 is no A100.
+        if (found != NULL && !isdigit((unsigned char)found[strlen(models[index])])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void fail_request(tess_renderer *renderer, const tess_error *error) {
+    const tess_renderer_callback callback = renderer->on_ready;
+    void *user = renderer->on_ready_user;
+    tess_renderer_destroy(renderer);
+    callback(user, NULL, error);
+}
+
+static void on_device(WGPURequestDeviceStatus status, WGPUDevice device, WGPUStringView message, void *user,
+                      void *unused) {
+    (void)unused;
+    tess_renderer *renderer = user;
+    if (status != WGPURequestDeviceStatus_Success) {
+        tess_error error;
+        tess_error_set(&error, TESS_ERROR_NO_ADAPTER, "\"%s\" cannot give a device with WebGPU's default limits: %.*s",
+                       renderer->info.name, TESS_STRING_ARGUMENTS(message));
+        fail_request(renderer, &error);
+        return;
+    }
+    renderer->device = device;
+    renderer->queue = wgpuDeviceGetQueue(device);
+    renderer->nanoseconds_per_tick = wgpuQueueGetTimestampPeriod(renderer->queue);
+    WGPULimits limits = {0};
+    wgpuDeviceGetLimits(device, &limits);
+    renderer->max_buffer_bytes = tess_min_u64(limits.maxStorageBufferBindingSize, limits.maxBufferSize);
+    renderer->max_texture_size = limits.maxTextureDimension2D;
+    renderer->max_texture_layers = limits.maxTextureArrayLayers;
+    renderer->on_ready(renderer->on_ready_user, renderer, NULL);
+}
+
+// Every limit is named, because wgpu-native takes the adapter's best for any that is left undefined.
+static WGPULimits default_limits(void) {
+    return (WGPULimits){
+        .maxTextureDimension1D = 8192,
+        .maxTextureDimension2D = 8192,
+        .maxTextureDimension3D = 2048,
+        .maxTextureArrayLayers = 256,
+        .maxBindGroups = 4,
+        .maxBindGroupsPlusVertexBuffers = 24,
+        .maxBindingsPerBindGroup = 1000,
+        .maxDynamicUniformBuffersPerPipelineLayout = 8,
+        .maxDynamicStorageBuffersPerPipelineLayout = 4,
+        .maxSampledTexturesPerShaderStage = 16,
+        .maxSamplersPerShaderStage = 16,
+        .maxStorageBuffersPerShaderStage = 8,
+        .maxStorageTexturesPerShaderStage = 4,
+        .maxUniformBuffersPerShaderStage = 12,
+        .maxUniformBufferBindingSize = 64 << 10,
+        .maxStorageBufferBindingSize = 128 << 20,
+        .minUniformBufferOffsetAlignment = 256,
+        .minStorageBufferOffsetAlignment = 256,
+        .maxVertexBuffers = 8,
+        .maxBufferSize = 256 << 20,
+        .maxVertexAttributes = 16,
+        .maxVertexBufferArrayStride = 2048,
+        .maxInterStageShaderVariables = 16,
+        .maxColorAttachments = 8,
+        .maxColorAttachmentBytesPerSample = 32,
+        .maxComputeWorkgroupStorageSize = 16384,
+        .maxComputeInvocationsPerWorkgroup = 256,
+        .maxComputeWorkgroupSizeX = 256,
+        .maxComputeWorkgroupSizeY = 256,
+        .maxComputeWorkgroupSizeZ = 64,
+        .maxComputeWorkgroupsPerDimension = 65535,
+    };
+}
+
+static void request_device(tess_renderer *renderer, bool baseline_limits) {
+    WGPULimits limits = default_limits();
+    if (baseline_limits) {
+        renderer->info.timer = false;
+    } else {
+        WGPULimits offered = {0};
+        wgpuAdapterGetLimits(renderer->adapter, &offered);
+        limits.maxStorageBufferBindingSize = tess_min_u64(offered.maxStorageBufferBindingSize, LARGEST_BUFFER_BYTES);
+        limits.maxBufferSize = tess_min_u64(offered.maxBufferSize, LARGEST_BUFFER_BYTES);
+    }
+    const WGPUFeatureName timer = WGPUFeatureName_TimestampQuery;
+    const WGPUDeviceDescriptor descriptor = {
+        .label = TESS_STRING("tessera"),
+        .requiredFeatureCount = renderer->info.timer ? 1 : 0,
+        .requiredFeatures = &timer,
+        .requiredLimits = &limits,
+        .deviceLostCallbackInfo = {.mode = WGPUCallbackMode_AllowSpontaneous,
+                                   .callback = on_device_lost,
+                                   .userdata1 = renderer},
+        .uncapturedErrorCallbackInfo = {.callback = on_uncaptured_error, .userdata1 = renderer},
+    };
+    const WGPURequestDeviceCallbackInfo callback = {
+        .mode = WGPUCallbackMode_AllowSpontaneous,
+        .callback = on_device,
+        .userdata1 = renderer,
+    };
+    wgpuAdapterRequestDevice(renderer->adapter, &descriptor, callback);
+}
+
+void tess_renderer_request(const tess_renderer_desc *desc, tess_renderer_callback callback, void *user) {
+    const tess_renderer_desc options = desc != NULL ? *desc : (tess_renderer_desc){0};
+    tess_error error;
+    tess_renderer *renderer = tess_allocate(&options.allocator, 1, sizeof *renderer);
+    if (renderer == NULL) {
+        (void)TESS_OUT_OF_MEMORY(&error, "the renderer");
+        callback(user, NULL, &error);
+        return;
+    }
+    renderer->allocator = options.allocator;
+    renderer->shader_files = tess_shader_files;
+    renderer->on_ready = callback;
+    renderer->on_ready_user = user;
+    renderer->instance = tess_instance_open();
+    if (renderer->instance == NULL) {
+        tess_error_set(&error, TESS_ERROR_NO_ADAPTER, "WebGPU could not be started");
+        fail_request(renderer, &error);
+        return;
+    }
+    if (tess_adapter_choose(renderer->instance, options.adapter_name, &renderer->adapter, &error) != TESS_OK) {
+        fail_request(renderer, &error);
+        return;
+    }
+    renderer->info = tess_adapter_describe(renderer->adapter);
+    renderer->has_weak_raster_hardware = renderer->info.software || is_data_centre_gpu(renderer->info.name);
+    request_device(renderer, options.baseline_limits);
+}
+
+typedef struct request_result {
+    tess_renderer *renderer;
+    tess_error error;
+} request_result;
+
+static void keep_result(void *user, tess_renderer *renderer, const tess_error *error) {
+    request_result *result = user;
+    result->renderer = renderer;
+    result->error = error != NULL ? *error : (tess_error){.status = TESS_OK};
+}
+
+tess_status tess_renderer_create(const tess_renderer_desc *desc, tess_renderer **renderer, tess_error *error) {
+    // wgpu-native answers a request before it returns.
+    request_result result = {.error = {TESS_ERROR_NOT_READY, "this WebGPU cannot wait; use tess_renderer_request"}};
+    tess_renderer_request(desc, keep_result, &result);
+    *renderer = result.renderer;
+    if (result.error.status != TESS_OK && error != NULL) {
+        *error = result.error;
+    }
+    return result.error.status;
+}
+
+void tess_renderer_destroy(tess_renderer *renderer) {
+    if (renderer == NULL) {
+        return;
+    }
+    if (renderer->device != NULL) {
+        tess_gpu_drain(renderer);
+        tess_pipelines_release(renderer);
+        wgpuQueueRelease(renderer->queue);
+        wgpuDeviceRelease(renderer->device);
+    }
+    if (renderer->adapter != NULL) {
+        wgpuAdapterRelease(renderer->adapter);
+    }
+    if (renderer->instance != NULL) {
+        wgpuInstanceRelease(renderer->instance);
+    }
+    const tess_allocator allocator = renderer->allocator;
+    tess_release(&allocator, renderer);
+}
+
+tess_adapter_info tess_renderer_adapter(const tess_renderer *renderer) {
+    return renderer->info;
+}
+
+uint64_t tess_renderer_device_bytes(const tess_renderer *renderer) {
+    return renderer->device_bytes;
+}
+
+void tess_gpu_drain(tess_renderer *renderer) {
+    // A callback may start another readback.
+    for (bool again = true; again && !renderer->lost; again = renderer->busy_readbacks > 0) {
+        wgpuDevicePoll(renderer->device, true, NULL);
+    }
+}
+
+tess_status tess_renderer_poll(tess_renderer *renderer, tess_error *error) {
+    if (!renderer->lost) {
+        wgpuDevicePoll(renderer->device, false, NULL);
+    }
+    return take_fault(renderer, error);
+}
+
+tess_status tess_renderer_wait(tess_renderer *renderer, tess_error *error) {
+    tess_gpu_drain(renderer);
+    return take_fault(renderer, error);
+}

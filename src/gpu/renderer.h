@@ -1,0 +1,52 @@
+// The device, and catching its errors.
+#ifndef TESS_GPU_RENDERER_H
+#define TESS_GPU_RENDERER_H
+
+#include "base/memory.h"
+#include "gpu/shader_source.h"
+#include "gpu/webgpu_api.h"
+
+#include <tessera/renderer.h>
+
+struct tess_renderer {
+    tess_allocator allocator;
+    WGPUInstance instance;
+    WGPUAdapter adapter;
+    WGPUDevice device;
+    WGPUQueue queue;
+    tess_adapter_info info;
+    bool has_weak_raster_hardware;
+    double nanoseconds_per_tick;
+    uint64_t max_buffer_bytes; // Of one storage binding.
+    uint32_t max_texture_size;
+    uint32_t max_texture_layers;
+    uint64_t device_bytes;
+    uint64_t scenes_created;
+    uint32_t busy_readbacks;
+
+    const tess_shader_file *shader_files; // Tests plant bugs by pointing this at an edited table.
+    struct tess_pipeline *pipelines;      // Those compiled so far, as a list.
+
+    tess_error fault; // The first error that the device has raised and nobody has been told of.
+    bool lost;
+
+    tess_renderer_callback on_ready;
+    void *on_ready_user;
+};
+
+// Device errors between these two calls become the second one's result. A browser raises them later, so there they
+// come from a following call or poll.
+void tess_gpu_begin_checks(tess_renderer *renderer);
+tess_status tess_gpu_end_checks(tess_renderer *renderer, tess_error *error);
+
+// Keeps an error for the next check or poll to report, unless an earlier one is waiting.
+void tess_gpu_raise(tess_renderer *renderer, const tess_error *fault);
+
+// Opens an encoder, and checks. tess_gpu_submit closes both, and submits only if all was valid.
+WGPUCommandEncoder tess_gpu_begin_commands(tess_renderer *renderer);
+tess_status tess_gpu_submit(tess_renderer *renderer, WGPUCommandEncoder encoder, tess_error *error);
+
+// Waits for submitted work and runs its callbacks, but leaves any error to be reported later.
+void tess_gpu_drain(tess_renderer *renderer);
+
+#endif

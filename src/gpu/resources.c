@@ -1,0 +1,107 @@
+#include "gpu/resources.h"
+
+#include "base/maths.h"
+
+#define MEBIBYTE (1024.0 * 1024.0)
+
+// No binding is smaller than the struct that a shader expects in it, even where an array is empty.
+#define SMALLEST_BUFFER_BYTES 64u
+
+tess_status tess_buffer_create(tess_renderer *renderer, const char *label, uint64_t bytes, WGPUBufferUsage usage,
+                               tess_buffer *buffer, tess_error *error) {
+    if (bytes > renderer->max_buffer_bytes) {
+        return TESS_FAIL(error, TESS_ERROR_UNSUPPORTED,
+                         "%s would take %.1f MiB, but this device binds at most %.1f MiB in one buffer", label,
+                         (double)bytes / MEBIBYTE, (double)renderer->max_buffer_bytes / MEBIBYTE);
+    }
+    const WGPUBufferDescriptor descriptor = {
+        .label = TESS_STRING(label),
+        .usage = usage,
+        .size = (tess_max_u64(bytes, SMALLEST_BUFFER_BYTES) + 15) / 16 * 16,
+    };
+    tess_gpu_begin_checks(renderer);
+    WGPUBuffer handle = wgpuDeviceCreateBuffer(renderer->device, &descriptor);
+    const tess_status status = tess_gpu_end_checks(renderer, error);
+    if (status != TESS_OK) {
+        wgpuBufferRelease(handle);
+        tess_error_prefix(error, "%s: ", label);
+        return status;
+    }
+    *buffer = (tess_buffer){.handle = handle, .bytes = descriptor.size};
+    renderer->device_bytes += buffer->bytes;
+    return TESS_OK;
+}
+
+void tess_buffer_release(tess_renderer *renderer, tess_buffer *buffer) {
+    if (buffer->handle != NULL) {
+        wgpuBufferRelease(buffer->handle);
+        renderer->device_bytes -= buffer->bytes;
+    }
+    *buffer = (tess_buffer){0};
+}
+
+void tess_buffer_write(tess_renderer *renderer, const tess_buffer *buffer, uint64_t offset, const void *data,
+                       size_t bytes) {
+    wgpuQueueWriteBuffer(renderer->queue, buffer->handle, offset, data, bytes);
+}
+
+tess_status tess_buffers_reserve(tess_renderer *renderer, const tess_buffer_need *needs, size_t count, bool *changed,
+                                 tess_error *error) {
+    for (const tess_buffer_need *need = needs; need < needs + count; need++) {
+        if (need->buffer->handle != NULL && need->buffer->bytes >= need->bytes) {
+            continue;
+        }
+        if (changed != NULL) {
+            *changed = true;
+        }
+        const uint64_t generous = tess_min_u64(need->buffer->bytes * 3 / 2, renderer->max_buffer_bytes);
+        tess_buffer_release(renderer, need->buffer);
+        TESS_TRY(tess_buffer_create(renderer, need->label, tess_max_u64(need->bytes, generous), need->usage,
+                                    need->buffer, error));
+    }
+    return TESS_OK;
+}
+
+static uint32_t texel_bytes(WGPUTextureFormat format) {
+    switch (format) {
+    case WGPUTextureFormat_R8Unorm:
+        return 1;
+    case WGPUTextureFormat_RGBA16Float:
+        return 8;
+    default:
+        return 4;
+    }
+}
+
+tess_status tess_surface_create(tess_renderer *renderer, const tess_surface_desc *desc, tess_surface *surface,
+                                tess_error *error) {
+    const WGPUTextureDescriptor descriptor = {
+        .label = TESS_STRING(desc->label),
+        .usage = desc->usage != 0 ? desc->usage : WGPUTextureUsage_StorageBinding | WGPUTextureUsage_TextureBinding,
+        .dimension = WGPUTextureDimension_2D,
+        .size = {.width = desc->width, .height = desc->height, .depthOrArrayLayers = 1},
+        .format = desc->format,
+        .mipLevelCount = 1,
+        .sampleCount = 1,
+    };
+    tess_gpu_begin_checks(renderer);
+    *surface = (tess_surface){.handle = wgpuDeviceCreateTexture(renderer->device, &descriptor)};
+    surface->view = wgpuTextureCreateView(surface->handle, NULL);
+    surface->bytes = (uint64_t)desc->width * desc->height * texel_bytes(desc->format);
+    renderer->device_bytes += surface->bytes;
+    const tess_status status = tess_gpu_end_checks(renderer, error);
+    if (status != TESS_OK) {
+        tess_surface_release(renderer, surface);
+        tess_error_prefix(error, "%s: ", desc->label);
+    }
+    return status;
+}
+
+void tess_surface_release(tess_renderer *renderer, tess_surface *surface) {
+    if (surface->handle != NULL) {
+        wgpuTextureViewRelease(surface->view);
+        wgpuTextureRelease(surface->handle);
+        renderer->device_bytes -= surface->bytes;
+    }
+    *surface = (tess_surface){0};
+}

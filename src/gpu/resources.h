@@ -1,0 +1,52 @@
+// Buffers and textures, counted in the renderer's total. Releasing zeroes one, and accepts a zeroed one.
+#ifndef TESS_GPU_RESOURCES_H
+#define TESS_GPU_RESOURCES_H
+
+#include "gpu/renderer.h"
+
+#define TESS_USAGE_STORAGE (WGPUBufferUsage_Storage | WGPUBufferUsage_CopySrc | WGPUBufferUsage_CopyDst)
+#define TESS_USAGE_UNIFORM (WGPUBufferUsage_Uniform | WGPUBufferUsage_CopyDst)
+
+typedef struct tess_buffer {
+    WGPUBuffer handle;
+    uint64_t bytes;
+} tess_buffer;
+
+// It starts out zeroed. `label` names it in errors, as in "the view's depth".
+tess_status tess_buffer_create(tess_renderer *renderer, const char *label, uint64_t bytes, WGPUBufferUsage usage,
+                               tess_buffer *buffer, tess_error *error);
+void tess_buffer_release(tess_renderer *renderer, tess_buffer *buffer);
+void tess_buffer_write(tess_renderer *renderer, const tess_buffer *buffer, uint64_t offset, const void *data,
+                       size_t bytes);
+
+typedef struct tess_buffer_need {
+    tess_buffer *buffer;
+    const char *label;
+    uint64_t bytes;
+    WGPUBufferUsage usage;
+} tess_buffer_need;
+
+// Creates each buffer that is missing, and replaces each that is too small, losing its content. If it does either it
+// sets `changed`, which may be NULL. Buffers that grow get room to spare, so that they rarely grow again.
+tess_status tess_buffers_reserve(tess_renderer *renderer, const tess_buffer_need *needs, size_t count, bool *changed,
+                                 tess_error *error);
+
+// A two-dimensional texture, with a view of all of it.
+typedef struct tess_surface {
+    WGPUTexture handle;
+    WGPUTextureView view;
+    uint64_t bytes;
+} tess_surface;
+
+typedef struct tess_surface_desc {
+    const char *label;
+    uint32_t width, height;
+    WGPUTextureFormat format;
+    WGPUTextureUsage usage; // Default: written and sampled by shaders.
+} tess_surface_desc;
+
+tess_status tess_surface_create(tess_renderer *renderer, const tess_surface_desc *desc, tess_surface *surface,
+                                tess_error *error);
+void tess_surface_release(tess_renderer *renderer, tess_surface *surface);
+
+#endif

@@ -1,0 +1,23 @@
+// The one place that includes webgpu.h. Variants of that header differ in strings, callbacks and waiting, so code
+// outside this folder touches none of those, and uses designated initialisers and enumerators by name.
+#ifndef TESS_GPU_WEBGPU_API_H
+#define TESS_GPU_WEBGPU_API_H
+
+#include <webgpu.h>
+#include <wgpu.h>
+
+#include <string.h>
+
+#define TESS_STRING(text) ((WGPUStringView){.data = (text), .length = WGPU_STRLEN})
+
+// The two arguments that "%.*s" takes.
+#define TESS_STRING_ARGUMENTS(view) tess_string_length(view), ((view).data != NULL ? (view).data : "")
+
+static inline int tess_string_length(WGPUStringView view) {
+    if (view.data == NULL) {
+        return 0;
+    }
+    return (int)(view.length == WGPU_STRLEN ? strlen(view.data) : view.length);
+}
+
+#endif

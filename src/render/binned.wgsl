@@ -1,0 +1,28 @@
+// The entry point of a shader that runs on one bin. The including file defines shade(pixel), which returns exposed
+// linear colour, multiplied by its alpha.
+#include <frame_shared.wgsl>
+#include <jobs.wgsl>
+
+#resource var<uniform> job: Job;
+#resource var<storage, read> bins: array<BinEntry>;
+#resource var radiance_out: texture_storage_2d<rgba16float, write>;
+
+// Below the largest 16-bit float.
+const BRIGHTEST = 60000.0;
+
+@compute @workgroup_size(BIN_TILE_SIZE, BIN_TILE_SIZE)
+fn main(
+    @builtin(workgroup_id) workgroup_id: vec3u,
+    @builtin(local_invocation_id) local: vec3u,
+    @builtin(local_invocation_index) thread: u32,
+) {
+    let number = workgroup_number(job, workgroup_id);
+    if number >= job.count {
+        return;
+    }
+    let entry = bins[job.first + number];
+    if ((entry.mask[thread / 32u] >> (thread % 32u)) & 1u) != 0u {
+        let pixel = entry.corner + local.xy;
+        textureStore(radiance_out, pixel, clamp(shade(pixel), vec4f(0.0), vec4f(BRIGHTEST)));
+    }
+}

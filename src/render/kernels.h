@@ -1,0 +1,36 @@
+// Every shader variant that a frame can use. The one list lets tests compile them all under other WebGPU compilers.
+#ifndef TESS_RENDER_KERNELS_H
+#define TESS_RENDER_KERNELS_H
+
+#include "gpu/pipeline.h"
+#include "render/frame_shared.h"
+#include "render/visibility_shared.h"
+
+// Nothing but kernels, so it can be walked as an array of them. Pairs are for the early and the late phase.
+typedef struct tess_kernel_set {
+    tess_kernel clear;
+    tess_kernel select_instances[2];
+    tess_kernel sum_blocks;
+    tess_kernel select_groups, reselect_groups;
+    tess_kernel fit_budget[2];
+    tess_kernel cull_clusters[2];
+    tess_kernel schedule_raster;
+    tess_kernel raster[TESS_TIER_COUNT];
+    tess_kernel pyramid[2];
+    tess_kernel bin_pixels;
+    tess_kernel schedule_shading;
+    tess_kernel shade[TESS_KIND_COUNT];
+    tess_kernel inspect;
+    tess_kernel resolve;
+    tess_kernel export[3]; // By tess_output.
+} tess_kernel_set;
+
+extern const tess_kernel_set tess_kernels;
+
+#define TESS_KERNEL_COUNT (sizeof(tess_kernel_set) / sizeof(struct tess_kernel))
+
+static inline const tess_kernel *tess_kernel_at(size_t index) {
+    return (const void *)((const char *)&tess_kernels + index * sizeof(tess_kernel));
+}
+
+#endif

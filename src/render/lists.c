@@ -1,0 +1,64 @@
+#include "render/lists.h"
+
+#include "base/maths.h"
+#include "render/jobs.h"
+
+#include <inttypes.h>
+
+#define DEFAULT_CAPACITY (1u << 20)
+#define DEFAULT_CAPACITY_PER_INSTANCE 2u
+#define WORD_BYTES sizeof(uint32_t)
+#define JOB_COUNT (TESS_JOB_FIRST_RASTER + TESS_STAGE_COUNT * TESS_TIER_COUNT)
+
+static tess_status choose_capacity(const tess_scene *scene, uint32_t max_clusters, uint32_t *capacity,
+                                   tess_error *error) {
+    const uint64_t queue_words = scene->renderer->max_buffer_bytes / WORD_BYTES - TESS_QUEUE_HEADER_WORDS;
+    const uint64_t most = tess_min_u64(queue_words / TESS_QUEUE_WORDS_PER_CLUSTER, TESS_MAX_CANDIDATES);
+    if (scene->totals.root_clusters > most) {
+        return TESS_FAIL(error, TESS_ERROR_UNSUPPORTED,
+                         "even the scene's coarsest cut has %" PRIu64 " clusters, and this device can list %" PRIu64
+                         "; use fewer instances",
+                         scene->totals.root_clusters, most);
+    }
+    uint64_t wanted = max_clusters;
+    if (wanted == 0) {
+        wanted = DEFAULT_CAPACITY + (uint64_t)DEFAULT_CAPACITY_PER_INSTANCE * scene->instances.count;
+    }
+    wanted = tess_min_u64(wanted, tess_min_u64(scene->totals.clusters, most));
+    *capacity = (uint32_t)tess_max_u64(wanted, scene->totals.root_clusters);
+    return TESS_OK;
+}
+
+tess_status tess_lists_fit(tess_lists *lists, const tess_scene *scene, uint32_t max_clusters, bool *changed,
+                           tess_error *error) {
+    tess_renderer *renderer = scene->renderer;
+    TESS_TRY(choose_capacity(scene, max_clusters, &lists->capacity, error));
+    lists->instance_blocks = tess_divide_up(scene->instances.capacity, TESS_INSTANCE_BLOCK);
+    const uint64_t capacity = lists->capacity;
+    const uint64_t block_bytes = lists->instance_blocks * WORD_BYTES;
+    const uint64_t queue_bytes = (TESS_QUEUE_HEADER_WORDS + capacity * TESS_QUEUE_WORDS_PER_CLUSTER) * WORD_BYTES;
+    const tess_buffer_need needs[] = {
+        {&lists->jobs, "the view's jobs", JOB_COUNT * sizeof(tess_job_slot), TESS_USAGE_JOBS},
+        {&lists->instance_work, "the view's instance list", block_bytes * TESS_INSTANCE_BLOCK, TESS_USAGE_STORAGE},
+        {&lists->block_work, "the view's block list", block_bytes, TESS_USAGE_STORAGE},
+        {&lists->candidates, "the view's cluster list", capacity * sizeof(tess_candidate), TESS_USAGE_STORAGE},
+        {&lists->queues, "the view's raster queues", queue_bytes, TESS_USAGE_STORAGE},
+    };
+    return tess_buffers_reserve(renderer, needs, TESS_COUNT(needs), changed, error);
+}
+
+void tess_lists_bind(const tess_lists *lists, tess_bindings *bindings) {
+    tess_bind_buffer(bindings, "jobs", &lists->jobs);
+    tess_bind_buffer(bindings, "instance_work", &lists->instance_work);
+    tess_bind_buffer(bindings, "block_work", &lists->block_work);
+    tess_bind_buffer(bindings, "candidates", &lists->candidates);
+    tess_bind_buffer(bindings, "queues", &lists->queues);
+}
+
+void tess_lists_release(tess_renderer *renderer, tess_lists *lists) {
+    tess_buffer_release(renderer, &lists->jobs);
+    tess_buffer_release(renderer, &lists->instance_work);
+    tess_buffer_release(renderer, &lists->block_work);
+    tess_buffer_release(renderer, &lists->candidates);
+    tess_buffer_release(renderer, &lists->queues);
+}

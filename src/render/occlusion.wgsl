@@ -1,0 +1,61 @@
+// Testing boxes against the depth pyramid, whose texels hold the farthest depth beneath them.
+//
+// The early phase asks last frame's pyramid, with last frame's camera. That only chooses the phase: what it rejects is
+// tested again in the late phase, against what this frame has really drawn.
+#include <bounds.wgsl>
+
+#resource var<storage, read> pyramid: array<f32>;
+
+fn farthest_depth(first: vec2u, last: vec2u) -> f32 {
+    // The finest level at which the rectangle spans few enough texels.
+    let span = max(last.x - first.x, last.y - first.y);
+    var level = clamp(firstLeadingBit(span | 1u), 2u, PYRAMID_LEVELS + 1u) - 2u;
+    let texels = (last >> vec2u(level + 1u)) - (first >> vec2u(level + 1u));
+    if max(texels.x, texels.y) >= FOOTPRINT_TEXELS && level + 1u < PYRAMID_LEVELS {
+        level++;
+    }
+    let low = first >> vec2u(level + 1u);
+    let high = last >> vec2u(level + 1u);
+    let shape = camera.pyramid_levels[level];
+    var farthest = 1.0;
+    for (var y = low.y; y <= high.y; y++) {
+        for (var x = low.x; x <= high.x; x++) {
+            farthest = min(farthest, pyramid[shape.z + y * shape.x + x]);
+        }
+    }
+    return farthest;
+}
+
+fn is_hidden(box: ClipBox) -> bool {
+    if crosses_near_plane(box) {
+        return false;
+    }
+    let footprint = box_footprint(box);
+    let limit = vec2i(camera.size) - 1;
+    if any(footprint.last < vec2i(0)) || any(footprint.first > limit) {
+        // The pyramid knows nothing of it.
+        return false;
+    }
+    if any(footprint.first > footprint.last) {
+        // It lies between pixel centres.
+        return true;
+    }
+    let farthest = farthest_depth(vec2u(max(footprint.first, vec2i(0))), vec2u(min(footprint.last, limit)));
+    return footprint.nearest * (1.0 + OCCLUSION_DEPTH_MARGIN) < farthest;
+}
+
+// VERDICT_OCCLUDED, or the phase that may draw the box.
+fn occlusion_verdict(placement: Placement, box: Box) -> u32 {
+#if LATE
+    return select(VERDICT_LATE, VERDICT_OCCLUDED, is_hidden(project_box(camera.to_clip, placement, box)));
+#else
+    if camera.has_history != 0u && is_hidden(project_box(camera.to_previous_clip, placement, box)) {
+        return VERDICT_OCCLUDED;
+    }
+    return VERDICT_EARLY;
+#endif
+}
+
+fn is_drawn(verdict: u32) -> bool {
+    return verdict == VERDICT_EARLY || verdict == VERDICT_LATE;
+}

@@ -1,0 +1,14 @@
+// What the visibility buffer holds for a pixel.
+#include <visibility_shared.wgsl>
+
+fn make_pixel_id(candidate: u32, triangle: u32) -> u32 {
+    return ((candidate + 1u) << PIXEL_TRIANGLE_BITS) | triangle;
+}
+
+fn id_candidate(id: u32) -> u32 {
+    return (id >> PIXEL_TRIANGLE_BITS) - 1u;
+}
+
+fn id_triangle(id: u32) -> u32 {
+    return id & ((1u << PIXEL_TRIANGLE_BITS) - 1u);
+}

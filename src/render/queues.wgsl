@@ -1,0 +1,43 @@
+// The queues of visible clusters, which hold indices of candidates. No queue can overflow: a candidate enters each at
+// most once, and only one of the two that share a region.
+#include <camera.wgsl>
+
+#resource var<storage, read_write> queues: array<atomic<u32>>;
+
+const QUEUE_COUNT = TIER_COUNT;
+
+fn queue_length(queue: u32) -> u32 {
+    return atomicLoad(&queues[queue]);
+}
+
+fn mark_phase_start(queue: u32) {
+    atomicStore(&queues[QUEUE_COUNT + queue], queue_length(queue));
+}
+
+fn length_at_phase_start(queue: u32) -> u32 {
+    return atomicLoad(&queues[QUEUE_COUNT + queue]);
+}
+
+// Returns the number of the first new entry.
+fn extend_queue(queue: u32, count: u32) -> u32 {
+    return atomicAdd(&queues[queue], count);
+}
+
+// The lowest word of `count` entries, from number `first` on.
+fn queue_address(queue: u32, first: u32, count: u32) -> u32 {
+    let region = QUEUE_HEADER_WORDS;
+    switch queue {
+        case TIER_FULL: {
+            return region + first;
+        }
+        case TIER_PACKED: {
+            return region + camera.capacity - first - count;
+        }
+        case TIER_HARDWARE: {
+            return region + camera.capacity + first;
+        }
+        default: {
+            return region + 2u * (camera.capacity + first);
+        }
+    }
+}

@@ -1,0 +1,40 @@
+// The hardware rasteriser: one indirect draw, with an instance for each queued cluster. It pulls its own vertices, and
+// writes fragments to the same buffers as the compute rasterisers, so the two can share a frame.
+#include <raster_fragment.wgsl>
+
+#resource var<storage, read> queues: array<u32>;
+
+struct Varyings {
+    @builtin(position) position: vec4f,
+    @location(0) @interpolate(flat) id: u32,
+    @location(1) @interpolate(flat) is_two_sided: u32,
+}
+
+// A snapped vertex is handed over already on the grid, where the hardware's own rounding will leave it.
+fn hardware_position(clip: vec4f) -> vec4f {
+    let snapped = snap(clip);
+    if !is_snapped(snapped) {
+        return clip;
+    }
+    return vec4f(pixel_to_ndc(vec2f(snapped.position) / f32(SUBPIXELS)) * clip.w, clip.zw);
+}
+
+@vertex
+fn vertex_main(@builtin(vertex_index) index: u32, @builtin(instance_index) entry: u32) -> Varyings {
+    let candidate = queues[job.first + entry];
+    let drawn = open_candidate(candidate);
+    let triangle = index / 3u;
+    if triangle >= drawn.cluster.triangle_count {
+        return Varyings(vec4f(0.0, 0.0, -1.0, 1.0), 0u, 0u);
+    }
+    let clip = clip_position(drawn, drawn_triangle(drawn, triangle)[index % 3u]);
+    return Varyings(hardware_position(clip), make_pixel_id(candidate, triangle), u32(drawn.is_two_sided));
+}
+
+@fragment
+fn fragment_main(varyings: Varyings, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
+    if is_front || varyings.is_two_sided != 0u {
+        draw_fragment(vec2u(varyings.position.xy), varyings.position.z, varyings.id);
+    }
+    return vec4f(0.0);
+}

@@ -1,0 +1,93 @@
+// The compute rasteriser for large triangles and those that cross the near plane. A workgroup takes one tile of the
+// picture and one batch of the queued clusters. For each cluster that reaches the tile, its threads set up a triangle
+// each, and then all of them fill those that are left.
+#include <large_triangle.wgsl>
+#include <raster_fragment.wgsl>
+
+#resource var<storage, read> queues: array<u32>;
+
+const THREADS = TILED_CLUSTERS_PER_WORKGROUP;
+const ROWS_AT_ONCE = THREADS / RASTER_TILE_SIZE;
+const_assert THREADS == CLUSTER_TRIANGLES;
+
+var<workgroup> reaching_clusters: array<u32, THREADS>;
+var<workgroup> reaching_count: atomic<u32>;
+var<workgroup> clip_positions: array<vec4f, CLUSTER_VERTICES>;
+var<workgroup> triangles: array<TileTriangle, CLUSTER_TRIANGLES>;
+var<workgroup> triangle_count: atomic<u32>;
+// Barriers may depend only on a value that is known to be uniform, and an atomic's is not.
+var<workgroup> uniform_count: u32;
+
+fn reaches_tile(packed_tiles: u32, tile: vec2u) -> bool {
+    let tiles = (vec4u(packed_tiles) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(0xffu);
+    return all(tile >= tiles.xy) && all(tile <= tiles.zw);
+}
+
+fn fill(triangle: TileTriangle, first_pixel: vec2u, thread: u32) {
+    let x = thread % RASTER_TILE_SIZE;
+    let column_edges = triangle.edge_start + triangle.edge_step_x * i32(x);
+    let column_depth = fma(triangle.depth_plane.x, f32(x), triangle.depth_plane.z);
+    for (var y = thread / RASTER_TILE_SIZE; y < RASTER_TILE_SIZE; y += ROWS_AT_ONCE) {
+        let edges = column_edges + triangle.edge_step_y * i32(y);
+        let pixel = first_pixel + vec2u(x, y);
+        if (edges.x | edges.y | edges.z) >= 0 && all(pixel < camera.size) {
+            let on_plane = fma(triangle.depth_plane.y, f32(y), column_depth);
+            let fragment_depth = clamp(on_plane, triangle.least_depth, triangle.greatest_depth);
+            if fragment_depth <= 1.0 {
+                draw_fragment(pixel, fragment_depth, triangle.id);
+            }
+        }
+    }
+}
+
+fn draw_cluster(candidate: u32, first_pixel: vec2u, thread: u32) {
+    let drawn = open_candidate(candidate);
+    if thread < drawn.cluster.vertex_count {
+        clip_positions[thread] = clip_position(drawn, thread);
+    }
+    // Every thread has left the previous cluster's triangles once it is past this barrier.
+    workgroupBarrier();
+    if thread == 0u {
+        atomicStore(&triangle_count, 0u);
+    }
+    workgroupBarrier();
+    if thread < drawn.cluster.triangle_count {
+        let corners = drawn_triangle(drawn, thread);
+        let clip = mat3x4f(clip_positions[corners.x], clip_positions[corners.y], clip_positions[corners.z]);
+        let triangle = set_up_for_tile(clip, drawn.is_two_sided, make_pixel_id(candidate, thread), vec2i(first_pixel));
+        if triangle.id != 0u {
+            triangles[atomicAdd(&triangle_count, 1u)] = triangle;
+        }
+    }
+    workgroupBarrier();
+    let count = atomicLoad(&triangle_count);
+    for (var index = 0u; index < count; index++) {
+        fill(triangles[index], first_pixel, thread);
+    }
+}
+
+@compute @workgroup_size(THREADS)
+fn main(@builtin(workgroup_id) workgroup_id: vec3u, @builtin(local_invocation_index) thread: u32) {
+    if thread == 0u {
+        atomicStore(&reaching_count, 0u);
+    }
+    workgroupBarrier();
+    let tile = workgroup_id.xy;
+    let batch_count = job.arguments.z;
+    // Neighbours in the queue are often neighbours in the picture, so they are dealt out to different batches.
+    for (var first = workgroup_id.z; first < job.count; first += batch_count * THREADS) {
+        let entry = first + thread * batch_count;
+        let address = job.first + 2u * entry;
+        if entry < job.count && reaches_tile(queues[address + 1u], tile) {
+            reaching_clusters[atomicAdd(&reaching_count, 1u)] = queues[address];
+        }
+        workgroupBarrier();
+        if thread == 0u {
+            uniform_count = atomicExchange(&reaching_count, 0u);
+        }
+        let count = workgroupUniformLoad(&uniform_count);
+        for (var index = 0u; index < count; index++) {
+            draw_cluster(reaching_clusters[index], tile * RASTER_TILE_SIZE, thread);
+        }
+    }
+}

@@ -1,0 +1,97 @@
+// Vertices as all the rasterisers see them. They snap to the same grid, sample at pixel centres and fill by the
+// top-left rule, so no pixel is lost or drawn twice where two of them meet.
+#include <camera.wgsl>
+#include <instances.wgsl>
+
+#resource var<uniform> job: Job;
+#resource var<storage, read> candidates: array<Candidate>;
+
+const SUBPIXEL_BITS = 8u;
+const SUBPIXELS = 1 << SUBPIXEL_BITS;
+const HALF_PIXEL = SUBPIXELS / 2;
+
+// Pixels from the picture's centre within which vertices are snapped. Differences then fit in 22 bits and a sign.
+const GUARD_BAND = 8191.0;
+
+struct DrawnCluster {
+    cluster: Cluster,
+    placement: Placement,
+    is_mirrored: bool,
+    is_two_sided: bool,
+}
+
+fn open_candidate(index: u32) -> DrawnCluster {
+    let candidate = candidates[index];
+    let instance = instances[candidate.instance_word & CANDIDATE_INSTANCE_MASK];
+    return DrawnCluster(
+        open_cluster(candidate.cluster_row),
+        place_instance(instance, camera.eye),
+        instance.handedness < 0.0,
+        (candidate.instance_word & CANDIDATE_TWO_SIDED) != 0u,
+    );
+}
+
+// Counter-clockwise from the front, in the world.
+fn drawn_triangle(drawn: DrawnCluster, triangle: u32) -> vec3u {
+    let corners = cluster_triangle(drawn.cluster, triangle);
+    return select(corners, corners.xzy, drawn.is_mirrored);
+}
+
+fn clip_position(drawn: DrawnCluster, vertex: u32) -> vec4f {
+    return project(camera.to_clip, place_point(drawn.placement, cluster_position(drawn.cluster, vertex)));
+}
+
+// In subpixels from the picture's corner.
+struct SnappedVertex {
+    position: vec2i,
+    depth: f32,
+}
+
+// The depth of a vertex that is nearer than the near plane or outside the guard band.
+const UNSNAPPED = 2.0;
+
+fn is_snapped(vertex: SnappedVertex) -> bool {
+    return vertex.depth < UNSNAPPED;
+}
+
+fn snap(clip: vec4f) -> SnappedVertex {
+    let half_size = vec2f(camera.size) * 0.5;
+    if clip.z > clip.w || any(abs(clip.xy) * half_size > vec2f(GUARD_BAND * clip.w)) {
+        return SnappedVertex(vec2i(0), UNSNAPPED);
+    }
+    let ndc = clip.xyz * (1.0 / clip.w);
+    return SnappedVertex(vec2i(round(ndc_to_pixel(ndc.xy) * f32(SUBPIXELS))), ndc.z);
+}
+
+// The pixels whose centres lie in a triangle's box. `first` exceeds `last` where there are none.
+struct PixelBox {
+    first: vec2i,
+    last: vec2i,
+    is_small: bool,
+}
+
+// One thread walks a small triangle's box, so these bound how long its neighbours wait. They also keep its edge
+// functions within 32 bits.
+const SMALL_TRIANGLE_SIDE = 64 * SUBPIXELS;
+const SMALL_TRIANGLE_PIXELS = 256;
+
+fn pixel_box(a: vec2i, b: vec2i, c: vec2i) -> PixelBox {
+    let low = min(a, min(b, c));
+    let high = max(a, max(b, c));
+    let first = max((low + (HALF_PIXEL - 1)) >> vec2u(SUBPIXEL_BITS), vec2i(0));
+    let last = min((high - HALF_PIXEL) >> vec2u(SUBPIXEL_BITS), vec2i(camera.size) - 1);
+    let size = last - first + 1;
+    let is_small = all(high - low <= vec2i(SMALL_TRIANGLE_SIDE)) && size.x * size.y <= SMALL_TRIANGLE_PIXELS;
+    return PixelBox(first, last, is_small);
+}
+
+// An edge function is positive inside. A pixel centre exactly on the edge belongs to the triangle if the edge is a
+// left or a top one, and otherwise this is subtracted. `gradient` points inwards.
+fn fill_rule_bias(gradient: vec2i) -> i32 {
+    return select(1, 0, gradient.x > 0 || (gradient.x == 0 && gradient.y > 0));
+}
+
+// The gradient of the edge that runs along `direction` in a front face. With y down, that face lies to its left.
+fn inward(direction: vec2i) -> vec2i {
+    return vec2i(direction.y, -direction.x);
+}

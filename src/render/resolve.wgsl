@@ -1,0 +1,28 @@
+// The one conversion for output: the tone curve, the background colour, and sRGB with straight alpha.
+#include <frame.wgsl>
+#include <srgb.wgsl>
+#include <tone_curves.wgsl>
+#include <visibility_shared.wgsl>
+
+#resource var radiance: texture_2d<f32>;
+#resource var colour_out: texture_storage_2d<rgba8unorm, write>;
+
+@compute @workgroup_size(PIXEL_WORKGROUP, PIXEL_WORKGROUP)
+fn main(@builtin(global_invocation_id) pixel: vec3u) {
+    if any(pixel.xy >= textureDimensions(colour_out)) {
+        return;
+    }
+    let scene = textureLoad(radiance, pixel.xy, 0);
+    var alpha = saturate(scene.a);
+    var colour = scene.rgb / max(alpha, 1e-4);
+    if frame.show == SHOW_LIT {
+        colour = tone_curve(frame.tonemap, colour);
+    } else {
+        colour = srgb_to_linear(saturate(colour));
+    }
+    if frame.background == BACKGROUND_COLOUR {
+        colour = mix(frame.background_colour, colour, alpha);
+        alpha = 1.0;
+    }
+    textureStore(colour_out, pixel.xy, vec4f(linear_to_srgb(colour), alpha));
+}

@@ -1,0 +1,84 @@
+// Culls instances, and counts for each survivor how many of its mesh's groups could belong to the cut.
+//
+// Groups are sorted by falling error, so those are a run from the start: one or two for a far instance. A running
+// total of the counts lets the next step give each group a thread, however unevenly they are spread.
+#include <detail.wgsl>
+#include <occlusion.wgsl>
+#include <prefix_sum.wgsl>
+#include <state.wgsl>
+
+#resource var<storage, read_write> instance_work: array<u32>;
+#resource var<storage, read_write> block_work: array<u32>;
+
+fn needs_group(instance: InstanceRecord, first_row: u32, group: u32, nearest: f32) -> bool {
+    let error = load_group_record(first_row + group * GROUP_RECORD_ROWS).error;
+    return error_in_pixels(instance, error, nearest) * DETAIL_SLACK > camera.lod_error;
+}
+
+fn count_needed_groups(instance: InstanceRecord, placement: Placement, mesh: MeshRecord) -> u32 {
+    let nearest = sphere_distances(instance, placement, mesh.lod_sphere).x;
+    let first_row = instance.mesh_row + mesh.groups_offset;
+    // Most instances need few, so the search gallops from the start before it bisects.
+    var needed = 1u;
+    var end = mesh.group_count;
+    while needed < end {
+        let probe = min(needed * 2u - 1u, (needed + end) / 2u);
+        if needs_group(instance, first_row, probe, nearest) {
+            needed = probe + 1u;
+        } else {
+            end = probe;
+        }
+    }
+    return needed;
+}
+
+struct Selection {
+    verdict: u32,
+    group_count: u32,
+}
+
+fn select_instance(index: u32) -> Selection {
+#if LATE
+    let early_verdict = instance_work[index] >> VERDICT_SHIFT;
+    if early_verdict != VERDICT_OCCLUDED {
+        return Selection(early_verdict, 0u);
+    }
+#endif
+    let instance = instances[index];
+    let placement = place_instance(instance, camera.eye);
+    let mesh = load_mesh_record(instance.mesh_row);
+    let box = Box(mesh.box_centre, mesh.box_half_size);
+#if !LATE
+    if is_cull_on(CULL_FRUSTUM) && is_outside_frustum(project_box(camera.to_clip, placement, box)) {
+        tally(TALLY_INSTANCES_FRUSTUM, 1u);
+        return Selection(VERDICT_FRUSTUM, 0u);
+    }
+#endif
+    let verdict = occlusion_verdict(placement, box);
+    if verdict == VERDICT_OCCLUDED {
+#if LATE
+        tally(TALLY_INSTANCES_OCCLUDED, 1u);
+#endif
+        return Selection(verdict, 0u);
+    }
+    return Selection(verdict, count_needed_groups(instance, placement, mesh));
+}
+
+@compute @workgroup_size(INSTANCE_BLOCK)
+fn main(@builtin(workgroup_id) block: vec3u, @builtin(local_invocation_index) thread: u32) {
+    if block.x * INSTANCE_BLOCK >= camera.instance_count {
+        return;
+    }
+    begin_tallies(thread);
+    let index = block.x * INSTANCE_BLOCK + thread;
+    var selection = Selection(VERDICT_UNTESTED, 0u);
+    if index < camera.instance_count {
+        selection = select_instance(index);
+    }
+    let total = prefix_sum(thread, selection.group_count);
+    instance_work[index] = (selection.verdict << VERDICT_SHIFT) | total;
+    if thread == INSTANCE_BLOCK - 1u {
+        block_work[block.x] = total;
+    }
+    flush_tallies(thread);
+}

@@ -1,0 +1,175 @@
+#include "render/statistics.h"
+
+#include "render/frame_shared.h"
+#include "render/visibility_shared.h"
+
+// What a report's buffer holds.
+typedef struct report_bytes {
+    uint64_t times[2 * TESS_MAX_PASSES];
+    tess_visibility_state visibility;
+    tess_bin_state bins;
+} report_bytes;
+
+tess_status tess_statistics_create(tess_renderer *renderer, const tess_buffer *visibility_state,
+                                   const tess_buffer *bin_state, tess_statistics *statistics, tess_error *error) {
+    statistics->renderer = renderer;
+    statistics->visibility_state = visibility_state;
+    statistics->bin_state = bin_state;
+    for (size_t index = 0; index < TESS_REPORTS_IN_FLIGHT; index++) {
+        statistics->reports[index].owner = statistics;
+        TESS_TRY(tess_readback_create(renderer, sizeof(report_bytes), &statistics->reports[index].readback, error));
+    }
+    if (!renderer->info.timer) {
+        return TESS_OK;
+    }
+    TESS_TRY(tess_buffer_create(renderer, "the view's times", sizeof(uint64_t[2 * TESS_MAX_PASSES]),
+                                WGPUBufferUsage_QueryResolve | WGPUBufferUsage_CopySrc, &statistics->times, error));
+    tess_gpu_begin_checks(renderer);
+    statistics->timestamps = wgpuDeviceCreateQuerySet(
+        renderer->device, &(WGPUQuerySetDescriptor){.type = WGPUQueryType_Timestamp, .count = 2 * TESS_MAX_PASSES});
+    return tess_gpu_end_checks(renderer, error);
+}
+
+void tess_statistics_release(tess_statistics *statistics) {
+    statistics->waiting.frame = 0;
+    for (size_t index = 0; index < TESS_REPORTS_IN_FLIGHT; index++) {
+        tess_readback_release(&statistics->reports[index].readback);
+    }
+    if (statistics->timestamps != NULL) {
+        wgpuQuerySetRelease(statistics->timestamps);
+    }
+    tess_buffer_release(statistics->renderer, &statistics->times);
+}
+
+static void read_counters(const report_bytes *report, tess_frame_stats *stats) {
+    const tess_visibility_state *state = &report->visibility;
+    const uint32_t *tallies = state->tallies;
+    stats->drawn_triangles = tallies[TESS_TALLY_TRIANGLES];
+    stats->drawn_clusters = tallies[TESS_TALLY_EARLY_CLUSTERS] + tallies[TESS_TALLY_LATE_CLUSTERS];
+    stats->hardware_clusters = tallies[TESS_TALLY_HARDWARE_CLUSTERS];
+    stats->late_clusters = tallies[TESS_TALLY_LATE_CLUSTERS];
+    stats->culled_instances.frustum = tallies[TESS_TALLY_INSTANCES_FRUSTUM];
+    stats->culled_instances.occlusion = tallies[TESS_TALLY_INSTANCES_OCCLUDED];
+    stats->culled_groups.frustum = tallies[TESS_TALLY_GROUPS_FRUSTUM];
+    stats->culled_clusters.frustum = tallies[TESS_TALLY_CLUSTERS_FRUSTUM];
+    stats->culled_clusters.cone = tallies[TESS_TALLY_CLUSTERS_CONE];
+    stats->culled_clusters.occlusion = tallies[TESS_TALLY_CLUSTERS_OCCLUDED];
+    stats->overflow = state->detail_step != 0;
+    stats->needed_clusters = state->needed_capacity;
+    stats->lod_error = state->thresholds[1];
+    stats->covered_pixels = report->bins.covered_pixels;
+}
+
+// A timer may be reset between two readings, which must not look like a long time.
+static double milliseconds(const tess_renderer *renderer, uint64_t start, uint64_t end) {
+    return end > start ? (double)(end - start) * renderer->nanoseconds_per_tick * 1e-6 : 0.0;
+}
+
+static void read_times(const tess_renderer *renderer, const uint64_t *times, tess_frame_stats *stats) {
+    for (size_t pass = 0; pass < stats->pass_count; pass++) {
+        stats->passes[pass].gpu_ms = milliseconds(renderer, times[2 * pass], times[2 * pass + 1]);
+    }
+    stats->gpu_ms = milliseconds(renderer, times[0], times[2 * stats->pass_count - 1]);
+}
+
+static void encode_report(const tess_statistics *statistics, const tess_report *report, WGPUCommandEncoder encoder) {
+    WGPUBuffer target = report->readback.buffer.handle;
+    if (statistics->timestamps != NULL) {
+        wgpuCommandEncoderResolveQuerySet(encoder, statistics->timestamps, 0, 2 * report->stats.pass_count,
+                                          statistics->times.handle, 0);
+        wgpuCommandEncoderCopyBufferToBuffer(encoder, statistics->times.handle, 0, target, 0, statistics->times.bytes);
+    }
+    wgpuCommandEncoderCopyBufferToBuffer(encoder, statistics->visibility_state->handle, 0, target,
+                                         offsetof(report_bytes, visibility), sizeof(tess_visibility_state));
+    wgpuCommandEncoderCopyBufferToBuffer(encoder, statistics->bin_state->handle, 0, target,
+                                         offsetof(report_bytes, bins), sizeof(tess_bin_state));
+}
+
+// NULL unless more than `reserved` are free.
+static tess_report *free_report(tess_statistics *statistics, size_t reserved) {
+    for (size_t index = 0; index < TESS_REPORTS_IN_FLIGHT; index++) {
+        if (!statistics->reports[index].readback.busy && reserved-- == 0) {
+            return &statistics->reports[index];
+        }
+    }
+    return NULL;
+}
+
+static void on_report(void *user, const void *bytes, const tess_error *error);
+
+static tess_status submit_with_report(tess_statistics *statistics, tess_report *report, WGPUCommandEncoder encoder,
+                                      tess_error *error) {
+    encode_report(statistics, report, encoder);
+    TESS_TRY(tess_gpu_submit(statistics->renderer, encoder, error));
+    tess_readback_start(&report->readback, on_report, report);
+    return TESS_OK;
+}
+
+// The device still holds the last frame's counters, so a frame that found no report free is fetched as soon as one is.
+static void catch_up(tess_statistics *statistics) {
+    tess_report *report = free_report(statistics, 0);
+    if (statistics->waiting.frame == 0 || report == NULL) {
+        return;
+    }
+    report->stats = statistics->waiting;
+    statistics->waiting.frame = 0;
+    tess_error error;
+    if (submit_with_report(statistics, report, tess_gpu_begin_commands(statistics->renderer), &error) != TESS_OK) {
+        tess_gpu_raise(statistics->renderer, &error);
+    }
+}
+
+static void on_report(void *user, const void *bytes, const tess_error *error) {
+    tess_report *report = user;
+    tess_statistics *statistics = report->owner;
+    if (bytes == NULL) {
+        tess_gpu_raise(statistics->renderer, error);
+        return;
+    }
+    report_bytes content;
+    memcpy(&content, bytes, sizeof content);
+    read_counters(&content, &report->stats);
+    if (report->stats.timed) {
+        read_times(statistics->renderer, content.times, &report->stats);
+    }
+    if (report->stats.frame > statistics->newest.frame) {
+        statistics->newest = report->stats;
+    }
+    catch_up(statistics);
+    if (content.visibility.is_too_fine) {
+        tess_error fault;
+        tess_error_set(&fault, TESS_ERROR_CAPACITY,
+                       "a frame was not drawn, because its cut spans more than %u groups of clusters; raise lod_error",
+                       TESS_MAX_GROUP_WORK);
+        tess_gpu_raise(statistics->renderer, &fault);
+    }
+}
+
+tess_status tess_statistics_submit_frame(tess_statistics *statistics, const tess_plan *plan, uint64_t frame,
+                                         uint64_t upload_bytes, tess_error *error) {
+    tess_frame_stats stats = {
+        .frame = frame,
+        .upload_bytes = upload_bytes,
+        .timed = statistics->timestamps != NULL,
+        .pass_count = plan->pass_count,
+    };
+    for (size_t pass = 0; pass < plan->pass_count; pass++) {
+        stats.passes[pass] = tess_pass_describe(&plan->passes[pass]);
+    }
+    statistics->waiting.frame = 0;
+    WGPUCommandEncoder encoder = tess_gpu_begin_commands(statistics->renderer);
+    tess_plan_encode(plan, encoder, statistics->timestamps);
+    // One report is kept back for catching up.
+    tess_report *report = free_report(statistics, 1);
+    if (report != NULL) {
+        report->stats = stats;
+        return submit_with_report(statistics, report, encoder, error);
+    }
+    TESS_TRY(tess_gpu_submit(statistics->renderer, encoder, error));
+    statistics->waiting = stats;
+    if (free_report(statistics, 1) != NULL) {
+        // Submitting ran the callbacks that would have caught up.
+        catch_up(statistics);
+    }
+    return TESS_OK;
+}

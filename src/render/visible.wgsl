@@ -1,0 +1,117 @@
+// Reads the visibility buffer, and finds again the point of the triangle that a pixel shows.
+#include <camera.wgsl>
+#include <cluster_attributes.wgsl>
+#include <instances.wgsl>
+#include <pixel_id.wgsl>
+
+#resource var<storage, read> candidates: array<Candidate>;
+
+fn id_instance(id: u32) -> u32 {
+    return candidates[id_candidate(id)].instance_word & CANDIDATE_INSTANCE_MASK;
+}
+
+fn id_cluster_row(id: u32) -> u32 {
+    return candidates[id_candidate(id)].cluster_row;
+}
+
+fn id_material(id: u32) -> u32 {
+    return cluster_material(instances[id_instance(id)], id_cluster_row(id));
+}
+
+struct Hit {
+    cluster: Cluster,
+    places: AttributeLayout,
+    corners: vec3u,
+    weights: vec3f,
+    // How the weights change from one pixel to the next. Neighbouring pixels show other triangles, so they cannot tell.
+    weights_right: vec3f,
+    weights_down: vec3f,
+    edges: mat2x3f, // From the first corner to the others, in the world.
+    axes: mat3x3f,
+    normals: mat3x3f,
+    handedness: f32,
+    face_normal: vec3f, // Of the front.
+    is_back: bool,
+}
+
+// A vector too short to have a direction becomes `otherwise`.
+fn direction_or(vector: vec3f, otherwise: vec3f) -> vec3f {
+    let longest = max(abs(vector.x), max(abs(vector.y), abs(vector.z)));
+    if longest < 1e-30 {
+        return otherwise;
+    }
+    return normalize(vector / longest);
+}
+
+// The change in the corners' weights for a move within the triangle's plane.
+fn weight_change(gradients: mat2x3f, offset: vec3f) -> vec3f {
+    let change = offset * gradients;
+    return vec3f(-change.x - change.y, change);
+}
+
+// Where a ray meets the plane through the origin.
+fn meet_plane(origin: vec3f, direction: vec3f, normal: vec3f) -> vec3f {
+    let slope = dot(direction, normal);
+    return origin - direction * (dot(origin, normal) / select(slope, 1e-6, abs(slope) < 1e-6));
+}
+
+fn find_hit(id: u32, pixel: vec2f) -> Hit {
+    let instance = instances[id_instance(id)];
+    let placement = place_instance(instance, camera.eye);
+    var hit: Hit;
+    hit.cluster = open_cluster(id_cluster_row(id));
+    hit.places = attribute_layout(hit.cluster);
+    hit.corners = cluster_triangle(hit.cluster, id_triangle(id));
+    hit.axes = placement.axes;
+    hit.normals = normal_matrix(instance, placement);
+    hit.handedness = instance.handedness;
+
+    let first = cluster_position(hit.cluster, hit.corners.x);
+    hit.edges = mat2x3f(
+        placement.axes * (cluster_position(hit.cluster, hit.corners.y) - first),
+        placement.axes * (cluster_position(hit.cluster, hit.corners.z) - first),
+    );
+    let ray = pixel_ray(pixel);
+    let spanned = cross(hit.edges[0], hit.edges[1]);
+    let normal = direction_or(spanned, -normalize(ray.direction));
+    hit.face_normal = normal * instance.handedness;
+    hit.is_back = dot(hit.face_normal, ray.direction) > 0.0;
+
+    let area = max(dot(spanned, normal), 1e-30);
+    let gradients = mat2x3f(cross(hit.edges[1], normal) / area, cross(normal, hit.edges[0]) / area);
+    let corner = place_point(placement, first);
+    let point = meet_plane(ray.origin - corner, ray.direction, normal);
+    let view_distance = dot(point + corner, camera.forward);
+    let steps = pixel_steps(view_distance);
+    hit.weights_right = weight_change(gradients, meet_plane(steps[0], ray.direction, normal));
+    hit.weights_down = weight_change(gradients, meet_plane(steps[1], ray.direction, normal));
+    // Snapping can give a sliver a pixel whose centre lies outside it.
+    let weights = saturate(vec3f(1.0, 0.0, 0.0) + weight_change(gradients, point));
+    hit.weights = weights / max(weights.x + weights.y + weights.z, 1e-6);
+    return hit;
+}
+
+// Of the front.
+fn hit_normal(hit: Hit) -> vec3f {
+    if !has_attribute(hit.cluster, HAS_NORMAL) {
+        return hit.face_normal;
+    }
+    let corners = mat3x3f(
+        vertex_normal(hit.places, hit.corners.x),
+        vertex_normal(hit.places, hit.corners.y),
+        vertex_normal(hit.places, hit.corners.z),
+    );
+    return direction_or(hit.normals * (corners * hit.weights), hit.face_normal);
+}
+
+fn hit_colour(hit: Hit) -> vec4f {
+    if !has_attribute(hit.cluster, HAS_COLOUR) {
+        return vec4f(1.0);
+    }
+    let corners = mat3x4f(
+        vertex_colour(hit.places, hit.corners.x),
+        vertex_colour(hit.places, hit.corners.y),
+        vertex_colour(hit.places, hit.corners.z),
+    );
+    return corners * hit.weights;
+}

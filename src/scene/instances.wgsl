@@ -1,0 +1,38 @@
+// The instance table, and the way from a mesh's space to the world's.
+#include <scene_shared.wgsl>
+#include <cluster.wgsl>
+
+#resource var<storage, read> instances: array<InstanceRecord>;
+
+// Shaders work in world space with the origin moved to the eye, where floats are most precise.
+struct Placement {
+    axes: mat3x3f,
+    origin: vec3f,
+}
+
+fn place_instance(instance: InstanceRecord, eye: vec3f) -> Placement {
+    let rows = instance.rows;
+    let axes = transpose(mat3x3f(rows[0].xyz, rows[1].xyz, rows[2].xyz));
+    return Placement(axes, vec3f(rows[0].w, rows[1].w, rows[2].w) - eye);
+}
+
+// Spelt out with fma, so that every shader rounds a vertex alike, and triangles drawn by different ones still meet.
+fn place_point(placement: Placement, point: vec3f) -> vec3f {
+    var placed = fma(placement.axes[0], point.xxx, placement.origin);
+    placed = fma(placement.axes[1], point.yyy, placed);
+    return fma(placement.axes[2], point.zzz, placed);
+}
+
+// Takes normals to the world, without their length. This is the matrix of cofactors, which exists even for a
+// transform that flattens, scaled to stay near 1.
+fn normal_matrix(instance: InstanceRecord, placement: Placement) -> mat3x3f {
+    let axes = placement.axes * (1.0 / instance.stretch);
+    return mat3x3f(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1])) * instance.handedness;
+}
+
+fn cluster_material(instance: InstanceRecord, cluster_row: u32) -> u32 {
+    if instance.material != NO_MATERIAL {
+        return instance.material;
+    }
+    return mesh_material(instance.mesh_row, load_cluster_record(cluster_row).material_slot);
+}

@@ -1,0 +1,105 @@
+#include "verify/snapshot.h"
+
+#include "render/view.h"
+
+#include <stdlib.h>
+
+static uint64_t candidate_key(tess_candidate candidate) {
+    return (uint64_t)(candidate.instance_word & TESS_CANDIDATE_INSTANCE_MASK) << 32 | candidate.cluster_row;
+}
+
+static int compare_candidates(const void *a, const void *b) {
+    const uint64_t first = candidate_key(*(const tess_candidate *)a);
+    const uint64_t second = candidate_key(*(const tess_candidate *)b);
+    return (first > second) - (first < second);
+}
+
+// Returns NULL, and leaves `status` alone, if that already holds a failure.
+static void *read_copy(tess_renderer *renderer, const tess_buffer *buffer, uint64_t bytes, tess_status *status,
+                       tess_error *error) {
+    if (*status != TESS_OK) {
+        return NULL;
+    }
+    void *copy = tess_allocate(&renderer->allocator, (size_t)bytes, 1);
+    *status = copy != NULL ? tess_buffer_read(renderer, buffer, (size_t)bytes, copy, error)
+                           : TESS_OUT_OF_MEMORY(error, "a copy of the frame");
+    return copy;
+}
+
+tess_status tess_snapshot_take(tess_view *view, const tess_scene *scene, tess_snapshot *snapshot, tess_error *error) {
+    tess_renderer *renderer = view->renderer;
+    const tess_visibility *visibility = &view->visibility;
+    *snapshot = (tess_snapshot){
+        .allocator = renderer->allocator,
+        .camera = visibility->record,
+        .instances = (const void *)scene->instances.records,
+        .materials = (const void *)scene->materials.records,
+    };
+    if (view->repeats == 0 || view->plan_key.scene_identity != scene->identity ||
+        view->scene_revision != scene->revision) {
+        return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT,
+                         "the view's last frame is not of this scene as it is now; render it first");
+    }
+    tess_status status =
+        tess_buffer_read(renderer, &visibility->state, sizeof snapshot->state, &snapshot->state, error);
+    const uint32_t count = snapshot->state.candidate_count;
+    if (status == TESS_OK && count > view->lists.capacity) {
+        return TESS_FAIL(error, TESS_ERROR_DEVICE, "the frame listed %u clusters where %u fit", count,
+                         view->lists.capacity);
+    }
+    const tess_lists *lists = &view->lists;
+    snapshot->geometry = read_copy(renderer, &scene->geometry, scene->totals.geometry_bytes, &status, error);
+    snapshot->instance_work = read_copy(renderer, &lists->instance_work, lists->instance_work.bytes, &status, error);
+    snapshot->candidates = read_copy(renderer, &lists->candidates, count * sizeof(tess_candidate), &status, error);
+    snapshot->depth = read_copy(renderer, &visibility->depth, visibility->depth.bytes, &status, error);
+    snapshot->pyramid = read_copy(renderer, &visibility->pyramid, visibility->pyramid.bytes, &status, error);
+    if (status == TESS_OK) {
+        qsort(snapshot->candidates, count, sizeof(tess_candidate), compare_candidates);
+    }
+    return status;
+}
+
+void tess_snapshot_release(tess_snapshot *snapshot) {
+    tess_release(&snapshot->allocator, snapshot->geometry);
+    tess_release(&snapshot->allocator, snapshot->instance_work);
+    tess_release(&snapshot->allocator, snapshot->candidates);
+    tess_release(&snapshot->allocator, snapshot->depth);
+    tess_release(&snapshot->allocator, snapshot->pyramid);
+}
+
+const tess_mesh_record *tess_snapshot_mesh(const tess_snapshot *snapshot, uint32_t instance) {
+    return (const void *)&snapshot->geometry[snapshot->instances[instance].mesh_row];
+}
+
+const tess_material_record *tess_snapshot_material(const tess_snapshot *snapshot, uint32_t instance,
+                                                   const tess_cluster_record *cluster) {
+    const uint32_t *table = (const void *)(tess_snapshot_mesh(snapshot, instance) + 1);
+    const uint32_t override = snapshot->instances[instance].material;
+    return &snapshot->materials[override != TESS_NO_MATERIAL ? override : table[cluster->material_slot]];
+}
+
+tess_verdict tess_snapshot_instance_verdict(const tess_snapshot *snapshot, uint32_t instance) {
+    return (tess_verdict)(snapshot->instance_work[instance] >> TESS_VERDICT_SHIFT);
+}
+
+tess_verdict tess_snapshot_cluster_verdict(const tess_snapshot *snapshot, uint32_t instance,
+                                           const tess_cluster_record *cluster, uint32_t *listings) {
+    const uint32_t row = (uint32_t)((const tess_uvec4 *)(const void *)cluster - snapshot->geometry);
+    const uint64_t key = candidate_key((tess_candidate){instance, row});
+    const uint32_t count = snapshot->state.candidate_count;
+    uint32_t first = 0;
+    for (uint32_t end = count; first < end;) {
+        const uint32_t middle = first + (end - first) / 2;
+        if (candidate_key(snapshot->candidates[middle]) < key) {
+            first = middle + 1;
+        } else {
+            end = middle;
+        }
+    }
+    *listings = 0;
+    while (first + *listings < count && candidate_key(snapshot->candidates[first + *listings]) == key) {
+        ++*listings;
+    }
+    return *listings > 0 ? (tess_verdict)(snapshot->candidates[first].instance_word >> TESS_VERDICT_SHIFT)
+                         : TESS_VERDICT_UNTESTED;
+}

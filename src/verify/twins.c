@@ -1,0 +1,173 @@
+#include "verify/twins.h"
+
+#include "base/maths.h"
+
+// Relative to the sizes that go into a comparison. Floats are a hundred times finer, but errors add up.
+#define ROUNDING 1e-5
+#define PIXEL_ROUNDING 0.02
+
+static tess_answer exceeds(double value, double limit, double doubt) {
+    if (fabs(value - limit) <= doubt) {
+        return TESS_TOO_CLOSE_TO_CALL;
+    }
+    return value > limit ? TESS_YES : TESS_NO;
+}
+
+// How far the device may misplace a point of this instance, in world units.
+static double position_doubt(const tess_snapshot *snapshot, uint32_t instance, tess_vec3 point) {
+    const tess_dvec3 origin = tess_exact_place(snapshot, instance, tess_vec3_make(0, 0, 0));
+    const double reach = tess_dvec3_length(tess_widen(point)) * snapshot->instances[instance].stretch;
+    return (tess_dvec3_length(origin) + reach) * ROUNDING / 10;
+}
+
+tess_answer tess_twin_is_too_coarse(const tess_snapshot *snapshot, uint32_t instance, const tess_group_record *group,
+                                    float threshold) {
+    if (group == NULL) {
+        return TESS_NO;
+    }
+    if (group->error >= TESS_ROOT_ERROR || threshold == 0.0f) {
+        return TESS_YES;
+    }
+    const tess_camera_record *camera = &snapshot->camera;
+    const double stretch = snapshot->instances[instance].stretch;
+    const double tolerated_from = group->error * stretch * camera->pixels_per_unit / threshold;
+    if (camera->is_orthographic) {
+        return exceeds(tolerated_from, 1.0, ROUNDING);
+    }
+    const tess_vec3 local = tess_vec4_xyz(group->lod_sphere);
+    const tess_dvec3 centre = tess_exact_place(snapshot, instance, local);
+    const double middle =
+        fmax(tess_dvec3_dot(centre, tess_widen(camera->forward)), tess_dvec3_length(centre) * camera->corner_cosine);
+    const double nearest = fmax(middle - group->lod_sphere.w * stretch, camera->near_plane);
+    return exceeds(tolerated_from, nearest, (middle + nearest) * ROUNDING + position_doubt(snapshot, instance, local));
+}
+
+static void project_corners(const tess_snapshot *snapshot, uint32_t instance, tess_box box, tess_clip_point *corners) {
+    for (uint32_t corner = 0; corner < 8; corner++) {
+        corners[corner] =
+            tess_exact_project(snapshot, tess_exact_place(snapshot, instance, tess_box_corner(box, corner)));
+    }
+}
+
+// The doubt about a point's distance from a plane of the frustum, in clip space.
+static double plane_doubt(const tess_snapshot *snapshot, uint32_t instance, tess_box box, size_t plane) {
+    const double doubt = fmax(position_doubt(snapshot, instance, box.min), position_doubt(snapshot, instance, box.max));
+    const double at_eye = tess_plane_distance(tess_exact_project(snapshot, (tess_dvec3){0, 0, 0}), plane);
+    const tess_dvec3 steps[3] = {{doubt, 0, 0}, {0, doubt, 0}, {0, 0, doubt}};
+    double sum = fabs(at_eye) * ROUNDING;
+    for (size_t axis = 0; axis < 3; axis++) {
+        sum += fabs(tess_plane_distance(tess_exact_project(snapshot, steps[axis]), plane) - at_eye);
+    }
+    return sum;
+}
+
+tess_answer tess_twin_is_outside(const tess_snapshot *snapshot, uint32_t instance, tess_box box) {
+    tess_clip_point corners[8];
+    project_corners(snapshot, instance, box, corners);
+    tess_answer answer = TESS_NO;
+    for (size_t plane = 0; plane < TESS_FRUSTUM_PLANES; plane++) {
+        double farthest_in = -DBL_MAX;
+        for (size_t corner = 0; corner < 8; corner++) {
+            farthest_in = fmax(farthest_in, tess_plane_distance(corners[corner], plane));
+        }
+        const tess_answer behind = exceeds(0.0, farthest_in, plane_doubt(snapshot, instance, box, plane));
+        answer = behind > answer ? behind : answer;
+    }
+    return answer;
+}
+
+tess_answer tess_twin_faces_away(const tess_snapshot *snapshot, uint32_t instance, const tess_cluster_record *cluster) {
+    const tess_vec4 *rows = snapshot->instances[instance].rows;
+    const tess_dvec3 x = {rows[0].x, rows[1].x, rows[2].x};
+    const tess_dvec3 y = {rows[0].y, rows[1].y, rows[2].y};
+    const tess_dvec3 z = {rows[0].z, rows[1].z, rows[2].z};
+    const double determinant = tess_dvec3_dot(x, tess_dvec3_cross(y, z));
+    const double flatness = fabs(determinant) / pow(snapshot->instances[instance].stretch, 3);
+    if (flatness < ROUNDING) {
+        return TESS_TOO_CLOSE_TO_CALL;
+    }
+    const bool is_parallel = snapshot->camera.is_orthographic;
+    const tess_vec3 centre = tess_box_centre(tess_cluster_box(cluster));
+    const tess_dvec3 world =
+        is_parallel ? tess_widen(snapshot->camera.forward) : tess_exact_place(snapshot, instance, centre);
+    // The line of sight in the mesh's space, by Cramer's rule.
+    const tess_dvec3 sight = {tess_dvec3_dot(world, tess_dvec3_cross(y, z)) / determinant,
+                              tess_dvec3_dot(world, tess_dvec3_cross(z, x)) / determinant,
+                              tess_dvec3_dot(world, tess_dvec3_cross(x, y)) / determinant};
+    const double length = tess_dvec3_length(sight);
+    const double limit = (cluster->cone_sine + TESS_CONE_MARGIN) * length + (is_parallel ? 0 : cluster->sphere_radius);
+    const double misplacement = is_parallel ? 0 : position_doubt(snapshot, instance, centre);
+    const double doubt = (length * ROUNDING + misplacement / snapshot->instances[instance].stretch) / flatness;
+    return exceeds(tess_dvec3_dot(sight, tess_widen(tess_cluster_cone_axis(cluster))), limit, doubt);
+}
+
+typedef struct pixel_span {
+    double first, last;
+} pixel_span;
+
+static pixel_span covered_centres(double low, double high, double margin) {
+    return (pixel_span){ceil(low - 0.5 - margin), floor(high - 0.5 + margin)};
+}
+
+static float farthest_in_pyramid(const tess_snapshot *snapshot, pixel_span across, pixel_span down) {
+    const tess_camera_record *camera = &snapshot->camera;
+    tess_uvec2 first = {(uint32_t)fmax(across.first, 0) / 2, (uint32_t)fmax(down.first, 0) / 2};
+    tess_uvec2 last = {(uint32_t)fmin(across.last, camera->size.x - 1) / 2,
+                       (uint32_t)fmin(down.last, camera->size.y - 1) / 2};
+    size_t level = 0;
+    while (tess_max_u32(last.x - first.x, last.y - first.y) >= TESS_FOOTPRINT_TEXELS &&
+           level + 1 < TESS_PYRAMID_LEVELS) {
+        first = (tess_uvec2){first.x / 2, first.y / 2};
+        last = (tess_uvec2){last.x / 2, last.y / 2};
+        level++;
+    }
+    const tess_uvec4 shape = camera->pyramid_levels[level];
+    float farthest = 1.0f;
+    for (uint32_t y = first.y; y <= last.y; y++) {
+        for (uint32_t x = first.x; x <= last.x; x++) {
+            farthest = fminf(farthest, snapshot->pyramid[shape.z + y * shape.x + x]);
+        }
+    }
+    return farthest;
+}
+
+// `doubt` is 1 to lean towards visible, and -1 towards hidden.
+static bool is_hidden_leaning(const tess_snapshot *snapshot, const tess_clip_point *corners, double near_doubt,
+                              double doubt) {
+    tess_dvec3 low = {DBL_MAX, DBL_MAX, DBL_MAX};
+    tess_dvec3 high = {-DBL_MAX, -DBL_MAX, -DBL_MAX};
+    double depth_doubt = 0;
+    for (size_t corner = 0; corner < 8; corner++) {
+        if (tess_plane_distance(corners[corner], 0) <= near_doubt * doubt || corners[corner].w <= 0) {
+            return false;
+        }
+        const tess_dvec3 pixel = tess_exact_pixel(snapshot, corners[corner]);
+        low = (tess_dvec3){fmin(low.x, pixel.x), fmin(low.y, pixel.y), 0};
+        high = (tess_dvec3){fmax(high.x, pixel.x), fmax(high.y, pixel.y), fmax(high.z, pixel.z)};
+        depth_doubt = fmax(depth_doubt, near_doubt / corners[corner].w);
+    }
+    const double margin = TESS_FOOTPRINT_MARGIN + PIXEL_ROUNDING * doubt;
+    const pixel_span across = covered_centres(low.x, high.x, margin);
+    const pixel_span down = covered_centres(low.y, high.y, margin);
+    const tess_uvec2 size = snapshot->camera.size;
+    if (across.last < 0 || down.last < 0 || across.first >= size.x || down.first >= size.y) {
+        return false;
+    }
+    if (across.first > across.last || down.first > down.last) {
+        return true;
+    }
+    const double nearest = high.z * (1.0 + TESS_OCCLUSION_DEPTH_MARGIN + (ROUNDING + depth_doubt) * doubt);
+    return nearest < farthest_in_pyramid(snapshot, across, down);
+}
+
+tess_answer tess_twin_is_hidden(const tess_snapshot *snapshot, uint32_t instance, tess_box box) {
+    tess_clip_point corners[8];
+    project_corners(snapshot, instance, box, corners);
+    const double near_doubt = plane_doubt(snapshot, instance, box, 0);
+    const bool at_least = is_hidden_leaning(snapshot, corners, near_doubt, 1.0);
+    const bool at_most = is_hidden_leaning(snapshot, corners, near_doubt, -1.0);
+    if (at_least != at_most) {
+        return TESS_TOO_CLOSE_TO_CALL;
+    }
+    return at_least ? TESS_YES : TESS_NO;
+}
