@@ -1,7 +1,3 @@
-if(NOT TARGET tessera)
-    return()
-endif()
-
 file(GLOB tool_sources CONFIGURE_DEPENDS *.c commands/*.c demos/*.c)
 add_executable(tessera_tool ${tool_sources})
 target_include_directories(tessera_tool PRIVATE .)

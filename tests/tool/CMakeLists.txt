@@ -1,7 +1,3 @@
-if(NOT TARGET tessera_tool)
-    return()
-endif()
-
 # The tool again, with two of its calls into the library diverted through rig.c.
 get_target_property(tool_sources tessera_tool SOURCES)
 add_executable(tessera_rigged ${tool_sources} rig.c)
