@@ -7,11 +7,13 @@
 typedef struct mesh_key {
     tess_pool *pool;
     TESS_LIST(char) text;
+    bool has_failed; // jansson carries on after some failed writes.
 } mesh_key;
 
 static int append_to_key(const char *text, size_t size, void *user) {
     mesh_key *key = user;
-    if (TESS_RESERVE(key->pool, key->text, size + 1) != TESS_OK) {
+    key->has_failed = key->has_failed || TESS_RESERVE(key->pool, key->text, size) != TESS_OK;
+    if (key->has_failed) {
         return -1;
     }
     memcpy(key->text.items + key->text.count, text, size);

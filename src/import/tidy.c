@@ -9,6 +9,14 @@
 #include <stdio.h>
 #include <string.h>
 
+// What a face indexes.
+enum {
+    VERTICES,
+    UVS,
+    NORMALS,
+    LIST_COUNT
+};
+
 typedef struct writer {
     tess_pool *pool;
     TESS_LIST(uint8_t) bytes;
@@ -21,8 +29,9 @@ typedef struct tidying {
     tess_tidied *result;
     bool is_far;
     bool has_colours;
-    size_t vertex_count, face_count;
-    size_t vertices_written;
+    size_t face_count;
+    size_t totals[LIST_COUNT];
+    size_t written[LIST_COUNT];
     writer model;
     writer library;
 } tidying;
@@ -100,11 +109,14 @@ static tess_status measure_vertices(tidying *state) {
     tess_extent extent = tess_extent_empty();
     for (tess_text rest = state->file; rest.at < rest.end;) {
         tess_text line = take_statement(&rest);
-        if (tess_text_is(tess_text_take_word(&line), state->vertex_keyword)) {
+        const tess_text keyword = tess_text_take_word(&line);
+        state->totals[UVS] += tess_text_is(keyword, "vt") ? 1 : 0;
+        state->totals[NORMALS] += tess_text_is(keyword, "vn") ? 1 : 0;
+        if (tess_text_is(keyword, state->vertex_keyword)) {
             double point[3];
             TESS_TRY(take_point(state, &line, point));
             tess_extent_include(&extent, point);
-            state->vertex_count++;
+            state->totals[VERTICES]++;
             state->has_colours |= count_numbers(line) >= 3;
         }
     }
@@ -114,13 +126,19 @@ static tess_status measure_vertices(tidying *state) {
 
 // Takes `count` numbers, with zero for those that are missing. assimp skips a line whose count it does not expect, and
 // does not count a number like ".5", so that every later index would be off by one.
-static tess_status put_numbers(writer *to, tess_text *line, size_t count, const double *offset) {
+static tess_status put_numbers(tidying *state, tess_text *line, size_t count, const double *offset) {
+    writer *to = &state->model;
     for (size_t i = 0; i < count; i++) {
         tess_text_skip_blanks(line);
         const char *start = line->at;
         double number = 0.0;
-        const bool is_plain = tess_text_take_number(line, &number) && isfinite(number) && line->at - start < 32 &&
-                              start[0] != '.' && start[0] != ',' && line->at[-1] != ',';
+        const bool is_number = tess_text_take_number(line, &number);
+        if (!is_number && line->at < line->end && *line->at != '#') {
+            return TESS_MALFORMED(state->importer, "line %zu: '%.*s' is not a number",
+                                  tess_text_line_number(state->file, line->at), TESS_QUOTE(*line));
+        }
+        const bool is_plain = is_number && isfinite(number) && line->at - start < 32 && start[0] != '.' &&
+                              start[0] != ',' && line->at[-1] != ',';
         if (is_plain && offset == NULL) {
             TESS_TRY(put_string(to, " "));
             TESS_TRY(put(to, (tess_text){start, line->at}));
@@ -132,36 +150,51 @@ static tess_status put_numbers(writer *to, tess_text *line, size_t count, const 
 }
 
 static tess_status put_vertex(tidying *state, tess_text numbers) {
-    state->vertices_written++;
+    state->written[VERTICES]++;
     TESS_TRY(put_string(&state->model, state->vertex_keyword));
-    TESS_TRY(put_numbers(&state->model, &numbers, 3, state->is_far ? state->result->offset : NULL));
+    TESS_TRY(put_numbers(state, &numbers, 3, state->is_far ? state->result->offset : NULL));
     if (state->has_colours) {
         numbers = count_numbers(numbers) >= 3 ? numbers : tess_text_of_string("1 1 1");
-        TESS_TRY(put_numbers(&state->model, &numbers, 3, NULL));
+        TESS_TRY(put_numbers(state, &numbers, 3, NULL));
     }
     return put_string(&state->model, "\n");
 }
 
 static tess_status put_vector(tidying *state, const char *keyword, tess_text numbers, size_t count) {
     TESS_TRY(put_string(&state->model, keyword));
-    TESS_TRY(put_numbers(&state->model, &numbers, count, NULL));
+    TESS_TRY(put_numbers(state, &numbers, count, NULL));
     return put_string(&state->model, "\n");
 }
 
-// assimp would refuse a wrong index too, but could not say where it is.
+// A corner is up to three indices with slashes between them. assimp could not say where a wrong one is, and would
+// quietly drop the mesh's UVs or normals.
+static tess_status check_corner(const tidying *state, tess_text corner) {
+    static const char *const names[LIST_COUNT] = {"vertices", "UVs", "normals"};
+    const char *at = corner.at;
+    for (size_t list = 0; list < LIST_COUNT && at < corner.end; list++) {
+        const char *slash = list + 1 < LIST_COUNT ? memchr(at, '/', (size_t)(corner.end - at)) : NULL;
+        tess_text field = {at, slash != NULL ? slash : corner.end};
+        at = slash != NULL ? slash + 1 : corner.end;
+        // Some exporters number UVs or normals that they do not write at all.
+        if (list != VERTICES && (tess_text_length(field) == 0 || state->totals[list] == 0)) {
+            continue;
+        }
+        double index = 0.0;
+        const bool is_number = tess_text_take_number(&field, &index);
+        const size_t available = index < 0.0 ? state->written[list] : state->totals[list];
+        if (!is_number || !tess_is_count(fabs(index) - 1.0, (double)available - 1.0)) {
+            return TESS_MALFORMED(state->importer, "line %zu: '%.*s' is not one of the %zu %s, counted from 1",
+                                  tess_text_line_number(state->file, corner.at), TESS_QUOTE(corner), available,
+                                  names[list]);
+        }
+    }
+    return TESS_OK;
+}
+
 static tess_status put_face(tidying *state, tess_text corners) {
     size_t count = 0;
     for (tess_text rest = corners; rest.at < rest.end; count++) {
-        const tess_text corner = tess_text_take_word(&rest);
-        const char *slash = memchr(corner.at, '/', tess_text_length(corner));
-        tess_text vertex = {corner.at, slash != NULL ? slash : corner.end};
-        double index = 0.0;
-        const bool is_number = tess_text_take_number(&vertex, &index);
-        const size_t available = index < 0.0 ? state->vertices_written : state->vertex_count;
-        if (!is_number || !tess_is_count(fabs(index) - 1.0, (double)available - 1.0)) {
-            return TESS_MALFORMED(state->importer, "line %zu: '%.*s' is not one of the %zu vertices, counted from 1",
-                                  tess_text_line_number(state->file, corner.at), TESS_QUOTE(corner), available);
-        }
+        TESS_TRY(check_corner(state, tess_text_take_word(&rest)));
     }
     state->importer->has_points |= count == 1;
     state->importer->has_lines |= count == 2;
@@ -224,9 +257,11 @@ static tess_status put_obj_statement(tidying *state, tess_text line) {
         return put_face(state, tess_text_trim(without_comment(line)));
     }
     if (tess_text_is(keyword, "vt")) {
+        state->written[UVS]++;
         return put_vector(state, "vt", line, 2);
     }
     if (tess_text_is(keyword, "vn")) {
+        state->written[NORMALS]++;
         return put_vector(state, "vn", line, 3);
     }
     if (tess_text_is(keyword, "usemtl")) {
@@ -270,7 +305,7 @@ static tess_status rewrite(tidying *state, const char *opening, tess_status (*pu
         TESS_TRY(put_statement(state, take_statement(&rest)));
     }
     TESS_TRY(put_string(&state->model, closing));
-    state->importer->has_points |= state->face_count == 0 && state->vertex_count > 0;
+    state->importer->has_points |= state->face_count == 0 && state->totals[VERTICES] > 0;
     state->result->model = (tess_bytes){state->model.bytes.items, state->face_count > 0 ? state->model.bytes.count : 0};
     state->result->library = (tess_bytes){state->library.bytes.items, state->library.bytes.count};
     return TESS_OK;
@@ -287,9 +322,9 @@ tess_status tess_tidy_stl(tess_importer *importer, tess_bytes bytes, tess_tidied
     tidying state = {
         .importer = importer, .file = tess_text_of_bytes(bytes), .vertex_keyword = "vertex", .result = tidied};
     TESS_TRY(rewrite(&state, "solid model\n", put_stl_statement, "endsolid model\n"));
-    if (state.vertex_count != 3 * state.face_count) {
+    if (state.totals[VERTICES] != 3 * state.face_count) {
         return TESS_MALFORMED(importer, "it is cut short or damaged: its %zu facets have %zu vertices, not three each",
-                              state.face_count, state.vertex_count);
+                              state.face_count, state.totals[VERTICES]);
     }
     tess_text last = state.file;
     while (last.end > last.at && (tess_is_blank(last.end[-1]) || tess_is_line_end(last.end[-1]))) {
