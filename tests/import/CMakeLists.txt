@@ -1,0 +1,10 @@
+add_library(import_harness STATIC harness.c)
+target_link_libraries(import_harness PUBLIC tessera_import deps::cmocka PRIVATE PNG::PNG)
+target_compile_definitions(import_harness PUBLIC _XOPEN_SOURCE=700)
+tessera_target(import_harness)
+
+foreach(name bad_input cases corpus gltf_geometry gltf_looks hdr numbers obj other_formats ply polygons references)
+    tessera_add_test(${name} LABEL cpu LIBRARIES import_harness)
+endforeach()
+tessera_add_test(compression LABEL cpu LIBRARIES import_harness deps::lzma ZLIB::ZLIB)
+tessera_add_test(images LABEL cpu LIBRARIES import_harness deps::webp PNG::PNG JPEG::JPEG ZLIB::ZLIB)

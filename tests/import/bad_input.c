@@ -1,0 +1,142 @@
+// Whatever is done to a file or to the allocator, an import gives a sound model or a named error, and leaks nothing.
+#include "harness.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct accounts {
+    size_t allocations;
+    size_t live;
+    size_t largest;
+    size_t failing; // The number of the allocation that fails, from 1. Zero for none.
+} accounts;
+
+static void *allocate(void *user, size_t size) {
+    accounts *books = user;
+    books->largest = size > books->largest ? size : books->largest;
+    if (++books->allocations == books->failing) {
+        return NULL;
+    }
+    books->live++;
+    return malloc(size);
+}
+
+static void release(void *user, void *memory) {
+    ((accounts *)user)->live--;
+    free(memory);
+}
+
+static tess_status import_and_check(const char *path, accounts *books) {
+    const tess_import_options options = {.allocator = {allocate, release, books}};
+    tess_model *model = NULL;
+    tess_error error = {0};
+    const tess_status status = tess_import_model(path, &options, &model, &error);
+    if (status == TESS_OK) {
+        assert_sound(model);
+    } else {
+        assert_true(model == NULL && error.status == status && strstr(error.message, path) != NULL);
+    }
+    tess_import_release_model(model);
+    assert_int_equal(books->live, 0);
+    return status;
+}
+
+static const char *write_rich_ply(void) {
+    write_png("a.png", 1, 1, (const uint8_t[]){1, 2, 3, 4});
+    return write_text("rich.ply",
+                      "ply\nformat ascii 1.0\ncomment TextureFile a.png\ncomment TextureFile b.png\nelement vertex "
+                      "4\nproperty float x\nproperty float y\nproperty float z\nproperty uchar red\nproperty uchar "
+                      "green\nproperty uchar blue\nelement face 2\nproperty list uchar int vertex_indices\nproperty "
+                      "list uchar float texcoord\nproperty int texnumber\nend_header\n0 0 0 1 2 3\n2 1 0 4 5 6\n4 0 0 "
+                      "7 8 9\n2 4 0 1 1 1\n4 0 1 2 3 8 0 0 1 0 1 1 0 1 0\n3 0 1 2 6 0 0 1 0 1 1 1\n");
+}
+
+static const char *write_rich_gltf(void) {
+    return write_triangle_gltf(true,
+                               "'materials': [{'name': 'a', 'normalTexture': {'index': 0}}], 'textures': [{'source': "
+                               "0}], 'images': [{'uri': 'a.png'}], 'cameras': [{}],"
+                               "'nodes': [{'mesh': 0, 'camera': 0, 'children': [1], 'scale': [1, 2, 3]}, {'mesh': 0, "
+                               "'weights': [1], 'extensions': {'KHR_lights_punctual': {'light': 0}}}],"
+                               "'extensions': {'KHR_lights_punctual': {'lights': [{'type': 'spot'}]}}");
+}
+
+TEST(any_allocation_may_fail) {
+    const char *paths[] = {write_rich_ply(), write_rich_gltf(), case_path("mirrored_instances.gltf"),
+                           case_path("windows_paths/tile.obj"), case_path("binary_named_solid.stl")};
+    for (size_t i = 0; i < COUNT(paths); i++) {
+        accounts whole = {0};
+        assert_int_equal(import_and_check(paths[i], &whole), TESS_OK);
+        for (size_t failing = 1; failing <= whole.allocations; failing++) {
+            accounts books = {.failing = failing};
+            assert_int_equal(import_and_check(paths[i], &books), TESS_ERROR_OUT_OF_MEMORY);
+        }
+    }
+}
+
+// Changing digits keeps a text file well formed, and so reaches the checks behind the parser.
+static void mutate(uint8_t *data, size_t *size, uint32_t *random) {
+    size_t place = next_random(random) % *size;
+    const uint32_t kind = next_random(random) % 8;
+    if (kind == 0) {
+        *size = place + 1;
+    } else if (kind < 3) {
+        data[place] = (uint8_t)next_random(random);
+    } else {
+        while (place + 1 < *size && (data[place] < '0' || data[place] > '9')) {
+            place++;
+        }
+        data[place] = (uint8_t) "0123456789e-"[next_random(random) % 12];
+    }
+}
+
+TEST(damaged_files_neither_crash_nor_claim_memory) {
+    const char *paths[] = {write_rich_ply(),
+                           write_rich_gltf(),
+                           case_path("mirrored_instances.gltf"),
+                           case_path("normalized_colours.gltf"),
+                           case_path("header_end/lf.ply"),
+                           case_path("relative_indices.obj")};
+    uint32_t random = 2024;
+    for (size_t i = 0; i < COUNT(paths); i++) {
+        size_t whole_size = 0;
+        const uint8_t *whole = read_file(paths[i], &whole_size);
+        uint8_t *data = read_file(paths[i], &whole_size);
+        size_t refusals = 0;
+        const size_t rounds = 400;
+        for (size_t round = 0; round < rounds; round++) {
+            size_t size = whole_size;
+            memcpy(data, whole, size);
+            for (size_t changes = 0; changes <= round % 3; changes++) {
+                mutate(data, &size, &random);
+            }
+            accounts books = {0};
+            refusals += import_and_check(write_bytes("damaged.ply", data, size), &books) != TESS_OK ? 1 : 0;
+            assert_true(books.largest < 100000);
+        }
+        assert_true(refusals > 0 && refusals < rounds);
+    }
+}
+
+TEST(null_arguments_are_named_and_optional_ones_optional) {
+    tess_model *model = NULL;
+    tess_hdr_image *image = NULL;
+    assert_int_equal(tess_import_model(NULL, NULL, &model, NULL), TESS_ERROR_INVALID_ARGUMENT);
+    assert_int_equal(tess_import_model("a.ply", NULL, NULL, NULL), TESS_ERROR_INVALID_ARGUMENT);
+    assert_int_equal(tess_import_hdr(NULL, NULL, &image, NULL), TESS_ERROR_INVALID_ARGUMENT);
+    assert_int_equal(tess_import_model("absent.ply", NULL, &model, NULL), TESS_ERROR_FILE);
+    tess_import_release_model(NULL);
+    tess_import_release_hdr(NULL);
+    tess_error error = {.message = "untouched"};
+    assert_int_equal(tess_import_model(write_rich_ply(), NULL, &model, &error), TESS_OK);
+    assert_string_equal(error.message, "untouched");
+    tess_import_release_model(model);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        IN_FOLDER(any_allocation_may_fail),
+        IN_FOLDER(damaged_files_neither_crash_nor_claim_memory),
+        IN_FOLDER(null_arguments_are_named_and_optional_ones_optional),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

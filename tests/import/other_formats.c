@@ -1,0 +1,116 @@
+// STL, FBX, and one of the long tail.
+#include "harness.h"
+
+#include <string.h>
+
+static const char facet[] = "solid part one\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1.5 0 0\nvertex 0 2 "
+                            "0\nendloop\nendfacet\nendsolid part one\n";
+
+TEST(text_stl_loads_alike_however_it_was_saved) {
+    const char *changes[][2] = {{"solid part one\nf", "\xEF\xBB\xBF SOLID\nf"},
+                                {"\n", "\r\n\r\n"},
+                                {"\n", "\r"},
+                                {" ", "\t"},
+                                {"1.5", "1,5"},
+                                {"1.5", "1.500000e+000"},
+                                {"vertex", "VERTEX"},
+                                {"part one", "facet vertex"}};
+    for (size_t i = 0; i < COUNT(changes); i++) {
+        const tess_model *model = load(write_text("part", replaced(facet, changes[i][0], changes[i][1])));
+        ASSERT_SHAPE(model, 1, 0, 0, 0, 1.5, 2, 0);
+        assert_true(model->geometries->flat);
+        ASSERT_FLOATS(&material_of(model, 0, 0)->desc.base_colour, 0.7, 0.7, 0.7);
+    }
+    ASSERT_SHAPE(load(write_text("two.stl", text_of("%s%s", facet, replaced(facet, "1.5", "3")))), 2, 0, 0, 0, 3, 2, 0);
+}
+
+TEST(stl_without_normals_leaves_them_to_the_builder) {
+    const tess_geometry *geometry = load(write_text("part.stl", replaced(facet, "0 0 1", "0 0 0")))->geometries;
+    assert_true(geometry->normals == NULL && !geometry->flat);
+}
+
+TEST(a_text_stl_survey_keeps_its_millimetres) {
+    const char *path = write_text("far.stl", replaced(facet, " 0\n", " 5400000.001\n"));
+    ASSERT_SHAPE(load(path), 1, 0, 0, 5400000.001, 1.5, 2, 5400000.001);
+}
+
+TEST(a_short_text_stl_is_noticed) {
+    assert_refused(write_bytes("part.stl", facet, 73), TESS_ERROR_MALFORMED, "cut short");
+    load_warning_of(write_text("part.stl", replaced(facet, "endsolid part one", "")), "no 'endsolid'");
+}
+
+TEST(binary_stl_is_told_by_its_size) {
+    size_t size = 0;
+    uint8_t *file = read_file(case_path("binary_named_solid.stl"), &size);
+    ASSERT_SHAPE(load(write_bytes("padded", file, size + 1)), 4, 0, 0, 0, 2, 3, 4);
+    assert_refused(write_bytes("short.stl", file, size - 1), TESS_ERROR_MALFORMED,
+                   "promises 284 bytes, and it has 283");
+    memcpy(file, (const char[]){'p', 'l', 'y', '\n'}, 4);
+    ASSERT_SHAPE(load(write_bytes("named.ply", file, size)), 4, 0, 0, 0, 2, 3, 4);
+    file[0] = 'x';
+    file[83] = 0x7F;
+    assert_refused(write_bytes("huge.STL", file, size), TESS_ERROR_MALFORMED, "cut short");
+}
+
+// One concave face and one material, shown by two nodes.
+static const char fbx[] =
+    "; FBX 7.4.0 project file\n"
+    "FBXHeaderExtension: {\nFBXVersion: 7400\n}\n"
+    "Objects: {\n"
+    "Geometry: 1, 'Geometry::', 'Mesh' {\n"
+    "Vertices: *12 {\na: 0,0,0,2,1,0,4,0,0,2,4,0\n}\n"
+    "PolygonVertexIndex: *4 {\na: 3,0,1,-3\n}\n"
+    "LayerElementMaterial: 0 {\nMappingInformationType: 'AllSame'\n"
+    "ReferenceInformationType: 'IndexToDirect'\nMaterials: *1 {\na: 0\n}\n}\n"
+    "Layer: 0 {\nLayerElement: {\nType: 'LayerElementMaterial'\nTypedIndex: 0\n}\n}\n"
+    "}\n"
+    "Model: 2, 'Model::near', 'Mesh' {\nVersion: 232\n}\n"
+    "Model: 3, 'Model::far', 'Mesh' {\nVersion: 232\n"
+    "Properties70: {\nP: 'Lcl Translation', 'Lcl Translation', '', 'A',10,0,1\n}\n}\n"
+    "Material: 4, 'Material::red', '' {\n"
+    "Properties70: {\nP: 'DiffuseColor', 'Color', '', 'A',1,0,0\n}\n}\n"
+    "}\n"
+    "Connections: {\nC: 'OO',2,0\nC: 'OO',3,0\nC: 'OO',1,2\nC: 'OO',1,3\nC: 'OO',4,2\nC: 'OO',4,3\n}\n";
+
+TEST(fbx_keeps_its_instances_and_materials) {
+    const tess_model *model = load(write_text("named.obj", replaced(fbx, "'", "\"")));
+    ASSERT_SHAPE(model, 4, 0, 0, 0, 14, 4, 1);
+    assert_true(model->mesh_count == 1 && model->instance_count == 2);
+    ASSERT_FLOATS(&material_of(model, 1, 0)->desc.base_colour, 1, 0, 0);
+    double front = 0.0;
+    double back = 0.0;
+    measure_areas(model->geometries, &front, &back);
+    assert_true(front == 6.0 && back == 0.0);
+}
+
+TEST(the_long_tail_is_told_by_content_too) {
+    const char *names[] = {"model.OFF", "model", "model.3ds"};
+    for (size_t i = 0; i < COUNT(names); i++) {
+        ASSERT_SHAPE(load(write_text(names[i], "OFF\n3 1 0\n0 0 0\n1 0 0\n0 2 0\n3 0 1 2\n")), 1, 0, 0, 0, 1, 2, 0);
+    }
+}
+
+TEST(what_is_no_model_is_called_so) {
+    assert_refused(write_text("empty.obj", ""), TESS_ERROR_MALFORMED, "empty");
+    assert_refused(write_text("blank.stl", " \n"), TESS_ERROR_MALFORMED, "empty");
+    assert_refused(write_text("a.glb", "version https://git-lfs"), TESS_ERROR_MALFORMED, "git lfs pull");
+    assert_refused(write_text("a.obj", "\n<!doctype html>"), TESS_ERROR_MALFORMED, "web page");
+    assert_refused(write_text("a.ply", "Dear diary"), TESS_ERROR_MALFORMED, "not PLY");
+    assert_refused(write_text("a.txt", "Dear diary"), TESS_ERROR_UNSUPPORTED, "not a model in any known format");
+    assert_refused(write_text("a.json", "{\"name\": 1}"), TESS_ERROR_UNSUPPORTED, "JSON, but not glTF");
+    assert_refused(write_text("a.fbx", "; FBX 7.4.0 project file\n{{{"), TESS_ERROR_MALFORMED, "FBX");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        IN_FOLDER(text_stl_loads_alike_however_it_was_saved),
+        IN_FOLDER(stl_without_normals_leaves_them_to_the_builder),
+        IN_FOLDER(a_text_stl_survey_keeps_its_millimetres),
+        IN_FOLDER(a_short_text_stl_is_noticed),
+        IN_FOLDER(binary_stl_is_told_by_its_size),
+        IN_FOLDER(fbx_keeps_its_instances_and_materials),
+        IN_FOLDER(the_long_tail_is_told_by_content_too),
+        IN_FOLDER(what_is_no_model_is_called_so),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,90 @@
+// How a model reaches the files that it names.
+#include "harness.h"
+
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const uint8_t pixel[] = {1, 2, 3, 255};
+
+// Puts the model into the folder "model", beside a folder "textures".
+static const char *write_model(const char *uri) {
+    mkdir("model", 0700);
+    mkdir("textures", 0700);
+    assert_int_equal(chdir("model"), 0);
+    write_triangle_gltf(true, text_of("'nodes': [{'mesh': 0}], 'images': [{'uri': '%s'}], 'textures': [{'source': 0}],"
+                                      "'materials': [{'normalTexture': {'index': 0}}]",
+                                      uri));
+    assert_int_equal(chdir(".."), 0);
+    return "model/model.gltf";
+}
+
+static void assert_found(const char *uri) {
+    assert_int_equal(load(write_model(uri))->image_count, 1);
+}
+
+static void assert_not_found(const char *uri, const char *words) {
+    assert_int_equal(load_warning_of(write_model(uri), words)->image_count, 0);
+}
+
+TEST(names_are_found_however_they_were_written) {
+    write_model("");
+    write_png("textures/Old Oak.png", 1, 1, pixel);
+    write_png("model/100%25.png", 1, 1, pixel);
+    write_png("model/\xE2\x9D\xA4.png", 1, 1, pixel);
+    const char *uris[] = {"../textures/Old%20Oak.png",
+                          "../textures/Old Oak.png",
+                          "..\\\\TEXTURES\\\\old oak.PNG",
+                          "100%2525.png",
+                          "100%25.png",
+                          "%e2%9D%A4.png",
+                          "\\u2764.png",
+                          "C:/Users/someone/%e2%9D%A4.png"};
+    for (size_t i = 0; i < COUNT(uris); i++) {
+        assert_found(uris[i]);
+    }
+    char folder[1024];
+    assert_non_null(getcwd(folder, sizeof folder));
+    assert_found(text_of("file://%s/textures/Old%%20Oak.png", folder));
+}
+
+TEST(only_regular_files_are_read) {
+    write_model("");
+    assert_int_equal(mkfifo("model/pipe", 0600), 0);
+    assert_not_found("pipe", "not a regular file");
+    assert_not_found("../textures", "it is a folder");
+    assert_not_found("scheme://folder/a.png", "is not fetched");
+    assert_not_found("a.png%00.txt", "zero byte");
+    assert_not_found("data:image/png;base64,iVBO!", "not base64");
+    assert_refused("model/pipe", TESS_ERROR_FILE, "not a regular file");
+    assert_refused("model", TESS_ERROR_FILE, "it is a folder");
+    assert_refused("absent.glb", TESS_ERROR_FILE, "No such file");
+}
+
+TEST(a_confined_model_stays_in_its_folder) {
+    write_model("");
+    assert_int_equal(mkdir("model2", 0700), 0);
+    write_png("model/inside.png", 1, 1, pixel);
+    write_png("model2/outside.png", 1, 1, pixel);
+    assert_int_equal(symlink("../model2/outside.png", "model/link.png"), 0);
+    assert_found("link.png");
+    import_options()->confine_to = "model";
+    assert_found("../model/inside.png");
+    assert_not_found("../model2/outside.png", "confined");
+    assert_not_found("../model2/absent.png", "confined");
+    assert_not_found("link.png", "confined");
+
+    write_text("model2/outside.mtl", "newmtl red\nKd 1 0 0\n");
+    write_text("model/model.obj", "mtllib ../model2/outside.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl red\nf 1 2 3\n");
+    const tess_model *model = load_warning_of("model/model.obj", "confined");
+    assert_true(material_of(model, 0, 0)->desc.base_colour.y > 0.0f);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        IN_FOLDER(names_are_found_however_they_were_written),
+        IN_FOLDER(only_regular_files_are_read),
+        IN_FOLDER(a_confined_model_stays_in_its_folder),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
