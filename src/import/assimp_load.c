@@ -125,6 +125,25 @@ static tess_status explain_failure(tess_importer *importer) {
     return TESS_MALFORMED(importer, "assimp cannot read it: %s", message[0] != '\0' ? message : "no reason given");
 }
 
+// Tries what else might work after a failure. If that fails too, the first reason is the one that the user needs.
+static tess_status load_again(file_server *server) {
+    tess_assimp *assimp = server->assimp;
+    const tess_error failure = *assimp->importer->error;
+    if (assimp->format == TESS_FORMAT_OTHER) {
+        assimp->scene = load_as(server, ".unknown");
+    } else if (assimp->format == TESS_FORMAT_OBJ) {
+        static const char empty[] = "# assimp refuses a file without any text.\n";
+        assimp->source.library = (tess_bytes){(const uint8_t *)empty, sizeof empty - 1};
+        assimp->source.lacks_a_library = true;
+        assimp->scene = load_as(server, ".obj");
+        if (assimp->scene != NULL) {
+            tess_import_warn(assimp->importer, "the MTL file is left out: %s", failure.message);
+        }
+    }
+    *assimp->importer->error = failure;
+    return assimp->scene != NULL ? TESS_OK : failure.status;
+}
+
 tess_status tess_assimp_load(tess_assimp *assimp) {
     static const char *const extensions[] = {
         [TESS_FORMAT_OBJ] = ".obj", [TESS_FORMAT_TEXT_STL] = ".stl", [TESS_FORMAT_BINARY_STL] = ".stl",
@@ -133,12 +152,8 @@ tess_status tess_assimp_load(tess_assimp *assimp) {
     file_server server = {.assimp = assimp};
     assimp->scene = load_as(&server, extensions[assimp->format]);
     tess_status status = assimp->scene != NULL ? TESS_OK : explain_failure(assimp->importer);
-    if (status == TESS_ERROR_MALFORMED && assimp->format == TESS_FORMAT_OTHER) {
-        // The extension may be wrong. If this fails too, the first reason is the one that fits what the user meant.
-        const tess_error failure = *assimp->importer->error;
-        assimp->scene = load_as(&server, ".unknown");
-        status = assimp->scene != NULL ? TESS_OK : status;
-        *assimp->importer->error = failure;
+    if (status == TESS_ERROR_MALFORMED) {
+        status = load_again(&server);
     }
     return server.is_out_of_memory ? TESS_ERROR_OUT_OF_MEMORY : status;
 }

@@ -252,6 +252,12 @@ static tess_status read_material(const tess_assimp *assimp, const struct aiMater
     if (strcmp(name.data, AI_DEFAULT_MATERIAL_NAME) == 0) {
         return TESS_OK; // assimp's invention, not the file's.
     }
+    if (assimp->format == TESS_FORMAT_OBJ && !tess_tidy_defines(&assimp->source, name.data)) {
+        if (!assimp->source.lacks_a_library) {
+            tess_import_warn(importer, "the material '%.100s' is in no MTL file, so its faces are plain", name.data);
+        }
+        return TESS_OK;
+    }
     tess_model_material material = tess_import_blank_material();
     TESS_TRY(tess_import_name(importer, name.data, &material.name));
     TESS_TRY(read_base_colour(assimp, source, &material));

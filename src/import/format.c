@@ -114,6 +114,9 @@ tess_status tess_format_detect(tess_importer *importer, tess_bytes *bytes, tess_
         TESS_TRY(tess_text_from_utf16(&importer->scratch, bytes));
         *format = format_of_content(*bytes);
     }
+    if (*format == TESS_FORMAT_OBJ && tess_text_ends_with(tess_format_file_name(importer), ".nff")) {
+        *format = TESS_FORMAT_OTHER; // The neutral file format has some of the same keywords.
+    }
     if (*format == TESS_FORMAT_OTHER) {
         TESS_TRY(refuse_impostors(importer, tess_text_of_bytes(*bytes)));
         TESS_TRY(format_of_name(importer, format));

@@ -243,6 +243,7 @@ static tess_status append_libraries(tidying *state, tess_text names) {
     if (status != TESS_OK && status != TESS_ERROR_OUT_OF_MEMORY) {
         tess_import_warn(state->importer, "the materials in '%.*s' are left out: %s", TESS_QUOTE(names),
                          failure.message);
+        state->result->lacks_a_library = true;
         return TESS_OK;
     }
     return status;
@@ -286,6 +287,10 @@ static tess_status put_stl_statement(tidying *state, tess_text line) {
         return put_vertex(state, line);
     }
     if (tess_text_is(keyword, "facet")) {
+        if (state->written[VERTICES] != 3 * state->face_count) {
+            return TESS_MALFORMED(state->importer, "line %zu: the facet before this one does not have three vertices",
+                                  tess_text_line_number(state->file, line.at));
+        }
         state->face_count++;
         tess_text_take_word(&line);
         return put_vector(state, "facet normal", line, 3);
@@ -335,4 +340,17 @@ tess_status tess_tidy_stl(tess_importer *importer, tess_bytes bytes, tess_tidied
     }
     tess_pool_release(&importer->scratch, bytes.data);
     return TESS_OK;
+}
+
+bool tess_tidy_defines(const tess_tidied *tidied, const char *material) {
+    for (tess_text rest = tess_text_of_bytes(tidied->library); rest.at < rest.end;) {
+        tess_text line = tess_text_take_line(&rest);
+        if (tess_text_is(tess_text_take_word(&line), "newmtl")) {
+            line = tess_text_trim(line);
+            if (tess_text_length(line) == strlen(material) && memcmp(line.at, material, strlen(material)) == 0) {
+                return true;
+            }
+        }
+    }
+    return false;
 }

@@ -12,6 +12,7 @@ typedef struct tess_tidied {
     tess_bytes model;
     tess_bytes library;
     const char *library_folder; // Relative to the model's, with a slash at its end. NULL if it is the same.
+    bool lacks_a_library;       // One could not be read, and a warning has said so.
     double offset[3];           // Has been taken from every vertex.
 } tess_tidied;
 
@@ -19,5 +20,8 @@ typedef struct tess_tidied {
 // empty.
 tess_status tess_tidy_obj(tess_importer *importer, tess_bytes bytes, tess_tidied *tidied);
 tess_status tess_tidy_stl(tess_importer *importer, tess_bytes bytes, tess_tidied *tidied);
+
+// Whether the libraries have a material of this name. assimp makes one up for any name that a face uses.
+bool tess_tidy_defines(const tess_tidied *tidied, const char *material);
 
 #endif

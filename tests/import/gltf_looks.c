@@ -104,10 +104,10 @@ TEST(what_cannot_be_drawn_gets_one_warning) {
     load_warning_of(write_material("'normalTexture': {'index': 3}, 'emissiveTexture': {'index': 3}"), "Basis");
     assert_int_equal(load(write_material("'normalTexture': {'index': 4}"))->image_count, 1);
     load_warning_of(write_material("'normalTexture': {'index': 0, 'texCoord': 2}"), "UV set");
-    load_warning_of(
-        write_triangle_gltf(false, "'nodes': [{'mesh': 0}], 'extensionsRequired': ['KHR_materials_iridescence'], "
-                                   "'extensionsUsed': ['KHR_materials_iridescence', 'KHR_xmp_json_ld']"),
-        "KHR_materials_iridescence");
+    load_warning_of(write_triangle_gltf(false,
+                                        "'nodes': [{'mesh': 0}], 'extensionsRequired': ['KHR_materials_iridescence'], "
+                                        "'extensionsUsed': ['KHR_materials_iridescence', 'KHR_xmp_json_ld']"),
+                    "KHR_materials_iridescence");
 }
 
 TEST(glossy_materials_keep_their_diffuse_part) {

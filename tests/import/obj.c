@@ -116,6 +116,9 @@ TEST(maps_are_found_beside_their_library) {
 TEST(what_is_missing_is_named_and_the_rest_loads) {
     load_warning_of(write_changed_quad("f ", "mtllib lost one.mtl\nusemtl look\nf "), "'lost one.mtl'");
     load_warning_of(write_with_material("map_Kd lost.png\nmap_Ke lost.png\n"), "'lost.png'");
+    const tess_model *model = load_warning_of(write_changed_quad("f ", "usemtl None\nf "), "'None' is in no MTL");
+    ASSERT_FLOATS(&material_of(model, 0, 0)->desc.base_colour, 0.7, 0.7, 0.7);
+    load_warning_of(write_with_material("Kd spectral red.rfl\n"), "the MTL file is left out");
     load_warning_of(write_changed_quad("f ", "l 1 2\nl 2 3\nf "), "lines");
     assert_refused(write_changed_quad("f ", "# "), TESS_ERROR_NOTHING_TO_DRAW, "point cloud");
 }

@@ -36,6 +36,7 @@ TEST(a_text_stl_survey_keeps_its_millimetres) {
 
 TEST(a_short_text_stl_is_noticed) {
     assert_refused(write_bytes("part.stl", facet, 73), TESS_ERROR_MALFORMED, "cut short");
+    assert_refused(write_text("part.stl", replaced(facet, "outer loop", "facet")), TESS_ERROR_MALFORMED, "line 3");
     load_warning_of(write_text("part.stl", replaced(facet, "endsolid part one", "")), "no 'endsolid'");
 }
 

@@ -111,7 +111,7 @@ TEST(vertices_have_normals_uvs_and_linear_colours) {
             replaced("0 0 0 0 0 2 0.25 1 C\n1 0 0 0 0 0 0 0 C\n0 1 0 0 0 1 0 0 C\n3 0 1 2\n", "C", types[i][1]);
         const tess_model *model = load(write_ply(
             text_of("element vertex 3\n" XYZ "property float nx\nproperty float ny\nproperty float nz\nproperty float "
-                                             "s\nproperty float t\n%selement face 1\n" CORNERS "end_header\n%s",
+                    "s\nproperty float t\n%selement face 1\n" CORNERS "end_header\n%s",
                     header, body)));
         ASSERT_FLOATS(model->geometries->colours, 1, 0, 0.5028865, 1);
         ASSERT_FLOATS(model->geometries->normals, 0, 0, 1, 0, 0, 1, 0, 0, 1);
