@@ -19,10 +19,6 @@ fi
 
 node --test --test-reporter=spec tests/dawn/check_shaders.test.mjs
 
-if [[ -z $(find src -name '*.wgsl') ]]; then
-    echo "There are no shaders under src/ to check."
-    exit 0
-fi
 [[ -x $dump_shaders ]] || fail "$dump_shaders is missing: build with TESSERA_BUILD_TESTS on"
 rm -rf "$shaders"
 mkdir "$shaders"
