@@ -61,7 +61,7 @@ static const option options[] = {
      .help = "an orthographic camera that sees HEIGHT units from bottom to top"},
     {"--near", "DISTANCE", DRAWING, FIELD(parse_real, near_plane), RANGE(1e-12, 1e12),
      .help = "draw nothing nearer in perspective (1/10,000 of the way to the target)"},
-    {"--grid", "N", DRAWING, FIELD(parse_whole, grid), RANGE(1, 4096),
+    {"--grid", "N", DRAWING, FIELD(parse_whole, grid), RANGE(1, 4000),
      .help = "N x N copies, 2.2 apart, each scaled to a longest side of 2"},
     {"--two-sided", NULL, DRAWING, FIELD(parse_flag, two_sided),
      .help = "draw the back of every triangle too"},

@@ -28,14 +28,15 @@ void progress_update(progress_bar *bar, float fraction) {
     }
     const int width = (int)strlen(filled);
     const float done = fminf(fmaxf(fraction, 0.0f), 1.0f);
-    fprintf(stderr, "\r%s [%-*.*s] %3d%%", bar->label, width, (int)(done * (float)width), filled, (int)(done * 100.0f));
+    // The cursor goes back to the margin, so that a message in the meantime is written over the bar.
+    fprintf(stderr, "%s [%-*.*s] %3d%%\r", bar->label, width, (int)(done * (float)width), filled, (int)(done * 100.0f));
     bar->next_draw = clock_seconds() + REDRAW_SECONDS;
     bar->showing = true;
 }
 
 void progress_end(progress_bar *bar) {
     if (bar->showing) {
-        fprintf(stderr, "\r%*s\r", (int)(strlen(bar->label) + strlen(filled) + strlen(" [] 100%")), "");
+        fprintf(stderr, "%*s\r", (int)(strlen(bar->label) + strlen(filled) + strlen(" [] 100%")), "");
     }
     bar->showing = false;
 }

@@ -51,8 +51,8 @@ static tess_vec3 random_place_in_view(uint32_t *state, float nearest, float fart
 
 static rock lone_boulder(uint32_t *state) {
     rock stone = {.radius = random_radius(state, 0.7f, 2.4f)};
-    if (tess_random(state) < 0.45f) {
-        stone.centre = random_place_in_view(state, 25.0f, 115.0f);
+    if (tess_random(state) < 0.6f) {
+        stone.centre = random_place_in_view(state, 20.0f, 105.0f);
     } else {
         stone.centre.x = random_between(state, -MOOR_HALF_WIDTH, MOOR_HALF_WIDTH);
         stone.centre.z = random_between(state, -MOOR_HALF_WIDTH, MOOR_HALF_WIDTH);
@@ -78,7 +78,7 @@ static rock foreground_stone(uint32_t *state) {
 static bool is_well_placed(const rock *stone) {
     const float from_middle = fmaxf(fabsf(stone->centre.x), fabsf(stone->centre.z));
     const float from_camera = hypotf(stone->centre.x, stone->centre.z - MOOR_VIEWPOINT_Z);
-    return from_middle + 2.0f * stone->radius < MOOR_HALF_WIDTH && from_camera > 24.0f * stone->radius;
+    return from_middle + 2.0f * stone->radius < MOOR_HALF_WIDTH && from_camera > 21.0f * stone->radius;
 }
 
 // The first `parents` rocks stand alone, and most of the others gather around them.
@@ -178,13 +178,13 @@ bool demo_build_rocks(demo_scene *scene, uint32_t seed, uint32_t count) {
     }
     scatter(seed, rocks, count);
 
-    const float eye_height = moor_height(seed, 0.0f, MOOR_VIEWPOINT_Z) + 3.0f;
+    const float eye_height = moor_height(seed, 0.0f, MOOR_VIEWPOINT_Z) + 4.2f;
     scene->camera = (tess_camera){
-        .eye = {0.0f, eye_height, MOOR_VIEWPOINT_Z}, .target = {0.0f, eye_height - 2.0f, 8.0f}, .fov_degrees = 36.0f};
-    scene->environment.sun_direction = (tess_vec3){-0.9f, 0.33f, 0.22f};
-    scene->environment.sun_irradiance = (tess_vec3){8.0f, 5.8f, 3.6f};
-    scene->environment.sky_radiance = (tess_vec3){0.28f, 0.40f, 0.62f};
-    scene->environment.ground_radiance = (tess_vec3){0.16f, 0.13f, 0.08f};
+        .eye = {0.0f, eye_height, MOOR_VIEWPOINT_Z}, .target = {0.0f, eye_height - 4.9f, 8.0f}, .fov_degrees = 36.0f};
+    scene->environment.sun_direction = (tess_vec3){-0.92f, 0.29f, 0.14f};
+    scene->environment.sun_irradiance = (tess_vec3){9.0f, 6.4f, 3.8f};
+    scene->environment.sky_radiance = (tess_vec3){0.31f, 0.44f, 0.66f};
+    scene->environment.ground_radiance = (tess_vec3){0.30f, 0.24f, 0.15f};
     scene->environment.exposure = 1.0f;
     return make_model(scene, seed, rocks, count);
 }

@@ -39,32 +39,39 @@ static float spread(float fraction, float focus) {
     const float split = 0.5f + 0.2f * focus / MOOR_HALF_WIDTH;
     const float away = fraction < split ? fraction / split - 1.0f : (fraction - split) / (1.0f - split);
     const float reach = fraction < split ? MOOR_HALF_WIDTH + focus : MOOR_HALF_WIDTH - focus;
-    return focus + reach * away * (0.2f + 0.8f * away * away);
+    return focus + reach * away * (0.24f + 0.76f * away * away);
 }
 
 static tess_vec3 turf_colour(uint32_t seed, float x, float z, float tuft) {
-    static const tess_vec3 grass = {0.115f, 0.135f, 0.05f};
-    static const tess_vec3 straw = {0.30f, 0.235f, 0.105f};
+    static const tess_vec3 grass = {0.10f, 0.12f, 0.05f};
+    static const tess_vec3 straw = {0.26f, 0.20f, 0.095f};
     static const tess_vec3 bracken = {0.19f, 0.095f, 0.05f};
     const float ragged = 0.2f * noise_at(seed + 3, x, z, 1.1f, 2) + 0.3f * tuft;
     const tess_vec3 sward = vec3_mix(grass, straw, ease(-0.7f, 0.9f, noise_at(seed + 4, x, z, 11.0f, 3) + ragged));
-    const float fern = 0.8f * ease(0.2f, 0.7f, noise_at(seed + 5, x, z, 15.0f, 3) - ragged);
+    const float fern = 0.8f * ease(0.05f, 0.65f, noise_at(seed + 5, x, z, 15.0f, 3) - ragged);
     return vec3_times(vec3_mix(sward, bracken, fern), 1.0f + 0.25f * tuft);
 }
 
+// A sample's place from 0 to 1, moved a little so that no weave shows, but never so far that a triangle turns over.
+static float jittered(size_t index, uint32_t side, uint32_t *state) {
+    const float jitter = index > 0 && index < side - 1 ? random_between(state, -0.22f, 0.22f) : 0.0f;
+    return ((float)index + jitter) / (float)(side - 1);
+}
+
 static void lay_turf(uint32_t seed, const moor_grid *grid) {
-    const float last = (float)(grid->side - 1);
     uint32_t state = seed + 2;
     for (size_t row = 0; row < grid->side; row++) {
         for (size_t column = 0; column < grid->side; column++) {
-            const float x = spread((float)column / last, 0.0f);
-            const float z = spread((float)row / last, FOCUS_Z);
-            // Grass is finer than the grid, so each vertex stands for a tuft of its own: the taller, the paler.
-            const float tussock = noise_at(seed + 2, x, z, 0.5f, 1);
-            const float tuft = 0.5f * tussock + random_between(&state, -0.7f, 0.7f);
+            const float x = spread(jittered(column, grid->side, &state), 0.0f);
+            const float z = spread(jittered(row, grid->side, &state), FOCUS_Z);
+            // Grass is finer than the grid, so each vertex stands for a tuft of its own: the taller, the paler. Far
+            // off, where the cells are long, strong tufts would show as streaks.
+            const float strength = 0.6f + 0.4f * ease(45.0f, 5.0f, hypotf(x, z - FOCUS_Z));
+            const float tuft =
+                strength * (0.6f * noise_at(seed + 2, x, z, 0.5f, 1) + random_between(&state, -0.6f, 0.6f));
             const tess_vec3 colour = turf_colour(seed, x, z, tuft);
             const size_t vertex = row * grid->side + column;
-            const float position[3] = {x, moor_height(seed, x, z) + 0.03f * tuft, z};
+            const float position[3] = {x, moor_height(seed, x, z) + 0.026f * tuft, z};
             const float rgba[4] = {colour.x, colour.y, colour.z, 1.0f};
             memcpy(&grid->positions[3 * vertex], position, sizeof position);
             memcpy(&grid->colours[4 * vertex], rgba, sizeof rgba);
@@ -83,7 +90,7 @@ static size_t count_below(const float *values, size_t stride, uint32_t side, flo
 
 // A rock hides part of the sky from the ground around it.
 static void darken_around(const rock *stone, const moor_grid *grid) {
-    const float reach = 2.4f * stone->radius;
+    const float reach = 2.6f * stone->radius;
     const size_t row_stride = 3 * (size_t)grid->side;
     const size_t first_column = count_below(grid->positions, 3, grid->side, stone->centre.x - reach);
     const size_t end_column = count_below(grid->positions, 3, grid->side, stone->centre.x + reach);
@@ -95,7 +102,7 @@ static void darken_around(const rock *stone, const moor_grid *grid) {
             const float nearness =
                 ease(reach, 0.6f * stone->radius, hypotf(position[0] - stone->centre.x, position[2] - stone->centre.z));
             for (size_t channel = 0; channel < 3; channel++) {
-                grid->colours[4 * vertex + channel] *= 1.0f - 0.85f * nearness * nearness;
+                grid->colours[4 * vertex + channel] *= 1.0f - 0.9f * nearness * nearness;
             }
         }
     }
