@@ -6,13 +6,14 @@
 #include "base/threads.h"
 #include "geometry/clusters.h"
 #include "geometry/progress.h"
+#include "geometry/simplify.h"
 #include "geometry/source.h"
 
 typedef struct tess_group {
     tess_group_record record; // Without its offset.
     tess_box box;
-    float deviation;      // How far the clusters that replace it can lie from the source, in mesh units.
-    size_t first_cluster; // Among the builder's grouped clusters.
+    tess_fidelity fidelity; // Of the clusters that replace it.
+    size_t first_cluster;   // Among the builder's grouped clusters.
 } tess_group;
 
 typedef struct tess_builder {

@@ -116,7 +116,7 @@ static tess_status read_chunk(const region *chunk, tess_scratch *scratch, tess_p
             tess_vertex *vertex = &patch->vertices[made++];
             *vertex = tess_source_vertex(source, keys[corner].vertex);
             vertex->normal |= keys[corner].normal;
-            vertex->material_slot = keys[corner].material_slot;
+            vertex->material_slot = (uint16_t)keys[corner].material_slot;
         }
     }
     return tess_patch_weld(scratch, patch);

@@ -7,8 +7,8 @@
 #include <meshoptimizer.h>
 #include <string.h>
 
-// How much a narrow cone counts against a compact cluster.
-#define CONE_WEIGHT 0.0f
+// How much full clusters count against tight ones.
+#define FILL_WEIGHT 0.5f
 
 typedef struct cutter {
     const tess_allocator *allocator;
@@ -19,6 +19,9 @@ typedef struct cutter {
     struct meshopt_Meshlet *meshlets;
     uint32_t *meshlet_vertices;
     uint8_t *meshlet_triangles;
+    uint32_t *witness_heads; // Lists of witness numbers plus one.
+    uint32_t *witness_links;
+    tess_witness *gathered; // Those of one meshlet.
 } cutter;
 
 tess_status tess_cluster_list_take(const tess_allocator *allocator, tess_cluster_list *list, tess_cluster *clusters,
@@ -43,7 +46,46 @@ void tess_cluster_list_release(const tess_allocator *allocator, tess_cluster_lis
     *list = (tess_cluster_list){0};
 }
 
+// A meshlet does not say which triangles it has taken, so each witness is filed under its triangle's first vertex.
+static tess_status file_witnesses(tess_scratch *scratch, cutter *work) {
+    const tess_patch *patch = work->patch;
+    work->witness_heads = tess_scratch_take(scratch, patch->vertex_count, sizeof(uint32_t));
+    work->witness_links = tess_scratch_take(scratch, patch->witness_count, sizeof(uint32_t));
+    work->gathered = tess_scratch_take(scratch, patch->witness_count, sizeof(tess_witness));
+    if (work->gathered == NULL || work->witness_heads == NULL || work->witness_links == NULL) {
+        return TESS_ERROR_OUT_OF_MEMORY;
+    }
+    for (uint32_t witness = 0; witness < patch->witness_count; witness++) {
+        uint32_t *head = &work->witness_heads[patch->indices[(size_t)patch->witnesses[witness].triangle * 3]];
+        work->witness_links[witness] = *head;
+        *head = witness + 1;
+    }
+    return TESS_OK;
+}
+
+static uint32_t gather_witnesses(const cutter *work, const struct meshopt_Meshlet *meshlet) {
+    const uint32_t *vertices = work->meshlet_vertices + meshlet->vertex_offset;
+    const uint8_t *corners = work->meshlet_triangles + meshlet->triangle_offset;
+    uint32_t count = 0;
+    for (uint32_t triangle = 0; triangle < meshlet->triangle_count; triangle++, corners += 3) {
+        uint32_t *link = &work->witness_heads[vertices[corners[0]]];
+        while (*link != 0) {
+            const tess_witness *witness = &work->patch->witnesses[*link - 1];
+            const uint32_t *indices = work->patch->indices + (size_t)witness->triangle * 3;
+            uint32_t *next = &work->witness_links[*link - 1];
+            if (indices[1] == vertices[corners[1]] && indices[2] == vertices[corners[2]]) {
+                work->gathered[count++] = (tess_witness){witness->position, triangle};
+                *link = *next;
+            } else {
+                link = next;
+            }
+        }
+    }
+    return count;
+}
+
 static tess_status append_meshlet(const cutter *work, const struct meshopt_Meshlet *meshlet, uint32_t slot) {
+    tess_cluster cluster = {.record = {.material_slot = slot}, .source_group = TESS_NO_GROUP};
     tess_unpacked_cluster unpacked;
     unpacked.format = work->patch->format;
     unpacked.vertex_count = meshlet->vertex_count;
@@ -51,20 +93,46 @@ static tess_status append_meshlet(const cutter *work, const struct meshopt_Meshl
     memcpy(unpacked.triangles, work->meshlet_triangles + meshlet->triangle_offset, (size_t)meshlet->triangle_count * 3);
     for (uint32_t vertex = 0; vertex < meshlet->vertex_count; vertex++) {
         unpacked.vertices[vertex] = work->patch->vertices[work->meshlet_vertices[meshlet->vertex_offset + vertex]];
+        cluster.leaf_vertices[vertex / 32] |= (uint32_t)unpacked.vertices[vertex].is_leaf << vertex % 32;
     }
 
     uint32_t words[TESS_CLUSTER_WORDS];
-    tess_cluster cluster = {.record = {.material_slot = slot}, .source_group = TESS_NO_GROUP};
     cluster.word_count = tess_cluster_pack(&unpacked, work->level, &cluster.record, words);
+    cluster.witness_count = gather_witnesses(work, meshlet);
     tess_bound_cluster(&unpacked, &cluster.record);
-    cluster.words = tess_allocate(work->allocator, cluster.word_count, sizeof(uint32_t));
+    const size_t word_bytes = cluster.word_count * sizeof(uint32_t);
+    const size_t witness_bytes = cluster.witness_count * sizeof(tess_witness);
+    cluster.words = tess_allocate(work->allocator, 1, word_bytes + witness_bytes);
     if (cluster.words == NULL) {
         return TESS_ERROR_OUT_OF_MEMORY;
     }
-    memcpy(cluster.words, words, cluster.word_count * sizeof(uint32_t));
+    memcpy(cluster.words, words, word_bytes);
+    memcpy(tess_cluster_witnesses(&cluster), work->gathered, witness_bytes);
     const tess_status status = tess_cluster_list_take(work->allocator, work->list, &cluster, 1);
     tess_release(work->allocator, cluster.words);
     return status;
+}
+
+static size_t make_meshlets(const cutter *work, size_t index_count) {
+    const tess_patch *patch = work->patch;
+    if (patch->triangle_count <= TESS_CLUSTER_TRIANGLES && patch->vertex_count <= TESS_CLUSTER_VERTICES) {
+        return meshopt_buildMeshletsScan(work->meshlets, work->meshlet_vertices, work->meshlet_triangles,
+                                         work->slot_indices, index_count, patch->vertex_count, TESS_CLUSTER_VERTICES,
+                                         TESS_CLUSTER_TRIANGLES);
+    }
+    // Cutting by planes is several times as quick as growing clusters along edges, and gives tighter bounds. But where
+    // seams make the vertices run out before the triangles, it leaves clusters half empty.
+    const size_t count = meshopt_buildMeshletsSpatial(work->meshlets, work->meshlet_vertices, work->meshlet_triangles,
+                                                      work->slot_indices, index_count, &patch->positions->x,
+                                                      patch->vertex_count, sizeof(tess_vec3), TESS_CLUSTER_VERTICES,
+                                                      TESS_CLUSTER_TRIANGLES, TESS_CLUSTER_TRIANGLES, FILL_WEIGHT);
+    const size_t fewest = tess_divide_up((uint32_t)(index_count / 3), TESS_CLUSTER_TRIANGLES);
+    if (count <= fewest + (fewest + 8) / 16) {
+        return count;
+    }
+    return meshopt_buildMeshlets(work->meshlets, work->meshlet_vertices, work->meshlet_triangles, work->slot_indices,
+                                 index_count, &patch->positions->x, patch->vertex_count, sizeof(tess_vec3),
+                                 TESS_CLUSTER_VERTICES, TESS_CLUSTER_TRIANGLES, 0.0f);
 }
 
 // Cuts the triangles of one slot, and finds the next slot that has any, or UINT32_MAX.
@@ -81,10 +149,7 @@ static tess_status cut_slot(const cutter *work, uint32_t slot, uint32_t *next_sl
             *next_slot = tess_min_u32(*next_slot, own);
         }
     }
-    const size_t count =
-        meshopt_buildMeshlets(work->meshlets, work->meshlet_vertices, work->meshlet_triangles, work->slot_indices,
-                              index_count, &patch->positions->x, patch->vertex_count, sizeof(tess_vec3),
-                              TESS_CLUSTER_VERTICES, TESS_CLUSTER_TRIANGLES, CONE_WEIGHT);
+    const size_t count = make_meshlets(work, index_count);
     for (size_t index = 0; index < count; index++) {
         TESS_TRY(append_meshlet(work, &work->meshlets[index], slot));
     }
@@ -103,6 +168,7 @@ tess_status tess_clusterise(tess_scratch *scratch, const tess_patch *patch, uint
         work.meshlet_triangles == NULL) {
         return TESS_ERROR_OUT_OF_MEMORY;
     }
+    TESS_TRY(file_witnesses(scratch, &work));
     for (uint32_t slot = 0; slot != UINT32_MAX;) {
         TESS_TRY(cut_slot(&work, slot, &slot));
     }

@@ -11,8 +11,14 @@ typedef struct tess_cluster {
     tess_cluster_record record; // Without its offsets.
     uint32_t *words;
     uint32_t word_count;
-    uint32_t source_group; // TESS_NO_GROUP for source triangles.
+    uint32_t witness_count;                             // They follow the words, in the same allocation.
+    uint32_t leaf_vertices[TESS_CLUSTER_VERTICES / 32]; // A bit each.
+    uint32_t source_group;                              // TESS_NO_GROUP for source triangles.
 } tess_cluster;
+
+static inline tess_witness *tess_cluster_witnesses(const tess_cluster *cluster) {
+    return (tess_witness *)(cluster->words + cluster->word_count);
+}
 
 // Owns its clusters' words. Zeroed, it is empty.
 typedef struct tess_cluster_list {

@@ -2,193 +2,164 @@
 
 #include "base/error.h"
 
-#define WIDTH 8
-#define MOST_DEPTH 8
+#include <meshoptimizer.h>
 
-// The boxes of a node's children, laid out so that the compiler tests them all at once.
-typedef struct node {
-    float low[3][WIDTH];
-    float high[3][WIDTH];
-} node;
+// In a patch this small, one triangle can span a hole or a bay, so its sides are looked at as well as its middle.
+#define CLOSE_LOOK_TRIANGLES 1024u
 
-// A tree of boxes over a patch's triangles in their own order, in which neighbours are already close together.
-typedef struct tree {
-    const tess_patch *patch;
-    node *levels[MOST_DEPTH]; // The children of level 0 are triangles.
-    uint32_t child_counts[MOST_DEPTH];
-    uint32_t top;
-    uint32_t last_hit;
-} tree;
+// In widths.
+#define SLIVER_LENGTH 6.0f
 
-// Distances are squared.
-typedef struct search {
-    tess_vec3 point;
-    float nearest;
-    float enough; // The search ends at a triangle this near.
-} search;
+typedef struct survey {
+    tess_proximity *fine;
+    tess_proximity coarse;
+    float near;
+    tess_deviation *deviation;
+    tess_gap *lost;           // Every point found further than `near` from the coarse patch.
+    uint32_t *lost_triangles; // For each of those, the nearest coarse triangle.
+    uint32_t lost_count;
+} survey;
 
-static float smaller(float a, float b) {
-    return a < b ? a : b;
+static void note_gap(const survey *work, uint32_t coarse_triangle, tess_gap gap) {
+    tess_gap *widest = &work->deviation->gaps[coarse_triangle];
+    *widest = gap.distance > widest->distance ? gap : *widest;
 }
 
-static float larger(float a, float b) {
-    return a > b ? a : b;
-}
-
-static void store_box(node *nodes, uint32_t child, tess_box box) {
-    node *parent = &nodes[child / WIDTH];
-    const uint32_t lane = child % WIDTH;
-    parent->low[0][lane] = box.min.x;
-    parent->low[1][lane] = box.min.y;
-    parent->low[2][lane] = box.min.z;
-    parent->high[0][lane] = box.max.x;
-    parent->high[1][lane] = box.max.y;
-    parent->high[2][lane] = box.max.z;
-}
-
-static tess_box child_box(const tree *boxes, uint32_t level, uint32_t child) {
-    tess_box box = tess_box_empty();
-    if (level == 0) {
-        for (size_t corner = (size_t)child * 3; corner < (size_t)child * 3 + 3; corner++) {
-            box = tess_box_include(box, boxes->patch->positions[boxes->patch->indices[corner]]);
-        }
-        return box;
-    }
-    const node *below = &boxes->levels[level - 1][child];
-    for (uint32_t lane = 0; lane < tess_min_u32(WIDTH, boxes->child_counts[level - 1] - child * WIDTH); lane++) {
-        box.min = tess_vec3_min(box.min, (tess_vec3){below->low[0][lane], below->low[1][lane], below->low[2][lane]});
-        box.max = tess_vec3_max(box.max, (tess_vec3){below->high[0][lane], below->high[1][lane], below->high[2][lane]});
-    }
-    return box;
-}
-
-static tess_status plant_tree(tess_scratch *scratch, const tess_patch *patch, tree *boxes) {
-    *boxes = (tree){.patch = patch};
-    for (uint32_t count = patch->triangle_count;; count = tess_divide_up(count, WIDTH)) {
-        node *nodes = tess_scratch_take(scratch, tess_divide_up(count, WIDTH), sizeof(node));
-        if (nodes == NULL) {
-            return TESS_ERROR_OUT_OF_MEMORY;
-        }
-        boxes->levels[boxes->top] = nodes;
-        boxes->child_counts[boxes->top] = count;
-        for (uint32_t child = 0; child < count; child++) {
-            store_box(nodes, child, child_box(boxes, boxes->top, child));
-        }
-        if (count <= WIDTH) {
-            return TESS_OK;
-        }
-        boxes->top++;
+static void probe_lost(survey *work, tess_vec3 point, uint32_t fine_triangle) {
+    const tess_gap gap = {point, tess_proximity_distance(&work->coarse, point, work->near), fine_triangle};
+    if (gap.distance > work->near) {
+        work->deviation->lost = fmaxf(work->deviation->lost, gap.distance);
+        note_gap(work, work->coarse.last_hit, gap);
+        work->lost[work->lost_count] = gap;
+        work->lost_triangles[work->lost_count++] = work->coarse.last_hit;
     }
 }
 
-// From the origin to the segment from `start` along `edge`.
-static float segment_distance(tess_vec3 start, tess_vec3 edge) {
-    const float along = -tess_vec3_dot(start, edge) / larger(tess_vec3_dot(edge, edge), FLT_MIN);
-    const tess_vec3 nearest = tess_vec3_add(start, tess_vec3_scale(edge, smaller(larger(along, 0.0f), 1.0f)));
-    return tess_vec3_dot(nearest, nearest);
+static void probe_added(const survey *work, tess_vec3 point, uint32_t coarse_triangle) {
+    const float distance = tess_proximity_distance(work->fine, point, work->near);
+    if (distance > work->near) {
+        work->deviation->added = fmaxf(work->deviation->added, distance);
+        note_gap(work, coarse_triangle, (tess_gap){point, distance, work->fine->last_hit});
+    }
 }
 
-static float triangle_distance(const tess_patch *patch, size_t triangle, tess_vec3 point) {
-    const uint32_t *corners = patch->indices + triangle * 3;
-    const tess_vec3 a = tess_vec3_subtract(patch->positions[corners[0]], point);
-    const tess_vec3 b = tess_vec3_subtract(patch->positions[corners[1]], point);
-    const tess_vec3 c = tess_vec3_subtract(patch->positions[corners[2]], point);
-    const tess_vec3 ab = tess_vec3_subtract(b, a);
-    const tess_vec3 bc = tess_vec3_subtract(c, b);
-    const tess_vec3 ca = tess_vec3_subtract(a, c);
-    const tess_vec3 normal = tess_vec3_cross(ab, bc);
-    if (tess_vec3_dot(tess_vec3_cross(a, ab), normal) <= 0.0f) {
-        return smaller(segment_distance(a, ab), smaller(segment_distance(b, bc), segment_distance(c, ca)));
-    }
-    if (tess_vec3_dot(tess_vec3_cross(b, bc), normal) <= 0.0f) {
-        return smaller(segment_distance(b, bc), segment_distance(c, ca));
-    }
-    if (tess_vec3_dot(tess_vec3_cross(c, ca), normal) <= 0.0f) {
-        return segment_distance(c, ca);
-    }
-    const float height = tess_vec3_dot(a, normal);
-    return height / tess_vec3_dot(normal, normal) * height;
+static tess_vec3 corner_position(const tess_patch *patch, size_t triangle, size_t corner) {
+    return patch->positions[patch->indices[triangle * 3 + corner % 3]];
 }
 
-static float gap(float low, float high, float value) {
-    const float outside = value - smaller(larger(value, low), high);
-    return outside * outside;
+static tess_vec3 side_middle(const tess_patch *patch, size_t triangle, size_t side) {
+    return tess_vec3_scale(
+        tess_vec3_add(corner_position(patch, triangle, side), corner_position(patch, triangle, side + 1)), 0.5f);
 }
 
-// Returns true once a triangle is near enough.
-static bool visit(tree *boxes, uint32_t level, uint32_t index, search *query) {
-    const node *here = &boxes->levels[level][index];
-    const tess_vec3 point = query->point;
-    float gaps[WIDTH];
-    for (uint32_t lane = 0; lane < WIDTH; lane++) {
-        gaps[lane] = gap(here->low[0][lane], here->high[0][lane], point.x) +
-                     gap(here->low[1][lane], here->high[1][lane], point.y) +
-                     gap(here->low[2][lane], here->high[2][lane], point.z);
-    }
-    for (uint32_t lane = 0; lane < tess_min_u32(WIDTH, boxes->child_counts[level] - index * WIDTH); lane++) {
-        const uint32_t child = index * WIDTH + lane;
-        if (gaps[lane] > query->nearest) {
-            continue;
-        }
-        if (level > 0) {
-            if (visit(boxes, level - 1, child, query)) {
-                return true;
+static tess_vec3 middle(const tess_patch *patch, size_t triangle) {
+    const tess_vec3 start = side_middle(patch, triangle, 0);
+    const tess_vec3 across = tess_vec3_subtract(corner_position(patch, triangle, 2), start);
+    return tess_vec3_add(start, tess_vec3_scale(across, 1.0f / 3.0f));
+}
+
+static void survey_fine(survey *work, bool *seen, bool close_look) {
+    const tess_patch *patch = work->fine->patch;
+    uint32_t witness = 0;
+    for (uint32_t triangle = 0; triangle < patch->triangle_count; triangle++) {
+        const bool visible = !tess_patch_is_collapsed(patch, triangle);
+        for (size_t corner = 0; visible && corner < 3; corner++) {
+            const uint32_t first = patch->firsts[patch->indices[(size_t)triangle * 3 + corner]];
+            if (!seen[first]) {
+                seen[first] = true;
+                probe_lost(work, patch->positions[first], triangle);
             }
-            continue;
         }
-        const float distance = triangle_distance(boxes->patch, child, point);
-        query->nearest = smaller(query->nearest, distance);
-        if (distance <= query->enough) {
-            boxes->last_hit = child;
-            return true;
+        // A strut or a web can vanish although all its corners lie on what is left.
+        if (visible) {
+            probe_lost(work, middle(patch, triangle), triangle);
         }
-    }
-    return false;
-}
-
-// Raises `worst` to the point's distance from the tree's triangles, if that is greater.
-static void probe(tree *boxes, tess_vec3 point, float *worst) {
-    search query = {.point = point, .nearest = *worst, .enough = *worst};
-    // One point follows close on another, so the search widens from the last triangle found.
-    uint32_t index = boxes->last_hit;
-    for (uint32_t level = 0; level <= boxes->top; level++) {
-        index /= WIDTH;
-        if (visit(boxes, level, index, &query)) {
-            return;
+        for (size_t side = 0; visible && close_look && side < 3; side++) {
+            probe_lost(work, side_middle(patch, triangle, side), triangle);
         }
-    }
-    query.nearest = triangle_distance(boxes->patch, boxes->last_hit, point);
-    visit(boxes, boxes->top, 0, &query);
-    *worst = larger(*worst, query.nearest);
-}
-
-static void probe_vertices(tree *boxes, const tess_patch *patch, float *worst) {
-    for (uint32_t vertex = 0; vertex < patch->vertex_count; vertex++) {
-        if (patch->firsts[vertex] == vertex && !patch->locked[vertex]) {
-            probe(boxes, patch->positions[vertex], worst);
+        for (; witness < patch->witness_count && patch->witnesses[witness].triangle == triangle; witness++) {
+            probe_lost(work, patch->witnesses[witness].position, triangle);
         }
     }
 }
 
-static void probe_faces(tree *boxes, const tess_patch *patch, float *worst) {
-    for (size_t triangle = 0; triangle < patch->triangle_count; triangle++) {
-        const uint32_t *corners = patch->indices + triangle * 3;
-        const tess_vec3 a = patch->positions[corners[0]];
-        const tess_vec3 ab = tess_vec3_subtract(patch->positions[corners[1]], a);
-        const tess_vec3 ac = tess_vec3_subtract(patch->positions[corners[2]], a);
-        probe(boxes, tess_vec3_add(a, tess_vec3_scale(tess_vec3_add(ab, ac), 1.0f / 3.0f)), worst);
+// The long sides of a sliver, such as turned parts are made of, can sag where no finer vertex shows it.
+static bool is_sliver(const tess_patch *patch, size_t triangle) {
+    float squares = 0.0f;
+    for (size_t side = 0; side < 3; side++) {
+        const tess_vec3 edge =
+            tess_vec3_subtract(corner_position(patch, triangle, side + 1), corner_position(patch, triangle, side));
+        squares += tess_vec3_dot(edge, edge);
+    }
+    return squares > SLIVER_LENGTH * 2.0f * tess_vec3_length(tess_patch_cross(patch, triangle));
+}
+
+static void survey_coarse(const survey *work, bool close_look) {
+    const tess_patch *patch = work->coarse.patch;
+    for (uint32_t triangle = 0; triangle < patch->triangle_count; triangle++) {
+        probe_added(work, middle(patch, triangle), triangle);
+        const bool look_at_sides = close_look || is_sliver(patch, triangle);
+        for (size_t corner = 0; corner < 3; corner++) {
+            if (look_at_sides) {
+                probe_added(work, side_middle(patch, triangle, corner), triangle);
+            }
+            // Only the corners of leaves and hulls ever leave the finer surface.
+            if (close_look || patch->vertices[patch->indices[(size_t)triangle * 3 + corner]].is_leaf) {
+                probe_added(work, corner_position(patch, triangle, corner), triangle);
+            }
+        }
     }
 }
 
-tess_status tess_measure_deviation(tess_scratch *scratch, const tess_patch *fine, const tess_patch *coarse, float floor,
-                                   float *deviation) {
-    tree fine_boxes;
-    tree coarse_boxes;
-    TESS_TRY(plant_tree(scratch, fine, &fine_boxes));
-    TESS_TRY(plant_tree(scratch, coarse, &coarse_boxes));
-    float worst = floor * floor;
-    probe_vertices(&coarse_boxes, fine, &worst);
-    probe_faces(&fine_boxes, coarse, &worst);
-    *deviation = sqrtf(worst);
+// Keeps the furthest of the lost points in each cell of a grid, so that witnesses do not pile up from level to level.
+static tess_status choose_witnesses(tess_scratch *scratch, const survey *work, tess_patch *coarse) {
+    const size_t count = work->lost_count;
+    tess_vec3 *cells = tess_scratch_take(scratch, count, sizeof(tess_vec3));
+    uint32_t *furthest = tess_scratch_take(scratch, count, sizeof(uint32_t));
+    uint32_t *firsts = tess_scratch_take(scratch, count, sizeof(uint32_t));
+    coarse->witnesses = tess_scratch_take(scratch, count, sizeof(tess_witness));
+    if (cells == NULL || furthest == NULL || firsts == NULL || coarse->witnesses == NULL) {
+        return TESS_ERROR_OUT_OF_MEMORY;
+    }
+    for (size_t index = 0; index < count; index++) {
+        const tess_vec3 scaled = tess_vec3_scale(work->lost[index].position, 1.0f / work->near);
+        cells[index] = tess_vec3_make(floorf(scaled.x), floorf(scaled.y), floorf(scaled.z));
+    }
+    meshopt_generatePositionRemap(firsts, &cells->x, count, sizeof(tess_vec3));
+    for (uint32_t index = 0; index < count; index++) {
+        uint32_t *kept = &furthest[firsts[index]];
+        *kept = firsts[index] == index || work->lost[index].distance > work->lost[*kept].distance ? index : *kept;
+    }
+    coarse->witness_count = 0;
+    for (uint32_t index = 0; index < count; index++) {
+        if (furthest[firsts[index]] == index) {
+            coarse->witnesses[coarse->witness_count++] =
+                (tess_witness){work->lost[index].position, work->lost_triangles[index]};
+        }
+    }
     return TESS_OK;
+}
+
+tess_status tess_measure_deviation(tess_scratch *scratch, tess_proximity *fine, tess_patch *coarse, float near,
+                                   tess_deviation *deviation) {
+    const tess_patch *patch = fine->patch;
+    const bool close_look = patch->triangle_count <= CLOSE_LOOK_TRIANGLES;
+    const size_t probes = patch->vertex_count + patch->witness_count + (close_look ? 4 : 1) * patch->triangle_count;
+    survey work = {.fine = fine, .near = near, .deviation = deviation};
+    *deviation = (tess_deviation){.gaps = tess_scratch_take(scratch, coarse->triangle_count, sizeof(tess_gap))};
+    work.lost = tess_scratch_take(scratch, probes, sizeof(tess_gap));
+    work.lost_triangles = tess_scratch_take(scratch, probes, sizeof(uint32_t));
+    bool *seen = tess_scratch_take(scratch, patch->vertex_count, sizeof(bool));
+    if (deviation->gaps == NULL || work.lost == NULL || work.lost_triangles == NULL || seen == NULL) {
+        return TESS_ERROR_OUT_OF_MEMORY;
+    }
+    TESS_TRY(tess_proximity_create(scratch, coarse, &work.coarse));
+    survey_fine(&work, seen, close_look);
+    survey_coarse(&work, close_look);
+    for (uint32_t triangle = 0; triangle < coarse->triangle_count; triangle++) {
+        if (deviation->gaps[triangle].distance > 0.0f) {
+            deviation->gaps[deviation->gap_count++] = deviation->gaps[triangle];
+        }
+    }
+    return choose_witnesses(scratch, &work, coarse);
 }

@@ -1,13 +1,28 @@
-// How far two surfaces lie from each other. A simplifier's own figure is a mean over planes, which overlooks a thin
-// part that shrinks along itself and a piece that vanishes.
+// How far a simplified patch lies from the source. A simplifier's own figure is a mean over planes, which overlooks a
+// thin part that shrinks along itself and a piece that vanishes.
 #ifndef TESS_GEOMETRY_DEVIATION_H
 #define TESS_GEOMETRY_DEVIATION_H
 
-#include "geometry/patch.h"
+#include "geometry/proximity.h"
 
-// The greatest distance, in position steps, from points spread over either patch to the other. Both have triangles.
-// A distance below `floor` is given as `floor`, which saves most of the search.
-tess_status tess_measure_deviation(tess_scratch *scratch, const tess_patch *fine, const tess_patch *coarse, float floor,
-                                   float *deviation);
+// A place where the two surfaces are apart.
+typedef struct tess_gap {
+    tess_vec3 position;
+    float distance;
+    uint32_t fine_triangle; // The nearest.
+} tess_gap;
+
+// Lengths are in position steps.
+typedef struct tess_deviation {
+    float lost;  // The furthest that the fine patch or one of its witnesses lies from the coarse patch.
+    float added; // The furthest that the coarse patch lies from the fine one.
+    uint32_t gap_count;
+    tess_gap *gaps; // For each coarse triangle, the widest of either kind.
+} tess_deviation;
+
+// Measures `coarse`, which has triangles, against the patch in `fine`, and gives it its witnesses. Distances up to
+// `near` count as zero.
+tess_status tess_measure_deviation(tess_scratch *scratch, tess_proximity *fine, tess_patch *coarse, float near,
+                                   tess_deviation *deviation);
 
 #endif

@@ -10,21 +10,13 @@
 
 #define USUAL_GROUP_CLUSTERS 20u
 
-// The rasteriser packs clusters this small eight to a workgroup, so nothing is gained below it.
-#define ROOT_TRIANGLES 16u
-#define ROOT_VERTICES 16u
-
 // A cluster's level must fit a byte.
 #define MOST_ROUNDS 250
 
-// Keeps errors apart after the device has scaled and rounded them.
-#define LEAST_ERROR_GROWTH 1.01f
-
-// What became of one part of a partition. Lengths are in mesh units.
+// What became of one part of a partition.
 typedef struct outcome {
     tess_cluster_list clusters; // Empty if it could not be simplified.
-    float deviation;
-    float shading_error;
+    tess_fidelity fidelity;
 } outcome;
 
 typedef struct round_state {
@@ -33,20 +25,19 @@ typedef struct round_state {
     outcome *outcomes;
 } round_state;
 
-// Half, in whole clusters where there are several.
-static uint32_t target_triangles(uint32_t count) {
-    const uint32_t half = count / 2;
-    if (count > 3 * TESS_CLUSTER_TRIANGLES / 2) {
-        return (half + TESS_CLUSTER_TRIANGLES / 2) / TESS_CLUSTER_TRIANGLES * TESS_CLUSTER_TRIANGLES;
-    }
-    return tess_max_u32(half, 1);
-}
-
-static uint32_t part_level(const round_state *round, size_t part) {
+// The greatest level and errors among a part's clusters.
+static uint32_t part_history(const round_state *round, size_t part, tess_fidelity *fidelity) {
     const tess_partition *partition = &round->partition;
     uint32_t level = 0;
     for (uint32_t member = partition->part_starts[part]; member < partition->part_starts[part + 1]; member++) {
-        level = tess_max_u32(level, tess_record_level(&round->builder->loose.items[partition->members[member]].record));
+        const tess_cluster *cluster = &round->builder->loose.items[partition->members[member]];
+        level = tess_max_u32(level, tess_record_level(&cluster->record));
+        if (cluster->source_group != TESS_NO_GROUP) {
+            const tess_fidelity *own = &round->builder->groups[cluster->source_group].fidelity;
+            fidelity->error = fmaxf(fidelity->error, own->error);
+            fidelity->added = fmaxf(fidelity->added, own->added);
+            fidelity->coverage = fmaxf(fidelity->coverage, own->coverage);
+        }
     }
     return level;
 }
@@ -55,15 +46,15 @@ static tess_status replace_part(const round_state *round, size_t part, tess_scra
     tess_patch patch;
     TESS_TRY(tess_partition_read(scratch, &round->partition, &round->builder->loose, part, &patch));
     TESS_TRY(tess_progress_advance(round->builder->progress, (uint64_t)patch.triangle_count * TESS_WORK_TO_SIMPLIFY));
+    tess_fidelity inherited = {0};
+    const uint32_t level = part_history(round, part, &inherited);
     tess_simplified simplified;
-    TESS_TRY(tess_simplify(scratch, &patch, target_triangles(patch.triangle_count), &simplified));
+    TESS_TRY(tess_simplify(scratch, &patch, round->partition.part_count == 1, inherited, &simplified));
     if (simplified.patch.triangle_count == 0) {
         return TESS_OK;
     }
-    outcome *result = &round->outcomes[part];
-    result->deviation = simplified.deviation * patch.format.position_step;
-    result->shading_error = simplified.shading_error * patch.format.position_step;
-    return tess_clusterise(scratch, &simplified.patch, part_level(round, part) + 1, &result->clusters);
+    round->outcomes[part].fidelity = simplified.fidelity;
+    return tess_clusterise(scratch, &simplified.patch, level + 1, &round->outcomes[part].clusters);
 }
 
 static tess_status simplify_part(void *context, size_t part) {
@@ -74,11 +65,12 @@ static tess_status simplify_part(void *context, size_t part) {
     return status;
 }
 
-// Describes a group of clusters. Its error and deviation are, so far, the greatest of its sources'.
+// Describes a group of clusters as a root.
 static tess_group describe_group(const tess_builder *builder, size_t first_cluster, size_t count) {
-    tess_group group = {.record = {.cluster_count = (uint32_t)count, .least_own_error = TESS_ROOT_ERROR},
-                        .box = tess_box_empty(),
-                        .first_cluster = first_cluster};
+    tess_group group = {
+        .record = {.cluster_count = (uint32_t)count, .error = TESS_ROOT_ERROR, .least_own_error = TESS_ROOT_ERROR},
+        .box = tess_box_empty(),
+        .first_cluster = first_cluster};
     tess_vec4 spheres[2 * TESS_GROUP_CLUSTERS];
     size_t sphere_count = 0;
     for (size_t index = first_cluster; index < first_cluster + count; index++) {
@@ -91,25 +83,14 @@ static tess_group describe_group(const tess_builder *builder, size_t first_clust
         if (cluster->source_group != TESS_NO_GROUP) {
             const tess_group *source = &builder->groups[cluster->source_group];
             spheres[sphere_count++] = source->record.lod_sphere;
-            group.deviation = fmaxf(group.deviation, source->deviation);
             own_error = source->record.error;
         }
-        group.record.error = fmaxf(group.record.error, own_error);
         group.record.least_own_error = fminf(group.record.least_own_error, own_error);
     }
     group.record.lod_sphere = tess_enclose_spheres(spheres, sphere_count, sizeof(tess_vec4));
     group.record.box_centre = tess_box_centre(group.box);
     group.record.box_half_size = tess_box_half_size(group.box);
     return group;
-}
-
-// Distances add up from level to level only where each moves the same spot the same way, which is rare. So the error
-// is half of that sum, and no point strays by more than twice the error.
-static void add_error(tess_group *group, const outcome *result, float position_step) {
-    group->deviation += result->deviation;
-    const float geometric = fmaxf(0.5f * group->deviation, 0.75f * result->deviation);
-    const float least = fmaxf(group->record.error * LEAST_ERROR_GROWTH, position_step / 16.0f);
-    group->record.error = fmaxf(fmaxf(geometric, result->shading_error), least);
 }
 
 static tess_status move_part(const round_state *round, size_t part, tess_cluster_list *list) {
@@ -144,7 +125,9 @@ static tess_status collect_part(const round_state *round, size_t part, tess_clus
         return move_part(round, part, next);
     }
     TESS_TRY(add_group(round, part));
-    add_error(&builder->groups[builder->group_count - 1], result, builder->source.format.position_step);
+    tess_group *group = &builder->groups[builder->group_count - 1];
+    group->fidelity = result->fidelity;
+    group->record.error = result->fidelity.error * builder->source.format.position_step;
     for (size_t index = 0; index < result->clusters.count; index++) {
         result->clusters.items[index].source_group = (uint32_t)builder->group_count - 1;
     }
@@ -176,7 +159,6 @@ static tess_status make_roots(round_state *round, tess_scratch *scratch) {
     tess_builder *builder = round->builder;
     for (size_t part = 0; part < round->partition.part_count; part++) {
         TESS_TRY(add_group(round, part));
-        builder->groups[builder->group_count - 1].record.error = TESS_ROOT_ERROR;
     }
     tess_cluster_list_release(builder->allocator, &builder->loose);
     return TESS_OK;
@@ -196,8 +178,15 @@ static tess_status run_round(tess_builder *builder, uint32_t group_clusters,
 }
 
 static bool is_small_enough(const tess_cluster_list *cut) {
-    return cut->count == 1 && tess_record_triangle_count(&cut->items->record) <= ROOT_TRIANGLES &&
-           tess_record_vertex_count(&cut->items->record) <= ROOT_VERTICES;
+    uint32_t triangles = 0;
+    for (size_t index = 0; index < cut->count; index++) {
+        triangles += tess_record_triangle_count(&cut->items[index].record);
+        if (triangles > TESS_ROOT_TRIANGLES ||
+            tess_record_vertex_count(&cut->items[index].record) > TESS_ROOT_VERTICES) {
+            return false;
+        }
+    }
+    return true;
 }
 
 tess_status tess_build_levels(tess_builder *builder) {

@@ -218,7 +218,7 @@ void tess_cluster_unpack(const tess_cluster_record *record, const uint32_t *word
         const tess_vec3 position = positions[vertex];
         cluster->vertices[vertex] =
             (tess_vertex){.position = {(int32_t)position.x, (int32_t)position.y, (int32_t)position.z},
-                          .material_slot = record->material_slot};
+                          .material_slot = (uint16_t)record->material_slot};
     }
     read_attributes(attribute_words, cluster);
 }

@@ -102,8 +102,13 @@ tess_status tess_partition_clusters(tess_pool *pool, tess_scratch *scratch, cons
 
 static void append_cluster(const tess_partition *partition, const tess_cluster_list *clusters, uint32_t index,
                            tess_patch *patch) {
+    const tess_cluster *cluster = &clusters->items[index];
+    for (uint32_t witness = 0; witness < cluster->witness_count; witness++) {
+        patch->witnesses[patch->witness_count] = tess_cluster_witnesses(cluster)[witness];
+        patch->witnesses[patch->witness_count++].triangle += patch->triangle_count;
+    }
     tess_unpacked_cluster unpacked;
-    tess_cluster_unpack(&clusters->items[index].record, clusters->items[index].words, &unpacked);
+    tess_cluster_unpack(&cluster->record, cluster->words, &unpacked);
     patch->format = unpacked.format;
     for (uint32_t triangle = 0; triangle < unpacked.triangle_count; triangle++) {
         uint32_t *corners = patch->indices + (size_t)patch->triangle_count++ * 3;
@@ -114,6 +119,7 @@ static void append_cluster(const tess_partition *partition, const tess_cluster_l
     const uint32_t *firsts = partition->firsts + partition->vertex_starts[index];
     for (uint32_t vertex = 0; vertex < unpacked.vertex_count; vertex++) {
         patch->vertices[patch->vertex_count] = unpacked.vertices[vertex];
+        patch->vertices[patch->vertex_count].is_leaf = cluster->leaf_vertices[vertex / 32] >> vertex % 32 & 1u;
         patch->locked[patch->vertex_count++] = partition->shared[firsts[vertex]];
     }
 }
@@ -124,11 +130,18 @@ tess_status tess_partition_read(tess_scratch *scratch, const tess_partition *par
     const uint32_t count = partition->part_starts[part + 1] - partition->part_starts[part];
     uint32_t vertex_count = 0;
     uint32_t triangle_count = 0;
+    uint32_t witness_count = 0;
     for (uint32_t member = 0; member < count; member++) {
-        vertex_count += tess_record_vertex_count(&clusters->items[members[member]].record);
-        triangle_count += tess_record_triangle_count(&clusters->items[members[member]].record);
+        const tess_cluster *cluster = &clusters->items[members[member]];
+        vertex_count += tess_record_vertex_count(&cluster->record);
+        triangle_count += tess_record_triangle_count(&cluster->record);
+        witness_count += cluster->witness_count;
     }
     TESS_TRY(tess_patch_create(scratch, &(tess_vertex_format){0}, vertex_count, triangle_count, patch));
+    patch->witnesses = tess_scratch_take(scratch, witness_count, sizeof(tess_witness));
+    if (patch->witnesses == NULL) {
+        return TESS_ERROR_OUT_OF_MEMORY;
+    }
     patch->vertex_count = 0;
     patch->triangle_count = 0;
     for (uint32_t member = 0; member < count; member++) {

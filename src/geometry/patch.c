@@ -57,16 +57,20 @@ tess_status tess_patch_weld(tess_scratch *scratch, tess_patch *patch) {
 void tess_patch_drop_collapsed(tess_patch *patch) {
     size_t kept = 0;
     for (size_t triangle = 0; triangle < patch->triangle_count; triangle++) {
-        const uint32_t *corners = patch->indices + triangle * 3;
-        const uint32_t a = patch->firsts[corners[0]];
-        const uint32_t b = patch->firsts[corners[1]];
-        const uint32_t c = patch->firsts[corners[2]];
-        if (a != b && b != c && c != a) {
-            memmove(patch->indices + kept * 3, corners, 3 * sizeof(uint32_t));
+        if (!tess_patch_is_collapsed(patch, triangle)) {
+            memmove(patch->indices + kept * 3, patch->indices + triangle * 3, 3 * sizeof(uint32_t));
             kept++;
         }
     }
     patch->triangle_count = (uint32_t)kept;
+}
+
+tess_box tess_patch_box(const tess_patch *patch) {
+    tess_box box = tess_box_empty();
+    for (uint32_t vertex = 0; vertex < patch->vertex_count; vertex++) {
+        box = tess_box_include(box, patch->positions[vertex]);
+    }
+    return box;
 }
 
 tess_vec3 tess_patch_cross(const tess_patch *patch, size_t triangle) {
@@ -74,4 +78,16 @@ tess_vec3 tess_patch_cross(const tess_patch *patch, size_t triangle) {
     const tess_vec3 origin = patch->positions[corners[0]];
     return tess_vec3_cross(tess_vec3_subtract(patch->positions[corners[1]], origin),
                            tess_vec3_subtract(patch->positions[corners[2]], origin));
+}
+
+size_t tess_patch_nearest_corner(const tess_patch *patch, size_t triangle, tess_vec3 point) {
+    size_t nearest = triangle * 3;
+    float least = FLT_MAX;
+    for (size_t corner = triangle * 3; corner < triangle * 3 + 3; corner++) {
+        const tess_vec3 offset = tess_vec3_subtract(patch->positions[patch->indices[corner]], point);
+        const float square = tess_vec3_dot(offset, offset);
+        nearest = square < least ? corner : nearest;
+        least = square < least ? square : least;
+    }
+    return nearest;
 }

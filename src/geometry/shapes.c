@@ -7,7 +7,10 @@
 #define MOST_SEGMENTS 8192u
 #define MOST_SAMPLES 0x10000000u
 #define MOST_FACETS 64u
-#define BLOB_OCTAVES 4u
+#define MOST_OCTAVES 6u
+
+// How rough a fracture is, as a share of the amplitude.
+#define GRAIN 0.15f
 
 // A shape's arrays while they are written.
 typedef struct arrays {
@@ -27,7 +30,8 @@ typedef surface_point (*cube_map)(const void *shape, tess_vec3 point, tess_vec3 
 
 typedef struct blob {
     tess_blob_desc desc;
-    tess_vec4 planes[MOST_FACETS]; // A normal, and a distance in radii.
+    uint32_t octaves;
+    tess_vec3 planes[MOST_FACETS]; // Each a normal, divided by its distance in radii.
 } blob;
 
 static tess_status resolve_length(float *value, float usual, const char *name, tess_error *error) {
@@ -142,34 +146,44 @@ tess_status tess_shape_sphere(const tess_sphere_desc *desc, tess_shape *shape, t
     return map_cube(&desc->allocator, desc->segments != 0 ? desc->segments : 16, sphere_point, &radius, shape, error);
 }
 
+// The angle between neighbouring vertices.
+static float vertex_spacing(const blob *rock) {
+    return 0.5f * TESS_PI / (float)rock->desc.segments;
+}
+
+// The greater of two values, with the corner between them rounded over `width`.
+static float soft_maximum(float a, float b, float width) {
+    const float overlap = fmaxf(width - fabsf(a - b), 0.0f) / width;
+    return fmaxf(a, b) + 0.25f * width * overlap * overlap;
+}
+
 // In radii.
 static tess_vec3 blob_surface(const blob *rock, tess_vec3 direction) {
     const tess_blob_desc *desc = &rock->desc;
-    const tess_vec3 sample = tess_vec3_scale(direction, desc->frequency);
-    float reach = 1.0f + desc->amplitude * tess_noise(sample, BLOB_OCTAVES, desc->seed);
-    // A fracture is nearly flat, but not polished.
-    const float grain = desc->facets > 0 ? tess_noise(tess_vec3_scale(sample, 3.0f), BLOB_OCTAVES, ~desc->seed) : 0.0f;
-    for (uint32_t facet = 0; facet < desc->facets; facet++) {
-        const float facing = tess_vec3_dot(tess_vec4_xyz(rock->planes[facet]), direction);
-        const float distance = rock->planes[facet].w + 0.05f * desc->amplitude * grain;
-        if (reach * facing > distance) {
-            reach = distance / facing;
-        }
+    const float bump =
+        desc->amplitude * tess_noise(tess_vec3_scale(direction, desc->frequency), rock->octaves, desc->seed);
+    if (desc->facets == 0) {
+        return tess_vec3_scale(direction, 1.0f + bump);
     }
-    return tess_vec3_scale(direction, reach);
+    // Planes cut a full boulder. Their edges are worn over about a segment, or the triangles would make teeth of them.
+    float nearness = 1.0f / (1.0f + 0.4f * desc->amplitude + 0.2f * bump);
+    for (uint32_t facet = 0; facet < desc->facets; facet++) {
+        nearness = soft_maximum(nearness, tess_vec3_dot(rock->planes[facet], direction), 0.6f * vertex_spacing(rock));
+    }
+    return tess_vec3_scale(direction, fmaxf(1.0f / nearness + GRAIN * bump, 1.0f - desc->amplitude));
 }
 
 static surface_point blob_point(const void *shape, tess_vec3 point, tess_vec3 face_normal) {
     (void)face_normal;
     const blob *rock = shape;
     const tess_vec3 direction = cube_direction(point);
-    // The slope over about one segment, along axes that do not depend on the cube's face.
+    // The slope over half a segment, along axes that do not depend on the cube's face.
     const tess_vec3 pole = fabsf(direction.y) < 0.8f ? tess_vec3_make(0, 1, 0) : tess_vec3_make(1, 0, 0);
     const tess_vec3 east = tess_vec3_normalise(tess_vec3_cross(pole, direction));
     const tess_vec3 axes[2] = {east, tess_vec3_cross(direction, east)};
     tess_vec3 slopes[2];
     for (size_t axis = 0; axis < 2; axis++) {
-        const tess_vec3 step = tess_vec3_scale(axes[axis], 0.4f / (float)rock->desc.segments);
+        const tess_vec3 step = tess_vec3_scale(axes[axis], 0.25f * vertex_spacing(rock));
         slopes[axis] = tess_vec3_subtract(blob_surface(rock, tess_vec3_normalise(tess_vec3_add(direction, step))),
                                           blob_surface(rock, tess_vec3_normalise(tess_vec3_subtract(direction, step))));
     }
@@ -193,15 +207,16 @@ static void choose_planes(blob *rock) {
             const tess_vec3 normal = random_direction(&state);
             float overlap = -1.0f;
             for (uint32_t earlier = 0; earlier < facet; earlier++) {
-                overlap = fmaxf(overlap, tess_vec3_dot(normal, tess_vec4_xyz(rock->planes[earlier])));
+                overlap = fmaxf(overlap, tess_vec3_dot(normal, tess_vec3_normalise(rock->planes[earlier])));
             }
             if (overlap < least_overlap) {
                 least_overlap = overlap;
-                rock->planes[facet] = tess_vec4_make(normal, 0.0f);
+                rock->planes[facet] = normal;
             }
         }
         // No plane cuts deeper than the amplitude allows, grain included.
-        rock->planes[facet].w = 1.0f - rock->desc.amplitude * (0.95f - 0.5f * tess_random(&state));
+        const float distance = 1.0f - rock->desc.amplitude * (1.0f - GRAIN - 0.7f * tess_random(&state));
+        rock->planes[facet] = tess_vec3_scale(rock->planes[facet], 1.0f / distance);
     }
 }
 
@@ -219,16 +234,14 @@ tess_status tess_shape_blob(const tess_blob_desc *desc, tess_shape *shape, tess_
     if (desc->facets > MOST_FACETS) {
         return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "facets is %u; the most is %u", desc->facets, MOST_FACETS);
     }
+    // Bumps of less than two segments would show as spikes.
+    const float finest = 0.5f / vertex_spacing(&rock) / rock.desc.frequency;
+    rock.octaves = (uint32_t)tess_clamp(1.0f + floorf(log2f(finest)), 1.0f, MOST_OCTAVES);
     choose_planes(&rock);
     return map_cube(&desc->allocator, rock.desc.segments, blob_point, &rock, shape, error);
 }
 
-static tess_status check_samples(const tess_height_field_desc *desc, tess_error *error) {
-    if (desc->columns < 2 || desc->rows < 2 || (uint64_t)desc->columns * desc->rows > MOST_SAMPLES) {
-        return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT,
-                         "a height field has %u by %u samples; give at least 2 each way, and at most %u in all",
-                         desc->columns, desc->rows, MOST_SAMPLES);
-    }
+static tess_status check_heights(const tess_height_field_desc *desc, tess_error *error) {
     for (uint32_t sample = 0; desc->heights != NULL && sample < desc->columns * desc->rows; sample++) {
         if (!isfinite(desc->heights[sample])) {
             return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "the height in row %u, column %u is not finite",
@@ -250,18 +263,24 @@ tess_status tess_shape_height_field(const tess_height_field_desc *desc, tess_sha
     float depth = desc->depth;
     TESS_TRY(resolve_length(&width, 1.0f, "width", error));
     TESS_TRY(resolve_length(&depth, 1.0f, "depth", error));
-    TESS_TRY(check_samples(desc, error));
     const uint32_t columns = desc->columns;
+    const uint32_t rows = desc->rows;
+    if (columns < 2 || rows < 2 || (uint64_t)columns * rows > MOST_SAMPLES) {
+        return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT,
+                         "a height field has %u by %u samples; give at least 2 each way, and at most %u in all",
+                         columns, rows, MOST_SAMPLES);
+    }
+    TESS_TRY(check_heights(desc, error));
     arrays made;
-    TESS_TRY(create_grids(&desc->allocator, 1, columns, desc->rows, shape, &made, error));
+    TESS_TRY(create_grids(&desc->allocator, 1, columns, rows, shape, &made, error));
     for (uint32_t vertex = 0; vertex < shape->geometry.vertex_count; vertex++) {
         made.positions[vertex] = tess_vec3_make(centred(vertex % columns, columns - 1) * 0.5f * width,
                                                 desc->heights != NULL ? desc->heights[vertex] : 0.0f,
-                                                centred(vertex / columns, desc->rows - 1) * 0.5f * depth);
+                                                centred(vertex / columns, rows - 1) * 0.5f * depth);
     }
     for (uint32_t vertex = 0; vertex < shape->geometry.vertex_count; vertex++) {
         const tess_vec3 along_x = line_direction(&made.positions[vertex], vertex % columns, columns, 1);
-        const tess_vec3 along_z = line_direction(&made.positions[vertex], vertex / columns, desc->rows, columns);
+        const tess_vec3 along_z = line_direction(&made.positions[vertex], vertex / columns, rows, columns);
         made.normals[vertex] = tess_vec3_normalise(tess_vec3_cross(along_z, along_x));
     }
     return TESS_OK;

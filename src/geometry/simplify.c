@@ -1,119 +1,259 @@
+// A patch has one error, that of its worst spot. So each attempt is measured, the few spots that are much worse than
+// the rest are pinned, and the simplifier tries again. The best attempt wins.
 #include "geometry/simplify.h"
 
 #include "base/error.h"
+#include "geometry/collapse.h"
+#include "geometry/coverage.h"
 #include "geometry/deviation.h"
+#include "geometry/foliage.h"
+#include "geometry/hull.h"
+#include "geometry/merge.h"
 
-#include <meshoptimizer.h>
 #include <string.h>
 
-#define MOST_ATTRIBUTES (3 + 4 + 2 * TESS_UV_SETS)
+// The worst spot of a patch may lie this many times the stated error from the source. Nearly all of it is far closer.
+#define WORST_TO_STATED 1.4f
 
-// A change of an attribute by 1 over a square counts as a move by this many times the square's side.
-#define NORMAL_WEIGHT 0.25f
-#define COLOUR_WEIGHT 1.0f
+// Keeps errors above zero, and apart after the device has scaled and rounded them.
+#define LEAST_ERROR 0.0625f
+#define LEAST_ERROR_GROWTH 1.01f
 
-// A level must be at least this much smaller than the one before.
+// Distances below this share of the error that a patch has anyway are not measured.
+#define NEGLIGIBLE 0.6f
+
+// Another attempt is made if the measured error is this many times what the simplifier expects.
+#define WORTH_RETRYING 1.2f
+#define MOST_ATTEMPTS 8
+#define MOST_PINS 64u
+
+// A gap is pinned above this multiple of what the expected error allows, and is gross above this multiple of that.
+#define TOLERATED_GAP 1.1f
+#define GROSS_GAP 1.5f
+
+// A level has at most this share of the triangles of the one before.
 #define MOST_KEPT 0.85f
 
-// The attributes that the simplifier weighs, as floats.
-typedef struct weighed {
-    size_t count;
-    float weights[MOST_ATTRIBUTES];
-    float *values; // MOST_ATTRIBUTES a vertex.
-} weighed;
+// A whole mesh of one cluster that covers less than this share of what it should gives way to a hull.
+#define LEAST_COVERAGE 0.65f
 
-static float *add_columns(weighed *attributes, size_t count, float weight) {
-    float *first = attributes->values + attributes->count;
-    for (size_t column = 0; column < count; column++) {
-        attributes->weights[attributes->count++] = weight;
+typedef struct attempt {
+    tess_simplified result;
+    tess_deviation deviation;
+    float expected; // The error that it would have if the simplifier's estimate were right.
+} attempt;
+
+typedef struct simplifier {
+    tess_scratch *scratch;
+    const tess_patch *fine;
+    tess_proximity fine_boxes;
+    tess_fidelity inherited;
+    double leaf_area;
+    bool *pinned;
+    uint32_t target;
+    tess_simplified best;
+} simplifier;
+
+// Half, in whole clusters where there are several.
+static uint32_t halve(uint32_t triangles) {
+    const uint32_t half = tess_divide_up(triangles, 2);
+    if (triangles > 3 * TESS_CLUSTER_TRIANGLES / 2) {
+        return (half + TESS_CLUSTER_TRIANGLES / 2) / TESS_CLUSTER_TRIANGLES * TESS_CLUSTER_TRIANGLES;
     }
-    return first;
+    return triangles > TESS_ROOT_TRIANGLES + 2 ? tess_max_u32(half, TESS_ROOT_TRIANGLES) : half;
 }
 
-// The weight with which a texture that slides along the surface counts as much as a surface that moves as far.
-static float uv_weight(const tess_patch *patch, uint32_t set) {
-    double area = 0.0;
-    for (size_t corner = 0; corner < (size_t)patch->triangle_count * 3; corner += 3) {
-        const int32_t *a = patch->vertices[patch->indices[corner]].uvs[set];
-        const int32_t *b = patch->vertices[patch->indices[corner + 1]].uvs[set];
-        const int32_t *c = patch->vertices[patch->indices[corner + 2]].uvs[set];
-        area += fabs((double)(b[0] - a[0]) * (c[1] - a[1]) - (double)(b[1] - a[1]) * (c[0] - a[0]));
-    }
-    // The simplifier's figure grows with the side of the area that changes, which is about eight triangles.
-    return 1.0f / (float)fmax(sqrt(area / patch->triangle_count * 4.0), 16.0);
+// Fewer triangles are worth a greater error: on a smooth surface, their product is constant.
+static float cost(const tess_simplified *result) {
+    return result->patch.triangle_count > 0 ? result->fidelity.error * (float)result->patch.triangle_count : FLT_MAX;
 }
 
-static void weigh_attributes(const tess_patch *patch, weighed *attributes) {
-    if (patch->format.attributes & TESS_HAS_NORMAL) {
-        float *values = add_columns(attributes, 3, NORMAL_WEIGHT);
-        for (size_t vertex = 0; vertex < patch->vertex_count; vertex++) {
-            const tess_vec3 normal = tess_direction_decode(patch->vertices[vertex].normal, TESS_NORMAL_BITS);
-            memcpy(values + vertex * MOST_ATTRIBUTES, &normal, sizeof(normal));
-        }
-    }
-    for (uint32_t channel = 0; (patch->format.attributes & TESS_HAS_COLOUR) && channel < 4; channel++) {
-        float *values = add_columns(attributes, 1, COLOUR_WEIGHT / 255.0f);
-        for (size_t vertex = 0; vertex < patch->vertex_count; vertex++) {
-            values[vertex * MOST_ATTRIBUTES] = (float)(patch->vertices[vertex].colour >> (8 * channel) & 255u);
-        }
-    }
-    for (uint32_t set = 0; set < TESS_UV_SETS; set++) {
-        if (!tess_has_uv_set(patch->format.attributes, set)) {
-            continue;
-        }
-        float *values = add_columns(attributes, 2, uv_weight(patch, set));
-        for (size_t vertex = 0; vertex < patch->vertex_count; vertex++) {
-            for (size_t axis = 0; axis < 2; axis++) {
-                values[vertex * MOST_ATTRIBUTES + axis] =
-                    (float)(patch->vertices[vertex].uvs[set][axis] - patch->vertices[0].uvs[set][axis]);
-            }
-        }
-    }
+static bool is_worth_a_level(const simplifier *work, const tess_patch *coarse) {
+    return coarse->triangle_count > 0 && (float)coarse->triangle_count <= (float)work->fine->triangle_count * MOST_KEPT;
 }
 
-// Normals and colours may blend across a seam, at a price. UVs and materials may not.
-static bool is_hard_seam(const tess_vertex *a, const tess_vertex *b) {
-    return a->material_slot != b->material_slot || memcmp(a->uvs, b->uvs, sizeof(a->uvs)) != 0;
+// Finishes an attempt whose triangles are chosen, measures it, and keeps it if it is the best.
+static tess_status judge(simplifier *work, attempt *made, float estimate) {
+    tess_patch *coarse = &made->result.patch;
+    TESS_TRY(tess_patch_weld(work->scratch, coarse));
+    if (work->leaf_area > 0.0) {
+        TESS_TRY(tess_grow_leaves(work->scratch, coarse, work->leaf_area));
+        TESS_TRY(tess_patch_weld(work->scratch, coarse));
+    }
+    made->expected = fmaxf(fmaxf(estimate, work->inherited.error * LEAST_ERROR_GROWTH), LEAST_ERROR);
+    TESS_TRY(tess_measure_deviation(work->scratch, &work->fine_boxes, coarse, NEGLIGIBLE * made->expected,
+                                    &made->deviation));
+    // Witnesses tell what is lost against the source, but what is added is known only level by level. The worst spots
+    // of two levels seldom coincide, so these add up as independent errors do; except that leaves keep on growing.
+    const float before = work->inherited.added;
+    const float now = made->deviation.added;
+    tess_fidelity *fidelity = &made->result.fidelity;
+    *fidelity = work->inherited;
+    fidelity->added = work->leaf_area > 0.0 ? before + now : sqrtf(before * before + now * now);
+    fidelity->error = fmaxf(made->expected, fmaxf(made->deviation.lost, fidelity->added) / WORST_TO_STATED);
+    if (cost(&made->result) < cost(&work->best)) {
+        work->best = made->result;
+    }
+    return TESS_OK;
 }
 
-static tess_status collapse_edges(tess_scratch *scratch, const tess_patch *patch, uint32_t target, bool keep_seams,
-                                  tess_simplified *result) {
-    weighed attributes = {.values = tess_scratch_take(scratch, patch->vertex_count, MOST_ATTRIBUTES * sizeof(float))};
-    uint8_t *flags = tess_scratch_take(scratch, patch->vertex_count, sizeof(uint8_t));
-    if (attributes.values == NULL || flags == NULL) {
+// Pinning the nearest corner saves a tip, but a piece shrinks to that corner and is gone all the same. So where the gap
+// is gross, or a pin has not helped, the whole triangle is pinned.
+static void pin(const simplifier *work, const tess_gap *gap, bool gross) {
+    const tess_patch *fine = work->fine;
+    const uint32_t *corners = fine->indices + (size_t)gap->fine_triangle * 3;
+    const uint32_t nearest =
+        fine->firsts[fine->indices[tess_patch_nearest_corner(fine, gap->fine_triangle, gap->position)]];
+    const bool whole = gross || work->pinned[nearest] || fine->locked[nearest];
+    for (size_t corner = 0; whole && corner < 3; corner++) {
+        work->pinned[fine->firsts[corners[corner]]] = true;
+    }
+    work->pinned[nearest] = true;
+}
+
+// Pins the widest gaps first, and passes over those that an earlier pin will close. False if there are none.
+static bool pin_gaps(const simplifier *work, const attempt *made) {
+    const tess_deviation *deviation = &made->deviation;
+    const float tolerated = TOLERATED_GAP * WORST_TO_STATED * made->expected;
+    for (uint32_t pins = 0; pins < tess_min_u32(1 + work->target / 16, MOST_PINS); pins++) {
+        tess_gap widest = {.distance = tolerated};
+        for (uint32_t index = 0; index < deviation->gap_count; index++) {
+            widest = deviation->gaps[index].distance > widest.distance ? deviation->gaps[index] : widest;
+        }
+        if (widest.distance == tolerated) {
+            return pins > 0;
+        }
+        pin(work, &widest, widest.distance > GROSS_GAP * tolerated);
+        for (uint32_t index = 0; index < deviation->gap_count; index++) {
+            tess_gap *gap = &deviation->gaps[index];
+            gap->distance = fminf(gap->distance, tess_vec3_length(tess_vec3_subtract(gap->position, widest.position)));
+        }
+    }
+    return true;
+}
+
+static tess_status collapse(const simplifier *work, tess_patch *coarse, float *estimate) {
+    TESS_TRY(tess_patch_copy(work->scratch, work->fine, coarse));
+    if (work->leaf_area == 0.0) {
+        return tess_collapse_edges(work->scratch, coarse, work->pinned, work->target, estimate);
+    }
+    bool *pinned = tess_scratch_take(work->scratch, coarse->vertex_count, sizeof(bool));
+    if (pinned == NULL) {
         return TESS_ERROR_OUT_OF_MEMORY;
     }
-    weigh_attributes(patch, &attributes);
+    memcpy(pinned, work->pinned, coarse->vertex_count * sizeof(bool));
+    uint32_t leaf_triangles;
+    float leaf_spacing;
+    TESS_TRY(tess_thin_leaves(work->scratch, coarse, pinned, &leaf_triangles, &leaf_spacing));
+    const uint32_t target = leaf_triangles + halve(coarse->triangle_count - leaf_triangles);
+    TESS_TRY(tess_collapse_edges(work->scratch, coarse, pinned, target, estimate));
+    *estimate = fmaxf(*estimate, leaf_spacing / WORST_TO_STATED);
+    return TESS_OK;
+}
+
+static tess_status try_collapsing(simplifier *work) {
+    for (int tries = 0; tries < MOST_ATTEMPTS; tries++) {
+        attempt made;
+        float estimate;
+        TESS_TRY(collapse(work, &made.result.patch, &estimate));
+        if (!is_worth_a_level(work, &made.result.patch)) {
+            break;
+        }
+        TESS_TRY(judge(work, &made, estimate));
+        if (work->best.fidelity.error <= WORTH_RETRYING * made.expected || !pin_gaps(work, &made)) {
+            break;
+        }
+    }
+    return TESS_OK;
+}
+
+// Merging short edges cannot do better than about this, so it is only tried where collapsing has done worse. Every
+// seventh triangle is sample enough.
+static float merging_error(const tess_patch *patch) {
+    float sum = 0.0f;
+    uint32_t count = 0;
+    for (size_t corner = 0; corner < (size_t)patch->triangle_count * 3; corner += 3 * 7, count++) {
+        float shortest = FLT_MAX;
+        for (size_t side = 0; side < 3; side++) {
+            const tess_vec3 edge = tess_vec3_subtract(patch->positions[patch->indices[corner + side]],
+                                                      patch->positions[patch->indices[corner + (side + 1) % 3]]);
+            shortest = fminf(shortest, tess_vec3_dot(edge, edge));
+        }
+        sum += sqrtf(shortest);
+    }
+    return 0.7f * sum / (float)count;
+}
+
+static tess_status try_merging(simplifier *work) {
+    attempt made;
+    float estimate;
+    TESS_TRY(tess_patch_copy(work->scratch, work->fine, &made.result.patch));
+    TESS_TRY(tess_merge_short_edges(work->scratch, &made.result.patch, work->target, &estimate));
+    return is_worth_a_level(work, &made.result.patch) ? judge(work, &made, estimate) : TESS_OK;
+}
+
+// A whole mesh that has few enough triangles for a root, and would have few enough vertices without its seams.
+static bool has_only_seams_left(const tess_patch *patch) {
+    uint32_t positions = 0;
     for (uint32_t vertex = 0; vertex < patch->vertex_count; vertex++) {
-        const bool protect =
-            keep_seams && is_hard_seam(&patch->vertices[vertex], &patch->vertices[patch->firsts[vertex]]);
-        flags[vertex] = (uint8_t)((patch->locked[vertex] ? meshopt_SimplifyVertex_Lock : 0) |
-                                  (protect ? meshopt_SimplifyVertex_Protect : 0));
+        positions += patch->firsts[vertex] == vertex ? 1 : 0;
+        if (patch->locked[vertex]) {
+            return false;
+        }
     }
-    tess_patch *coarse = &result->patch;
-    TESS_TRY(tess_patch_copy(scratch, patch, coarse));
-    tess_patch_drop_collapsed(coarse);
-    const size_t index_count = meshopt_simplifyWithAttributes(
-        coarse->indices, coarse->indices, (size_t)coarse->triangle_count * 3, &patch->positions->x, patch->vertex_count,
-        sizeof(tess_vec3), attributes.values, MOST_ATTRIBUTES * sizeof(float), attributes.weights, attributes.count,
-        flags, (size_t)tess_min_u32(target, coarse->triangle_count) * 3, FLT_MAX,
-        meshopt_SimplifyErrorAbsolute | meshopt_SimplifyPermissive, &result->shading_error);
-    coarse->triangle_count = (uint32_t)(index_count / 3);
-    return tess_patch_weld(scratch, coarse);
+    return patch->triangle_count <= TESS_ROOT_TRIANGLES && positions <= TESS_ROOT_VERTICES &&
+           patch->vertex_count > TESS_ROOT_VERTICES;
 }
 
-static bool is_worth_a_level(const tess_patch *fine, const tess_patch *coarse) {
-    return coarse->triangle_count > 0 && (float)coarse->triangle_count <= (float)fine->triangle_count * MOST_KEPT;
+static tess_status drop_seams(simplifier *work) {
+    attempt made;
+    float estimate;
+    TESS_TRY(tess_patch_copy(work->scratch, work->fine, &made.result.patch));
+    tess_merge_seams(&made.result.patch, &estimate);
+    return judge(work, &made, estimate);
 }
 
-tess_status tess_simplify(tess_scratch *scratch, const tess_patch *patch, uint32_t target, tess_simplified *result) {
-    TESS_TRY(collapse_edges(scratch, patch, target, true, result));
-    if (!is_worth_a_level(patch, &result->patch)) {
-        TESS_TRY(collapse_edges(scratch, patch, target, false, result));
+static tess_status drop_triangles(simplifier *work) {
+    work->pinned = tess_scratch_take(work->scratch, work->fine->vertex_count, sizeof(bool));
+    if (work->pinned == NULL) {
+        return TESS_ERROR_OUT_OF_MEMORY;
     }
-    if (!is_worth_a_level(patch, &result->patch)) {
-        *result = (tess_simplified){0};
+    work->target = halve(work->fine->triangle_count);
+    TESS_TRY(try_collapsing(work));
+    const float to_beat = fmaxf(merging_error(work->fine), WORTH_RETRYING * work->inherited.error);
+    return cost(&work->best) > to_beat * (float)work->target ? try_merging(work) : TESS_OK;
+}
+
+static tess_status replace_if_withered(simplifier *work) {
+    const float wanted = work->inherited.coverage;
+    const float covered = tess_measure_coverage(&work->best.patch);
+    if (covered >= LEAST_COVERAGE * wanted) {
         return TESS_OK;
     }
-    return tess_measure_deviation(scratch, patch, &result->patch, result->shading_error * 0.5f, &result->deviation);
+    attempt made;
+    float estimate;
+    TESS_TRY(tess_make_hull(work->scratch, work->fine, TESS_ROOT_TRIANGLES, wanted, &made.result.patch, &estimate));
+    TESS_TRY(tess_patch_weld(work->scratch, &made.result.patch));
+    if (made.result.patch.triangle_count == 0 || tess_measure_coverage(&made.result.patch) <= covered) {
+        return TESS_OK;
+    }
+    work->best = (tess_simplified){0};
+    return judge(work, &made, estimate);
+}
+
+tess_status tess_simplify(tess_scratch *scratch, tess_patch *patch, bool is_whole_mesh, tess_fidelity inherited,
+                          tess_simplified *result) {
+    simplifier work = {.scratch = scratch, .fine = patch, .inherited = inherited};
+    TESS_TRY(tess_find_leaves(scratch, patch, inherited.error == 0.0f, &work.leaf_area));
+    TESS_TRY(tess_proximity_create(scratch, patch, &work.fine_boxes));
+    TESS_TRY(has_only_seams_left(patch) ? drop_seams(&work) : drop_triangles(&work));
+    if (is_whole_mesh && work.leaf_area == 0.0 && work.best.patch.triangle_count > 0) {
+        work.inherited.coverage = inherited.coverage > 0.0f ? inherited.coverage : tess_measure_coverage(patch);
+        if (work.best.patch.triangle_count <= TESS_CLUSTER_TRIANGLES) {
+            TESS_TRY(replace_if_withered(&work));
+        }
+    }
+    *result = work.best;
+    result->fidelity.coverage = work.inherited.coverage;
+    return TESS_OK;
 }

@@ -1,17 +1,28 @@
-// Making a patch with fewer triangles, and saying how different it looks.
+// Making a patch with about half the triangles, and saying honestly how different it looks.
 #ifndef TESS_GEOMETRY_SIMPLIFY_H
 #define TESS_GEOMETRY_SIMPLIFY_H
 
 #include "geometry/patch.h"
 
-// Lengths are in position steps.
+// The rasteriser packs clusters this small eight to a workgroup, so nothing is gained below it.
+#define TESS_ROOT_TRIANGLES 16u
+#define TESS_ROOT_VERTICES 16u
+
+// What one level hands on to the next. Errors are in position steps, and against the source.
+typedef struct tess_fidelity {
+    float error;    // What the device compares with its threshold.
+    float added;    // How far the surface may reach into space that the source leaves empty.
+    float coverage; // Of the whole mesh, from the round in which it first fits one patch; 0 until then.
+} tess_fidelity;
+
 typedef struct tess_simplified {
-    tess_patch patch;    // Welded. It has no triangles if nothing worth a level could be made.
-    float deviation;     // The greatest distance between the two surfaces.
-    float shading_error; // The size of the patches of surface whose normals, colours or UVs have changed noticeably.
+    tess_patch patch; // Welded, with witnesses. It has no triangles if nothing worth a level could be made.
+    tess_fidelity fidelity;
 } tess_simplified;
 
-// Aims for `target` triangles. Locked vertices stay, with the edges between them, and a closed surface stays closed.
-tess_status tess_simplify(tess_scratch *scratch, const tess_patch *patch, uint32_t target, tess_simplified *result);
+// Locked vertices stay, with the edges between them, and a closed surface stays closed. `inherited` describes the
+// patch itself, and the result's error is greater.
+tess_status tess_simplify(tess_scratch *scratch, tess_patch *patch, bool is_whole_mesh, tess_fidelity inherited,
+                          tess_simplified *result);
 
 #endif

@@ -23,10 +23,6 @@ static float largest(tess_vec3 a) {
     return fmaxf(a.x, fmaxf(a.y, a.z));
 }
 
-static float longest_side(tess_box box) {
-    return largest(tess_vec3_subtract(box.max, box.min));
-}
-
 static float largest_magnitude(tess_box box) {
     return fmaxf(largest(box.max), largest(tess_vec3_scale(box.min, -1.0f)));
 }
@@ -129,7 +125,7 @@ static float small_triangle_size(const tess_geometry *geometry, float side) {
         for (size_t corner = 0; corner < 3; corner++) {
             box = tess_box_include(box, tess_corner_position(geometry, triangle * 3 + corner));
         }
-        const float size = longest_side(box);
+        const float size = tess_longest_side(box);
         if (size > 0.0f) {
             halvings[tess_min_u32((uint32_t)(ilogbf(side) - ilogbf(size)), TESS_COUNT(halvings) - 1)]++;
             samples++;
@@ -146,7 +142,7 @@ static tess_status choose_position_step(const tess_geometry *geometry, tess_box 
     const float finest = finest_step(box);
     const float asked = geometry->position_step;
     if (asked == 0.0f) {
-        const float side = longest_side(box);
+        const float side = tess_longest_side(box);
         const float wanted = fminf(side / STEPS_A_SIDE, small_triangle_size(geometry, side) / STEPS_A_SMALL_TRIANGLE);
         *step = fmaxf(power_of_two_at_most(wanted), finest);
         return TESS_OK;
@@ -168,7 +164,7 @@ static tess_status choose_position_step(const tess_geometry *geometry, tess_box 
 
 // UVs that span less than a texture may be stretched by a texture transform, so they get as many steps.
 static float choose_uv_step(tess_box box) {
-    return fmaxf(power_of_two_at_most(fminf(longest_side(box), 1.0f) / UV_STEPS_A_TEXTURE), finest_step(box));
+    return fmaxf(power_of_two_at_most(fminf(tess_longest_side(box), 1.0f) / UV_STEPS_A_TEXTURE), finest_step(box));
 }
 
 static uint32_t count_material_slots(const tess_geometry *geometry) {

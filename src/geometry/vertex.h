@@ -20,7 +20,8 @@ typedef struct tess_vertex_format {
 // Has no padding, and absent attributes are zero, so equal vertices have equal bytes.
 typedef struct tess_vertex {
     int32_t position[3]; // In position steps.
-    uint32_t material_slot;
+    uint16_t material_slot;
+    uint16_t is_leaf; // Only the builder knows this; see foliage.h.
     uint32_t normal;
     uint32_t colour;
     uint32_t tangent;
@@ -36,11 +37,19 @@ static inline tess_vec3 tess_vertex_position(const tess_vertex *vertex) {
     return tess_vec3_make((float)vertex->position[0], (float)vertex->position[1], (float)vertex->position[2]);
 }
 
+static inline float tess_longest_side(tess_box box) {
+    const tess_vec3 size = tess_vec3_subtract(box.max, box.min);
+    return fmaxf(size.x, fmaxf(size.y, size.z));
+}
+
 // The nearest whole number of steps, within the grid's limit.
 static inline int32_t tess_grid_round(float steps) {
     const float limit = (float)TESS_GRID_LIMIT;
     return (int32_t)rintf(steps < -limit ? -limit : (steps > limit ? limit : steps));
 }
+
+// Puts the vertex where scaling about `centre` takes `position`.
+void tess_vertex_scale_about(tess_vertex *vertex, tess_vec3 position, tess_vec3 centre, float factor);
 
 // Octahedral u and v of `bits` each. The direction may have any length; one without a length is coded as +Z.
 uint32_t tess_direction_encode(tess_vec3 direction, uint32_t bits);

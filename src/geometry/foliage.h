@@ -1,0 +1,20 @@
+// Separate leaves cannot merge, so a simplifier wears them all away at once and a tree goes bald. Instead, some leaves
+// go and the others grow by the area lost (Cook, Halstead, Planck and Ryu, "Stochastic Simplification of Aggregate
+// Detail", 2007). A leaf is one of many separate, roughly flat sheets; solids and large surfaces never are.
+#ifndef TESS_GEOMETRY_FOLIAGE_H
+#define TESS_GEOMETRY_FOLIAGE_H
+
+#include "geometry/patch.h"
+
+// Sets `is_leaf` on the vertices of the leaves that it finds. Returns through `area` that of all leaves, old and new.
+tess_status tess_find_leaves(tess_scratch *scratch, tess_patch *patch, bool is_source, double *area);
+
+// Where the patch is mostly leaves that are too simple to simplify, removes every other one that has no pin, and pins
+// the rest. Gives the triangles of those, and as its estimate of the error how far apart the leaves are.
+tess_status tess_thin_leaves(tess_scratch *scratch, tess_patch *patch, bool *pinned, uint32_t *pinned_triangles,
+                             float *error);
+
+// Scales each leaf that is free to move about its own centre, so that all leaves together have this area.
+tess_status tess_grow_leaves(tess_scratch *scratch, tess_patch *patch, double area);
+
+#endif

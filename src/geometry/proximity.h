@@ -1,0 +1,22 @@
+// The distance from a point to a patch's surface.
+#ifndef TESS_GEOMETRY_PROXIMITY_H
+#define TESS_GEOMETRY_PROXIMITY_H
+
+#include "geometry/patch.h"
+
+// A tree of boxes over the triangles in their own order, in which neighbours are already close together.
+typedef struct tess_proximity {
+    const tess_patch *patch;
+    struct tess_proximity_node *levels[11]; // The children of level 0 are triangles.
+    uint32_t child_counts[11];
+    uint32_t top;
+    uint32_t last_hit; // The triangle that the last search found.
+} tess_proximity;
+
+// The patch must have triangles.
+tess_status tess_proximity_create(tess_scratch *scratch, const tess_patch *patch, tess_proximity *boxes);
+
+// A distance below `near` is given as `near`, which saves most of the search. Quickest for one point near the last.
+float tess_proximity_distance(tess_proximity *boxes, tess_vec3 point, float near);
+
+#endif

@@ -1,0 +1,1 @@
+tessera_add_test(threads LABEL cpu LIBRARIES tessera_cpu)
