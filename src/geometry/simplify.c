@@ -15,12 +15,16 @@
 // The worst spot of a patch may lie this many times the stated error from the source. Nearly all of it is far closer.
 #define WORST_TO_STATED 1.4f
 
-// Keeps errors above zero, and apart after the device has scaled and rounded them.
-#define LEAST_ERROR 0.0625f
+// As much as rounding to the grid has cost already. Far from the origin, floats cannot measure less.
+#define LEAST_ERROR 0.5f
+
+// Keeps errors apart after the device has scaled and rounded them.
 #define LEAST_ERROR_GROWTH 1.01f
 
-// Distances below this share of the error that a patch has anyway are not measured.
-#define NEGLIGIBLE 0.6f
+// Distances below this share of the error that a patch has anyway are not measured. A point near a leaf is near
+// something that may go at the next level, so foliage is measured more closely.
+#define NEGLIGIBLE 0.5f
+#define NEGLIGIBLE_IN_FOLIAGE 0.25f
 
 // Another attempt is made if the measured error is this many times what the simplifier expects.
 #define WORTH_RETRYING 1.2f
@@ -81,8 +85,8 @@ static tess_status judge(simplifier *work, attempt *made, float estimate) {
         TESS_TRY(tess_patch_weld(work->scratch, coarse));
     }
     made->expected = fmaxf(fmaxf(estimate, work->inherited.error * LEAST_ERROR_GROWTH), LEAST_ERROR);
-    TESS_TRY(tess_measure_deviation(work->scratch, &work->fine_boxes, coarse, NEGLIGIBLE * made->expected,
-                                    &made->deviation));
+    const float near = made->expected * (work->leaf_area > 0.0 ? NEGLIGIBLE_IN_FOLIAGE : NEGLIGIBLE);
+    TESS_TRY(tess_measure_deviation(work->scratch, &work->fine_boxes, coarse, near, &made->deviation));
     // Witnesses tell what is lost against the source, but what is added is known only level by level. The worst spots
     // of two levels seldom coincide, so these add up as independent errors do; except that leaves keep on growing.
     const float before = work->inherited.added;
@@ -213,7 +217,27 @@ static tess_status drop_seams(simplifier *work) {
     return judge(work, &made, estimate);
 }
 
+static bool is_invisible(const tess_patch *patch) {
+    for (size_t triangle = 0; triangle < patch->triangle_count; triangle++) {
+        if (!tess_patch_is_collapsed(patch, triangle)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// Every level needs a triangle, even where there is nothing to see.
+static tess_status keep_one_triangle(simplifier *work) {
+    attempt made;
+    TESS_TRY(tess_patch_copy(work->scratch, work->fine, &made.result.patch));
+    made.result.patch.triangle_count = 1;
+    return is_worth_a_level(work, &made.result.patch) ? judge(work, &made, 0.0f) : TESS_OK;
+}
+
 static tess_status drop_triangles(simplifier *work) {
+    if (is_invisible(work->fine)) {
+        return keep_one_triangle(work);
+    }
     work->pinned = tess_scratch_take(work->scratch, work->fine->vertex_count, sizeof(bool));
     if (work->pinned == NULL) {
         return TESS_ERROR_OUT_OF_MEMORY;

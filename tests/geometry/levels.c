@@ -219,7 +219,9 @@ static void input_without_area_builds(void **state) {
             const tess_vec3 along = tess_vec3_make(variant == 2 ? (float)index : 1.0f, 2, 3);
             soup_add_triangle(&mesh, point, along, variant == 3 ? tess_vec3_make(0, 0, 0) : point);
         }
-        tess_hierarchy_destroy(build_checked(soup_geometry(&mesh, 0)));
+        tess_hierarchy *hierarchy = build_checked(soup_geometry(&mesh, 0));
+        check_root_is_small(hierarchy);
+        tess_hierarchy_destroy(hierarchy);
         soup_release(&mesh);
     }
 }
