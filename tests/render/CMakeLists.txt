@@ -7,6 +7,6 @@ add_executable(dump_shaders dump_shaders.c)
 target_link_libraries(dump_shaders PRIVATE render_fixture)
 tessera_target(dump_shaders)
 
-foreach(name shaders)
-    tessera_add_test(${name} LABEL gpu LIBRARIES render_fixture)
+foreach(name shaders api culling raster detail)
+    tessera_add_test(${name} LABEL gpu LIBRARIES render_fixture tessera_import)
 endforeach()
