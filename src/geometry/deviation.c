@@ -4,9 +4,6 @@
 
 #include <meshoptimizer.h>
 
-// In a patch this small, one triangle can span a hole or a bay, so its sides are looked at as well as its middle.
-#define CLOSE_LOOK_TRIANGLES 1024u
-
 // In widths.
 #define SLIVER_LENGTH 6.0f
 
@@ -141,9 +138,8 @@ static tess_status choose_witnesses(tess_scratch *scratch, const survey *work, t
 }
 
 tess_status tess_measure_deviation(tess_scratch *scratch, tess_proximity *fine, tess_patch *coarse, float near,
-                                   tess_deviation *deviation) {
+                                   bool close_look, tess_deviation *deviation) {
     const tess_patch *patch = fine->patch;
-    const bool close_look = patch->triangle_count <= CLOSE_LOOK_TRIANGLES;
     const size_t probes = patch->vertex_count + patch->witness_count + (close_look ? 4 : 1) * patch->triangle_count;
     survey work = {.fine = fine, .near = near, .deviation = deviation};
     *deviation = (tess_deviation){.gaps = tess_scratch_take(scratch, coarse->triangle_count, sizeof(tess_gap))};

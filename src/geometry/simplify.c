@@ -26,6 +26,11 @@
 #define NEGLIGIBLE 0.5f
 #define NEGLIGIBLE_IN_FOLIAGE 0.25f
 
+// Up to these counts of triangles, a mesh or a patch has large ones that can span a hole or a bay, and few enough of
+// them to afford a close look.
+#define CLOSE_LOOK_MESH 65536u
+#define CLOSE_LOOK_PATCH 1024u
+
 // Another attempt is made if the measured error is this many times what the simplifier expects.
 #define WORTH_RETRYING 1.2f
 #define MOST_ATTEMPTS 8
@@ -52,6 +57,7 @@ typedef struct simplifier {
     const tess_patch *fine;
     tess_proximity fine_boxes;
     tess_fidelity inherited;
+    bool close_look;
     double leaf_area;
     bool *pinned;
     uint32_t target;
@@ -86,7 +92,8 @@ static tess_status judge(simplifier *work, attempt *made, float estimate) {
     }
     made->expected = fmaxf(fmaxf(estimate, work->inherited.error * LEAST_ERROR_GROWTH), LEAST_ERROR);
     const float near = made->expected * (work->leaf_area > 0.0 ? NEGLIGIBLE_IN_FOLIAGE : NEGLIGIBLE);
-    TESS_TRY(tess_measure_deviation(work->scratch, &work->fine_boxes, coarse, near, &made->deviation));
+    TESS_TRY(
+        tess_measure_deviation(work->scratch, &work->fine_boxes, coarse, near, work->close_look, &made->deviation));
     // Witnesses tell what is lost against the source, but what is added is known only level by level. The worst spots
     // of two levels seldom coincide, so these add up as independent errors do; except that leaves keep on growing.
     const float before = work->inherited.added;
@@ -265,13 +272,15 @@ static tess_status replace_if_withered(simplifier *work) {
     return judge(work, &made, estimate);
 }
 
-tess_status tess_simplify(tess_scratch *scratch, tess_patch *patch, bool is_whole_mesh, tess_fidelity inherited,
+tess_status tess_simplify(tess_scratch *scratch, tess_patch *patch, const tess_patch_origin *origin,
                           tess_simplified *result) {
+    const tess_fidelity inherited = origin->fidelity;
     simplifier work = {.scratch = scratch, .fine = patch, .inherited = inherited};
+    work.close_look = origin->source_triangles <= CLOSE_LOOK_MESH || patch->triangle_count <= CLOSE_LOOK_PATCH;
     TESS_TRY(tess_find_leaves(scratch, patch, inherited.error == 0.0f, &work.leaf_area));
     TESS_TRY(tess_proximity_create(scratch, patch, &work.fine_boxes));
     TESS_TRY(has_only_seams_left(patch) ? drop_seams(&work) : drop_triangles(&work));
-    if (is_whole_mesh && work.leaf_area == 0.0 && work.best.patch.triangle_count > 0) {
+    if (origin->is_whole_mesh && work.leaf_area == 0.0 && work.best.patch.triangle_count > 0) {
         work.inherited.coverage = inherited.coverage > 0.0f ? inherited.coverage : tess_measure_coverage(patch);
         if (work.best.patch.triangle_count <= TESS_CLUSTER_TRIANGLES) {
             TESS_TRY(replace_if_withered(&work));

@@ -15,14 +15,21 @@ typedef struct tess_fidelity {
     float coverage; // Of the whole mesh, from the round in which it first fits one patch; 0 until then.
 } tess_fidelity;
 
+// Where a patch comes from.
+typedef struct tess_patch_origin {
+    uint32_t source_triangles; // Of the whole mesh.
+    bool is_whole_mesh;
+    tess_fidelity fidelity;
+} tess_patch_origin;
+
 typedef struct tess_simplified {
     tess_patch patch; // Welded, with witnesses. It has no triangles if nothing worth a level could be made.
     tess_fidelity fidelity;
 } tess_simplified;
 
-// Locked vertices stay, with the edges between them, and a closed surface stays closed. `inherited` describes the
-// patch itself, and the result's error is greater.
-tess_status tess_simplify(tess_scratch *scratch, tess_patch *patch, bool is_whole_mesh, tess_fidelity inherited,
+// Locked vertices stay, with the edges between them, and a closed surface stays closed. The result's error is above the
+// origin's.
+tess_status tess_simplify(tess_scratch *scratch, tess_patch *patch, const tess_patch_origin *origin,
                           tess_simplified *result);
 
 #endif
