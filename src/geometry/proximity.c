@@ -107,6 +107,17 @@ static float gap(float low, float high, float value) {
     return outside * outside;
 }
 
+// Removes from the list the lane with the least gap.
+static uint32_t take_nearest(uint32_t *lanes, uint32_t count, const float *gaps) {
+    uint32_t best = 0;
+    for (uint32_t place = 1; place < count; place++) {
+        best = gaps[lanes[place]] < gaps[lanes[best]] ? place : best;
+    }
+    const uint32_t lane = lanes[best];
+    lanes[best] = lanes[count - 1];
+    return lane;
+}
+
 // Searches below a node, except below the child `skipped`. Returns true once a triangle is near enough.
 static bool visit(tess_proximity *boxes, uint32_t level, uint32_t index, uint32_t skipped, search *query) {
     const node *here = &boxes->levels[level][index];
@@ -117,10 +128,17 @@ static bool visit(tess_proximity *boxes, uint32_t level, uint32_t index, uint32_
                      gap(here->low[1][lane], here->high[1][lane], point.y) +
                      gap(here->low[2][lane], here->high[2][lane], point.z);
     }
+    uint32_t lanes[WIDTH];
+    uint32_t count = 0;
     for (uint32_t lane = 0; lane < tess_min_u32(WIDTH, boxes->child_counts[level] - index * WIDTH); lane++) {
+        lanes[count] = lane;
+        count += (uint32_t)(gaps[lane] <= query->nearest) & (uint32_t)(index * WIDTH + lane != skipped);
+    }
+    while (count > 0) {
+        const uint32_t lane = take_nearest(lanes, count--, gaps);
         const uint32_t child = index * WIDTH + lane;
-        if (gaps[lane] > query->nearest || child == skipped) {
-            continue;
+        if (gaps[lane] > query->nearest) {
+            break;
         }
         if (level > 0) {
             if (visit(boxes, level - 1, child, UINT32_MAX, query)) {
