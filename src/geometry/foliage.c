@@ -235,7 +235,7 @@ tess_status tess_grow_leaves(tess_scratch *scratch, tess_patch *patch, double ar
     for (uint32_t vertex = 0; vertex < patch->vertex_count; vertex++) {
         if (all.items[all.roots[vertex]].chosen) {
             const tess_vec3 centre = piece_centre(patch, &all, all.roots[vertex]);
-            tess_vertex_scale_about(&patch->vertices[vertex], patch->positions[vertex], centre, growth);
+            tess_vertex_move(&patch->vertices[vertex], tess_scale_about(patch->positions[vertex], centre, growth));
         }
     }
     return TESS_OK;

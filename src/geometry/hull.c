@@ -8,6 +8,9 @@
 // A hull's shading is right only on the whole, so it is for meshes up to this many pixels across.
 #define LARGEST_IN_PIXELS 5.0f
 
+// In area. A few vertices cut the corners off a round shape.
+#define MOST_GROWTH 1.5f
+
 static tess_vec3 from_corner(const tess_patch *hull, size_t corner, tess_vec3 point) {
     return tess_vec3_subtract(point, hull->positions[hull->indices[corner]]);
 }
@@ -155,14 +158,16 @@ tess_status tess_make_hull(tess_scratch *scratch, const tess_patch *patch, uint3
     wrap(patch, most_triangles, spare, hull);
 
     const tess_vec3 centre = tess_box_centre(tess_patch_box(hull));
-    const float scale = sqrtf(coverage / fmaxf(tess_measure_coverage(hull), coverage));
+    const float scale = sqrtf(coverage / fmaxf(tess_measure_coverage(hull), coverage / MOST_GROWTH));
+    const tess_box box = tess_patch_box(patch);
     const uint32_t slot = main_slot(patch);
     for (uint32_t index = 0; index < hull->vertex_count; index++) {
         tess_vertex *vertex = &hull->vertices[index];
         *vertex = nearest_vertex(patch, slot, hull->positions[index]);
         vertex->normal = (patch->format.attributes & TESS_HAS_NORMAL) ? smooth_normal(hull, index) : 0;
-        tess_vertex_scale_about(vertex, hull->positions[index], centre, scale);
+        const tess_vec3 scaled = tess_scale_about(hull->positions[index], centre, scale);
+        tess_vertex_move(vertex, tess_vec3_min(tess_vec3_max(scaled, box.min), box.max));
     }
-    *error = tess_longest_side(tess_patch_box(patch)) / LARGEST_IN_PIXELS;
+    *error = tess_longest_side(box) / LARGEST_IN_PIXELS;
     return TESS_OK;
 }

@@ -43,8 +43,10 @@
 // A level has at most this share of the triangles of the one before.
 #define MOST_KEPT 0.85f
 
-// A whole mesh of one cluster that covers less than this share of what it should gives way to a hull.
+// A whole mesh of one cluster that covers less than this share of what it should gives way to a hull. A root
+// has more to gain, as whole crowds are drawn with it, and less detail to lose.
 #define LEAST_COVERAGE 0.65f
+#define LEAST_ROOT_COVERAGE 0.85f
 
 typedef struct attempt {
     tess_simplified result;
@@ -258,7 +260,8 @@ static tess_status drop_triangles(simplifier *work) {
 static tess_status replace_if_withered(simplifier *work) {
     const float wanted = work->inherited.coverage;
     const float covered = tess_measure_coverage(&work->best.patch);
-    if (covered >= LEAST_COVERAGE * wanted) {
+    const bool is_root = work->best.patch.triangle_count <= TESS_ROOT_TRIANGLES;
+    if (covered >= (is_root ? LEAST_ROOT_COVERAGE : LEAST_COVERAGE) * wanted) {
         return TESS_OK;
     }
     attempt made;

@@ -2,13 +2,6 @@
 
 #define TANGENT_SIGN_BIT (1u << (2 * TESS_TANGENT_BITS))
 
-void tess_vertex_scale_about(tess_vertex *vertex, tess_vec3 position, tess_vec3 centre, float factor) {
-    const tess_vec3 moved = tess_vec3_add(centre, tess_vec3_scale(tess_vec3_subtract(position, centre), factor));
-    vertex->position[0] = tess_grid_round(moved.x);
-    vertex->position[1] = tess_grid_round(moved.y);
-    vertex->position[2] = tess_grid_round(moved.z);
-}
-
 // Folds the lower half of the octahedron outwards, or back again.
 static tess_vec2 fold(tess_vec2 point) {
     return (tess_vec2){copysignf(1.0f - fabsf(point.y), point.x), copysignf(1.0f - fabsf(point.x), point.y)};

@@ -48,8 +48,16 @@ static inline int32_t tess_grid_round(float steps) {
     return (int32_t)rintf(steps < -limit ? -limit : (steps > limit ? limit : steps));
 }
 
-// Puts the vertex where scaling about `centre` takes `position`.
-void tess_vertex_scale_about(tess_vertex *vertex, tess_vec3 position, tess_vec3 centre, float factor);
+// To the nearest point of the grid.
+static inline void tess_vertex_move(tess_vertex *vertex, tess_vec3 position) {
+    vertex->position[0] = tess_grid_round(position.x);
+    vertex->position[1] = tess_grid_round(position.y);
+    vertex->position[2] = tess_grid_round(position.z);
+}
+
+static inline tess_vec3 tess_scale_about(tess_vec3 point, tess_vec3 centre, float factor) {
+    return tess_vec3_add(centre, tess_vec3_scale(tess_vec3_subtract(point, centre), factor));
+}
 
 // Octahedral u and v of `bits` each. The direction may have any length; one without a length is coded as +Z.
 uint32_t tess_direction_encode(tess_vec3 direction, uint32_t bits);
