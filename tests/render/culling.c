@@ -32,7 +32,7 @@ static tess_mat4 vary(variation kind) {
 static stage open_yard(tess_renderer *renderer, variation kind) {
     stage set = open_stage(renderer, 203, 151, NULL);
     const tess_mat4 yard = tess_mat4_translation(tess_vec3_make(40, -7, 13));
-    const tess_mesh blob = add_blob(&set, 28, 5);
+    const tess_mesh blob = add_blob(&set, 20, 5);
     const tess_vec3 positions[] = {{-1.5f, 0, 1}, {-4.6f, 0.5f, -1}, {15, 0, 0}, {1, 0.3f, -4}, {5, 0, -7}};
     for (size_t index = 0; index < TESS_COUNT(positions); index++) {
         const tess_mat4 place = tess_mat4_multiply(yard, tess_mat4_translation(positions[index]));

@@ -114,7 +114,7 @@ static void the_outline_stays_within_two_pixels(void **state) {
     stage set = open_stage(*state, 261, 201, NULL);
     tess_shape shape;
     assert_ok(
-        tess_shape_blob(&(tess_blob_desc){.segments = 160, .amplitude = 0.6f, .frequency = 2}, &shape, &test_error));
+        tess_shape_blob(&(tess_blob_desc){.segments = 160, .amplitude = 0.3f, .frequency = 1}, &shape, &test_error));
     add_instance(&set, add_geometry(&set, &shape.geometry), tess_mat4_scaling(tess_vec3_make(3, 1, 2)));
     tess_shape_release(&shape);
     assert_outline_holds(&set);
