@@ -1,19 +1,58 @@
-/// The light that surrounds a scene.
+/// The light and the air that surround a scene. Every pass reads this one description.
 #ifndef TESSERA_ENVIRONMENT_H
 #define TESSERA_ENVIRONMENT_H
 
 #include <tessera/maths.h>
 
-/// Start from tess_environment_defaults.
+/// Two fogs of one colour, which add up. A density is the fraction of light lost in a unit of distance.
+typedef struct tess_fog {
+    tess_vec3 radiance;
+    float density;        ///< Everywhere. It hides the scene but not the sky, so give it the horizon's radiance.
+    float height_density; ///< At `height`. It thins out upwards, and hides the sky too.
+    float height;
+    float thickness; ///< The rise over which the height fog thins by a factor of e. Above zero.
+} tess_fog;
+
+/// Fog that fills everything below a level, in place of the air's. There is none while `absorption` is zero.
+typedef struct tess_water {
+    float level;
+    tess_vec3 radiance;   ///< Of deep water.
+    tess_vec3 absorption; ///< A density for each of r, g and b.
+} tess_water;
+
+/// Start from tess_environment_preset.
 typedef struct tess_environment {
-    tess_vec3 sun_direction;   ///< Towards the sun; any length.
-    tess_vec3 sun_irradiance;  ///< A white matte surface that faces the sun has a radiance of this over pi.
-    tess_vec3 sky_radiance;    ///< Ambient light from above.
-    tess_vec3 ground_radiance; ///< Ambient light from below.
-    float exposure;            ///< Multiplies radiance before the tone curve.
+    tess_vec3 sun_direction;  ///< Towards the sun; any length.
+    tess_vec3 sun_irradiance; ///< A white matte surface that faces the sun has a radiance of this over pi.
+
+    /// The sky, which is the background, lights the scene and shows in reflections, unless the scene has a probe image.
+    tess_vec3 sky_radiance, horizon_radiance, ground_radiance;
+    float softbox_radiance; ///< Of three broad studio lamps, which light and reflect but are not in the background.
+    float cloud_cover;      ///< From 0 to 1. Clouds are only in the background.
+
+    /// Hemispheric ambient: more radiance from above and from below, which is not in the background.
+    tess_vec3 ambient_above, ambient_below;
+
+    float probe_gain;     ///< Multiplies the probe image.
+    float probe_rotation; ///< Turns the probe image about +Y, in radians.
+
+    tess_fog fog;
+    tess_water water;
+
+    float exposure;      ///< Multiplies radiance before the tone curve.
+    float emissive_gain; ///< Multiplies every material's emission.
+    float night;         ///< From 0 to 1: fades in the stars, and the lights and emission that are `night_only`.
 } tess_environment;
 
-/// Daylight that suits most models.
-TESS_API tess_environment tess_environment_defaults(void);
+typedef enum tess_preset {
+    TESS_PRESET_STUDIO, ///< Neutral light that suits any model. A new scene has this.
+    TESS_PRESET_NOON,
+    TESS_PRESET_DUSK,
+    TESS_PRESET_NIGHT,
+    TESS_PRESET_OVERCAST
+} tess_preset;
+
+/// Presets suit any scale: they give the fog and the water a colour, but no density.
+TESS_API tess_environment tess_environment_preset(tess_preset preset);
 
 #endif

@@ -1,8 +1,12 @@
-/// Lights other than the environment's sun, as in KHR_lights_punctual.
+/// Lights other than the environment's sun, as in KHR_lights_punctual. They cast no shadows.
 #ifndef TESSERA_LIGHT_H
 #define TESSERA_LIGHT_H
 
 #include <tessera/maths.h>
+
+typedef struct tess_light {
+    uint32_t slot, generation;
+} tess_light;
 
 typedef enum tess_light_kind {
     TESS_LIGHT_POINT,
@@ -18,6 +22,7 @@ typedef struct tess_light_desc {
     float range;         ///< Where the light has faded to nothing. Default: where it is too dim to see.
     float inner_angle;   ///< Radians from a spot's axis at which it starts to fade.
     float outer_angle;   ///< Radians from a spot's axis at which it ends. Default pi / 4.
+    bool night_only;     ///< Its intensity is multiplied by the environment's `night`.
 } tess_light_desc;
 
 #endif

@@ -19,13 +19,24 @@ typedef struct tess_image {
     const uint8_t *pixels;
 } tess_image;
 
+#define TESS_MAX_TEXTURE_SIZE 16384
+
+/// An image, with what is needed to filter it. Its mips are made when it is added.
+typedef struct tess_texture_desc {
+    tess_image image; ///< Of any size up to TESS_MAX_TEXTURE_SIZE.
+    bool linear;      ///< It holds data, such as normals or roughness. Otherwise r, g and b are sRGB colours.
+
+    /// For the base colour of a cutout: the alpha below which the surface is absent. Mips then keep the covered area.
+    float alpha_cutoff;
+} tess_texture_desc;
+
 /// Linear r, g, b radiance, top row first.
 typedef struct tess_hdr_image {
     uint32_t width, height;
     const float *pixels;
 } tess_hdr_image;
 
-/// What a texture does for a material. Each multiplies its factor. Colours are read as sRGB and the rest as linear.
+/// What a texture does for a material. Each multiplies its factor. Textures that hold no colour are `linear`.
 typedef enum tess_map {
     TESS_MAP_BASE_COLOUR,         ///< rgb colour, a opacity
     TESS_MAP_METAL_ROUGHNESS,     ///< g roughness, b metalness
@@ -73,8 +84,9 @@ typedef struct tess_material_desc {
     float metalness;
     float roughness;
     tess_vec3 emission; ///< Radiance; may exceed 1.
+    bool night_only;    ///< Its emission is multiplied by the environment's `night`.
     bool two_sided;
-    bool unlit; ///< Show the base colour as it is.
+    bool unlit; ///< Its radiance after exposure is its base colour, whatever the light.
     tess_alpha_mode alpha_mode;
     float alpha_cutoff;
     float normal_scale;
@@ -89,6 +101,12 @@ typedef struct tess_material_desc {
     float clearcoat;
     float clearcoat_roughness;
     float clearcoat_normal_scale;
+
+    /// Solid noise that gives untextured surfaces some life. It needs no UVs, and moves with the instance.
+    float grain;      ///< How much it mottles the base colour.
+    float relief;     ///< How much it tilts the normal.
+    float grain_size; ///< Of its broadest features, in world units. Above zero; default 1.
+
     tess_map_desc maps[TESS_MAP_COUNT];
 } tess_material_desc;
 

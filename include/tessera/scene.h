@@ -23,6 +23,9 @@ typedef struct tess_scene_desc {
     uint32_t max_meshes;     ///< Default 4,096.
     uint32_t max_materials;  ///< Default 4,096.
     uint64_t geometry_bytes; ///< Default 64 MiB. A mesh takes its hierarchy's `device_bytes`.
+    uint32_t max_textures;   ///< Default 4,096.
+    uint64_t texture_bytes;  ///< Default 256 MiB, taken with the first texture. See tess_texture_bytes.
+    uint32_t max_lights;     ///< Default 1,024; at most 16,384.
 } tess_scene_desc;
 
 typedef struct tess_mesh_desc {
@@ -49,6 +52,8 @@ typedef struct tess_scene_info {
     uint32_t instances;
     uint32_t meshes;
     uint32_t materials;
+    uint32_t textures;
+    uint32_t lights;
     uint64_t triangles;      ///< Source triangles over all instances.
     uint64_t resident_bytes; ///< Geometry on the device.
     tess_box bounds;         ///< Contains every instance, not always tightly.
@@ -65,6 +70,12 @@ TESS_API tess_scene_info tess_scene_describe(const tess_scene *scene);
 
 // A call below that fails leaves the scene as it was. The handle that a call returns may be declined with NULL.
 
+TESS_API tess_status tess_scene_add_texture(tess_scene *scene, const tess_texture_desc *desc, tess_texture *texture,
+                                            tess_error *error);
+
+/// Replaces a texture's pixels with those of an image of the same size.
+TESS_API tess_status tess_scene_set_texture(tess_scene *scene, tess_texture texture, const tess_image *image,
+                                            tess_error *error);
 TESS_API tess_status tess_scene_add_material(tess_scene *scene, const tess_material_desc *desc, tess_material *material,
                                              tess_error *error);
 TESS_API tess_status tess_scene_set_material(tess_scene *scene, tess_material material, const tess_material_desc *desc,
@@ -75,13 +86,24 @@ TESS_API tess_status tess_scene_add_instance(tess_scene *scene, const tess_insta
                                              tess_error *error);
 TESS_API tess_status tess_scene_set_transform(tess_scene *scene, tess_instance instance, tess_mat4 transform,
                                               tess_error *error);
+TESS_API tess_status tess_scene_add_light(tess_scene *scene, const tess_light_desc *desc, tess_light *light,
+                                          tess_error *error);
+TESS_API tess_status tess_scene_set_light(tess_scene *scene, tess_light light, const tess_light_desc *desc,
+                                          tess_error *error);
 TESS_API tess_status tess_scene_set_environment(tess_scene *scene, const tess_environment *environment,
                                                 tess_error *error);
 
-/// Adds a model's materials and meshes once, and its instances for each copy in turn.
+/// Surrounds the scene with a latitude-longitude image, whose centre lies towards +X, in place of the environment's
+/// sky. NULL brings the sky back. The sun and the ambient still add to it.
+TESS_API tess_status tess_scene_set_probe(tess_scene *scene, const tess_hdr_image *image, tess_error *error);
+
+/// Adds a model's textures, materials and meshes once, and its instances and lights for each copy in turn.
 TESS_API tess_status tess_scene_add_model(tess_scene *scene, const tess_model_desc *desc, tess_error *error);
 
 /// Raises the capacities in `capacities` by what tess_scene_add_model needs for `desc`.
 TESS_API void tess_scene_make_room(tess_scene_desc *capacities, const tess_model_desc *desc);
+
+/// How much of a scene's `texture_bytes` a texture of this size takes, with its mips.
+TESS_API uint64_t tess_texture_bytes(uint32_t width, uint32_t height);
 
 #endif

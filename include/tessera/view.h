@@ -7,6 +7,7 @@
 
 #define TESS_MAX_VIEW_SIZE 8192
 #define TESS_MAX_PASSES 48
+#define TESS_MAX_BLEND_LAYERS 16
 
 typedef struct tess_view tess_view;
 
@@ -17,6 +18,15 @@ typedef struct tess_view_desc {
     /// statistics. It is lowered to what the scene can need or the device can hold, and raised to what the scene's
     /// coarsest cut needs. Default: 2^20, and two more for each instance.
     uint32_t max_clusters;
+
+    /// The scene is drawn at this fraction of the width and height, from 0.25 to 1, and enlarged when it is resolved.
+    /// Anti-aliasing wins the detail back over several frames. `lod_error` is in the smaller picture's pixels.
+    /// Default 1.
+    float resolution_scale;
+
+    /// How many blended or transmissive surfaces a pixel shows, from the nearest on. Each takes 8 bytes a pixel, in a
+    /// scene that has such materials. Default 4.
+    uint32_t blend_layers;
 } tess_view_desc;
 
 /// Ways to skip what cannot be seen, as bits. None of them changes a pixel.
@@ -33,7 +43,7 @@ typedef enum tess_raster {
     TESS_RASTER_HARDWARE
 } tess_raster;
 
-/// Everything but TESS_SHOW_LIT bypasses exposure and the tone curve.
+/// Everything but TESS_SHOW_LIT shows the nearest surface as if it were opaque, with no anti-aliasing or tone curve.
 typedef enum tess_show {
     TESS_SHOW_LIT,
     TESS_SHOW_ALBEDO,
@@ -44,7 +54,8 @@ typedef enum tess_show {
     TESS_SHOW_INSTANCE,
     TESS_SHOW_LOD,
     TESS_SHOW_MATERIAL,
-    TESS_SHOW_OVERDRAW ///< How many triangles were rasterised at each pixel, from blue (one) to white.
+    TESS_SHOW_OVERDRAW, ///< How many triangles were rasterised at each pixel, from blue (one) to white.
+    TESS_SHOW_MOTION    ///< Pixels moved since the last frame: r is 128 + 4 * right, and g is 128 + 4 * down.
 } tess_show;
 
 typedef enum tess_tonemap {
@@ -60,6 +71,21 @@ typedef enum tess_background {
     TESS_BACKGROUND_TRANSPARENT
 } tess_background;
 
+typedef enum tess_antialiasing {
+    TESS_ANTIALIASING_NONE,
+    TESS_ANTIALIASING_TEMPORAL ///< Each frame samples another point of its pixels. A frame that repeats converges.
+} tess_antialiasing;
+
+/// The sun's shadows. Cascades are maps of one size that cover ever more of the view, each with its own cut.
+typedef struct tess_shadow_options {
+    bool enabled;
+    uint32_t map_size; ///< Texels along a side: a multiple of 8, from 64 to 8,192. Default 2,048.
+    uint32_t cascades; ///< At most this many, from 1 to 4. Default 4.
+    float distance;    ///< From the eye, at which shadows have faded out. Default: the whole scene has them.
+    float slope_bias;  ///< Multiplies how far a surface is lifted to keep it from shadowing itself. Default 1.
+    uint32_t taps;     ///< The filter's width in texels, from 1 to 9. Default 3.
+} tess_shadow_options;
+
 /// Start from tess_frame_defaults.
 typedef struct tess_frame_desc {
     tess_camera camera;
@@ -70,14 +96,21 @@ typedef struct tess_frame_desc {
     tess_tonemap tonemap;
     tess_background background;
     tess_vec3 background_colour; ///< sRGB from 0 to 1, and shown as it is, whatever the exposure and tone curve.
+    tess_shadow_options shadows;
+    tess_antialiasing antialiasing;
+    bool ambient_occlusion;
+    float ambient_occlusion_radius; ///< In world units. Default: whatever spans a twelfth of the picture's height.
+
+    /// This frame does not follow from the one before, so anti-aliasing starts afresh. It has no effect on a repeat.
+    bool cut;
 } tess_frame_desc;
 
-/// A lit frame at 1 pixel of error with every cull on. The camera is still to be set.
+/// A lit frame at 1 pixel of error with every cull, shadows, ambient occlusion and anti-aliasing. It has no camera yet.
 TESS_API tess_frame_desc tess_frame_defaults(void);
 
 typedef struct tess_pass_stats {
     const char *name;  ///< The strings live as long as the library.
-    const char *phase; ///< "visibility", "background", "opaque" or "resolve".
+    const char *phase; ///< "visibility", "background", "opaque", "transparent" or "resolve".
     const char *depth; ///< Its use of scene depth: "none", "read", "write" or "read-write".
     const char *path;  ///< "compute" or "hardware".
     double gpu_ms;     ///< Only if the frame is `timed`.
@@ -102,7 +135,9 @@ typedef struct tess_frame_stats {
     uint32_t needed_clusters; ///< The `max_clusters` that the frame needed.
     float lod_error;          ///< The error in pixels that the frame was drawn with.
 
-    uint32_t covered_pixels;
+    uint64_t shadow_triangles; ///< In all the cascades that the frame used.
+
+    uint32_t covered_pixels; ///< At the resolution of the scene.
     uint64_t upload_bytes;
     bool timed; ///< Whether the device could time the frame.
     double gpu_ms;
@@ -111,6 +146,9 @@ typedef struct tess_frame_stats {
 } tess_frame_stats;
 
 /// The images of a frame. Each has four bytes a pixel, top row first, with no padding.
+///
+/// Depth and ids are of the nearest surface, blended ones included, as the scene's resolution has them. Anti-aliasing
+/// moves their samples by up to half a pixel until the view has settled.
 typedef enum tess_output {
     TESS_OUTPUT_COLOUR, ///< Eight-bit sRGB r, g, b and straight alpha.
     TESS_OUTPUT_DEPTH,  ///< A float: distance along the view axis at the pixel's centre, or 0 where nothing is.

@@ -13,6 +13,7 @@ tess_material_desc tess_material_defaults(void) {
         .specular = 1.0f,
         .specular_colour = {1.0f, 1.0f, 1.0f},
         .clearcoat_normal_scale = 1.0f,
+        .grain_size = 1.0f,
     };
     for (size_t map = 0; map < TESS_MAP_COUNT; map++) {
         desc.maps[map].scale[0] = 1.0f;

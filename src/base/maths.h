@@ -91,6 +91,11 @@ static inline tess_vec3 tess_vec4_xyz(tess_vec4 a) {
     return (tess_vec3){a.x, a.y, a.z};
 }
 
+static inline tess_vec4 tess_vec4_add_scaled(tess_vec4 base, tess_vec4 other, float factor) {
+    return (tess_vec4){base.x + other.x * factor, base.y + other.y * factor, base.z + other.z * factor,
+                       base.w + other.w * factor};
+}
+
 static inline tess_box tess_box_empty(void) {
     return (tess_box){{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}};
 }

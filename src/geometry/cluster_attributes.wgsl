@@ -78,3 +78,7 @@ fn vertex_tangent(places: AttributeLayout, vertex: u32) -> vec4f {
     let is_negative = ((bits >> (2u * TANGENT_BITS)) & 1u) != 0u;
     return vec4f(decode_direction(bits, TANGENT_BITS), select(1.0, -1.0, is_negative));
 }
+
+fn has_uv_set(cluster: Cluster, uv_set: u32) -> bool {
+    return has_attribute(cluster, select(HAS_UV0, HAS_UV1, uv_set == 1u));
+}

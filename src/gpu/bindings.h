@@ -2,7 +2,7 @@
 #ifndef TESS_GPU_BINDINGS_H
 #define TESS_GPU_BINDINGS_H
 
-#include "gpu/resources.h"
+#include "gpu/buffer.h"
 
 #define TESS_MAX_BINDINGS 64
 

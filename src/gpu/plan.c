@@ -1,5 +1,7 @@
 #include "gpu/plan.h"
 
+#include "base/maths.h"
+
 void tess_plan_render_pass(tess_plan *plan, const char *name, tess_phase phase, WGPUTextureView target) {
     if (plan->error.status != TESS_OK) {
         return;
@@ -8,8 +10,8 @@ void tess_plan_render_pass(tess_plan *plan, const char *name, tess_phase phase, 
         tess_error_set(&plan->error, TESS_ERROR_CAPACITY, "a frame has at most %d passes", TESS_MAX_PASSES);
         return;
     }
-    plan->passes[plan->pass_count++] =
-        (tess_pass){.name = name, .phase = phase, .target = target, .first_step = plan->step_count};
+    plan->passes[plan->pass_count++] = (tess_pass){
+        .name = name, .phase = phase, .target = target, .first_step = plan->step_count, .condition = plan->condition};
 }
 
 void tess_plan_compute_pass(tess_plan *plan, const char *name, tess_phase phase) {
@@ -80,6 +82,11 @@ void tess_plan_dispatch(tess_plan *plan, const tess_kernel *kernel, const tess_b
     add_step(plan, kernel, bindings, (tess_step){.workgroups = {x, y}});
 }
 
+void tess_plan_dispatch_over(tess_plan *plan, const tess_kernel *kernel, const tess_bindings *bindings, uint32_t width,
+                             uint32_t height, uint32_t workgroup) {
+    tess_plan_dispatch(plan, kernel, bindings, tess_divide_up(width, workgroup), tess_divide_up(height, workgroup));
+}
+
 void tess_plan_indirect(tess_plan *plan, const tess_kernel *kernel, const tess_bindings *bindings,
                         const tess_buffer *arguments, uint64_t offset) {
     add_step(plan, kernel, bindings, (tess_step){.arguments = arguments->handle, .arguments_offset = offset});
@@ -96,9 +103,8 @@ tess_status tess_plan_finish(tess_plan *plan, tess_error *error) {
     return status;
 }
 
-static void encode_compute_pass(const tess_plan *plan, uint32_t index, WGPUCommandEncoder encoder,
-                                WGPUQuerySet timestamps) {
-    const tess_pass *pass = &plan->passes[index];
+static void encode_compute_pass(const tess_plan *plan, const tess_pass *pass, uint32_t index,
+                                WGPUCommandEncoder encoder, WGPUQuerySet timestamps) {
     const WGPUComputePassTimestampWrites writes = {
         .querySet = timestamps,
         .beginningOfPassWriteIndex = 2 * index,
@@ -123,9 +129,8 @@ static void encode_compute_pass(const tess_plan *plan, uint32_t index, WGPUComma
     wgpuComputePassEncoderRelease(commands);
 }
 
-static void encode_render_pass(const tess_plan *plan, uint32_t index, WGPUCommandEncoder encoder,
+static void encode_render_pass(const tess_plan *plan, const tess_pass *pass, uint32_t index, WGPUCommandEncoder encoder,
                                WGPUQuerySet timestamps) {
-    const tess_pass *pass = &plan->passes[index];
     const WGPURenderPassTimestampWrites writes = {
         .querySet = timestamps,
         .beginningOfPassWriteIndex = 2 * index,
@@ -154,12 +159,17 @@ static void encode_render_pass(const tess_plan *plan, uint32_t index, WGPUComman
     wgpuRenderPassEncoderRelease(commands);
 }
 
-void tess_plan_encode(const tess_plan *plan, WGPUCommandEncoder encoder, WGPUQuerySet timestamps) {
-    for (uint32_t index = 0; index < plan->pass_count; index++) {
-        if (plan->passes[index].target != NULL) {
-            encode_render_pass(plan, index, encoder, timestamps);
+void tess_plan_encode(const tess_plan *plan, uint32_t met_conditions, WGPUCommandEncoder encoder,
+                      WGPUQuerySet timestamps) {
+    uint32_t index = 0;
+    for (const tess_pass *pass = plan->passes; pass < plan->passes + plan->pass_count; pass++) {
+        if (!tess_pass_runs(pass, met_conditions)) {
+            continue;
+        }
+        if (pass->target != NULL) {
+            encode_render_pass(plan, pass, index++, encoder, timestamps);
         } else {
-            encode_compute_pass(plan, index, encoder, timestamps);
+            encode_compute_pass(plan, pass, index++, encoder, timestamps);
         }
     }
 }

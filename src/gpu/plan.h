@@ -38,6 +38,7 @@ typedef struct tess_pass {
     tess_depth_access depth; // Follows from how its steps declare the resource `depth`.
     WGPUTextureView target;  // NULL for a compute pass.
     size_t first_step, step_count;
+    uint32_t condition; // It runs only in frames that meet all of these bits.
 } tess_pass;
 
 // Building reports nothing until tess_plan_finish: after a failure, the calls in between do nothing.
@@ -47,6 +48,7 @@ typedef struct tess_plan {
     uint32_t pass_count;
     tess_step *steps;
     size_t step_count, step_capacity;
+    uint32_t condition; // For the passes that are added next.
     tess_error error;
 } tess_plan;
 
@@ -57,6 +59,10 @@ void tess_plan_render_pass(tess_plan *plan, const char *name, tess_phase phase, 
 void tess_plan_dispatch(tess_plan *plan, const tess_kernel *kernel, const tess_bindings *bindings, uint32_t x,
                         uint32_t y);
 
+// A thread for each pixel, in square workgroups of side `workgroup`.
+void tess_plan_dispatch_over(tess_plan *plan, const tess_kernel *kernel, const tess_bindings *bindings, uint32_t width,
+                             uint32_t height, uint32_t workgroup);
+
 // A dispatch, or in a render pass a draw, whose size the device has written to `arguments`.
 void tess_plan_indirect(tess_plan *plan, const tess_kernel *kernel, const tess_bindings *bindings,
                         const tess_buffer *arguments, uint64_t offset);
@@ -64,8 +70,13 @@ void tess_plan_indirect(tess_plan *plan, const tess_kernel *kernel, const tess_b
 // On failure the plan is left empty.
 tess_status tess_plan_finish(tess_plan *plan, tess_error *error);
 
-// Pass i writes its start and end to timestamps 2i and 2i + 1, unless `timestamps` is NULL.
-void tess_plan_encode(const tess_plan *plan, WGPUCommandEncoder encoder, WGPUQuerySet timestamps);
+static inline bool tess_pass_runs(const tess_pass *pass, uint32_t met_conditions) {
+    return (pass->condition & ~met_conditions) == 0;
+}
+
+// The i-th pass that runs writes its start and end to timestamps 2i and 2i + 1, unless `timestamps` is NULL.
+void tess_plan_encode(const tess_plan *plan, uint32_t met_conditions, WGPUCommandEncoder encoder,
+                      WGPUQuerySet timestamps);
 
 // All but the time.
 tess_pass_stats tess_pass_describe(const tess_pass *pass);

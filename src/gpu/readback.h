@@ -2,7 +2,7 @@
 #ifndef TESS_GPU_READBACK_H
 #define TESS_GPU_READBACK_H
 
-#include "gpu/resources.h"
+#include "gpu/buffer.h"
 
 // Receives bytes that are valid until it returns, or NULL and the reason.
 typedef void (*tess_readback_callback)(void *user, const void *bytes, const tess_error *error);

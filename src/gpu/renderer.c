@@ -121,6 +121,20 @@ static void fail_request(tess_renderer *renderer, const tess_error *error) {
     callback(user, NULL, error);
 }
 
+static WGPUSampler create_sampler(WGPUDevice device, WGPUAddressMode sideways) {
+    const WGPUSamplerDescriptor descriptor = {
+        .addressModeU = sideways,
+        .addressModeV = WGPUAddressMode_ClampToEdge,
+        .addressModeW = WGPUAddressMode_ClampToEdge,
+        .magFilter = WGPUFilterMode_Linear,
+        .minFilter = WGPUFilterMode_Linear,
+        .mipmapFilter = WGPUMipmapFilterMode_Linear,
+        .lodMaxClamp = 32.0f,
+        .maxAnisotropy = 1,
+    };
+    return wgpuDeviceCreateSampler(device, &descriptor);
+}
+
 static void on_device(WGPURequestDeviceStatus status, WGPUDevice device, WGPUStringView message, void *user,
                       void *unused) {
     (void)unused;
@@ -135,6 +149,8 @@ static void on_device(WGPURequestDeviceStatus status, WGPUDevice device, WGPUStr
     renderer->device = device;
     renderer->queue = wgpuDeviceGetQueue(device);
     renderer->nanoseconds_per_tick = wgpuQueueGetTimestampPeriod(renderer->queue);
+    renderer->clamping_sampler = create_sampler(device, WGPUAddressMode_ClampToEdge);
+    renderer->panorama_sampler = create_sampler(device, WGPUAddressMode_Repeat);
     WGPULimits limits = {0};
     wgpuDeviceGetLimits(device, &limits);
     renderer->max_buffer_bytes = tess_min_u64(limits.maxStorageBufferBindingSize, limits.maxBufferSize);
@@ -266,6 +282,8 @@ void tess_renderer_destroy(tess_renderer *renderer) {
     if (renderer->device != NULL) {
         tess_gpu_drain(renderer);
         tess_pipelines_release(renderer);
+        wgpuSamplerRelease(renderer->clamping_sampler);
+        wgpuSamplerRelease(renderer->panorama_sampler);
         wgpuQueueRelease(renderer->queue);
         wgpuDeviceRelease(renderer->device);
     }

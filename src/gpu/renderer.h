@@ -14,6 +14,7 @@ struct tess_renderer {
     WGPUAdapter adapter;
     WGPUDevice device;
     WGPUQueue queue;
+    WGPUSampler clamping_sampler, panorama_sampler; // Both trilinear. The second repeats sideways.
     tess_adapter_info info;
     bool has_weak_raster_hardware;
     double nanoseconds_per_tick;
@@ -21,7 +22,7 @@ struct tess_renderer {
     uint32_t max_texture_size;
     uint32_t max_texture_layers;
     uint64_t device_bytes;
-    uint64_t scenes_created;
+    uint64_t last_stamp;
     uint32_t busy_readbacks;
 
     const tess_shader_file *shader_files; // Tests plant bugs by pointing this at an edited table.
@@ -33,6 +34,11 @@ struct tess_renderer {
     tess_renderer_callback on_ready;
     void *on_ready_user;
 };
+
+// A number that this renderer has never given before, to tell one state of a thing from any other.
+static inline uint64_t tess_gpu_stamp(tess_renderer *renderer) {
+    return ++renderer->last_stamp;
+}
 
 // Device errors between these two calls become the second one's result. A browser raises them later, so there they
 // come from a following call or poll.

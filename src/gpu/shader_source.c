@@ -56,9 +56,8 @@ static bool describe_resource(const char *declaration, tess_shader_resource *res
     } else if (sscanf(declaration, "var<storage, read_write> %31[a-z0-9_]", resource->name) == 1) {
         layout->buffer.type = WGPUBufferBindingType_Storage;
         resource->written = true;
-    } else if (sscanf(declaration, "var %31[a-z0-9_]: %63[^;]", resource->name, type) != 2) {
-        return false;
-    } else if (strcmp(type, "sampler") == 0) {
+    } else if (sscanf(declaration, "var %31[a-z0-9_]: %63[^;]", resource->name, type) == 2 &&
+               strcmp(type, "sampler") == 0) {
         layout->sampler.type = WGPUSamplerBindingType_Filtering;
     } else if (strcmp(type, "texture_2d<f32>") == 0 || strcmp(type, "texture_2d_array<f32>") == 0) {
         layout->texture.sampleType = WGPUTextureSampleType_Float;

@@ -4,6 +4,7 @@ set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
 # In the order in which they use each other.
 set(shared_headers
+    ${PROJECT_SOURCE_DIR}/include/tessera/material.h
     ${PROJECT_SOURCE_DIR}/include/tessera/view.h
     ${source}/geometry/hierarchy_shared.h
     ${source}/scene/scene_shared.h

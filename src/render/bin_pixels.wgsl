@@ -5,9 +5,11 @@
 #include <visible.wgsl>
 
 #resource var<storage, read> ids: array<u32>;
+#resource var<storage, read> layer_ids: array<u32>;
 #resource var<storage, read_write> bin_state: BinState;
 #resource var<storage, read_write> bins: array<BinEntry>;
 
+var<workgroup> empty_count: atomic<u32>;
 var<workgroup> masks: array<array<atomic<u32>, 2>, KIND_COUNT>;
 
 @compute @workgroup_size(BIN_TILE_SIZE, BIN_TILE_SIZE)
@@ -19,6 +21,7 @@ fn main(
 ) {
     if thread < 2u * KIND_COUNT {
         atomicStore(&masks[thread / 2u][thread % 2u], 0u);
+        atomicStore(&empty_count, 0u);
     }
     workgroupBarrier();
     if all(pixel.xy < camera.size) {
@@ -26,6 +29,8 @@ fn main(
         var kind = KIND_BACKGROUND;
         if id != 0u {
             kind = materials[id_material(id)].kind;
+        } else if camera.layer_count == 0u || layer_ids[pixel_index(pixel.xy)] == 0u {
+            atomicAdd(&empty_count, 1u);
         }
         atomicOr(&masks[kind][thread / 32u], 1u << (thread % 32u));
     }
@@ -35,13 +40,12 @@ fn main(
     }
     let kind = thread;
     let mask = vec2u(atomicLoad(&masks[kind][0]), atomicLoad(&masks[kind][1]));
-    let count = countOneBits(mask.x) + countOneBits(mask.y);
-    if count == 0u {
+    if all(mask == vec2u(0u)) {
         return;
     }
     let entry = atomicAdd(&bin_state.lengths[kind], 1u);
     bins[kind * tiles.x * tiles.y + entry] = BinEntry(tile.xy * BIN_TILE_SIZE, mask);
     if kind == KIND_BACKGROUND {
-        atomicAdd(&bin_state.empty_pixels, count);
+        atomicAdd(&bin_state.empty_pixels, atomicLoad(&empty_count));
     }
 }

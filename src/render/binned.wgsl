@@ -1,14 +1,10 @@
-// The entry point of a shader that runs on one bin. The including file defines shade(pixel), which returns exposed
-// linear colour, multiplied by its alpha.
+// The entry point of a shader that runs on one bin. The including file defines shade(pixel).
 #include <frame_shared.wgsl>
 #include <jobs.wgsl>
+#include <radiance_out.wgsl>
 
 #resource var<uniform> job: Job;
 #resource var<storage, read> bins: array<BinEntry>;
-#resource var radiance_out: texture_storage_2d<rgba16float, write>;
-
-// Below the largest 16-bit float.
-const BRIGHTEST = 60000.0;
 
 @compute @workgroup_size(BIN_TILE_SIZE, BIN_TILE_SIZE)
 fn main(
@@ -23,6 +19,6 @@ fn main(
     let entry = bins[job.first + number];
     if ((entry.mask[thread / 32u] >> (thread % 32u)) & 1u) != 0u {
         let pixel = entry.corner + local.xy;
-        textureStore(radiance_out, pixel, clamp(shade(pixel), vec4f(0.0), vec4f(BRIGHTEST)));
+        store_radiance(pixel, shade(pixel));
     }
 }

@@ -25,12 +25,23 @@ fn pixel_index(pixel: vec2u) -> u32 {
     return pixel.y * camera.size.x + pixel.x;
 }
 
+fn layer_index(pixel: vec2u, layer: u32) -> u32 {
+    return layer * camera.size.x * camera.size.y + pixel_index(pixel);
+}
+
 // Along the view axis.
 fn depth_to_distance(depth_value: f32) -> f32 {
     if camera.is_orthographic != 0u {
         return mix(camera.far_plane, camera.near_plane, depth_value);
     }
     return camera.near_plane / depth_value;
+}
+
+fn distance_to_depth(view_distance: f32) -> f32 {
+    if camera.is_orthographic != 0u {
+        return (camera.far_plane - view_distance) / (camera.far_plane - camera.near_plane);
+    }
+    return camera.near_plane / view_distance;
 }
 
 // Its direction is scaled to advance by 1 along the view axis.
@@ -52,4 +63,9 @@ fn pixel_ray(pixel: vec2f) -> Ray {
 fn pixel_steps(view_distance: f32) -> mat2x3f {
     let scale = select(view_distance, 1.0, camera.is_orthographic != 0u) * 2.0 / vec2f(camera.size);
     return mat2x3f(camera.right * scale.x, camera.up * -scale.y);
+}
+
+fn point_at(pixel: vec2f, depth_value: f32) -> vec3f {
+    let ray = pixel_ray(pixel);
+    return ray.origin + ray.direction * depth_to_distance(depth_value);
 }

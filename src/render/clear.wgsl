@@ -1,24 +1,12 @@
-// Starts a frame: empties the picture, the counters and the queues.
+// Zeroes a buffer. Unlike the encoder's own command, this runs inside a pass, where it is timed.
 #include <visibility_shared.wgsl>
 
-#resource var<storage, read_write> depth: array<vec4u>;
-#resource var<storage, read_write> ids: array<vec4u>;
-#resource var<storage, read_write> state: array<u32>;
-#resource var<storage, read_write> queues: array<u32>;
+#resource var<storage, read_write> cleared: array<vec4u>;
 
 @compute @workgroup_size(CLEAR_WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) workgroups: vec3u) {
     let index = id.y * workgroups.x * CLEAR_WORKGROUP + id.x;
-    if index < arrayLength(&depth) {
-        depth[index] = vec4u(0u);
-    }
-    if index < arrayLength(&ids) {
-        ids[index] = vec4u(0u);
-    }
-    if index < arrayLength(&state) {
-        state[index] = 0u;
-    }
-    if index < QUEUE_HEADER_WORDS {
-        queues[index] = 0u;
+    if index < arrayLength(&cleared) {
+        cleared[index] = vec4u(0u);
     }
 }

@@ -76,21 +76,26 @@ fn tally_verdict(verdict: u32) {
     }
 }
 
-const NO_QUEUE = QUEUE_COUNT;
+// The queues that a candidate enters: one for each bit of `coverages`.
+struct Route {
+    coverages: u32,
+    tier: u32,
+}
 
-// Records the candidate's verdict, and returns its queue.
-fn judge_candidate(index: u32) -> u32 {
+// Records the candidate's verdict.
+fn judge_candidate(index: u32) -> Route {
     let candidate = candidates[index];
     let is_retest = index < job.first;
     if is_retest && candidate.instance_word >> VERDICT_SHIFT != VERDICT_OCCLUDED {
-        return NO_QUEUE;
+        return Route();
     }
     let instance_index = candidate.instance_word & CANDIDATE_INSTANCE_MASK;
     let instance = instances[instance_index];
     let placement = place_instance(instance, camera.eye);
     let cluster = load_cluster_record(candidate.cluster_row);
     let box = cluster_box(cluster);
-    let two_sided = is_two_sided(cluster_material(instance, candidate.cluster_row));
+    let material = cluster_material(instance, candidate.cluster_row);
+    let two_sided = is_two_sided(material) || camera.is_shadow != 0u;
 
     var verdict: u32;
     if is_retest {
@@ -109,14 +114,14 @@ fn judge_candidate(index: u32) -> u32 {
     candidates[index].instance_word = instance_index | sidedness | (verdict << VERDICT_SHIFT);
     tally_verdict(verdict);
     if !is_drawn(verdict) {
-        return NO_QUEUE;
+        return Route();
     }
     let tier = choose_tier(instance, placement, cluster);
     tally(TALLY_TRIANGLES, cluster_triangle_count(cluster));
     if tier == TIER_HARDWARE {
         tally(TALLY_HARDWARE_CLUSTERS, 1u);
     }
-    return tier;
+    return Route(materials[material].coverages[camera.is_shadow], tier);
 }
 
 var<workgroup> queued_counts: array<atomic<u32>, QUEUE_COUNT>;
@@ -129,13 +134,15 @@ fn main(@builtin(workgroup_id) workgroup_id: vec3u, @builtin(local_invocation_in
     }
     begin_tallies(thread);
     let index = workgroup_number(job, workgroup_id) * CULL_WORKGROUP + thread;
-    var queue = NO_QUEUE;
+    var route: Route;
     if index < job.count {
-        queue = judge_candidate(index);
+        route = judge_candidate(index);
     }
-    var place = 0u;
-    if queue != NO_QUEUE {
-        place = atomicAdd(&queued_counts[queue], 1u);
+    var places: vec3u;
+    for (var coverage = 0u; coverage < COVERAGE_COUNT; coverage++) {
+        if (route.coverages & (1u << coverage)) != 0u {
+            places[coverage] = atomicAdd(&queued_counts[queue_for(coverage, route.tier)], 1u);
+        }
     }
     workgroupBarrier();
     if thread < QUEUE_COUNT {
@@ -146,7 +153,10 @@ fn main(@builtin(workgroup_id) workgroup_id: vec3u, @builtin(local_invocation_in
     }
     flush_tallies(thread);
     workgroupBarrier();
-    if queue != NO_QUEUE {
-        atomicStore(&queues[queue_address(queue, first_entries[queue] + place, 1u)], index);
+    for (var coverage = 0u; coverage < COVERAGE_COUNT; coverage++) {
+        if (route.coverages & (1u << coverage)) != 0u {
+            let queue = queue_for(coverage, route.tier);
+            atomicStore(&queues[queue_address(queue, first_entries[queue] + places[coverage], 1u)], index);
+        }
     }
 }

@@ -1,45 +1,36 @@
 // Writes one of the frame's images as the host wants it: a word for each pixel, with no padding.
-#include <camera.wgsl>
+#include <nearest_surface.wgsl>
 #include <pixel_id.wgsl>
 
+#resource var colour: texture_2d<f32>;
+#resource var<storage, read> candidates: array<Candidate>;
 #resource var<storage, read_write> exported: array<u32>;
 
+fn export_pixel(pixel: vec2u) -> u32 {
+    let scene_pixel = (2u * pixel + 1u) * camera.size / (2u * textureDimensions(colour));
 #if COLOUR
-#resource var colour: texture_2d<f32>;
-
-fn export_pixel(pixel: vec2u) -> u32 {
     return pack4x8unorm(textureLoad(colour, pixel, 0));
-}
 #endif
-
 #if DEPTH
-#resource var<storage, read> depth: array<f32>;
-
-fn export_pixel(pixel: vec2u) -> u32 {
-    let value = depth[pixel_index(pixel)];
+    let value = nearest_depth(scene_pixel);
     if value == 0.0 {
         return 0u;
     }
     return bitcast<u32>(depth_to_distance(value));
-}
 #endif
-
 #if IDS
-#resource var<storage, read> candidates: array<Candidate>;
-#resource var<storage, read> ids: array<u32>;
-
-fn export_pixel(pixel: vec2u) -> u32 {
-    let id = ids[pixel_index(pixel)];
+    let id = nearest_id(scene_pixel);
     if id == 0u {
         return 0u;
     }
     return (candidates[id_candidate(id)].instance_word & CANDIDATE_INSTANCE_MASK) + 1u;
-}
 #endif
+}
 
 @compute @workgroup_size(PIXEL_WORKGROUP, PIXEL_WORKGROUP)
 fn main(@builtin(global_invocation_id) pixel: vec3u) {
-    if all(pixel.xy < camera.size) {
-        exported[pixel_index(pixel.xy)] = export_pixel(pixel.xy);
+    let size = textureDimensions(colour);
+    if all(pixel.xy < size) {
+        exported[pixel.y * size.x + pixel.x] = export_pixel(pixel.xy);
     }
 }

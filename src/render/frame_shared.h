@@ -4,14 +4,66 @@
 
 #include "scene/scene_shared.h"
 
+#define TESS_MAX_CASCADES 4u
+
+typedef struct tess_cascade_record {
+    tess_mat4 to_clip; // From the world, relative to the view's eye.
+    tess_vec3 unused;
+    float texel_size; // In world units.
+} tess_cascade_record;
+
+typedef struct tess_shadow_record {
+    tess_cascade_record cascades[TESS_MAX_CASCADES];
+    uint32_t cascade_count; // 0 without shadows.
+    uint32_t map_size;
+    uint32_t taps;
+    float slope_bias;
+    tess_vec3 unused;
+    float fade_distance; // 0 if they never fade.
+} tess_shadow_record;
+
+// What anti-aliasing does with its history.
+typedef enum tess_history_use {
+    TESS_HISTORY_DISCARD,
+    TESS_HISTORY_REPROJECT,  // Something has changed: follow the motion, and trust it only so far.
+    TESS_HISTORY_ACCUMULATE, // Nothing has: average.
+    TESS_HISTORY_KEEP        // It has converged.
+} tess_history_use;
+
 typedef struct tess_frame_record {
     tess_environment_record environment;
+    tess_shadow_record shadows;
+    tess_mat4 to_previous_frame; // From the world, relative to the eye, to last frame's clip space without its jitter.
     tess_vec3 background_colour; // Linear.
     uint32_t background;
     uint32_t show;
     uint32_t tonemap;
     tess_vec2 distance_range; // Of the scene, along the view axis.
+    uint32_t light_count;
+    uint32_t has_ambient_occlusion;
+    float ambient_occlusion_radius;
+    uint32_t sample_number; // Varies the noise that anti-aliasing averages out.
+    uint32_t history_use;
+    float texture_sharpness; // Multiplies a pixel's footprint in textures.
+    tess_uvec2 unused;
 } tess_frame_record;
+
+// The probe is a stack of latitude-longitude bands: reflections of rising roughness, then diffuse light. The last band
+// is no panorama but the table of how much a surface reflects, by angle and roughness.
+#define TESS_PROBE_WIDTH 128u
+#define TESS_PROBE_BAND_HEIGHT 64u
+#define TESS_PROBE_GLOSSY_BANDS 6u
+#define TESS_PROBE_DIFFUSE_BAND 6u
+#define TESS_PROBE_TABLE_BAND 7u
+#define TESS_PROBE_BANDS 8u
+
+// Lights are sorted into cells of the view's frustum. The grid's buffer has rows of 16 bytes: four for each light, and
+// then for each cell a bit for each light.
+#define TESS_LIGHT_CELLS_ACROSS 32u
+#define TESS_LIGHT_CELLS_DOWN 16u
+#define TESS_LIGHT_CELLS_DEEP 32u
+#define TESS_ROWS_PER_LIGHT 4u
+#define TESS_LIGHTS_PER_ROW 128u
 
 // Each kind of material has a bin: a list of the square tiles in which it shows.
 #define TESS_BIN_TILE_SIZE 8u

@@ -1,17 +1,10 @@
 // The views that show how a frame was made, in place of shading. What it writes is stored as it is.
-#include <binned.wgsl>
-#include <frame.wgsl>
+#include <motion.wgsl>
+#include <nearest_surface.wgsl>
+#include <radiance_out.wgsl>
 #include <surface.wgsl>
 
-#resource var<storage, read> depth: array<f32>;
-#resource var<storage, read> ids: array<u32>;
 #resource var<storage, read> overdraw: array<u32>;
-
-fn scramble(value: u32) -> u32 {
-    var mixed = (value + 1u) * 0x9e3779b1u;
-    mixed = (mixed ^ (mixed >> 15u)) * 0x85ebca77u;
-    return mixed ^ (mixed >> 13u);
-}
 
 // Never so dark that it could be taken for the background.
 fn colour_for(key: u32) -> vec3f {
@@ -29,20 +22,19 @@ fn overdraw_colour(count: u32) -> vec3f {
     return mix(colour, vec3f(1.0), saturate(heat - 3.0));
 }
 
-fn inspect(pixel: vec2u) -> vec3f {
-    let index = pixel_index(pixel);
-    let id = ids[index];
+fn inspect(pixel: vec2u, id: u32) -> vec3f {
+    let centre = vec2f(pixel) + 0.5;
     // Keys come from the scene, never from the id, whose value differs from run to run.
     let instance = id_instance(id);
     let cluster_key = scramble(id_cluster_row(id) - instances[instance].mesh_row) + instance;
     switch frame.show {
         case SHOW_ALBEDO, SHOW_NORMAL: {
-            let surface = evaluate_surface(id_material(id), find_hit(id, vec2f(pixel) + 0.5));
+            let surface = evaluate_surface(id_material(id), find_hit(id, centre));
             return select(surface.normal * 0.5 + 0.5, linear_to_srgb(surface.base_colour), frame.show == SHOW_ALBEDO);
         }
         case SHOW_DEPTH: {
             let range = frame.distance_range;
-            let fraction = (depth_to_distance(depth[index]) - range.x) / max(range.y - range.x, 1e-30);
+            let fraction = (dot(find_hit(id, centre).point, camera.forward) - range.x) / max(range.y - range.x, 1e-30);
             return vec3f(mix(1.0, 0.1, saturate(fraction)));
         }
         case SHOW_CLUSTER: {
@@ -61,12 +53,25 @@ fn inspect(pixel: vec2u) -> vec3f {
         case SHOW_MATERIAL: {
             return colour_for(id_material(id));
         }
+        case SHOW_MOTION: {
+            let moved = motion_of(centre, vec4f(find_hit(id, centre).point, 1.0)) * vec2f(camera.size);
+            return (vec3f(4.0 * moved, 0.0) + 128.0) / 255.0;
+        }
         default: {
-            return overdraw_colour(overdraw[index]);
+            return overdraw_colour(overdraw[pixel_index(pixel)]);
         }
     }
 }
 
-fn shade(pixel: vec2u) -> vec4f {
-    return vec4f(inspect(pixel), 1.0);
+@compute @workgroup_size(PIXEL_WORKGROUP, PIXEL_WORKGROUP)
+fn main(@builtin(global_invocation_id) pixel: vec3u) {
+    if any(pixel.xy >= camera.size) {
+        return;
+    }
+    let id = nearest_id(pixel.xy);
+    var colour = vec4f(0.0, 0.0, 0.0, f32(frame.background == BACKGROUND_SKY));
+    if id != 0u {
+        colour = vec4f(inspect(pixel.xy, id), 1.0);
+    }
+    store_radiance(pixel.xy, colour);
 }

@@ -4,9 +4,17 @@
     { .file = name ".wgsl", .switches = (variant) }
 #define RENDER(name, variant) \
     { .file = name ".wgsl", .switches = (variant), .is_render = true }
+#define RASTERISERS(variant)                                             \
+    {                                                                    \
+        [TESS_TIER_FULL] = COMPUTE("raster_small", variant),             \
+        [TESS_TIER_PACKED] = COMPUTE("raster_small", "PACKED " variant), \
+        [TESS_TIER_TILED] = COMPUTE("raster_tiles", variant),            \
+        [TESS_TIER_HARDWARE] = RENDER("raster_hardware", variant),       \
+    }
 
 const tess_kernel_set tess_kernels = {
     .clear = COMPUTE("clear", ""),
+    .reset_counters = COMPUTE("reset_counters", ""),
     .select_instances = {COMPUTE("select_instances", ""), COMPUTE("select_instances", "LATE")},
     .sum_blocks = COMPUTE("sum_blocks", ""),
     .select_groups = COMPUTE("select_groups", ""),
@@ -16,10 +24,9 @@ const tess_kernel_set tess_kernels = {
     .schedule_raster = COMPUTE("schedule_raster", ""),
     .raster =
         {
-            [TESS_TIER_FULL] = COMPUTE("raster_small", ""),
-            [TESS_TIER_PACKED] = COMPUTE("raster_small", "PACKED"),
-            [TESS_TIER_TILED] = COMPUTE("raster_tiles", ""),
-            [TESS_TIER_HARDWARE] = RENDER("raster_hardware", ""),
+            [TESS_COVERAGE_SOLID] = RASTERISERS(""),
+            [TESS_COVERAGE_CUTOUT] = RASTERISERS("TESTED"),
+            [TESS_COVERAGE_LAYER] = RASTERISERS("TESTED LAYER"),
         },
     .pyramid = {COMPUTE("pyramid", ""), COMPUTE("pyramid", "UPPER")},
     .bin_pixels = COMPUTE("bin_pixels", ""),
@@ -27,10 +34,22 @@ const tess_kernel_set tess_kernels = {
     .shade =
         {
             [TESS_KIND_BACKGROUND] = COMPUTE("background", ""),
-            [TESS_KIND_UNLIT] = COMPUTE("shade", "UNLIT"),
+            [TESS_KIND_UNLIT] = COMPUTE("shade", "UNLIT TEXTURED"),
             [TESS_KIND_PLAIN] = COMPUTE("shade", ""),
+            [TESS_KIND_TEXTURED] = COMPUTE("shade", "TEXTURED"),
+            [TESS_KIND_COATED] = COMPUTE("shade", "TEXTURED COATED"),
         },
-    .inspect = COMPUTE("inspect", ""),
+    .filter_probe = COMPUTE("filter_probe", ""),
+    .tabulate_lobes = COMPUTE("filter_probe", "TABLE"),
+    .place_lights = COMPUTE("sort_lights", ""),
+    .mask_lights = COMPUTE("sort_lights", "MASKS"),
+    .ambient_occlusion = COMPUTE("ambient_occlusion", ""),
+    .smooth_ambient_occlusion = COMPUTE("ambient_occlusion", "SMOOTH"),
+    .halve_radiance = COMPUTE("halve_radiance", ""),
+    .composite_layers = COMPUTE("composite_layers", "TEXTURED COATED"),
+    .inspect = COMPUTE("inspect", "TEXTURED"),
+    .antialias = COMPUTE("antialias", "DEPTH"),
     .resolve = COMPUTE("resolve", ""),
+    .resolve_temporal = COMPUTE("resolve", "TEMPORAL"),
     .export = {COMPUTE("export", "COLOUR"), COMPUTE("export", "DEPTH"), COMPUTE("export", "IDS")},
 };

@@ -8,20 +8,25 @@
 
 // Nothing but kernels, so it can be walked as an array of them. Pairs are for the early and the late phase.
 typedef struct tess_kernel_set {
-    tess_kernel clear;
+    tess_kernel clear, reset_counters;
     tess_kernel select_instances[2];
     tess_kernel sum_blocks;
     tess_kernel select_groups, reselect_groups;
     tess_kernel fit_budget[2];
     tess_kernel cull_clusters[2];
     tess_kernel schedule_raster;
-    tess_kernel raster[TESS_TIER_COUNT];
+    tess_kernel raster[TESS_COVERAGE_COUNT][TESS_TIER_COUNT];
     tess_kernel pyramid[2];
     tess_kernel bin_pixels;
     tess_kernel schedule_shading;
     tess_kernel shade[TESS_KIND_COUNT];
+    tess_kernel filter_probe, tabulate_lobes;
+    tess_kernel place_lights, mask_lights;
+    tess_kernel ambient_occlusion, smooth_ambient_occlusion;
+    tess_kernel halve_radiance, composite_layers;
     tess_kernel inspect;
-    tess_kernel resolve;
+    tess_kernel antialias;
+    tess_kernel resolve, resolve_temporal;
     tess_kernel export[3]; // By tess_output.
 } tess_kernel_set;
 

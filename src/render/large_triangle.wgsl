@@ -15,6 +15,7 @@ struct TileTriangle {
     edge_step_y: vec3i,
     greatest_depth: f32,
     depth_plane: vec3f, // The same three things for depth: the two steps, then the start.
+    corners: u32, // Free for the caller.
 }
 
 struct Corner {

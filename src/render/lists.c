@@ -8,12 +8,21 @@
 #define DEFAULT_CAPACITY (1u << 20)
 #define DEFAULT_CAPACITY_PER_INSTANCE 2u
 #define WORD_BYTES sizeof(uint32_t)
-#define JOB_COUNT (TESS_JOB_FIRST_RASTER + TESS_STAGE_COUNT * TESS_TIER_COUNT)
+#define JOB_COUNT (TESS_JOB_FIRST_RASTER + TESS_STAGE_COUNT * TESS_COVERAGE_COUNT * TESS_TIER_COUNT)
+
+// Queues are laid out by coverage, and end with the last that the scene uses.
+static uint64_t queue_words_per_cluster(const tess_scene *scene) {
+    uint64_t words = 0;
+    for (uint32_t rest = scene->totals.coverages[0] | scene->totals.coverages[1]; rest != 0; rest >>= 1) {
+        words += TESS_QUEUE_WORDS_PER_CLUSTER;
+    }
+    return tess_max_u64(words, TESS_QUEUE_WORDS_PER_CLUSTER);
+}
 
 static tess_status choose_capacity(const tess_scene *scene, uint32_t max_clusters, uint32_t *capacity,
                                    tess_error *error) {
     const uint64_t queue_words = scene->renderer->max_buffer_bytes / WORD_BYTES - TESS_QUEUE_HEADER_WORDS;
-    const uint64_t most = tess_min_u64(queue_words / TESS_QUEUE_WORDS_PER_CLUSTER, TESS_MAX_CANDIDATES);
+    const uint64_t most = tess_min_u64(queue_words / queue_words_per_cluster(scene), TESS_MAX_CANDIDATES);
     if (scene->totals.root_clusters > most) {
         return TESS_FAIL(error, TESS_ERROR_UNSUPPORTED,
                          "even the scene's coarsest cut has %" PRIu64 " clusters, and this device can list %" PRIu64
@@ -36,7 +45,7 @@ tess_status tess_lists_fit(tess_lists *lists, const tess_scene *scene, uint32_t 
     lists->instance_blocks = tess_divide_up(scene->instances.capacity, TESS_INSTANCE_BLOCK);
     const uint64_t capacity = lists->capacity;
     const uint64_t block_bytes = lists->instance_blocks * WORD_BYTES;
-    const uint64_t queue_bytes = (TESS_QUEUE_HEADER_WORDS + capacity * TESS_QUEUE_WORDS_PER_CLUSTER) * WORD_BYTES;
+    const uint64_t queue_bytes = (TESS_QUEUE_HEADER_WORDS + capacity * queue_words_per_cluster(scene)) * WORD_BYTES;
     const tess_buffer_need needs[] = {
         {&lists->jobs, "the view's jobs", JOB_COUNT * sizeof(tess_job_slot), TESS_USAGE_JOBS},
         {&lists->instance_work, "the view's instance list", block_bytes * TESS_INSTANCE_BLOCK, TESS_USAGE_STORAGE},

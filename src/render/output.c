@@ -1,5 +1,4 @@
 // Reading a frame's images back.
-#include "base/maths.h"
 #include "render/kernels.h"
 #include "render/view.h"
 
@@ -36,13 +35,12 @@ static tess_status export_image(tess_view *view, tess_output output, const tess_
     tess_bind_buffer(&bindings, "exported", &view->exported);
     tess_plan plan = {.renderer = view->renderer};
     tess_plan_compute_pass(&plan, "export", TESS_PHASE_RESOLVE);
-    tess_plan_dispatch(&plan, &tess_kernels.export[output], &bindings,
-                       tess_divide_up(view->desc.width, TESS_PIXEL_WORKGROUP),
-                       tess_divide_up(view->desc.height, TESS_PIXEL_WORKGROUP));
+    tess_plan_dispatch_over(&plan, &tess_kernels.export[output], &bindings, view -> desc.width, view->desc.height,
+                            TESS_PIXEL_WORKGROUP);
     TESS_TRY(tess_plan_finish(&plan, error));
 
     WGPUCommandEncoder encoder = tess_gpu_begin_commands(view->renderer);
-    tess_plan_encode(&plan, encoder, NULL);
+    tess_plan_encode(&plan, 0, encoder, NULL);
     if (copy != NULL) {
         wgpuCommandEncoderCopyBufferToBuffer(encoder, view->exported.handle, 0, copy->handle, 0, image_bytes(view));
     }

@@ -1,10 +1,16 @@
 // The queues of visible clusters, which hold indices of candidates. No queue can overflow: a candidate enters each at
 // most once, and only one of the two that share a region.
 #include <camera.wgsl>
+#include <scene_shared.wgsl>
 
 #resource var<storage, read_write> queues: array<atomic<u32>>;
 
-const QUEUE_COUNT = TIER_COUNT;
+const QUEUE_COUNT = COVERAGE_COUNT * TIER_COUNT;
+const_assert 2u * QUEUE_COUNT <= QUEUE_HEADER_WORDS;
+
+fn queue_for(coverage: u32, tier: u32) -> u32 {
+    return coverage * TIER_COUNT + tier;
+}
 
 fn queue_length(queue: u32) -> u32 {
     return atomicLoad(&queues[queue]);
@@ -25,8 +31,8 @@ fn extend_queue(queue: u32, count: u32) -> u32 {
 
 // The lowest word of `count` entries, from number `first` on.
 fn queue_address(queue: u32, first: u32, count: u32) -> u32 {
-    let region = QUEUE_HEADER_WORDS;
-    switch queue {
+    let region = QUEUE_HEADER_WORDS + queue / TIER_COUNT * QUEUE_WORDS_PER_CLUSTER * camera.capacity;
+    switch queue % TIER_COUNT {
         case TIER_FULL: {
             return region + first;
         }

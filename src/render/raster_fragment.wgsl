@@ -3,11 +3,21 @@
 // WebGPU has no 64-bit atomics to write depth and id together. So triangles are drawn twice: first the greatest depth
 // wins, and then each triangle claims the pixels that hold its own depth. Both stages run the same pipeline, which
 // makes them compute the same bits.
+//
+// With the switch TESTED, a fragment's opacity decides whether it is there. With LAYER as well, it goes to the layers:
+// for each pixel, the depths and ids of the nearest few blended surfaces in front of the opaque one.
+#include <opacity.wgsl>
 #include <pixel_id.wgsl>
 #include <raster_vertex.wgsl>
 
+#if LAYER
+#resource var<storage, read> depth: array<u32>;
+#resource var<storage, read_write> layer_depth: array<atomic<u32>>;
+#resource var<storage, read_write> layer_ids: array<atomic<u32>>;
+#else
 #resource var<storage, read_write> depth: array<atomic<u32>>;
 #resource var<storage, read_write> ids: array<atomic<u32>>;
+#endif
 
 // Settles exact ties by the scene's own order, because that of the candidates differs from run to run.
 fn precedes(first_id: u32, second_id: u32) -> bool {
@@ -28,7 +38,11 @@ fn claim_pixel(index: u32, id: u32) {
     // Whoever displaces a better claim puts it back, so the best is there at the end.
     var claim = id;
     loop {
+#if LAYER
+        let displaced = atomicExchange(&layer_ids[index], claim);
+#else
         let displaced = atomicExchange(&ids[index], claim);
+#endif
         if displaced == 0u || !precedes(displaced, claim) {
             break;
         }
@@ -36,19 +50,72 @@ fn claim_pixel(index: u32, id: u32) {
     }
 }
 
-// Depths from 0 to 1 order as their bits do.
-fn draw_fragment(pixel: vec2u, fragment_depth: f32, id: u32) {
+#if LAYER
+fn is_layer(opacity: OpacityPlanes, pixel: vec2u) -> bool {
+    let value = opacity_at(opacity, pixel);
+    return value >= materials[opacity.material].layer_from && value < materials[opacity.material].solid_from.x;
+}
+
+// Each layer keeps the greater depth and passes the lesser on, so they end up sorted whatever the order of arrival.
+fn insert_depth(pixel: vec2u, bits: u32) {
+    var carried = bits;
+    for (var layer = 0u; layer < camera.layer_count; layer++) {
+        let before = atomicMax(&layer_depth[layer_index(pixel, layer)], carried);
+        if before == 0u || before == carried {
+            break;
+        }
+        carried = min(before, carried);
+    }
+}
+
+fn draw_fragment(pixel: vec2u, fragment_depth: f32, id: u32, opacity: OpacityPlanes) {
+    let bits = bitcast<u32>(max(fragment_depth, 0.0));
+    // A blended surface that lies exactly on an opaque one shows.
+    if fragment_depth <= 0.0 || bits < depth[pixel_index(pixel)] || !is_layer(opacity, pixel) {
+        return;
+    }
+    if job.mode == STAGE_DEPTH {
+        insert_depth(pixel, bits);
+    } else if job.mode == STAGE_OVERDRAW {
+        atomicAdd(&layer_ids[pixel_index(pixel)], 1u);
+    } else {
+        for (var layer = 0u; layer < camera.layer_count; layer++) {
+            if atomicLoad(&layer_depth[layer_index(pixel, layer)]) == bits {
+                claim_pixel(layer_index(pixel, layer), id);
+                break;
+            }
+        }
+    }
+}
+#else
+fn draw_fragment(pixel: vec2u, fragment_depth: f32, id: u32, opacity: OpacityPlanes) {
     if fragment_depth <= 0.0 {
         return;
     }
     let index = pixel_index(pixel);
+    // Depths from 0 to 1 order as their bits do.
     let bits = bitcast<u32>(fragment_depth);
-    if job.mode == STAGE_DEPTH {
-        atomicMax(&depth[index], bits);
-    } else if job.mode == STAGE_OVERDRAW {
+    if job.mode == STAGE_OVERDRAW {
         // The host binds a buffer of counts in place of the ids.
         atomicAdd(&ids[index], 1u);
-    } else if atomicLoad(&depth[index]) == bits {
+        return;
+    }
+    if job.mode == STAGE_IDS && atomicLoad(&depth[index]) != bits {
+        return;
+    }
+#if TESTED
+    // Depth is asked first because it is the cheaper question.
+    if job.mode == STAGE_DEPTH && atomicLoad(&depth[index]) >= bits {
+        return;
+    }
+    if opacity_at(opacity, pixel) < materials[opacity.material].solid_from[camera.is_shadow] {
+        return;
+    }
+#endif
+    if job.mode == STAGE_DEPTH {
+        atomicMax(&depth[index], bits);
+    } else {
         claim_pixel(index, id);
     }
 }
+#endif

@@ -8,6 +8,10 @@ struct Varyings {
     @builtin(position) position: vec4f,
     @location(0) @interpolate(flat) id: u32,
     @location(1) @interpolate(flat) is_two_sided: u32,
+#if TESTED
+    @location(2) @interpolate(flat) material: u32,
+    @location(3) opacity_inputs: vec3f,
+#endif
 }
 
 // A snapped vertex is handed over already on the grid, where the hardware's own rounding will leave it.
@@ -24,17 +28,34 @@ fn vertex_main(@builtin(vertex_index) index: u32, @builtin(instance_index) entry
     let candidate = queues[job.first + entry];
     let drawn = open_candidate(candidate);
     let triangle = index / 3u;
+    var varyings: Varyings;
     if triangle >= drawn.cluster.triangle_count {
-        return Varyings(vec4f(0.0, 0.0, -1.0, 1.0), 0u, 0u);
+        varyings.position = vec4f(0.0, 0.0, -1.0, 1.0);
+        return varyings;
     }
-    let clip = clip_position(drawn, drawn_triangle(drawn, triangle)[index % 3u]);
-    return Varyings(hardware_position(clip), make_pixel_id(candidate, triangle), u32(drawn.is_two_sided));
+    let vertex = drawn_triangle(drawn, triangle)[index % 3u];
+    varyings.position = hardware_position(clip_position(drawn, vertex));
+    varyings.id = make_pixel_id(candidate, triangle);
+    varyings.is_two_sided = u32(drawn.is_two_sided);
+#if TESTED
+    varyings.material = drawn.material;
+    varyings.opacity_inputs = vertex_opacity_inputs(drawn, vertex);
+#endif
+    return varyings;
 }
 
 @fragment
 fn fragment_main(varyings: Varyings, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
+    let pixel = vec2u(varyings.position.xy);
+#if TESTED
+    let inputs = varyings.opacity_inputs;
+    let opacity = OpacityPlanes(varyings.material, vec2i(pixel), vec4f(inputs, 1.0), vec4f(dpdxFine(inputs), 0.0),
+        vec4f(dpdyFine(inputs), 0.0));
+#else
+    let opacity = OpacityPlanes();
+#endif
     if is_front || varyings.is_two_sided != 0u {
-        draw_fragment(vec2u(varyings.position.xy), varyings.position.z, varyings.id);
+        draw_fragment(pixel, varyings.position.z, varyings.id, opacity);
     }
     return vec4f(0.0);
 }

@@ -10,16 +10,38 @@ const THREADS_PER_CLUSTER = PACKED_CLUSTER_SIZE;
 #else
 const THREADS_PER_CLUSTER = CLUSTER_TRIANGLES;
 #endif
+#if LAYER
+const TILED_QUEUE = COVERAGE_LAYER * TIER_COUNT + TIER_TILED;
+#else
+#if TESTED
+const TILED_QUEUE = COVERAGE_CUTOUT * TIER_COUNT + TIER_TILED;
+#else
+const TILED_QUEUE = COVERAGE_SOLID * TIER_COUNT + TIER_TILED;
+#endif
+#endif
 const CLUSTERS_PER_WORKGROUP = CLUSTER_TRIANGLES / THREADS_PER_CLUSTER;
 
 var<workgroup> vertices: array<SnappedVertex, CLUSTER_VERTICES>;
+#if TESTED
+var<workgroup> opacity_inputs: array<vec4f, CLUSTER_VERTICES>; // With the vertex's w.
+#endif
 var<workgroup> has_large_triangles: array<atomic<u32>, CLUSTERS_PER_WORKGROUP>;
 
 fn edge_value(gradient: vec2i, offset: vec2i) -> i32 {
     return gradient.x * offset.x + gradient.y * offset.y;
 }
 
-fn draw_small_triangle(a: SnappedVertex, b: SnappedVertex, c: SnappedVertex, box: PixelBox, two_sided: bool, id: u32) {
+#if TESTED
+fn opacity_corner(vertex: u32, origin: vec2i) -> vec3f {
+    let position = vec2f(vertices[vertex].position - origin * SUBPIXELS - HALF_PIXEL) / f32(SUBPIXELS);
+    return vec3f(position, 1.0) * opacity_inputs[vertex].w;
+}
+#endif
+
+fn draw_small_triangle(corners: vec3u, box: PixelBox, two_sided: bool, material: u32, id: u32) {
+    let a = vertices[corners.x];
+    let b = vertices[corners.y];
+    let c = vertices[corners.z];
     // Each edge is named after the vertex that it faces, whose weight it gives.
     var gradient_b = inward(a.position - c.position);
     var gradient_c = inward(b.position - a.position);
@@ -40,6 +62,14 @@ fn draw_small_triangle(a: SnappedVertex, b: SnappedVertex, c: SnappedVertex, box
     let start_b = edge_value(gradient_b, start);
     let start_c = edge_value(gradient_c, start);
     let depth_slopes = vec2f(b.depth - a.depth, c.depth - a.depth) * (1.0 / f32(area));
+#if TESTED
+    let origin = box.first;
+    let opacity = opacity_planes(material, origin,
+        mat3x3f(opacity_corner(corners.x, origin), opacity_corner(corners.y, origin), opacity_corner(corners.z, origin)),
+        mat3x3f(opacity_inputs[corners.x].xyz, opacity_inputs[corners.y].xyz, opacity_inputs[corners.z].xyz));
+#else
+    let opacity = OpacityPlanes();
+#endif
 
     // One flat loop, so that threads with boxes of different shapes still run in step.
     var row = vec3i(area - start_b - start_c, start_b, start_c) - bias;
@@ -48,7 +78,8 @@ fn draw_small_triangle(a: SnappedVertex, b: SnappedVertex, c: SnappedVertex, box
     while pixel.y <= box.last.y {
         if (edges.x | edges.y | edges.z) >= 0 {
             let weights = vec2f(edges.yz + bias.yz);
-            draw_fragment(vec2u(pixel), fma(weights.x, depth_slopes.x, fma(weights.y, depth_slopes.y, a.depth)), id);
+            let fragment_depth = fma(weights.x, depth_slopes.x, fma(weights.y, depth_slopes.y, a.depth));
+            draw_fragment(vec2u(pixel), fragment_depth, id, opacity);
         }
         pixel.x++;
         edges += step_x;
@@ -74,7 +105,7 @@ fn pass_on_to_tiles(candidate: u32) {
         pixels = clamp(vec4i(footprint.first, footprint.last), vec4i(0), limit.xyxy);
     }
     let tiles = (vec4u(pixels) / RASTER_TILE_SIZE) << vec4u(0u, 8u, 16u, 24u);
-    let address = queue_address(TIER_TILED, extend_queue(TIER_TILED, 1u), 1u);
+    let address = queue_address(TILED_QUEUE, extend_queue(TILED_QUEUE, 1u), 1u);
     atomicStore(&queues[address], candidate);
     atomicStore(&queues[address + 1u], tiles.x | tiles.y | tiles.z | tiles.w);
 }
@@ -88,16 +119,22 @@ fn main(@builtin(workgroup_id) workgroup_id: vec3u, @builtin(local_invocation_in
     var corners = vec3u(0u);
     var has_triangle = false;
     var two_sided = false;
+    var material = 0u;
     if entry < job.count {
         candidate = atomicLoad(&queues[job.first + entry]);
         let drawn = open_candidate(candidate);
         two_sided = drawn.is_two_sided;
+        material = drawn.material;
         has_triangle = lane < drawn.cluster.triangle_count;
         if has_triangle {
             corners = drawn_triangle(drawn, lane) + slot * THREADS_PER_CLUSTER;
         }
         if lane < drawn.cluster.vertex_count {
-            vertices[thread] = snap(clip_position(drawn, lane));
+            let clip = clip_position(drawn, lane);
+            vertices[thread] = snap(clip);
+#if TESTED
+            opacity_inputs[thread] = vec4f(vertex_opacity_inputs(drawn, lane), clip.w);
+#endif
         }
     }
     if lane == 0u {
@@ -117,7 +154,7 @@ fn main(@builtin(workgroup_id) workgroup_id: vec3u, @builtin(local_invocation_in
             return;
         }
         if box.is_small {
-            draw_small_triangle(a, b, c, box, two_sided, make_pixel_id(candidate, lane));
+            draw_small_triangle(corners, box, two_sided, material, make_pixel_id(candidate, lane));
             return;
         }
     }

@@ -13,6 +13,9 @@ const_assert THREADS == CLUSTER_TRIANGLES;
 var<workgroup> reaching_clusters: array<u32, THREADS>;
 var<workgroup> reaching_count: atomic<u32>;
 var<workgroup> clip_positions: array<vec4f, CLUSTER_VERTICES>;
+#if TESTED
+var<workgroup> opacity_inputs: array<vec3f, CLUSTER_VERTICES>;
+#endif
 var<workgroup> triangles: array<TileTriangle, CLUSTER_TRIANGLES>;
 var<workgroup> triangle_count: atomic<u32>;
 // Barriers may depend only on a value that is known to be uniform, and an atomic's is not.
@@ -23,7 +26,15 @@ fn reaches_tile(packed_tiles: u32, tile: vec2u) -> bool {
     return all(tile >= tiles.xy) && all(tile <= tiles.zw);
 }
 
-fn fill(triangle: TileTriangle, first_pixel: vec2u, thread: u32) {
+fn fill(triangle: TileTriangle, material: u32, first_pixel: vec2u, thread: u32) {
+#if TESTED
+    let corners = (vec3u(triangle.corners) >> vec3u(0u, 8u, 16u)) & vec3u(0xffu);
+    let opacity = opacity_planes_from_clip(material, vec2i(first_pixel),
+        mat3x4f(clip_positions[corners.x], clip_positions[corners.y], clip_positions[corners.z]),
+        mat3x3f(opacity_inputs[corners.x], opacity_inputs[corners.y], opacity_inputs[corners.z]));
+#else
+    let opacity = OpacityPlanes();
+#endif
     let x = thread % RASTER_TILE_SIZE;
     let column_edges = triangle.edge_start + triangle.edge_step_x * i32(x);
     let column_depth = fma(triangle.depth_plane.x, f32(x), triangle.depth_plane.z);
@@ -34,7 +45,7 @@ fn fill(triangle: TileTriangle, first_pixel: vec2u, thread: u32) {
             let on_plane = fma(triangle.depth_plane.y, f32(y), column_depth);
             let fragment_depth = clamp(on_plane, triangle.least_depth, triangle.greatest_depth);
             if fragment_depth <= 1.0 {
-                draw_fragment(pixel, fragment_depth, triangle.id);
+                draw_fragment(pixel, fragment_depth, triangle.id, opacity);
             }
         }
     }
@@ -42,11 +53,14 @@ fn fill(triangle: TileTriangle, first_pixel: vec2u, thread: u32) {
 
 fn draw_cluster(candidate: u32, first_pixel: vec2u, thread: u32) {
     let drawn = open_candidate(candidate);
+    // Every thread has left the previous cluster once it is past this barrier.
+    workgroupBarrier();
     if thread < drawn.cluster.vertex_count {
         clip_positions[thread] = clip_position(drawn, thread);
+#if TESTED
+        opacity_inputs[thread] = vertex_opacity_inputs(drawn, thread);
+#endif
     }
-    // Every thread has left the previous cluster's triangles once it is past this barrier.
-    workgroupBarrier();
     if thread == 0u {
         atomicStore(&triangle_count, 0u);
     }
@@ -54,15 +68,16 @@ fn draw_cluster(candidate: u32, first_pixel: vec2u, thread: u32) {
     if thread < drawn.cluster.triangle_count {
         let corners = drawn_triangle(drawn, thread);
         let clip = mat3x4f(clip_positions[corners.x], clip_positions[corners.y], clip_positions[corners.z]);
-        let triangle = set_up_for_tile(clip, drawn.is_two_sided, make_pixel_id(candidate, thread), vec2i(first_pixel));
+        var triangle = set_up_for_tile(clip, drawn.is_two_sided, make_pixel_id(candidate, thread), vec2i(first_pixel));
         if triangle.id != 0u {
+            triangle.corners = corners.x | (corners.y << 8u) | (corners.z << 16u);
             triangles[atomicAdd(&triangle_count, 1u)] = triangle;
         }
     }
     workgroupBarrier();
     let count = atomicLoad(&triangle_count);
     for (var index = 0u; index < count; index++) {
-        fill(triangles[index], first_pixel, thread);
+        fill(triangles[index], drawn.material, first_pixel, thread);
     }
 }
 

@@ -18,6 +18,7 @@ struct DrawnCluster {
     placement: Placement,
     is_mirrored: bool,
     is_two_sided: bool,
+    material: u32,
 }
 
 fn open_candidate(index: u32) -> DrawnCluster {
@@ -28,6 +29,7 @@ fn open_candidate(index: u32) -> DrawnCluster {
         place_instance(instance, camera.eye),
         instance.handedness < 0.0,
         (candidate.instance_word & CANDIDATE_TWO_SIDED) != 0u,
+        cluster_material(instance, candidate.cluster_row),
     );
 }
 

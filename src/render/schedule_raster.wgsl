@@ -1,5 +1,5 @@
-// Turns the queues' lengths into the rasterisers' jobs: a thread for each queue and stage. Depth is drawn phase by
-// phase, and the other stages once, over all that was queued.
+// Turns the queues' lengths into the rasterisers' jobs: a thread for each queue and stage. Opaque depth is drawn
+// phase by phase, and everything else once, over all that was queued.
 #include <cluster.wgsl>
 #include <jobs.wgsl>
 #include <queues.wgsl>
@@ -29,8 +29,9 @@ fn raster_arguments(tier: u32, count: u32) -> vec4u {
 fn main(@builtin(local_invocation_id) id: vec3u) {
     let queue = id.x;
     let stage = id.y;
-    let first = select(0u, length_at_phase_start(queue), stage == STAGE_DEPTH);
+    let is_by_phase = stage == STAGE_DEPTH && queue / TIER_COUNT != COVERAGE_LAYER;
+    let first = select(0u, length_at_phase_start(queue), is_by_phase);
     let count = queue_length(queue) - first;
-    let work = Job(raster_arguments(queue, count), queue_address(queue, first, count), count, stage, 0.0);
+    let work = Job(raster_arguments(queue % TIER_COUNT, count), queue_address(queue, first, count), count, stage, 0.0);
     jobs[JOB_FIRST_RASTER + stage * QUEUE_COUNT + queue].job = work;
 }

@@ -1,34 +1,25 @@
-// From the visibility buffer to the finished picture: binning, shading into linear HDR, and the resolve.
+// From the visibility buffer to the scene's picture in linear HDR: binning, shading, and laying the layers over it.
 #ifndef TESS_RENDER_SHADING_H
 #define TESS_RENDER_SHADING_H
 
 #include "gpu/plan.h"
-#include "scene/projection.h"
-#include "scene/scene.h"
+#include "render/options.h"
 
 typedef struct tess_shading {
     tess_renderer *renderer;
-    uint32_t width, height;
-    tess_buffer frame;
+    tess_uvec2 size;
     tess_buffer bin_state, bins, jobs;
-    tess_surface radiance, colour;
+    tess_surface opaque, composited;
 } tess_shading;
 
-// The choices that change which steps run.
-typedef struct tess_shading_options {
-    uint32_t material_kinds;
-    bool inspect;
-} tess_shading_options;
-
-tess_status tess_shading_create(tess_renderer *renderer, uint32_t width, uint32_t height, tess_shading *shading,
-                                tess_error *error);
+tess_status tess_shading_reserve(tess_shading *shading, const tess_plan_options *options, tess_error *error);
 void tess_shading_release(tess_shading *shading);
-void tess_shading_bind(const tess_shading *shading, tess_bindings *bindings);
-void tess_shading_plan(const tess_shading *shading, tess_shading_options options, const tess_bindings *bindings,
-                       tess_plan *plan);
 
-// Sends the next frame's options and environment, and returns how many bytes that took.
-uint64_t tess_shading_prepare(tess_shading *shading, const tess_projection *projection, const tess_frame_desc *frame,
-                              const tess_scene *scene);
+// Comes before anything that only a lit frame needs.
+void tess_shading_plan_bins(const tess_shading *shading, const tess_bindings *bindings, tess_plan *plan);
+
+// Returns the texture that will hold the picture.
+WGPUTextureView tess_shading_plan(const tess_shading *shading, const tess_plan_options *options,
+                                  const tess_bindings *bindings, tess_plan *plan);
 
 #endif

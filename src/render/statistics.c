@@ -1,20 +1,23 @@
 #include "render/statistics.h"
 
-#include "render/frame_shared.h"
-#include "render/visibility_shared.h"
+#include "base/maths.h"
+#include "render/shadows.h"
 
 // What a report's buffer holds.
 typedef struct report_bytes {
     uint64_t times[2 * TESS_MAX_PASSES];
+    union {
+        tess_visibility_state state;
+        uint8_t slot[TESS_CASCADE_STATE_STRIDE];
+    } cascades[TESS_MAX_CASCADES];
     tess_visibility_state visibility;
     tess_bin_state bins;
 } report_bytes;
 
-tess_status tess_statistics_create(tess_renderer *renderer, const tess_buffer *visibility_state,
-                                   const tess_buffer *bin_state, tess_statistics *statistics, tess_error *error) {
+tess_status tess_statistics_create(tess_renderer *renderer, tess_counter_buffers counters, tess_statistics *statistics,
+                                   tess_error *error) {
     statistics->renderer = renderer;
-    statistics->visibility_state = visibility_state;
-    statistics->bin_state = bin_state;
+    statistics->counters = counters;
     for (size_t index = 0; index < TESS_REPORTS_IN_FLIGHT; index++) {
         statistics->reports[index].owner = statistics;
         TESS_TRY(tess_readback_create(renderer, sizeof(report_bytes), &statistics->reports[index].readback, error));
@@ -31,7 +34,7 @@ tess_status tess_statistics_create(tess_renderer *renderer, const tess_buffer *v
 }
 
 void tess_statistics_release(tess_statistics *statistics) {
-    statistics->waiting.frame = 0;
+    statistics->waiting.stats.frame = 0;
     for (size_t index = 0; index < TESS_REPORTS_IN_FLIGHT; index++) {
         tess_readback_release(&statistics->reports[index].readback);
     }
@@ -60,6 +63,19 @@ static void read_counters(const report_bytes *report, tess_frame_stats *stats) {
     stats->covered_pixels = report->bins.covered_pixels;
 }
 
+// Returns whether any cut of the frame was too fine to draw.
+static bool read_cascades(const report_bytes *report, uint32_t count, tess_frame_stats *stats) {
+    bool is_too_fine = report->visibility.is_too_fine;
+    for (size_t cascade = 0; cascade < count; cascade++) {
+        const tess_visibility_state *state = &report->cascades[cascade].state;
+        stats->shadow_triangles += state->tallies[TESS_TALLY_TRIANGLES];
+        stats->overflow |= state->detail_step != 0;
+        stats->needed_clusters = tess_max_u32(stats->needed_clusters, state->needed_capacity);
+        is_too_fine |= state->is_too_fine != 0;
+    }
+    return is_too_fine;
+}
+
 // A timer may be reset between two readings, which must not look like a long time.
 static double milliseconds(const tess_renderer *renderer, uint64_t start, uint64_t end) {
     return end > start ? (double)(end - start) * renderer->nanoseconds_per_tick * 1e-6 : 0.0;
@@ -75,13 +91,15 @@ static void read_times(const tess_renderer *renderer, const uint64_t *times, tes
 static void encode_report(const tess_statistics *statistics, const tess_report *report, WGPUCommandEncoder encoder) {
     WGPUBuffer target = report->readback.buffer.handle;
     if (statistics->timestamps != NULL) {
-        wgpuCommandEncoderResolveQuerySet(encoder, statistics->timestamps, 0, 2 * report->stats.pass_count,
+        wgpuCommandEncoderResolveQuerySet(encoder, statistics->timestamps, 0, 2 * report->outline.stats.pass_count,
                                           statistics->times.handle, 0);
         wgpuCommandEncoderCopyBufferToBuffer(encoder, statistics->times.handle, 0, target, 0, statistics->times.bytes);
     }
-    wgpuCommandEncoderCopyBufferToBuffer(encoder, statistics->visibility_state->handle, 0, target,
+    wgpuCommandEncoderCopyBufferToBuffer(encoder, statistics->counters.cascades->handle, 0, target,
+                                         offsetof(report_bytes, cascades), statistics->counters.cascades->bytes);
+    wgpuCommandEncoderCopyBufferToBuffer(encoder, statistics->counters.visibility->handle, 0, target,
                                          offsetof(report_bytes, visibility), sizeof(tess_visibility_state));
-    wgpuCommandEncoderCopyBufferToBuffer(encoder, statistics->bin_state->handle, 0, target,
+    wgpuCommandEncoderCopyBufferToBuffer(encoder, statistics->counters.bins->handle, 0, target,
                                          offsetof(report_bytes, bins), sizeof(tess_bin_state));
 }
 
@@ -108,11 +126,11 @@ static tess_status submit_with_report(tess_statistics *statistics, tess_report *
 // The device still holds the last frame's counters, so a frame that found no report free is fetched as soon as one is.
 static void catch_up(tess_statistics *statistics) {
     tess_report *report = free_report(statistics, 0);
-    if (statistics->waiting.frame == 0 || report == NULL) {
+    if (statistics->waiting.stats.frame == 0 || report == NULL) {
         return;
     }
-    report->stats = statistics->waiting;
-    statistics->waiting.frame = 0;
+    report->outline = statistics->waiting;
+    statistics->waiting.stats.frame = 0;
     tess_error error;
     if (submit_with_report(statistics, report, tess_gpu_begin_commands(statistics->renderer), &error) != TESS_OK) {
         tess_gpu_raise(statistics->renderer, &error);
@@ -128,15 +146,17 @@ static void on_report(void *user, const void *bytes, const tess_error *error) {
     }
     report_bytes content;
     memcpy(&content, bytes, sizeof content);
-    read_counters(&content, &report->stats);
-    if (report->stats.timed) {
-        read_times(statistics->renderer, content.times, &report->stats);
+    tess_frame_stats *stats = &report->outline.stats;
+    read_counters(&content, stats);
+    const bool is_too_fine = read_cascades(&content, report->outline.cascade_count, stats);
+    if (stats->timed) {
+        read_times(statistics->renderer, content.times, stats);
     }
-    if (report->stats.frame > statistics->newest.frame) {
-        statistics->newest = report->stats;
+    if (stats->frame > statistics->newest.frame) {
+        statistics->newest = *stats;
     }
     catch_up(statistics);
-    if (content.visibility.is_too_fine) {
+    if (is_too_fine) {
         tess_error fault;
         tess_error_set(&fault, TESS_ERROR_CAPACITY,
                        "a frame was not drawn, because its cut spans more than %u groups of clusters; raise lod_error",
@@ -145,28 +165,30 @@ static void on_report(void *user, const void *bytes, const tess_error *error) {
     }
 }
 
-tess_status tess_statistics_submit_frame(tess_statistics *statistics, const tess_plan *plan, uint64_t frame,
-                                         uint64_t upload_bytes, tess_error *error) {
-    tess_frame_stats stats = {
-        .frame = frame,
-        .upload_bytes = upload_bytes,
-        .timed = statistics->timestamps != NULL,
-        .pass_count = plan->pass_count,
+tess_status tess_statistics_submit_frame(tess_statistics *statistics, const tess_plan *plan,
+                                         const tess_submission *submission, tess_error *error) {
+    tess_frame_outline outline = {
+        .stats = {.frame = submission->frame,
+                  .upload_bytes = submission->upload_bytes,
+                  .timed = statistics->timestamps != NULL},
+        .cascade_count = submission->cascade_count,
     };
-    for (size_t pass = 0; pass < plan->pass_count; pass++) {
-        stats.passes[pass] = tess_pass_describe(&plan->passes[pass]);
+    for (const tess_pass *pass = plan->passes; pass < plan->passes + plan->pass_count; pass++) {
+        if (tess_pass_runs(pass, submission->conditions)) {
+            outline.stats.passes[outline.stats.pass_count++] = tess_pass_describe(pass);
+        }
     }
-    statistics->waiting.frame = 0;
+    statistics->waiting.stats.frame = 0;
     WGPUCommandEncoder encoder = tess_gpu_begin_commands(statistics->renderer);
-    tess_plan_encode(plan, encoder, statistics->timestamps);
+    tess_plan_encode(plan, submission->conditions, encoder, statistics->timestamps);
     // One report is kept back for catching up.
     tess_report *report = free_report(statistics, 1);
     if (report != NULL) {
-        report->stats = stats;
+        report->outline = outline;
         return submit_with_report(statistics, report, encoder, error);
     }
     TESS_TRY(tess_gpu_submit(statistics->renderer, encoder, error));
-    statistics->waiting = stats;
+    statistics->waiting = outline;
     if (free_report(statistics, 1) != NULL) {
         // Submitting ran the callbacks that would have caught up.
         catch_up(statistics);

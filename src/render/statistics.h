@@ -7,29 +7,46 @@
 
 #define TESS_REPORTS_IN_FLIGHT 4
 
+typedef struct tess_counter_buffers {
+    const tess_buffer *visibility, *cascades, *bins;
+} tess_counter_buffers;
+
+typedef struct tess_submission {
+    uint64_t frame;
+    uint64_t upload_bytes;
+    uint32_t conditions; // That the frame meets.
+    uint32_t cascade_count;
+} tess_submission;
+
+// What the host knew of a frame when it submitted it.
+typedef struct tess_frame_outline {
+    tess_frame_stats stats;
+    uint32_t cascade_count;
+} tess_frame_outline;
+
 typedef struct tess_report {
     struct tess_statistics *owner;
     tess_readback readback;
-    tess_frame_stats stats; // What the host knew when it submitted the frame.
+    tess_frame_outline outline;
 } tess_report;
 
 // It must stay where it is.
 typedef struct tess_statistics {
     tess_renderer *renderer;
-    const tess_buffer *visibility_state, *bin_state;
+    tess_counter_buffers counters;
     WGPUQuerySet timestamps; // NULL where the device has no timer.
     tess_buffer times;
     tess_report reports[TESS_REPORTS_IN_FLIGHT];
-    tess_frame_stats waiting; // The last frame, if it found no report free; else `frame` is 0.
+    tess_frame_outline waiting; // The last frame, if it found no report free; else `frame` is 0.
     tess_frame_stats newest;
 } tess_statistics;
 
-tess_status tess_statistics_create(tess_renderer *renderer, const tess_buffer *visibility_state,
-                                   const tess_buffer *bin_state, tess_statistics *statistics, tess_error *error);
+tess_status tess_statistics_create(tess_renderer *renderer, tess_counter_buffers counters, tess_statistics *statistics,
+                                   tess_error *error);
 void tess_statistics_release(tess_statistics *statistics);
 
 // Submits the plan as one frame, and starts to fetch its statistics.
-tess_status tess_statistics_submit_frame(tess_statistics *statistics, const tess_plan *plan, uint64_t frame,
-                                         uint64_t upload_bytes, tess_error *error);
+tess_status tess_statistics_submit_frame(tess_statistics *statistics, const tess_plan *plan,
+                                         const tess_submission *submission, tess_error *error);
 
 #endif

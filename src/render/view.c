@@ -1,4 +1,4 @@
-// A view's life, and the frame.
+// A view's life and its resources.
 #include "render/view.h"
 
 #include "base/maths.h"
@@ -6,34 +6,74 @@
 
 #define DEFAULT_WIDTH 1280u
 #define DEFAULT_HEIGHT 720u
+#define DEFAULT_BLEND_LAYERS 4u
+#define SMALLEST_RESOLUTION_SCALE 0.25f
+
+tess_status tess_view_reserve(tess_view *view, const tess_plan_options *options, tess_error *error) {
+    const tess_buffer_need record = {&view->frame_record, "the frame's options", sizeof(tess_frame_record),
+                                     TESS_USAGE_UNIFORM};
+    TESS_TRY(tess_buffers_reserve(view->renderer, &record, 1, NULL, error));
+    TESS_TRY(tess_visibility_reserve(&view->visibility, options, error));
+    TESS_TRY(tess_shadows_reserve(&view->shadows, options, error));
+    TESS_TRY(tess_illumination_reserve(&view->illumination, options, error));
+    TESS_TRY(tess_shading_reserve(&view->shading, options, error));
+    return tess_resolve_reserve(&view->resolve, options, error);
+}
+
+void tess_view_bind(const tess_view *view, tess_bindings *bindings) {
+    tess_bind_buffer(bindings, "frame", &view->frame_record);
+    tess_lists_bind(&view->lists, bindings);
+    tess_visibility_bind(&view->visibility, bindings);
+    tess_shadows_bind(&view->shadows, bindings);
+    tess_illumination_bind(&view->illumination, bindings);
+    tess_bind_texture(bindings, "colour", view->resolve.colour.view);
+}
+
+static tess_status complete_desc(tess_view_desc *desc, tess_error *error) {
+    if (desc->width == 0 && desc->height == 0) {
+        desc->width = DEFAULT_WIDTH;
+        desc->height = DEFAULT_HEIGHT;
+    }
+    if (tess_min_u32(desc->width, desc->height) == 0 || tess_max_u32(desc->width, desc->height) > TESS_MAX_VIEW_SIZE) {
+        return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "a view cannot be %ux%u; each side runs from 1 to %d",
+                         desc->width, desc->height, TESS_MAX_VIEW_SIZE);
+    }
+    desc->resolution_scale = desc->resolution_scale != 0.0f ? desc->resolution_scale : 1.0f;
+    desc->blend_layers = desc->blend_layers != 0 ? desc->blend_layers : DEFAULT_BLEND_LAYERS;
+    const float layers = (float)desc->blend_layers;
+    const tess_range_check checks[] = {
+        {"resolution_scale", &desc->resolution_scale, 1, SMALLEST_RESOLUTION_SCALE, 1.0f},
+        {"blend_layers", &layers, 1, 1.0f, TESS_MAX_BLEND_LAYERS},
+    };
+    return tess_check_ranges("view", checks, TESS_COUNT(checks), error);
+}
 
 static tess_status create_parts(tess_view *view, tess_error *error) {
     tess_renderer *renderer = view->renderer;
-    TESS_TRY(tess_visibility_create(renderer, view->desc.width, view->desc.height, &view->visibility, error));
-    TESS_TRY(tess_shading_create(renderer, view->desc.width, view->desc.height, &view->shading, error));
-    return tess_statistics_create(renderer, &view->visibility.state, &view->shading.bin_state, &view->statistics,
-                                  error);
+    const tess_uvec2 size = {view->desc.width, view->desc.height};
+    const tess_uvec2 scene_size = {(uint32_t)ceilf((float)size.x * view->desc.resolution_scale),
+                                   (uint32_t)ceilf((float)size.y * view->desc.resolution_scale)};
+    view->plan.renderer = renderer;
+    view->shadows.renderer = renderer;
+    view->visibility = (tess_visibility){.renderer = renderer, .size = scene_size};
+    view->illumination = (tess_illumination){.renderer = renderer, .size = scene_size};
+    view->shading = (tess_shading){.renderer = renderer, .size = scene_size};
+    view->resolve = (tess_resolve){.renderer = renderer, .size = size, .scene_size = scene_size};
+    TESS_TRY(tess_view_reserve(view, &view->options, error));
+    const tess_counter_buffers counters = {&view->visibility.state, &view->shadows.states, &view->shading.bin_state};
+    return tess_statistics_create(renderer, counters, &view->statistics, error);
 }
 
 tess_status tess_view_create(tess_renderer *renderer, const tess_view_desc *desc, tess_view **view, tess_error *error) {
     *view = NULL;
     tess_view_desc chosen = desc != NULL ? *desc : (tess_view_desc){0};
-    if (chosen.width == 0 && chosen.height == 0) {
-        chosen.width = DEFAULT_WIDTH;
-        chosen.height = DEFAULT_HEIGHT;
-    }
-    if (tess_min_u32(chosen.width, chosen.height) == 0 ||
-        tess_max_u32(chosen.width, chosen.height) > TESS_MAX_VIEW_SIZE) {
-        return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "a view cannot be %ux%u; each side runs from 1 to %d",
-                         chosen.width, chosen.height, TESS_MAX_VIEW_SIZE);
-    }
+    TESS_TRY(complete_desc(&chosen, error));
     tess_view *created = tess_allocate(&renderer->allocator, 1, sizeof *created);
     if (created == NULL) {
         return TESS_OUT_OF_MEMORY(error, "a view");
     }
     created->renderer = renderer;
     created->desc = chosen;
-    created->plan.renderer = renderer;
     const tess_status status = create_parts(created, error);
     if (status != TESS_OK) {
         tess_view_destroy(created);
@@ -54,102 +94,14 @@ void tess_view_destroy(tess_view *view) {
     }
     tess_buffer_release(renderer, &view->exported);
     tess_plan_clear(&view->plan);
+    tess_resolve_release(&view->resolve);
     tess_shading_release(&view->shading);
+    tess_illumination_release(&view->illumination);
     tess_visibility_release(&view->visibility);
+    tess_shadows_release(&view->shadows);
     tess_lists_release(renderer, &view->lists);
+    tess_buffer_release(renderer, &view->frame_record);
     tess_release(&renderer->allocator, view);
-}
-
-tess_frame_desc tess_frame_defaults(void) {
-    return (tess_frame_desc){.lod_error = 1.0f, .culls = TESS_CULL_ALL};
-}
-
-static tess_status check_frame(const tess_frame_desc *frame, tess_error *error) {
-    const tess_choice_check choices[] = {
-        {"culls", frame->culls, TESS_CULL_ALL},
-        {"raster", frame->raster, TESS_RASTER_HARDWARE},
-        {"show", frame->show, TESS_SHOW_OVERDRAW},
-        {"tonemap", frame->tonemap, TESS_TONEMAP_AGX},
-        {"background", frame->background, TESS_BACKGROUND_TRANSPARENT},
-    };
-    TESS_TRY(tess_check_choices("frame", choices, TESS_COUNT(choices), error));
-    const tess_range_check ranges[] = {
-        {"lod_error", &frame->lod_error, 1, 0.0f, 1e9f},
-        {"background_colour", &frame->background_colour, 3, 0.0f, 1.0f},
-    };
-    return tess_check_ranges("frame", ranges, TESS_COUNT(ranges), error);
-}
-
-void tess_view_bind(const tess_view *view, tess_bindings *bindings) {
-    tess_lists_bind(&view->lists, bindings);
-    tess_visibility_bind(&view->visibility, bindings);
-    tess_shading_bind(&view->shading, bindings);
-}
-
-static bool is_same_key(const tess_plan_key *a, const tess_plan_key *b) {
-    return a->scene_identity == b->scene_identity && a->visibility.occlusion == b->visibility.occlusion &&
-           a->visibility.compute == b->visibility.compute && a->visibility.hardware == b->visibility.hardware &&
-           a->visibility.overdraw == b->visibility.overdraw && a->shading.inspect == b->shading.inspect &&
-           a->shading.material_kinds == b->shading.material_kinds;
-}
-
-static tess_status update_plan(tess_view *view, const tess_scene *scene, const tess_frame_desc *frame,
-                               tess_error *error) {
-    const tess_plan_key key = {
-        .scene_identity = scene->identity,
-        .visibility = tess_visibility_choose(view->renderer, frame),
-        .shading = {.material_kinds = scene->totals.material_kinds, .inspect = frame->show != TESS_SHOW_LIT},
-    };
-    bool changed = !is_same_key(&key, &view->plan_key);
-    const tess_status status = tess_lists_fit(&view->lists, scene, view->desc.max_clusters, &changed, error);
-    if (changed) {
-        tess_plan_clear(&view->plan);
-        view->repeats = 0;
-    }
-    if (status != TESS_OK || view->plan.pass_count > 0) {
-        return status;
-    }
-    TESS_TRY(tess_visibility_reserve(&view->visibility, key.visibility, error));
-    tess_bindings bindings = {0};
-    tess_scene_bind(scene, &bindings);
-    tess_view_bind(view, &bindings);
-    tess_visibility_plan(&view->visibility, &view->lists, key.visibility, &bindings, &view->plan);
-    tess_shading_plan(&view->shading, key.shading, &bindings, &view->plan);
-    view->plan_key = key;
-    return tess_plan_finish(&view->plan, error);
-}
-
-static void remember_frame(tess_view *view, const tess_scene *scene, const tess_frame_desc *frame) {
-    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a false difference only delays settling by a frame.
-    const bool is_repeat = memcmp(frame, &view->frame, sizeof *frame) == 0 && scene->revision == view->scene_revision;
-    view->repeats = is_repeat ? tess_min_u32(view->repeats, UINT32_MAX - 1) + 1 : 1;
-    view->frame = *frame;
-    view->scene_revision = scene->revision;
-    view->frame_count++;
-}
-
-tess_status tess_view_render(tess_view *view, tess_scene *scene, const tess_frame_desc *frame, tess_error *error) {
-    if (scene->renderer != view->renderer) {
-        return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "the scene and the view belong to different renderers");
-    }
-    TESS_TRY(check_frame(frame, error));
-    tess_projection projection;
-    const float aspect = (float)view->desc.width / (float)view->desc.height;
-    TESS_TRY(
-        tess_projection_from_camera(&frame->camera, aspect, tess_scene_describe(scene).bounds, &projection, error));
-    TESS_TRY(update_plan(view, scene, frame, error));
-
-    uint64_t upload_bytes = tess_scene_upload(scene);
-    upload_bytes += tess_visibility_aim(&view->visibility, &projection, frame, scene, &view->lists);
-    upload_bytes += tess_shading_prepare(&view->shading, &projection, frame, scene);
-    TESS_TRY(tess_statistics_submit_frame(&view->statistics, &view->plan, view->frame_count + 1, upload_bytes, error));
-    remember_frame(view, scene, frame);
-    return TESS_OK;
-}
-
-bool tess_view_settled(const tess_view *view) {
-    // Occlusion culling starts to work once a frame has its own history.
-    return view->repeats >= (view->plan_key.visibility.occlusion ? 2u : 1u);
 }
 
 tess_status tess_view_stats(const tess_view *view, tess_frame_stats *stats, tess_error *error) {

@@ -1,42 +1,48 @@
-// A view's insides.
+// A view's insides. view.c has its life, frame.c draws with it, and output.c reads from it.
 #ifndef TESS_RENDER_VIEW_H
 #define TESS_RENDER_VIEW_H
 
+#include "render/illumination.h"
+#include "render/resolve.h"
 #include "render/shading.h"
+#include "render/shadows.h"
 #include "render/statistics.h"
 #include "render/visibility.h"
 
 #define TESS_OUTPUTS_IN_FLIGHT 8
 
-// Everything that the plan depends on, besides the buffers of the lists.
-typedef struct tess_plan_key {
-    uint64_t scene_identity;
-    tess_visibility_options visibility;
-    tess_shading_options shading;
-} tess_plan_key;
-
 struct tess_view {
     tess_renderer *renderer;
     tess_view_desc desc;
+    tess_buffer frame_record;
     tess_lists lists;
+    tess_shadows shadows;
     tess_visibility visibility;
+    tess_illumination illumination;
     tess_shading shading;
+    tess_resolve resolve;
     tess_statistics statistics;
 
+    // The plan, and what it was made for.
     tess_plan plan;
-    tess_plan_key plan_key;
+    tess_plan_options options;
+    uint64_t binding_stamp;
 
-    // The last frame, and how many in a row have been just like it.
+    // The last frame, and how many in a row have been just like it; 0 if there is none to read.
     uint64_t frame_count;
     tess_frame_desc frame;
-    uint64_t scene_revision;
+    tess_projection projection; // Without jitter.
+    uint64_t edit_stamp;
     uint32_t repeats;
 
     tess_buffer exported;
     tess_readback outputs[TESS_OUTPUTS_IN_FLIGHT];
 };
 
-// All that the view's own buffers and textures provide.
+// Creates whatever these options need that the view does not have yet. It keeps what they do not need.
+tess_status tess_view_reserve(tess_view *view, const tess_plan_options *options, tess_error *error);
+
+// What one part of the view provides to the others.
 void tess_view_bind(const tess_view *view, tess_bindings *bindings);
 
 #endif

@@ -37,6 +37,9 @@ typedef struct tess_camera_record {
     uint32_t capacity;      // Of the candidate list and of each queue.
     uint32_t root_clusters; // Over all instances.
     float hardware_size;    // Clusters whose triangles are about this many pixels across, or more, go to the hardware.
+    uint32_t is_shadow;     // 1 for a shadow map, where every surface is two-sided and nothing is a layer.
+    uint32_t layer_count;   // 0 if the scene has no blended surface.
+    tess_uvec2 unused;
     tess_uvec4 pyramid_levels[TESS_PYRAMID_LEVELS]; // Width, height and first texel. Level 0 has half the size.
 } tess_camera_record;
 
@@ -110,8 +113,9 @@ typedef enum tess_tier {
 #define TESS_RASTER_TILE_SIZE 32u
 #define TESS_TILED_CLUSTERS_PER_WORKGROUP 128u
 
-// The queue buffer starts with each queue's length, then its length when the phase began. For each unit of capacity
-// it then has one word that the first two tiers share, one for the hardware and two for tiled clusters.
+// There is a queue for each coverage and tier. Their buffer starts with each one's length, then its length when the
+// phase began. For each coverage and unit of capacity it then has one word that the first two tiers share, one for the
+// hardware and two for tiled clusters.
 #define TESS_QUEUE_HEADER_WORDS 32u
 #define TESS_QUEUE_WORDS_PER_CLUSTER 4u
 

@@ -2,6 +2,7 @@
 #include <camera.wgsl>
 #include <cluster_attributes.wgsl>
 #include <instances.wgsl>
+#include <maths.wgsl>
 #include <pixel_id.wgsl>
 
 #resource var<storage, read> candidates: array<Candidate>;
@@ -26,21 +27,16 @@ struct Hit {
     // How the weights change from one pixel to the next. Neighbouring pixels show other triangles, so they cannot tell.
     weights_right: vec3f,
     weights_down: vec3f,
-    edges: mat2x3f, // From the first corner to the others, in the world.
+    point: vec3f,       // In the world, relative to the eye.
+    local_point: vec3f, // In the mesh's space.
+    steps: mat2x3f,     // How the point moves from one pixel to the next.
+    pixel_size: f32,    // In world units, at the point's distance.
     axes: mat3x3f,
+    stretch: f32,
     normals: mat3x3f,
     handedness: f32,
     face_normal: vec3f, // Of the front.
     is_back: bool,
-}
-
-// A vector too short to have a direction becomes `otherwise`.
-fn direction_or(vector: vec3f, otherwise: vec3f) -> vec3f {
-    let longest = max(abs(vector.x), max(abs(vector.y), abs(vector.z)));
-    if longest < 1e-30 {
-        return otherwise;
-    }
-    return normalize(vector / longest);
 }
 
 // The change in the corners' weights for a move within the triangle's plane.
@@ -64,30 +60,36 @@ fn find_hit(id: u32, pixel: vec2f) -> Hit {
     hit.corners = cluster_triangle(hit.cluster, id_triangle(id));
     hit.axes = placement.axes;
     hit.normals = normal_matrix(instance, placement);
+    hit.stretch = instance.stretch;
     hit.handedness = instance.handedness;
 
     let first = cluster_position(hit.cluster, hit.corners.x);
-    hit.edges = mat2x3f(
-        placement.axes * (cluster_position(hit.cluster, hit.corners.y) - first),
-        placement.axes * (cluster_position(hit.cluster, hit.corners.z) - first),
+    let local_edges = mat2x3f(
+        cluster_position(hit.cluster, hit.corners.y) - first,
+        cluster_position(hit.cluster, hit.corners.z) - first,
     );
+    let edges = placement.axes * local_edges;
     let ray = pixel_ray(pixel);
-    let spanned = cross(hit.edges[0], hit.edges[1]);
+    let spanned = cross(edges[0], edges[1]);
     let normal = direction_or(spanned, -normalize(ray.direction));
     hit.face_normal = normal * instance.handedness;
     hit.is_back = dot(hit.face_normal, ray.direction) > 0.0;
 
     let area = max(dot(spanned, normal), 1e-30);
-    let gradients = mat2x3f(cross(hit.edges[1], normal) / area, cross(normal, hit.edges[0]) / area);
+    let gradients = mat2x3f(cross(edges[1], normal) / area, cross(normal, edges[0]) / area);
     let corner = place_point(placement, first);
     let point = meet_plane(ray.origin - corner, ray.direction, normal);
-    let view_distance = dot(point + corner, camera.forward);
-    let steps = pixel_steps(view_distance);
-    hit.weights_right = weight_change(gradients, meet_plane(steps[0], ray.direction, normal));
-    hit.weights_down = weight_change(gradients, meet_plane(steps[1], ray.direction, normal));
     // Snapping can give a sliver a pixel whose centre lies outside it.
     let weights = saturate(vec3f(1.0, 0.0, 0.0) + weight_change(gradients, point));
     hit.weights = weights / max(weights.x + weights.y + weights.z, 1e-6);
+    hit.point = corner + edges * hit.weights.yz;
+    hit.local_point = first + local_edges * hit.weights.yz;
+
+    let steps = pixel_steps(dot(hit.point, camera.forward));
+    hit.pixel_size = length(steps[1]);
+    hit.steps = mat2x3f(meet_plane(steps[0], ray.direction, normal), meet_plane(steps[1], ray.direction, normal));
+    hit.weights_right = weight_change(gradients, hit.steps[0]);
+    hit.weights_down = weight_change(gradients, hit.steps[1]);
     return hit;
 }
 

@@ -123,11 +123,6 @@ static tess_vec4 distance_along(tess_vec3 axis, tess_vec3 eye_to_origin, float s
     return tess_vec4_make(tess_vec3_scale(axis, scale), tess_vec3_dot(axis, eye_to_origin) * scale + bias);
 }
 
-static tess_vec4 add_scaled(tess_vec4 base, tess_vec4 other, float factor) {
-    return tess_vec4_make(tess_vec3_add(tess_vec4_xyz(base), tess_vec3_scale(tess_vec4_xyz(other), factor)),
-                          base.w + other.w * factor);
-}
-
 tess_mat4 tess_projection_matrix(const tess_projection *projection, tess_vec3 origin) {
     const tess_vec3 offset = tess_vec3_subtract(origin, projection->eye);
     tess_vec4 z = {.w = projection->near_plane};
@@ -137,9 +132,9 @@ tess_mat4 tess_projection_matrix(const tess_projection *projection, tess_vec3 or
         z = distance_along(projection->forward, offset, -1.0f / range, projection->far_plane / range);
         w = (tess_vec4){.w = 1.0f};
     }
-    const tess_vec4 x = add_scaled(distance_along(projection->right, offset, 1.0f / projection->half_width, 0.0f), w,
-                                   projection->jitter.x);
-    const tess_vec4 y = add_scaled(distance_along(projection->up, offset, 1.0f / projection->half_height, 0.0f), w,
-                                   projection->jitter.y);
+    const tess_vec4 x = tess_vec4_add_scaled(
+        distance_along(projection->right, offset, 1.0f / projection->half_width, 0.0f), w, projection->jitter.x);
+    const tess_vec4 y = tess_vec4_add_scaled(
+        distance_along(projection->up, offset, 1.0f / projection->half_height, 0.0f), w, projection->jitter.y);
     return (tess_mat4){{x.x, y.x, z.x, w.x, x.y, y.y, z.y, w.y, x.z, y.z, z.z, w.z, x.w, y.w, z.w, w.w}};
 }

@@ -50,7 +50,7 @@ static tess_instance_record *place(tess_scene *scene, uint32_t slot, const tess_
     record->stretch = fmaxf(tess_mat4_largest_stretch(transform), LEAST_STRETCH);
     const tess_box bounds = placed_bounds(scene->meshes[scene->instance_meshes[slot]].bounds, transform);
     scene->totals.bounds = tess_box_include(tess_box_include(scene->totals.bounds, bounds.min), bounds.max);
-    scene->revision++;
+    tess_scene_note_edit(scene);
     return record;
 }
 

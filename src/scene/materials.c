@@ -3,6 +3,9 @@
 #include "base/range_check.h"
 #include "scene/scene.h"
 
+#define LEAST_VISIBLE_OPACITY (0.5f / 255.0f)
+#define LEAST_SHADOWING_OPACITY 0.5f
+
 tess_status tess_scene_material_slot(const tess_scene *scene, tess_material material, uint32_t otherwise,
                                      uint32_t *slot, tess_error *error) {
     if (material.slot == 0 && material.generation == 0) {
@@ -18,36 +21,154 @@ tess_status tess_scene_material_slot(const tess_scene *scene, tess_material mate
 
 static tess_status check_material(const tess_material_desc *desc, tess_error *error) {
     const tess_range_check checks[] = {
-        {"base_colour", &desc->base_colour, 3, 0.0f, FLT_MAX}, {"opacity", &desc->opacity, 1, 0.0f, 1.0f},
-        {"metalness", &desc->metalness, 1, 0.0f, 1.0f},        {"roughness", &desc->roughness, 1, 0.0f, 1.0f},
+        {"base_colour", &desc->base_colour, 3, 0.0f, FLT_MAX},
+        {"opacity", &desc->opacity, 1, 0.0f, 1.0f},
+        {"metalness", &desc->metalness, 1, 0.0f, 1.0f},
+        {"roughness", &desc->roughness, 1, 0.0f, 1.0f},
         {"emission", &desc->emission, 3, 0.0f, FLT_MAX},
+        {"alpha_cutoff", &desc->alpha_cutoff, 1, 0.0f, FLT_MAX},
+        {"normal_scale", &desc->normal_scale, 1, -FLT_MAX, FLT_MAX},
+        {"occlusion_strength", &desc->occlusion_strength, 1, 0.0f, 1.0f},
+        {"ior", &desc->ior, 1, 1.0f, FLT_MAX},
+        {"specular", &desc->specular, 1, 0.0f, 1.0f},
+        {"specular_colour", &desc->specular_colour, 3, 0.0f, FLT_MAX},
+        {"transmission", &desc->transmission, 1, 0.0f, 1.0f},
+        {"thickness", &desc->thickness, 1, 0.0f, FLT_MAX},
+        {"sheen_colour", &desc->sheen_colour, 3, 0.0f, 1.0f},
+        {"sheen_roughness", &desc->sheen_roughness, 1, 0.0f, 1.0f},
+        {"clearcoat", &desc->clearcoat, 1, 0.0f, 1.0f},
+        {"clearcoat_roughness", &desc->clearcoat_roughness, 1, 0.0f, 1.0f},
+        {"clearcoat_normal_scale", &desc->clearcoat_normal_scale, 1, -FLT_MAX, FLT_MAX},
+        {"grain", &desc->grain, 1, 0.0f, 1.0f},
+        {"relief", &desc->relief, 1, 0.0f, 1.0f},
+        {"grain_size", &desc->grain_size, 1, 1e-15f, FLT_MAX},
     };
-    return tess_check_ranges("material", checks, TESS_COUNT(checks), error);
+    TESS_TRY(tess_check_ranges("material", checks, TESS_COUNT(checks), error));
+    const tess_choice_check mode = {"alpha_mode", desc->alpha_mode, TESS_ALPHA_BLEND};
+    return tess_check_choices("material", &mode, 1, error);
 }
 
-static void write_material(tess_scene *scene, uint32_t slot, const tess_material_desc *desc) {
-    tess_material_record *record = tess_table_edit(&scene->materials, slot);
+static tess_status describe_map(const tess_scene *scene, const tess_map_desc *desc, tess_map_record *record,
+                                tess_error *error) {
+    const tess_range_check ranges[] = {
+        {"scale", desc->scale, 2, -FLT_MAX, FLT_MAX},
+        {"rotation", &desc->rotation, 1, -FLT_MAX, FLT_MAX},
+        {"offset", desc->offset, 2, -FLT_MAX, FLT_MAX},
+    };
+    TESS_TRY(tess_check_ranges("map", ranges, TESS_COUNT(ranges), error));
+    const tess_choice_check choices[] = {
+        {"uv_set", desc->uv_set, TESS_UV_SETS - 1},
+        {"wrap_u", desc->wrap_u, TESS_WRAP_MIRROR},
+        {"wrap_v", desc->wrap_v, TESS_WRAP_MIRROR},
+    };
+    TESS_TRY(tess_check_choices("map", choices, TESS_COUNT(choices), error));
+    const tess_scene_texture *texture = NULL;
+    TESS_TRY(tess_scene_find_texture(scene, desc->texture, &texture, error));
+    const float cosine = cosf(desc->rotation);
+    const float sine = sinf(desc->rotation);
+    *record = (tess_map_record){
+        .u_row = {cosine * desc->scale[0], sine * desc->scale[1], desc->offset[0]},
+        .v_row = {-sine * desc->scale[0], cosine * desc->scale[1], desc->offset[1]},
+        .first_page = texture->first_page,
+        .flags = (texture->desc.linear ? 0 : TESS_MAP_IS_SRGB) | (desc->nearest ? TESS_MAP_IS_NEAREST : 0) |
+                 (desc->uv_set == 1 ? TESS_MAP_USES_UV1 : 0),
+        .size = {texture->desc.image.width, texture->desc.image.height},
+        .wrap = {desc->wrap_u, desc->wrap_v},
+    };
+    return TESS_OK;
+}
+
+static tess_material_kind choose_kind(const tess_material_desc *desc, uint32_t map_mask) {
+    if (desc->unlit) {
+        return TESS_KIND_UNLIT;
+    }
+    if (desc->clearcoat > 0.0f || tess_vec3_length(desc->sheen_colour) > 0.0f) {
+        return TESS_KIND_COATED;
+    }
+    return map_mask != 0 ? TESS_KIND_TEXTURED : TESS_KIND_PLAIN;
+}
+
+static void choose_coverage(const tess_material_desc *desc, tess_material_record *record) {
+    const uint32_t solid = 1u << TESS_COVERAGE_SOLID;
+    const uint32_t cutout = 1u << TESS_COVERAGE_CUTOUT;
+    const uint32_t layer = 1u << TESS_COVERAGE_LAYER;
+    const bool is_cutout = desc->alpha_mode == TESS_ALPHA_CUTOUT;
+    const bool blends = desc->alpha_mode == TESS_ALPHA_BLEND;
+    if (record->transmission > 0.0f) {
+        // Glass casts no shadow.
+        record->coverages = (tess_uvec2){layer, 0};
+        record->solid_from = (tess_vec2){FLT_MAX, FLT_MAX};
+        record->layer_from = is_cutout ? desc->alpha_cutoff : blends ? LEAST_VISIBLE_OPACITY : -1.0f;
+    } else if (blends) {
+        // Where it is opaque, or not there at all, it spends none of a pixel's few layers.
+        record->solid_from = (tess_vec2){1.0f - LEAST_VISIBLE_OPACITY, LEAST_SHADOWING_OPACITY};
+        record->coverages.x = layer | (desc->opacity >= record->solid_from.x ? cutout : 0);
+        record->coverages.y = desc->opacity >= record->solid_from.y ? cutout : 0;
+        record->layer_from = LEAST_VISIBLE_OPACITY;
+    } else {
+        record->coverages = is_cutout ? (tess_uvec2){cutout, cutout} : (tess_uvec2){solid, solid};
+        record->solid_from = (tess_vec2){desc->alpha_cutoff, desc->alpha_cutoff};
+    }
+}
+
+static tess_status describe_material(const tess_scene *scene, const tess_material_desc *desc,
+                                     tess_material_record *record, tess_error *error) {
+    TESS_TRY(check_material(desc, error));
     *record = (tess_material_record){
         .base_colour = tess_vec4_make(desc->base_colour, desc->opacity),
         .emission = desc->emission,
-        .flags = desc->two_sided ? TESS_MATERIAL_TWO_SIDED : 0,
+        .flags = (desc->two_sided ? TESS_MATERIAL_TWO_SIDED : 0) | (desc->night_only ? TESS_MATERIAL_NIGHT_ONLY : 0) |
+                 (desc->alpha_mode == TESS_ALPHA_BLEND ? TESS_MATERIAL_BLENDS : 0),
         .metalness = desc->metalness,
         .roughness = desc->roughness,
-        .kind = desc->unlit ? TESS_KIND_UNLIT : TESS_KIND_PLAIN,
+        .specular_colour = desc->specular_colour,
+        .specular = desc->specular,
+        .sheen_colour = desc->sheen_colour,
+        .sheen_roughness = desc->sheen_roughness,
+        .ior = desc->ior,
+        .transmission = desc->unlit ? 0.0f : desc->transmission,
+        .thickness = desc->thickness,
+        .occlusion_strength = desc->occlusion_strength,
+        .normal_scale = desc->normal_scale,
+        .clearcoat = desc->clearcoat,
+        .clearcoat_roughness = desc->clearcoat_roughness,
+        .clearcoat_normal_scale = desc->clearcoat_normal_scale,
+        .grain = desc->grain,
+        .relief = desc->relief,
+        .grain_size = desc->grain_size,
     };
-    scene->totals.material_kinds |= 1u << record->kind;
-    scene->revision++;
+    for (uint32_t map = 0; map < TESS_MAP_COUNT; map++) {
+        if (desc->maps[map].texture.generation != 0 || desc->maps[map].texture.slot != 0) {
+            TESS_TRY(describe_map(scene, &desc->maps[map], &record->maps[map], error));
+            record->map_mask |= 1u << map;
+        }
+    }
+    record->kind = choose_kind(desc, record->map_mask);
+    choose_coverage(desc, record);
+    return TESS_OK;
+}
+
+static tess_status write_material(tess_scene *scene, uint32_t slot, const tess_material_desc *desc, tess_error *error) {
+    tess_material_record record;
+    TESS_TRY(describe_material(scene, desc, &record, error));
+    *(tess_material_record *)tess_table_edit(&scene->materials, slot) = record;
+    scene->totals.material_kinds |= 1u << record.kind;
+    scene->totals.coverages[0] |= record.coverages.x;
+    scene->totals.coverages[1] |= record.coverages.y;
+    scene->totals.has_transmission |= record.transmission > 0.0f;
+    tess_scene_note_edit(scene);
+    return TESS_OK;
 }
 
 tess_status tess_scene_add_material(tess_scene *scene, const tess_material_desc *desc, tess_material *material,
                                     tess_error *error) {
-    TESS_TRY(check_material(desc, error));
     if (scene->materials.count == scene->materials.capacity) {
         return TESS_FAIL(error, TESS_ERROR_CAPACITY, "the scene already has its %u materials; raise max_materials",
                          scene->materials.capacity - 1);
     }
-    const uint32_t slot = scene->materials.count++;
-    write_material(scene, slot, desc);
+    const uint32_t slot = scene->materials.count;
+    TESS_TRY(write_material(scene, slot, desc, error));
+    scene->materials.count++;
     if (material != NULL) {
         *material = (tess_material){.slot = slot, .generation = TESS_FIRST_GENERATION};
     }
@@ -61,7 +182,5 @@ tess_status tess_scene_set_material(tess_scene *scene, tess_material material, c
     if (slot == 0) {
         return TESS_FAIL(error, TESS_ERROR_STALE_HANDLE, "a zeroed handle names no material to change");
     }
-    TESS_TRY(check_material(desc, error));
-    write_material(scene, slot, desc);
-    return TESS_OK;
+    return write_material(scene, slot, desc, error);
 }

@@ -1,11 +1,13 @@
 // Adding a whole model to a scene.
 #include "base/maths.h"
+#include "scene/model_textures.h"
 #include "scene/scene.h"
 
 // The handles that the model's indices have become.
 typedef struct model_handles {
     tess_material *materials;
     tess_mesh *meshes;
+    tess_texture *textures; // TESS_MAP_COUNT for each material.
 } model_handles;
 
 static uint32_t copy_count(const tess_model_desc *desc) {
@@ -21,6 +23,8 @@ void tess_scene_make_room(tess_scene_desc *capacities, const tess_model_desc *de
     capacities->max_instances = raised(capacities->max_instances, (uint64_t)model->instance_count * copy_count(desc));
     capacities->max_meshes = raised(capacities->max_meshes, model->mesh_count);
     capacities->max_materials = raised(capacities->max_materials, model->material_count);
+    capacities->max_lights = raised(capacities->max_lights, (uint64_t)model->light_count * copy_count(desc));
+    tess_model_textures_make_room(capacities, model);
     for (uint32_t mesh = 0; mesh < model->mesh_count; mesh++) {
         capacities->geometry_bytes += tess_hierarchy_describe(desc->hierarchies[mesh]).device_bytes;
     }
@@ -74,6 +78,35 @@ static tess_status add_instance(tess_scene *scene, const tess_model_desc *desc, 
     return tess_scene_add_instance(scene, &placed, NULL, error);
 }
 
+static tess_status add_light(tess_scene *scene, const tess_model_desc *desc, uint32_t copy, uint32_t index,
+                             tess_error *error) {
+    tess_light_desc light = desc->model->lights[index];
+    if (desc->placements == NULL) {
+        return tess_scene_add_light(scene, &light, NULL, error);
+    }
+    const bool is_directional = light.kind == TESS_LIGHT_DIRECTIONAL;
+    if (is_directional && copy > 0) {
+        // It reaches every copy already.
+        return TESS_OK;
+    }
+    tess_mat4 placement = desc->placements[copy];
+    const float stretch = tess_mat4_largest_stretch(&placement);
+    light.position = tess_mat4_transform_point(placement, light.position);
+    placement.m[12] = placement.m[13] = placement.m[14] = 0.0f;
+    light.direction = tess_mat4_transform_point(placement, light.direction);
+    // A scaled copy is to look the same.
+    light.range *= stretch;
+    light.intensity = tess_vec3_scale(light.intensity, is_directional ? 1.0f : stretch * stretch);
+    return tess_scene_add_light(scene, &light, NULL, error);
+}
+
+static tess_status add_material(tess_scene *scene, const tess_model *model, const model_handles *handles,
+                                uint32_t index, tess_error *error) {
+    tess_material_desc material = model->materials[index].desc;
+    TESS_TRY(tess_model_textures_add(scene, model, index, handles->textures, &material, error));
+    return tess_scene_add_material(scene, &material, &handles->materials[index], error);
+}
+
 static tess_status blame(tess_status status, const char *part, uint32_t index, tess_error *error) {
     if (status != TESS_OK) {
         tess_error_prefix(error, "the model's %s %u: ", part, index);
@@ -85,9 +118,7 @@ static tess_status add_parts(tess_scene *scene, const tess_model_desc *desc, con
                              tess_error *error) {
     const tess_model *model = desc->model;
     for (uint32_t index = 0; index < model->material_count; index++) {
-        const tess_material_desc *material = &model->materials[index].desc;
-        TESS_TRY(blame(tess_scene_add_material(scene, material, &handles->materials[index], error), "material", index,
-                       error));
+        TESS_TRY(blame(add_material(scene, model, handles, index, error), "material", index, error));
     }
     for (uint32_t index = 0; index < model->mesh_count; index++) {
         TESS_TRY(blame(add_mesh(scene, desc, handles, index, error), "mesh", index, error));
@@ -95,6 +126,9 @@ static tess_status add_parts(tess_scene *scene, const tess_model_desc *desc, con
     for (uint32_t copy = 0; copy < copy_count(desc); copy++) {
         for (uint32_t index = 0; index < model->instance_count; index++) {
             TESS_TRY(blame(add_instance(scene, desc, handles, copy, index, error), "instance", index, error));
+        }
+        for (uint32_t index = 0; index < model->light_count; index++) {
+            TESS_TRY(blame(add_light(scene, desc, copy, index, error), "light", index, error));
         }
     }
     return TESS_OK;
@@ -108,9 +142,10 @@ tess_status tess_scene_add_model(tess_scene *scene, const tess_model_desc *desc,
     const model_handles handles = {
         .materials = tess_allocate(allocator, desc->model->material_count, sizeof(tess_material)),
         .meshes = tess_allocate(allocator, desc->model->mesh_count, sizeof(tess_mesh)),
+        .textures = tess_allocate(allocator, desc->model->material_count, sizeof(tess_texture[TESS_MAP_COUNT])),
     };
     const tess_scene before = *scene;
-    const bool has_memory = handles.materials != NULL && handles.meshes != NULL;
+    const bool has_memory = handles.materials != NULL && handles.meshes != NULL && handles.textures != NULL;
     const tess_status status =
         has_memory ? add_parts(scene, desc, &handles, error) : TESS_OUT_OF_MEMORY(error, "a model's handles");
     if (status != TESS_OK) {
@@ -118,8 +153,10 @@ tess_status tess_scene_add_model(tess_scene *scene, const tess_model_desc *desc,
         scene->totals = before.totals;
         scene->instances.count = before.instances.count;
         scene->materials.count = before.materials.count;
+        scene->lights.count = before.lights.count;
     }
     tess_release(allocator, handles.materials);
     tess_release(allocator, handles.meshes);
+    tess_release(allocator, handles.textures);
     return status;
 }

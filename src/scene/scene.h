@@ -5,11 +5,14 @@
 #include "gpu/bindings.h"
 #include "scene/scene_shared.h"
 #include "scene/table.h"
+#include "scene/texture_pool.h"
 
 #include <tessera/scene.h>
 
 // One workgroup selects 256 instances, and a dispatch has at most 65,535 of them.
 #define TESS_MAX_INSTANCES (256u * 65535u)
+
+#define TESS_MAX_LIGHTS 16384u
 
 // Nothing is ever removed from a scene, so a slot has only its first occupant.
 #define TESS_FIRST_GENERATION 1u
@@ -31,12 +34,24 @@ typedef struct tess_scene_totals {
     uint64_t root_clusters;
     tess_box bounds;
     uint32_t material_kinds; // A bit for each tess_material_kind that a material has had.
+    uint32_t coverages[2];   // The same for each tess_coverage, under a camera and in a shadow map.
+    bool has_transmission;
+    uint32_t textures;
+    uint32_t texture_pages;
 } tess_scene_totals;
+
+typedef struct tess_scene_texture {
+    uint32_t first_page;
+    tess_texture_desc desc; // Without its pixels.
+} tess_scene_texture;
 
 struct tess_scene {
     tess_renderer *renderer;
-    uint64_t identity; // Differs from that of every other scene of the renderer, past ones too.
-    uint64_t revision; // Counts edits.
+
+    // Stamps from tess_gpu_stamp, renewed when a resource that passes bind is replaced, when the light that the probe
+    // gathers changes, and with every edit.
+    uint64_t binding_stamp, probe_stamp, edit_stamp;
+
     uint64_t unreported_upload_bytes;
     tess_scene_totals totals;
 
@@ -49,8 +64,20 @@ struct tess_scene {
 
     tess_table materials; // Slot 0 is the default material.
 
+    tess_texture_pool pool;
+    tess_scene_texture *textures;
+    uint32_t texture_capacity;
+    uint32_t texture_page_capacity;
+
+    tess_table lights;
+
     tess_environment_record environment;
+    tess_surface probe_image; // A single texel while there is none.
 };
+
+static inline void tess_scene_note_edit(tess_scene *scene) {
+    scene->edit_stamp = tess_gpu_stamp(scene->renderer);
+}
 
 // Sends the edits that are waiting, and returns how many bytes have been sent since the last call.
 uint64_t tess_scene_upload(tess_scene *scene);
@@ -60,5 +87,8 @@ void tess_scene_bind(const tess_scene *scene, tess_bindings *bindings);
 // The slot of a material, where a zeroed handle means `otherwise`.
 tess_status tess_scene_material_slot(const tess_scene *scene, tess_material material, uint32_t otherwise,
                                      uint32_t *slot, tess_error *error);
+
+tess_status tess_scene_find_texture(const tess_scene *scene, tess_texture handle, const tess_scene_texture **texture,
+                                    tess_error *error);
 
 #endif

@@ -4,6 +4,8 @@
 
 #include "base/shader_types.h"
 
+#include <tessera/material.h>
+
 // In an instance's record: it uses its mesh's materials.
 #define TESS_NO_MATERIAL 0xffffffffu
 
@@ -20,10 +22,43 @@ typedef enum tess_material_kind {
     TESS_KIND_BACKGROUND,
     TESS_KIND_UNLIT,
     TESS_KIND_PLAIN,
+    TESS_KIND_TEXTURED,
+    TESS_KIND_COATED, // With sheen or a clear coat.
     TESS_KIND_COUNT
 } tess_material_kind;
 
+// Ways to rasterise a cluster. A blended one is also a cutout, for the parts of it that are opaque.
+typedef enum tess_coverage {
+    TESS_COVERAGE_SOLID,
+    TESS_COVERAGE_CUTOUT,
+    TESS_COVERAGE_LAYER,
+    TESS_COVERAGE_COUNT
+} tess_coverage;
+
+// Textures are cut into square pages, which lie in one array texture. A page's border repeats its neighbours' texels,
+// so the sampler can filter up to its edge. A texture's pages follow each other, level after level and row after row.
+// The levels from TESS_TAIL_SIZE down share its last page, side by side.
+#define TESS_PAGE_SIZE 64u
+#define TESS_PAGE_STRIDE 66u
+#define TESS_PAGES_ACROSS 32u
+#define TESS_TAIL_SIZE 16u
+
+#define TESS_MAP_IS_SRGB 1u
+#define TESS_MAP_IS_NEAREST 2u
+#define TESS_MAP_USES_UV1 4u
+
+typedef struct tess_map_record {
+    tess_vec3 u_row; // The transformed u is the dot product of this and (u, v, 1).
+    uint32_t first_page;
+    tess_vec3 v_row;
+    uint32_t flags;
+    tess_uvec2 size;
+    tess_uvec2 wrap;
+} tess_map_record;
+
 #define TESS_MATERIAL_TWO_SIDED 1u
+#define TESS_MATERIAL_NIGHT_ONLY 2u
+#define TESS_MATERIAL_BLENDS 4u
 
 typedef struct tess_material_record {
     tess_vec4 base_colour; // With the opacity.
@@ -32,16 +67,66 @@ typedef struct tess_material_record {
     float metalness;
     float roughness;
     uint32_t kind;
-    uint32_t unused;
+    uint32_t map_mask; // A bit for each map that it has.
+    tess_vec3 specular_colour;
+    float specular;
+    tess_vec3 sheen_colour;
+    float sheen_roughness;
+    float ior;
+    float transmission;
+    float thickness;
+    float occlusion_strength;
+    float normal_scale;
+    float clearcoat;
+    float clearcoat_roughness;
+    float clearcoat_normal_scale;
+    float grain;
+    float relief;
+    float grain_size;
+    float layer_from; // The least opacity that is drawn as a layer.
+    // For a camera and for a shadow map: a bit for each tess_coverage, and the least opacity that is drawn as solid.
+    tess_uvec2 coverages;
+    tess_vec2 solid_from;
+    tess_map_record maps[TESS_MAP_COUNT];
 } tess_material_record;
+
+// Zero range marks a directional light.
+typedef struct tess_light_record {
+    tess_vec3 position;
+    float range;
+    tess_vec3 intensity;
+    float cone_scale; // The cone's factor is the cosine from its axis, times this, plus the offset.
+    tess_vec3 direction;
+    float cone_offset;
+    tess_uvec3 unused;
+    uint32_t is_night_only;
+} tess_light_record;
 
 typedef struct tess_environment_record {
     tess_vec3 sun_direction;
     float exposure;
     tess_vec3 sun_irradiance;
+    float emissive_gain;
+    tess_vec3 sky_radiance;
+    float night;
+    tess_vec3 horizon_radiance;
+    float softbox_radiance;
+    tess_vec3 ground_radiance;
+    float cloud_cover;
+    tess_vec3 ambient_above;
+    float probe_gain;
+    tess_vec3 ambient_below;
+    float probe_rotation;
+    tess_vec3 fog_radiance;
+    float fog_density;
+    tess_vec3 water_radiance;
+    float water_level;
+    tess_vec3 water_absorption;
+    uint32_t has_probe_image;
+    float fog_height_density;
+    float fog_height;
+    float fog_thickness;
     uint32_t unused;
-    tess_vec4 sky_radiance;
-    tess_vec4 ground_radiance;
 } tess_environment_record;
 
 #endif

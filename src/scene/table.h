@@ -2,7 +2,7 @@
 #ifndef TESS_SCENE_TABLE_H
 #define TESS_SCENE_TABLE_H
 
-#include "gpu/resources.h"
+#include "gpu/buffer.h"
 
 typedef struct tess_table {
     tess_buffer buffer;

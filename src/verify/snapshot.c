@@ -35,8 +35,7 @@ tess_status tess_snapshot_take(tess_view *view, const tess_scene *scene, tess_sn
         .instances = (const void *)scene->instances.records,
         .materials = (const void *)scene->materials.records,
     };
-    if (view->repeats == 0 || view->plan_key.scene_identity != scene->identity ||
-        view->scene_revision != scene->revision) {
+    if (view->repeats == 0 || view->edit_stamp != scene->edit_stamp) {
         return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT,
                          "the view's last frame is not of this scene as it is now; render it first");
     }

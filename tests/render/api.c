@@ -1,5 +1,5 @@
 // The renderer's contracts with its host: errors, statistics and asynchronous results.
-#include "gpu/resources.h"
+#include "gpu/buffer.h"
 #include "render/fixture.h"
 
 static void bad_requests_name_their_cause(void **state) {

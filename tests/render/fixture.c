@@ -29,6 +29,9 @@ stage open_stage(tess_renderer *renderer, uint32_t width, uint32_t height, const
     renew_view(&set, 0);
     set.frame.background = TESS_BACKGROUND_TRANSPARENT;
     set.frame.tonemap = TESS_TONEMAP_NONE;
+    set.frame.shadows.enabled = false;
+    set.frame.ambient_occlusion = false;
+    set.frame.antialiasing = TESS_ANTIALIASING_NONE;
     set.frame.camera = (tess_camera){.eye = {0, 0, 5}, .fov_degrees = 45};
     return set;
 }

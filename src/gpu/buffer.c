@@ -1,4 +1,4 @@
-#include "gpu/resources.h"
+#include "gpu/buffer.h"
 
 #include "base/maths.h"
 
@@ -60,48 +60,4 @@ tess_status tess_buffers_reserve(tess_renderer *renderer, const tess_buffer_need
                                     need->buffer, error));
     }
     return TESS_OK;
-}
-
-static uint32_t texel_bytes(WGPUTextureFormat format) {
-    switch (format) {
-    case WGPUTextureFormat_R8Unorm:
-        return 1;
-    case WGPUTextureFormat_RGBA16Float:
-        return 8;
-    default:
-        return 4;
-    }
-}
-
-tess_status tess_surface_create(tess_renderer *renderer, const tess_surface_desc *desc, tess_surface *surface,
-                                tess_error *error) {
-    const WGPUTextureDescriptor descriptor = {
-        .label = TESS_STRING(desc->label),
-        .usage = desc->usage != 0 ? desc->usage : WGPUTextureUsage_StorageBinding | WGPUTextureUsage_TextureBinding,
-        .dimension = WGPUTextureDimension_2D,
-        .size = {.width = desc->width, .height = desc->height, .depthOrArrayLayers = 1},
-        .format = desc->format,
-        .mipLevelCount = 1,
-        .sampleCount = 1,
-    };
-    tess_gpu_begin_checks(renderer);
-    *surface = (tess_surface){.handle = wgpuDeviceCreateTexture(renderer->device, &descriptor)};
-    surface->view = wgpuTextureCreateView(surface->handle, NULL);
-    surface->bytes = (uint64_t)desc->width * desc->height * texel_bytes(desc->format);
-    renderer->device_bytes += surface->bytes;
-    const tess_status status = tess_gpu_end_checks(renderer, error);
-    if (status != TESS_OK) {
-        tess_surface_release(renderer, surface);
-        tess_error_prefix(error, "%s: ", desc->label);
-    }
-    return status;
-}
-
-void tess_surface_release(tess_renderer *renderer, tess_surface *surface) {
-    if (surface->handle != NULL) {
-        wgpuTextureViewRelease(surface->view);
-        wgpuTextureRelease(surface->handle);
-        renderer->device_bytes -= surface->bytes;
-    }
-    *surface = (tess_surface){0};
 }

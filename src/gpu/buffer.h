@@ -1,6 +1,6 @@
-// Buffers and textures, counted in the renderer's total. Releasing zeroes one, and accepts a zeroed one.
-#ifndef TESS_GPU_RESOURCES_H
-#define TESS_GPU_RESOURCES_H
+// Buffers, counted in the renderer's total. Releasing zeroes one, and accepts a zeroed one.
+#ifndef TESS_GPU_BUFFER_H
+#define TESS_GPU_BUFFER_H
 
 #include "gpu/renderer.h"
 
@@ -30,23 +30,5 @@ typedef struct tess_buffer_need {
 // sets `changed`, which may be NULL. Buffers that grow get room to spare, so that they rarely grow again.
 tess_status tess_buffers_reserve(tess_renderer *renderer, const tess_buffer_need *needs, size_t count, bool *changed,
                                  tess_error *error);
-
-// A two-dimensional texture, with a view of all of it.
-typedef struct tess_surface {
-    WGPUTexture handle;
-    WGPUTextureView view;
-    uint64_t bytes;
-} tess_surface;
-
-typedef struct tess_surface_desc {
-    const char *label;
-    uint32_t width, height;
-    WGPUTextureFormat format;
-    WGPUTextureUsage usage; // Default: written and sampled by shaders.
-} tess_surface_desc;
-
-tess_status tess_surface_create(tess_renderer *renderer, const tess_surface_desc *desc, tess_surface *surface,
-                                tess_error *error);
-void tess_surface_release(tess_renderer *renderer, tess_surface *surface);
 
 #endif

@@ -1,0 +1,108 @@
+#include "gpu/surface.h"
+
+#include "base/maths.h"
+
+uint32_t tess_level_count(uint32_t width, uint32_t height) {
+    uint32_t count = 1;
+    for (uint32_t size = tess_max_u32(width, height); size > 1; size /= 2) {
+        count++;
+    }
+    return count;
+}
+
+static uint32_t texel_bytes(WGPUTextureFormat format) {
+    switch (format) {
+    case WGPUTextureFormat_R8Unorm:
+        return 1;
+    case WGPUTextureFormat_RGBA16Float:
+        return 8;
+    default:
+        return 4;
+    }
+}
+
+tess_status tess_surface_create(tess_renderer *renderer, const tess_surface_desc *desc, tess_surface *surface,
+                                tess_error *error) {
+    const WGPUTextureDescriptor descriptor = {
+        .label = TESS_STRING(desc->label),
+        .usage = desc->usage != 0 ? desc->usage : WGPUTextureUsage_StorageBinding | WGPUTextureUsage_TextureBinding,
+        .dimension = WGPUTextureDimension_2D,
+        .size = {.width = desc->width, .height = desc->height, .depthOrArrayLayers = tess_max_u32(desc->layers, 1)},
+        .format = desc->format != WGPUTextureFormat_Undefined ? desc->format : WGPUTextureFormat_RGBA16Float,
+        .mipLevelCount = desc->has_mips ? tess_level_count(desc->width, desc->height) : 1,
+        .sampleCount = 1,
+        .viewFormatCount = desc->view_format != WGPUTextureFormat_Undefined ? 1 : 0,
+        .viewFormats = &desc->view_format,
+    };
+    tess_gpu_begin_checks(renderer);
+    *surface = (tess_surface){
+        .handle = wgpuDeviceCreateTexture(renderer->device, &descriptor),
+        .width = desc->width,
+        .height = desc->height,
+        .levels = descriptor.mipLevelCount,
+        .texel_bytes = texel_bytes(descriptor.format),
+    };
+    surface->view = desc->layers > 0 ? tess_surface_view_layers(surface, descriptor.format)
+                                     : wgpuTextureCreateView(surface->handle, NULL);
+    for (uint32_t level = 0; level < surface->levels; level++) {
+        surface->bytes += (uint64_t)tess_level_size(desc->width, level) * tess_level_size(desc->height, level) *
+                          descriptor.size.depthOrArrayLayers * surface->texel_bytes;
+    }
+    renderer->device_bytes += surface->bytes;
+    const tess_status status = tess_gpu_end_checks(renderer, error);
+    if (status != TESS_OK) {
+        tess_surface_release(renderer, surface);
+        tess_error_prefix(error, "%s: ", desc->label);
+    }
+    return status;
+}
+
+tess_status tess_surface_reserve(tess_renderer *renderer, const tess_surface_desc *desc, tess_surface *surface,
+                                 tess_error *error) {
+    return surface->handle != NULL ? TESS_OK : tess_surface_create(renderer, desc, surface, error);
+}
+
+void tess_surface_release(tess_renderer *renderer, tess_surface *surface) {
+    if (surface->handle != NULL) {
+        wgpuTextureViewRelease(surface->view);
+        wgpuTextureRelease(surface->handle);
+        renderer->device_bytes -= surface->bytes;
+    }
+    *surface = (tess_surface){0};
+}
+
+void tess_surface_write(tess_renderer *renderer, const tess_surface *surface, tess_surface_region region,
+                        const void *texels, size_t row_bytes) {
+    const WGPUTexelCopyTextureInfo destination = {
+        .texture = surface->handle,
+        .mipLevel = region.level,
+        .origin = {.x = region.x, .y = region.y, .z = region.layer},
+        .aspect = WGPUTextureAspect_All,
+    };
+    const WGPUTexelCopyBufferLayout layout = {.bytesPerRow = (uint32_t)row_bytes, .rowsPerImage = region.height};
+    const WGPUExtent3D size = {.width = region.width, .height = region.height, .depthOrArrayLayers = 1};
+    const size_t bytes = row_bytes * (region.height - 1) + (size_t)region.width * surface->texel_bytes;
+    wgpuQueueWriteTexture(renderer->queue, &destination, texels, bytes, &layout, &size);
+}
+
+WGPUTextureView tess_surface_view_level(const tess_surface *surface, uint32_t level) {
+    const WGPUTextureViewDescriptor descriptor = {
+        .dimension = WGPUTextureViewDimension_2D,
+        .baseMipLevel = level,
+        .mipLevelCount = 1,
+        .arrayLayerCount = 1,
+        .aspect = WGPUTextureAspect_All,
+    };
+    return wgpuTextureCreateView(surface->handle, &descriptor);
+}
+
+WGPUTextureView tess_surface_view_layers(const tess_surface *surface, WGPUTextureFormat format) {
+    const WGPUTextureViewDescriptor descriptor = {
+        .format = format,
+        .dimension = WGPUTextureViewDimension_2DArray,
+        .mipLevelCount = WGPU_MIP_LEVEL_COUNT_UNDEFINED,
+        .arrayLayerCount = WGPU_ARRAY_LAYER_COUNT_UNDEFINED,
+        .aspect = WGPUTextureAspect_All,
+    };
+    return wgpuTextureCreateView(surface->handle, &descriptor);
+}

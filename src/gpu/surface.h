@@ -1,0 +1,55 @@
+// Two-dimensional textures, counted in the renderer's total. Releasing zeroes one, and accepts a zeroed one.
+#ifndef TESS_GPU_SURFACE_H
+#define TESS_GPU_SURFACE_H
+
+#include "gpu/renderer.h"
+
+#define TESS_USAGE_UPLOADED (WGPUTextureUsage_TextureBinding | WGPUTextureUsage_CopyDst)
+
+typedef struct tess_surface {
+    WGPUTexture handle;
+    WGPUTextureView view; // Of all of it.
+    uint32_t width, height, levels;
+    uint32_t texel_bytes;
+    uint64_t bytes;
+} tess_surface;
+
+typedef struct tess_surface_desc {
+    const char *label;
+    uint32_t width, height;
+    WGPUTextureFormat format;      // Default RGBA16Float.
+    WGPUTextureFormat view_format; // A second format that views may have.
+    WGPUTextureUsage usage;        // Default: written and sampled by shaders.
+    bool has_mips;
+    uint32_t layers; // Above zero, it is an array.
+} tess_surface_desc;
+
+// A block of texels within one level and layer.
+typedef struct tess_surface_region {
+    uint32_t level, layer;
+    uint32_t x, y, width, height;
+} tess_surface_region;
+
+tess_status tess_surface_create(tess_renderer *renderer, const tess_surface_desc *desc, tess_surface *surface,
+                                tess_error *error);
+
+// Creates it unless it exists.
+tess_status tess_surface_reserve(tess_renderer *renderer, const tess_surface_desc *desc, tess_surface *surface,
+                                 tess_error *error);
+void tess_surface_release(tess_renderer *renderer, tess_surface *surface);
+void tess_surface_write(tess_renderer *renderer, const tess_surface *surface, tess_surface_region region,
+                        const void *texels, size_t row_bytes);
+
+// The caller releases these views.
+WGPUTextureView tess_surface_view_level(const tess_surface *surface, uint32_t level);
+WGPUTextureView tess_surface_view_layers(const tess_surface *surface, WGPUTextureFormat format);
+
+// Along one side.
+static inline uint32_t tess_level_size(uint32_t size, uint32_t level) {
+    return size >> level > 0 ? size >> level : 1;
+}
+
+// Down to a single texel.
+uint32_t tess_level_count(uint32_t width, uint32_t height);
+
+#endif

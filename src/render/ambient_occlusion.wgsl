@@ -1,0 +1,100 @@
+// Screen-space ambient occlusion. Each pixel looks for its horizon in a few directions, which differ across every block
+// of 4 by 4 pixels. The second step, SMOOTH, averages such a block, leaving out what lies on other surfaces.
+#include <camera.wgsl>
+#include <frame.wgsl>
+#include <maths.wgsl>
+
+#resource var<storage, read> depth: array<f32>;
+#resource var openness_out: texture_storage_2d<rgba8unorm, write>;
+
+fn depth_at(pixel: vec2i) -> f32 {
+    return depth[pixel_index(vec2u(clamp(pixel, vec2i(0), vec2i(camera.size) - 1)))];
+}
+
+// The change in depth over one pixel, from the side on which the surface goes on. Depth is linear across a plane.
+fn depth_slope(pixel: vec2i, axis: vec2i, own: f32) -> f32 {
+    let forwards = depth_at(pixel + axis) - own;
+    let backwards = own - depth_at(pixel - axis);
+    let is_first = dot(pixel, axis) == 0;
+    let is_last = dot(pixel + axis, axis) == dot(vec2i(camera.size), axis);
+    return select(backwards, forwards, is_first || (!is_last && abs(forwards) < abs(backwards)));
+}
+
+fn depth_slopes(pixel: vec2i, own: f32) -> vec2f {
+    return vec2f(depth_slope(pixel, vec2i(1, 0), own), depth_slope(pixel, vec2i(0, 1), own));
+}
+
+#if !SMOOTH
+const DIRECTIONS = 4u;
+const STEPS = 3u;
+const DEFAULT_RADIUS = 1.0 / 12.0;
+// The sine of the lowest horizon that counts, so that the facets of a curved surface do not shade each other.
+const LOWEST_HORIZON = 0.12;
+
+fn find_openness(pixel: vec2i, own: f32) -> f32 {
+    let centre = vec2f(pixel) + 0.5;
+    let point = point_at(centre, own);
+    let pixel_size = length(pixel_steps(depth_to_distance(own))[1]);
+    let slopes = max(own + depth_slopes(pixel, own), vec2f(own * 0.5));
+    let right = (point_at(centre + vec2f(1.0, 0.0), slopes.x) - point) / pixel_size;
+    let down = (point_at(centre + vec2f(0.0, 1.0), slopes.y) - point) / pixel_size;
+    let normal = direction_or(cross(down, right), -camera.forward);
+
+    var reach = f32(camera.size.y) * DEFAULT_RADIUS;
+    if frame.ambient_occlusion_radius > 0.0 {
+        reach = min(frame.ambient_occlusion_radius / pixel_size, f32(camera.size.y) * 0.25);
+    }
+    let place = u32(pixel.x & 3) + 4u * u32(pixel.y & 3);
+    let shift = fract(f32(frame.sample_number % 64u) * vec2f(0.7548777, 0.5698403));
+    let turn = (f32(place * 7u % 16u) + shift.x) / 16.0;
+    let start = fract(f32(reverseBits(place) >> 28u) / 16.0 + shift.y);
+    var hidden = 0.0;
+    for (var direction = 0u; direction < DIRECTIONS; direction++) {
+        let angle = (f32(direction) + turn) * (2.0 * PI / f32(DIRECTIONS));
+        var horizon = 0.0;
+        for (var stride = 0u; stride < STEPS; stride++) {
+            let along = (f32(stride) + start) / f32(STEPS);
+            let other = vec2i(floor(centre + vec2f(cos(angle), sin(angle)) * (1.5 + along * along * reach)));
+            let other_depth = depth_at(other);
+            if other_depth > 0.0 && all(vec2u(other) < camera.size) {
+                let offset = (point_at(vec2f(other) + 0.5, other_depth) - point) / (pixel_size * reach);
+                let squared = max(dot(offset, offset), 1e-12);
+                let sine = (dot(normal, offset) * inverseSqrt(squared) - LOWEST_HORIZON) / (1.0 - LOWEST_HORIZON);
+                horizon = max(horizon, sine * saturate(1.5 - squared * 0.75));
+            }
+        }
+        hidden += horizon;
+    }
+    return 1.0 - hidden / f32(DIRECTIONS);
+}
+#else
+#resource var openness: texture_2d<f32>;
+
+fn find_openness(pixel: vec2i, own: f32) -> f32 {
+    let slopes = depth_slopes(pixel, own);
+    let view_distance = depth_to_distance(own);
+    // A neighbour counts while it is within a few pixels' width of this pixel's plane.
+    let tolerance = abs(own - distance_to_depth(view_distance + 6.0 * length(pixel_steps(view_distance)[1])));
+    var sum = vec2f(0.0);
+    for (var index = 0; index < 16; index++) {
+        let offset = vec2i(index % 4, index / 4) - 2 + i32(frame.sample_number % 2u);
+        let other = clamp(pixel + offset, vec2i(0), vec2i(camera.size) - 1);
+        let off_plane = abs(depth_at(other) - own - dot(slopes, vec2f(other - pixel)));
+        sum += vec2f(textureLoad(openness, other, 0).r, 1.0) * saturate(1.0 - off_plane / max(tolerance, 1e-30));
+    }
+    return sum.x / sum.y;
+}
+#endif
+
+@compute @workgroup_size(PIXEL_WORKGROUP, PIXEL_WORKGROUP)
+fn main(@builtin(global_invocation_id) pixel: vec3u) {
+    if any(pixel.xy >= camera.size) {
+        return;
+    }
+    let own = depth[pixel_index(pixel.xy)];
+    var open = 1.0;
+    if own > 0.0 {
+        open = find_openness(vec2i(pixel.xy), own);
+    }
+    textureStore(openness_out, pixel.xy, vec4f(open));
+}

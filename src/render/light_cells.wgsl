@@ -1,0 +1,27 @@
+// The cells of the view's frustum that lights are sorted into, and where things lie in the grid's buffer.
+#include <camera.wgsl>
+#include <frame.wgsl>
+
+const LIGHT_CELLS = vec3u(LIGHT_CELLS_ACROSS, LIGHT_CELLS_DOWN, LIGHT_CELLS_DEEP);
+
+// Slices grow with distance, as cells do in width. Whatever is nearer than a thousandth of the scene shares the first.
+fn light_slice(view_distance: f32) -> u32 {
+    let far = max(frame.distance_range.y, 1e-20);
+    let near = clamp(frame.distance_range.x, far * 1e-3, far * 0.99);
+    let place = log2(max(view_distance, near) / near) / log2(far / near);
+    return u32(min(place * f32(LIGHT_CELLS_DEEP), f32(LIGHT_CELLS_DEEP - 1u)));
+}
+
+fn light_cell(ndc: vec2f, view_distance: f32) -> vec3u {
+    let place = clamp((ndc * 0.5 + 0.5) * vec2f(LIGHT_CELLS.xy), vec2f(0.0), vec2f(LIGHT_CELLS.xy - 1u));
+    return vec3u(vec2u(place), light_slice(view_distance));
+}
+
+fn mask_rows_per_cell() -> u32 {
+    return (frame.light_count + LIGHTS_PER_ROW - 1u) / LIGHTS_PER_ROW;
+}
+
+fn first_mask_row(cell: vec3u) -> u32 {
+    let number = (cell.z * LIGHT_CELLS.y + cell.y) * LIGHT_CELLS.x + cell.x;
+    return frame.light_count * ROWS_PER_LIGHT + number * mask_rows_per_cell();
+}

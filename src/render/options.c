@@ -1,0 +1,99 @@
+#include "render/options.h"
+
+#include "base/maths.h"
+#include "base/range_check.h"
+
+#define DEFAULT_SHADOW_MAP_SIZE 2048u
+#define SMALLEST_SHADOW_MAP_SIZE 64u
+#define SHADOW_MAP_SIZE_STEP 8u // Which makes every map start where a binding may.
+#define DEFAULT_SHADOW_TAPS 3u
+#define MOST_SHADOW_TAPS 9u
+
+tess_frame_desc tess_frame_defaults(void) {
+    return (tess_frame_desc){
+        .lod_error = 1.0f,
+        .culls = TESS_CULL_ALL,
+        .shadows = {.enabled = true},
+        .antialiasing = TESS_ANTIALIASING_TEMPORAL,
+        .ambient_occlusion = true,
+    };
+}
+
+static tess_status check_frame(const tess_frame_desc *frame, tess_error *error) {
+    const tess_choice_check choices[] = {
+        {"culls", frame->culls, TESS_CULL_ALL},
+        {"raster", frame->raster, TESS_RASTER_HARDWARE},
+        {"show", frame->show, TESS_SHOW_MOTION},
+        {"tonemap", frame->tonemap, TESS_TONEMAP_AGX},
+        {"background", frame->background, TESS_BACKGROUND_TRANSPARENT},
+        {"antialiasing", frame->antialiasing, TESS_ANTIALIASING_TEMPORAL},
+    };
+    TESS_TRY(tess_check_choices("frame", choices, TESS_COUNT(choices), error));
+    const float counts[] = {(float)frame->shadows.map_size, (float)frame->shadows.cascades, (float)frame->shadows.taps};
+    const tess_range_check ranges[] = {
+        {"lod_error", &frame->lod_error, 1, 0.0f, 1e9f},
+        {"background_colour", &frame->background_colour, 3, 0.0f, 1.0f},
+        {"ambient_occlusion_radius", &frame->ambient_occlusion_radius, 1, 0.0f, 1e15f},
+        {"shadows.distance", &frame->shadows.distance, 1, 0.0f, 1e15f},
+        {"shadows.slope_bias", &frame->shadows.slope_bias, 1, 0.0f, 1000.0f},
+        {"shadows.map_size", &counts[0], 1, SMALLEST_SHADOW_MAP_SIZE, TESS_MAX_VIEW_SIZE},
+        {"shadows.cascades", &counts[1], 1, 1, TESS_MAX_CASCADES},
+        {"shadows.taps", &counts[2], 1, 1, MOST_SHADOW_TAPS},
+    };
+    TESS_TRY(tess_check_ranges("frame", ranges, TESS_COUNT(ranges), error));
+    if (frame->shadows.map_size % SHADOW_MAP_SIZE_STEP != 0) {
+        return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT,
+                         "the frame's shadows.map_size is %u, but must be a multiple of %u", frame->shadows.map_size,
+                         SHADOW_MAP_SIZE_STEP);
+    }
+    return TESS_OK;
+}
+
+tess_status tess_frame_complete(const tess_frame_desc *given, tess_frame_desc *frame, tess_error *error) {
+    const tess_shadow_options *shadows = &given->shadows;
+    memset(frame, 0, sizeof *frame);
+    frame->camera = given->camera;
+    frame->lod_error = given->lod_error;
+    frame->culls = given->culls;
+    frame->raster = given->raster;
+    frame->show = given->show;
+    frame->tonemap = given->tonemap;
+    frame->background = given->background;
+    frame->background_colour = given->background_colour;
+    frame->shadows.enabled = shadows->enabled;
+    frame->shadows.map_size = shadows->map_size != 0 ? shadows->map_size : DEFAULT_SHADOW_MAP_SIZE;
+    frame->shadows.cascades = shadows->cascades != 0 ? shadows->cascades : TESS_MAX_CASCADES;
+    frame->shadows.distance = shadows->distance;
+    frame->shadows.slope_bias = shadows->slope_bias != 0.0f ? shadows->slope_bias : 1.0f;
+    frame->shadows.taps = shadows->taps != 0 ? shadows->taps : DEFAULT_SHADOW_TAPS;
+    frame->antialiasing = given->antialiasing;
+    frame->ambient_occlusion = given->ambient_occlusion;
+    frame->ambient_occlusion_radius = given->ambient_occlusion_radius;
+    // `cut` is left out: it tells how a frame follows the last, not what it shows.
+    return check_frame(frame, error);
+}
+
+tess_plan_options tess_plan_options_choose(const tess_scene *scene, const tess_view_desc *view,
+                                           const tess_frame_desc *frame) {
+    const tess_scene_totals *totals = &scene->totals;
+    const bool splits = frame->raster == TESS_RASTER_AUTO && !scene->renderer->has_weak_raster_hardware;
+    const bool is_lit = frame->show == TESS_SHOW_LIT;
+    const bool has_shadows =
+        is_lit && frame->shadows.enabled && tess_vec3_length(scene->environment.sun_irradiance) > 0;
+    return (tess_plan_options){
+        .compute = frame->raster != TESS_RASTER_HARDWARE,
+        .hardware = frame->raster == TESS_RASTER_HARDWARE || splits,
+        .occlusion = (frame->culls & TESS_CULL_OCCLUSION) != 0,
+        .coverages = {totals->coverages[0], totals->coverages[1]},
+        .material_kinds = totals->material_kinds,
+        .layer_count = (totals->coverages[0] & (1u << TESS_COVERAGE_LAYER)) != 0 ? view->blend_layers : 0,
+        .transmission = totals->has_transmission,
+        .light_rows = tess_divide_up(scene->lights.count, TESS_LIGHTS_PER_ROW),
+        .cascades = has_shadows ? frame->shadows.cascades : 0,
+        .shadow_map_size = has_shadows ? frame->shadows.map_size : 0,
+        .ambient_occlusion = is_lit && frame->ambient_occlusion,
+        .temporal = is_lit && frame->antialiasing == TESS_ANTIALIASING_TEMPORAL,
+        .inspect = !is_lit,
+        .overdraw = frame->show == TESS_SHOW_OVERDRAW,
+    };
+}

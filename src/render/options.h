@@ -1,0 +1,37 @@
+// Every choice that changes which steps a frame has or what they bind. While these stay the same, so does the plan.
+#ifndef TESS_RENDER_OPTIONS_H
+#define TESS_RENDER_OPTIONS_H
+
+#include "render/frame_shared.h"
+#include "scene/scene.h"
+
+#include <tessera/view.h>
+
+// Flags are whole words, so that there is no padding and two of these can be compared as bytes.
+typedef struct tess_plan_options {
+    uint32_t compute, hardware;
+    uint32_t occlusion;
+    uint32_t coverages[2]; // As the scene's totals have them.
+    uint32_t material_kinds;
+    uint32_t layer_count;
+    uint32_t transmission;
+    uint32_t light_rows; // Of each cell's mask.
+    uint32_t cascades;   // 0 without shadows.
+    uint32_t shadow_map_size;
+    uint32_t ambient_occlusion;
+    uint32_t temporal;
+    uint32_t inspect, overdraw;
+} tess_plan_options;
+
+// Passes that only some frames need, as bits.
+#define TESS_WHEN_PROBE_IS_NEW 1u
+#define TESS_WHEN_PROBE_IS_STALE 2u
+#define TESS_WHEN_CASCADE_IS_STALE(cascade) (4u << (cascade))
+
+// Checks a frame's description, and copies it with the defaults filled in and the padding zeroed.
+tess_status tess_frame_complete(const tess_frame_desc *given, tess_frame_desc *frame, tess_error *error);
+
+tess_plan_options tess_plan_options_choose(const tess_scene *scene, const tess_view_desc *view,
+                                           const tess_frame_desc *frame);
+
+#endif

@@ -1,0 +1,54 @@
+// How much of the sun a point sees.
+#include <camera.wgsl>
+#include <frame.wgsl>
+
+// The cascades' maps, one after another, in the same convention as any orthographic view's depth.
+#resource var<storage, read> shadow_maps: array<f32>;
+
+// The outer part of a map, over which it gives way to the next.
+const CASCADE_OVERLAP = 0.08;
+
+// A box filter `taps` texels wide, which slides smoothly over the texels.
+fn filter_map(cascade: u32, clip: vec3f) -> f32 {
+    let size = frame.shadows.map_size;
+    let taps = frame.shadows.taps;
+    let start = (clip.xy * vec2f(0.5, -0.5) + 0.5) * f32(size) - 0.5 * f32(taps);
+    let first = vec2i(floor(start));
+    let fraction = fract(start);
+    var lit = 0.0;
+    for (var y = 0u; y <= taps; y++) {
+        let row = cascade * size * size + u32(clamp(first.y + i32(y), 0, i32(size) - 1)) * size;
+        var row_lit = 0.0;
+        for (var x = 0u; x <= taps; x++) {
+            let blocker = shadow_maps[row + u32(clamp(first.x + i32(x), 0, i32(size) - 1))];
+            row_lit += f32(clip.z >= blocker) * min(min(f32(x + 1u) - fraction.x, f32(taps - x) + fraction.x), 1.0);
+        }
+        lit += row_lit * min(min(f32(y + 1u) - fraction.y, f32(taps - y) + fraction.y), 1.0);
+    }
+    return lit / f32(taps * taps);
+}
+
+// `normal` is the triangle's, on the side that shows. `pixel_size` is in world units.
+fn sun_visibility(point: vec3f, normal: vec3f, pixel_size: f32) -> f32 {
+    let sun = frame.environment.sun_direction;
+    let sine = length(cross(normal, sun));
+    var hidden = 0.0;
+    var undecided = 1.0;
+    for (var cascade = 0u; cascade < frame.shadows.cascade_count && undecided > 0.0; cascade++) {
+        let texel = frame.shadows.cascades[cascade].texel_size;
+        // The point is lifted clear of the filter's reach along a slope, and of the difference between the two cuts.
+        let reach = texel * (0.5 * f32(frame.shadows.taps) + 0.5) * 1.42 * sine;
+        let cut_error = (texel + pixel_size) * min(camera.lod_error, 4.0) * 0.5;
+        let lifted = point + normal * (reach + cut_error) * frame.shadows.slope_bias + sun * texel * 0.5;
+        let clip = project(frame.shadows.cascades[cascade].to_clip, lifted).xyz;
+        let inside = saturate((1.0 - max(abs(clip.x), abs(clip.y))) / CASCADE_OVERLAP) * f32(clip.z > 0.0);
+        if inside > 0.0 {
+            hidden += undecided * inside * (1.0 - filter_map(cascade, clip));
+            undecided *= 1.0 - inside;
+        }
+    }
+    if frame.shadows.fade_distance > 0.0 {
+        hidden *= 1.0 - smoothstep(0.8, 1.0, dot(point, camera.forward) / frame.shadows.fade_distance);
+    }
+    return 1.0 - hidden;
+}

@@ -1,0 +1,63 @@
+// Adding and changing lights.
+#include "base/maths.h"
+#include "base/range_check.h"
+#include "scene/scene.h"
+
+// A light without a range ends where its irradiance has fallen to this: under one step of an sRGB image.
+#define DIMMEST_IRRADIANCE 1e-3f
+
+static tess_status check_light(const tess_light_desc *desc, tess_error *error) {
+    const tess_range_check checks[] = {
+        {"position", &desc->position, 3, -1e15f, 1e15f},       {"direction", &desc->direction, 3, -1e15f, 1e15f},
+        {"intensity", &desc->intensity, 3, 0.0f, 1e27f},       {"range", &desc->range, 1, 0.0f, 1e15f},
+        {"inner_angle", &desc->inner_angle, 1, 0.0f, TESS_PI}, {"outer_angle", &desc->outer_angle, 1, 0.0f, TESS_PI},
+    };
+    TESS_TRY(tess_check_ranges("light", checks, TESS_COUNT(checks), error));
+    const tess_choice_check kind = {"kind", desc->kind, TESS_LIGHT_DIRECTIONAL};
+    return tess_check_choices("light", &kind, 1, error);
+}
+
+static void write_light(tess_scene *scene, uint32_t slot, const tess_light_desc *desc) {
+    tess_light_record *record = tess_table_edit(&scene->lights, slot);
+    const bool has_direction = tess_vec3_length(desc->direction) > 0.0f;
+    *record = (tess_light_record){
+        .position = desc->position,
+        .intensity = desc->intensity,
+        .direction = has_direction ? tess_vec3_normalise(desc->direction) : tess_vec3_make(0.0f, -1.0f, 0.0f),
+        .cone_offset = 1.0f,
+        .is_night_only = desc->night_only,
+    };
+    if (desc->kind != TESS_LIGHT_DIRECTIONAL) {
+        const float brightest = fmaxf(desc->intensity.x, fmaxf(desc->intensity.y, desc->intensity.z));
+        record->range = desc->range > 0.0f ? desc->range : fmaxf(sqrtf(brightest / DIMMEST_IRRADIANCE), 1e-15f);
+    }
+    if (desc->kind == TESS_LIGHT_SPOT) {
+        const float outer_cosine = cosf(desc->outer_angle > 0.0f ? desc->outer_angle : TESS_PI / 4.0f);
+        record->cone_scale = 1.0f / fmaxf(cosf(desc->inner_angle) - outer_cosine, 1e-4f);
+        record->cone_offset = -outer_cosine * record->cone_scale;
+    }
+    tess_scene_note_edit(scene);
+}
+
+tess_status tess_scene_add_light(tess_scene *scene, const tess_light_desc *desc, tess_light *light, tess_error *error) {
+    TESS_TRY(check_light(desc, error));
+    if (scene->lights.count == scene->lights.capacity) {
+        return TESS_FAIL(error, TESS_ERROR_CAPACITY, "the scene already has its %u lights; raise max_lights",
+                         scene->lights.capacity);
+    }
+    const uint32_t slot = scene->lights.count++;
+    write_light(scene, slot, desc);
+    if (light != NULL) {
+        *light = (tess_light){.slot = slot, .generation = TESS_FIRST_GENERATION};
+    }
+    return TESS_OK;
+}
+
+tess_status tess_scene_set_light(tess_scene *scene, tess_light light, const tess_light_desc *desc, tess_error *error) {
+    if (light.generation != TESS_FIRST_GENERATION || light.slot >= scene->lights.count) {
+        return TESS_FAIL(error, TESS_ERROR_STALE_HANDLE, "the light is not one of this scene's");
+    }
+    TESS_TRY(check_light(desc, error));
+    write_light(scene, light.slot, desc);
+    return TESS_OK;
+}

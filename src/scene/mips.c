@@ -1,0 +1,157 @@
+#include "scene/mips.h"
+
+#include "base/maths.h"
+
+#include <string.h>
+
+// Fine enough that the darkest sRGB step spans several entries.
+#define ENCODING_STEPS 16384
+
+// In a cutout, absent texels barely count towards a level's colour, so that theirs does not bleed in.
+#define ABSENT_WEIGHT 1e-3f
+
+tess_vec4 tess_read_float_texel(const void *texels, size_t index) {
+    return ((const tess_vec4 *)texels)[index];
+}
+
+// The two or three source texels under one of the next level, along one axis.
+typedef struct footprint {
+    uint32_t count;
+    float weights[3];
+} footprint;
+
+static footprint footprint_of(uint32_t texel, uint32_t source_size) {
+    if (source_size == 1) {
+        return (footprint){1, {1.0f}};
+    }
+    if (source_size % 2 == 0) {
+        return (footprint){2, {0.5f, 0.5f}};
+    }
+    const uint32_t size = source_size / 2;
+    const float share = 1.0f / (float)source_size;
+    return (footprint){3, {(float)(size - texel) * share, (float)size * share, (float)(texel + 1) * share}};
+}
+
+void tess_halve_image(tess_texel_reader read, const void *source, uint32_t width, uint32_t height,
+                      tess_float_image *half) {
+    half->width = tess_max_u32(width / 2, 1);
+    half->height = tess_max_u32(height / 2, 1);
+    for (uint32_t y = 0; y < half->height; y++) {
+        const footprint down = footprint_of(y, height);
+        for (uint32_t x = 0; x < half->width; x++) {
+            const footprint across = footprint_of(x, width);
+            tess_vec4 sum = {0};
+            for (size_t row = 0; row < down.count; row++) {
+                for (size_t column = 0; column < across.count; column++) {
+                    const tess_vec4 texel = read(source, (2 * (size_t)y + row) * width + 2 * (size_t)x + column);
+                    sum = tess_vec4_add_scaled(sum, texel, down.weights[row] * across.weights[column]);
+                }
+            }
+            half->texels[(size_t)y * half->width + x] = sum;
+        }
+    }
+}
+
+typedef struct codec {
+    const tess_texture_desc *desc;
+    float decoded[256];
+    uint8_t encoded[ENCODING_STEPS + 1];
+} codec;
+
+static void fill_tables(codec *tables) {
+    const bool linear = tables->desc->linear;
+    for (size_t code = 0; code < 256; code++) {
+        tables->decoded[code] = linear ? (float)code / 255.0f : tess_srgb_to_linear((float)code / 255.0f);
+    }
+    uint32_t code = 0;
+    for (size_t step = 0; step <= ENCODING_STEPS; step++) {
+        while (code < 255 &&
+               (float)step > (tables->decoded[code] + tables->decoded[code + 1]) * (ENCODING_STEPS / 2.0f)) {
+            code++;
+        }
+        tables->encoded[step] = (uint8_t)code;
+    }
+}
+
+// A cutout's alpha becomes whether the texel is there, and weighs its colour.
+static tess_vec4 decode_texel(const void *source, size_t index) {
+    const codec *tables = source;
+    const uint8_t *texel = tables->desc->image.pixels + 4 * index;
+    const tess_vec3 colour = {tables->decoded[texel[0]], tables->decoded[texel[1]], tables->decoded[texel[2]]};
+    const float alpha = (float)texel[3] / 255.0f;
+    if (tables->desc->alpha_cutoff == 0.0f) {
+        return tess_vec4_make(colour, alpha);
+    }
+    const float weight = alpha >= tables->desc->alpha_cutoff ? 1.0f : ABSENT_WEIGHT;
+    return tess_vec4_make(tess_vec3_scale(colour, weight), weight);
+}
+
+static void encode_level(const codec *tables, const tess_float_image *level, uint8_t *pixels) {
+    for (size_t index = 0; index < (size_t)level->width * level->height; index++) {
+        const tess_vec4 texel = level->texels[index];
+        const float scale = ENCODING_STEPS / (tables->desc->alpha_cutoff > 0.0f ? texel.w : 1.0f);
+        const float channels[3] = {texel.x, texel.y, texel.z};
+        for (size_t channel = 0; channel < 3; channel++) {
+            pixels[4 * index + channel] =
+                tables->encoded[tess_min_u32((uint32_t)(channels[channel] * scale + 0.5f), ENCODING_STEPS)];
+        }
+        pixels[4 * index + 3] = (uint8_t)(texel.w * 255.0f + 0.5f);
+    }
+}
+
+// Makes each texel present or absent, and hands what that gains or loses on to those that follow, so every region keeps
+// its covered area (Yuksel, "Alpha Distribution for Alpha Testing", 2018). `carried` has room for a row and one more.
+static void distribute_alpha(const tess_float_image *level, float *carried, uint8_t *pixels) {
+    memset(carried, 0, (level->width + 1) * sizeof *carried);
+    for (size_t y = 0; y < level->height; y++) {
+        float from_left = carried[level->width];
+        for (size_t step = 0; step < level->width; step++) {
+            // Rows alternate in direction, so what is left at the end of one starts the next.
+            const size_t x = y % 2 == 0 ? step : level->width - 1 - step;
+            const size_t index = y * level->width + x;
+            const float coverage = (level->texels[index].w - ABSENT_WEIGHT) / (1.0f - ABSENT_WEIGHT);
+            const float wanted = coverage + from_left + carried[x];
+            // What is wholly there or wholly absent stays so.
+            const bool is_present = coverage > 0.999f || (coverage > 0.001f && wanted >= 0.5f);
+            const float remainder = wanted - (is_present ? 1.0f : 0.0f);
+            pixels[4 * index + 3] = is_present ? 255 : 0;
+            carried[x] = y + 1 < level->height ? remainder * 0.5f : 0.0f;
+            from_left = remainder - carried[x];
+        }
+        carried[level->width] = from_left;
+    }
+}
+
+tess_status tess_make_mips(const tess_allocator *allocator, const tess_texture_desc *desc, tess_level_callback callback,
+                           void *user, tess_error *error) {
+    tess_image image = desc->image;
+    const size_t most_texels = (size_t)tess_max_u32(image.width / 2, 1) * tess_max_u32(image.height / 2, 1);
+    tess_float_image level = {.texels = tess_allocate(allocator, most_texels, sizeof(tess_vec4))};
+    uint8_t *pixels = tess_allocate(allocator, most_texels, 4);
+    float *carried = tess_allocate(allocator, image.width + 1, sizeof *carried);
+    codec *tables = tess_allocate(allocator, 1, sizeof *tables);
+    const bool has_memory = level.texels != NULL && pixels != NULL && carried != NULL && tables != NULL;
+    if (has_memory) {
+        tables->desc = desc;
+        fill_tables(tables);
+        callback(user, 0, &image);
+    }
+    for (uint32_t number = 1; has_memory && (image.width > 1 || image.height > 1); number++) {
+        if (number == 1) {
+            tess_halve_image(decode_texel, tables, image.width, image.height, &level);
+        } else {
+            tess_halve_image(tess_read_float_texel, level.texels, image.width, image.height, &level);
+        }
+        encode_level(tables, &level, pixels);
+        if (desc->alpha_cutoff > 0.0f) {
+            distribute_alpha(&level, carried, pixels);
+        }
+        image = (tess_image){level.width, level.height, pixels};
+        callback(user, number, &image);
+    }
+    tess_release(allocator, level.texels);
+    tess_release(allocator, pixels);
+    tess_release(allocator, carried);
+    tess_release(allocator, tables);
+    return has_memory ? TESS_OK : TESS_OUT_OF_MEMORY(error, "a texture's mips");
+}

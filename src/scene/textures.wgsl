@@ -1,0 +1,135 @@
+// Samples textures from the pool of pages. The sampler filters within one level; wrapping, the choice of level and
+// anisotropy are done here.
+#include <material_enums.wgsl>
+#include <samplers.wgsl>
+#include <scene_shared.wgsl>
+
+#resource var linear_pages: texture_2d_array<f32>;
+#resource var srgb_pages: texture_2d_array<f32>;
+
+const MAX_ANISOTROPY = 8.0;
+
+// UVs, and how they change from one pixel to the next.
+struct Footing {
+    uv: vec2f,
+    right: vec2f,
+    down: vec2f,
+}
+
+fn transform_footing(map: MapRecord, footing: Footing) -> Footing {
+    let rows = mat2x3f(map.u_row, map.v_row);
+    return Footing(vec3f(footing.uv, 1.0) * rows, vec3f(footing.right, 0.0) * rows, vec3f(footing.down, 0.0) * rows);
+}
+
+struct Level {
+    size: vec2u,
+    first_page: u32,
+    tail_x: u32,
+}
+
+fn pages_across(size: vec2u) -> vec2u {
+    return (size + PAGE_SIZE - 1u) / PAGE_SIZE;
+}
+
+fn is_in_tail(size: vec2u) -> bool {
+    return max(size.x, size.y) <= TAIL_SIZE;
+}
+
+fn next_level(level: Level) -> Level {
+    let size = max(level.size / 2u, vec2u(1u));
+    if is_in_tail(level.size) {
+        return Level(size, level.first_page, level.tail_x + level.size.x + 2u);
+    }
+    let pages = pages_across(level.size);
+    return Level(size, level.first_page + pages.x * pages.y, 0u);
+}
+
+fn find_level(map: MapRecord, number: u32) -> Level {
+    var level = Level(map.size, map.first_page, 0u);
+    for (var passed = 0u; passed < number; passed++) {
+        level = next_level(level);
+    }
+    return level;
+}
+
+fn last_level(map: MapRecord) -> f32 {
+    return f32(firstLeadingBit(max(map.size.x, map.size.y)));
+}
+
+// Borders are made for repeating. The other modes stop at the centre of the last texel, where the border has no weight.
+fn wrapped_texel(wrap: vec2u, uv: vec2f, size: vec2f) -> vec2f {
+    let folded = select(uv, 1.0 - abs(fract(uv * 0.5) * 2.0 - 1.0), wrap == vec2u(WRAP_MIRROR));
+    return select(clamp(folded * size, vec2f(0.5), size - 0.5), fract(uv) * size, wrap == vec2u(WRAP_REPEAT));
+}
+
+fn sample_level(map: MapRecord, level: Level, uv: vec2f, is_smooth: bool) -> vec4f {
+    let size = vec2f(level.size);
+    var texel = wrapped_texel(map.wrap, uv, size);
+    if !is_smooth {
+        texel = floor(texel) + 0.5;
+    }
+    let pages = pages_across(level.size);
+    let cell = min(vec2u(texel) / PAGE_SIZE, pages - 1u);
+    let page = level.first_page + cell.y * pages.x + cell.x;
+    let corner = vec2u(page, page / PAGES_ACROSS) % PAGES_ACROSS * PAGE_STRIDE + vec2u(level.tail_x + 1u, 1u);
+    let place = (vec2f(corner) + (texel - vec2f(cell * PAGE_SIZE))) / vec2f(textureDimensions(linear_pages));
+    let layer = page / (PAGES_ACROSS * PAGES_ACROSS);
+    if (map.flags & MAP_IS_SRGB) != 0u {
+        return textureSampleLevel(srgb_pages, clamping_sampler, place, layer, 0.0);
+    }
+    return textureSampleLevel(linear_pages, clamping_sampler, place, layer, 0.0);
+}
+
+// The ellipse that a pixel covers in a texture: its long axis in UVs, and both lengths in texels.
+struct Ellipse {
+    axis: vec2f,
+    long: f32,
+    short: f32,
+}
+
+fn pixel_ellipse(map: MapRecord, footing: Footing) -> Ellipse {
+    let size = vec2f(map.size);
+    let right = clamp(footing.right * size, vec2f(-1e6), vec2f(1e6));
+    let down = clamp(footing.down * size, vec2f(-1e6), vec2f(1e6));
+    // The axes are the eigenvectors of this symmetric matrix, and its eigenvalues are their squared lengths.
+    let diagonal = right * right + down * down;
+    let off_diagonal = right.x * right.y + down.x * down.y;
+    let squared = 0.5 * (diagonal.x + diagonal.y + length(vec2f(diagonal.x - diagonal.y, 2.0 * off_diagonal)));
+    let long = sqrt(max(squared, 1e-12));
+    let along = select(vec2f(off_diagonal, squared - diagonal.x), vec2f(squared - diagonal.y, off_diagonal),
+        diagonal.x > diagonal.y);
+    let axis = along * (long * inverseSqrt(max(dot(along, along), 1e-30))) / size;
+    return Ellipse(axis, long, abs(right.x * down.y - right.y * down.x) / long);
+}
+
+// Trilinear taps, spread along the ellipse's long axis.
+fn sample_map(map: MapRecord, footing: Footing) -> vec4f {
+    let ellipse = pixel_ellipse(map, footing);
+    let taps = clamp(ceil(ellipse.long / max(ellipse.short, 1.0) - 0.25), 1.0, MAX_ANISOTROPY);
+    let detail = clamp(log2(max(ellipse.long / taps, ellipse.short)), 0.0, last_level(map));
+    let fine = find_level(map, u32(detail));
+    let coarse = next_level(fine);
+    let blend = fract(detail);
+    let is_smooth = detail > 0.0 || (map.flags & MAP_IS_NEAREST) == 0u;
+    var sum = vec4f(0.0);
+    for (var tap = 0.0; tap < taps; tap += 1.0) {
+        let uv = footing.uv + ellipse.axis * ((tap + 0.5) / taps - 0.5);
+        var value = sample_level(map, fine, uv, is_smooth);
+        if blend > 0.0 {
+            value = mix(value, sample_level(map, coarse, uv, true), blend);
+        }
+        sum += value;
+    }
+    return sum / taps;
+}
+
+// A single tap for the rasterisers. A cutout's mips hold alphas of 0 and 1 in the right proportion, which filtering
+// would upset, and the smallest are left out because they have too few texels to hold a proportion.
+fn sample_coverage(map: MapRecord, footing: Footing) -> f32 {
+    let size = vec2f(map.size);
+    let area = abs(footing.right.x * footing.down.y - footing.right.y * footing.down.x) * size.x * size.y;
+    let coarsest = max(floor(0.5 * log2(size.x * size.y)) - log2(f32(2u * TAIL_SIZE)), 0.0);
+    let number = u32(clamp(0.5 * log2(max(area, 1.0)), 0.0, coarsest));
+    let is_smooth = area <= 1.0 && (map.flags & MAP_IS_NEAREST) == 0u;
+    return sample_level(map, find_level(map, number), footing.uv, is_smooth).a;
+}
