@@ -68,6 +68,10 @@ static reference draw_reference(stage *set) {
     return image;
 }
 
+static size_t least_agreeing(size_t count) {
+    return (size_t)ceil(LEAST_AGREEMENT * (double)count);
+}
+
 // A pinhole shows something farther away, or nothing, where the reference has one smooth surface all around.
 static bool is_pinhole(const reference *expected, const picture *image, size_t pixel) {
     const size_t x = pixel % image->width;
@@ -98,7 +102,7 @@ static void assert_matches(const reference *expected, const picture *image) {
         assert_int_equal(image->ids[pixel] != 0, image->depth[pixel] != 0);
     }
     assert_int_equal(pinholes, 0);
-    assert_uint_in_range(agreeing, (size_t)ceil(LEAST_AGREEMENT * (double)count), count);
+    assert_uint_in_range(agreeing, least_agreeing(count), count);
 }
 
 // The same triangle must win in all of them too. Returns the statistics of the mixed frame.
@@ -118,7 +122,7 @@ static tess_frame_stats assert_all_agree(stage *set, const char *name) {
         for (size_t pixel = 0; pixel < count; pixel++) {
             agreeing += memcmp(images[0].colour[pixel], images[index].colour[pixel], 4) == 0;
         }
-        assert_uint_in_range(agreeing, (size_t)ceil(LEAST_AGREEMENT * (double)count), count);
+        assert_uint_in_range(agreeing, least_agreeing(count), count);
     }
     assert_int_equal(images[0].stats.hardware_clusters, 0);
     assert_int_equal(images[1].stats.hardware_clusters, images[1].stats.drawn_clusters);

@@ -70,7 +70,7 @@ demo_scene *demo_create(const char *input, uint32_t seed, uint32_t count) {
     if (scene == NULL) {
         return NULL;
     }
-    scene->environment = tess_environment_defaults();
+    scene->environment = tess_environment_preset(TESS_PRESET_STUDIO);
     if (!found->build(scene, seed, count > 0 ? count : found->default_count)) {
         demo_destroy(scene);
         return NULL;
