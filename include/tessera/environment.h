@@ -27,7 +27,7 @@ typedef struct tess_environment {
 
     /// The sky, which is the background, lights the scene and shows in reflections, unless the scene has a probe image.
     tess_vec3 sky_radiance, horizon_radiance, ground_radiance;
-    float softbox_radiance; ///< Of three broad studio lamps, which light and reflect but are not in the background.
+    float softbox_radiance; ///< Above zero the sky is a studio, with lamps this bright that are not in the background.
     float cloud_cover;      ///< From 0 to 1. Clouds are only in the background.
 
     /// Hemispheric ambient: more radiance from above and from below, which is not in the background.

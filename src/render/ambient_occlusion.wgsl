@@ -25,11 +25,42 @@ fn depth_slopes(pixel: vec2i, own: f32) -> vec2f {
 }
 
 #if !SMOOTH
-const DIRECTIONS = 4u;
+const SLICES = 2u;
 const STEPS = 3u;
 const DEFAULT_RADIUS = 1.0 / 12.0;
-// The sine of the lowest horizon that counts, so that the facets of a curved surface do not shade each other.
-const LOWEST_HORIZON = 0.12;
+// What rises less than this many pixels above a surface does not shade it, or the facets of a smooth one would show.
+const LEAST_RISE = 2.0;
+// The sine of the steepest fall on one side that makes up for a rise on the other.
+const LOWEST_HORIZON = -0.3;
+
+struct Search {
+    centre: vec2f,
+    point: vec3f,
+    normal: vec3f,
+    reach: f32, // In pixels.
+    pixel_size: f32,
+    start: f32,
+}
+
+// The sine of the horizon's elevation in one direction. Whatever lies beyond the reach counts for less and less.
+fn find_horizon(search: Search, direction: vec2f) -> f32 {
+    var horizon = LOWEST_HORIZON;
+    for (var stride = 0u; stride < STEPS; stride++) {
+        let along = (f32(stride) + search.start) / f32(STEPS);
+        let other = vec2i(floor(search.centre + direction * (2.0 + along * along * search.reach)));
+        let other_depth = depth_at(other);
+        var sine = 0.0;
+        if other_depth > 0.0 && all(vec2u(other) < camera.size) {
+            let offset = (point_at(vec2f(other) + 0.5, other_depth) - search.point) / search.pixel_size;
+            let squared = max(dot(offset, offset), 1e-6);
+            let rise = dot(search.normal, offset);
+            sine = (rise - clamp(rise, 0.0, LEAST_RISE)) * inverseSqrt(squared);
+            sine *= saturate(1.5 - 0.75 * squared / (search.reach * search.reach));
+        }
+        horizon = max(horizon, sine);
+    }
+    return horizon;
+}
 
 fn find_openness(pixel: vec2i, own: f32) -> f32 {
     let centre = vec2f(pixel) + 0.5;
@@ -48,24 +79,15 @@ fn find_openness(pixel: vec2i, own: f32) -> f32 {
     let shift = fract(f32(frame.sample_number % 64u) * vec2f(0.7548777, 0.5698403));
     let turn = (f32(place * 7u % 16u) + shift.x) / 16.0;
     let start = fract(f32(reverseBits(place) >> 28u) / 16.0 + shift.y);
+    let search = Search(centre, point, normal, max(reach, 1e-3), pixel_size, start);
     var hidden = 0.0;
-    for (var direction = 0u; direction < DIRECTIONS; direction++) {
-        let angle = (f32(direction) + turn) * (2.0 * PI / f32(DIRECTIONS));
-        var horizon = 0.0;
-        for (var stride = 0u; stride < STEPS; stride++) {
-            let along = (f32(stride) + start) / f32(STEPS);
-            let other = vec2i(floor(centre + vec2f(cos(angle), sin(angle)) * (1.5 + along * along * reach)));
-            let other_depth = depth_at(other);
-            if other_depth > 0.0 && all(vec2u(other) < camera.size) {
-                let offset = (point_at(vec2f(other) + 0.5, other_depth) - point) / (pixel_size * reach);
-                let squared = max(dot(offset, offset), 1e-12);
-                let sine = (dot(normal, offset) * inverseSqrt(squared) - LOWEST_HORIZON) / (1.0 - LOWEST_HORIZON);
-                horizon = max(horizon, sine * saturate(1.5 - squared * 0.75));
-            }
-        }
-        hidden += horizon;
+    for (var slice = 0u; slice < SLICES; slice++) {
+        let angle = (f32(slice) + turn) * (PI / f32(SLICES));
+        let direction = vec2f(cos(angle), sin(angle));
+        // Opposite horizons are summed, so a facet that is tilted against the true surface hides nothing.
+        hidden += max(find_horizon(search, direction) + find_horizon(search, -direction), 0.0);
     }
-    return 1.0 - hidden / f32(DIRECTIONS);
+    return 1.0 - hidden / f32(2u * SLICES);
 }
 #else
 #resource var openness: texture_2d<f32>;

@@ -9,7 +9,7 @@
 #include <visibility_shared.wgsl>
 
 // The sky is smooth, but an image may hold a sun.
-const SKY_SAMPLES = 96u;
+const SKY_SAMPLES = 128u;
 const IMAGE_SAMPLES = 384u;
 const TABLE_SAMPLES = 128u;
 
@@ -42,7 +42,7 @@ fn filter_surroundings(axis: vec3f, band: u32) -> vec3f {
             density = facet_density(alpha, facet.z) / 4.0;
             weight = max(local.z, 0.0);
         }
-        let blur = 1.5 * inverseSqrt(density * f32(count));
+        let blur = 2.0 * inverseSqrt(density * f32(count));
         sum += vec4f(surrounding_radiance(basis * local, blur), 1.0) * weight;
     }
     return sum.rgb / sum.a;

@@ -31,12 +31,32 @@ fn sky_gradient(direction: vec3f) -> vec3f {
     return mix(frame.environment.sky_radiance, horizon, haze * haze * haze);
 }
 
-// A rounded panel whose half-sides are given as tangents.
-fn softbox(direction: vec3f, axis: vec3f, half_size: vec2f) -> f32 {
+// 1 within `half_size` of zero and 0 outside, blurred in a way that keeps its integral.
+fn blurred_band(place: vec2f, half_size: vec2f, blur: f32) -> vec2f {
+    let width = vec2f(max(blur, 0.035));
+    return smoothstep(-width, width, place + half_size) - smoothstep(-width, width, place - half_size);
+}
+
+// A panel whose half-sides are given as tangents.
+fn softbox(direction: vec3f, blur: f32, axis: vec3f, half_size: vec2f) -> f32 {
     let local = direction * basis_around(normalize(axis));
-    let within = abs(local.xy) / (half_size * max(local.z, 1e-3));
-    let squared = within * within;
-    return 1.0 - smoothstep(0.5, 1.3, dot(squared, squared));
+    let within = blurred_band(local.xy / max(local.z, 1e-3), half_size, blur);
+    return within.x * within.y * step(0.0, local.z);
+}
+
+// The backdrop as the scene sees it. Metal looks like metal only where it has something to mirror, so besides its lamps
+// a studio has dark flags, and a floor that darkens towards the wall.
+fn studio_radiance(direction: vec3f, blur: f32, backdrop: vec3f) -> vec3f {
+    let key = softbox(direction, blur, vec3f(-0.6, 0.55, 0.6), vec2f(0.36, 0.26));
+    let fill = softbox(direction, blur, vec3f(0.9, 0.25, 0.4), vec2f(0.16, 0.42));
+    let rim = softbox(direction, blur, vec3f(0.1, 0.6, -0.8), vec2f(0.6, 0.14));
+    let front = softbox(direction, blur, vec3f(0.05, 0.2, 1.0), vec2f(0.42, 0.3));
+    let left_flag = softbox(direction, blur, vec3f(-1.0, 0.1, 0.15), vec2f(0.4, 0.7));
+    let right_flag = softbox(direction, blur, vec3f(0.6, 0.3, 0.75), vec2f(0.13, 0.7));
+    let skirting = smoothstep(-0.8, -0.2, direction.y) * blurred_band(vec2f(direction.y + 1.2), vec2f(1.0), blur).x;
+    let darkness = 0.8 * max(max(left_flag, right_flag), 0.8 * skirting);
+    let lamps = key + 0.7 * fill + 0.9 * rim + 0.1 * front;
+    return backdrop * (1.0 - darkness) + frame.environment.softbox_radiance * lamps;
 }
 
 // All that lights a surface from one direction, but for the sun itself.
@@ -45,12 +65,8 @@ fn surrounding_radiance(direction: vec3f, blur: f32) -> vec3f {
     if frame.environment.has_probe_image != 0u {
         return ambient + probe_image_radiance(direction, blur);
     }
-    var radiance = ambient + sky_gradient(direction);
     if frame.environment.softbox_radiance > 0.0 {
-        let key = softbox(direction, vec3f(-0.6, 0.55, 0.6), vec2f(0.3, 0.22));
-        let fill = softbox(direction, vec3f(0.9, 0.2, 0.35), vec2f(0.16, 0.42));
-        let rim = softbox(direction, vec3f(0.1, 0.6, -0.8), vec2f(0.5, 0.13));
-        radiance += frame.environment.softbox_radiance * (key + 0.6 * fill + 0.9 * rim);
+        return studio_radiance(direction, blur, ambient + sky_gradient(direction));
     }
-    return radiance;
+    return ambient + sky_gradient(direction);
 }

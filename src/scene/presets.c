@@ -7,13 +7,13 @@ static const tess_environment presets[] = {
     [TESS_PRESET_STUDIO] =
         {
             .sun_direction = {-0.45f, 0.72f, 0.53f},
-            .sun_irradiance = {1.9f, 1.82f, 1.7f},
+            .sun_irradiance = {1.55f, 1.49f, 1.4f},
             .sky_radiance = {0.30f, 0.32f, 0.36f},
             .horizon_radiance = {0.27f, 0.285f, 0.31f},
             .ground_radiance = {0.115f, 0.12f, 0.13f},
-            .softbox_radiance = 4.0f,
-            .ambient_above = {0.08f, 0.08f, 0.08f},
-            .ambient_below = {0.14f, 0.135f, 0.125f},
+            .softbox_radiance = 3.2f,
+            .ambient_above = {0.03f, 0.03f, 0.03f},
+            .ambient_below = {0.17f, 0.165f, 0.155f},
         },
     [TESS_PRESET_NOON] =
         {

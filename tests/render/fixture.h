@@ -35,7 +35,8 @@ typedef struct stage {
     tess_frame_desc frame;
 } stage;
 
-// The frame starts with a transparent background, no tone curve or other effect, and a camera on +Z that looks at the origin.
+// The frame starts with a transparent background, no tone curve or other effect, and a camera on +Z that looks at the
+// origin.
 stage open_stage(tess_renderer *renderer, uint32_t width, uint32_t height, const tess_scene_desc *capacities);
 void close_stage(stage *set);
 
