@@ -65,7 +65,9 @@ static uint32_t count_samples(const view *drawn) {
     uint32_t count = 0;
     for (size_t row = 0; row < SAMPLES; row++) {
         for (uint32_t column = 0; column < SAMPLES; column++) {
-            count += (drawn->rows[0][row] >> column & 1u) + (drawn->rows[1][row] >> column & 1u);
+            const uint32_t front = drawn->rows[0][row] >> column & 1u;
+            const uint32_t back = drawn->rows[1][row] >> column & 1u;
+            count += front + back + 2 * (front | back);
         }
     }
     return count;
@@ -89,5 +91,5 @@ float tess_measure_coverage(const tess_patch *patch) {
         }
         coverage += sample_area * (float)count_samples(&seen);
     }
-    return coverage / (2 * AXES);
+    return coverage / (4 * AXES);
 }

@@ -1,6 +1,7 @@
 #include "geometry/foliage.h"
 
 #include "base/error.h"
+#include "geometry/coverage.h"
 #include "geometry/sets.h"
 
 #include <meshoptimizer.h>
@@ -22,6 +23,9 @@
 
 #define SIMPLE_LEAF_TRIANGLES 4u
 #define MOST_GROWTH 2.0
+#define LEAST_CROWN_SHARE 0.75f
+#define MOST_PULL 0.5f
+#define PULL_BISECTIONS 6
 
 // Connected triangles. Sums are taken about the piece's first vertex, and areas are doubled.
 typedef struct piece {
@@ -239,4 +243,62 @@ tess_status tess_grow_leaves(tess_scratch *scratch, tess_patch *patch, double ar
         }
     }
     return TESS_OK;
+}
+
+// For each vertex, the move that would take its leaf to the middle of all the leaves.
+static void find_pulls(const tess_patch *patch, const pieces *all, tess_vec3 *pulls) {
+    tess_vec3 middle = {0.0f, 0.0f, 0.0f};
+    float area = 0.0f;
+    for (uint32_t root = 0; root < patch->vertex_count; root++) {
+        piece *each = &all->items[root];
+        each->chosen = patch->vertices[root].is_leaf && is_free(each);
+        if (each->chosen) {
+            area += each->area;
+            const tess_vec3 offset = tess_vec3_subtract(piece_centre(patch, all, root), middle);
+            middle = tess_vec3_add(middle, tess_vec3_scale(offset, each->area / area));
+        }
+    }
+    for (uint32_t vertex = 0; vertex < patch->vertex_count; vertex++) {
+        const uint32_t root = all->roots[vertex];
+        pulls[vertex] = tess_vec3_subtract(middle, all->items[root].chosen ? piece_centre(patch, all, root) : middle);
+    }
+}
+
+tess_status tess_gather_leaves(tess_scratch *scratch, tess_patch *patch, float coverage) {
+    if (tess_measure_coverage(patch) <= coverage) {
+        return TESS_OK;
+    }
+    pieces all;
+    TESS_TRY(find_pieces(scratch, patch, &all));
+    tess_patch trial = *patch;
+    trial.positions = tess_scratch_take(scratch, patch->vertex_count, sizeof(tess_vec3));
+    tess_vec3 *pulls = tess_scratch_take(scratch, patch->vertex_count, sizeof(tess_vec3));
+    if (trial.positions == NULL || pulls == NULL) {
+        return TESS_ERROR_OUT_OF_MEMORY;
+    }
+    find_pulls(patch, &all, pulls);
+    float pull = MOST_PULL / 2;
+    for (int bisection = 0; bisection < PULL_BISECTIONS; bisection++) {
+        for (uint32_t vertex = 0; vertex < patch->vertex_count; vertex++) {
+            trial.positions[vertex] = tess_vec3_add(patch->positions[vertex], tess_vec3_scale(pulls[vertex], pull));
+        }
+        pull += ldexpf(tess_measure_coverage(&trial) > coverage ? MOST_PULL : -MOST_PULL, -2 - bisection);
+    }
+    for (uint32_t vertex = 0; vertex < patch->vertex_count; vertex++) {
+        if (all.items[all.roots[vertex]].chosen) {
+            tess_vertex_move(&patch->vertices[vertex], trial.positions[vertex]);
+        }
+    }
+    return TESS_OK;
+}
+
+bool tess_has_fewest_leaves(const tess_patch *patch) {
+    if (patch->triangle_count > TESS_CLUSTER_TRIANGLES) {
+        return false;
+    }
+    uint32_t leaf_triangles = 0;
+    for (size_t triangle = 0; triangle < patch->triangle_count; triangle++) {
+        leaf_triangles += patch->vertices[patch->indices[triangle * 3]].is_leaf ? 1 : 0;
+    }
+    return (float)leaf_triangles >= LEAST_CROWN_SHARE * (float)patch->triangle_count;
 }

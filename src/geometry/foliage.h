@@ -17,4 +17,12 @@ tess_status tess_thin_leaves(tess_scratch *scratch, tess_patch *patch, bool *pin
 // Scales each leaf that is free to move about its own centre, so that all leaves together have this area.
 tess_status tess_grow_leaves(tess_scratch *scratch, tess_patch *patch, double area);
 
+// A few large leaves stick out of their crown and overlap less than many small ones did, so the same area would cover
+// more. This draws them together until a whole mesh has no more than this tess_measure_coverage.
+tess_status tess_gather_leaves(tess_scratch *scratch, tess_patch *patch, float coverage);
+
+// Whether a whole mesh is nearly all leaves, and so few that half of them would cover much more from one side than from
+// another. Its root then has up to TESS_CLUSTER_TRIANGLES.
+bool tess_has_fewest_leaves(const tess_patch *patch);
+
 #endif

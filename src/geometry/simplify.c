@@ -92,6 +92,10 @@ static tess_status judge(simplifier *work, attempt *made, float estimate) {
         TESS_TRY(tess_grow_leaves(work->scratch, coarse, work->leaf_area));
         TESS_TRY(tess_patch_weld(work->scratch, coarse));
     }
+    if (work->leaf_area > 0.0 && work->inherited.coverage > 0.0f) {
+        TESS_TRY(tess_gather_leaves(work->scratch, coarse, work->inherited.coverage));
+        TESS_TRY(tess_patch_weld(work->scratch, coarse));
+    }
     made->expected = fmaxf(fmaxf(estimate, work->inherited.error * LEAST_ERROR_GROWTH), LEAST_ERROR);
     const float near = made->expected * (work->leaf_area > 0.0 ? NEGLIGIBLE_IN_FOLIAGE : NEGLIGIBLE);
     TESS_TRY(
@@ -281,13 +285,18 @@ tess_status tess_simplify(tess_scratch *scratch, tess_patch *patch, const tess_p
     simplifier work = {.scratch = scratch, .fine = patch, .inherited = inherited};
     work.close_look = origin->source_triangles <= CLOSE_LOOK_MESH || patch->triangle_count <= CLOSE_LOOK_PATCH;
     TESS_TRY(tess_find_leaves(scratch, patch, inherited.error == 0.0f, &work.leaf_area));
+    if (origin->is_whole_mesh && tess_has_fewest_leaves(patch)) {
+        *result = (tess_simplified){0};
+        return TESS_OK;
+    }
     TESS_TRY(tess_proximity_create(scratch, patch, &work.fine_boxes));
+    if (origin->is_whole_mesh && inherited.coverage == 0.0f) {
+        work.inherited.coverage = tess_measure_coverage(patch);
+    }
     TESS_TRY(has_only_seams_left(patch) ? drop_seams(&work) : drop_triangles(&work));
-    if (origin->is_whole_mesh && work.leaf_area == 0.0 && work.best.patch.triangle_count > 0) {
-        work.inherited.coverage = inherited.coverage > 0.0f ? inherited.coverage : tess_measure_coverage(patch);
-        if (work.best.patch.triangle_count <= TESS_CLUSTER_TRIANGLES) {
-            TESS_TRY(replace_if_withered(&work));
-        }
+    const uint32_t left = work.best.patch.triangle_count;
+    if (origin->is_whole_mesh && work.leaf_area == 0.0 && left > 0 && left <= TESS_CLUSTER_TRIANGLES) {
+        TESS_TRY(replace_if_withered(&work));
     }
     *result = work.best;
     result->fidelity.coverage = work.inherited.coverage;

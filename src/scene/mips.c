@@ -86,11 +86,24 @@ static tess_vec4 decode_texel(const void *source, size_t index) {
     return tess_vec4_make(tess_vec3_scale(colour, weight), weight);
 }
 
+// An absent texel is still filtered with its neighbours, so it takes on their colour.
+static tess_vec4 sum_around(const tess_float_image *level, size_t index) {
+    tess_vec4 sum = {0};
+    for (size_t neighbour = 0; neighbour < 9; neighbour++) {
+        const size_t x = (index % level->width + level->width - 1 + neighbour % 3) % level->width;
+        const size_t y = (index / level->width + level->height - 1 + neighbour / 3) % level->height;
+        sum = tess_vec4_add_scaled(sum, level->texels[y * level->width + x], 1.0f);
+    }
+    return sum;
+}
+
 static void encode_level(const codec *tables, const tess_float_image *level, uint8_t *pixels) {
     for (size_t index = 0; index < (size_t)level->width * level->height; index++) {
         const tess_vec4 texel = level->texels[index];
-        const float scale = ENCODING_STEPS / (tables->desc->alpha_cutoff > 0.0f ? texel.w : 1.0f);
-        const float channels[3] = {texel.x, texel.y, texel.z};
+        const bool is_cutout = tables->desc->alpha_cutoff > 0.0f;
+        const tess_vec4 colour = is_cutout && texel.w < 2 * ABSENT_WEIGHT ? sum_around(level, index) : texel;
+        const float scale = ENCODING_STEPS / (is_cutout ? colour.w : 1.0f);
+        const float channels[3] = {colour.x, colour.y, colour.z};
         for (size_t channel = 0; channel < 3; channel++) {
             pixels[4 * index + channel] =
                 tables->encoded[tess_min_u32((uint32_t)(channels[channel] * scale + 0.5f), ENCODING_STEPS)];

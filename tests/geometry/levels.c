@@ -346,7 +346,7 @@ static void foliage_keeps_its_area(void **state) {
             soup_release(&cut);
         }
         check_errors_are_honest(hierarchy, 1.5f);
-        check_root_is_small(hierarchy);
+        assert_uint_in_range(hierarchy->info.root_triangles, 1, TESS_CLUSTER_TRIANGLES);
         tess_hierarchy_destroy(hierarchy);
         soup_release(&trees[kind]);
     }

@@ -68,8 +68,10 @@ static reference draw_reference(stage *set) {
     return image;
 }
 
-static size_t least_agreeing(size_t count) {
-    return (size_t)ceil(LEAST_AGREEMENT * (double)count);
+static void assert_agreement(size_t agreeing, size_t count) {
+    if ((double)agreeing < LEAST_AGREEMENT * (double)count) {
+        fail_msg("only %zu of %zu pixels agree", agreeing, count);
+    }
 }
 
 // A pinhole shows something farther away, or nothing, where the reference has one smooth surface all around.
@@ -102,7 +104,7 @@ static void assert_matches(const reference *expected, const picture *image) {
         assert_int_equal(image->ids[pixel] != 0, image->depth[pixel] != 0);
     }
     assert_int_equal(pinholes, 0);
-    assert_uint_in_range(agreeing, least_agreeing(count), count);
+    assert_agreement(agreeing, count);
 }
 
 // The same triangle must win in all of them too. Returns the statistics of the mixed frame.
@@ -122,7 +124,7 @@ static tess_frame_stats assert_all_agree(stage *set, const char *name) {
         for (size_t pixel = 0; pixel < count; pixel++) {
             agreeing += memcmp(images[0].colour[pixel], images[index].colour[pixel], 4) == 0;
         }
-        assert_uint_in_range(agreeing, least_agreeing(count), count);
+        assert_agreement(agreeing, count);
     }
     assert_int_equal(images[0].stats.hardware_clusters, 0);
     assert_int_equal(images[1].stats.hardware_clusters, images[1].stats.drawn_clusters);

@@ -19,18 +19,24 @@ static stage open_edge(tess_renderer *renderer, float resolution_scale) {
     return set;
 }
 
-// How far the edge, as each column's sum of alpha places it, strays from the true line: the root mean square in pixels.
-static float raggedness(const picture *image, float camera_height) {
-    float squares = 0;
+// How far the edge, as each column's sum of alpha places it, is from the true line, in pixels.
+typedef struct edge_error {
+    float offset;     // On average.
+    float raggedness; // The deviation about that.
+} edge_error;
+
+static edge_error measure_edge(const picture *image, float camera_height) {
+    float mean = 0;
+    float mean_square = 0;
     for (size_t x = 4; x < SIDE - 4; x++) {
-        float covered = 0;
+        float error = camera_height - SIDE / 2.0f - ((float)x + 0.5f - SIDE / 2.0f) * tanf(SLANT);
         for (size_t y = 0; y < SIDE; y++) {
-            covered += (float)image->colour[y * SIDE + x][3] / 255;
+            error += (float)image->colour[y * SIDE + x][3] / 255;
         }
-        const float expected = SIDE / 2.0f + ((float)x + 0.5f - SIDE / 2.0f) * tanf(SLANT) - camera_height;
-        squares += (covered - expected) * (covered - expected);
+        mean += error / (SIDE - 8);
+        mean_square += error * error / (SIDE - 8);
     }
-    return sqrtf(squares / (SIDE - 8));
+    return (edge_error){fabsf(mean), sqrtf(mean_square - mean * mean)};
 }
 
 static void stills_converge_to_clean_edges_with_straight_alpha(void **state) {
@@ -39,7 +45,8 @@ static void stills_converge_to_clean_edges_with_straight_alpha(void **state) {
         stage set = open_edge(*state, scales[index]);
         picture smooth = draw_settled(&set);
         keep_picture(&smooth, index == 0 ? "edge" : "edge_enlarged");
-        assert_true(raggedness(&smooth, 0) < 0.05f);
+        const edge_error error = measure_edge(&smooth, 0);
+        assert_true(hypotf(error.offset, error.raggedness) < 0.05f);
         uint32_t partial = 0;
         for (size_t pixel = 0; pixel < (size_t)SIDE * SIDE; pixel++) {
             partial += smooth.colour[pixel][3] > 25 && smooth.colour[pixel][3] < 230;
@@ -54,7 +61,7 @@ static void stills_converge_to_clean_edges_with_straight_alpha(void **state) {
 
         set.frame.antialiasing = TESS_ANTIALIASING_NONE;
         picture jagged = draw_once(&set);
-        assert_true(raggedness(&jagged, 0) > 0.25f);
+        assert_true(measure_edge(&jagged, 0).raggedness > 0.25f);
         assert_memory_equal(smooth.ids, jagged.ids, sizeof(uint32_t[SIDE * SIDE]));
         assert_memory_equal(smooth.depth, jagged.depth, sizeof(float[SIDE * SIDE]));
         release_picture(&smooth);
@@ -69,7 +76,8 @@ static void edges_stay_smooth_and_in_place_while_the_camera_moves(void **state) 
     for (int frame = 0; frame < 30; frame++) {
         set.frame.camera.eye.y = set.frame.camera.target.y = 0.7f * (float)frame - 10;
         picture image = draw_once(&set);
-        assert_true(frame < 12 || raggedness(&image, set.frame.camera.eye.y) < 0.13f);
+        const edge_error error = measure_edge(&image, set.frame.camera.eye.y);
+        assert_true(frame < 12 || (error.raggedness < 0.1f && error.offset < 0.2f));
         assert_false(tess_view_settled(set.view));
         release_picture(&image);
     }

@@ -55,7 +55,7 @@ static void cutouts_agree_in_every_rasteriser(void **state) {
     release_picture(&images[0]);
 }
 
-static tess_mesh add_bush(stage *set, uint32_t leaves) {
+static tess_mesh add_bush(stage *set, uint32_t leaves, float leaf_size) {
     float(*positions)[4][3] = calloc(leaves, sizeof *positions);
     float(*uvs)[4][2] = calloc(leaves, sizeof *uvs);
     uint32_t(*indices)[6] = calloc(leaves, sizeof *indices);
@@ -71,7 +71,7 @@ static tess_mesh add_bush(stage *set, uint32_t leaves) {
         for (uint32_t corner = 0; corner < 4; corner++) {
             uvs[leaf][corner][0] = (float)(corner & 1);
             uvs[leaf][corner][1] = (float)(corner >> 1);
-            const tess_vec3 local = {0.04f * uvs[leaf][corner][0], 0.04f * uvs[leaf][corner][1], 0};
+            const tess_vec3 local = {leaf_size * uvs[leaf][corner][0], leaf_size * uvs[leaf][corner][1], 0};
             const tess_vec3 point = tess_mat4_transform_point(place, local);
             memcpy(positions[leaf][corner], &point, sizeof point);
         }
@@ -90,11 +90,28 @@ static tess_mesh add_bush(stage *set, uint32_t leaves) {
     return mesh;
 }
 
+// The mean of several frames, each shifted by part of a pixel.
+static double covered_area(stage *set, float height, int frames, uint64_t *triangles) {
+    const float pixel = height / (float)set->height;
+    double area = 0;
+    for (int frame = 0; frame < frames; frame++) {
+        set->frame.camera.target = tess_vec3_make(0.7549f * pixel * (float)frame, 0.5698f * pixel * (float)frame, 0);
+        set->frame.camera.eye = tess_vec3_add(set->frame.camera.target, tess_vec3_make(0, 0, 5));
+        set->frame.camera.ortho_height = height;
+        picture image = draw_once(set);
+        area += image.stats.covered_pixels * (double)pixel * pixel / frames;
+        *triangles = image.stats.drawn_triangles;
+        release_picture(&image);
+    }
+    return area;
+}
+
 // Many copies, each turned and off the pixel grid, so that even the smallest give a sound count.
-static void foliage_keeps_its_coverage_at_any_distance(void **state) {
-    stage set = open_stage(*state, 401, 401, &(tess_scene_desc){.max_instances = 144});
-    const tess_material_desc leaf = leaf_material(&set);
-    const tess_instance_desc bush = {.mesh = add_bush(&set, 6000), .material = add_material(&set, &leaf)};
+static void assert_coverage_holds(tess_renderer *renderer, float leaf_size, tess_alpha_mode mode) {
+    stage set = open_stage(renderer, 401, 401, &(tess_scene_desc){.max_instances = 144});
+    tess_material_desc leaf = leaf_material(&set);
+    leaf.alpha_mode = mode;
+    const tess_instance_desc bush = {.mesh = add_bush(&set, 6000, leaf_size), .material = add_material(&set, &leaf)};
     uint32_t random = 11;
     for (int copy = 0; copy < 144; copy++) {
         const div_t place = div(copy, 12);
@@ -105,29 +122,42 @@ static void foliage_keeps_its_coverage_at_any_distance(void **state) {
                                             tess_mat4_rotation(tess_vec3_make(1, 2, 3), 6 * tess_random(&random)));
         assert_ok(tess_scene_add_instance(set.scene, &desc, NULL, &test_error));
     }
-    set.frame.camera.ortho_height = 50;
-    set.frame.lod_error = 0;
-    picture source = draw_once(&set);
-    const double source_area = source.stats.covered_pixels * 50.0 * 50.0;
-    set.frame.lod_error = 1;
+    uint64_t source_triangles = 0;
     uint64_t triangles = 0;
+    set.frame.lod_error = 0;
+    const double source_area = covered_area(&set, 50, 1, &source_triangles);
+    set.frame.lod_error = 1;
+    double worst = 0;
     for (int halving = 0; halving < 5; halving++) {
         const float height = 50.0f * (float)(1 << halving);
-        set.frame.camera.ortho_height = height;
-        picture image = draw_once(&set);
-        triangles = image.stats.drawn_triangles;
-        const double ratio = image.stats.covered_pixels * (double)height * height / source_area;
-        print_message("%.1f px a bush: %.3f of the coverage, %.4f of the triangles\n", 802.0 / height, ratio,
-                      (double)triangles / (double)source.stats.drawn_triangles);
-        assert_float_equal(ratio, 1.0, 0.1);
-        for (size_t pixel = 0; pixel < (size_t)401 * 401; pixel++) {
-            assert_true(image.colour[pixel][0] < 32);
-        }
-        release_picture(&image);
+        const double ratio = covered_area(&set, height, 1 << halving, &triangles) / source_area;
+        print_message("%.0f px a bush: %.3f of the coverage, %.4f of the triangles\n", 802.0 / height, ratio,
+                      (double)triangles / (double)source_triangles);
+        worst = fmax(worst, fabs(ratio - 1));
     }
-    assert_true(triangles * 50 < source.stats.drawn_triangles);
-    release_picture(&source);
+    assert_true(worst <= 0.1);
+    assert_true(triangles * 50 < source_triangles);
     close_stage(&set);
+}
+
+static void what_is_cut_out_does_not_bleed_into_distant_leaves(void **state) {
+    stage set = open_stage(*state, 9, 9, NULL);
+    const tess_material_desc leaf = leaf_material(&set);
+    add_instance_of(&set, add_square(&set), tess_mat4_identity(), &leaf);
+    set.frame.camera.ortho_height = 1;
+    picture image = draw_once(&set);
+    assert_uint_in_range(image.stats.covered_pixels, 30, 51);
+    for (size_t pixel = 0; pixel < 81; pixel++) {
+        assert_near(linear_colour(&image, pixel), 0, image.ids[pixel] != 0 ? 1.0f : 0.0f, 0, 0.003f);
+    }
+    release_picture(&image);
+    close_stage(&set);
+}
+
+static void foliage_keeps_its_coverage_at_any_distance(void **state) {
+    assert_coverage_holds(*state, 0.04f, TESS_ALPHA_CUTOUT);
+    assert_coverage_holds(*state, 0.1f, TESS_ALPHA_CUTOUT);
+    assert_coverage_holds(*state, 0.06f, TESS_ALPHA_OPAQUE);
 }
 
 static tess_material_desc veil(float red, float green, float blue, float opacity) {
@@ -262,6 +292,7 @@ static void only_two_sided_surfaces_show_their_backs_and_those_are_lit_as_fronts
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cutouts_agree_in_every_rasteriser),
+        cmocka_unit_test(what_is_cut_out_does_not_bleed_into_distant_leaves),
         cmocka_unit_test(foliage_keeps_its_coverage_at_any_distance),
         cmocka_unit_test(blending_does_not_depend_on_the_order_of_submission),
         cmocka_unit_test(the_nearest_layers_are_kept_and_clear_or_solid_parts_use_none),
