@@ -26,7 +26,7 @@ bool input_load(const settings *asked, input *loaded) {
         }
         loaded->model = &loaded->demo->model;
     } else {
-        const tess_import_options options = {.warn = on_warning};
+        const tess_import_options options = {.warn = on_warning, .confine_to = asked->confine};
         tess_error error;
         if (!succeeded(tess_import_model(asked->input, &options, &loaded->imported, &error), &error)) {
             return false;

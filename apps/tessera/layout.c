@@ -55,14 +55,18 @@ static tess_camera default_camera(const settings *asked, const input *loaded) {
     if (asked->grid > 0) {
         const float reach = (float)(asked->grid * GRID_SPACING / 2.0);
         camera = (tess_camera){.eye = {0.0f, 1.0f + 0.4f * reach, reach + 2.0f}, .fov_degrees = GRID_FOV};
+    } else if (asked->camera != NOT_GIVEN) {
+        camera = loaded->model->cameras[asked->camera];
     } else if (loaded->demo != NULL) {
         camera = loaded->demo->camera;
     }
     if (asked->fov > 0.0f) {
         camera.fov_degrees = asked->fov;
     }
-    camera.ortho_height = asked->ortho;
-    if (asked->grid == 0 && loaded->demo == NULL) {
+    if (asked->fov > 0.0f || asked->ortho > 0.0f) {
+        camera.ortho_height = asked->ortho;
+    }
+    if (asked->grid == 0 && asked->camera == NOT_GIVEN && loaded->demo == NULL) {
         camera = tess_camera_frame(camera, loaded->bounds, (float)asked->size.width / (float)asked->size.height);
     }
     if (asked->near_plane > 0.0f) {
@@ -72,6 +76,10 @@ static tess_camera default_camera(const settings *asked, const input *loaded) {
 }
 
 bool layout_camera(const settings *asked, const input *loaded, tess_camera *camera) {
+    const uint32_t cameras = loaded->model->camera_count;
+    if (asked->camera != NOT_GIVEN && asked->camera >= cameras) {
+        return FAIL("%s has no camera %u: it has %u, counted from 0", asked->input, asked->camera, cameras);
+    }
     const double *origin = layout_origin(asked, loaded);
     *camera = default_camera(asked, loaded);
     if (asked->target.given) {

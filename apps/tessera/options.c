@@ -9,6 +9,7 @@
 
 #define DEFAULT_SAMPLES 100
 #define DEFAULT_VIEWS 12
+#define SHADOW_SIZE_STEP 8
 
 #define STRING_OF(value) #value
 #define DEFAULT_IS(macro) " (" STRING_OF(macro) ")"
@@ -27,11 +28,17 @@ static const choice raster_choices[] = {
 static const choice show_choices[] = {
     {"lit", TESS_SHOW_LIT}, {"albedo", TESS_SHOW_ALBEDO}, {"normal", TESS_SHOW_NORMAL}, {"depth", TESS_SHOW_DEPTH},
     {"cluster", TESS_SHOW_CLUSTER}, {"triangle", TESS_SHOW_TRIANGLE}, {"instance", TESS_SHOW_INSTANCE},
-    {"lod", TESS_SHOW_LOD}, {"material", TESS_SHOW_MATERIAL}, {"motion", CHOICE_PLANNED},
+    {"lod", TESS_SHOW_LOD}, {"material", TESS_SHOW_MATERIAL}, {"motion", TESS_SHOW_MOTION},
     {"overdraw", TESS_SHOW_OVERDRAW}, {0}};
 static const choice tonemap_choices[] = {
     {"none", TESS_TONEMAP_NONE}, {"aces", TESS_TONEMAP_ACES}, {"agx", TESS_TONEMAP_AGX},
     {"neutral", TESS_TONEMAP_NEUTRAL}, {0}};
+static const choice switch_choices[] = {{"on", true}, {"off", false}, {0}};
+static const choice antialiasing_choices[] = {
+    {"none", TESS_ANTIALIASING_NONE}, {"taa", TESS_ANTIALIASING_TEMPORAL}, {0}};
+static const choice preset_choices[] = {
+    {"studio", TESS_PRESET_STUDIO}, {"noon", TESS_PRESET_NOON}, {"dusk", TESS_PRESET_DUSK},
+    {"night", TESS_PRESET_NIGHT}, {"overcast", TESS_PRESET_OVERCAST}, {0}};
 static const choice limits_choices[] = {{"adapter", false}, {"baseline", true}, {0}};
 
 static const option options[] = {
@@ -51,6 +58,10 @@ static const option options[] = {
      .help = "camera poses to check" DEFAULT_IS(DEFAULT_VIEWS)},
     {"--size", "WxH", DRAWING, FIELD(parse_size, size), RANGE(1, TESS_MAX_VIEW_SIZE),
      .help = "in pixels (1280x720)"},
+    {"--scale", "F", DRAWING, FIELD(parse_real, scale), RANGE(0.25, 1),
+     .help = "draw the scene at this fraction of the size, and enlarge it (1)"},
+    {"--camera", "N", DRAWING, FIELD(parse_whole, camera), RANGE(0, 1000000),
+     .help = "look through one of the file's cameras, counted from 0"},
     {"--eye", "x,y,z", DRAWING, FIELD(parse_point, eye),
      .help = "the camera's place, in the file's coordinates (frames the model)"},
     {"--target", "x,y,z", DRAWING, FIELD(parse_point, target),
@@ -77,6 +88,38 @@ static const option options[] = {
      .help = "the tone curve (neutral)"},
     {"--background", "r,g,b", DRAWING, FIELD(parse_background, background),
      .help = "an sRGB colour from 0 to 1, or transparent (the sky)"},
+    {"--preset", "NAME", DRAWING, FIELD(parse_choice, preset), .choices = preset_choices,
+     .help = "the sky and the sun (studio, or a demo's own)"},
+    {"--env", "FILE.hdr", DRAWING, FIELD(parse_text, probe_path),
+     .help = "a panorama that is the background and the only light from afar"},
+    {"--env-rotation", "DEG", DRAWING, FIELD(parse_real, probe_degrees), RANGE(-360, 360),
+     .help = "turn the panorama anticlockwise, as seen from above (0)"},
+    {"--sun", "x,y,z", DRAWING, FIELD(parse_point, sun),
+     .help = "the direction towards the sun (the preset's)"},
+    {"--exposure", "FACTOR", DRAWING, FIELD(parse_real, exposure), RANGE(1e-9, 1e9),
+     .help = "multiply all light by this before the tone curve (1)"},
+    {"--fog", "DENSITY", DRAWING, FIELD(parse_real, fog), RANGE(0, 1e9),
+     .help = "the fraction of light lost in a unit of distance (0, or a demo's own)"},
+    {"--aa", "KIND", DRAWING, FIELD(parse_choice, antialiasing), .choices = antialiasing_choices,
+     .help = "anti-aliasing (taa; none for verify)"},
+    {"--ao", "SWITCH", DRAWING, FIELD(parse_choice, ambient_occlusion), .choices = switch_choices,
+     .help = "ambient occlusion (as --shadows)"},
+    {"--shadows", "SWITCH", DRAWING, FIELD(parse_choice, shadows), .choices = switch_choices,
+     .help = "the sun's shadows (on; off for verify)"},
+    {"--shadow-size", "N", DRAWING, FIELD(parse_whole, shadow.map_size), RANGE(64, TESS_MAX_VIEW_SIZE),
+     .help = "texels along a side of a shadow map, a multiple of 8 (2048)"},
+    {"--shadow-cascades", "N", DRAWING, FIELD(parse_whole, shadow.cascades), RANGE(1, 4),
+     .help = "use at most this many shadow maps (4)"},
+    {"--shadow-distance", "D", DRAWING, FIELD(parse_real, shadow.distance), RANGE(1e-12, 1e12),
+     .help = "how far from the eye shadows reach (all the way, or a demo's own)"},
+    {"--shadow-bias", "F", DRAWING, FIELD(parse_real, shadow.slope_bias), RANGE(0.001, 1000),
+     .help = "raise it against speckles, lower it if shadows come loose (1)"},
+    {"--shadow-taps", "N", DRAWING, FIELD(parse_whole, shadow.taps), RANGE(1, 9),
+     .help = "the width of a shadow's soft edge, in texels (3)"},
+    {"--blend-layers", "N", DRAWING, FIELD(parse_whole, blend_layers), RANGE(1, TESS_MAX_BLEND_LAYERS),
+     .help = "how many see-through surfaces a pixel shows (4)"},
+    {"--confine", "DIR", LOADING, FIELD(parse_text, confine),
+     .help = "read only those files named by the model that lie within DIR"},
     {"--seed", "N", LOADING, FIELD(parse_whole, seed), RANGE(0, UINT32_MAX),
      .help = "a demo's random seed (0)"},
     {"--count", "N", LOADING, FIELD(parse_whole, count), RANGE(1, 100000),
@@ -97,11 +140,11 @@ static const struct { const char *alias, *name; } aliases[] = {{"--output", "-o"
 // clang-format on
 
 // Names that are reserved for features to come.
-static const char *const planned[] = {"--pipeline", "--shadows", "--aa",  "--env",
-                                      "--time",     "--frames",  "--fps", "--memory"};
+static const char *const planned[] = {"--pipeline", "--time", "--frames", "--fps", "--memory"};
 
-static settings default_settings(void) {
+static settings default_settings(command_id command) {
     const tess_frame_desc frame = tess_frame_defaults();
+    const bool is_for_looks = command != COMMAND_VERIFY;
     return (settings){
         .size = {1280, 720},
         .lod_error = frame.lod_error,
@@ -110,6 +153,14 @@ static settings default_settings(void) {
         .show = frame.show,
         .tonemap = frame.tonemap,
         .background = {frame.background, frame.background_colour},
+        .shadows = is_for_looks,
+        .ambient_occlusion = NOT_GIVEN,
+        .antialiasing = is_for_looks ? TESS_ANTIALIASING_TEMPORAL : TESS_ANTIALIASING_NONE,
+        .camera = NOT_GIVEN,
+        .preset = NOT_GIVEN,
+        .exposure = 1.0f,
+        .fog = -1.0f,
+        .scale = 1.0f,
         .samples = DEFAULT_SAMPLES,
         .views = DEFAULT_VIEWS,
     };
@@ -200,6 +251,9 @@ static bool check_camera(const settings *asked) {
     if (asked->ortho > 0.0f && (asked->fov > 0.0f || asked->near_plane > 0.0f)) {
         report_warning("%s has no effect with --ortho", asked->fov > 0.0f ? "--fov" : "--near");
     }
+    if (asked->camera != NOT_GIVEN && asked->grid > 0) {
+        return FAIL("--camera cannot be combined with --grid, which moves the model away from its cameras");
+    }
     const double *eye = asked->eye.xyz;
     const double *target = asked->target.xyz;
     if (asked->eye.given && asked->target.given && eye[0] == target[0] && eye[1] == target[1] && eye[2] == target[2]) {
@@ -208,8 +262,20 @@ static bool check_camera(const settings *asked) {
     return true;
 }
 
+static bool check_light(const settings *asked) {
+    if (asked->probe_degrees != 0.0f && asked->probe_path == NULL) {
+        report_warning("--env-rotation has no effect without --env");
+    }
+    const double *sun = asked->sun.xyz;
+    if (asked->sun.given && sun[0] == 0.0 && sun[1] == 0.0 && sun[2] == 0.0) {
+        return FAIL("--sun needs a direction, which 0,0,0 is not");
+    }
+    return asked->shadow.map_size % SHADOW_SIZE_STEP == 0 ||
+           FAIL("--shadow-size needs a multiple of %d, not %u", SHADOW_SIZE_STEP, asked->shadow.map_size);
+}
+
 bool options_parse(command_id command, const char *command_name, char *const *arguments, settings *out) {
-    *out = default_settings();
+    *out = default_settings(command);
     bool options_ended = false;
     while (*arguments != NULL && !out->help) {
         size_t taken = 1;
@@ -228,7 +294,10 @@ bool options_parse(command_id command, const char *command_name, char *const *ar
     if (out->help || (command & COMMANDS_LOADING) == 0) {
         return true;
     }
-    if (!check_input(command_name, out) || !check_camera(out)) {
+    if (out->ambient_occlusion == NOT_GIVEN) {
+        out->ambient_occlusion = out->shadows;
+    }
+    if (!check_input(command_name, out) || !check_camera(out) || !check_light(out)) {
         return false;
     }
     return command != COMMAND_RENDER || out->paths[PRODUCT_PICTURE] != NULL ||
@@ -242,14 +311,12 @@ void options_print_help(command_id command) {
         }
         char usage[48];
         snprintf(usage, sizeof usage, "%s %s", each->name, each->placeholder != NULL ? each->placeholder : "");
-        printf("  %-20s%s", usage, each->help);
+        printf("  %-22s%s", usage, each->help);
         for (const choice *item = each->choices; item != NULL && item->name != NULL; item++) {
             if (item == each->choices) {
-                printf("\n%23s", "");
+                printf("\n%25s", "");
             }
-            if (item->value != CHOICE_PLANNED) {
-                printf(" %s", item->name);
-            }
+            printf(" %s", item->name);
         }
         putchar('\n');
     }

@@ -16,14 +16,17 @@ typedef enum command_id {
 #define COMMANDS_DRAWING (COMMAND_RENDER | COMMAND_VERIFY | COMMAND_BENCH)
 #define COMMANDS_LOADING (COMMANDS_DRAWING | COMMAND_INFO)
 
-// The files that can be made from a frame.
+// The files that can be made from a frame, in the order in which they are.
 typedef enum product {
     PRODUCT_PICTURE,
+    PRODUCT_STATS,
     PRODUCT_DEPTH,
     PRODUCT_IDS,
-    PRODUCT_STATS,
     PRODUCT_COUNT
 } product;
+
+// For a number or a choice that was left out, where zero has a meaning of its own.
+#define NOT_GIVEN UINT32_MAX
 
 // Where a comment names no other meaning, zero or NULL leaves the choice to the scene or the library.
 typedef struct settings {
@@ -31,6 +34,7 @@ typedef struct settings {
     bool json;
 
     const char *input;
+    const char *confine;
     uint32_t seed; // Zero is a seed like any other.
     uint32_t count;
     uint32_t threads;
@@ -38,6 +42,7 @@ typedef struct settings {
     bool two_sided;
 
     picture_size size;
+    uint32_t camera; // Or NOT_GIVEN.
     point_value eye, target;
     float fov, ortho, near_plane;
 
@@ -45,8 +50,21 @@ typedef struct settings {
     float lod_error;
     uint32_t culls, raster, show, tonemap;
     background_value background;
+    uint32_t shadows, ambient_occlusion, antialiasing;
+    tess_shadow_options shadow; // All but `enabled`.
 
+    uint32_t preset; // Or NOT_GIVEN.
+    const char *probe_path;
+    float probe_degrees;
+    point_value sun;
+    float exposure;
+    float fog; // Below zero if it was left out.
+
+    // As in tess_view_desc.
+    float scale;
+    uint32_t blend_layers;
     uint32_t max_clusters;
+
     uint32_t baseline_limits;
     const char *adapter;
 

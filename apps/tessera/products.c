@@ -51,6 +51,9 @@ bool products_check_names(const settings *asked) {
         if (output_file_same(path, asked->input)) {
             return FAIL("%s '%s' would overwrite the input", kinds[i].option, path);
         }
+        if (asked->probe_path != NULL && output_file_same(path, asked->probe_path)) {
+            return FAIL("%s '%s' would overwrite the image of --env", kinds[i].option, path);
+        }
         for (size_t j = 0; j < i; j++) {
             if (asked->paths[j] != NULL && output_file_same(path, asked->paths[j])) {
                 return FAIL("%s and %s both write to '%s'", kinds[j].option, kinds[i].option, path);
@@ -72,9 +75,12 @@ bool products_check_writable(const settings *asked) {
     return true;
 }
 
-static bool write_product(const stage *shown, const product_kind *kind, FILE *stream) {
+static bool write_product(stage *shown, const product_kind *kind, FILE *stream) {
     if (kind->encode == NULL) {
         return json_write(stream, statistics_frame(shown));
+    }
+    if (kind->output != TESS_OUTPUT_COLOUR && !stage_make_exact(shown)) {
+        return false;
     }
     const picture_size size = shown->asked->size;
     void *pixels = allocate((size_t)size.width * size.height, 4);
@@ -86,7 +92,7 @@ static bool write_product(const stage *shown, const product_kind *kind, FILE *st
     return written;
 }
 
-bool products_save(const stage *shown) {
+bool products_save(stage *shown) {
     output_file files[PRODUCT_COUNT] = {0};
     bool saved = true;
     for (size_t i = 0; i < PRODUCT_COUNT && saved; i++) {

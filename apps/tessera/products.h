@@ -10,6 +10,7 @@ bool products_check_names(const settings *asked);
 bool products_check_writable(const settings *asked);
 
 // Writes those that were asked for, from the last frame. No file is replaced until all have been written.
-bool products_save(const stage *shown);
+// Depth and ids may take a frame of their own, after which the stage has no effects.
+bool products_save(stage *shown);
 
 #endif

@@ -3,6 +3,7 @@
 #include "layout.h"
 #include "progress.h"
 #include "report.h"
+#include "surroundings.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -25,14 +26,11 @@ static bool open_device(stage *shown) {
     return true;
 }
 
-static bool make_view(stage *shown, uint32_t max_clusters) {
+static bool make_view(stage *shown) {
     tess_view_destroy(shown->view);
     shown->view = NULL;
-    shown->max_clusters = max_clusters;
-    const tess_view_desc desc = {
-        .width = shown->asked->size.width, .height = shown->asked->size.height, .max_clusters = max_clusters};
     tess_error error;
-    return succeeded(tess_view_create(shown->renderer, &desc, &shown->view, &error), &error);
+    return succeeded(tess_view_create(shown->renderer, &shown->view_desc, &shown->view, &error), &error);
 }
 
 // A copy of the model's materials, as the options change them. To be released with free; NULL after a report.
@@ -45,16 +43,19 @@ static tess_model_material *adjust_materials(const settings *asked, const tess_m
     return materials;
 }
 
-static bool upload(stage *shown, const tess_model_desc *desc, const demo_scene *demo) {
+static bool upload(stage *shown, const tess_model_desc *desc, const surroundings *around) {
     tess_scene_desc capacities = {0};
     tess_scene_make_room(&capacities, desc);
+    const tess_vec3 sun = around->environment.sun_irradiance;
+    shown->has_sun = sun.x + sun.y + sun.z > 0.0f;
     tess_error error;
     return succeeded(tess_scene_create(shown->renderer, &capacities, &shown->scene, &error), &error) &&
            succeeded(tess_scene_add_model(shown->scene, desc, &error), &error) &&
-           (demo == NULL || succeeded(tess_scene_set_environment(shown->scene, &demo->environment, &error), &error));
+           succeeded(tess_scene_set_environment(shown->scene, &around->environment, &error), &error) &&
+           (around->probe == NULL || succeeded(tess_scene_set_probe(shown->scene, around->probe, &error), &error));
 }
 
-static bool make_scene(stage *shown, input *loaded) {
+static bool make_scene(stage *shown, input *loaded, const surroundings *around) {
     const uint32_t side = shown->asked->grid;
     tess_mat4 *placements = side > 0 ? layout_grid(loaded, side) : NULL;
     tess_model_material *materials = adjust_materials(shown->asked, loaded->model);
@@ -66,7 +67,7 @@ static bool make_scene(stage *shown, input *loaded) {
                                       .hierarchies = loaded->hierarchies,
                                       .placements = placements,
                                       .placement_count = side * side};
-        made = upload(shown, &desc, loaded->demo);
+        made = upload(shown, &desc, around);
     }
     free(materials);
     free(placements);
@@ -84,15 +85,30 @@ static bool make_frame(stage *shown, const input *loaded) {
     shown->frame.tonemap = (tess_tonemap)asked->tonemap;
     shown->frame.background = asked->background.kind;
     shown->frame.background_colour = asked->background.colour;
+    shown->frame.shadows = asked->shadow;
+    shown->frame.shadows.enabled = asked->shadows != 0;
+    if (asked->shadow.distance == 0.0f && loaded->demo != NULL && asked->grid == 0) {
+        shown->frame.shadows.distance = loaded->demo->shadow_distance;
+    }
+    shown->frame.ambient_occlusion = asked->ambient_occlusion != 0;
+    shown->frame.antialiasing = (tess_antialiasing)asked->antialiasing;
     return layout_camera(asked, loaded, &shown->frame.camera);
 }
 
 bool stage_run(const settings *asked, bool (*perform)(stage *shown)) {
-    stage shown = {.asked = asked};
+    stage shown = {.asked = asked,
+                   .view_desc = {.width = asked->size.width,
+                                 .height = asked->size.height,
+                                 .max_clusters = asked->max_clusters,
+                                 .resolution_scale = asked->scale,
+                                 .blend_layers = asked->blend_layers}};
     input loaded;
+    surroundings around = {0};
     // The scene comes last: whatever else can fail does so before the long build of its hierarchies.
-    const bool ready = input_load(asked, &loaded) && make_frame(&shown, &loaded) && open_device(&shown) &&
-                       make_view(&shown, asked->max_clusters) && make_scene(&shown, &loaded);
+    const bool ready = input_load(asked, &loaded) && surroundings_load(asked, loaded.demo, &around) &&
+                       make_frame(&shown, &loaded) && open_device(&shown) && make_view(&shown) &&
+                       make_scene(&shown, &loaded, &around);
+    surroundings_release(&around);
     input_release(&loaded);
     const bool performed = ready && perform(&shown);
     tess_view_destroy(shown.view);
@@ -115,23 +131,24 @@ bool stage_draw(stage *shown) {
     return succeeded(tess_view_stats(shown->view, &shown->stats, &error), &error);
 }
 
+// Once the view has been asked for all that the frame needs, an overflow means that the device can hold no more.
+static bool should_enlarge(const stage *shown) {
+    return shown->stats.overflow && shown->asked->max_clusters == 0 &&
+           shown->stats.needed_clusters > shown->view_desc.max_clusters;
+}
+
 static bool draw_until_settled(stage *shown) {
     for (uint32_t i = 0; i < MOST_SETTLING_FRAMES; i++) {
         if (!stage_draw(shown)) {
             return false;
         }
-        if (tess_view_settled(shown->view)) {
+        // A frame that overflows is drawn again with longer lists, so refining it would be time lost.
+        if (tess_view_settled(shown->view) || should_enlarge(shown)) {
             return true;
         }
     }
     report_warning("the picture had not settled after %d frames", MOST_SETTLING_FRAMES);
     return true;
-}
-
-// Once the view has been asked for all that the frame needs, an overflow means that the device can hold no more.
-static bool should_enlarge(const stage *shown) {
-    return shown->stats.overflow && shown->asked->max_clusters == 0 &&
-           shown->stats.needed_clusters > shown->max_clusters;
 }
 
 static void warn_of_overflow(stage *shown) {
@@ -149,10 +166,33 @@ bool stage_settle(stage *shown) {
     for (uint32_t i = 0; drawn && i < MOST_ENLARGEMENTS && should_enlarge(shown); i++) {
         // An eighth to spare lets the camera move.
         const uint64_t roomy = (uint64_t)shown->stats.needed_clusters * 9 / 8;
-        drawn = make_view(shown, roomy < UINT32_MAX ? (uint32_t)roomy : UINT32_MAX) && draw_until_settled(shown);
+        shown->view_desc.max_clusters = roomy < UINT32_MAX ? (uint32_t)roomy : UINT32_MAX;
+        drawn = make_view(shown) && draw_until_settled(shown);
     }
     if (drawn) {
         warn_of_overflow(shown);
     }
     return drawn;
+}
+
+bool stage_make_exact(stage *shown) {
+    const bool is_scaled = shown->view_desc.resolution_scale < 1.0f;
+    if (!is_scaled && (!stage_effects_in_use(shown).antialiasing || tess_view_settled(shown->view))) {
+        return true;
+    }
+    shown->frame.antialiasing = TESS_ANTIALIASING_NONE;
+    shown->frame.shadows.enabled = false;
+    shown->frame.ambient_occlusion = false;
+    shown->view_desc.resolution_scale = 1.0f;
+    return (!is_scaled || make_view(shown)) && stage_settle(shown);
+}
+
+stage_effects stage_effects_in_use(const stage *shown) {
+    const tess_frame_desc *frame = &shown->frame;
+    if (frame->show != TESS_SHOW_LIT) {
+        return (stage_effects){0};
+    }
+    return (stage_effects){.shadows = frame->shadows.enabled && shown->has_sun,
+                           .ambient_occlusion = frame->ambient_occlusion,
+                           .antialiasing = frame->antialiasing != TESS_ANTIALIASING_NONE};
 }

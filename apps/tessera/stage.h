@@ -10,7 +10,8 @@ typedef struct stage {
     tess_adapter_info adapter;
     tess_scene *scene;
     tess_view *view;
-    uint32_t max_clusters; // What the view was made with.
+    tess_view_desc view_desc; // What the view was made with.
+    bool has_sun;
     bool warned_of_overflow;
 
     double origin[3];       // As layout_origin gives it.
@@ -29,5 +30,15 @@ bool stage_draw(stage *shown);
 
 // Draws until the picture can get no better. If the view's lists overflow it makes them larger, or warns if it may not.
 bool stage_settle(stage *shown);
+
+// Leaves a frame whose depth and ids are at the full size and at pixel centres, drawing one if the last is not so.
+bool stage_make_exact(stage *shown);
+
+// What the frames really have: only a lit picture has any effect, and only a sun casts shadows.
+typedef struct stage_effects {
+    bool shadows, ambient_occlusion, antialiasing;
+} stage_effects;
+
+stage_effects stage_effects_in_use(const stage *shown);
 
 #endif

@@ -17,16 +17,28 @@ json_t *statistics_pass(const tess_pass_stats *pass, json_t *gpu_ms) {
 }
 
 static json_t *describe_scene(const tess_scene_info *scene) {
-    return json_pack("{so so so so}",                                //
+    return json_pack("{so so so so so so}",                          //
                      "triangles", json_from_count(scene->triangles), //
                      "instances", json_from_count(scene->instances), //
                      "meshes", json_from_count(scene->meshes),       //
-                     "materials", json_from_count(scene->materials));
+                     "materials", json_from_count(scene->materials), //
+                     "textures", json_from_count(scene->textures),   //
+                     "lights", json_from_count(scene->lights));
+}
+
+static json_t *describe_effects(const stage *shown) {
+    const stage_effects effects = stage_effects_in_use(shown);
+    return json_pack("{sb sb sb so}",                                //
+                     "shadows", effects.shadows,                     //
+                     "ambient_occlusion", effects.ambient_occlusion, //
+                     "antialiasing", effects.antialiasing,           //
+                     "scale", json_from_measure(shown->view_desc.resolution_scale, true));
 }
 
 static json_t *describe_drawn(const tess_frame_stats *stats) {
-    return json_pack("{so so so so}",                                                //
+    return json_pack("{so so so so so}",                                             //
                      "triangles", json_from_count(stats->drawn_triangles),           //
+                     "shadow_triangles", json_from_count(stats->shadow_triangles),   //
                      "clusters", json_from_count(stats->drawn_clusters),             //
                      "hardware_clusters", json_from_count(stats->hardware_clusters), //
                      "late_clusters", json_from_count(stats->late_clusters));
@@ -62,11 +74,12 @@ static json_t *describe_passes(const tess_frame_stats *stats) {
 json_t *statistics_frame(const stage *shown) {
     const tess_frame_stats *stats = &shown->stats;
     const tess_scene_info scene = tess_scene_describe(shown->scene);
-    return json_pack("{so so si si so so so sb so so so so so so so so}",                          //
+    return json_pack("{so so si si so so so so sb so so so so so so so so}",                       //
                      "input", json_from_text(shown->asked->input),                                 //
                      "adapter", statistics_adapter(&shown->adapter),                               //
                      "width", (int)shown->asked->size.width,                                       //
                      "height", (int)shown->asked->size.height,                                     //
+                     "effects", describe_effects(shown),                                           //
                      "scene", describe_scene(&scene),                                              //
                      "drawn", describe_drawn(stats),                                               //
                      "culled", describe_culled(stats),                                             //

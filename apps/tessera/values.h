@@ -9,9 +9,6 @@ typedef struct option option;
 // Stores `text` in `field`, or reports what is wrong with it.
 typedef bool value_parser(const option *self, const char *text, void *field);
 
-// The value of a choice that has its name reserved but does not exist yet.
-#define CHOICE_PLANNED UINT32_MAX
-
 // A list of these ends with a NULL name.
 typedef struct choice {
     const char *name;

@@ -18,6 +18,9 @@ int harness_leave(void **state);
 // Memory that lives until the tear-down.
 void *harness_allocate(size_t size);
 
+// Options that leave out what is costly in software.
+#define NO_EFFECTS "--shadows off --aa none "
+
 typedef struct outcome {
     const char *out, *err;
 } outcome;

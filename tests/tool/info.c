@@ -45,6 +45,15 @@ static void counts_instances(void **state) {
     expect_corner(value_at(squares, "bounds.max"), 8.5, 0.5, 0.0);
 }
 
+static void counts_images_lights_and_cameras(void **state) {
+    (void)state;
+    json_t *panes = info("panes.gltf");
+    expect_near(number_at(panes, "lights"), 1, 0);
+    expect_near(number_at(panes, "cameras"), 2, 0);
+    expect_near(number_at(panes, "images"), 0, 0);
+    expect_near(number_at(info("\"$TESSERA_CASES/windows_paths/tile.obj\""), "images"), 1, 0);
+}
+
 static void bounds_are_in_the_files_own_coordinates(void **state) {
     (void)state;
     json_t *survey = info("survey.ply");
@@ -77,9 +86,13 @@ static void losing_the_results_is_a_failure(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(describes_a_model_and_its_hierarchy),     cmocka_unit_test(counts_instances),
-        cmocka_unit_test(bounds_are_in_the_files_own_coordinates), cmocka_unit_test(json_is_valid_for_any_name),
-        cmocka_unit_test(a_demo_follows_its_count_and_seed),       cmocka_unit_test(losing_the_results_is_a_failure),
+        cmocka_unit_test(counts_images_lights_and_cameras),
+        cmocka_unit_test(describes_a_model_and_its_hierarchy),
+        cmocka_unit_test(counts_instances),
+        cmocka_unit_test(bounds_are_in_the_files_own_coordinates),
+        cmocka_unit_test(json_is_valid_for_any_name),
+        cmocka_unit_test(a_demo_follows_its_count_and_seed),
+        cmocka_unit_test(losing_the_results_is_a_failure),
     };
     return cmocka_run_group_tests(tests, harness_enter, harness_leave);
 }

@@ -14,9 +14,10 @@ static bool starts_with(const char *text, const char *start) {
 // Later options win, which keeps the commands quick in software.
 static const char *quickening(const char *command) {
     if (starts_with(command, "tessera bench")) {
-        return "--size 97x55 --samples 2";
+        return "--size 97x55 --samples 2 " NO_EFFECTS;
     }
-    return starts_with(command, "tessera render") || starts_with(command, "tessera verify") ? "--size 97x55" : "";
+    return starts_with(command, "tessera render") || starts_with(command, "tessera verify") ? "--size 97x55 " NO_EFFECTS
+                                                                                            : "";
 }
 
 static void every_command_in_the_manual_runs(void **state) {

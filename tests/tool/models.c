@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 #define RING_AROUND 128
 #define RING_ACROSS 64
@@ -54,7 +55,66 @@ static void write_ring(const char *path) {
     assert_int_equal(fclose(file), 0);
 }
 
+static void write_table(const char *path) {
+    FILE *file = begin_ply(path, 8, 2);
+    for (int i = 0; i < 8; i++) {
+        const int reach = i < 4 ? 4 : 1;
+        fprintf(file, "%d %d %d 255 255 255\n", i % 4 < 2 ? -reach : reach, i / 4, (i + 1) % 4 < 2 ? -reach : reach);
+    }
+    fputs("4 0 1 2 3\n4 4 5 6 7\n", file);
+    assert_int_equal(fclose(file), 0);
+}
+
+static void write_bytes(const char *path, const void *bytes, size_t size) {
+    FILE *file = fopen(path, "wb");
+    assert_non_null(file);
+    assert_int_equal(fwrite(bytes, size, 1, file), 1);
+    assert_int_equal(fclose(file), 0);
+}
+
+static void write_panes(void) {
+    static const float corners[] = {-1, -1, 0, 1, -1, 0, 1, 1, 0, -1, -1, 0, 1, 1, 0, -1, 1, 0};
+    char text[] =
+        "{'asset':{'version':'2.0'},'scenes':[{'nodes':[0,1,2,3,4,5]}],"
+        "'extensionsUsed':['KHR_lights_punctual','KHR_materials_unlit'],"
+        "'extensions':{'KHR_lights_punctual':{'lights':[{'type':'point','color':[0,1,0],'intensity':1}]}},"
+        "'nodes':[{'mesh':0},{'mesh':1,'translation':[3,0,1]},{'mesh':2,'translation':[3,0,0]},"
+        "{'camera':0,'translation':[0,0,5]},{'camera':1,'translation':[3,0,5]},"
+        "{'translation':[0,0,0.5],'extensions':{'KHR_lights_punctual':{'light':0}}}],"
+        "'cameras':[{'type':'perspective','perspective':{'yfov':0.5,'znear':0.1}},"
+        "{'type':'orthographic','orthographic':{'xmag':2,'ymag':2,'znear':0.1,'zfar':10}}],"
+        "'meshes':[{'primitives':[{'attributes':{'POSITION':0},'material':0}]},"
+        "{'primitives':[{'attributes':{'POSITION':0},'material':1}]},"
+        "{'primitives':[{'attributes':{'POSITION':0},'material':2}]}],"
+        "'materials':[{'pbrMetallicRoughness':{'metallicFactor':0}},"
+        "{'alphaMode':'BLEND','extensions':{'KHR_materials_unlit':{}},"
+        "'pbrMetallicRoughness':{'baseColorFactor':[1,0,0,0.5]}},"
+        "{'alphaMode':'BLEND','extensions':{'KHR_materials_unlit':{}},"
+        "'pbrMetallicRoughness':{'baseColorFactor':[0,0,1,0.5]}}],"
+        "'accessors':[{'bufferView':0,'componentType':5126,'count':6,'type':'VEC3','min':[-1,-1,0],'max':[1,1,0]}],"
+        "'bufferViews':[{'buffer':0,'byteLength':72}],'buffers':[{'uri':'panes.bin','byteLength':72}]}";
+    for (char *quote = strchr(text, '\''); quote != NULL; quote = strchr(quote, '\'')) {
+        *quote = '"';
+    }
+    write_bytes("panes.gltf", text, strlen(text));
+    write_bytes("panes.bin", corners, sizeof corners);
+}
+
+static void write_sky(const char *path) {
+    FILE *file = fopen(path, "wb");
+    assert_non_null(file);
+    fputs("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 8 +X 16\n", file);
+    for (int i = 0; i < 8 * 16; i++) {
+        const uint8_t texel[4] = {i % 16 < 8 ? 128 : 0, 0, i % 16 < 8 ? 0 : 128, 128};
+        assert_int_equal(fwrite(texel, sizeof texel, 1, file), 1);
+    }
+    assert_int_equal(fclose(file), 0);
+}
+
 void write_models(void) {
+    write_table("table.ply");
+    write_panes();
+    write_sky("sky.hdr");
     write_steps("steps.ply", 0.0, 0.0, 0.0);
     write_steps("survey.ply", 500000.25, 100.0, 4000000.125);
     write_ring("ring.ply");

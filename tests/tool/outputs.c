@@ -2,7 +2,7 @@
 #include "harness.h"
 #include "pictures.h"
 
-#define RENDER "tessera render steps.ply --size 33x21 "
+#define RENDER "tessera render steps.ply --size 33x21 " NO_EFFECTS
 
 static void a_failure_leaves_earlier_files_intact(void **state) {
     (void)state;

@@ -44,6 +44,18 @@ uint32_t colour_at(picture image, uint32_t x, uint32_t y) {
     return (uint32_t)pixel[0] << 24 | (uint32_t)pixel[1] << 16 | (uint32_t)pixel[2] << 8 | pixel[3];
 }
 
+int red_at(picture image, uint32_t x, uint32_t y) {
+    return (int)(colour_at(image, x, y) >> 24);
+}
+
+int green_at(picture image, uint32_t x, uint32_t y) {
+    return (int)(colour_at(image, x, y) >> 16 & 255);
+}
+
+int blue_at(picture image, uint32_t x, uint32_t y) {
+    return (int)(colour_at(image, x, y) >> 8 & 255);
+}
+
 uint32_t id_at(picture image, uint32_t x, uint32_t y) {
     const uint8_t *pixel = pixel_at(image, x, y);
     return pixel[0] + 256u * pixel[1] + 65536u * pixel[2] + 16777216u * (255u - pixel[3]);

@@ -16,6 +16,11 @@ picture read_pfm(const char *path);
 // As 0xRRGGBBAA.
 uint32_t colour_at(picture image, uint32_t x, uint32_t y);
 
+// From 0 to 255.
+int red_at(picture image, uint32_t x, uint32_t y);
+int green_at(picture image, uint32_t x, uint32_t y);
+int blue_at(picture image, uint32_t x, uint32_t y);
+
 uint32_t id_at(picture image, uint32_t x, uint32_t y);
 float depth_at(picture image, uint32_t x, uint32_t y);
 

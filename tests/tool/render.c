@@ -14,7 +14,7 @@
 #define FRONT "--size 61x45 --ortho 4.5 --eye 0.02,0.02,5 --target 0.02,0.02,0 "
 
 static picture render(const char *arguments) {
-    assert_string_equal(run(0, "tessera render %s -o out.png", arguments).out, "");
+    assert_string_equal(run(0, "tessera render " NO_EFFECTS "%s -o out.png", arguments).out, "");
     return read_png("out.png");
 }
 

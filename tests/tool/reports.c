@@ -6,7 +6,7 @@
 #include <string.h>
 
 // Low among the rings, so that every cull has something to remove.
-#define RINGS "ring.ply --grid 4 --size 97x55 --eye 0,0.1,2.6 --target 0.8,0,0 "
+#define RINGS "ring.ply --grid 4 --size 97x55 --eye 0,0.1,2.6 --target 0.8,0,0 " NO_EFFECTS
 
 static json_t *stats_of(const char *arguments) {
     return parse_json(run(0, "tessera render %s --stats -", arguments).out);
@@ -125,7 +125,7 @@ static void verify_stops_at_a_fault_and_says_how_to_see_it(void **state) {
     expect_text(result.out, "FAILED");
     expect_text(result.err, "view 2 has a fault: a planted fault");
     expect_text(result.err, "--eye ");
-    run(0, "tessera render ring.ply --size 61x45 -o again.png %s", strstr(result.err, "--eye "));
+    run(0, "tessera render ring.ply --size 61x45 " NO_EFFECTS "-o again.png %s", strstr(result.err, "--eye "));
     run(0, "cmp fault.png again.png");
 }
 
@@ -134,7 +134,8 @@ static void a_listed_adapter_can_be_chosen(void **state) {
     json_t *adapters = parse_json(run(0, "tessera adapters --json").out);
     const char *name = text_at(adapters, "0.name");
     expect_text(run(0, "tessera adapters").out, name);
-    const outcome result = run(0, "tessera render steps.ply --size 1x1 -o dot.png --stats - --adapter '%s'", name);
+    const outcome result =
+        run(0, "tessera render steps.ply --size 1x1 " NO_EFFECTS "-o dot.png --stats - --adapter '%s'", name);
     assert_string_equal(text_at(parse_json(result.out), "adapter.name"), name);
     assert_int_equal(read_png("dot.png").width, 1);
 }

@@ -56,9 +56,7 @@ static void what_does_not_exist_yet_is_refused(void **state) {
     static const refusal cases[] = {
         {"tessera bake steps.ply -o out.tess", "bake is not available yet"},
         {"tessera view steps.ply", "view is not available yet"},
-        {RENDER "--shadows on", "--shadows is not available yet"},
         {RENDER "--frames=0:9", "--frames is not available yet"},
-        {RENDER "--show motion", "--show motion is not available yet"},
         {0},
     };
     expect_refusals(2, cases);
@@ -88,6 +86,11 @@ static void bad_values_are_named(void **state) {
         {RENDER "--cull none,cone", "cannot be combined"},
         {RENDER "--cull cone,", "has no choice ''"},
         {RENDER "--background 255,0,0", "from 0 to 1"},
+        {RENDER "--shadows yes", "it has on, off"},
+        {RENDER "--shadow-size 100", "a multiple of 8"},
+        {RENDER "--scale 0.2", "from 0.25 to 1"},
+        {RENDER "--sun 0,0,0", "--sun needs a direction"},
+        {RENDER "--exposure 0", "--exposure needs a number"},
         {RENDER "--two-sided=no", "takes no value"},
         {0},
     };
@@ -101,6 +104,7 @@ static void arguments_must_suit_the_command(void **state) {
         {"tessera render -o out.png", "needs an input"},
         {RENDER "ring.ply", "takes one input"},
         {RENDER "--samples 3", "--samples does not apply to render"},
+        {RENDER "--camera 0 --grid 2", "cannot be combined with --grid"},
         {RENDER "--count 3", "--count is for demos"},
         {"tessera adapters ring.ply", "takes no input"},
         {0},

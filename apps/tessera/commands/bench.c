@@ -161,14 +161,21 @@ static void print_series(const timings *times, uint32_t index, const char *name,
     }
 }
 
+static const char *on_or_off(bool on) {
+    return on ? "on" : "off";
+}
+
 static void print_timings(const stage *shown, const timings *times) {
     const tess_scene_info scene = tess_scene_describe(shown->scene);
     printf("%s at %ux%u, %u frames\n", shown->asked->input, shown->asked->size.width, shown->asked->size.height,
            times->samples);
     printf("  adapter  %s (%s)\n", shown->adapter.name, shown->adapter.backend);
+    const stage_effects effects = stage_effects_in_use(shown);
+    printf("  effects  shadows %s, ambient occlusion %s, anti-aliasing %s, scale %g\n", on_or_off(effects.shadows),
+           on_or_off(effects.ambient_occlusion), on_or_off(effects.antialiasing), shown->view_desc.resolution_scale);
     printf("  scene    %s triangles in %s instances\n", grouped(scene.triangles).text, grouped(scene.instances).text);
-    printf("  drawn    %s triangles in %s clusters\n", grouped(shown->stats.drawn_triangles).text,
-           grouped(shown->stats.drawn_clusters).text);
+    printf("  drawn    %s triangles in %s clusters, and %s for shadows\n", grouped(shown->stats.drawn_triangles).text,
+           grouped(shown->stats.drawn_clusters).text, grouped(shown->stats.shadow_triangles).text);
     printf("  memory   %.1f MiB on the device, of which %.1f MiB is geometry\n",
            mebibytes(tess_renderer_device_bytes(shown->renderer)), mebibytes(scene.resident_bytes));
     printf("%-35s%10s%10s\n", shown->adapter.software ? "frame (void: software adapter)" : "frame", "p50 ms", "p95 ms");

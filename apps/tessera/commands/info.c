@@ -63,13 +63,16 @@ static json_t *describe(const char *name, const tess_model *model, const model_s
                                   "root_triangles", json_from_count(summary->root_triangles),                         //
                                   "mean_cluster_triangles", json_from_measure(summary->mean_cluster_triangles, true), //
                                   "device_bytes", json_from_count(summary->device_bytes));
-    return json_pack("{so so so so so so so}",                            //
+    return json_pack("{so so so so so so so so so so}",                   //
                      "input", json_from_text(name),                       //
                      "triangles", json_from_count(summary->triangles),    //
                      "bounds", bounds,                                    //
                      "meshes", json_from_count(model->mesh_count),        //
                      "instances", json_from_count(model->instance_count), //
                      "materials", json_from_count(model->material_count), //
+                     "images", json_from_count(model->image_count),       //
+                     "lights", json_from_count(model->light_count),       //
+                     "cameras", json_from_count(model->camera_count),     //
                      "hierarchy", hierarchy);
 }
 
@@ -81,6 +84,9 @@ static void print_summary(const char *name, const tess_model *model, const model
     printf("  meshes          %s\n", grouped(model->mesh_count).text);
     printf("  instances       %s\n", grouped(model->instance_count).text);
     printf("  materials       %s\n", grouped(model->material_count).text);
+    printf("  images          %s\n", grouped(model->image_count).text);
+    printf("  lights          %s\n", grouped(model->light_count).text);
+    printf("  cameras         %s\n", grouped(model->camera_count).text);
     printf("hierarchy\n");
     printf("  clusters        %s, of %.1f triangles on average\n", grouped(summary->clusters).text,
            summary->mean_cluster_triangles);

@@ -4,6 +4,7 @@
 #include "report.h"
 
 static bool render(stage *shown) {
+    shown->frame.cut = true;
     if (!stage_settle(shown)) {
         return false;
     }

@@ -11,6 +11,7 @@ typedef struct demo_scene {
     tess_model model;
     tess_camera camera;
     tess_environment environment;
+    float shadow_distance;
     union demo_block *blocks; // What demo_allocate has handed out.
 } demo_scene;
 
