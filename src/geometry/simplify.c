@@ -48,6 +48,9 @@
 #define LEAST_COVERAGE 0.65f
 #define LEAST_ROOT_COVERAGE 0.85f
 
+// An open border is kept while the target has this many triangles for each of its vertices.
+#define TRIANGLES_PER_BORDER_VERTEX 3u
+
 typedef struct attempt {
     tess_simplified result;
     tess_deviation deviation;
@@ -247,6 +250,32 @@ static tess_status keep_one_triangle(simplifier *work) {
     return is_worth_a_level(work, &made.result.patch) ? judge(work, &made, 0.0f) : TESS_OK;
 }
 
+// The rim of an open shell is often tucked just behind another part, as a cushion's is behind its board. If it drew
+// back at all, one would see through the gap and the shell's back faces to the background.
+static tess_status pin_open_borders(const simplifier *work) {
+    const tess_patch *fine = work->fine;
+    // Around an inner vertex each neighbour follows it once and precedes it once, so this sum is zero.
+    uint32_t *balances = tess_scratch_take(work->scratch, fine->vertex_count, sizeof(uint32_t));
+    if (balances == NULL) {
+        return TESS_ERROR_OUT_OF_MEMORY;
+    }
+    for (size_t corner = 0; corner < (size_t)fine->triangle_count * 3; corner++) {
+        const uint32_t from = fine->firsts[fine->indices[corner]];
+        const uint32_t to = fine->firsts[fine->indices[corner % 3 == 2 ? corner - 2 : corner + 1]];
+        balances[from] += to;
+        balances[to] -= from;
+    }
+    uint32_t count = 0;
+    for (uint32_t vertex = 0; vertex < fine->vertex_count; vertex++) {
+        count += balances[vertex] != 0 && !fine->locked[vertex] ? 1 : 0;
+    }
+    for (uint32_t vertex = 0; count * TRIANGLES_PER_BORDER_VERTEX <= work->target && vertex < fine->vertex_count;
+         vertex++) {
+        work->pinned[vertex] = balances[vertex] != 0;
+    }
+    return TESS_OK;
+}
+
 static tess_status drop_triangles(simplifier *work) {
     if (is_invisible(work->fine)) {
         return keep_one_triangle(work);
@@ -256,6 +285,9 @@ static tess_status drop_triangles(simplifier *work) {
         return TESS_ERROR_OUT_OF_MEMORY;
     }
     work->target = halve(work->fine->triangle_count);
+    if (work->leaf_area == 0.0) {
+        TESS_TRY(pin_open_borders(work));
+    }
     TESS_TRY(try_collapsing(work));
     const float to_beat = fmaxf(merging_error(work->fine), WORTH_RETRYING * work->inherited.error);
     return cost(&work->best) > to_beat * (float)work->target ? try_merging(work) : TESS_OK;

@@ -6,7 +6,7 @@
 static const tess_environment presets[] = {
     [TESS_PRESET_STUDIO] =
         {
-            .sun_direction = {-0.45f, 0.72f, 0.53f},
+            .sun_direction = {-0.6f, 0.68f, 0.42f},
             .sun_irradiance = {1.55f, 1.49f, 1.4f},
             .sky_radiance = {0.30f, 0.32f, 0.36f},
             .horizon_radiance = {0.27f, 0.285f, 0.31f},

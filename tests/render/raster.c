@@ -5,6 +5,10 @@
 
 #define LEAST_AGREEMENT 0.998
 
+// Depths agree if they differ by no more than rounding, and a move of the surface by a few subpixels.
+#define DEPTH_ROUNDING 1e-4
+#define SNAPPING_PIXELS 0.02
+
 // TESS_RASTER_AUTO mixes the two here, as it does on a desktop GPU.
 static const tess_raster rasters[] = {TESS_RASTER_COMPUTE, TESS_RASTER_HARDWARE, TESS_RASTER_AUTO};
 
@@ -17,6 +21,7 @@ static int open_mixing_renderer(void **state) {
 typedef struct reference {
     uint32_t width;
     double *depth;
+    double *slope; // Of depth, for each pixel.
     uint32_t *ids;
     uint32_t current_id;
 } reference;
@@ -26,6 +31,7 @@ static void keep_nearest(void *user, const tess_reference_fragment *fragment) {
     const size_t pixel = (size_t)fragment->y * image->width + fragment->x;
     if (fragment->depth > image->depth[pixel]) {
         image->depth[pixel] = fragment->depth;
+        image->slope[pixel] = fragment->depth_slope;
         image->ids[pixel] = image->current_id;
     }
 }
@@ -50,7 +56,8 @@ static reference draw_reference(stage *set) {
     tess_snapshot snapshot;
     assert_ok(tess_snapshot_take(set->view, set->scene, &snapshot, &test_error));
     const size_t count = (size_t)set->width * set->height;
-    reference image = {set->width, calloc(count, sizeof(double)), calloc(count, sizeof(uint32_t)), 0};
+    reference image = {set->width, calloc(count, sizeof(double)), calloc(count, sizeof(double)),
+                       calloc(count, sizeof(uint32_t)), 0};
     for (uint32_t index = 0; index < snapshot.state.candidate_count; index++) {
         if (snapshot.candidates[index].instance_word >> TESS_VERDICT_SHIFT != TESS_VERDICT_NOT_IN_CUT) {
             draw_reference_cluster(&snapshot, snapshot.candidates[index], &image);
@@ -60,7 +67,9 @@ static reference draw_reference(stage *set) {
     for (size_t pixel = 0; pixel < count; pixel++) {
         if (image.ids[pixel] != 0 && camera->is_orthographic) {
             image.depth[pixel] = camera->far_plane + (camera->near_plane - camera->far_plane) * image.depth[pixel];
+            image.slope[pixel] *= camera->far_plane - camera->near_plane;
         } else if (image.ids[pixel] != 0) {
+            image.slope[pixel] *= camera->near_plane / (image.depth[pixel] * image.depth[pixel]);
             image.depth[pixel] = camera->near_plane / image.depth[pixel];
         }
     }
@@ -97,8 +106,9 @@ static void assert_matches(const reference *expected, const picture *image) {
     size_t agreeing = 0;
     size_t pinholes = 0;
     for (size_t pixel = 0; pixel < count; pixel++) {
+        const double tolerance = DEPTH_ROUNDING * expected->depth[pixel] + SNAPPING_PIXELS * expected->slope[pixel];
         agreeing += image->ids[pixel] == expected->ids[pixel] &&
-                    fabs(image->depth[pixel] - expected->depth[pixel]) <= 1e-3 * expected->depth[pixel];
+                    fabs(image->depth[pixel] - expected->depth[pixel]) <= tolerance;
         pinholes += is_pinhole(expected, image, pixel);
         // The id stage must find every depth that the depth stage wrote.
         assert_int_equal(image->ids[pixel] != 0, image->depth[pixel] != 0);
@@ -133,6 +143,7 @@ static tess_frame_stats assert_all_agree(stage *set, const char *name) {
         release_picture(&images[index]);
     }
     free(expected.depth);
+    free(expected.slope);
     free(expected.ids);
     return mixed;
 }

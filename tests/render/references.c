@@ -126,24 +126,32 @@ static void outlines_overlap_the_references(void **state) {
     assert_int_equal(misses, 0);
 }
 
-// A hole is an empty pixel where the source triangles, drawn with no cull, cover it and all around it.
-static uint32_t count_holes(const picture *whole, const picture *image) {
-    uint32_t holes = 0;
+// Empty pixels that the source triangles, drawn with no cull, cover with two pixels to spare on every side.
+typedef struct holes {
+    uint32_t within_parts;
+    uint32_t at_joints; // Where separate meshes meet, each of which may move by its error.
+} holes;
+
+static void count_holes(const picture *whole, const picture *image, holes *count) {
     const size_t width = image->width;
     for (size_t pixel = 2 * width + 2; pixel + 2 * width + 2 < width * image->height; pixel++) {
-        bool is_inside = true;
+        bool is_hole = image->colour[pixel][3] != 255;
+        bool is_joint = false;
         for (size_t neighbour = 0; neighbour < 25; neighbour++) {
-            is_inside = is_inside && whole->ids[pixel - 2 * width - 2 + neighbour / 5 * width + neighbour % 5] != 0;
+            const uint32_t id = whole->ids[pixel - 2 * width - 2 + neighbour / 5 * width + neighbour % 5];
+            is_hole = is_hole && id != 0;
+            is_joint = is_joint || id != whole->ids[pixel];
         }
-        holes += is_inside && image->colour[pixel][3] != 255;
+        *(is_joint ? &count->at_joints : &count->within_parts) += is_hole;
     }
-    return holes;
 }
 
 static void no_background_shows_through_the_sheen_chair(void **state) {
     stage set = open_model(*state, "gltf/SheenChair/SheenChair.gltf", 183, 171);
     const tess_camera front =
         tess_camera_frame((tess_camera){.eye = {0, 0, 1}}, tess_scene_describe(set.scene).bounds, 1);
+    holes count = {0};
+    uint32_t covered = 0;
     for (int direction = 0; direction < 64; direction++) {
         // Evenly over the sphere, along a golden spiral.
         set.frame.camera =
@@ -157,11 +165,16 @@ static void no_background_shows_through_the_sheen_chair(void **state) {
         picture simplified = draw_settled(&set);
         assert_true(whole.stats.covered_pixels > 3000);
         assert_int_equal(count_differences(&whole, &culled), 0);
-        assert_int_equal(count_holes(&whole, &simplified), 0);
+        count_holes(&whole, &simplified, &count);
+        covered += whole.stats.covered_pixels;
         release_picture(&whole);
         release_picture(&culled);
         release_picture(&simplified);
     }
+    print_message("Of %u pixels, %u are open within parts and %u at joints\n", covered, count.within_parts,
+                  count.at_joints);
+    assert_int_equal(count.within_parts, 0);
+    assert_true(count.at_joints * 10000 < covered);
     close_stage(&set);
 }
 
