@@ -77,7 +77,7 @@ uint64_t tess_shadows_aim(tess_shadows *shadows, const tess_frame_context *conte
         .slope_bias = options->slope_bias,
         .fade_distance = options->distance,
     };
-    tess_projection cascades[TESS_MAX_CASCADES];
+    tess_projection cascades[TESS_MAX_CASCADES] = {0};
     const tess_scene *scene = context->scene;
     if (context->options->cascades > 0) {
         record->cascade_count = tess_fit_cascades(view, tess_scene_describe(scene).bounds,

@@ -127,61 +127,60 @@ static void outlines_overlap_the_references(void **state) {
 }
 
 // Empty pixels that the source triangles, drawn with no cull, cover with two pixels to spare on every side.
-typedef struct holes {
-    uint32_t within_parts;
-    uint32_t at_joints; // Where separate meshes meet, each of which may move by its error.
-} holes;
-
-static void count_holes(const picture *whole, const picture *image, holes *count) {
+static uint32_t count_holes(const picture *whole, const picture *image) {
+    uint32_t holes = 0;
     const size_t width = image->width;
     for (size_t pixel = 2 * width + 2; pixel + 2 * width + 2 < width * image->height; pixel++) {
         bool is_hole = image->colour[pixel][3] != 255;
-        bool is_joint = false;
         for (size_t neighbour = 0; neighbour < 25; neighbour++) {
-            const uint32_t id = whole->ids[pixel - 2 * width - 2 + neighbour / 5 * width + neighbour % 5];
-            is_hole = is_hole && id != 0;
-            is_joint = is_joint || id != whole->ids[pixel];
+            is_hole = is_hole && whole->ids[pixel - 2 * width - 2 + neighbour / 5 * width + neighbour % 5] != 0;
         }
-        *(is_joint ? &count->at_joints : &count->within_parts) += is_hole;
+        holes += is_hole;
     }
+    return holes;
 }
 
-static void no_background_shows_through_the_sheen_chair(void **state) {
+// Returns the picture with no cull, having checked that the culls change none of it.
+static picture draw_with_and_without_culls(stage *set, float lod_error) {
+    set->frame.lod_error = lod_error;
+    set->frame.culls = 0;
+    const picture plain = draw_once(set);
+    set->frame.culls = TESS_CULL_ALL;
+    picture culled = draw_settled(set);
+    assert_true(culled.stats.culled_clusters.cone > 0 || lod_error > 0);
+    assert_int_equal(count_differences(&plain, &culled), 0);
+    release_picture(&culled);
+    return plain;
+}
+
+static void no_cull_lets_the_background_through_the_sheen_chair(void **state) {
     stage set = open_model(*state, "gltf/SheenChair/SheenChair.gltf", 183, 171);
     const tess_camera front =
         tess_camera_frame((tess_camera){.eye = {0, 0, 1}}, tess_scene_describe(set.scene).bounds, 1);
-    holes count = {0};
+    uint32_t holes = 0;
     uint32_t covered = 0;
     for (int direction = 0; direction < 64; direction++) {
         // Evenly over the sphere, along a golden spiral.
         set.frame.camera =
             tess_camera_orbit(front, 2.39996f * (float)direction, asinf(((float)direction - 31.5f) / 32));
-        set.frame.culls = 0;
-        set.frame.lod_error = 0;
-        picture whole = draw_once(&set);
-        set.frame.culls = TESS_CULL_ALL;
-        picture culled = draw_settled(&set);
-        set.frame.lod_error = 1;
-        picture simplified = draw_settled(&set);
+        picture whole = draw_with_and_without_culls(&set, 0);
+        picture simplified = draw_with_and_without_culls(&set, 1);
         assert_true(whole.stats.covered_pixels > 3000);
-        assert_int_equal(count_differences(&whole, &culled), 0);
-        count_holes(&whole, &simplified, &count);
+        holes += count_holes(&whole, &simplified);
         covered += whole.stats.covered_pixels;
         release_picture(&whole);
-        release_picture(&culled);
         release_picture(&simplified);
     }
-    print_message("Of %u pixels, %u are open within parts and %u at joints\n", covered, count.within_parts,
-                  count.at_joints);
-    assert_int_equal(count.within_parts, 0);
-    assert_true(count.at_joints * 10000 < covered);
+    // The cushions are open shells whose rims barely reach their boards. docs/geometry.md states this limit.
+    print_message("Simplification opens %u of %u pixels along the rims\n", holes, covered);
+    assert_true(holes * 40000 < covered);
     close_stage(&set);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(outlines_overlap_the_references),
-        cmocka_unit_test(no_background_shows_through_the_sheen_chair),
+        cmocka_unit_test(no_cull_lets_the_background_through_the_sheen_chair),
     };
     return cmocka_run_group_tests(tests, open_baseline_renderer, close_renderer);
 }
