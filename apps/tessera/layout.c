@@ -58,7 +58,7 @@ static tess_camera default_camera(const settings *asked, const input *loaded) {
     } else if (asked->camera != NOT_GIVEN) {
         camera = loaded->model->cameras[asked->camera];
     } else if (loaded->demo != NULL) {
-        camera = loaded->demo->camera;
+        camera = loaded->model->cameras[0];
     }
     if (asked->fov > 0.0f) {
         camera.fov_degrees = asked->fov;

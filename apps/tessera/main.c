@@ -51,6 +51,9 @@ static void print_command_help(const command *chosen) {
     printf("Usage: tessera %s %s%s[OPTIONS]\n\n%s\n\nOptions, with defaults in brackets:\n", chosen->name,
            chosen->arguments, chosen->arguments[0] != '\0' ? " " : "", chosen->summary);
     options_print_help(chosen->id);
+    if ((chosen->id & COMMANDS_DRAWING) != 0) {
+        puts("\nA demo has its own defaults for the camera, light, fog, shadows and tone curve.");
+    }
 }
 
 static const command *find_command(const char *name) {

@@ -74,6 +74,18 @@ static bool make_scene(stage *shown, input *loaded, const surroundings *around) 
     return made;
 }
 
+// What the options leave out is the demo's own, unless a grid has shrunk the demo.
+static tess_shadow_options choose_shadows(const settings *asked, const demo_scene *demo) {
+    const tess_shadow_options *given = &asked->shadow;
+    const tess_shadow_options own = demo != NULL && asked->grid == 0 ? demo->shadows : (tess_shadow_options){0};
+    return (tess_shadow_options){.enabled = asked->shadows != 0,
+                                 .map_size = given->map_size != 0 ? given->map_size : own.map_size,
+                                 .cascades = given->cascades != 0 ? given->cascades : own.cascades,
+                                 .distance = given->distance != 0.0f ? given->distance : own.distance,
+                                 .slope_bias = given->slope_bias != 0.0f ? given->slope_bias : own.slope_bias,
+                                 .taps = given->taps != 0 ? given->taps : own.taps};
+}
+
 static bool make_frame(stage *shown, const input *loaded) {
     const settings *asked = shown->asked;
     memcpy(shown->origin, layout_origin(asked, loaded), sizeof shown->origin);
@@ -82,14 +94,14 @@ static bool make_frame(stage *shown, const input *loaded) {
     shown->frame.culls = asked->culls;
     shown->frame.raster = (tess_raster)asked->raster;
     shown->frame.show = (tess_show)asked->show;
-    shown->frame.tonemap = (tess_tonemap)asked->tonemap;
+    if (asked->tonemap != NOT_GIVEN) {
+        shown->frame.tonemap = (tess_tonemap)asked->tonemap;
+    } else if (loaded->demo != NULL) {
+        shown->frame.tonemap = loaded->demo->tonemap;
+    }
     shown->frame.background = asked->background.kind;
     shown->frame.background_colour = asked->background.colour;
-    shown->frame.shadows = asked->shadow;
-    shown->frame.shadows.enabled = asked->shadows != 0;
-    if (asked->shadow.distance == 0.0f && loaded->demo != NULL && asked->grid == 0) {
-        shown->frame.shadows.distance = loaded->demo->shadow_distance;
-    }
+    shown->frame.shadows = choose_shadows(asked, loaded->demo);
     shown->frame.ambient_occlusion = asked->ambient_occlusion != 0;
     shown->frame.antialiasing = (tess_antialiasing)asked->antialiasing;
     return layout_camera(asked, loaded, &shown->frame.camera);

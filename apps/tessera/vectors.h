@@ -8,6 +8,12 @@
 
 #define PI 3.14159265358979323846f
 
+// A turn by the golden angle never comes back to the same side.
+#define GOLDEN_ANGLE 2.39996323f
+
+#define VEC3(x, y, z) ((tess_vec3){(x), (y), (z)})
+#define UP VEC3(0.0f, 1.0f, 0.0f)
+
 // a + b * factor
 static inline tess_vec3 vec3_step(tess_vec3 a, tess_vec3 b, float factor) {
     return (tess_vec3){a.x + b.x * factor, a.y + b.y * factor, a.z + b.z * factor};
@@ -29,12 +35,25 @@ static inline float vec3_dot(tess_vec3 a, tess_vec3 b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
+static inline tess_vec3 vec3_cross(tess_vec3 a, tess_vec3 b) {
+    return (tess_vec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
 static inline float vec3_length(tess_vec3 a) {
     return hypotf(hypotf(a.x, a.y), a.z);
 }
 
 static inline tess_vec3 vec3_unit(tess_vec3 a) {
     return vec3_times(a, 1.0f / sqrtf(vec3_dot(a, a)));
+}
+
+// The level direction that a turn of `angle` about +Y gives to +X.
+static inline tess_vec3 vec3_heading(float angle) {
+    return (tess_vec3){cosf(angle), 0.0f, -sinf(angle)};
+}
+
+static inline float mix(float from, float to, float fraction) {
+    return from + (to - from) * fraction;
 }
 
 // Eases from 0 at `from` to 1 at `to`, whichever is the larger.

@@ -79,6 +79,17 @@ static void a_demo_follows_its_count_and_seed(void **state) {
     expect_near(number_at(info("demo:rocks --count 1"), "meshes"), 2, 0);
 }
 
+static void the_large_demos_have_a_billion_triangles_in_little_memory(void **state) {
+    (void)state;
+    json_t *demos[] = {info("demo:city"), info("demo:forest")};
+    for (size_t i = 0; i < 2; i++) {
+        assert_true(number_at(demos[i], "triangles") >= 1e9);
+        assert_true(number_at(demos[i], "hierarchy.device_bytes") < 100 * 1024 * 1024);
+        assert_true(number_at(demos[i], "images") >= 8);
+    }
+    assert_true(number_at(demos[0], "lights") >= 1024);
+}
+
 static void losing_the_results_is_a_failure(void **state) {
     (void)state;
     expect_text(run(1, "tessera info steps.ply >/dev/full").err, "standard output");
@@ -87,6 +98,7 @@ static void losing_the_results_is_a_failure(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(counts_images_lights_and_cameras),
+        cmocka_unit_test(the_large_demos_have_a_billion_triangles_in_little_memory),
         cmocka_unit_test(describes_a_model_and_its_hierarchy),
         cmocka_unit_test(counts_instances),
         cmocka_unit_test(bounds_are_in_the_files_own_coordinates),

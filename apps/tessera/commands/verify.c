@@ -11,9 +11,6 @@
 
 #include <string.h>
 
-// A turn by the golden angle never comes back to the same side.
-#define GOLDEN_ANGLE 2.39996323f
-
 // Their counts share no factor, so the views go through every pairing. Distances are multiples of the first view's.
 static const float distances[] = {0.45f, 1.0f, 0.15f, 3.0f};
 static const float elevations[] = {0.05f, -0.6f, 0.7f, -1.3f, 1.3f};

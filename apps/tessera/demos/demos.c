@@ -17,6 +17,8 @@ typedef struct demo {
 
 static const demo demos[] = {
     {"rocks", demo_build_rocks, 2500, "rocks, each a mesh of its own, on 150 m of moor."},
+    {"city", demo_build_city, 3025, "blocks of a city on a wet night."},
+    {"forest", demo_build_forest, 84000, "trees around a misty lake."},
 };
 
 // Stands in front of each allocation.
@@ -26,8 +28,9 @@ typedef union demo_block {
 } demo_block;
 
 void *demo_allocate(demo_scene *scene, size_t count, size_t size) {
-    demo_block *block = allocate(1, sizeof *block + count * size);
+    demo_block *block = scene->failed ? NULL : allocate(1, sizeof *block + count * size);
     if (block == NULL) {
+        scene->failed = true;
         return NULL;
     }
     block->next = scene->blocks;
@@ -38,6 +41,36 @@ void *demo_allocate(demo_scene *scene, size_t count, size_t size) {
 void *demo_copy(demo_scene *scene, const void *data, size_t size) {
     void *copy = demo_allocate(scene, 1, size);
     return copy != NULL ? memcpy(copy, data, size) : NULL;
+}
+
+uint32_t demo_append(demo_scene *scene, demo_list *list, const void *item, size_t size) {
+    if (list->count == list->capacity) {
+        const uint32_t capacity = 2 * list->capacity + 16;
+        void *items = demo_allocate(scene, capacity, size);
+        if (items == NULL) {
+            return 0;
+        }
+        list->items = list->count > 0 ? memcpy(items, list->items, list->count * size) : items;
+        list->capacity = capacity;
+    }
+    memcpy((char *)list->items + list->count * size, item, size);
+    return list->count++;
+}
+
+static tess_model gather_model(const demo_scene *scene) {
+    return (tess_model){.mesh_count = scene->meshes.count,
+                        .meshes = scene->meshes.items,
+                        .geometries = scene->geometries.items,
+                        .instance_count = scene->instances.count,
+                        .instances = scene->instances.items,
+                        .material_count = scene->materials.count,
+                        .materials = scene->materials.items,
+                        .image_count = scene->images.count,
+                        .images = scene->images.items,
+                        .light_count = scene->lights.count,
+                        .lights = scene->lights.items,
+                        .camera_count = scene->cameras.count,
+                        .cameras = scene->cameras.items};
 }
 
 bool demo_is_meant(const char *input) {
@@ -70,11 +103,14 @@ demo_scene *demo_create(const char *input, uint32_t seed, uint32_t count) {
     if (scene == NULL) {
         return NULL;
     }
-    scene->environment = tess_environment_preset(TESS_PRESET_STUDIO);
-    if (!found->build(scene, seed, count > 0 ? count : found->default_count)) {
+    scene->environment = tess_environment_preset(TESS_PRESET_NOON);
+    scene->tonemap = TESS_TONEMAP_ACES;
+    found->build(scene, seed, count > 0 ? count : found->default_count);
+    if (scene->failed) {
         demo_destroy(scene);
         return NULL;
     }
+    scene->model = gather_model(scene);
     return scene;
 }
 

@@ -131,60 +131,58 @@ static bool make_sphere(demo_scene *scene, tess_geometry *sphere) {
     return sphere->positions != NULL && sphere->indices != NULL;
 }
 
-static tess_model_material matte_material(const char *name, float roughness) {
-    tess_model_material material = {.name = name, .desc = tess_material_defaults()};
-    material.desc.roughness = roughness;
-    for (size_t i = 0; i < TESS_MAP_COUNT; i++) {
-        material.images[i] = TESS_NO_INDEX;
-    }
-    return material;
+static uint32_t add_grained_material(demo_scene *scene, const char *name, float grain, float relief, float size) {
+    tess_model_material material = plain_material(name, VEC3(1.0f, 1.0f, 1.0f), 0.9f);
+    material.desc.specular = 0.3f;
+    material.desc.grain = grain;
+    material.desc.relief = relief;
+    material.desc.grain_size = size;
+    return add_material(scene, &material);
 }
 
 // The ground is mesh and instance 0, and each rock has the next of both.
 static bool make_model(demo_scene *scene, uint32_t seed, const rock *rocks, uint32_t count) {
-    static const uint32_t turf = 0;
-    static const uint32_t stone = 1;
-    const tess_model_material palette[] = {matte_material("turf", 1.0f), matte_material("stone", 0.8f)};
-    const tess_model_material *materials = demo_copy(scene, palette, sizeof palette);
-    tess_model_mesh *meshes = demo_allocate(scene, count + 1, sizeof *meshes);
-    tess_geometry *geometries = demo_allocate(scene, count + 1, sizeof *geometries);
-    tess_model_instance *instances = demo_allocate(scene, count + 1, sizeof *instances);
+    const uint32_t turf = add_grained_material(scene, "turf", 0.7f, 0.55f, 0.1f);
+    const uint32_t stone = add_grained_material(scene, "stone", 0.6f, 0.8f, 0.45f);
     tess_geometry sphere;
-    if (materials == NULL || meshes == NULL || geometries == NULL || instances == NULL ||
-        !make_sphere(scene, &sphere) || !moor_build(scene, seed, rocks, count, &geometries[0])) {
+    tess_geometry geometry;
+    if (!make_sphere(scene, &sphere) || !moor_build(scene, seed, count, &geometry)) {
         return false;
     }
-    for (uint32_t i = 0; i <= count; i++) {
-        meshes[i] = i == 0 ? (tess_model_mesh){"ground", 1, &turf} : (tess_model_mesh){"rock", 1, &stone};
-        instances[i] = (tess_model_instance){.mesh = i, .material = TESS_NO_INDEX, .transform = tess_mat4_identity()};
-        if (i > 0 && !boulder_build(scene, seed, &rocks[i - 1], &sphere, &geometries[i], &instances[i].transform)) {
+    add_instance(scene, add_mesh(scene, "ground", &geometry, &turf, 1), tess_mat4_identity());
+    for (uint32_t i = 0; i < count; i++) {
+        tess_mat4 transform;
+        if (!boulder_build(scene, seed, &rocks[i], &sphere, &geometry, &transform)) {
             return false;
         }
+        add_instance(scene, add_mesh(scene, "rock", &geometry, &stone, 1), transform);
     }
-    scene->model = (tess_model){.mesh_count = count + 1,
-                                .meshes = meshes,
-                                .geometries = geometries,
-                                .instance_count = count + 1,
-                                .instances = instances,
-                                .material_count = COUNT_OF(palette),
-                                .materials = materials};
     return true;
 }
 
-bool demo_build_rocks(demo_scene *scene, uint32_t seed, uint32_t count) {
+// Late sun rakes in from the left, and haze sets each hill off from the next.
+static void light(demo_scene *scene) {
+    tess_environment *environment = &scene->environment;
+    environment->sun_direction = VEC3(-0.92f, 0.25f, 0.12f);
+    environment->sun_irradiance = VEC3(9.5f, 5.7f, 2.6f);
+    environment->sky_radiance = VEC3(0.06f, 0.19f, 0.5f);
+    environment->horizon_radiance = VEC3(0.66f, 0.56f, 0.48f);
+    environment->ground_radiance = VEC3(0.22f, 0.17f, 0.09f);
+    environment->ambient_above = VEC3(0.14f, 0.13f, 0.12f);
+    environment->cloud_cover = 0.45f;
+    environment->exposure = 0.85f;
+    environment->fog = (tess_fog){.radiance = {0.42f, 0.47f, 0.56f}, .density = 0.001f, .thickness = 1.0f};
+    scene->shadows = (tess_shadow_options){.distance = 130.0f, .slope_bias = 0.5f};
+}
+
+void demo_build_rocks(demo_scene *scene, uint32_t seed, uint32_t count) {
     rock *rocks = demo_allocate(scene, count, sizeof *rocks);
     if (rocks == NULL) {
-        return false;
+        return;
     }
     scatter(seed, rocks, count);
-
     const float eye_height = moor_height(seed, 0.0f, MOOR_VIEWPOINT_Z) + 4.2f;
-    scene->camera = (tess_camera){
-        .eye = {0.0f, eye_height, MOOR_VIEWPOINT_Z}, .target = {0.0f, eye_height - 4.9f, 8.0f}, .fov_degrees = 36.0f};
-    scene->environment.sun_direction = (tess_vec3){-0.92f, 0.29f, 0.14f};
-    scene->environment.sun_irradiance = (tess_vec3){9.0f, 6.4f, 3.8f};
-    scene->environment.sky_radiance = (tess_vec3){0.31f, 0.44f, 0.66f};
-    scene->environment.ground_radiance = (tess_vec3){0.30f, 0.24f, 0.15f};
-    scene->environment.exposure = 1.0f;
-    return make_model(scene, seed, rocks, count);
+    add_camera(scene, VEC3(0.0f, eye_height, MOOR_VIEWPOINT_Z), VEC3(0.0f, eye_height - 3.6f, 8.0f), 38.0f);
+    light(scene);
+    scene->failed |= !make_model(scene, seed, rocks, count);
 }

@@ -2,9 +2,7 @@
 #ifndef TOOL_DEMOS_ROCKS_H
 #define TOOL_DEMOS_ROCKS_H
 
-#include "demos/demos.h"
-
-#include <tessera/shapes.h>
+#include "demos/parts.h"
 
 #define MOOR_HALF_WIDTH 75.0f
 
@@ -18,14 +16,10 @@ typedef struct rock {
     uint32_t seed;
 } rock;
 
-static inline float random_between(uint32_t *state, float low, float high) {
-    return low + (high - low) * tess_random(state);
-}
-
 float moor_height(uint32_t seed, float x, float z);
 
-// The ground, darkened where the rocks meet it.
-bool moor_build(demo_scene *scene, uint32_t seed, const rock *rocks, uint32_t count, tess_geometry *geometry);
+// The ground. Its detail follows the `count` of rocks, so that a small demo is a quick one.
+bool moor_build(demo_scene *scene, uint32_t seed, uint32_t count, tess_geometry *geometry);
 
 // Carves a rock out of `sphere`, a unit sphere whose indices it goes on using.
 bool boulder_build(demo_scene *scene, uint32_t moor_seed, const rock *stone, const tess_geometry *sphere,

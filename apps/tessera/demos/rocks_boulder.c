@@ -19,12 +19,6 @@ typedef struct boulder {
     float lichen; // How much of it grows here, from 0 to 1.
 } boulder;
 
-static tess_vec3 random_offset(uint32_t *state) {
-    const float x = random_between(state, -1.0f, 1.0f);
-    const float y = random_between(state, -1.0f, 1.0f);
-    return (tess_vec3){x, y, random_between(state, -1.0f, 1.0f)};
-}
-
 // Six joints close the block, and the rest knock its edges and corners off.
 static void choose_fractures(boulder *block, uint32_t *state) {
     static const tess_vec3 joints[] = {{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}};
@@ -70,20 +64,18 @@ static float clearance(const boulder *block, tess_vec3 world) {
 
 static tess_vec3 colour_at(const boulder *block, tess_vec3 point) {
     static const tess_vec3 iron = {0.20f, 0.125f, 0.075f};
-    static const tess_vec3 lichen = {0.40f, 0.38f, 0.17f};
+    static const tess_vec3 lichen = {0.33f, 0.33f, 0.2f};
     static const tess_vec3 moss = {0.08f, 0.10f, 0.035f};
     const uint32_t seed = block->stone->seed;
     const tess_vec3 world = tess_mat4_transform_point(block->transform, point);
     const float stratum = tess_noise((tess_vec3){0.25f * point.x, 3.6f * point.y, 0.25f * point.z}, 1, seed + 1);
     const float blotch = tess_noise(vec3_times(point, 4.5f), 1, seed + 2);
     tess_vec3 colour = vec3_times(block->tint, 1.0f + 0.6f * stratum);
-    colour = vec3_mix(colour, iron, 0.55f * ease(-0.1f, -0.5f, stratum));
+    colour = vec3_mix(colour, iron, 0.35f * ease(-0.1f, -0.5f, stratum));
     colour = vec3_mix(colour, lichen, block->lichen * ease(0.5f, 0.7f, blotch + 0.45f * point.y));
 
     const float height = clearance(block, world);
-    colour = vec3_mix(colour, moss, 0.7f * ease(0.4f, 0.05f, height + 0.3f * blotch));
-    const float under_overhang = ease(-0.2f, -0.8f, point.y);
-    return vec3_times(colour, (0.3f + 0.7f * ease(-0.1f, 0.7f, height)) * (1.0f - 0.45f * under_overhang));
+    return vec3_mix(colour, moss, 0.7f * ease(0.4f, 0.05f, height + 0.3f * blotch));
 }
 
 static tess_vec3 ground_beneath(const rock *stone, uint32_t moor_seed) {
@@ -95,8 +87,8 @@ static tess_vec3 ground_beneath(const rock *stone, uint32_t moor_seed) {
 }
 
 static boulder plan(const rock *stone, uint32_t moor_seed) {
-    static const tess_vec3 slate = {0.16f, 0.165f, 0.17f};
-    static const tess_vec3 sandstone = {0.27f, 0.255f, 0.23f};
+    static const tess_vec3 slate = {0.13f, 0.14f, 0.15f};
+    static const tess_vec3 sandstone = {0.23f, 0.22f, 0.2f};
     uint32_t state = stone->seed;
     boulder block = {.stone = stone, .ground = ground_beneath(stone, moor_seed)};
     choose_fractures(&block, &state);

@@ -15,23 +15,13 @@ typedef struct moor_grid {
     float *colours;
 } moor_grid;
 
-static float noise_at(uint32_t seed, float x, float z, float size, uint32_t octaves) {
-    return tess_noise((tess_vec3){x / size, 0.37f, z / size}, octaves, seed);
-}
-
-static float hill(float x, float z, float centre_x, float centre_z, float width, float depth) {
-    const float across = (x - centre_x) / width;
-    const float along = (z - centre_z) / depth;
-    return expf(-(across * across + along * along));
-}
-
 float moor_height(uint32_t seed, float x, float z) {
     const float from_crest = (hypotf(x, z) - 62.0f) / 15.0f;
     const float rim = expf(-from_crest * from_crest) * ease(45.0f, 0.0f, z) * 5.0f;
     const float hills = 9.0f * hill(x, z, -30.0f, -48.0f, 26.0f, 18.0f) +
                         5.0f * hill(x, z, 21.0f, -7.0f, 17.0f, 14.0f) + 3.0f * hill(x, z, -20.0f, 10.0f, 14.0f, 9.0f) +
                         3.0f * hill(x, z, -2.0f, 44.0f, 20.0f, 15.0f);
-    return rim + hills + 1.3f * noise_at(seed, x, z, 17.0f, 3) + 0.1f * noise_at(seed + 1, x, z, 2.8f, 1);
+    return rim + hills + 1.3f * ground_noise(seed, x, z, 17.0f, 3) + 0.1f * ground_noise(seed + 1, x, z, 2.8f, 1);
 }
 
 // Maps 0..1 across the moor, with the smallest steps at `focus`.
@@ -43,12 +33,12 @@ static float spread(float fraction, float focus) {
 }
 
 static tess_vec3 turf_colour(uint32_t seed, float x, float z, float tuft) {
-    static const tess_vec3 grass = {0.10f, 0.12f, 0.05f};
-    static const tess_vec3 straw = {0.26f, 0.20f, 0.095f};
+    static const tess_vec3 grass = {0.085f, 0.135f, 0.04f};
+    static const tess_vec3 straw = {0.25f, 0.21f, 0.08f};
     static const tess_vec3 bracken = {0.19f, 0.095f, 0.05f};
-    const float ragged = 0.2f * noise_at(seed + 3, x, z, 1.1f, 2) + 0.3f * tuft;
-    const tess_vec3 sward = vec3_mix(grass, straw, ease(-0.7f, 0.9f, noise_at(seed + 4, x, z, 11.0f, 3) + ragged));
-    const float fern = 0.8f * ease(0.05f, 0.65f, noise_at(seed + 5, x, z, 15.0f, 3) - ragged);
+    const float ragged = 0.4f * ground_noise(seed + 3, x, z, 2.2f, 3) + 0.3f * tuft;
+    const tess_vec3 sward = vec3_mix(grass, straw, ease(-0.7f, 0.9f, ground_noise(seed + 4, x, z, 11.0f, 3) + ragged));
+    const float fern = 0.8f * ease(0.05f, 0.65f, ground_noise(seed + 5, x, z, 15.0f, 3) - ragged);
     return vec3_times(vec3_mix(sward, bracken, fern), 1.0f + 0.25f * tuft);
 }
 
@@ -66,44 +56,16 @@ static void lay_turf(uint32_t seed, const moor_grid *grid) {
             const float z = spread(jittered(row, grid->side, &state), FOCUS_Z);
             // Grass is finer than the grid, so each vertex stands for a tuft of its own: the taller, the paler. Far
             // off, where the cells are long, strong tufts would show as streaks.
-            const float strength = 0.6f + 0.4f * ease(45.0f, 5.0f, hypotf(x, z - FOCUS_Z));
+            const float strength = 0.25f + 0.5f * ease(45.0f, 5.0f, hypotf(x, z - FOCUS_Z));
             const float tuft =
-                strength * (0.6f * noise_at(seed + 2, x, z, 0.5f, 1) + random_between(&state, -0.6f, 0.6f));
+                strength * (0.35f * ground_noise(seed + 2, x, z, 0.6f, 2) + random_between(&state, -0.6f, 0.6f));
             const tess_vec3 colour = turf_colour(seed, x, z, tuft);
+            const float tussocks = 0.07f * ground_noise(seed + 6, x, z, 1.0f, 2);
             const size_t vertex = row * grid->side + column;
-            const float position[3] = {x, moor_height(seed, x, z) + 0.026f * tuft, z};
+            const float position[3] = {x, moor_height(seed, x, z) + 0.006f * tuft + tussocks, z};
             const float rgba[4] = {colour.x, colour.y, colour.z, 1.0f};
             memcpy(&grid->positions[3 * vertex], position, sizeof position);
             memcpy(&grid->colours[4 * vertex], rgba, sizeof rgba);
-        }
-    }
-}
-
-// How many of the `side` rising values, `stride` floats apart, lie below `limit`.
-static size_t count_below(const float *values, size_t stride, uint32_t side, float limit) {
-    size_t count = 0;
-    while (count < side && values[count * stride] < limit) {
-        count++;
-    }
-    return count;
-}
-
-// A rock hides part of the sky from the ground around it.
-static void darken_around(const rock *stone, const moor_grid *grid) {
-    const float reach = 2.6f * stone->radius;
-    const size_t row_stride = 3 * (size_t)grid->side;
-    const size_t first_column = count_below(grid->positions, 3, grid->side, stone->centre.x - reach);
-    const size_t end_column = count_below(grid->positions, 3, grid->side, stone->centre.x + reach);
-    const size_t first_row = count_below(grid->positions + 2, row_stride, grid->side, stone->centre.z - reach);
-    const size_t end_row = count_below(grid->positions + 2, row_stride, grid->side, stone->centre.z + reach);
-    for (size_t row = first_row; row < end_row; row++) {
-        for (size_t vertex = row * grid->side + first_column; vertex < row * grid->side + end_column; vertex++) {
-            const float *position = &grid->positions[3 * vertex];
-            const float nearness =
-                ease(reach, 0.6f * stone->radius, hypotf(position[0] - stone->centre.x, position[2] - stone->centre.z));
-            for (size_t channel = 0; channel < 3; channel++) {
-                grid->colours[4 * vertex + channel] *= 1.0f - 0.9f * nearness * nearness;
-            }
         }
     }
 }
@@ -121,8 +83,7 @@ static const uint32_t *grid_indices(demo_scene *scene, uint32_t side, uint32_t *
     return indices;
 }
 
-bool moor_build(demo_scene *scene, uint32_t seed, const rock *rocks, uint32_t count, tess_geometry *geometry) {
-    // The ground's detail follows the population, so that a small demo is a quick one.
+bool moor_build(demo_scene *scene, uint32_t seed, uint32_t count, tess_geometry *geometry) {
     const uint32_t side = (uint32_t)fminf(32.0f + 12.0f * sqrtf((float)count), 640.0f);
     const moor_grid grid = {side, demo_allocate(scene, (size_t)side * side, sizeof(float[3])),
                             demo_allocate(scene, (size_t)side * side, sizeof(float[4]))};
@@ -130,9 +91,6 @@ bool moor_build(demo_scene *scene, uint32_t seed, const rock *rocks, uint32_t co
         return false;
     }
     lay_turf(seed, &grid);
-    for (uint32_t i = 0; i < count; i++) {
-        darken_around(&rocks[i], &grid);
-    }
     *geometry = (tess_geometry){
         .vertex_count = side * side, .positions = grid.positions, .colours = grid.colours, .flat = true};
     geometry->indices = grid_indices(scene, side, &geometry->triangle_count);
