@@ -72,6 +72,10 @@ static void add_landmark(const site *block) {
     raise_building(block->scene, &towers[1], widened(foot, 1.9f));
     raise_building(block->scene, &towers[5], widened(foot, 1.45f));
     const float roof = raise_building(block->scene, &towers[TOWER_DESIGNS - 1], widened(foot, 1.0f));
+    for (int side = -1; side <= 1; side += 2) {
+        add_lamp(block->scene, vec3_step(foot, VEC3(14.0f * (float)side, 4.0f, 52.0f), 1.0f), VEC3(0.0f, 1.0f, -0.5f),
+                 VEC3(9000.0f, 6000.0f, 3000.0f), 170.0f);
+    }
     add_instance(block->scene, block->designs->spire, tess_mat4_translation(vec3_step(foot, UP, roof + 17.0f)));
 }
 
@@ -86,8 +90,8 @@ static void add_car(site *block, const frontage *front, float x, float z) {
         add_lamp(block->scene, tess_mat4_transform_point(place, VEC3(x_of_lamp, 0.62f, 2.3f)), beam,
                  VEC3(50.0f, 48.0f, 42.0f), 22.0f);
     }
-    add_lamp(block->scene, tess_mat4_transform_point(place, VEC3(0.0f, 0.75f, -2.9f)), NO_DIRECTION,
-             VEC3(2.5f, 0.04f, 0.02f), 10.0f);
+    add_lamp(block->scene, tess_mat4_transform_point(place, VEC3(0.0f, 0.75f, -2.3f)), VEC3(-beam.x, -0.3f, -beam.z),
+             VEC3(9.0f, 0.12f, 0.06f), 14.0f);
 }
 
 static void add_walker(site *block, tess_vec3 position) {
@@ -106,8 +110,8 @@ static void add_sign(site *block, const frontage *front, float x) {
     const float height = random_between(&block->state, 5.0f, 8.0f);
     add_painted_instance(block->scene, block->kit->sign, block->kit->neons[colour],
                          placement(on_frontage(front, x, height, BUILDING_WIDTH), front->angle, 1.0f));
-    add_lamp(block->scene, on_frontage(front, x, height + 2.0f, BUILDING_WIDTH + 2.4f), NO_DIRECTION,
-             vec3_times(neon_colour(colour), 60.0f), 45.0f);
+    add_lamp(block->scene, on_frontage(front, x, height + 2.0f, BUILDING_WIDTH + 3.2f), NO_DIRECTION,
+             vec3_times(neon_colour(colour), 42.0f), 45.0f);
 }
 
 static void add_life(site *block, const frontage *front, bool has_houses) {
@@ -157,7 +161,7 @@ static void add_block(site *block) {
     const bool is_on_boulevard =
         (block->column == 0 || block->column == -1) && block->row < 0 && block->row >= -LANDMARK_BLOCK;
     block->centre = vec3_step(middle, UP, KERB_HEIGHT);
-    block->is_busy = is_on_boulevard || (block->column >= -1 && block->column <= 2 && abs(block->row) <= 1);
+    block->is_busy = is_on_boulevard || (abs(block->column) <= 2 && abs(block->row) <= 1);
     add_instance(block->scene, block->kit->street, tess_mat4_translation(middle));
 
     const float centrality = hill(middle.x, middle.z, 190.0f, -380.0f, 480.0f, 380.0f);
@@ -204,7 +208,8 @@ static void light(demo_scene *scene) {
     environment->ambient_above = VEC3(0.02f, 0.035f, 0.07f);
     environment->ambient_below = VEC3(0.09f, 0.055f, 0.03f);
     environment->fog = (tess_fog){
-        .radiance = environment->horizon_radiance, .density = 0.0004f, .height_density = 0.0014f, .thickness = 60.0f};
+        .radiance = environment->horizon_radiance, .density = 0.0005f, .height_density = 0.0007f, .thickness = 60.0f};
+    scene->tonemap = TESS_TONEMAP_NEUTRAL;
     scene->shadows = (tess_shadow_options){.distance = 180.0f, .cascades = 3};
 }
 
@@ -217,6 +222,6 @@ void demo_build_city(demo_scene *scene, uint32_t seed, uint32_t count) {
         step_to_next_block(&block);
     }
     add_camera(scene, VIEWPOINT, VEC3(8.5f, 10.0f, 33.0f), 52.0f);
-    add_camera(scene, VEC3(-30.0f, 95.0f, 150.0f), VEC3(40.0f, 30.0f, -200.0f), 50.0f);
+    add_camera(scene, VEC3(2.0f, 52.0f, 135.0f), VEC3(45.0f, 40.0f, -200.0f), 56.0f);
     light(scene);
 }

@@ -83,7 +83,7 @@ static uint32_t add_lamp_post(demo_scene *scene, uint32_t iron) {
     }
     sculpt_ball(&work, vec3_times(UP, LANTERN_HEIGHT), 0.26f, 12);
     return sculpt_finish(&work, "lamp",
-                         (uint32_t[]){iron, add_glowing_material(scene, "globe", VEC3(4.5f, 2.4f, 0.8f))}, 2);
+                         (uint32_t[]){iron, add_glowing_material(scene, "globe", VEC3(5.0f, 3.4f, 1.4f))}, 2);
 }
 
 // A framed column of letters in neon tube, at right angles to the wall. Each stroke joins two points of a 3 by 3 grid.
@@ -123,22 +123,25 @@ static void add_shell(sculpture *work, const car_section *sections, uint32_t cou
             const float x = cosf(angle);
             const float y = sinf(angle);
             const float squared = 1.0f / powf(powf(x, 4.0f) + powf(y, 4.0f), 0.25f);
-            const float slope =
-                (y > 0.0f ? y * (behind.top - ahead.top) : 0.0f) + fabsf(x) * (behind.half_width - ahead.half_width);
+            const float slope = y * (y > 0.0f ? behind.top - ahead.top : behind.bottom - ahead.bottom) +
+                                fabsf(x) * (behind.half_width - ahead.half_width);
+            // A section of no width closes an end, which faces straight along the car.
+            const tess_vec3 normal = here.half_width > 0.0f ? VEC3(x * x * x, y * y * y, slope / (ahead.z - behind.z))
+                                                            : VEC3(0.0f, 0.0f, here.z);
             sculpt_vertex(
                 work,
                 VEC3(here.half_width * x * squared, mix(here.bottom, here.top, 0.5f + 0.5f * y * squared), here.z),
-                VEC3(x * x * x, y * y * y, slope / (ahead.z - behind.z)), 0.0f, 0.0f);
+                normal, 0.0f, 0.0f);
         }
     }
     sculpt_grid(work, count, CAR_SECTION_POINTS + 1);
 }
 
 static uint32_t add_car_body(demo_scene *scene, uint32_t paint) {
-    static const car_section body[] = {{-2.22f, 0.0f, 0.55f, 0.6f},  {-2.2f, 0.72f, 0.32f, 0.85f},
+    static const car_section body[] = {{-2.22f, 0.0f, 0.58f, 0.58f}, {-2.2f, 0.72f, 0.32f, 0.85f},
                                        {-1.95f, 0.86f, 0.22f, 1.0f}, {-1.0f, 0.9f, 0.2f, 1.0f},
                                        {0.9f, 0.9f, 0.2f, 0.97f},    {1.85f, 0.85f, 0.2f, 0.84f},
-                                       {2.18f, 0.7f, 0.28f, 0.7f},   {2.22f, 0.0f, 0.48f, 0.52f}};
+                                       {2.18f, 0.7f, 0.28f, 0.7f},   {2.22f, 0.0f, 0.5f, 0.5f}};
     static const car_section roof[] = {{-1.1f, 0.5f, 1.36f, 1.38f},
                                        {-0.95f, 0.64f, 1.3f, 1.46f},
                                        {0.2f, 0.64f, 1.3f, 1.47f},
@@ -214,14 +217,15 @@ furniture make_furniture(demo_scene *scene, uint32_t seed) {
         kit.paints[i] = add_tinted_material(scene, gloss, paints[i]);
     }
     for (uint32_t i = 0; i < NEON_COLOURS; i++) {
-        kit.neons[i] = add_glowing_material(scene, "neon", vec3_times(neon_colour(i), 1.5f));
+        kit.neons[i] = add_glowing_material(scene, "neon", vec3_times(neon_colour(i), 3.0f));
     }
     kit.street = add_street(scene, seed);
     kit.lamp = add_lamp_post(scene, dark);
     kit.sign = add_sign(scene, kit.neons[0]);
     kit.car_body = add_car_body(scene, kit.paints[0]);
     kit.car_fittings = add_car_fittings(scene, dark);
-    kit.walker = add_walker(scene, add_tinted_material(scene, gloss, VEC3(1.0f, 1.0f, 1.0f)));
+    const tess_model_material cloth = plain_material("cloth", VEC3(1.0f, 1.0f, 1.0f), 0.9f);
+    kit.walker = add_walker(scene, add_material(scene, &cloth));
     kit.umbrella = add_umbrella(scene, kit.paints[0]);
     kit.plane_tree = add_plane_tree(scene, seed);
     return kit;

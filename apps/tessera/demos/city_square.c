@@ -48,17 +48,19 @@ static void add_pyramid(demo_scene *scene, tess_vec3 place, uint32_t stone) {
 
 // Each globe rests in a stone cup with a ring of light.
 static void add_globes(demo_scene *scene, tess_vec3 place, uint32_t stone) {
-    static const lathe_point cup[] = {{0.8f, 0.0f},  {0.8f, 0.1f},  {0.74f, 0.12f}, {0.45f, 0.16f},
-                                      {0.36f, 0.3f}, {0.5f, 0.46f}, {0.0f, 0.46f}};
+    static const lathe_point cup[] = {{0.8f, 0.0f},   {0.8f, 0.1f},   {0.74f, 0.12f}, {0.45f, 0.16f},
+                                      {0.34f, 0.32f}, {0.48f, 0.52f}, {0.0f, 0.52f}};
     static const lathe_point ring[] = {{0.81f, 0.03f}, {0.81f, 0.07f}};
     static const tube_ring globes[] = {
-        {{0.0f, 0.0f, 0.0f}, 1.9f}, {{3.8f, 0.0f, 0.4f}, 1.2f}, {{-1.4f, 0.0f, 3.0f}, 0.85f}};
-    tess_model_material glass = plain_material("crystal", VEC3(0.88f, 0.97f, 1.0f), 0.04f);
+        {{0.0f, 0.0f, 0.0f}, 2.1f}, {{4.2f, 0.0f, 0.2f}, 1.35f}, {{-0.6f, 0.0f, 3.2f}, 0.8f}};
+    tess_model_material glass = plain_material("crystal", VEC3(0.7f, 0.95f, 1.0f), 0.08f);
     glass.desc.transmission = 1.0f;
-    glass.desc.thickness = 1.6f;
+    glass.desc.emission = VEC3(0.01f, 0.06f, 0.1f);
+    glass.desc.night_only = true;
+    glass.desc.thickness = 1.0f;
     const uint32_t crystal = add_material(scene, &glass);
     sculpture work = sculpt_begin(scene, 0.0f);
-    sculpt_ball(&work, VEC3(0.0f, 1.33f, 0.0f), 1.0f, 64);
+    sculpt_ball(&work, VEC3(0.0f, 1.4f, 0.0f), 1.0f, 64);
     const uint32_t globe = sculpt_finish(&work, "globe", &crystal, 1);
     work = sculpt_begin(scene, 0.0f);
     sculpt_lathe(&work, VEC3(0.0f, 0.0f, 0.0f), cup, COUNT_OF(cup), 40);
@@ -71,8 +73,8 @@ static void add_globes(demo_scene *scene, tess_vec3 place, uint32_t stone) {
         const float radius = globes[i].radius;
         add_instance(scene, globe, placement(foot, 0.0f, radius));
         add_instance(scene, plinth, placement(foot, 0.0f, radius));
-        add_lamp(scene, vec3_step(foot, UP, 1.1f * radius), VEC3(0.0f, 0.0f, 0.0f),
-                 vec3_times(VEC3(1.0f, 5.0f, 8.0f), radius * radius), 14.0f);
+        add_lamp(scene, vec3_step(foot, UP, 1.4f * radius), VEC3(0.0f, 0.0f, 0.0f),
+                 vec3_times(VEC3(1.0f, 6.0f, 10.0f), radius * radius), 22.0f);
     }
 }
 
