@@ -86,7 +86,8 @@ static uint32_t add_lamp_post(demo_scene *scene, uint32_t iron) {
                          (uint32_t[]){iron, add_glowing_material(scene, "globe", VEC3(5.0f, 3.4f, 1.4f))}, 2);
 }
 
-// A framed column of letters in neon tube, at right angles to the wall. Each stroke joins two points of a 3 by 3 grid.
+// A framed column of letters in neon tube, at right angles to the wall. Each pair of digits is a stroke between two
+// points of a 3 by 3 grid, numbered as text is read.
 static uint32_t add_sign(demo_scene *scene, uint32_t material) {
     static const char *const hotel[] = {"062835", "02288660", "0217", "02066834", "0668"};
     sculpture work = sculpt_begin(scene, 0.0f);

@@ -53,11 +53,11 @@ static void add_globes(demo_scene *scene, tess_vec3 place, uint32_t stone) {
     static const lathe_point ring[] = {{0.81f, 0.03f}, {0.81f, 0.07f}};
     static const tube_ring globes[] = {
         {{0.0f, 0.0f, 0.0f}, 2.1f}, {{4.2f, 0.0f, 0.2f}, 1.35f}, {{-0.6f, 0.0f, 3.2f}, 0.8f}};
-    tess_model_material glass = plain_material("crystal", VEC3(0.7f, 0.95f, 1.0f), 0.08f);
+    tess_model_material glass = plain_material("crystal", VEC3(0.8f, 0.96f, 1.0f), 0.04f);
     glass.desc.transmission = 1.0f;
-    glass.desc.emission = VEC3(0.01f, 0.06f, 0.1f);
+    glass.desc.emission = VEC3(0.003f, 0.016f, 0.03f);
     glass.desc.night_only = true;
-    glass.desc.thickness = 1.0f;
+    glass.desc.thickness = 0.85f;
     const uint32_t crystal = add_material(scene, &glass);
     sculpture work = sculpt_begin(scene, 0.0f);
     sculpt_ball(&work, VEC3(0.0f, 1.4f, 0.0f), 1.0f, 64);

@@ -31,7 +31,7 @@ typedef struct nursery {
 typedef struct planting {
     species kind;
     float x, z, scale;
-    float ripeness; // From 0 to 1: which of the colours it has.
+    float ripeness; // From 0 up to 1: which of the colours it has.
 } planting;
 
 // The trees that frame the view, and those outside it whose shadows fall across the path.
@@ -68,9 +68,9 @@ static nursery make_nursery(demo_scene *scene, uint32_t seed) {
 }
 
 static void plant(demo_scene *scene, const nursery *stock, uint32_t seed, planting plan, uint32_t *state) {
-    const float ripeness = fminf(fmaxf(plan.ripeness, 0.0f), 0.99f);
-    const uint32_t foliage = plan.kind < BEECH ? stock->needles[(size_t)(ripeness * (float)COUNT_OF(needle_colours))]
-                                               : stock->leaves[(size_t)(ripeness * (float)COUNT_OF(leaf_colours))];
+    const size_t colours = plan.kind < BEECH ? COUNT_OF(needle_colours) : COUNT_OF(leaf_colours);
+    const uint32_t foliage =
+        (plan.kind < BEECH ? stock->needles : stock->leaves)[(size_t)((double)plan.ripeness * (double)colours)];
     const float angle = random_between(state, 0.0f, 2.0f * PI);
     const tess_mat4 lean = tess_mat4_rotation(VEC3(1.0f, 0.0f, 0.0f), random_between(state, 0.0f, 0.05f));
     const tess_mat4 place = placement(forest_ground(seed, plan.x, plan.z), angle, plan.scale);
