@@ -89,10 +89,11 @@ static uint32_t add_lamp_post(demo_scene *scene, uint32_t iron) {
 // A framed column of letters in neon tube, at right angles to the wall. Each pair of digits is a stroke between two
 // points of a 3 by 3 grid, numbered as text is read.
 static uint32_t add_sign(demo_scene *scene, uint32_t material) {
-    static const char *const hotel[] = {"062835", "02288660", "0217", "02066834", "0668"};
+    // MIAMI, whose letters look the same from behind.
+    static const char *const word[] = {"60044228", "021768", "60022835", "60044228", "021768"};
     sculpture work = sculpt_begin(scene, 0.0f);
-    for (size_t letter = 0; letter < COUNT_OF(hotel); letter++) {
-        for (const char *stroke = hotel[letter]; *stroke != '\0'; stroke += 2) {
+    for (size_t letter = 0; letter < COUNT_OF(word); letter++) {
+        for (const char *stroke = word[letter]; *stroke != '\0'; stroke += 2) {
             tess_vec3 ends[2];
             for (size_t end = 0; end < 2; end++) {
                 const int row = (stroke[end] - '0') / 3;
