@@ -43,6 +43,7 @@ tess_camera_record tess_camera_describe(const tess_frame_context *context, const
         .culls = context->frame->culls,
         .instance_count = context->scene->instances.count,
         .capacity = context->lists->capacity,
+        .block_capacity = context->lists->block_capacity,
         .root_clusters = (uint32_t)context->scene->totals.root_clusters,
         .hardware_size = hardware_size(context->options),
     };

@@ -53,10 +53,11 @@ void tess_plan_raster(const tess_drawing *drawing, const char *name, tess_raster
         add_tier(drawing, stage, coverages, TESS_TIER_FULL);
         add_tier(drawing, stage, coverages, TESS_TIER_PACKED);
         if (stage == TESS_STAGE_DEPTH) {
-            // Those two have just queued the clusters with large triangles.
+            // Those two have just queued the larger triangles.
             add_single_workgroup(drawing, &tess_kernels.schedule_raster);
         }
         add_tier(drawing, stage, coverages, TESS_TIER_TILED);
+        add_tier(drawing, stage, coverages, TESS_TIER_BLOCKS);
     }
     if (drawing->context->options->hardware) {
         tess_plan_render_pass(drawing->plan, name, TESS_PHASE_VISIBILITY, drawing->raster_target);

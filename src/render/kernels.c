@@ -4,12 +4,12 @@
     { .file = name ".wgsl", .switches = (variant) }
 #define RENDER(name, variant) \
     { .file = name ".wgsl", .switches = (variant), .is_render = true }
-#define RASTERISERS(variant)                                             \
-    {                                                                    \
-        [TESS_TIER_FULL] = COMPUTE("raster_small", variant),             \
-        [TESS_TIER_PACKED] = COMPUTE("raster_small", "PACKED " variant), \
-        [TESS_TIER_TILED] = COMPUTE("raster_tiles", variant),            \
-        [TESS_TIER_HARDWARE] = RENDER("raster_hardware", variant),       \
+#define RASTERISERS(variant)                                                                                          \
+    {                                                                                                                 \
+        [TESS_TIER_FULL] = COMPUTE("raster_small", variant),                                                          \
+        [TESS_TIER_PACKED] = COMPUTE("raster_small", "PACKED " variant),                                              \
+        [TESS_TIER_BLOCKS] = COMPUTE("raster_blocks", variant), [TESS_TIER_TILED] = COMPUTE("raster_tiles", variant), \
+        [TESS_TIER_HARDWARE] = RENDER("raster_hardware", variant),                                                    \
     }
 
 const tess_kernel_set tess_kernels = {

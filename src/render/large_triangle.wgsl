@@ -1,10 +1,10 @@
-// Sets up a triangle of any size for one tile of the picture, without clipping it.
+// Sets up a triangle of any size for one tile or block of the picture, without clipping it.
 //
 // Edges and depth come from homogeneous coordinates (Olano and Greer, "Triangle Scan Conversion using 2D Homogeneous
 // Coordinates", 1997), which hold for vertices behind the eye too; the near plane is then a test on each pixel's depth.
 // Every edge ends up as a point and a direction in integers, which the two triangles that share it compute alike. An
 // edge between snapped vertices is exactly the one that raster_small would use.
-#include <raster_vertex.wgsl>
+#include <raster_fragment.wgsl>
 
 struct TileTriangle {
     // For each edge: its value at the tile's first pixel, and by how much that changes to the right and downwards.
@@ -14,8 +14,10 @@ struct TileTriangle {
     least_depth: f32,
     edge_step_y: vec3i,
     greatest_depth: f32,
-    depth_plane: vec3f, // The same three things for depth: the two steps, then the start.
+    // Depth is taken from a point of the triangle, not of the tile, so every tier gives a pixel the same bits.
+    depth_origin: vec3f,
     corners: u32, // Free for the caller.
+    depth_slopes: vec2f,
 }
 
 struct Corner {
@@ -36,19 +38,6 @@ fn make_corner(clip: vec4f) -> Corner {
         return Corner(snapped, vec2f(snapped.position - picture_centre()) / f32(SUBPIXELS), snapped.depth, 1.0);
     }
     return Corner(snapped, clip.xy * vec2f(camera.size) * vec2f(0.5, -0.5), clip.z, clip.w);
-}
-
-// Values beyond this are as good as infinite, since no edge function changes that much across a tile.
-const SATURATED = 0x20000000;
-
-// A dot product that may need 45 bits: exact if it is small, and otherwise saturated. Integers wrap, so they give the
-// low bits, and floats tell whether there are high ones.
-fn wide_dot(a: vec2i, b: vec2i) -> i32 {
-    let estimate = dot(vec2f(a), vec2f(b));
-    if abs(estimate) > f32(SATURATED) {
-        return select(-SATURATED, SATURATED, estimate > 0.0);
-    }
-    return a.x * b.x + a.y * b.y;
 }
 
 // A direction of zero stands for a line beyond the guard band, and `anchor.x` is then the sign of the picture's side.
@@ -120,8 +109,8 @@ fn tile_edge(start: Corner, end: Corner, is_back_face: bool, first_pixel: vec2i)
     return vec3i(gradient, wide_dot(gradient, offset >> vec2u(SUBPIXEL_BITS)) + (remainder >> SUBPIXEL_BITS));
 }
 
-fn misses_tile(edge: vec3i) -> bool {
-    return edge.z + (max(edge.x, 0) + max(edge.y, 0)) * i32(RASTER_TILE_SIZE - 1u) < 0;
+fn misses_tile(edge: vec3i, size: vec2i) -> bool {
+    return edge.z + max(edge.x, 0) * (size.x - 1) + max(edge.y, 0) * (size.y - 1) < 0;
 }
 
 // Depth across the picture, from a corner in front of the eye and the differences to the other two.
@@ -149,8 +138,19 @@ fn depth_limits(a: vec4f, b: vec4f, c: vec4f) -> vec2f {
     return vec2f(min(depths.x, min(depths.y, depths.z)), max(depths.x, max(depths.y, depths.z)));
 }
 
-// `id` is 0 in the result if the triangle is small, faces away or misses the tile.
-fn set_up_for_tile(clip: mat3x4f, two_sided: bool, id: u32, first_pixel: vec2i) -> TileTriangle {
+// Of a triangle that may have unsnapped corners.
+fn triangle_box(clip: mat3x4f) -> PixelBox {
+    let a = snap(clip[0]);
+    let b = snap(clip[1]);
+    let c = snap(clip[2]);
+    if is_snapped(a) && is_snapped(b) && is_snapped(c) {
+        return pixel_box(a.position, b.position, c.position);
+    }
+    return PixelBox(vec2i(0), vec2i(camera.size) - 1, TIER_TILED);
+}
+
+// `id` is 0 in the result if the triangle faces away or misses the tile.
+fn set_up_for_tile(clip: mat3x4f, two_sided: bool, id: u32, first_pixel: vec2i, size: vec2i) -> TileTriangle {
     var result: TileTriangle;
     let limits = depth_limits(clip[0], clip[1], clip[2]);
     if limits.x > 1.0 {
@@ -159,13 +159,6 @@ fn set_up_for_tile(clip: mat3x4f, two_sided: bool, id: u32, first_pixel: vec2i) 
     let a = make_corner(clip[0]);
     let b = make_corner(clip[1]);
     let c = make_corner(clip[2]);
-    let is_all_snapped = is_snapped(a.snapped) && is_snapped(b.snapped) && is_snapped(c.snapped);
-    if is_all_snapped {
-        let box = pixel_box(a.snapped.position, b.snapped.position, c.snapped.position);
-        if box.is_small || any(box.last < first_pixel) || any(box.first >= first_pixel + i32(RASTER_TILE_SIZE)) {
-            return result;
-        }
-    }
 
     // The farthest corner is surely in front of the eye.
     var plane: DepthPlane;
@@ -177,9 +170,8 @@ fn set_up_for_tile(clip: mat3x4f, two_sided: bool, id: u32, first_pixel: vec2i) 
         plane = depth_plane(c, a, b);
     }
     var area = plane.area;
-    if is_all_snapped {
-        let origin = a.snapped.position;
-        area = f32(wide_dot(inward(b.snapped.position - origin), c.snapped.position - origin));
+    if is_snapped(a.snapped) && is_snapped(b.snapped) && is_snapped(c.snapped) {
+        area = f32(snapped_area(a.snapped.position, b.snapped.position, c.snapped.position));
     }
     let is_back_face = area < 0.0;
     if area == 0.0 || (is_back_face && !two_sided) {
@@ -189,16 +181,31 @@ fn set_up_for_tile(clip: mat3x4f, two_sided: bool, id: u32, first_pixel: vec2i) 
     let edge_a = tile_edge(b, c, is_back_face, first_pixel);
     let edge_b = tile_edge(c, a, is_back_face, first_pixel);
     let edge_c = tile_edge(a, b, is_back_face, first_pixel);
-    if misses_tile(edge_a) || misses_tile(edge_b) || misses_tile(edge_c) {
+    if misses_tile(edge_a, size) || misses_tile(edge_b, size) || misses_tile(edge_c, size) {
         return result;
     }
-    let offset = vec2f(first_pixel) + 0.5 - vec2f(camera.size) * 0.5 - plane.origin.xy;
     result.edge_step_x = vec3i(edge_a.x, edge_b.x, edge_c.x);
     result.edge_step_y = vec3i(edge_a.y, edge_b.y, edge_c.y);
     result.edge_start = vec3i(edge_a.z, edge_b.z, edge_c.z);
-    result.depth_plane = vec3f(plane.slopes, plane.origin.z + dot(plane.slopes, offset));
+    result.depth_origin = plane.origin;
+    result.depth_slopes = plane.slopes;
     result.least_depth = limits.x;
     result.greatest_depth = limits.y;
     result.id = id;
     return result;
+}
+
+fn fill_pixel(triangle: TileTriangle, opacity: OpacityPlanes, first_pixel: vec2i, offset: vec2i) {
+    let edges = triangle.edge_start + triangle.edge_step_x * offset.x + triangle.edge_step_y * offset.y;
+    if (edges.x | edges.y | edges.z) < 0 {
+        return;
+    }
+    let pixel = first_pixel + offset;
+    let away = vec2f(2 * pixel + 1 - vec2i(camera.size)) * 0.5 - triangle.depth_origin.xy;
+    let slopes = triangle.depth_slopes;
+    let on_plane = fma(slopes.x, away.x, fma(slopes.y, away.y, triangle.depth_origin.z));
+    let fragment_depth = clamp(on_plane, triangle.least_depth, triangle.greatest_depth);
+    if fragment_depth <= 1.0 {
+        draw_fragment(vec2u(pixel), fragment_depth, triangle.id, opacity);
+    }
 }

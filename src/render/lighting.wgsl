@@ -126,6 +126,9 @@ fn reflect_scene_light(surface: Surface, response: Response, point: vec3f, light
         let cone = saturate(dot(axis.xyz, -to_light) * intensity.w + axis.w);
         falloff = cone * cone * (1.0 - reach * reach) / squared;
     }
+    if falloff == 0.0 || max(dot(response.normal, to_light), dot(response.clearcoat_normal, to_light)) <= 0.0 {
+        return vec3f(0.0);
+    }
     return reflect_light(surface, response, to_light) * intensity.rgb * falloff;
 }
 

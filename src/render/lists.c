@@ -11,18 +11,19 @@
 #define JOB_COUNT (TESS_JOB_FIRST_RASTER + TESS_STAGE_COUNT * TESS_COVERAGE_COUNT * TESS_TIER_COUNT)
 
 // Queues are laid out by coverage, and end with the last that the scene uses.
-static uint64_t queue_words_per_cluster(const tess_scene *scene) {
-    uint64_t words = 0;
-    for (uint32_t rest = scene->totals.coverages[0] | scene->totals.coverages[1]; rest != 0; rest >>= 1) {
-        words += TESS_QUEUE_WORDS_PER_CLUSTER;
+static uint64_t region_count(const tess_scene *scene) {
+    uint64_t count = 1;
+    for (uint32_t rest = scene->totals.coverages[0] | scene->totals.coverages[1]; rest > 1; rest >>= 1) {
+        count++;
     }
-    return tess_max_u64(words, TESS_QUEUE_WORDS_PER_CLUSTER);
+    return count;
 }
 
-static tess_status choose_capacity(const tess_scene *scene, uint32_t max_clusters, uint32_t *capacity,
-                                   tess_error *error) {
+static tess_status choose_capacity(const tess_scene *scene, uint32_t max_clusters, uint64_t block_words,
+                                   uint32_t *capacity, tess_error *error) {
     const uint64_t queue_words = scene->renderer->max_buffer_bytes / WORD_BYTES - TESS_QUEUE_HEADER_WORDS;
-    const uint64_t most = tess_min_u64(queue_words / queue_words_per_cluster(scene), TESS_MAX_CANDIDATES);
+    const uint64_t cluster_words = queue_words / region_count(scene) - block_words;
+    const uint64_t most = tess_min_u64(cluster_words / TESS_QUEUE_WORDS_PER_CLUSTER, TESS_MAX_CANDIDATES);
     if (scene->totals.root_clusters > most) {
         return TESS_FAIL(error, TESS_ERROR_UNSUPPORTED,
                          "even the scene's coarsest cut has %" PRIu64 " clusters, and this device can list %" PRIu64
@@ -41,11 +42,13 @@ static tess_status choose_capacity(const tess_scene *scene, uint32_t max_cluster
 tess_status tess_lists_fit(tess_lists *lists, const tess_scene *scene, uint32_t max_clusters, bool *changed,
                            tess_error *error) {
     tess_renderer *renderer = scene->renderer;
-    TESS_TRY(choose_capacity(scene, max_clusters, &lists->capacity, error));
+    const uint64_t block_words = (uint64_t)lists->block_capacity * TESS_QUEUE_WORDS_PER_BLOCK;
+    TESS_TRY(choose_capacity(scene, max_clusters, block_words, &lists->capacity, error));
     lists->instance_blocks = tess_divide_up(scene->instances.capacity, TESS_INSTANCE_BLOCK);
     const uint64_t capacity = lists->capacity;
     const uint64_t block_bytes = lists->instance_blocks * WORD_BYTES;
-    const uint64_t queue_bytes = (TESS_QUEUE_HEADER_WORDS + capacity * queue_words_per_cluster(scene)) * WORD_BYTES;
+    const uint64_t region_words = capacity * TESS_QUEUE_WORDS_PER_CLUSTER + block_words;
+    const uint64_t queue_bytes = (TESS_QUEUE_HEADER_WORDS + region_count(scene) * region_words) * WORD_BYTES;
     const tess_buffer_need needs[] = {
         {&lists->jobs, "the view's jobs", JOB_COUNT * sizeof(tess_job_slot), TESS_USAGE_JOBS},
         {&lists->instance_work, "the view's instance list", block_bytes * TESS_INSTANCE_BLOCK, TESS_USAGE_STORAGE},

@@ -9,7 +9,8 @@ typedef struct tess_lists {
     tess_buffer instance_work, block_work;
     tess_buffer candidates, queues;
     uint32_t instance_blocks;
-    uint32_t capacity; // In candidates. The buffers may have room for more.
+    uint32_t capacity;       // In candidates. The buffers may have room for more.
+    uint32_t block_capacity; // Set by the owner.
 } tess_lists;
 
 // Makes the lists fit `scene`, with the meaning that tess_view_desc gives `max_clusters`. Sets `changed` if it has

@@ -1,5 +1,5 @@
-// The queues of visible clusters, which hold indices of candidates. No queue can overflow: a candidate enters each at
-// most once, and only one of the two that share a region.
+// The rasterisers' queues. Those of clusters hold indices of candidates, and cannot overflow: a candidate enters each at
+// most once, and only one of the two that share a region. Blocks that do not fit are left to the tiles.
 #include <camera.wgsl>
 #include <scene_shared.wgsl>
 
@@ -13,7 +13,8 @@ fn queue_for(coverage: u32, tier: u32) -> u32 {
 }
 
 fn queue_length(queue: u32) -> u32 {
-    return atomicLoad(&queues[queue]);
+    let length = atomicLoad(&queues[queue]);
+    return select(length, min(length, camera.block_capacity), queue % TIER_COUNT == TIER_BLOCKS);
 }
 
 fn mark_phase_start(queue: u32) {
@@ -31,7 +32,9 @@ fn extend_queue(queue: u32, count: u32) -> u32 {
 
 // The lowest word of `count` entries, from number `first` on.
 fn queue_address(queue: u32, first: u32, count: u32) -> u32 {
-    let region = QUEUE_HEADER_WORDS + queue / TIER_COUNT * QUEUE_WORDS_PER_CLUSTER * camera.capacity;
+    let cluster_words = QUEUE_WORDS_PER_CLUSTER * camera.capacity;
+    let region_words = cluster_words + QUEUE_WORDS_PER_BLOCK * camera.block_capacity;
+    let region = QUEUE_HEADER_WORDS + queue / TIER_COUNT * region_words;
     switch queue % TIER_COUNT {
         case TIER_FULL: {
             return region + first;
@@ -41,6 +44,9 @@ fn queue_address(queue: u32, first: u32, count: u32) -> u32 {
         }
         case TIER_HARDWARE: {
             return region + camera.capacity + first;
+        }
+        case TIER_BLOCKS: {
+            return region + cluster_words + QUEUE_WORDS_PER_BLOCK * first;
         }
         default: {
             return region + 2u * (camera.capacity + first);

@@ -1,8 +1,7 @@
 // The compute rasteriser for small triangles. A cluster's threads each transform one vertex into workgroup memory, and
-// then each walks one triangle's box. A cluster with larger triangles is passed on to raster_tiles.
-#include <bounds.wgsl>
+// then each walks one triangle's box. Larger triangles are passed on.
 #include <jobs.wgsl>
-#include <queues.wgsl>
+#include <pass_on.wgsl>
 #include <raster_fragment.wgsl>
 
 #if PACKED
@@ -10,22 +9,16 @@ const THREADS_PER_CLUSTER = PACKED_CLUSTER_SIZE;
 #else
 const THREADS_PER_CLUSTER = CLUSTER_TRIANGLES;
 #endif
-#if LAYER
-const TILED_QUEUE = COVERAGE_LAYER * TIER_COUNT + TIER_TILED;
-#else
-#if TESTED
-const TILED_QUEUE = COVERAGE_CUTOUT * TIER_COUNT + TIER_TILED;
-#else
-const TILED_QUEUE = COVERAGE_SOLID * TIER_COUNT + TIER_TILED;
-#endif
-#endif
+const NOTHING = PixelBox(vec2i(0), vec2i(-1), TIER_COUNT);
 const CLUSTERS_PER_WORKGROUP = CLUSTER_TRIANGLES / THREADS_PER_CLUSTER;
 
 var<workgroup> vertices: array<SnappedVertex, CLUSTER_VERTICES>;
 #if TESTED
 var<workgroup> opacity_inputs: array<vec4f, CLUSTER_VERTICES>; // With the vertex's w.
 #endif
-var<workgroup> has_large_triangles: array<atomic<u32>, CLUSTERS_PER_WORKGROUP>;
+var<workgroup> block_count: atomic<u32>;
+var<workgroup> first_block: u32;
+var<workgroup> tiers_needed: array<atomic<u32>, CLUSTERS_PER_WORKGROUP>; // A bit for each.
 
 fn edge_value(gradient: vec2i, offset: vec2i) -> i32 {
     return gradient.x * offset.x + gradient.y * offset.y;
@@ -91,23 +84,53 @@ fn draw_small_triangle(corners: vec3u, box: PixelBox, two_sided: bool, material:
     }
 }
 
-// Queues the cluster with the tiles that it may touch: the first and last in x and y, a byte each.
-fn pass_on_to_tiles(candidate: u32) {
-    let limit = vec2i(camera.size) - 1;
-    var pixels = vec4i(0, 0, limit);
-    let record = load_cluster_record(candidates[candidate].cluster_row);
-    let box = project_box(camera.to_clip, open_candidate(candidate).placement, cluster_box(record));
-    if is_outside_frustum(box) {
-        return;
+// The box of a triangle that will be drawn, or an empty one.
+fn classify(corners: vec3u, two_sided: bool) -> PixelBox {
+    let a = vertices[corners.x];
+    let b = vertices[corners.y];
+    let c = vertices[corners.z];
+    if max(a.depth, max(b.depth, c.depth)) >= UNSNAPPED {
+        return PixelBox(vec2i(0), vec2i(0), TIER_TILED);
     }
-    if !crosses_near_plane(box) {
-        let footprint = box_footprint(box);
-        pixels = clamp(vec4i(footprint.first, footprint.last), vec4i(0), limit.xyxy);
+    let box = pixel_box(a.position, b.position, c.position);
+    if any(box.first > box.last) {
+        return NOTHING;
     }
-    let tiles = (vec4u(pixels) / RASTER_TILE_SIZE) << vec4u(0u, 8u, 16u, 24u);
-    let address = queue_address(TILED_QUEUE, extend_queue(TILED_QUEUE, 1u), 1u);
-    atomicStore(&queues[address], candidate);
-    atomicStore(&queues[address + 1u], tiles.x | tiles.y | tiles.z | tiles.w);
+    if box.tier != TIER_FULL && !two_sided && snapped_area(a.position, b.position, c.position) <= 0 {
+        return NOTHING;
+    }
+    return box;
+}
+
+// Every thread calls this. The workgroup takes room for all of its blocks at once.
+fn pass_on(box: PixelBox, candidate: u32, thread: u32) {
+    let slot = thread / THREADS_PER_CLUSTER;
+    let lane = thread % THREADS_PER_CLUSTER;
+    var place = 0u;
+    if box.tier == TIER_BLOCKS {
+        let blocks = count_blocks(box);
+        place = atomicAdd(&block_count, u32(blocks.x * blocks.y));
+    }
+    if box.tier == TIER_BLOCKS || box.tier == TIER_TILED {
+        atomicOr(&tiers_needed[slot], 1u << box.tier);
+    }
+    workgroupBarrier();
+    let count = atomicLoad(&block_count);
+    if thread == 0u && count > 0u {
+        first_block = reserve_blocks(count);
+    }
+    workgroupBarrier();
+    let fits = count == 0u || first_block + count <= camera.block_capacity;
+    if box.tier == TIER_BLOCKS {
+        queue_blocks(box, select(0u, make_pixel_id(candidate, lane), fits), first_block + place);
+    }
+    if lane == 0u {
+        let tiers = atomicLoad(&tiers_needed[slot]);
+        let takes_blocks = !fits && (tiers & (1u << TIER_BLOCKS)) != 0u;
+        if takes_blocks || (tiers & (1u << TIER_TILED)) != 0u {
+            queue_for_tiles(candidate, takes_blocks);
+        }
+    }
 }
 
 @compute @workgroup_size(CLUSTER_TRIANGLES)
@@ -138,28 +161,20 @@ fn main(@builtin(workgroup_id) workgroup_id: vec3u, @builtin(local_invocation_in
         }
     }
     if lane == 0u {
-        atomicStore(&has_large_triangles[slot], 0u);
+        atomicStore(&tiers_needed[slot], 0u);
+        atomicStore(&block_count, 0u);
     }
     workgroupBarrier();
-    if !has_triangle {
-        return;
-    }
 
-    let a = vertices[corners.x];
-    let b = vertices[corners.y];
-    let c = vertices[corners.z];
-    if max(a.depth, max(b.depth, c.depth)) < UNSNAPPED {
-        let box = pixel_box(a.position, b.position, c.position);
-        if any(box.first > box.last) {
-            return;
-        }
-        if box.is_small {
-            draw_small_triangle(corners, box, two_sided, material, make_pixel_id(candidate, lane));
-            return;
-        }
+    var box = NOTHING;
+    if has_triangle {
+        box = classify(corners, two_sided);
     }
-    // The first thread to find one queues the cluster. Later stages reuse that queue.
-    if job.mode == STAGE_DEPTH && atomicExchange(&has_large_triangles[slot], 1u) == 0u {
-        pass_on_to_tiles(candidate);
+    // Later stages reuse the queues that the first has filled.
+    if job.mode == STAGE_DEPTH {
+        pass_on(box, candidate, thread);
+    }
+    if box.tier == TIER_FULL {
+        draw_small_triangle(corners, box, two_sided, material, make_pixel_id(candidate, lane));
     }
 }

@@ -1,8 +1,7 @@
-// The compute rasteriser for large triangles and those that cross the near plane. A workgroup takes one tile of the
+// The compute rasteriser for the largest triangles and those that cross the near plane. A workgroup takes one tile of the
 // picture and one batch of the queued clusters. For each cluster that reaches the tile, its threads set up a triangle
 // each, and then all of them fill those that are left.
 #include <large_triangle.wgsl>
-#include <raster_fragment.wgsl>
 
 #resource var<storage, read> queues: array<u32>;
 
@@ -26,32 +25,30 @@ fn reaches_tile(packed_tiles: u32, tile: vec2u) -> bool {
     return all(tile >= tiles.xy) && all(tile <= tiles.zw);
 }
 
-fn fill(triangle: TileTriangle, material: u32, first_pixel: vec2u, thread: u32) {
+fn fill(triangle: TileTriangle, material: u32, first_pixel: vec2i, thread: u32) {
 #if TESTED
     let corners = (vec3u(triangle.corners) >> vec3u(0u, 8u, 16u)) & vec3u(0xffu);
-    let opacity = opacity_planes_from_clip(material, vec2i(first_pixel),
+    let opacity = opacity_planes_from_clip(material, first_pixel,
         mat3x4f(clip_positions[corners.x], clip_positions[corners.y], clip_positions[corners.z]),
         mat3x3f(opacity_inputs[corners.x], opacity_inputs[corners.y], opacity_inputs[corners.z]));
 #else
     let opacity = OpacityPlanes();
 #endif
-    let x = thread % RASTER_TILE_SIZE;
-    let column_edges = triangle.edge_start + triangle.edge_step_x * i32(x);
-    let column_depth = fma(triangle.depth_plane.x, f32(x), triangle.depth_plane.z);
     for (var y = thread / RASTER_TILE_SIZE; y < RASTER_TILE_SIZE; y += ROWS_AT_ONCE) {
-        let edges = column_edges + triangle.edge_step_y * i32(y);
-        let pixel = first_pixel + vec2u(x, y);
-        if (edges.x | edges.y | edges.z) >= 0 && all(pixel < camera.size) {
-            let on_plane = fma(triangle.depth_plane.y, f32(y), column_depth);
-            let fragment_depth = clamp(on_plane, triangle.least_depth, triangle.greatest_depth);
-            if fragment_depth <= 1.0 {
-                draw_fragment(pixel, fragment_depth, triangle.id, opacity);
-            }
+        let offset = vec2i(vec2u(thread % RASTER_TILE_SIZE, y));
+        if all(first_pixel + offset < vec2i(camera.size)) {
+            fill_pixel(triangle, opacity, first_pixel, offset);
         }
     }
 }
 
-fn draw_cluster(candidate: u32, first_pixel: vec2u, thread: u32) {
+fn is_for_tile(box: PixelBox, takes_blocks: bool, first_pixel: vec2i) -> bool {
+    let is_large = box.tier == TIER_TILED || (box.tier == TIER_BLOCKS && takes_blocks);
+    return is_large && all(box.last >= first_pixel) && all(box.first < first_pixel + i32(RASTER_TILE_SIZE));
+}
+
+fn draw_cluster(entry: u32, first_pixel: vec2i, thread: u32) {
+    let candidate = entry & ~TAKES_BLOCKS;
     let drawn = open_candidate(candidate);
     // Every thread has left the previous cluster once it is past this barrier.
     workgroupBarrier();
@@ -68,7 +65,11 @@ fn draw_cluster(candidate: u32, first_pixel: vec2u, thread: u32) {
     if thread < drawn.cluster.triangle_count {
         let corners = drawn_triangle(drawn, thread);
         let clip = mat3x4f(clip_positions[corners.x], clip_positions[corners.y], clip_positions[corners.z]);
-        var triangle = set_up_for_tile(clip, drawn.is_two_sided, make_pixel_id(candidate, thread), vec2i(first_pixel));
+        var triangle: TileTriangle;
+        if is_for_tile(triangle_box(clip), entry != candidate, first_pixel) {
+            let id = make_pixel_id(candidate, thread);
+            triangle = set_up_for_tile(clip, drawn.is_two_sided, id, first_pixel, vec2i(i32(RASTER_TILE_SIZE)));
+        }
         if triangle.id != 0u {
             triangle.corners = corners.x | (corners.y << 8u) | (corners.z << 16u);
             triangles[atomicAdd(&triangle_count, 1u)] = triangle;
@@ -102,7 +103,7 @@ fn main(@builtin(workgroup_id) workgroup_id: vec3u, @builtin(local_invocation_in
         }
         let count = workgroupUniformLoad(&uniform_count);
         for (var index = 0u; index < count; index++) {
-            draw_cluster(reaching_clusters[index], tile * RASTER_TILE_SIZE, thread);
+            draw_cluster(reaching_clusters[index], vec2i(tile * RASTER_TILE_SIZE), thread);
         }
     }
 }

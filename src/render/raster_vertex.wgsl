@@ -69,22 +69,58 @@ fn snap(clip: vec4f) -> SnappedVertex {
 struct PixelBox {
     first: vec2i,
     last: vec2i,
-    is_small: bool,
+    tier: u32, // TIER_FULL if the triangle is small, else TIER_BLOCKS or TIER_TILED.
 }
 
 // One thread walks a small triangle's box, so these bound how long its neighbours wait. They also keep its edge
 // functions within 32 bits.
 const SMALL_TRIANGLE_SIDE = 64 * SUBPIXELS;
-const SMALL_TRIANGLE_PIXELS = 256;
+#if TESTED
+const SMALL_TRIANGLE_PIXELS = 32;
+#else
+const SMALL_TRIANGLE_PIXELS = 64;
+#endif
+
+// One thread queues all of a triangle's blocks, too.
+const BLOCK_SIZE = 16;
+const MOST_BLOCKS = 1024;
+
+// On a cluster in the queue of tiles: the tiles must also draw its triangles that would have gone into blocks.
+const TAKES_BLOCKS = 0x80000000u;
+
+fn count_blocks(box: PixelBox) -> vec2i {
+    return (box.last - box.first) / BLOCK_SIZE + 1;
+}
 
 fn pixel_box(a: vec2i, b: vec2i, c: vec2i) -> PixelBox {
     let low = min(a, min(b, c));
     let high = max(a, max(b, c));
     let first = max((low + (HALF_PIXEL - 1)) >> vec2u(SUBPIXEL_BITS), vec2i(0));
     let last = min((high - HALF_PIXEL) >> vec2u(SUBPIXEL_BITS), vec2i(camera.size) - 1);
+    var box = PixelBox(first, last, TIER_FULL);
     let size = last - first + 1;
-    let is_small = all(high - low <= vec2i(SMALL_TRIANGLE_SIDE)) && size.x * size.y <= SMALL_TRIANGLE_PIXELS;
-    return PixelBox(first, last, is_small);
+    if any(high - low > vec2i(SMALL_TRIANGLE_SIDE)) || size.x * size.y > SMALL_TRIANGLE_PIXELS {
+        let blocks = count_blocks(box);
+        box.tier = select(TIER_TILED, TIER_BLOCKS, blocks.x * blocks.y <= MOST_BLOCKS);
+    }
+    return box;
+}
+
+// A dot product that may need 45 bits: exact if it is small, and otherwise saturated, which is as good as infinite
+// because no edge function changes that much across a tile. Integers wrap, so they give the low bits, and floats tell
+// whether there are high ones.
+fn wide_dot(a: vec2i, b: vec2i) -> i32 {
+    const SATURATED = 0x20000000;
+    let estimate = dot(vec2f(a), vec2f(b));
+    if abs(estimate) > f32(SATURATED) {
+        return select(-SATURATED, SATURATED, estimate > 0.0);
+    }
+    return a.x * b.x + a.y * b.y;
+}
+
+// Positive for a front face.
+fn snapped_area(a: vec2i, b: vec2i, c: vec2i) -> i32 {
+    return wide_dot(inward(b - a), c - a);
 }
 
 // An edge function is positive inside. A pixel centre exactly on the edge belongs to the triangle if the edge is a

@@ -18,6 +18,9 @@ fn raster_arguments(tier: u32, count: u32) -> vec4u {
         case TIER_PACKED: {
             return dispatch_for(count, CLUSTER_TRIANGLES / PACKED_CLUSTER_SIZE);
         }
+        case TIER_BLOCKS: {
+            return dispatch_for(count, BLOCKS_PER_WORKGROUP);
+        }
         case TIER_HARDWARE: {
             return vec4u(CLUSTER_TRIANGLES * 3u, count, 0u, 0u);
         }

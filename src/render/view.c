@@ -7,6 +7,8 @@
 #define DEFAULT_WIDTH 1280u
 #define DEFAULT_HEIGHT 720u
 #define DEFAULT_BLEND_LAYERS 4u
+#define FEWEST_BLOCKS (1u << 19)
+#define MOST_BLOCKS (1u << 21)
 #define SMALLEST_RESOLUTION_SCALE 0.25f
 
 tess_status tess_view_reserve(tess_view *view, const tess_plan_options *options, tess_error *error) {
@@ -53,6 +55,8 @@ static tess_status create_parts(tess_view *view, tess_error *error) {
     const tess_uvec2 size = {view->desc.width, view->desc.height};
     const tess_uvec2 scene_size = {(uint32_t)ceilf((float)size.x * view->desc.resolution_scale),
                                    (uint32_t)ceilf((float)size.y * view->desc.resolution_scale)};
+    // Enough for dense foliage, and in a small view for its shadow maps. More blocks than this are only slower.
+    view->lists.block_capacity = tess_min_u32(tess_max_u32(scene_size.x * scene_size.y, FEWEST_BLOCKS), MOST_BLOCKS);
     view->plan.renderer = renderer;
     view->shadows.renderer = renderer;
     view->visibility = (tess_visibility){.renderer = renderer, .size = scene_size};

@@ -34,12 +34,13 @@ typedef struct tess_camera_record {
     uint32_t culls;
     uint32_t has_history;
     uint32_t instance_count;
-    uint32_t capacity;      // Of the candidate list and of each queue.
-    uint32_t root_clusters; // Over all instances.
-    float hardware_size;    // Clusters whose triangles are about this many pixels across, or more, go to the hardware.
-    uint32_t is_shadow;     // 1 for a shadow map, where every surface is two-sided and nothing is a layer.
-    uint32_t layer_count;   // 0 if the scene has no blended surface.
-    tess_uvec2 unused;
+    uint32_t capacity;       // Of the candidate list and of each queue.
+    uint32_t root_clusters;  // Over all instances.
+    float hardware_size;     // Clusters whose triangles are about this many pixels across, or more, go to the hardware.
+    uint32_t is_shadow;      // 1 for a shadow map, where every surface is two-sided and nothing is a layer.
+    uint32_t layer_count;    // 0 if the scene has no blended surface.
+    uint32_t block_capacity; // Of each queue of blocks.
+    uint32_t unused;
     tess_uvec4 pyramid_levels[TESS_PYRAMID_LEVELS]; // Width, height and first texel. Level 0 has half the size.
 } tess_camera_record;
 
@@ -105,11 +106,13 @@ typedef struct tess_visibility_state {
 typedef enum tess_tier {
     TESS_TIER_FULL,   // A workgroup for each cluster, and a thread for each small triangle.
     TESS_TIER_PACKED, // The same for clusters so small that several share a workgroup.
-    TESS_TIER_TILED,  // The triangles that were too large for those two: a workgroup for each tile of the picture.
+    TESS_TIER_BLOCKS, // Triangles that are too large for those two, cut into blocks of pixels.
+    TESS_TIER_TILED,  // Clusters with larger ones still: a workgroup for each tile of the picture.
     TESS_TIER_HARDWARE,
     TESS_TIER_COUNT
 } tess_tier;
 #define TESS_PACKED_CLUSTER_SIZE 16u
+#define TESS_BLOCKS_PER_WORKGROUP 16u
 #define TESS_RASTER_TILE_SIZE 32u
 #define TESS_TILED_CLUSTERS_PER_WORKGROUP 128u
 
@@ -118,6 +121,7 @@ typedef enum tess_tier {
 // hardware and two for tiled clusters.
 #define TESS_QUEUE_HEADER_WORDS 32u
 #define TESS_QUEUE_WORDS_PER_CLUSTER 4u
+#define TESS_QUEUE_WORDS_PER_BLOCK 2u // The queue of blocks follows those three.
 
 // What rasterising a triangle does at each pixel.
 typedef enum tess_raster_stage {

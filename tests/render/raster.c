@@ -1,6 +1,6 @@
 // The compute rasteriser, the hardware's, a mix of the two and the CPU reference all draw the same.
-#include "gpu/renderer.h"
 #include "render/fixture.h"
+#include "render/view.h"
 #include "verify/reference_raster.h"
 
 #define LEAST_AGREEMENT 0.998
@@ -272,6 +272,28 @@ static void exact_ties_go_to_the_first_instance(void **state) {
     close_stage(&set);
 }
 
+static void a_full_queue_of_blocks_changes_no_pixel(void **state) {
+    stage set = open_stage(*state, 203, 177, NULL);
+    tess_material_desc veil = tess_material_defaults();
+    veil.alpha_mode = TESS_ALPHA_BLEND;
+    veil.opacity = 0.5f;
+    add_instance(&set, add_blob(&set, 8, 1), tess_mat4_identity());
+    add_instance_of(&set, add_sphere(&set, 6), placed((tess_vec3){0.5f, 0, 0}, (tess_vec3){1, 1, 1}), &veil);
+    set.frame.camera.eye.z = 2.5f;
+    set.frame.raster = TESS_RASTER_COMPUTE;
+    picture roomy = draw_settled(&set);
+    const uint32_t capacities[] = {0, 1, 300};
+    for (size_t index = 0; index < TESS_COUNT(capacities); index++) {
+        set.view->lists.block_capacity = capacities[index];
+        picture cramped = draw_once(&set);
+        assert_true(cramped.stats.covered_pixels > 20000);
+        assert_int_equal(count_differences(&roomy, &cramped), 0);
+        release_picture(&cramped);
+    }
+    release_picture(&roomy);
+    close_stage(&set);
+}
+
 static void the_compute_frame_has_no_render_pass(void **state) {
     stage set = open_stage(*state, 33, 21, NULL);
     add_instance(&set, add_box(&set, 1), tess_mat4_identity());
@@ -297,6 +319,7 @@ int main(void) {
         cmocka_unit_test(a_slit_of_one_pixel_stays_open),
         cmocka_unit_test(sheets_a_centimetre_apart_at_100_metres_stay_apart),
         cmocka_unit_test(exact_ties_go_to_the_first_instance),
+        cmocka_unit_test(a_full_queue_of_blocks_changes_no_pixel),
         cmocka_unit_test(the_compute_frame_has_no_render_pass),
     };
     return cmocka_run_group_tests(tests, open_mixing_renderer, close_renderer);

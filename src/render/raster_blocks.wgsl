@@ -1,0 +1,67 @@
+// The compute rasteriser for triangles of middling size, which arrive cut into blocks of pixels. One thread sets up each
+// of a workgroup's blocks, and then teams of threads fill them. No thread has long to run, however uneven the sizes.
+#include <jobs.wgsl>
+#include <large_triangle.wgsl>
+
+#resource var<storage, read> queues: array<u32>;
+
+const TEAM_SIZE = 32u;
+const TEAMS = 4u;
+
+struct Block {
+    triangle: TileTriangle,
+    opacity: OpacityPlanes,
+    first_pixel: vec2i,
+    size: vec2i,
+}
+
+var<workgroup> blocks: array<Block, BLOCKS_PER_WORKGROUP>;
+
+fn set_up_block(id: u32, first_pixel: vec2i) -> Block {
+    let drawn = open_candidate(id_candidate(id));
+    let corners = drawn_triangle(drawn, id_triangle(id));
+    let clip = mat3x4f(clip_position(drawn, corners.x), clip_position(drawn, corners.y), clip_position(drawn, corners.z));
+    var block: Block;
+    block.first_pixel = first_pixel;
+    block.size = min(triangle_box(clip).last - first_pixel + 1, vec2i(BLOCK_SIZE));
+    block.triangle = set_up_for_tile(clip, drawn.is_two_sided, id, first_pixel, block.size);
+#if TESTED
+    if block.triangle.id != 0u {
+        block.opacity = opacity_planes_from_clip(drawn.material, first_pixel, clip, mat3x3f(
+            vertex_opacity_inputs(drawn, corners.x),
+            vertex_opacity_inputs(drawn, corners.y),
+            vertex_opacity_inputs(drawn, corners.z),
+        ));
+    }
+#endif
+    return block;
+}
+
+fn fill_block(block: Block, lane: u32) {
+    let per_row = 1.0 / f32(block.size.x);
+    for (var index = i32(lane); index < block.size.x * block.size.y; index += i32(TEAM_SIZE)) {
+        // Exact for numbers this small, and much cheaper than a division of integers.
+        let y = i32((f32(index) + 0.5) * per_row);
+        fill_pixel(block.triangle, block.opacity, block.first_pixel, vec2i(index - y * block.size.x, y));
+    }
+}
+
+@compute @workgroup_size(TEAM_SIZE * TEAMS)
+fn main(@builtin(workgroup_id) workgroup_id: vec3u, @builtin(local_invocation_index) thread: u32) {
+    if thread < BLOCKS_PER_WORKGROUP {
+        let entry = workgroup_number(job, workgroup_id) * BLOCKS_PER_WORKGROUP + thread;
+        let address = job.first + QUEUE_WORDS_PER_BLOCK * entry;
+        if entry < job.count && queues[address] != 0u {
+            let place = queues[address + 1u];
+            blocks[thread] = set_up_block(queues[address], vec2i(vec2u(place & 0xffffu, place >> 16u)));
+        } else {
+            blocks[thread].triangle.id = 0u;
+        }
+    }
+    workgroupBarrier();
+    for (var index = thread / TEAM_SIZE; index < BLOCKS_PER_WORKGROUP; index += TEAMS) {
+        if blocks[index].triangle.id != 0u {
+            fill_block(blocks[index], thread % TEAM_SIZE);
+        }
+    }
+}
