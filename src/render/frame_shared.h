@@ -6,6 +6,9 @@
 
 #define TESS_MAX_CASCADES 4u
 
+// A cascade's error in texels, for each pixel of the frame's. The filter hides more than the eye would.
+#define TESS_SHADOW_ERROR_FACTOR 2.0f
+
 typedef struct tess_cascade_record {
     tess_mat4 to_clip; // From the world, relative to the view's eye.
     tess_vec3 unused;
@@ -58,7 +61,7 @@ typedef struct tess_frame_record {
 #define TESS_PROBE_BANDS 8u
 
 // Lights are sorted into cells of the view's frustum. The grid's buffer has rows of 16 bytes: four for each light, and
-// then for each cell a bit for each light.
+// then for each cell a bit for each light, after one row with a bit for each of those rows that is not empty.
 #define TESS_LIGHT_CELLS_ACROSS 32u
 #define TESS_LIGHT_CELLS_DOWN 16u
 #define TESS_LIGHT_CELLS_DEEP 32u

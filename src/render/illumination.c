@@ -10,7 +10,9 @@ tess_status tess_illumination_reserve(tess_illumination *illumination, const tes
     const tess_surface_desc probe = {
         .label = "the view's probe", .width = TESS_PROBE_WIDTH, .height = TESS_PROBE_BANDS * TESS_PROBE_BAND_HEIGHT};
     TESS_TRY(tess_surface_reserve(renderer, &probe, &illumination->probe, error));
-    const uint64_t rows = (uint64_t)options->light_rows * (TESS_LIGHTS_PER_ROW * TESS_ROWS_PER_LIGHT + LIGHT_CELLS);
+    const uint64_t summaries = options->light_rows > 0 ? LIGHT_CELLS : 0;
+    const uint64_t rows =
+        summaries + (uint64_t)options->light_rows * (TESS_LIGHTS_PER_ROW * TESS_ROWS_PER_LIGHT + LIGHT_CELLS);
     const tess_buffer_need grid = {&illumination->light_grid, "the view's light grid", rows * sizeof(tess_uvec4),
                                    TESS_USAGE_STORAGE};
     TESS_TRY(tess_buffers_reserve(renderer, &grid, 1, NULL, error));
@@ -75,6 +77,7 @@ void tess_illumination_plan(const tess_illumination *illumination, const tess_pl
         tess_plan_dispatch(plan, &tess_kernels.place_lights, bindings, options->light_rows, 1);
         tess_plan_dispatch(plan, &tess_kernels.mask_lights, bindings, options->light_rows,
                            LIGHT_CELLS / TESS_LIGHTS_PER_ROW);
+        tess_plan_dispatch(plan, &tess_kernels.summarise_lights, bindings, 1, LIGHT_CELLS / TESS_LIGHTS_PER_ROW);
     }
     if (options->ambient_occlusion) {
         plan_ambient_occlusion(illumination, *bindings, plan);

@@ -21,7 +21,7 @@ typedef struct tess_kernel_set {
     tess_kernel schedule_shading;
     tess_kernel shade[TESS_KIND_COUNT];
     tess_kernel filter_probe, tabulate_lobes;
-    tess_kernel place_lights, mask_lights;
+    tess_kernel place_lights, mask_lights, summarise_lights;
     tess_kernel ambient_occlusion, smooth_ambient_occlusion;
     tess_kernel halve_radiance, composite_layers;
     tess_kernel inspect;

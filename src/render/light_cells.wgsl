@@ -5,11 +5,20 @@
 const LIGHT_CELLS = vec3u(LIGHT_CELLS_ACROSS, LIGHT_CELLS_DOWN, LIGHT_CELLS_DEEP);
 
 // Slices grow with distance, as cells do in width. Whatever is nearer than a thousandth of the scene shares the first.
-fn light_slice(view_distance: f32) -> u32 {
+fn sliced_range() -> vec2f {
     let far = max(frame.distance_range.y, 1e-20);
-    let near = clamp(frame.distance_range.x, far * 1e-3, far * 0.99);
-    let place = log2(max(view_distance, near) / near) / log2(far / near);
+    return vec2f(clamp(frame.distance_range.x, far * 1e-3, far * 0.99), far);
+}
+
+fn light_slice(view_distance: f32) -> u32 {
+    let range = sliced_range();
+    let place = log2(max(view_distance, range.x) / range.x) / log2(range.y / range.x);
     return u32(min(place * f32(LIGHT_CELLS_DEEP), f32(LIGHT_CELLS_DEEP - 1u)));
+}
+
+fn slice_start(slice: u32) -> f32 {
+    let range = sliced_range();
+    return select(range.x * pow(range.y / range.x, f32(slice) / f32(LIGHT_CELLS_DEEP)), 0.0, slice == 0u);
 }
 
 fn light_cell(ndc: vec2f, view_distance: f32) -> vec3u {
@@ -21,7 +30,8 @@ fn mask_rows_per_cell() -> u32 {
     return (frame.light_count + LIGHTS_PER_ROW - 1u) / LIGHTS_PER_ROW;
 }
 
-fn first_mask_row(cell: vec3u) -> u32 {
+// The rows of its mask follow.
+fn summary_row(cell: vec3u) -> u32 {
     let number = (cell.z * LIGHT_CELLS.y + cell.y) * LIGHT_CELLS.x + cell.x;
-    return frame.light_count * ROWS_PER_LIGHT + number * mask_rows_per_cell();
+    return frame.light_count * ROWS_PER_LIGHT + number * (1u + mask_rows_per_cell());
 }

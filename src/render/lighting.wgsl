@@ -75,7 +75,8 @@ fn glint(normal: vec3f, roughness: f32, to_eye: vec3f, to_light: vec3f, halfway:
 
 // The radiance for each unit of irradiance from one direction.
 fn reflect_light(surface: Surface, response: Response, to_light: vec3f) -> vec3f {
-    let halfway = direction_or(to_light + response.to_eye, response.normal);
+    let between = to_light + response.to_eye;
+    let halfway = between * inverseSqrt(max(dot(between, between), 1e-12));
     let lit = saturate(dot(response.normal, to_light));
     let grazing = fresnel_weight(dot(halfway, to_light));
     let shine = glint(response.normal, response.roughness, response.to_eye, to_light, halfway);
@@ -111,13 +112,13 @@ fn reflect_surroundings(surface: Surface, response: Response) -> vec3f {
 fn reflect_scene_light(surface: Surface, response: Response, point: vec3f, light: u32) -> vec3f {
     let row = light * ROWS_PER_LIGHT;
     let sphere = bitcast<vec4f>(light_grid[row]);
+    let intensity = bitcast<vec4f>(light_grid[row + 1u]);
+    let axis = bitcast<vec4f>(light_grid[row + 2u]);
     let offset = sphere.xyz - point;
     let squared = max(dot(offset, offset), 1e-20);
     if sphere.w > 0.0 && squared >= sphere.w * sphere.w {
         return vec3f(0.0);
     }
-    let intensity = bitcast<vec4f>(light_grid[row + 1u]);
-    let axis = bitcast<vec4f>(light_grid[row + 2u]);
     var to_light = -axis.xyz;
     var falloff = 1.0;
     if sphere.w > 0.0 {
@@ -132,19 +133,29 @@ fn reflect_scene_light(surface: Surface, response: Response, point: vec3f, light
     return reflect_light(surface, response, to_light) * intensity.rgb * falloff;
 }
 
+// Clears the lowest of 128 bits that is set, and returns its number.
+fn take_lowest_bit(bits: ptr<function, vec4u>) -> u32 {
+    // firstTrailingBit(0) is all ones, so an empty word never has the lowest number.
+    let numbers = firstTrailingBit(*bits) | vec4u(0u, 32u, 64u, 96u);
+    let lowest = min(min(numbers.x, numbers.y), min(numbers.z, numbers.w));
+    *bits = select(*bits, *bits & (*bits - 1u), numbers == vec4u(lowest));
+    return lowest;
+}
+
 fn reflect_scene_lights(surface: Surface, response: Response, point: vec3f) -> vec3f {
     let clip = project(camera.to_clip, point);
-    let first_row = first_mask_row(light_cell(clip.xy / clip.w - camera.jitter, dot(point, camera.forward)));
+    let first = summary_row(light_cell(clip.xy / clip.w - camera.jitter, dot(point, camera.forward)));
+    var rows = light_grid[first];
+    var row = 0u;
+    var mask = vec4u(0u);
     var radiance = vec3f(0.0);
-    for (var row = 0u; row < mask_rows_per_cell(); row++) {
-        var mask = light_grid[first_row + row];
-        while any(mask != vec4u(0u)) {
-            // firstTrailingBit(0) is all ones, so an empty word never has the lowest number.
-            let numbers = firstTrailingBit(mask) | vec4u(0u, 32u, 64u, 96u);
-            let bit = min(min(numbers.x, numbers.y), min(numbers.z, numbers.w));
-            mask = select(mask, mask & (mask - 1u), numbers == vec4u(bit));
-            radiance += reflect_scene_light(surface, response, point, row * LIGHTS_PER_ROW + bit);
+    // One flat loop, so that neighbours in different cells still run in step.
+    while any((mask | rows) != vec4u(0u)) {
+        if all(mask == vec4u(0u)) {
+            row = take_lowest_bit(&rows);
+            mask = light_grid[first + 1u + row];
         }
+        radiance += reflect_scene_light(surface, response, point, row * LIGHTS_PER_ROW + take_lowest_bit(&mask));
     }
     return radiance;
 }

@@ -76,9 +76,9 @@ struct PixelBox {
 // functions within 32 bits.
 const SMALL_TRIANGLE_SIDE = 64 * SUBPIXELS;
 #if TESTED
-const SMALL_TRIANGLE_PIXELS = 32;
+const SMALL_TRIANGLE_PIXELS = 16;
 #else
-const SMALL_TRIANGLE_PIXELS = 64;
+const SMALL_TRIANGLE_PIXELS = 32;
 #endif
 
 // One thread queues all of a triangle's blocks, too.

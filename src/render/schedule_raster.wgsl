@@ -6,10 +6,6 @@
 
 #resource var<storage, read_write> jobs: array<JobSlot>;
 
-// A workgroup draws its tile's clusters one after another, so even a short queue is split into several batches.
-const FEW_CLUSTERS = 4u;
-const FEW_BATCHES = 8u;
-
 fn raster_arguments(tier: u32, count: u32) -> vec4u {
     switch tier {
         case TIER_FULL: {
@@ -26,8 +22,7 @@ fn raster_arguments(tier: u32, count: u32) -> vec4u {
         }
         default: {
             let tiles = (camera.size + RASTER_TILE_SIZE - 1u) / RASTER_TILE_SIZE;
-            let least = min(divide_up(count, FEW_CLUSTERS), FEW_BATCHES);
-            return vec4u(tiles, clamp(divide_up(count, TILED_CLUSTERS_PER_WORKGROUP), least, DISPATCH_WIDTH), 0u);
+            return vec4u(tiles, min(divide_up(count, TILED_CLUSTERS_PER_WORKGROUP), DISPATCH_WIDTH), 0u);
         }
     }
 }

@@ -90,6 +90,7 @@ uint64_t tess_shadows_aim(tess_shadows *shadows, const tess_frame_context *conte
         tess_camera_record camera =
             tess_camera_describe(context, &cascades[index], (tess_uvec2){options->map_size, options->map_size});
         camera.is_shadow = 1;
+        camera.lod_error *= TESS_SHADOW_ERROR_FACTOR;
         camera.culls &= TESS_CULL_FRUSTUM;
         // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): it is bytes that would be sent.
         if (memcmp(&camera, &shadows->drawn[index], sizeof camera) != 0 ||

@@ -1,5 +1,6 @@
-// Sorts lights into cells, in two steps. The first copies each light to the grid's buffer, relative to the eye, with the
-// block of cells that it reaches. The second, MASKS, sets each cell's bits. A mask cannot overflow as a list could.
+// Sorts lights into cells. The first step, PLACE, copies each light to the grid's buffer, relative to the eye, with the block of
+// cells that it reaches. The second, MASKS, sets each cell's bits, and the third, SUMMARY, notes which rows have any. A
+// mask cannot overflow as a list could.
 #include <light_cells.wgsl>
 
 #resource var<storage, read> lights: array<LightRecord>;
@@ -31,7 +32,7 @@ fn reached_cells(centre: vec3f, radius: f32) -> vec2u {
     return vec2u(pack_cell(light_cell(low, distances.x)), pack_cell(light_cell(high, distances.y)));
 }
 
-#if !MASKS
+#if PLACE
 @compute @workgroup_size(LIGHTS_PER_ROW)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     if id.x >= frame.light_count {
@@ -52,23 +53,58 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     light_grid[row + 2u] = bitcast<vec4u>(vec4f(light.direction, light.cone_offset));
     light_grid[row + 3u] = vec4u(cells, 0u, 0u);
 }
-#else
+#endif
+
+#if MASKS
+// Around a cell, along the view's right, up and forward, with a little to spare.
+struct CellBox {
+    low: vec3f,
+    high: vec3f,
+}
+
+fn cell_box(cell: vec3u, half_size: vec2f) -> CellBox {
+    let distances = vec2f(slice_start(cell.z) * 0.99, slice_start(cell.z + 1u) * 1.01);
+    let scales = select(distances, vec2f(1.0), camera.is_orthographic != 0u);
+    let first = (vec2f(cell.xy) / vec2f(LIGHT_CELLS.xy) * 2.0 - 1.0 - abs(camera.jitter)) * half_size;
+    let last = (vec2f(cell.xy + 1u) / vec2f(LIGHT_CELLS.xy) * 2.0 - 1.0 + abs(camera.jitter)) * half_size;
+    return CellBox(
+        vec3f(min(first * scales.x, first * scales.y), distances.x),
+        vec3f(max(last * scales.x, last * scales.y), distances.y),
+    );
+}
+
 // A thread for each row of each cell's mask.
 @compute @workgroup_size(LIGHT_CELLS_ACROSS, LIGHTS_PER_ROW / LIGHT_CELLS_ACROSS)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let cell = vec3u(id.x % LIGHT_CELLS.x, id.y % LIGHT_CELLS.y, id.y / LIGHT_CELLS.y);
     let row = id.x / LIGHT_CELLS.x;
-    if row >= mask_rows_per_cell() {
-        return;
-    }
+    let half_size = vec2f(length(camera.right), length(camera.up));
+    let axes = mat3x3f(camera.right / half_size.x, camera.up / half_size.y, camera.forward);
+    let box = cell_box(cell, half_size);
     var mask = vec4u(0u);
     let first = row * LIGHTS_PER_ROW;
     for (var bit = 0u; bit < min(LIGHTS_PER_ROW, frame.light_count - first); bit++) {
         let cells = light_grid[(first + bit) * ROWS_PER_LIGHT + 3u];
         if all(cell >= unpack_cell(cells.x)) && all(cell <= unpack_cell(cells.y)) {
-            mask[bit / 32u] |= 1u << (bit % 32u);
+            let sphere = bitcast<vec4f>(light_grid[(first + bit) * ROWS_PER_LIGHT]);
+            let centre = sphere.xyz * axes;
+            if sphere.w == 0.0 || distance(centre, clamp(centre, box.low, box.high)) <= sphere.w {
+                mask[bit / 32u] |= 1u << (bit % 32u);
+            }
         }
     }
-    light_grid[first_mask_row(cell) + row] = mask;
+    light_grid[summary_row(cell) + 1u + row] = mask;
+}
+#endif
+
+#if SUMMARY
+@compute @workgroup_size(LIGHT_CELLS_ACROSS, LIGHTS_PER_ROW / LIGHT_CELLS_ACROSS)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let first = summary_row(vec3u(id.x, id.y % LIGHT_CELLS.y, id.y / LIGHT_CELLS.y));
+    var summary = vec4u(0u);
+    for (var row = 0u; row < mask_rows_per_cell(); row++) {
+        summary[row / 32u] |= u32(any(light_grid[first + 1u + row] != vec4u(0u))) << (row % 32u);
+    }
+    light_grid[first] = summary;
 }
 #endif

@@ -21,9 +21,6 @@ struct Surface {
     transmission: f32,
 }
 
-// Each map's value at the point, or 1 where the material has no such map. Normal maps are already in world space.
-alias MapValues = array<vec4f, MAP_COUNT>;
-
 #if TEXTURED
 #include <textures.wgsl>
 
@@ -60,8 +57,55 @@ fn tangent_frame(hit: Hit, normal: vec3f, footing: Footing) -> mat3x3f {
     return mat3x3f(tangent, cross(normal, tangent) * side, normal);
 }
 
+fn apply_map(surface: ptr<function, Surface>, material: u32, map: u32, value: vec4f) {
+    switch map {
+        case MAP_BASE_COLOUR: {
+            (*surface).base_colour *= value.rgb;
+            (*surface).opacity *= value.a;
+        }
+        case MAP_METAL_ROUGHNESS: {
+            (*surface).roughness *= value.g;
+            (*surface).metalness *= value.b;
+        }
+        case MAP_NORMAL: {
+            (*surface).normal = value.xyz;
+        }
+        case MAP_OCCLUSION: {
+            (*surface).occlusion = mix(1.0, value.r, materials[material].occlusion_strength);
+        }
+        case MAP_EMISSION: {
+            (*surface).emission *= value.rgb;
+        }
+        case MAP_TRANSMISSION: {
+            (*surface).transmission *= value.r;
+        }
+        case MAP_SPECULAR: {
+            (*surface).specular *= value.a;
+        }
+        case MAP_SPECULAR_COLOUR: {
+            (*surface).reflectance *= value.rgb;
+        }
+        case MAP_SHEEN_COLOUR: {
+            (*surface).sheen_colour *= value.rgb;
+        }
+        case MAP_SHEEN_ROUGHNESS: {
+            (*surface).sheen_roughness *= value.a;
+        }
+        case MAP_CLEARCOAT: {
+            (*surface).clearcoat *= value.r;
+        }
+        case MAP_CLEARCOAT_ROUGHNESS: {
+            (*surface).clearcoat_roughness *= value.g;
+        }
+        default: {
+            (*surface).clearcoat_normal = value.xyz;
+        }
+    }
+}
+
 // One loop with one call, because every call of sample_map would be compiled anew.
-fn sample_maps(material: u32, hit: Hit, normal: vec3f, values: ptr<function, MapValues>) {
+fn apply_maps(surface: ptr<function, Surface>, material: u32, hit: Hit) {
+    let normal = (*surface).normal;
     let first_set = hit_footing(hit, 0u);
     for (var remaining = materials[material].map_mask; remaining != 0u; remaining &= remaining - 1u) {
         let index = firstTrailingBit(remaining);
@@ -78,7 +122,7 @@ fn sample_maps(material: u32, hit: Hit, normal: vec3f, values: ptr<function, Map
             let leaning = (value.xyz * 2.0 - 1.0) * vec3f(scale, scale, 1.0);
             value = vec4f(direction_or(tangent_frame(hit, normal, footing) * leaning, normal), 1.0);
         }
-        (*values)[index] = value;
+        apply_map(surface, material, index, value);
     }
 }
 #endif
@@ -109,42 +153,35 @@ fn add_grain(material: u32, hit: Hit, surface: ptr<function, Surface>) {
 
 fn evaluate_surface(index: u32, hit: Hit) -> Surface {
     let material = &materials[index];
-    let normal = hit_normal(hit);
-    var maps: MapValues;
-    for (var map = 0u; map < MAP_COUNT; map++) {
-        maps[map] = vec4f(1.0);
-    }
-    maps[MAP_NORMAL] = vec4f(normal, 1.0);
-    maps[MAP_CLEARCOAT_NORMAL] = vec4f(normal, 1.0);
-#if TEXTURED
-    sample_maps(index, hit, normal, &maps);
-#endif
-
-    var surface: Surface;
-    let colour = (*material).base_colour * hit_colour(hit) * maps[MAP_BASE_COLOUR];
-    surface.base_colour = colour.rgb;
-    surface.opacity = select(1.0, saturate(colour.a), ((*material).flags & MATERIAL_BLENDS) != 0u);
+    let colour = (*material).base_colour * hit_colour(hit);
     let is_night_only = ((*material).flags & MATERIAL_NIGHT_ONLY) != 0u;
     let gain = frame.environment.emissive_gain * select(1.0, frame.environment.night, is_night_only);
-    surface.emission = (*material).emission * maps[MAP_EMISSION].rgb * gain;
-    surface.metalness = (*material).metalness * maps[MAP_METAL_ROUGHNESS].b;
-    surface.roughness = (*material).roughness * maps[MAP_METAL_ROUGHNESS].g;
-    surface.occlusion = mix(1.0, maps[MAP_OCCLUSION].r, (*material).occlusion_strength);
-    surface.transmission = (*material).transmission * maps[MAP_TRANSMISSION].r;
-
     let amplitude = ((*material).ior - 1.0) / ((*material).ior + 1.0);
-    let tint = (*material).specular_colour * maps[MAP_SPECULAR_COLOUR].rgb;
-    surface.specular = (*material).specular * maps[MAP_SPECULAR].a;
-    surface.reflectance = min(amplitude * amplitude * tint, vec3f(1.0)) * surface.specular;
+    var surface: Surface;
+    surface.base_colour = colour.rgb;
+    surface.opacity = colour.a;
+    surface.emission = (*material).emission * gain;
+    surface.metalness = (*material).metalness;
+    surface.roughness = (*material).roughness;
+    surface.normal = hit_normal(hit);
+    surface.occlusion = 1.0;
+    surface.transmission = (*material).transmission;
+    surface.specular = (*material).specular;
+    surface.reflectance = amplitude * amplitude * (*material).specular_colour;
+    surface.sheen_colour = (*material).sheen_colour;
+    surface.sheen_roughness = (*material).sheen_roughness;
+    surface.clearcoat = (*material).clearcoat;
+    surface.clearcoat_roughness = (*material).clearcoat_roughness;
+    surface.clearcoat_normal = surface.normal;
+#if TEXTURED
+    apply_maps(&surface, index, hit);
+#endif
 
-    surface.sheen_colour = (*material).sheen_colour * maps[MAP_SHEEN_COLOUR].rgb;
-    surface.sheen_roughness = (*material).sheen_roughness * maps[MAP_SHEEN_ROUGHNESS].a;
-    surface.clearcoat = (*material).clearcoat * maps[MAP_CLEARCOAT].r;
-    surface.clearcoat_roughness = (*material).clearcoat_roughness * maps[MAP_CLEARCOAT_ROUGHNESS].g;
-
+    surface.opacity = select(1.0, saturate(surface.opacity), ((*material).flags & MATERIAL_BLENDS) != 0u);
+    surface.reflectance = min(surface.reflectance, vec3f(1.0)) * surface.specular;
     let side = select(1.0, -1.0, hit.is_back && is_two_sided(index));
-    surface.normal = maps[MAP_NORMAL].xyz * side;
-    surface.clearcoat_normal = maps[MAP_CLEARCOAT_NORMAL].xyz * side;
+    surface.normal *= side;
+    surface.clearcoat_normal *= side;
     if (*material).grain > 0.0 || (*material).relief > 0.0 {
         add_grain(index, hit, &surface);
     }
