@@ -103,14 +103,3 @@ if(EXISTS ${TESSERA_PREFIX}/lib/libstdc++.so)
         endif()
     endforeach()
 endif()
-
-# TESSERA_SOFTWARE_DRIVER is the manifest of the bundled lavapipe, a Vulkan driver that needs no GPU, or empty where
-# there is none. The installed manifest names the folder that it was installed in, so it is written anew: the project
-# may have been moved since.
-file(GLOB installed_manifest ${TESSERA_PREFIX}/share/vulkan/icd.d/lvp_icd.*.json)
-if(installed_manifest AND NOT DEFINED TESSERA_SOFTWARE_DRIVER)
-    set(TESSERA_SOFTWARE_DRIVER ${PROJECT_BINARY_DIR}/lvp_icd.json)
-    file(READ ${installed_manifest} manifest)
-    string(JSON manifest SET "${manifest}" ICD library_path "\"${TESSERA_PREFIX}/lib/libvulkan_lvp.so\"")
-    file(WRITE ${TESSERA_SOFTWARE_DRIVER} "${manifest}\n")
-endif()

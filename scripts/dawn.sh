@@ -11,7 +11,7 @@ shaders=$1/dawn-shaders
 need_node_packages
 
 # Dawn opens the Vulkan loader by name. Give it the bundled one, and lavapipe alone, so that every machine agrees.
-driver=$(cd "$1" && pwd)/lvp_icd.json
+driver=$(compgen -G "$PWD/.deps/env/share/vulkan/icd.d/lvp_icd*.json" || true)
 if [[ -f $driver ]]; then
     export LD_LIBRARY_PATH="$PWD/.deps/env/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
     export VK_DRIVER_FILES=$driver

@@ -37,8 +37,8 @@ fn sun_visibility(point: vec3f, normal: vec3f, pixel_size: f32) -> f32 {
     for (var cascade = 0u; cascade < frame.shadows.cascade_count && undecided > 0.0; cascade++) {
         let texel = frame.shadows.cascades[cascade].texel_size;
         // The point is lifted clear of the filter's reach along a slope, and of the difference between the two cuts.
-        let reach = texel * (0.5 * f32(frame.shadows.taps) + 0.5) * 1.42 * sine;
-        let cut_error = (texel * SHADOW_ERROR_FACTOR + pixel_size) * min(camera.lod_error, 4.0) * 0.5;
+        let reach = texel * (0.5 * f32(frame.shadows.taps) + 0.5) * sine;
+        let cut_error = (texel * SHADOW_ERROR_FACTOR + pixel_size) * min(camera.lod_error, 4.0) * 0.35;
         let lifted = point + normal * (reach + cut_error) * frame.shadows.slope_bias + sun * texel * 0.5;
         let clip = project(frame.shadows.cascades[cascade].to_clip, lifted).xyz;
         let inside = saturate((1.0 - max(abs(clip.x), abs(clip.y))) / CASCADE_OVERLAP) * f32(clip.z > 0.0);

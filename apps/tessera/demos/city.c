@@ -210,7 +210,7 @@ static void light(demo_scene *scene) {
     environment->fog = (tess_fog){
         .radiance = environment->horizon_radiance, .density = 0.0005f, .height_density = 0.0007f, .thickness = 60.0f};
     scene->tonemap = TESS_TONEMAP_NEUTRAL;
-    scene->shadows = (tess_shadow_options){.distance = 180.0f, .cascades = 3};
+    scene->shadows = (tess_shadow_options){.distance = 180.0f, .cascades = 3, .map_size = 1536};
 }
 
 void demo_build_city(demo_scene *scene, uint32_t seed, uint32_t count) {

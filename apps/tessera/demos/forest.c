@@ -129,7 +129,7 @@ static void light(demo_scene *scene) {
     environment->fog =
         (tess_fog){.radiance = {0.44f, 0.56f, 0.74f}, .density = 0.00024f, .height_density = 0.004f, .thickness = 9.0f};
     // Every texel of a shadow map lies under several leaves, and dappled light is soft anyway.
-    scene->shadows = (tess_shadow_options){.distance = 48.0f, .cascades = 3, .map_size = 1024};
+    scene->shadows = (tess_shadow_options){.distance = 34.0f, .cascades = 2, .map_size = 1024};
 }
 
 void demo_build_forest(demo_scene *scene, uint32_t seed, uint32_t count) {

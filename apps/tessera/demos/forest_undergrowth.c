@@ -8,7 +8,7 @@
 
 #define FRONDS 11
 #define PINNA_PAIRS 22
-#define GRASS_BLADES 220
+#define GRASS_BLADES 170
 #define FOXGLOVE_BELLS 44
 #define FALLEN_LEAVES 70
 
