@@ -67,7 +67,7 @@ static tess_camera default_camera(const settings *asked, const input *loaded) {
         camera.ortho_height = asked->ortho;
     }
     if (asked->grid == 0 && asked->camera == NOT_GIVEN && loaded->demo == NULL) {
-        camera = tess_camera_frame(camera, loaded->bounds, (float)asked->size.width / (float)asked->size.height);
+        camera = tess_model_frame(camera, loaded->model, (float)asked->size.width / (float)asked->size.height);
     }
     if (asked->near_plane > 0.0f) {
         camera.near_plane = asked->near_plane;

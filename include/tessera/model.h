@@ -51,6 +51,10 @@ typedef struct tess_model {
 /// The tight box around every vertex that an instance's triangles use, relative to the model's `origin`.
 TESS_API tess_box tess_model_bounds(const tess_model *model);
 
+/// As tess_camera_frame, but it comes as close as the model's own vertices allow, which is closer than its box does.
+/// Above 20 million triangles it uses the box, to stay quick.
+TESS_API tess_camera tess_model_frame(tess_camera camera, const tess_model *model, float aspect);
+
 /// Triangles over all instances.
 TESS_API uint64_t tess_model_triangle_count(const tess_model *model);
 

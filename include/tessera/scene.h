@@ -98,6 +98,7 @@ TESS_API tess_status tess_scene_set_environment(tess_scene *scene, const tess_en
 TESS_API tess_status tess_scene_set_probe(tess_scene *scene, const tess_hdr_image *image, tess_error *error);
 
 /// Adds a model's textures, materials and meshes once, and its instances and lights for each copy in turn.
+/// It reads the model's geometries too, which must still be those that the hierarchies were built from.
 TESS_API tess_status tess_scene_add_model(tess_scene *scene, const tess_model_desc *desc, tess_error *error);
 
 /// Raises the capacities in `capacities` by what tess_scene_add_model needs for `desc`.

@@ -106,5 +106,9 @@ fn cluster_box(record: ClusterRecord) -> Box {
 
 // The entry of a mesh's material table.
 fn mesh_material(mesh_row: u32, slot: u32) -> u32 {
-    return geometry_word((mesh_row + MESH_RECORD_ROWS) * 4u + slot);
+    return geometry_word((mesh_row + MESH_RECORD_ROWS) * 4u + slot) & ~MESH_HAS_LID;
+}
+
+fn mesh_has_lid(mesh_row: u32) -> bool {
+    return (geometry[mesh_row + MESH_RECORD_ROWS].x & MESH_HAS_LID) != 0u;
 }

@@ -53,7 +53,9 @@ typedef struct tess_mesh_record {
     tess_vec3 box_half_size;
     uint32_t groups_offset; // Groups are sorted by falling error, so the roots come first.
 } tess_mesh_record;
-// The material table follows: a word for each material slot, which the scene fills in.
+// The material table follows: a word for each material slot, which the scene fills in. It sets this bit in the
+// first word of a mesh whose inside other meshes hide; see enclosure.h.
+#define TESS_MESH_HAS_LID 0x80000000u
 
 // In device memory: loaded by row.
 typedef struct tess_group_record {

@@ -42,6 +42,15 @@ fn faces_away(instance: InstanceRecord, placement: Placement, cluster: ClusterRe
     return dot(sight, axis) > cutoff * length(sight) + radius;
 }
 
+// A shell's hidden inside is drawn to back the gaps that simplification opens, unless the eye may be in there.
+fn shows_inside(instance: InstanceRecord, placement: Placement) -> bool {
+    if camera.lod_error == 0.0 || !mesh_has_lid(instance.mesh_row) {
+        return false;
+    }
+    let sphere = load_mesh_record(instance.mesh_row).lod_sphere;
+    return length(place_point(placement, sphere.xyz)) > sphere.w * instance.stretch;
+}
+
 fn choose_tier(instance: InstanceRecord, placement: Placement, cluster: ClusterRecord) -> u32 {
     let triangle_count = cluster_triangle_count(cluster);
     let sphere = vec4f(cluster_box(cluster).centre, cluster.sphere_radius);
@@ -95,7 +104,7 @@ fn judge_candidate(index: u32) -> Route {
     let cluster = load_cluster_record(candidate.cluster_row);
     let box = cluster_box(cluster);
     let material = cluster_material(instance, candidate.cluster_row);
-    let two_sided = is_two_sided(material) || camera.is_shadow != 0u;
+    let two_sided = is_two_sided(material) || camera.is_shadow != 0u || shows_inside(instance, placement);
 
     var verdict: u32;
     if is_retest {

@@ -4,10 +4,14 @@
 #include "base/maths.h"
 #include "base/memory.h"
 #include "base/range_check.h"
+#include "geometry/source.h"
+
+#include <tessera/model.h>
 
 #define DEFAULT_FOV_DEGREES 45.0f
 #define DEFAULT_NEAR_FRACTION 1e-4f
-#define FRAMING_MARGIN 1.08f
+#define FRAMING_MARGIN 1.12f
+#define MOST_TRIANGLES_TO_FRAME 20000000u
 #define POLE_CLEARANCE 0.01f
 
 static bool is_zero(tess_vec3 vector) {
@@ -31,26 +35,64 @@ static void orient(const tess_camera *camera, tess_vec3 forward, tess_projection
     projection->up = tess_vec3_cross(projection->right, forward);
 }
 
-tess_camera tess_camera_frame(tess_camera camera, tess_box bounds, float aspect) {
+// A camera that backs away from its target until every point that it is shown is in the picture.
+typedef struct framing {
+    tess_camera camera;
+    tess_projection axes;
+    float distance;
+} framing;
+
+static framing begin_framing(tess_camera camera, tess_box bounds, float aspect) {
     tess_vec3 forward = tess_vec3_subtract(camera.target, camera.eye);
     if (is_zero(forward)) {
         forward = tess_vec3_make(-0.45f, -0.35f, -1.0f);
     }
-    tess_projection axes;
-    orient(&camera, tess_vec3_normalise(forward), &axes);
-    const float half_height = half_height_at_unit_distance(&camera) / FRAMING_MARGIN;
-    const tess_vec3 centre = tess_box_centre(bounds);
-    float distance = 0.0f;
+    framing state = {.camera = camera};
+    orient(&camera, tess_vec3_normalise(forward), &state.axes);
+    state.axes.half_height = half_height_at_unit_distance(&camera) / FRAMING_MARGIN;
+    state.axes.half_width = state.axes.half_height * aspect;
+    state.camera.target = tess_box_centre(bounds);
+    return state;
+}
+
+static void keep_in_view(framing *state, tess_vec3 point) {
+    const tess_vec3 offset = tess_vec3_subtract(point, state->camera.target);
+    const float sideways = fabsf(tess_vec3_dot(offset, state->axes.right)) / state->axes.half_width;
+    const float upwards = fabsf(tess_vec3_dot(offset, state->axes.up)) / state->axes.half_height;
+    const float towards = -tess_vec3_dot(offset, state->axes.forward);
+    state->distance = fmaxf(state->distance, fmaxf(fmaxf(sideways, upwards) + towards, towards * FRAMING_MARGIN));
+}
+
+static tess_camera end_framing(framing state) {
+    const float distance = state.distance > 0.0f ? state.distance : 1.0f;
+    state.camera.eye = tess_vec3_subtract(state.camera.target, tess_vec3_scale(state.axes.forward, distance));
+    return state.camera;
+}
+
+tess_camera tess_camera_frame(tess_camera camera, tess_box bounds, float aspect) {
+    framing state = begin_framing(camera, bounds, aspect);
     for (uint32_t corner = 0; corner < 8; corner++) {
-        const tess_vec3 offset = tess_vec3_subtract(tess_box_corner(bounds, corner), centre);
-        const float sideways = fabsf(tess_vec3_dot(offset, axes.right)) / aspect;
-        const float upwards = fabsf(tess_vec3_dot(offset, axes.up));
-        const float towards = -tess_vec3_dot(offset, axes.forward);
-        distance = fmaxf(distance, fmaxf(fmaxf(sideways, upwards) / half_height + towards, towards * FRAMING_MARGIN));
+        keep_in_view(&state, tess_box_corner(bounds, corner));
     }
-    camera.target = centre;
-    camera.eye = tess_vec3_subtract(centre, tess_vec3_scale(axes.forward, distance > 0.0f ? distance : 1.0f));
-    return camera;
+    return end_framing(state);
+}
+
+tess_camera tess_model_frame(tess_camera camera, const tess_model *model, float aspect) {
+    const tess_box bounds = tess_model_bounds(model);
+    if (tess_model_triangle_count(model) > MOST_TRIANGLES_TO_FRAME) {
+        return tess_camera_frame(camera, bounds, aspect);
+    }
+    framing state = begin_framing(camera, bounds, aspect);
+    for (const tess_model_instance *copy = model->instances; copy < model->instances + model->instance_count; copy++) {
+        const tess_geometry *geometry = &model->geometries[copy->mesh];
+        for (size_t corner = 0; corner < (size_t)geometry->triangle_count * 3; corner++) {
+            if (tess_corner_vertex(geometry, corner) < geometry->vertex_count) {
+                keep_in_view(&state,
+                             tess_mat4_transform_point(copy->transform, tess_corner_position(geometry, corner)));
+            }
+        }
+    }
+    return end_framing(state);
 }
 
 tess_camera tess_camera_orbit(tess_camera camera, float yaw, float pitch) {

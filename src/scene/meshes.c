@@ -18,11 +18,13 @@ static tess_status check_room(const tess_scene *scene, const tess_hierarchy *hie
     return TESS_OK;
 }
 
-static tess_status upload_mesh(tess_scene *scene, const tess_mesh_desc *desc, uint32_t *slots, tess_error *error) {
+static tess_status upload_mesh(tess_scene *scene, const tess_mesh_desc *desc, bool has_lid, uint32_t *slots,
+                               tess_error *error) {
     const tess_hierarchy_info *info = &desc->hierarchy->info;
     for (uint32_t slot = 0; slot < info->material_slots && desc->material_count > 0; slot++) {
         TESS_TRY(tess_scene_material_slot(scene, desc->materials[slot], 0, &slots[slot], error));
     }
+    slots[0] |= has_lid ? TESS_MESH_HAS_LID : 0;
     const uint64_t offset = scene->totals.geometry_bytes;
     tess_gpu_begin_checks(scene->renderer);
     tess_buffer_write(scene->renderer, &scene->geometry, offset, desc->hierarchy->block, (size_t)info->device_bytes);
@@ -32,6 +34,11 @@ static tess_status upload_mesh(tess_scene *scene, const tess_mesh_desc *desc, ui
 }
 
 tess_status tess_scene_add_mesh(tess_scene *scene, const tess_mesh_desc *desc, tess_mesh *mesh, tess_error *error) {
+    return tess_scene_add_mesh_of_model(scene, desc, false, mesh, error);
+}
+
+tess_status tess_scene_add_mesh_of_model(tess_scene *scene, const tess_mesh_desc *desc, bool has_lid, tess_mesh *mesh,
+                                         tess_error *error) {
     const tess_hierarchy *hierarchy = desc->hierarchy;
     if (hierarchy == NULL) {
         return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "a mesh needs a hierarchy, from tess_hierarchy_build");
@@ -46,7 +53,7 @@ tess_status tess_scene_add_mesh(tess_scene *scene, const tess_mesh_desc *desc, t
     if (slots == NULL) {
         return TESS_OUT_OF_MEMORY(error, "a mesh's materials");
     }
-    const tess_status status = upload_mesh(scene, desc, slots, error);
+    const tess_status status = upload_mesh(scene, desc, has_lid, slots, error);
     tess_release(&scene->renderer->allocator, slots);
     TESS_TRY(status);
 

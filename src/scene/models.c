@@ -1,5 +1,6 @@
 // Adding a whole model to a scene.
 #include "base/maths.h"
+#include "geometry/enclosure.h"
 #include "scene/model_textures.h"
 #include "scene/scene.h"
 
@@ -8,6 +9,7 @@ typedef struct model_handles {
     tess_material *materials;
     tess_mesh *meshes;
     tess_texture *textures; // TESS_MAP_COUNT for each material.
+    bool *has_lid;
 } model_handles;
 
 static uint32_t copy_count(const tess_model_desc *desc) {
@@ -57,7 +59,8 @@ static tess_status add_mesh(tess_scene *scene, const tess_model_desc *desc, cons
             .materials = mesh->material_count > 0 ? materials : NULL,
             .material_count = mesh->material_count,
         };
-        status = tess_scene_add_mesh(scene, &mesh_desc, &handles->meshes[index], error);
+        status =
+            tess_scene_add_mesh_of_model(scene, &mesh_desc, handles->has_lid[index], &handles->meshes[index], error);
     }
     tess_release(&scene->renderer->allocator, materials);
     return status;
@@ -66,10 +69,6 @@ static tess_status add_mesh(tess_scene *scene, const tess_model_desc *desc, cons
 static tess_status add_instance(tess_scene *scene, const tess_model_desc *desc, const model_handles *handles,
                                 uint32_t copy, uint32_t index, tess_error *error) {
     const tess_model_instance *instance = &desc->model->instances[index];
-    if (instance->mesh >= desc->model->mesh_count) {
-        return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "it names mesh %u, but the model has %u", instance->mesh,
-                         desc->model->mesh_count);
-    }
     tess_instance_desc placed = {.mesh = handles->meshes[instance->mesh], .transform = instance->transform};
     TESS_TRY(material_handle(desc->model, handles, instance->material, &placed.material, error));
     if (desc->placements != NULL) {
@@ -117,6 +116,15 @@ static tess_status blame(tess_status status, const char *part, uint32_t index, t
 static tess_status add_parts(tess_scene *scene, const tess_model_desc *desc, const model_handles *handles,
                              tess_error *error) {
     const tess_model *model = desc->model;
+    for (uint32_t index = 0; index < model->instance_count; index++) {
+        if (model->instances[index].mesh >= model->mesh_count) {
+            return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "the model's instance %u names mesh %u, but it has %u",
+                             index, model->instances[index].mesh, model->mesh_count);
+        }
+    }
+    if (model->geometries != NULL) {
+        TESS_TRY(tess_find_lidded_meshes(&scene->renderer->allocator, model, handles->has_lid, error));
+    }
     for (uint32_t index = 0; index < model->material_count; index++) {
         TESS_TRY(blame(add_material(scene, model, handles, index, error), "material", index, error));
     }
@@ -142,10 +150,12 @@ tess_status tess_scene_add_model(tess_scene *scene, const tess_model_desc *desc,
     const model_handles handles = {
         .materials = tess_allocate(allocator, desc->model->material_count, sizeof(tess_material)),
         .meshes = tess_allocate(allocator, desc->model->mesh_count, sizeof(tess_mesh)),
+        .has_lid = tess_allocate(allocator, desc->model->mesh_count, sizeof(bool)),
         .textures = tess_allocate(allocator, desc->model->material_count, sizeof(tess_texture[TESS_MAP_COUNT])),
     };
     const tess_scene before = *scene;
-    const bool has_memory = handles.materials != NULL && handles.meshes != NULL && handles.textures != NULL;
+    const bool has_memory =
+        handles.materials != NULL && handles.meshes != NULL && handles.textures != NULL && handles.has_lid != NULL;
     const tess_status status =
         has_memory ? add_parts(scene, desc, &handles, error) : TESS_OUT_OF_MEMORY(error, "a model's handles");
     if (status != TESS_OK) {
@@ -158,5 +168,6 @@ tess_status tess_scene_add_model(tess_scene *scene, const tess_model_desc *desc,
     tess_release(allocator, handles.materials);
     tess_release(allocator, handles.meshes);
     tess_release(allocator, handles.textures);
+    tess_release(allocator, handles.has_lid);
     return status;
 }

@@ -84,6 +84,10 @@ uint64_t tess_scene_upload(tess_scene *scene);
 
 void tess_scene_bind(const tess_scene *scene, tess_bindings *bindings);
 
+// As tess_scene_add_mesh, for a mesh that may have TESS_MESH_HAS_LID.
+tess_status tess_scene_add_mesh_of_model(tess_scene *scene, const tess_mesh_desc *desc, bool has_lid, tess_mesh *mesh,
+                                         tess_error *error);
+
 // The slot of a material, where a zeroed handle means `otherwise`.
 tess_status tess_scene_material_slot(const tess_scene *scene, tess_material material, uint32_t otherwise,
                                      uint32_t *slot, tess_error *error);

@@ -74,7 +74,12 @@ const tess_material_record *tess_snapshot_material(const tess_snapshot *snapshot
                                                    const tess_cluster_record *cluster) {
     const uint32_t *table = (const void *)(tess_snapshot_mesh(snapshot, instance) + 1);
     const uint32_t override = snapshot->instances[instance].material;
-    return &snapshot->materials[override != TESS_NO_MATERIAL ? override : table[cluster->material_slot]];
+    return &snapshot->materials[override != TESS_NO_MATERIAL ? override
+                                                             : table[cluster->material_slot] & ~TESS_MESH_HAS_LID];
+}
+
+bool tess_snapshot_has_lid(const tess_snapshot *snapshot, uint32_t instance) {
+    return (*(const uint32_t *)(const void *)(tess_snapshot_mesh(snapshot, instance) + 1) & TESS_MESH_HAS_LID) != 0;
 }
 
 tess_verdict tess_snapshot_instance_verdict(const tess_snapshot *snapshot, uint32_t instance) {

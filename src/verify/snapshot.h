@@ -28,6 +28,7 @@ void tess_snapshot_release(tess_snapshot *snapshot);
 const tess_mesh_record *tess_snapshot_mesh(const tess_snapshot *snapshot, uint32_t instance);
 const tess_material_record *tess_snapshot_material(const tess_snapshot *snapshot, uint32_t instance,
                                                    const tess_cluster_record *cluster);
+bool tess_snapshot_has_lid(const tess_snapshot *snapshot, uint32_t instance);
 tess_verdict tess_snapshot_instance_verdict(const tess_snapshot *snapshot, uint32_t instance);
 
 // TESS_VERDICT_UNTESTED if the cluster was no candidate. `listings` is how many times it was one.

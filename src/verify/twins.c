@@ -101,6 +101,16 @@ tess_answer tess_twin_faces_away(const tess_snapshot *snapshot, uint32_t instanc
     return exceeds(tess_dvec3_dot(sight, tess_widen(tess_cluster_cone_axis(cluster))), limit, doubt);
 }
 
+tess_answer tess_twin_shows_inside(const tess_snapshot *snapshot, uint32_t instance) {
+    if (snapshot->camera.lod_error == 0.0f || !tess_snapshot_has_lid(snapshot, instance)) {
+        return TESS_NO;
+    }
+    const tess_vec4 sphere = tess_snapshot_mesh(snapshot, instance)->lod_sphere;
+    const double distance = tess_dvec3_length(tess_exact_place(snapshot, instance, tess_vec4_xyz(sphere)));
+    const double doubt = distance * ROUNDING + position_doubt(snapshot, instance, tess_vec4_xyz(sphere));
+    return exceeds(distance, (double)sphere.w * snapshot->instances[instance].stretch, doubt);
+}
+
 typedef struct pixel_span {
     double first, last;
 } pixel_span;

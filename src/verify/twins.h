@@ -16,6 +16,9 @@ tess_answer tess_twin_is_too_coarse(const tess_snapshot *snapshot, uint32_t inst
 tess_answer tess_twin_is_outside(const tess_snapshot *snapshot, uint32_t instance, tess_box box);
 tess_answer tess_twin_faces_away(const tess_snapshot *snapshot, uint32_t instance, const tess_cluster_record *cluster);
 
+// Whether the instance is drawn with both sides, whatever its materials.
+tess_answer tess_twin_shows_inside(const tess_snapshot *snapshot, uint32_t instance);
+
 // Against the frame's own pyramid, as the late phase tests.
 tess_answer tess_twin_is_hidden(const tess_snapshot *snapshot, uint32_t instance, tess_box box);
 

@@ -42,6 +42,14 @@ static bool is_drawn(tess_verdict verdict) {
     return verdict == TESS_VERDICT_EARLY || verdict == TESS_VERDICT_LATE;
 }
 
+static tess_answer both(tess_answer first, tess_answer second) {
+    return first < second ? first : second;
+}
+
+static tess_answer negated(tess_answer answer) {
+    return (tess_answer)(TESS_YES - answer);
+}
+
 static tess_box centred_box(tess_vec3 centre, tess_vec3 half_size) {
     return (tess_box){tess_vec3_subtract(centre, half_size), tess_vec3_add(centre, half_size)};
 }
@@ -66,8 +74,9 @@ static void compare_cluster(const checker *state, const tess_cluster_record *clu
             "a cluster's frustum test differs from its twin");
     if (verdict != TESS_VERDICT_FRUSTUM) {
         const bool is_tested = is_on(state, TESS_CULL_CONE) && !two_sided;
-        compare(state, verdict == TESS_VERDICT_CONE,
-                is_tested ? tess_twin_faces_away(state->snapshot, state->instance, cluster) : TESS_NO,
+        const tess_answer is_one_sided = negated(tess_twin_shows_inside(state->snapshot, state->instance));
+        const tess_answer faces_away = tess_twin_faces_away(state->snapshot, state->instance, cluster);
+        compare(state, verdict == TESS_VERDICT_CONE, is_tested ? both(is_one_sided, faces_away) : TESS_NO,
                 "a cluster's cone test differs from its twin");
     }
     compare_occlusion(state, verdict, box, "a cluster's occlusion test differs from its twin");
@@ -123,14 +132,6 @@ static void check_skipped(const checker *state, const tess_cluster_record *clust
     } else if (is_wrong) {
         note_fault(state, &report->wrong_occlusion, "a cluster was culled as hidden, but a triangle would show");
     }
-}
-
-static tess_answer both(tess_answer first, tess_answer second) {
-    return first < second ? first : second;
-}
-
-static tess_answer negated(tess_answer answer) {
-    return (tess_answer)(TESS_YES - answer);
 }
 
 // `inherited` is the verdict for a cluster that never became a candidate, if there is a reason for that.
