@@ -1,5 +1,5 @@
 // The one lighting function: glTF's metal-roughness model under the sun, the surroundings and the scene's lights.
-// The switch COATED adds sheen and the clear coat.
+// The switch COATED adds sheen and the clear coat, and GLASS lets lights shine through from behind.
 #include <light_cells.wgsl>
 #include <probe.wgsl>
 #include <shadow.wgsl>
@@ -81,6 +81,12 @@ fn reflect_light(surface: Surface, response: Response, to_light: vec3f) -> vec3f
     let grazing = fresnel_weight(dot(halfway, to_light));
     let shine = glint(response.normal, response.roughness, response.to_eye, to_light, halfway);
     var radiance = response.diffuse * (lit / PI) + mix(response.reflectance, response.grazing, grazing) * shine;
+#if GLASS
+    // A thin rough wall scatters light from behind as it would reflect that light's mirror image.
+    let mirrored = reflect(to_light, response.normal);
+    let through = direction_or(mirrored + response.to_eye, response.normal);
+    radiance += response.transmitted * glint(response.normal, response.roughness, response.to_eye, mirrored, through);
+#endif
 #if COATED
     let sheen = sheen_lobe(surface.sheen_roughness, lit, response.facing, dot(response.normal, halfway)) * lit;
     let coat = glint(response.clearcoat_normal, surface.clearcoat_roughness, response.to_eye, to_light, halfway);
@@ -127,7 +133,8 @@ fn reflect_scene_light(surface: Surface, response: Response, point: vec3f, light
         let cone = saturate(dot(axis.xyz, -to_light) * intensity.w + axis.w);
         falloff = cone * cone * (1.0 - reach * reach) / squared;
     }
-    if falloff == 0.0 || max(dot(response.normal, to_light), dot(response.clearcoat_normal, to_light)) <= 0.0 {
+    let is_behind = max(dot(response.normal, to_light), dot(response.clearcoat_normal, to_light)) <= 0.0;
+    if falloff == 0.0 || (is_behind && surface.transmission == 0.0) {
         return vec3f(0.0);
     }
     return reflect_light(surface, response, to_light) * intensity.rgb * falloff;

@@ -114,6 +114,18 @@ static void the_sun_follows_lamberts_law_and_makes_a_highlight(void **state) {
     close_stage(&sample.set);
 }
 
+static void rough_glass_glows_with_a_light_behind_it(void **state) {
+    swatch sample = open_swatch(*state, sun_only(tess_vec3_make(0, 0, -1), 1));
+    sample.set.frame.background = TESS_BACKGROUND_COLOUR;
+    tess_material_desc glass = matte(1, 0.5f, 0);
+    glass.roughness = 0.7f;
+    assert_near(show(&sample, glass), 0, 0, 0, 0);
+    glass.transmission = 1;
+    const float peak = 1 / (4 * TESS_PI * powf(0.7f, 4));
+    assert_near(show(&sample, glass), peak, peak / 2, 0, 0.005f);
+    close_stage(&sample.set);
+}
+
 static void each_class_of_material_shows_its_own_light(void **state) {
     tess_environment environment = even_light(0.5f);
     swatch sample = open_swatch(*state, environment);
@@ -380,6 +392,7 @@ int main(void) {
         cmocka_unit_test(white_surfaces_vanish_in_a_white_furnace),
         cmocka_unit_test(a_furnace_made_of_lights_gives_the_same),
         cmocka_unit_test(the_sun_follows_lamberts_law_and_makes_a_highlight),
+        cmocka_unit_test(rough_glass_glows_with_a_light_behind_it),
         cmocka_unit_test(each_class_of_material_shows_its_own_light),
         cmocka_unit_test(each_map_does_its_job),
         cmocka_unit_test(normal_maps_lean_the_right_way_on_mirrors_and_backs),

@@ -13,13 +13,16 @@ static const char *data_path(const char *folder, const char *name) {
     return path;
 }
 
-static stage open_model(tess_renderer *renderer, const char *name, uint32_t width, uint32_t height) {
+static stage open_model(tess_renderer *renderer, const char *name, uint32_t width, uint32_t height, bool two_sided) {
     tess_model *model = NULL;
     const tess_status status = tess_import_model(data_path("", name), NULL, &model, &test_error);
     if (status == TESS_ERROR_FILE) {
         skip();
     }
     assert_ok(status);
+    for (uint32_t index = 0; index < model->material_count; index++) {
+        ((tess_model_material *)model->materials)[index].desc.two_sided |= two_sided;
+    }
     tess_hierarchy **hierarchies = calloc(model->mesh_count, sizeof(tess_hierarchy *));
     assert_ok(tess_hierarchy_build(model->geometries, model->mesh_count, NULL, hierarchies, &test_error));
     const tess_mat4 placement = tess_mat4_translation(
@@ -82,7 +85,7 @@ static double outline_overlap(const picture *image, const char *reference_name) 
 }
 
 static picture draw_row(tess_renderer *renderer, const reference_row *row) {
-    stage set = open_model(renderer, row->model, row->width, row->height);
+    stage set = open_model(renderer, row->model, row->width, row->height, false);
     if (getenv("TESSERA_PICTURES") != NULL) {
         // Pictures that are to be looked at get every effect, which a software driver is slow to draw.
         set.frame = tess_frame_defaults();
@@ -159,7 +162,8 @@ static picture draw_with_and_without_culls(stage *set, float lod_error) {
 }
 
 static void no_background_shows_through_the_sheen_chair(void **state) {
-    stage set = open_model(*state, "gltf/SheenChair/SheenChair.gltf", 183, 171);
+    stage set = open_model(*state, "gltf/SheenChair/SheenChair.gltf", 183, 171, false);
+    stage lined = open_model(*state, "gltf/SheenChair/SheenChair.gltf", 183, 171, true);
     const tess_camera front =
         tess_camera_frame((tess_camera){.eye = {0, 0, 1}}, tess_scene_describe(set.scene).bounds, 1);
     uint32_t holes = 0;
@@ -171,11 +175,19 @@ static void no_background_shows_through_the_sheen_chair(void **state) {
         picture simplified = draw_with_and_without_culls(&set, 1);
         assert_true(whole.stats.covered_pixels > 3000);
         holes += count_holes(&whole, &simplified);
+        // Where only a back face would be in the way, the view is through a cushion.
+        lined.frame = set.frame;
+        picture backed = draw_once(&lined);
+        for (size_t pixel = 0; pixel < (size_t)set.width * set.height; pixel++) {
+            holes += whole.ids[pixel] != 0 && backed.ids[pixel] != 0 && simplified.ids[pixel] == 0;
+        }
+        release_picture(&backed);
         release_picture(&whole);
         release_picture(&simplified);
     }
     assert_true(verify_stage(&set).passed);
     assert_int_equal(holes, 0);
+    close_stage(&lined);
     close_stage(&set);
 }
 
