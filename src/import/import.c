@@ -5,6 +5,7 @@
 #include "import/hdr.h"
 #include "import/ply.h"
 #include "import/unpack.h"
+#include "import/winding.h"
 
 // What the host gets a pointer to, with the memory behind it.
 typedef struct import_result {
@@ -26,6 +27,9 @@ static tess_status read_model(tess_importer *importer, tess_bytes bytes, import_
         TESS_TRY(tess_gltf_read(importer, bytes));
     } else {
         TESS_TRY(tess_assimp_read(importer, bytes, format));
+    }
+    if (format != TESS_FORMAT_GLTF) {
+        TESS_TRY(tess_show_both_sides_if_miswound(importer));
     }
     return tess_assemble_model(importer, &result->content.model);
 }

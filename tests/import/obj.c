@@ -123,6 +123,13 @@ TEST(what_is_missing_is_named_and_the_rest_loads) {
     assert_refused(write_changed_quad("f ", "# "), TESS_ERROR_NOTHING_TO_DRAW, "point cloud");
 }
 
+TEST(triangles_that_face_opposite_ways_are_two_sided) {
+    const char *square = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3\nf 1 3 4\n";
+    assert_false(material_of(load(write_text("sound.obj", square)), 0, 0)->desc.two_sided);
+    const char *path = write_text("miswound.obj", replaced(square, "f 1 3 4", "f 1 4 3"));
+    assert_true(material_of(load_warning_of(path, "face opposite ways"), 0, 0)->desc.two_sided);
+}
+
 TEST(damage_is_refused_with_its_line) {
     assert_refused(write_changed_quad("0.5 2 0", "0.5 two 0"), TESS_ERROR_MALFORMED, "line 3: a vertex needs three");
     assert_refused(write_changed_quad("4/1", "5/1"), TESS_ERROR_MALFORMED, "line 7: '5/1' is not one of the 4");
@@ -144,6 +151,7 @@ int main(void) {
         IN_FOLDER(separate_maps_are_packed_into_channels),
         IN_FOLDER(maps_are_found_beside_their_library),
         IN_FOLDER(what_is_missing_is_named_and_the_rest_loads),
+        IN_FOLDER(triangles_that_face_opposite_ways_are_two_sided),
         IN_FOLDER(damage_is_refused_with_its_line),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
