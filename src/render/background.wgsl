@@ -1,4 +1,5 @@
-// Shades the pixels where nothing is. Only the surroundings are drawn here; a plain colour goes in after the tone curve.
+// Shades the pixels where nothing is. Only the surroundings are drawn here; a plain colour goes in after the tone
+// curve.
 #include <binned.wgsl>
 #include <fog.wgsl>
 #include <sky.wgsl>
@@ -65,5 +66,6 @@ fn shade(pixel: vec2u) -> vec4f {
     }
     let ray = pixel_ray(vec2f(pixel) + 0.5);
     let veil = sky_veil(ray);
-    return vec4f((background_radiance(normalize(ray.direction)) * veil.through + veil.glow) * frame.environment.exposure, 1.0);
+    let radiance = background_radiance(normalize(ray.direction)) * veil.through + veil.glow;
+    return vec4f(radiance * frame.environment.exposure, 1.0);
 }

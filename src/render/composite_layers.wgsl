@@ -10,7 +10,8 @@ fn opaque_at(uv: vec2f, level: f32) -> vec4f {
     return textureSampleLevel(radiance, clamping_sampler, uv, level);
 }
 
-// The opaque picture as it shows through glass: displaced by the way through its thickness, and blurred by its roughness.
+// The opaque picture as it shows through glass: displaced by the way through its thickness, and blurred by its
+// roughness.
 fn refracted_picture(material: u32, hit: Hit, response: Response, pixel: vec2f) -> vec4f {
     let size = vec2f(camera.size);
     let ior = materials[material].ior;

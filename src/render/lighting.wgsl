@@ -109,7 +109,7 @@ fn reflect_surroundings(surface: Surface, response: Response) -> vec3f {
 #if COATED
     let coat = mirrored_surroundings(response.clearcoat_normal, response.to_eye, surface.clearcoat_roughness);
     let sheen = surface.sheen_colour * response.sheen_share * matte;
-    radiance = radiance * response.below_coats + sheen * response.below_clearcoat + coat * (1.0 - response.below_clearcoat);
+    radiance = radiance * response.below_coats + mix(coat, sheen, response.below_clearcoat);
 #endif
     return radiance;
 }

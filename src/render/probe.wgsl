@@ -28,5 +28,6 @@ fn glossy_surroundings(direction: vec3f, roughness: f32) -> vec3f {
 
 // See integrate_lobes.
 fn lobe_shares(eye_cosine: f32, roughness: f32) -> vec3f {
-    return sample_band(PROBE_TABLE_BAND, vec2f(clamp(eye_cosine, 0.5 / BAND_SIZE.x, 1.0 - 0.5 / BAND_SIZE.x), roughness));
+    let column = clamp(eye_cosine, 0.5 / BAND_SIZE.x, 1.0 - 0.5 / BAND_SIZE.x);
+    return sample_band(PROBE_TABLE_BAND, vec2f(column, roughness));
 }

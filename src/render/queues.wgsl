@@ -1,5 +1,5 @@
-// The rasterisers' queues. Those of clusters hold indices of candidates, and cannot overflow: a candidate enters each at
-// most once, and only one of the two that share a region. Blocks that do not fit are left to the tiles.
+// The rasterisers' queues. Those of clusters hold indices of candidates, and cannot overflow: a candidate enters each
+// at most once, and only one of the two that share a region. Blocks that do not fit are left to the tiles.
 #include <camera.wgsl>
 #include <scene_shared.wgsl>
 

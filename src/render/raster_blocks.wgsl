@@ -1,5 +1,6 @@
-// The compute rasteriser for triangles of middling size, which arrive cut into blocks of pixels. One thread sets up each
-// of a workgroup's blocks, and then teams of threads fill them. No thread has long to run, however uneven the sizes.
+// The compute rasteriser for triangles of middling size, which arrive cut into blocks of pixels. One thread sets up
+// each of a workgroup's blocks, and then teams of threads fill them. No thread has long to run, however uneven the
+// sizes.
 #include <jobs.wgsl>
 #include <large_triangle.wgsl>
 
@@ -20,7 +21,11 @@ var<workgroup> blocks: array<Block, BLOCKS_PER_WORKGROUP>;
 fn set_up_block(id: u32, first_pixel: vec2i) -> Block {
     let drawn = open_candidate(id_candidate(id));
     let corners = drawn_triangle(drawn, id_triangle(id));
-    let clip = mat3x4f(clip_position(drawn, corners.x), clip_position(drawn, corners.y), clip_position(drawn, corners.z));
+    let clip = mat3x4f(
+        clip_position(drawn, corners.x),
+        clip_position(drawn, corners.y),
+        clip_position(drawn, corners.z),
+    );
     var block: Block;
     block.first_pixel = first_pixel;
     block.size = min(triangle_box(clip).last - first_pixel + 1, vec2i(BLOCK_SIZE));

@@ -56,9 +56,12 @@ fn draw_small_triangle(corners: vec3u, box: PixelBox, two_sided: bool, material:
     let start_c = edge_value(gradient_c, start);
     let depth_slopes = vec2f(b.depth - a.depth, c.depth - a.depth) * (1.0 / f32(area));
 #if TESTED
-    let origin = box.first;
-    let opacity = opacity_planes(material, origin,
-        mat3x3f(opacity_corner(corners.x, origin), opacity_corner(corners.y, origin), opacity_corner(corners.z, origin)),
+    let opacity_corners = mat3x3f(
+        opacity_corner(corners.x, box.first),
+        opacity_corner(corners.y, box.first),
+        opacity_corner(corners.z, box.first),
+    );
+    let opacity = opacity_planes(material, box.first, opacity_corners,
         mat3x3f(opacity_inputs[corners.x].xyz, opacity_inputs[corners.y].xyz, opacity_inputs[corners.z].xyz));
 #else
     let opacity = OpacityPlanes();

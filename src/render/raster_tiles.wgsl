@@ -1,6 +1,6 @@
-// The compute rasteriser for the largest triangles and those that cross the near plane. A workgroup takes one tile of the
-// picture and one batch of the queued clusters. For each cluster that reaches the tile, its threads set up a triangle
-// each, and then all of them fill those that are left.
+// The compute rasteriser for the largest triangles and those that cross the near plane. A workgroup takes one tile of
+// the picture and one batch of the queued clusters. For each cluster that reaches the tile, its threads set up a
+// triangle each, and then all of them fill those that are left.
 #include <large_triangle.wgsl>
 
 #resource var<storage, read> queues: array<u32>;

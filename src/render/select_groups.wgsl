@@ -66,7 +66,8 @@ fn examine_group(work: Work) -> Offer {
     let group = load_group_record(groups_row + work.group * GROUP_RECORD_ROWS);
     let distances = sphere_distances(instance, placement, group.lod_sphere);
     var offer = Offer(work.instance, instance.mesh_row + group.clusters_offset, group.cluster_count, 0u, 0u);
-    offer.first_step = first_step_tolerating(error_in_pixels(instance, group.least_own_error, distances.y) / DETAIL_SLACK);
+    let least_error = error_in_pixels(instance, group.least_own_error, distances.y);
+    offer.first_step = first_step_tolerating(least_error / DETAIL_SLACK);
     offer.end_step = first_step_tolerating(error_in_pixels(instance, group.error, distances.x) * DETAIL_SLACK);
     let box = Box(group.box_centre, group.box_half_size);
     if is_cull_on(CULL_FRUSTUM) && is_outside_frustum(project_box(camera.to_clip, placement, box)) {

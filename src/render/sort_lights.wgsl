@@ -1,6 +1,6 @@
-// Sorts lights into cells. The first step, PLACE, copies each light to the grid's buffer, relative to the eye, with the block of
-// cells that it reaches. The second, MASKS, sets each cell's bits, and the third, SUMMARY, notes which rows have any. A
-// mask cannot overflow as a list could.
+// Sorts lights into cells. The first step, PLACE, copies each light to the grid's buffer, relative to the eye, with the
+// block of cells that it reaches. The second, MASKS, sets each cell's bits, and the third, SUMMARY, notes which rows
+// have any. A mask cannot overflow as a list could.
 #include <light_cells.wgsl>
 
 #resource var<storage, read> lights: array<LightRecord>;

@@ -1,4 +1,5 @@
-// Evaluates a material at a point. Without the switch TEXTURED it has no maps, and the compiler drops all that uses them.
+// Evaluates a material at a point. Without the switch TEXTURED it has no maps, and the compiler drops all that uses
+// them.
 #include <frame.wgsl>
 #include <materials.wgsl>
 #include <visible.wgsl>
@@ -127,7 +128,8 @@ fn apply_maps(surface: ptr<function, Surface>, material: u32, hit: Hit) {
 }
 #endif
 
-// Octaves of solid noise, each faded out as it nears the size of a pixel: the gradient in the mesh's space, then the value.
+// Octaves of solid noise, each faded out as it nears the size of a pixel: the gradient in the mesh's space, then the
+// value.
 fn grain_noise(hit: Hit, size: f32) -> vec4f {
     let pixel = sqrt(hit.pixel_size * max(length(hit.steps[0]), length(hit.steps[1]))) * frame.texture_sharpness;
     var point = hit.local_point * (hit.stretch / size);

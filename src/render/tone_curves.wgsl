@@ -30,7 +30,8 @@ fn aces_curve(radiance: vec3f) -> vec3f {
 // Troy Sobotka's AgX, with the coefficients of Benjamin Wrensch's polynomial fit. Each triple is a column.
 fn agx_curve(radiance: vec3f) -> vec3f {
     const INSET = mat3x3f(0.842479, 0.042328, 0.042376, 0.078434, 0.878469, 0.078434, 0.079224, 0.079166, 0.879143);
-    const OUTSET = mat3x3f(1.196879, -0.052897, -0.052972, -0.098021, 1.151903, -0.098043, -0.099030, -0.098961, 1.151074);
+    const OUTSET =
+        mat3x3f(1.196879, -0.052897, -0.052972, -0.098021, 1.151903, -0.098043, -0.099030, -0.098961, 1.151074);
     const DARKEST_STOP = -12.47393;
     const BRIGHTEST_STOP = 4.026069;
     let x = saturate((log2(max(INSET * radiance, vec3f(1e-10))) - DARKEST_STOP) / (BRIGHTEST_STOP - DARKEST_STOP));
