@@ -186,6 +186,80 @@ static void each_map_does_its_job(void **state) {
     close_stage(set);
 }
 
+// A texel of 0.4 must equal a factor of 0.4, and differ from one of 1.
+static void the_maps_of_extensions_scale_their_factors(void **state) {
+    swatch sample = open_swatch(*state, sun_only(tess_vec3_make(0.8f, 0, 1), 2));
+    sample.set.frame.camera.eye = tess_vec3_make(-2.5f, 2, 5);
+    sample.set.frame.background = TESS_BACKGROUND_COLOUR;
+    tess_material_desc material;
+    const struct {
+        tess_map map;
+        float *factor;
+        uint8_t texel[4];
+    } cases[] = {
+        {TESS_MAP_TRANSMISSION, &material.transmission, {102, 255, 255, 255}},
+        {TESS_MAP_SPECULAR, &material.specular, {255, 255, 255, 102}},
+        {TESS_MAP_SPECULAR_COLOUR, &material.specular_colour.x, {102, 255, 255, 255}},
+        {TESS_MAP_SHEEN_COLOUR, &material.sheen_colour.x, {102, 255, 255, 255}},
+        {TESS_MAP_SHEEN_ROUGHNESS, &material.sheen_roughness, {255, 255, 255, 102}},
+        {TESS_MAP_CLEARCOAT, &material.clearcoat, {102, 255, 255, 255}},
+        {TESS_MAP_CLEARCOAT_ROUGHNESS, &material.clearcoat_roughness, {255, 102, 255, 255}},
+    };
+    for (size_t index = 0; index < TESS_COUNT(cases); index++) {
+        const tess_map map = cases[index].map;
+        // A sheen shows when the eye is on the side of the light, and a highlight when it is opposite.
+        const bool is_sheen = map == TESS_MAP_SHEEN_COLOUR || map == TESS_MAP_SHEEN_ROUGHNESS;
+        sample.set.frame.camera.eye.x = is_sheen ? 8.0f : -2.5f;
+        material = tess_material_defaults();
+        material.base_colour.x = map == TESS_MAP_TRANSMISSION ? 0.5f : 0.0f;
+        material.sheen_roughness = material.clearcoat_roughness = 0.5f;
+        material.sheen_colour.x = map == TESS_MAP_SHEEN_ROUGHNESS ? 1.0f : 0.0f;
+        material.clearcoat = map == TESS_MAP_CLEARCOAT_ROUGHNESS ? 1.0f : 0.0f;
+        *cases[index].factor = 0.4f;
+        const float scaled = show(&sample, material).x;
+        *cases[index].factor = 1;
+        assert_true(fabsf(show(&sample, material).x - scaled) > 0.006f);
+        const uint8_t *texel = cases[index].texel;
+        material.maps[map].texture = add_texel(&sample.set, texel[0], texel[1], texel[2], texel[3], true);
+        assert_float_equal(show(&sample, material).x, scaled, 0.002f);
+    }
+
+    // A clear coat's own normal map turns its highlight away, and leaves the layer below alone.
+    material = matte(0, 0.5f, 0);
+    material.clearcoat = 1;
+    material.clearcoat_roughness = 0.4f;
+    const tess_vec3 level = show(&sample, material);
+    material.maps[TESS_MAP_CLEARCOAT_NORMAL].texture = add_texel(&sample.set, 128, 80, 245, 255, true);
+    const tess_vec3 leaning = show(&sample, material);
+    assert_true(leaning.x < level.x / 2);
+    assert_float_equal(leaning.y - leaning.x, level.y - level.x, 0.02f);
+    close_stage(&sample.set);
+}
+
+static void stored_tangents_overrule_the_uvs(void **state) {
+    stage set = open_stage(*state, 21, 21, NULL);
+    const float positions[] = {-1, -1, 0, 2, -1, 0, -1, 2, 0};
+    const float normals[] = {0, 0, 1, 0, 0, 1, 0, 0, 1};
+    const float uvs[] = {0, 1, 1, 1, 0, 0};
+    // Along +Y, with a bitangent along +X.
+    const float tangents[] = {0, 1, 0, -1, 0, 1, 0, -1, 0, 1, 0, -1};
+    const tess_geometry geometry = {.vertex_count = 3,
+                                    .triangle_count = 1,
+                                    .positions = positions,
+                                    .normals = normals,
+                                    .tangents = tangents,
+                                    .uvs = {uvs}};
+    tess_material_desc material = matte(1, 1, 1);
+    material.maps[TESS_MAP_NORMAL].texture = add_texel(&set, 204, 189, 209, 255, true);
+    add_instance_of(&set, add_geometry(&set, &geometry), tess_mat4_identity(), &material);
+    set.frame.show = TESS_SHOW_NORMAL;
+    picture image = draw_once(&set);
+    const uint8_t *stored = image.colour[pixel_of(&set, origin)];
+    assert_true(abs(stored[0] - 189) <= 1 && abs(stored[1] - 204) <= 1 && abs(stored[2] - 209) <= 1);
+    release_picture(&image);
+    close_stage(&set);
+}
+
 static void normal_maps_lean_the_right_way_on_mirrors_and_backs(void **state) {
     stage set = open_stage(*state, 61, 21, NULL);
     tess_material_desc material = matte(1, 1, 1);
@@ -395,6 +469,8 @@ int main(void) {
         cmocka_unit_test(rough_glass_glows_with_a_light_behind_it),
         cmocka_unit_test(each_class_of_material_shows_its_own_light),
         cmocka_unit_test(each_map_does_its_job),
+        cmocka_unit_test(the_maps_of_extensions_scale_their_factors),
+        cmocka_unit_test(stored_tangents_overrule_the_uvs),
         cmocka_unit_test(normal_maps_lean_the_right_way_on_mirrors_and_backs),
         cmocka_unit_test(vertex_colours_multiply_the_base_colour),
         cmocka_unit_test(grain_and_relief_vary_a_surface_about_its_mean),
