@@ -185,6 +185,9 @@ static tess_status add_tree(const tess_assimp *assimp, const struct aiNode *node
 static tess_status read_scene(tess_assimp *assimp) {
     TESS_TRY(tess_assimp_load(assimp));
     TESS_TRY(tess_assimp_read_materials(assimp));
+    if (assimp->scene->mNumLights > 0) {
+        tess_import_warn(assimp->importer, "lights are left out; they are read only from glTF");
+    }
     joined_node *joined = NULL;
     TESS_TRY(TESS_NEW(&assimp->importer->scratch, joined, (size_t)assimp->scene->mNumMeshes + 1));
     tess_affine root = tess_affine_identity();

@@ -84,6 +84,21 @@ TEST(fbx_keeps_its_instances_and_materials) {
     assert_true(front == 6.0 && back == 0.0);
 }
 
+TEST(lights_outside_gltf_get_a_warning) {
+    const char *collada =
+        "<?xml version='1.0'?><COLLADA version='1.4.1'><library_lights><light id='l'><technique_common><point>"
+        "<color>1 1 1</color></point></technique_common></light></library_lights><library_geometries>"
+        "<geometry id='g'><mesh><source id='p'><float_array id='a' count='9'>0 0 0 1 0 0 0 2 0</float_array>"
+        "<technique_common><accessor source='#a' count='3' stride='3'><param name='X'/><param name='Y'/>"
+        "<param name='Z'/></accessor></technique_common></source><vertices id='v'>"
+        "<input semantic='POSITION' source='#p'/></vertices><triangles count='1'>"
+        "<input semantic='VERTEX' source='#v' offset='0'/><p>0 1 2</p></triangles></mesh></geometry>"
+        "</library_geometries><library_visual_scenes><visual_scene id='s'><node id='n'><instance_geometry url='#g'/>"
+        "</node><node id='m'><instance_light url='#l'/></node></visual_scene></library_visual_scenes><scene>"
+        "<instance_visual_scene url='#s'/></scene></COLLADA>";
+    ASSERT_SHAPE(load_warning_of(write_text("lit.dae", collada), "lights are left out"), 1, 0, 0, 0, 1, 2, 0);
+}
+
 TEST(the_long_tail_is_told_by_content_too) {
     const char *names[] = {"model.OFF", "model", "model.3ds"};
     for (size_t i = 0; i < COUNT(names); i++) {
@@ -110,6 +125,7 @@ int main(void) {
         IN_FOLDER(a_short_text_stl_is_noticed),
         IN_FOLDER(binary_stl_is_told_by_its_size),
         IN_FOLDER(fbx_keeps_its_instances_and_materials),
+        IN_FOLDER(lights_outside_gltf_get_a_warning),
         IN_FOLDER(the_long_tail_is_told_by_content_too),
         IN_FOLDER(what_is_no_model_is_called_so),
     };
