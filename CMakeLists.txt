@@ -19,7 +19,7 @@ include(cmake/compiler.cmake)
 include(cmake/dependencies.cmake)
 
 # The layers that need no GPU.
-file(GLOB cpu_sources CONFIGURE_DEPENDS src/base/*.c src/geometry/*.c)
+file(GLOB cpu_sources CONFIGURE_DEPENDS src/base/*.c src/geometry/*.c src/texture/*.c src/archive/*.c)
 add_library(tessera_cpu STATIC ${cpu_sources})
 target_include_directories(tessera_cpu PUBLIC include PRIVATE src)
 target_link_libraries(tessera_cpu PUBLIC meshoptimizer::meshoptimizer Threads::Threads $<$<BOOL:${UNIX}>:m>)

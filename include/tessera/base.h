@@ -33,7 +33,8 @@ TESS_API const char *tess_version(void);
     X(NO_ADAPTER)       /* no WebGPU adapter fits the request */                        \
     X(DEVICE)           /* WebGPU reported a validation error, or the device is lost */ \
     X(NOT_READY)        /* an asynchronous result has not arrived */                    \
-    X(CANCELLED)        /* a callback of the host asked to stop */
+    X(CANCELLED)        /* a callback of the host asked to stop */                      \
+    X(IN_USE)           /* something cannot be removed while others use it */
 
 #define TESS_ERROR_ENUMERATOR(name) TESS_ERROR_##name,
 typedef enum tess_status {

@@ -23,6 +23,10 @@ typedef struct tess_geometry {
     /// Positions are rounded to multiples of this power of two, so meshes with one step meet exactly. The default is
     /// at most 1/65,536 of the longest side, and finer where the mesh has short edges.
     float position_step;
+
+    /// Open borders keep every source vertex at every level, so that tiles which share a border and a `position_step`
+    /// meet at any distance. The coarsest level is then no smaller than the borders.
+    bool keep_borders;
 } tess_geometry;
 
 typedef struct tess_build_options {
@@ -44,7 +48,9 @@ typedef struct tess_hierarchy_info {
     uint32_t levels;
     uint32_t root_triangles; ///< In the coarsest cut.
     uint64_t triangles;      ///< Over all levels.
-    uint64_t device_bytes;
+    uint64_t device_bytes;   ///< With every level on the device.
+    uint64_t pinned_bytes;   ///< What is always there: all of it, unless the hierarchy is an archive's.
+    uint32_t pages;          ///< Into which the rest is cut.
     uint32_t material_slots;
     float position_step;
     tess_box bounds; ///< Of the quantised positions.
@@ -58,7 +64,7 @@ TESS_API tess_status tess_hierarchy_build(const tess_geometry *geometries, uint3
 
 TESS_API tess_hierarchy_info tess_hierarchy_describe(const tess_hierarchy *hierarchy);
 
-/// Accepts NULL.
+/// Accepts NULL. It does nothing to an archive's hierarchy.
 TESS_API void tess_hierarchy_destroy(tess_hierarchy *hierarchy);
 
 #endif

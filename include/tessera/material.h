@@ -13,15 +13,27 @@ typedef struct tess_texture {
     uint32_t slot, generation;
 } tess_texture;
 
-/// Eight-bit r, g, b, a with straight alpha, top row first.
+typedef enum tess_texel_format {
+    TESS_TEXELS_RGBA8, ///< Eight-bit r, g, b, a.
+    TESS_TEXELS_BC7    ///< 16 bytes for each block of 4 by 4 texels. It needs `has_mips`.
+} tess_texel_format;
+
+/// Colours with straight alpha, top row first, with no padding between rows.
 typedef struct tess_image {
     uint32_t width, height;
     const uint8_t *pixels;
+    tess_texel_format format;
+
+    /// Every smaller level follows the image in `pixels`, each side halved and rounded down, to one texel.
+    bool has_mips;
 } tess_image;
+
+/// How many bytes its `pixels` have.
+TESS_API uint64_t tess_image_bytes(const tess_image *image);
 
 #define TESS_MAX_TEXTURE_SIZE 16384
 
-/// An image, with what is needed to filter it. Its mips are made when it is added.
+/// An image, with what is needed to filter it. Unless it has mips, they are made when it is added.
 typedef struct tess_texture_desc {
     tess_image image; ///< Of any size up to TESS_MAX_TEXTURE_SIZE.
     bool linear;      ///< It holds data, such as normals or roughness. Otherwise r, g and b are sRGB colours.

@@ -31,7 +31,7 @@ typedef struct tess_model_instance {
 typedef struct tess_model {
     uint32_t mesh_count;
     const tess_model_mesh *meshes;
-    const tess_geometry *geometries; ///< One a mesh, ready for tess_hierarchy_build.
+    const tess_geometry *geometries; ///< One a mesh, ready for tess_hierarchy_build. NULL in an archive's model.
     uint32_t instance_count;
     const tess_model_instance *instances;
     uint32_t material_count;

@@ -12,7 +12,8 @@ typedef struct tess_mesh {
     uint32_t slot, generation;
 } tess_mesh;
 
-/// Instances take slots 0, 1, 2, ... in the order in which they are added, and id images show the slot plus one.
+/// Instances take slots 0, 1, 2, ... in the order in which they are added, but first those that removals have left. Id
+/// images show the slot plus one.
 typedef struct tess_instance {
     uint32_t slot, generation;
 } tess_instance;
@@ -22,14 +23,23 @@ typedef struct tess_scene_desc {
     uint32_t max_instances;  ///< Default 65,536.
     uint32_t max_meshes;     ///< Default 4,096.
     uint32_t max_materials;  ///< Default 4,096.
-    uint64_t geometry_bytes; ///< Default 64 MiB. A mesh takes its hierarchy's `device_bytes`.
+    uint64_t geometry_bytes; ///< Default 64 MiB. A mesh takes its hierarchy's `pinned_bytes`.
     uint32_t max_textures;   ///< Default 4,096.
     uint64_t texture_bytes;  ///< Default 256 MiB, taken with the first texture. See tess_texture_bytes.
     uint32_t max_lights;     ///< Default 1,024; at most 16,384.
+
+    /// As `texture_bytes`, for block-compressed images. Default 64 MiB.
+    uint64_t compressed_texture_bytes;
+
+    /// The budget for the pages of archives' meshes, on top of `geometry_bytes`. Where the pages that a frame wants do
+    /// not fit, it is drawn evenly coarser. Default none: such meshes then show only their pinned levels.
+    uint64_t paging_bytes;
+    uint32_t max_pages; ///< Over all meshes, on the device or not. A mesh takes its hierarchy's `pages`. Default none.
+    uint32_t paging_threads; ///< That read and decode pages. Default: half the cores, from 1 to 8.
 } tess_scene_desc;
 
 typedef struct tess_mesh_desc {
-    const tess_hierarchy *hierarchy; ///< Copied to the device, so it may be destroyed afterwards.
+    const tess_hierarchy *hierarchy; ///< It may be destroyed, or its archive closed, afterwards.
     const tess_material *materials;  ///< One for each material slot of the hierarchy. Default: white plastic.
     uint32_t material_count;
 } tess_mesh_desc;
@@ -38,7 +48,17 @@ typedef struct tess_instance_desc {
     tess_mesh mesh;
     tess_mat4 transform;    ///< Any affine transform, mirrors and shear included. All zeros means the identity.
     tess_material material; ///< Replaces all of the mesh's materials, unless zeroed.
+    bool hidden;            ///< It keeps its slot, but is not drawn and casts no shadow.
 } tess_instance_desc;
+
+/// Arrays for the handles that a model's parts get, so that they can be edited or removed. Each may be NULL.
+typedef struct tess_model_handles {
+    tess_mesh *meshes;        ///< One for each mesh.
+    tess_material *materials; ///< One for each material.
+    tess_texture *textures; ///< TESS_MAP_COUNT for each material. A texture stands at its first use; others are zeroed.
+    tess_instance *instances; ///< One for each instance, copy after copy.
+    tess_light *lights;       ///< The same. Directional lights are added once, and zeroed in later copies.
+} tess_model_handles;
 
 /// One or more copies of a model, which share its meshes and materials.
 typedef struct tess_model_desc {
@@ -46,6 +66,7 @@ typedef struct tess_model_desc {
     tess_hierarchy *const *hierarchies; ///< One for each of the model's meshes.
     const tess_mat4 *placements;        ///< One for each copy. Default: a single copy, as it is.
     uint32_t placement_count;
+    tess_model_handles handles;
 } tess_model_desc;
 
 typedef struct tess_scene_info {
@@ -54,10 +75,24 @@ typedef struct tess_scene_info {
     uint32_t materials;
     uint32_t textures;
     uint32_t lights;
-    uint64_t triangles;      ///< Source triangles over all instances.
-    uint64_t resident_bytes; ///< Geometry on the device.
-    tess_box bounds;         ///< Contains every instance, not always tightly.
+    uint64_t triangles;      ///< Source triangles over all instances that are not hidden.
+    uint64_t resident_bytes; ///< Geometry on the device, pages included.
+    tess_box bounds;         ///< Contains every instance that is not hidden, not always tightly.
 } tess_scene_info;
+
+typedef struct tess_paging_info {
+    uint32_t pages;          ///< Of all meshes, apart from what is pinned.
+    uint32_t resident_pages; ///< Those on the device.
+    uint32_t missing_pages;  ///< Wanted by a view and within the budget, but not there yet.
+    uint32_t failed_pages;   ///< Of those missing, how many could not be read. They are tried again now and then.
+    uint64_t resident_bytes; ///< Of `paging_bytes`.
+    uint64_t wanted_bytes;   ///< What the views' pages would take at the errors that they ask for.
+    float coarsening;        ///< The factor on those errors that the budget forces; 1 if everything fits.
+
+    /// Totals over the scene's life.
+    uint64_t loads, evictions, failures, read_bytes;
+    tess_error last_failure; ///< Its status is TESS_OK if there has been none.
+} tess_paging_info;
 
 /// `desc` may be NULL.
 TESS_API tess_status tess_scene_create(tess_renderer *renderer, const tess_scene_desc *desc, tess_scene **scene,
@@ -68,28 +103,57 @@ TESS_API void tess_scene_destroy(tess_scene *scene);
 
 TESS_API tess_scene_info tess_scene_describe(const tess_scene *scene);
 
+TESS_API tess_paging_info tess_scene_describe_paging(const tess_scene *scene);
+
+/// Waits until the pages that the views have asked for so far are on the device. Frames never need this, but a still
+/// picture settles in fewer of them. It fails if a page cannot be read in three attempts. Native only.
+TESS_API tess_status tess_scene_wait_for_pages(tess_scene *scene, tess_error *error);
+
 // A call below that fails leaves the scene as it was. The handle that a call returns may be declined with NULL.
+// A removed thing's handle is stale for good. What is still used cannot be removed: that is TESS_ERROR_IN_USE.
 
 TESS_API tess_status tess_scene_add_texture(tess_scene *scene, const tess_texture_desc *desc, tess_texture *texture,
                                             tess_error *error);
 
-/// Replaces a texture's pixels with those of an image of the same size.
-TESS_API tess_status tess_scene_set_texture(tess_scene *scene, tess_texture texture, const tess_image *image,
+/// Replaces a texture with one of any size and format. The materials that use it follow.
+TESS_API tess_status tess_scene_set_texture(tess_scene *scene, tess_texture texture, const tess_texture_desc *desc,
                                             tess_error *error);
+TESS_API tess_status tess_scene_remove_texture(tess_scene *scene, tess_texture texture, tess_error *error);
+
 TESS_API tess_status tess_scene_add_material(tess_scene *scene, const tess_material_desc *desc, tess_material *material,
                                              tess_error *error);
 TESS_API tess_status tess_scene_set_material(tess_scene *scene, tess_material material, const tess_material_desc *desc,
                                              tess_error *error);
+TESS_API tess_status tess_scene_remove_material(tess_scene *scene, tess_material material, tess_error *error);
+
 TESS_API tess_status tess_scene_add_mesh(tess_scene *scene, const tess_mesh_desc *desc, tess_mesh *mesh,
                                          tess_error *error);
+
+/// Replaces a mesh's geometry and materials under all of its instances, between one frame and the next. It may take the
+/// room that the old one had.
+TESS_API tess_status tess_scene_set_mesh(tess_scene *scene, tess_mesh mesh, const tess_mesh_desc *desc,
+                                         tess_error *error);
+TESS_API tess_status tess_scene_remove_mesh(tess_scene *scene, tess_mesh mesh, tess_error *error);
+
 TESS_API tess_status tess_scene_add_instance(tess_scene *scene, const tess_instance_desc *desc, tess_instance *instance,
                                              tess_error *error);
-TESS_API tess_status tess_scene_set_transform(tess_scene *scene, tess_instance instance, tess_mat4 transform,
-                                              tess_error *error);
+
+/// Changes everything about an instance but its slot. It jumps: the change has no motion vector.
+TESS_API tess_status tess_scene_set_instance(tess_scene *scene, tess_instance instance, const tess_instance_desc *desc,
+                                             tess_error *error);
+
+/// Moves `count` instances. Their motion vectors run from where the last frame drew them.
+TESS_API tess_status tess_scene_move_instances(tess_scene *scene, const tess_instance *instances,
+                                               const tess_mat4 *transforms, uint32_t count, tess_error *error);
+TESS_API tess_status tess_scene_set_hidden(tess_scene *scene, tess_instance instance, bool hidden, tess_error *error);
+TESS_API tess_status tess_scene_remove_instance(tess_scene *scene, tess_instance instance, tess_error *error);
+
 TESS_API tess_status tess_scene_add_light(tess_scene *scene, const tess_light_desc *desc, tess_light *light,
                                           tess_error *error);
 TESS_API tess_status tess_scene_set_light(tess_scene *scene, tess_light light, const tess_light_desc *desc,
                                           tess_error *error);
+TESS_API tess_status tess_scene_remove_light(tess_scene *scene, tess_light light, tess_error *error);
+
 TESS_API tess_status tess_scene_set_environment(tess_scene *scene, const tess_environment *environment,
                                                 tess_error *error);
 
@@ -98,10 +162,11 @@ TESS_API tess_status tess_scene_set_environment(tess_scene *scene, const tess_en
 TESS_API tess_status tess_scene_set_probe(tess_scene *scene, const tess_hdr_image *image, tess_error *error);
 
 /// Adds a model's textures, materials and meshes once, and its instances and lights for each copy in turn.
-/// It reads the model's geometries too, which must still be those that the hierarchies were built from.
+/// If the model has geometries it reads them too, so they must still be those that the hierarchies were built from.
 TESS_API tess_status tess_scene_add_model(tess_scene *scene, const tess_model_desc *desc, tess_error *error);
 
-/// Raises the capacities in `capacities` by what tess_scene_add_model needs for `desc`.
+/// Raises the capacities in `capacities` by what tess_scene_add_model needs for `desc`. That gives `paging_bytes` room
+/// for every page: lower it to a budget.
 TESS_API void tess_scene_make_room(tess_scene_desc *capacities, const tess_model_desc *desc);
 
 /// How much of a scene's `texture_bytes` a texture of this size takes, with its mips.

@@ -6,6 +6,8 @@
 #ifndef TESSERA_TESSERA_H
 #define TESSERA_TESSERA_H
 
+#include <tessera/archive.h>
+#include <tessera/bake.h>
 #include <tessera/base.h>
 #include <tessera/camera.h>
 #include <tessera/environment.h>
@@ -15,6 +17,7 @@
 #include <tessera/material.h>
 #include <tessera/maths.h>
 #include <tessera/model.h>
+#include <tessera/reader.h>
 #include <tessera/renderer.h>
 #include <tessera/scene.h>
 #include <tessera/shapes.h>

@@ -133,7 +133,7 @@ typedef struct tess_frame_stats {
 
     bool overflow;            ///< `max_clusters` was too small, so the frame is coarser than asked.
     uint32_t needed_clusters; ///< The `max_clusters` that the frame needed.
-    float lod_error;          ///< The error in pixels that the frame was drawn with.
+    float lod_error;          ///< The error in pixels that the frame was drawn with, after any coarsening.
 
     uint64_t shadow_triangles; ///< In all the cascades that the frame used.
 
@@ -167,7 +167,8 @@ TESS_API void tess_view_destroy(tess_view *view);
 TESS_API tess_status tess_view_render(tess_view *view, tess_scene *scene, const tess_frame_desc *frame,
                                       tess_error *error);
 
-/// Whether drawing the last frame again would improve nothing. A still picture is done once this is true.
+/// Whether drawing the last frame again would improve nothing. A still picture is done once this is true. With pages
+/// that takes polls between the frames, and pages that cannot be read are not waited for.
 TESS_API bool tess_view_settled(const tess_view *view);
 
 /// The statistics of the newest frame that has finished, as of the last poll or wait. TESS_ERROR_NOT_READY before that.

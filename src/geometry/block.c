@@ -10,7 +10,6 @@
 #include <string.h>
 
 #define ROW_WORDS (TESS_ROW_BYTES / (uint32_t)sizeof(uint32_t))
-#define ROWS_OF(type) (sizeof(type) / TESS_ROW_BYTES)
 #define GROUPS_A_TURN 32
 
 // Where a group's parts go, in rows.
@@ -45,21 +44,21 @@ static void place_groups(layout *plan) {
     }
     qsort(plan->placements, builder->group_count, sizeof(placement), compare_placements);
 
-    const size_t groups_row = ROWS_OF(tess_mesh_record) + tess_divide_up(builder->source.material_slots, ROW_WORDS);
-    size_t clusters_row = groups_row + builder->group_count * ROWS_OF(tess_group_record);
-    size_t data_row = clusters_row + builder->grouped.count * ROWS_OF(tess_cluster_record);
+    const size_t groups_row =
+        TESS_ROWS_OF(tess_mesh_record) + tess_divide_up(builder->source.material_slots, ROW_WORDS);
+    size_t row = groups_row + builder->group_count * TESS_ROWS_OF(tess_group_record);
     for (size_t index = 0; index < builder->group_count; index++) {
         placement *place = &plan->placements[index];
         const tess_group *group = &builder->groups[place->group];
-        plan->group_rows[place->group] = groups_row + index * ROWS_OF(tess_group_record);
-        place->clusters_row = clusters_row;
-        place->data_row = data_row;
-        clusters_row += group->record.cluster_count * ROWS_OF(tess_cluster_record);
+        plan->group_rows[place->group] = groups_row + index * TESS_ROWS_OF(tess_group_record);
+        place->clusters_row = row;
+        row += group->record.cluster_count * TESS_ROWS_OF(tess_cluster_record);
+        place->data_row = row;
         for (size_t member = 0; member < group->record.cluster_count; member++) {
-            data_row += tess_divide_up(builder->grouped.items[group->first_cluster + member].word_count, ROW_WORDS);
+            row += tess_divide_up(builder->grouped.items[group->first_cluster + member].word_count, ROW_WORDS);
         }
     }
-    plan->row_count = data_row + 1; // Readers may load past the last word.
+    plan->row_count = row + 1; // Readers may load past the last word.
 }
 
 static void write_rows(const layout *plan, size_t row, const void *content, size_t size) {
@@ -75,12 +74,12 @@ static void write_group(const layout *plan, const placement *place) {
     size_t data_row = place->data_row;
     for (size_t member = 0; member < group_record.cluster_count; member++) {
         const tess_cluster *cluster = &plan->builder->grouped.items[group->first_cluster + member];
-        const size_t row = place->clusters_row + member * ROWS_OF(tess_cluster_record);
+        const size_t row = place->clusters_row + member * TESS_ROWS_OF(tess_cluster_record);
         tess_cluster_record record = cluster->record;
         record.data_offset = (uint32_t)(data_row - row);
-        record.group_offset = -(int32_t)(row - plan->group_rows[place->group]);
+        record.group_offset = (uint32_t)plan->group_rows[place->group];
         if (cluster->source_group != TESS_NO_GROUP) {
-            record.source_group_offset = -(int32_t)(row - plan->group_rows[cluster->source_group]);
+            record.source_group_offset = (uint32_t)plan->group_rows[cluster->source_group];
         }
         write_rows(plan, row, &record, sizeof(record));
         write_rows(plan, data_row, cluster->words, cluster->word_count * sizeof(uint32_t));
@@ -118,6 +117,7 @@ static void describe_hierarchy(const layout *plan, tess_hierarchy *hierarchy) {
         .source_triangles = source->geometry->triangle_count,
         .clusters = (uint32_t)builder->grouped.count,
         .device_bytes = (uint64_t)plan->row_count * TESS_ROW_BYTES,
+        .pinned_bytes = (uint64_t)plan->row_count * TESS_ROW_BYTES,
         .material_slots = source->material_slots,
         .position_step = step,
         .bounds = {tess_vec3_scale(source->grid_bounds.min, step), tess_vec3_scale(source->grid_bounds.max, step)}};
@@ -137,6 +137,7 @@ static void describe_hierarchy(const layout *plan, tess_hierarchy *hierarchy) {
     hierarchy->allocator = *builder->allocator;
     hierarchy->info = info;
     hierarchy->group_count = (uint32_t)builder->group_count;
+    hierarchy->pinned_groups = hierarchy->group_count;
 }
 
 static tess_status write_block(layout *plan, tess_hierarchy **hierarchy) {

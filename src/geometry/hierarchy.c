@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-static const void *rows_after(const void *record, int64_t rows) {
+static const void *rows_after(const void *record, size_t rows) {
     return (const char *)record + rows * TESS_ROW_BYTES;
 }
 
@@ -17,12 +17,12 @@ const tess_cluster_record *tess_group_clusters(const tess_mesh_record *mesh, con
     return rows_after(mesh, group->clusters_offset);
 }
 
-const tess_group_record *tess_cluster_group(const tess_cluster_record *cluster) {
-    return rows_after(cluster, cluster->group_offset);
+const tess_group_record *tess_cluster_group(const tess_mesh_record *mesh, const tess_cluster_record *cluster) {
+    return rows_after(mesh, cluster->group_offset);
 }
 
-const tess_group_record *tess_cluster_source_group(const tess_cluster_record *cluster) {
-    return cluster->source_group_offset != 0 ? rows_after(cluster, cluster->source_group_offset) : NULL;
+const tess_group_record *tess_cluster_source_group(const tess_mesh_record *mesh, const tess_cluster_record *cluster) {
+    return cluster->source_group_offset != 0 ? rows_after(mesh, cluster->source_group_offset) : NULL;
 }
 
 tess_box tess_cluster_box(const tess_cluster_record *cluster) {
@@ -74,7 +74,7 @@ tess_hierarchy_info tess_hierarchy_describe(const tess_hierarchy *hierarchy) {
 }
 
 void tess_hierarchy_destroy(tess_hierarchy *hierarchy) {
-    if (hierarchy == NULL) {
+    if (hierarchy == NULL || hierarchy->archive != NULL) {
         return;
     }
     const tess_allocator allocator = hierarchy->allocator;

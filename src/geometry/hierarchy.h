@@ -6,12 +6,35 @@
 
 #include <tessera/geometry.h>
 
+#define TESS_ROWS_OF(type) ((uint32_t)(sizeof(type) / TESS_ROW_BYTES))
+
+// A page that stays in its archive until it is wanted.
+typedef struct tess_stored_page {
+    uint64_t offset; // In the archive.
+    uint64_t checksum;
+    uint32_t stored_bytes;
+    uint32_t rows; // Once decoded.
+
+    // A run of the hierarchy's `parents`: the groups, all earlier, that hold the clusters made from this page's.
+    uint32_t first_parent, parent_count;
+} tess_stored_page;
+
 struct tess_hierarchy {
     tess_allocator allocator;
     tess_hierarchy_info info;
     uint32_t group_count;
     uint32_t root_clusters;
-    tess_mesh_record *block; // `info.device_bytes` long.
+
+    // `info.pinned_bytes` long: all group records, the pages of the first `pinned_groups`, and a spare row. Those are
+    // all the groups of a built hierarchy, and at least the roots of an archive's.
+    tess_mesh_record *block;
+    uint32_t pinned_groups;
+
+    // The rest is for a hierarchy that an archive owns, and zero otherwise.
+    struct tess_archive *archive;
+    const tess_stored_page *pages; // One for each group that is not pinned.
+    const uint32_t *parents;
+    bool has_lid; // Within the archive's model; see enclosure.h.
 };
 
 // A cluster with everything decoded. Attributes that it lacks are zero.
@@ -34,10 +57,10 @@ const tess_group_record *tess_mesh_groups(const tess_mesh_record *mesh);
 const tess_cluster_record *tess_group_clusters(const tess_mesh_record *mesh, const tess_group_record *group);
 
 // The group whose error is the cluster's parent error.
-const tess_group_record *tess_cluster_group(const tess_cluster_record *cluster);
+const tess_group_record *tess_cluster_group(const tess_mesh_record *mesh, const tess_cluster_record *cluster);
 
 // The group whose error is the cluster's own error, or NULL for source triangles.
-const tess_group_record *tess_cluster_source_group(const tess_cluster_record *cluster);
+const tess_group_record *tess_cluster_source_group(const tess_mesh_record *mesh, const tess_cluster_record *cluster);
 
 tess_box tess_cluster_box(const tess_cluster_record *cluster);
 tess_vec3 tess_cluster_cone_axis(const tess_cluster_record *cluster);

@@ -1,9 +1,10 @@
 // A mesh's hierarchy as the device keeps it: one block of 16-byte rows, which can be copied to any address.
 //
-//   mesh record | material table | group records | cluster records | each cluster's data
+//   mesh record | material table | group records | a page for each group, in their order
 //
-// Offsets count rows from the mesh record, except in cluster records, where they count from that cluster's own record
-// so that the rasteriser needs nothing else.
+// A page is a group's cluster records and then their data. It too can lie anywhere, or be absent: only its group's
+// `clusters_offset` says where it is. Offsets count rows from the mesh record, except `data_offset`, which counts from
+// its own cluster record so that the rasteriser needs nothing else.
 //
 // A group is a set of clusters that were simplified together. The clusters made from it name it as their source. A
 // cluster belongs to the cut when its group's error is too large and its source group's error is not. Both sides of
@@ -39,7 +40,7 @@
 //        uv0, uv1 u, v with the bits that the range gives; code c means minimum + c * step
 //        tangent  octahedral u, v of TESS_TANGENT_BITS each, then one bit that is set for a negative bitangent
 //
-// At least two more words follow the block's last, because a reader may load past the bits that it needs.
+// A reader may load up to two words past the bits that it needs, and ignores them. A spare row ends the block.
 #define TESS_INDEX_BITS 7u
 #define TESS_NORMAL_BITS 10u
 #define TESS_TANGENT_BITS 8u
@@ -63,11 +64,11 @@ typedef struct tess_group_record {
     tess_vec3 box_centre;
     float error; // Of the clusters that replace this group's, in mesh units. Above zero and above each source's.
     tess_vec3 box_half_size;
-    float least_own_error; // The smallest error among its clusters' source groups; 0 if it holds source triangles.
-    uint32_t clusters_offset;
+    float least_own_error;    // The smallest error among its clusters' source groups; 0 if it holds source triangles.
+    uint32_t clusters_offset; // Of its page, or 0 if that is absent.
     uint32_t cluster_count;
-    uint32_t level; // 0 for source triangles.
-    uint32_t unused;
+    uint32_t level;       // 0 for source triangles.
+    uint32_t page_number; // A scene fills this in for the pages that come and go. It is 0 for all others.
 } tess_group_record;
 
 // In device memory: loaded by row.
@@ -78,8 +79,8 @@ typedef struct tess_cluster_record {
     uint32_t data_offset;
     uint32_t counts; // From the lowest byte up: vertices, triangles, TESS_HAS_ bits, level.
     uint32_t material_slot;
-    int32_t group_offset;
-    int32_t source_group_offset; // 0 for source triangles, whose error is zero.
+    uint32_t group_offset;
+    uint32_t source_group_offset; // 0 for source triangles, whose error is zero.
     // The sphere is centred on the box, which costs a few per cent in radius and keeps the record to four rows.
     float sphere_radius;
     // Every triangle's normal lies within some angle of the cone's axis. This is the sine of that angle, or 1 if the

@@ -120,7 +120,8 @@ static tess_status pack_channel(tess_importer *importer, const texture *from, si
     const tess_image source = importer->images.items[from->image];
     const bool is_first = material->images[map] == TESS_NO_INDEX;
     const tess_image old = is_first ? source : importer->images.items[material->images[map]];
-    const tess_image size = {tess_max_u32(old.width, source.width), tess_max_u32(old.height, source.height), NULL};
+    const tess_image size = {.width = tess_max_u32(old.width, source.width),
+                             .height = tess_max_u32(old.height, source.height)};
     if (is_first) {
         material->desc.maps[map] = from->map;
     }

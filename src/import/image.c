@@ -47,7 +47,7 @@ tess_status tess_image_add_white(tess_importer *importer, uint32_t width, uint32
     const size_t size = 4 * (size_t)width * height;
     TESS_TRY(TESS_NEW(&importer->kept, *pixels, size));
     memset(*pixels, UINT8_MAX, size);
-    return append_image(importer, (tess_image){width, height, *pixels}, index);
+    return append_image(importer, (tess_image){.width = width, .height = height, .pixels = *pixels}, index);
 }
 
 tess_status tess_image_drop_unused(tess_importer *importer) {

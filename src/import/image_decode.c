@@ -190,6 +190,6 @@ tess_status tess_image_decode(tess_importer *importer, tess_bytes bytes, tess_im
         tess_pool_release(&importer->kept, state.pixels);
         return status;
     }
-    *image = (tess_image){state.width, state.height, state.pixels};
+    *image = (tess_image){.width = state.width, .height = state.height, .pixels = state.pixels};
     return TESS_OK;
 }

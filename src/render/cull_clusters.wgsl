@@ -17,12 +17,12 @@ fn is_too_coarse(instance: InstanceRecord, placement: Placement, group_row: u32)
     return error_in_pixels(instance, group.error, nearest) > job.threshold;
 }
 
-fn is_in_cut(instance: InstanceRecord, placement: Placement, row: u32, cluster: ClusterRecord) -> bool {
-    if !is_too_coarse(instance, placement, row + u32(cluster.group_offset)) {
+fn is_in_cut(instance: InstanceRecord, placement: Placement, cluster: ClusterRecord) -> bool {
+    if !is_too_coarse(instance, placement, instance.mesh_row + cluster.group_offset) {
         return false;
     }
-    return cluster.source_group_offset == 0
-        || !is_too_coarse(instance, placement, row + u32(cluster.source_group_offset));
+    return cluster.source_group_offset == 0u
+        || !is_too_coarse(instance, placement, instance.mesh_row + cluster.source_group_offset);
 }
 
 // Which side of a triangle the eye is on survives any affine map, so the eye is taken into the mesh's space, where the
@@ -109,7 +109,7 @@ fn judge_candidate(index: u32) -> Route {
     var verdict: u32;
     if is_retest {
         verdict = VERDICT_UNTESTED;
-    } else if !is_in_cut(instance, placement, candidate.cluster_row, cluster) {
+    } else if !is_in_cut(instance, placement, cluster) {
         verdict = VERDICT_NOT_IN_CUT;
     } else if is_cull_on(CULL_FRUSTUM) && is_outside_frustum(project_box(camera.to_clip, placement, box)) {
         verdict = VERDICT_FRUSTUM;

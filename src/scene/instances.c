@@ -83,12 +83,15 @@ tess_status tess_scene_add_instance(tess_scene *scene, const tess_instance_desc 
     return TESS_OK;
 }
 
-tess_status tess_scene_set_transform(tess_scene *scene, tess_instance instance, tess_mat4 transform,
-                                     tess_error *error) {
-    if (instance.generation != TESS_FIRST_GENERATION || instance.slot >= scene->instances.count) {
-        return TESS_FAIL(error, TESS_ERROR_STALE_HANDLE, "the instance is not one of this scene's");
+tess_status tess_scene_move_instances(tess_scene *scene, const tess_instance *instances, const tess_mat4 *transforms,
+                                      uint32_t count, tess_error *error) {
+    for (uint32_t index = 0; index < count; index++) {
+        if (instances[index].generation != TESS_FIRST_GENERATION || instances[index].slot >= scene->instances.count) {
+            return TESS_FAIL(error, TESS_ERROR_STALE_HANDLE, "the instance is not one of this scene's");
+        }
+        tess_mat4 transform = transforms[index];
+        TESS_TRY(check_transform(&transform, error));
+        place(scene, instances[index].slot, &transform);
     }
-    TESS_TRY(check_transform(&transform, error));
-    place(scene, instance.slot, &transform);
     return TESS_OK;
 }

@@ -159,7 +159,7 @@ tess_status tess_make_mips(const tess_allocator *allocator, const tess_texture_d
         if (desc->alpha_cutoff > 0.0f) {
             distribute_alpha(&level, carried, pixels);
         }
-        image = (tess_image){level.width, level.height, pixels};
+        image = (tess_image){.width = level.width, .height = level.height, .pixels = pixels};
         callback(user, number, &image);
     }
     tess_release(allocator, level.texels);

@@ -72,8 +72,9 @@ tess_status tess_scene_add_texture(tess_scene *scene, const tess_texture_desc *d
     return TESS_OK;
 }
 
-tess_status tess_scene_set_texture(tess_scene *scene, tess_texture texture, const tess_image *image,
+tess_status tess_scene_set_texture(tess_scene *scene, tess_texture texture, const tess_texture_desc *replacement,
                                    tess_error *error) {
+    const tess_image *image = &replacement->image;
     const tess_scene_texture *found = NULL;
     TESS_TRY(tess_scene_find_texture(scene, texture, &found, error));
     tess_texture_desc desc = found->desc;

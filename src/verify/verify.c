@@ -191,7 +191,7 @@ static void check_instance(checker *state) {
         const tess_cluster_record *clusters = tess_group_clusters(mesh, group);
         for (const tess_cluster_record *cluster = clusters; cluster < clusters + group->cluster_count; cluster++) {
             const tess_answer is_too_coarse =
-                tess_twin_is_too_coarse(snapshot, state->instance, tess_cluster_source_group(cluster), threshold);
+                tess_twin_is_too_coarse(snapshot, state->instance, tess_cluster_source_group(mesh, cluster), threshold);
             check_cluster(state, cluster, both(is_needed, negated(is_too_coarse)), inherited);
         }
     }

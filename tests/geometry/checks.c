@@ -44,7 +44,7 @@ static uint32_t check_cluster(const tess_mesh_record *mesh, const tess_cluster_r
     for (size_t index = 0; index < (size_t)decoded.triangle_count * 3; index++) {
         assert_true(decoded.triangles[index / 3][index % 3] < decoded.vertex_count);
     }
-    const tess_group_record *group = tess_cluster_group(cluster);
+    const tess_group_record *group = tess_cluster_group(mesh, cluster);
     const tess_box box = tess_cluster_box(cluster);
     tess_box tight = tess_box_empty();
     for (size_t vertex = 0; vertex < decoded.vertex_count; vertex++) {
@@ -68,8 +68,8 @@ static void check_group(const tess_hierarchy *hierarchy, const tess_group_record
     float least_own_error = TESS_ROOT_ERROR;
     for (uint32_t index = 0; index < group->cluster_count; index++) {
         const tess_cluster_record *cluster = tess_group_clusters(hierarchy->block, group) + index;
-        const tess_group_record *source = tess_cluster_source_group(cluster);
-        assert_true(tess_cluster_group(cluster) == group);
+        const tess_group_record *source = tess_cluster_source_group(hierarchy->block, cluster);
+        assert_true(tess_cluster_group(hierarchy->block, cluster) == group);
         assert_true(cluster->material_slot < hierarchy->info.material_slots);
         assert_int_equal(cluster->counts >> 24, source != NULL ? source->level + 1 : 0);
         assert_true(source == NULL ||
@@ -137,7 +137,7 @@ static soup decode_cut(const tess_hierarchy *hierarchy, const bool *needed) {
     for (uint32_t group = 0; group < hierarchy->group_count; group++) {
         for (uint32_t index = 0; needed[group] && index < groups[group].cluster_count; index++) {
             const tess_cluster_record *cluster = tess_group_clusters(hierarchy->block, &groups[group]) + index;
-            const tess_group_record *source = tess_cluster_source_group(cluster);
+            const tess_group_record *source = tess_cluster_source_group(hierarchy->block, cluster);
             if (source == NULL || !needed[source - groups]) {
                 add_cluster(&cut, cluster);
             }
@@ -175,8 +175,8 @@ static soup random_cut(const tess_hierarchy *hierarchy, uint32_t *state) {
             needed[group] = false;
         }
         for (uint32_t index = 0; !needed[group] && index < groups[group].cluster_count; index++) {
-            const tess_group_record *source =
-                tess_cluster_source_group(tess_group_clusters(hierarchy->block, &groups[group]) + index);
+            const tess_group_record *source = tess_cluster_source_group(
+                hierarchy->block, tess_group_clusters(hierarchy->block, &groups[group]) + index);
             if (source != NULL) {
                 needed[source - groups] = false;
             }

@@ -135,7 +135,7 @@ static void assert_survivors(stage *set, uint32_t *survivals) {
             tess_decoded_cluster decoded;
             tess_cluster_decode(cluster, &decoded);
             const tess_reference_triangle triangle = tess_reference_place(&snapshot, 0, &decoded, 0);
-            const bool is_source = tess_cluster_source_group(cluster) == NULL;
+            const bool is_source = tess_cluster_source_group(mesh, cluster) == NULL;
             assert_int_equal(survived, is_source && tess_reference_facing(&snapshot, &triangle) > 0);
             *survivals += survived;
         }
@@ -170,7 +170,7 @@ static void turning_an_object_leaves_exactly_the_clusters_that_face_the_camera(v
     for (int turn = 0; turn < 12; turn++) {
         const tess_mat4 yaw = tess_mat4_rotation(tess_vec3_make(0, 1, 0), 0.26f + (float)turn * TESS_PI / 6);
         const tess_mat4 tilt = tess_mat4_rotation(tess_vec3_make(1, 0, 0), turn % 2 == 0 ? 0.5f : -0.5f);
-        assert_ok(tess_scene_set_transform(set.scene, instance, tess_mat4_multiply(tilt, yaw), &test_error));
+        move_instance(&set, instance, tess_mat4_multiply(tilt, yaw));
         assert_ok(tess_view_render(set.view, set.scene, &set.frame, &test_error));
         assert_survivors(&set, &survivals);
     }

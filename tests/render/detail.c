@@ -40,9 +40,10 @@ static uint32_t assert_cut_is_closed(stage *set) {
                 (const void *)&snapshot.geometry[snapshot.candidates[index].cluster_row];
             tess_decoded_cluster decoded;
             tess_cluster_decode(cluster, &decoded);
-            assert_true(levels != 0 || edge_balance(&decoded) != 0 || tess_cluster_group(cluster)->cluster_count == 1);
+            assert_true(levels != 0 || edge_balance(&decoded) != 0 ||
+                        tess_cluster_group(tess_snapshot_mesh(&snapshot, 0), cluster)->cluster_count == 1);
             balance += edge_balance(&decoded);
-            levels |= 1u << tess_cluster_group(cluster)->level;
+            levels |= 1u << tess_cluster_group(tess_snapshot_mesh(&snapshot, 0), cluster)->level;
         }
     }
     tess_snapshot_release(&snapshot);
@@ -214,9 +215,9 @@ static void the_smallest_lists_still_show_every_instance_as_a_wall_moves_away(vo
     const uint32_t capacities[] = {1, 400};
     for (size_t index = 0; index < TESS_COUNT(capacities); index++) {
         renew_view(&set, capacities[index]);
-        assert_ok(tess_scene_set_transform(set.scene, wall, placed((tess_vec3){3, 0, 2}, (tess_vec3){4, 9, 1}), NULL));
+        move_instance(&set, wall, placed((tess_vec3){3, 0, 2}, (tess_vec3){4, 9, 1}));
         picture covered = draw_settled(&set);
-        assert_ok(tess_scene_set_transform(set.scene, wall, tess_mat4_translation(tess_vec3_make(30, 0, 2)), NULL));
+        move_instance(&set, wall, tess_mat4_translation(tess_vec3_make(30, 0, 2)));
         picture image = draw_once(&set);
         picture next = draw_once(&set);
         assert_true(covered.stats.culled_instances.occlusion > 0);

@@ -108,6 +108,10 @@ tess_instance add_instance_of(stage *set, tess_mesh mesh, tess_mat4 transform, c
     return instance;
 }
 
+void move_instance(stage *set, tess_instance instance, tess_mat4 transform) {
+    assert_ok(tess_scene_move_instances(set->scene, &instance, &transform, 1, &test_error));
+}
+
 tess_mat4 placed(tess_vec3 position, tess_vec3 scale) {
     return tess_mat4_multiply(tess_mat4_translation(position), tess_mat4_scaling(scale));
 }

@@ -54,6 +54,7 @@ tess_mesh add_square(stage *set);
 
 tess_instance add_instance(stage *set, tess_mesh mesh, tess_mat4 transform);
 tess_instance add_instance_of(stage *set, tess_mesh mesh, tess_mat4 transform, const tess_material_desc *material);
+void move_instance(stage *set, tess_instance instance, tess_mat4 transform);
 
 // Scales, and then moves.
 tess_mat4 placed(tess_vec3 position, tess_vec3 scale);

@@ -34,7 +34,7 @@ tess_texture add_texture(stage *set, tess_texture_desc desc) {
 
 tess_texture add_texel(stage *set, uint8_t red, uint8_t green, uint8_t blue, uint8_t alpha, bool linear) {
     const uint8_t texel[4] = {red, green, blue, alpha};
-    return add_texture(set, (tess_texture_desc){.image = {1, 1, texel}, .linear = linear});
+    return add_texture(set, (tess_texture_desc){.image = {.width = 1, .height = 1, .pixels = texel}, .linear = linear});
 }
 
 tess_vec3 linear_colour(const picture *image, size_t pixel) {

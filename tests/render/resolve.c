@@ -90,8 +90,7 @@ static void what_has_gone_leaves_no_ghost_and_a_cut_forgets_all(void **state) {
     const tess_instance ball =
         add_instance(&set, add_sphere(&set, 8), placed((tess_vec3){0, 0, -5}, (tess_vec3){9, 9, 9}));
     picture with_ball = draw_settled(&set);
-    assert_ok(
-        tess_scene_set_transform(set.scene, ball, tess_mat4_translation(tess_vec3_make(500, 0, -5)), &test_error));
+    move_instance(&set, ball, tess_mat4_translation(tess_vec3_make(500, 0, -5)));
     picture gone = draw_once(&set);
     const size_t above = pixel_of(&set, tess_vec3_make(0, 5, 0));
     assert_int_equal(with_ball.colour[above][3], 255);

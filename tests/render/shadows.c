@@ -48,7 +48,7 @@ static void a_caster_outside_the_view_still_casts(void **state) {
     assert_float_equal(light_at(&set, 0, 0), 0, 0.001f);
     const tess_mat4 upside_down =
         tess_mat4_multiply(roof_over(tess_vec3_make(3, 0, 0), 150, 1), tess_mat4_scaling(tess_vec3_make(-1, 1, -1)));
-    assert_ok(tess_scene_set_transform(set.scene, roof, upside_down, &test_error));
+    move_instance(&set, roof, upside_down);
     assert_float_equal(light_at(&set, 0, 0), LIT, 0.005f);
     assert_float_equal(light_at(&set, 3, 0), 0, 0.001f);
     set.frame.shadows.enabled = false;
@@ -61,7 +61,8 @@ static void cutouts_cast_their_shape_and_glass_casts_nothing(void **state) {
     const uint8_t texels[] = {255, 255, 255, 0, 255, 255, 255, 255};
     tess_material_desc material = matte(1, 1, 1);
     material.alpha_mode = TESS_ALPHA_CUTOUT;
-    material.maps[TESS_MAP_BASE_COLOUR].texture = add_texture(&set, (tess_texture_desc){.image = {2, 1, texels}});
+    material.maps[TESS_MAP_BASE_COLOUR].texture =
+        add_texture(&set, (tess_texture_desc){.image = {.width = 2, .height = 1, .pixels = texels}});
     const tess_mesh square = add_square(&set);
     add_instance_of(&set, square, roof_over(tess_vec3_make(-1, 0, 0), 30, 2), &material);
     material = tess_material_defaults();

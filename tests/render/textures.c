@@ -53,8 +53,9 @@ static float bilinear(const tess_image *image, const tess_map_desc *map, float u
 static void pages_and_wrap_modes_leave_no_seam(void **state) {
     const uint32_t sizes[][2] = {{131, 67}, {3, 5}, {64, 64}};
     for (size_t index = 0; index < 9; index++) {
-        const tess_image image = {sizes[index / 3][0], sizes[index / 3][1],
-                                  noise_image(sizes[index / 3][0], sizes[index / 3][1])};
+        const tess_image image = {.width = sizes[index / 3][0],
+                                  .height = sizes[index / 3][1],
+                                  .pixels = noise_image(sizes[index / 3][0], sizes[index / 3][1])};
         const tess_map_desc map = {.wrap_u = (tess_wrap)(index % 3),
                                    .wrap_v = (tess_wrap)((index + 1) % 3),
                                    .scale = {2, 2},
@@ -75,10 +76,10 @@ static void pages_and_wrap_modes_leave_no_seam(void **state) {
 }
 
 static void texels_come_out_as_they_went_in_even_across_layers_of_the_pool(void **state) {
-    const tess_image image = {2100, 1500, noise_image(2100, 1500)};
+    const tess_image image = {.width = 2100, .height = 1500, .pixels = noise_image(2100, 1500)};
     // A window on its last rows, which follow a large texture into the pool's second layer.
     stage set = open_stage(*state, 210, 150, NULL);
-    add_texture(&set, (tess_texture_desc){.image = {1024, 1024, image.pixels}});
+    add_texture(&set, (tess_texture_desc){.image = {.width = 1024, .height = 1024, .pixels = image.pixels}});
     tess_material_desc material = unlit(1, 1, 1);
     material.maps[TESS_MAP_BASE_COLOUR] =
         (tess_map_desc){.texture = add_texture(&set, (tess_texture_desc){.image = image}),
@@ -113,7 +114,7 @@ static void distant_textures_average_in_linear_light(void **state) {
     const float repeats[] = {0.5f, 1.3f, 4, 11, 300};
     for (size_t index = 0; index < TESS_COUNT(sizes) * TESS_COUNT(repeats); index++) {
         const uint32_t size = sizes[index % 2];
-        const tess_image image = {size, size, stripes(size, 2)};
+        const tess_image image = {.width = size, .height = size, .pixels = stripes(size, 2)};
         const tess_map_desc map = {.scale = {repeats[index / 2], repeats[index / 2]}, .rotation = 0.3f};
         stage set = open_canvas(*state, 37, 37, &(tess_texture_desc){.image = image}, map);
         picture drawn = draw_once(&set);
@@ -128,7 +129,7 @@ static void distant_textures_average_in_linear_light(void **state) {
 
 static void stripes_stay_sharp_at_a_grazing_angle(void **state) {
     // Eight times as many texels run down a pixel as across it. A mip for the longer side would be plain grey.
-    const tess_image image = {64, 64, stripes(64, 8)};
+    const tess_image image = {.width = 64, .height = 64, .pixels = stripes(64, 8)};
     stage set = open_canvas(*state, 64, 64, &(tess_texture_desc){.image = image}, (tess_map_desc){.scale = {1, 8}});
     picture drawn = draw_once(&set);
     for (size_t pixel = 0; pixel < (size_t)64 * 64; pixel++) {
@@ -150,7 +151,8 @@ static void a_map_can_use_the_second_uv_set(void **state) {
     const uint8_t texels[] = {255, 0, 0, 255, 0, 255, 0, 255};
     tess_material_desc material = matte(0, 0, 0);
     material.emission = tess_vec3_make(1, 1, 1);
-    material.maps[TESS_MAP_EMISSION].texture = add_texture(&set, (tess_texture_desc){.image = {2, 1, texels}});
+    material.maps[TESS_MAP_EMISSION].texture =
+        add_texture(&set, (tess_texture_desc){.image = {.width = 2, .height = 1, .pixels = texels}});
     material.maps[TESS_MAP_EMISSION].uv_set = 1;
     add_instance_of(&set, add_geometry(&set, &geometry), tess_mat4_identity(), &material);
     assert_near(colour_at(&set, tess_vec3_make(0, 0, 0)), 0, 1, 0, 0);
@@ -180,9 +182,12 @@ static void thousands_of_materials_and_textures_can_each_be_changed(void **state
     }
     const uint8_t white[8] = {255, 255, 255, 255};
     const tess_texture last = material.maps[TESS_MAP_BASE_COLOUR].texture;
-    assert_fails(tess_scene_set_texture(set.scene, last, &(tess_image){2, 1, white}, &test_error),
+    assert_fails(tess_scene_set_texture(set.scene, last,
+                                        &(tess_texture_desc){.image = {.width = 2, .height = 1, .pixels = white}},
+                                        &test_error),
                  TESS_ERROR_INVALID_ARGUMENT, "1x1");
-    assert_ok(tess_scene_set_texture(set.scene, last, &(tess_image){1, 1, white}, &test_error));
+    assert_ok(tess_scene_set_texture(
+        set.scene, last, &(tess_texture_desc){.image = {.width = 1, .height = 1, .pixels = white}}, &test_error));
     material.base_colour.x = 0;
     assert_ok(tess_scene_set_material(set.scene, instance.material, &material, &test_error));
     picture changed = draw_once(&set);
@@ -196,7 +201,7 @@ static void thousands_of_materials_and_textures_can_each_be_changed(void **state
 static void a_full_pool_is_a_named_error(void **state) {
     stage set =
         open_stage(*state, 9, 9, &(tess_scene_desc){.max_instances = 1, .texture_bytes = tess_texture_bytes(100, 70)});
-    const tess_texture_desc desc = {.image = {100, 70, noise_image(100, 70)}};
+    const tess_texture_desc desc = {.image = {.width = 100, .height = 70, .pixels = noise_image(100, 70)}};
     add_texture(&set, desc);
     assert_fails(tess_scene_add_texture(set.scene, &desc, NULL, &test_error), TESS_ERROR_CAPACITY, "texture_bytes");
     assert_int_equal(tess_scene_describe(set.scene).textures, 1);

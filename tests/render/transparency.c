@@ -15,7 +15,8 @@ static tess_material_desc leaf_material(stage *set) {
     tess_material_desc material = unlit(1, 1, 1);
     material.alpha_mode = TESS_ALPHA_CUTOUT;
     material.two_sided = true;
-    const tess_texture_desc desc = {.image = {128, 128, pixels[0][0]}, .alpha_cutoff = material.alpha_cutoff};
+    const tess_texture_desc desc = {.image = {.width = 128, .height = 128, .pixels = pixels[0][0]},
+                                    .alpha_cutoff = material.alpha_cutoff};
     material.maps[TESS_MAP_BASE_COLOUR].texture = add_texture(set, desc);
     return material;
 }

@@ -12,11 +12,33 @@ typedef struct demo_list {
     uint32_t count, capacity;
 } demo_list;
 
+// The part of a demo that changes with time. Functions that fail have reported why.
+typedef struct demo_life {
+    tess_scene_desc capacities; // What it needs on top of the demo's model.
+
+    // Brings the scene, which holds the model, and the camera to how they are at `seconds`. It is called before each
+    // frame, with times in any order. With `wait` the result depends on the time alone. Without, work that is still
+    // going on in the background shows in a later frame, and the call never blocks.
+    bool (*advance)(void *state, tess_scene *scene, double seconds, bool wait, tess_camera *camera);
+
+    // Called once, whether or not the scene is still there, so it must not touch that.
+    void (*destroy)(void *state);
+    void *state;
+
+    // How long the last `advance` spent in the library's calls that edit the scene.
+    double edit_seconds;
+} demo_life;
+
 typedef struct demo_scene {
-    tess_model model; // Its first camera is the default one.
+    tess_model model; // Its first camera is the default one. A flight goes through them all in turn.
     tess_environment environment;
     tess_shadow_options shadows; // All but `enabled`.
     tess_tonemap tonemap;
+    demo_life life; // Its `advance` is NULL in a demo that stands still.
+
+    // Set in a demo that is too large to hold at once, whose model has no geometries; as in tess_bake_options.
+    bool (*supply_geometry)(void *user, uint32_t mesh, tess_geometry *geometry);
+    void *supply_user;
 
     // The arrays of `model`, while the functions of parts.h add to them.
     demo_list meshes, geometries, instances, materials, images, lights, cameras;

@@ -87,7 +87,7 @@ static uint32_t add_image(const canvas *sheet, tess_map map) {
             pixels[4 * i + channel] = (uint8_t)lrintf(255.0f * fminf(fmaxf(channels[channel], 0.0f), 1.0f));
         }
     }
-    const tess_image image = {side, side, pixels};
+    const tess_image image = {.width = side, .height = side, .pixels = pixels};
     return demo_append(sheet->scene, &sheet->scene->images, &image, sizeof image);
 }
 

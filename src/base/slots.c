@@ -1,0 +1,51 @@
+#include "base/slots.h"
+
+#include "base/memory.h"
+
+tess_status tess_slots_create(const tess_allocator *allocator, const char *noun, const char *capacity_name,
+                              uint32_t capacity, tess_slots *slots, tess_error *error) {
+    *slots = (tess_slots){
+        .noun = noun,
+        .capacity_name = capacity_name,
+        .generations = tess_allocate(allocator, capacity, sizeof(uint32_t)),
+        .vacant = tess_allocate(allocator, capacity, sizeof(uint32_t)),
+        .capacity = capacity,
+    };
+    return slots->generations != NULL && slots->vacant != NULL ? TESS_OK : TESS_OUT_OF_MEMORY(error, capacity_name);
+}
+
+void tess_slots_release(const tess_allocator *allocator, tess_slots *slots) {
+    tess_release(allocator, slots->generations);
+    tess_release(allocator, slots->vacant);
+    *slots = (tess_slots){0};
+}
+
+tess_status tess_slots_check_room(const tess_slots *slots, tess_error *error) {
+    if (slots->count == slots->capacity) {
+        return TESS_FAIL(error, TESS_ERROR_CAPACITY, "the scene has no room for another %s, with %u; raise %s",
+                         slots->noun, slots->capacity, slots->capacity_name);
+    }
+    return TESS_OK;
+}
+
+uint32_t tess_slots_take(tess_slots *slots) {
+    const uint32_t slot = slots->vacant_count > 0 ? slots->vacant[--slots->vacant_count] : slots->end++;
+    slots->generations[slot]++;
+    slots->count++;
+    return slot;
+}
+
+void tess_slots_give_back(tess_slots *slots, uint32_t slot) {
+    slots->generations[slot]++;
+    slots->vacant[slots->vacant_count++] = slot;
+    slots->count--;
+}
+
+tess_status tess_slots_check(const tess_slots *slots, uint32_t slot, uint32_t generation, tess_error *error) {
+    if (tess_slots_match(slots, slot, generation)) {
+        return TESS_OK;
+    }
+    const bool was_here = slot < slots->end && (generation & 1u) != 0 && generation < slots->generations[slot];
+    return TESS_FAIL(error, TESS_ERROR_STALE_HANDLE, "the %s %s", slots->noun,
+                     was_here ? "has been removed" : "is not one of this scene's");
+}
