@@ -39,6 +39,9 @@ bool input_load(const settings *asked, input *loaded) {
 
 bool input_build(const settings *asked, input *loaded) {
     const tess_model *model = loaded->model;
+    if (model->mesh_count == 0) {
+        return true;
+    }
     tess_hierarchy **hierarchies = allocate(model->mesh_count, sizeof(tess_hierarchy *));
     if (hierarchies == NULL) {
         return false;
@@ -55,6 +58,10 @@ bool input_build(const settings *asked, input *loaded) {
     }
     loaded->hierarchies = hierarchies;
     return true;
+}
+
+demo_life *input_life(const input *loaded) {
+    return loaded->demo != NULL && loaded->demo->life.advance != NULL ? &loaded->demo->life : NULL;
 }
 
 void input_release(input *loaded) {

@@ -18,6 +18,9 @@ typedef struct input {
 bool input_load(const settings *asked, input *loaded);
 bool input_build(const settings *asked, input *loaded);
 
+// The part of a demo that moves, or NULL if the input stands still.
+demo_life *input_life(const input *loaded);
+
 void input_release(input *loaded);
 
 #endif

@@ -49,39 +49,39 @@ static tess_vec3 scene_point(const point_value *point, const double *origin) {
     return (tess_vec3){(float)(xyz[0] - origin[0]), (float)(xyz[1] - origin[1]), (float)(xyz[2] - origin[2])};
 }
 
-// The camera before --eye and --target. The lens comes first, since framing depends on it.
-static tess_camera default_camera(const settings *asked, const input *loaded) {
-    tess_camera camera = {0};
-    if (asked->grid > 0) {
-        const float reach = (float)(asked->grid * GRID_SPACING / 2.0);
-        camera = (tess_camera){.eye = {0.0f, 1.0f + 0.4f * reach, reach + 2.0f}, .fov_degrees = GRID_FOV};
-    } else if (asked->camera != NOT_GIVEN) {
-        camera = loaded->model->cameras[asked->camera];
-    } else if (loaded->demo != NULL) {
-        camera = loaded->model->cameras[0];
-    }
+static tess_camera with_lens(const settings *asked, tess_camera camera) {
     if (asked->fov > 0.0f) {
         camera.fov_degrees = asked->fov;
     }
     if (asked->fov > 0.0f || asked->ortho > 0.0f) {
         camera.ortho_height = asked->ortho;
     }
-    if (asked->grid == 0 && asked->camera == NOT_GIVEN && loaded->demo == NULL) {
-        camera = tess_model_frame(camera, loaded->model, (float)asked->size.width / (float)asked->size.height);
-    }
-    if (asked->near_plane > 0.0f) {
-        camera.near_plane = asked->near_plane;
-    }
     return camera;
 }
 
-bool layout_camera(const settings *asked, const input *loaded, tess_camera *camera) {
-    const uint32_t cameras = loaded->model->camera_count;
-    if (asked->camera != NOT_GIVEN && asked->camera >= cameras) {
-        return FAIL("%s has no camera %u: it has %u, counted from 0", asked->input, asked->camera, cameras);
+// The camera before the options change it.
+static tess_camera default_camera(const settings *asked, const input *loaded) {
+    const tess_model *model = loaded->model;
+    if (asked->grid > 0) {
+        const float reach = (float)(asked->grid * GRID_SPACING / 2.0);
+        return (tess_camera){.eye = {0.0f, 1.0f + 0.4f * reach, reach + 2.0f}, .fov_degrees = GRID_FOV};
     }
-    const double *origin = layout_origin(asked, loaded);
-    *camera = default_camera(asked, loaded);
+    if (asked->camera != NOT_GIVEN) {
+        return model->cameras[asked->camera];
+    }
+    if (loaded->demo != NULL && model->camera_count > 0) {
+        return model->cameras[0];
+    }
+    // Framing depends on the lens.
+    const float aspect = (float)asked->size.width / (float)asked->size.height;
+    return tess_model_frame(with_lens(asked, (tess_camera){0}), model, aspect);
+}
+
+bool layout_adjust_camera(const settings *asked, const double *origin, tess_camera *camera) {
+    *camera = with_lens(asked, *camera);
+    if (asked->near_plane > 0.0f) {
+        camera->near_plane = asked->near_plane;
+    }
     if (asked->target.given) {
         camera->target = scene_point(&asked->target, origin);
     }
@@ -92,4 +92,13 @@ bool layout_camera(const settings *asked, const input *loaded, tess_camera *came
         return FAIL("the camera stands on its own target; give an --eye and a --target that lie further apart");
     }
     return true;
+}
+
+bool layout_camera(const settings *asked, const input *loaded, tess_camera *camera) {
+    const uint32_t cameras = loaded->model->camera_count;
+    if (asked->camera != NOT_GIVEN && asked->camera >= cameras) {
+        return FAIL("%s has no camera %u: it has %u, counted from 0", asked->input, asked->camera, cameras);
+    }
+    *camera = default_camera(asked, loaded);
+    return layout_adjust_camera(asked, layout_origin(asked, loaded), camera);
 }

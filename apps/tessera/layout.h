@@ -10,6 +10,9 @@ tess_mat4 *layout_grid(const input *loaded, uint32_t side);
 // What to add to a point of the scene to get the coordinates that the user works in.
 const double *layout_origin(const settings *asked, const input *loaded);
 
+// Applies the options that change a camera: its lens, --eye and --target.
+bool layout_adjust_camera(const settings *asked, const double *origin, tess_camera *camera);
+
 bool layout_camera(const settings *asked, const input *loaded, tess_camera *camera);
 
 #endif

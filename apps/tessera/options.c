@@ -118,6 +118,8 @@ static const option options[] = {
      .help = "the width of a shadow's soft edge, in texels (3)"},
     {"--blend-layers", "N", DRAWING, FIELD(parse_whole, blend_layers), RANGE(1, TESS_MAX_BLEND_LAYERS),
      .help = "how many see-through surfaces a pixel shows (4)"},
+    {"--time", "SECONDS", DRAWING, FIELD(parse_precise, time), RANGE(0, 1e6),
+     .help = "the moment of a demo that moves (0)"},
     {"--confine", "DIR", LOADING, FIELD(parse_text, confine),
      .help = "read only those files named by the model that lie within DIR"},
     {"--seed", "N", LOADING, FIELD(parse_whole, seed), RANGE(0, UINT32_MAX),
@@ -140,7 +142,7 @@ static const struct { const char *alias, *name; } aliases[] = {{"--output", "-o"
 // clang-format on
 
 // Names that are reserved for features to come.
-static const char *const planned[] = {"--pipeline", "--time", "--frames", "--fps", "--memory"};
+static const char *const planned[] = {"--pipeline", "--frames", "--fps", "--memory"};
 
 static settings default_settings(command_id command) {
     const tess_frame_desc frame = tess_frame_defaults();

@@ -40,6 +40,7 @@ typedef struct settings {
     uint32_t threads;
     uint32_t grid;
     bool two_sided;
+    double time;
 
     picture_size size;
     uint32_t camera; // Or NOT_GIVEN.

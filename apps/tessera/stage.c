@@ -44,7 +44,7 @@ static tess_model_material *adjust_materials(const settings *asked, const tess_m
 }
 
 static bool upload(stage *shown, const tess_model_desc *desc, const surroundings *around) {
-    tess_scene_desc capacities = {0};
+    tess_scene_desc capacities = shown->life != NULL ? shown->life->capacities : (tess_scene_desc){0};
     tess_scene_make_room(&capacities, desc);
     const tess_vec3 sun = around->environment.sun_irradiance;
     shown->has_sun = sun.x + sun.y + sun.z > 0.0f;
@@ -107,6 +107,12 @@ static bool make_frame(stage *shown, const input *loaded) {
     return layout_camera(asked, loaded, &shown->frame.camera);
 }
 
+static bool find_life(stage *shown) {
+    shown->life = input_life(&shown->loaded);
+    return shown->life == NULL || shown->asked->grid == 0 ||
+           FAIL("--grid cannot copy %s, because it moves", shown->asked->input);
+}
+
 bool stage_run(const settings *asked, bool (*perform)(stage *shown)) {
     stage shown = {.asked = asked,
                    .view_desc = {.width = asked->size.width,
@@ -114,19 +120,38 @@ bool stage_run(const settings *asked, bool (*perform)(stage *shown)) {
                                  .max_clusters = asked->max_clusters,
                                  .resolution_scale = asked->scale,
                                  .blend_layers = asked->blend_layers}};
-    input loaded;
+    input *loaded = &shown.loaded;
     surroundings around = {0};
     // The scene comes last: whatever else can fail does so before the long build of its hierarchies.
-    const bool ready = input_load(asked, &loaded) && surroundings_load(asked, loaded.demo, &around) &&
-                       make_frame(&shown, &loaded) && open_device(&shown) && make_view(&shown) &&
-                       make_scene(&shown, &loaded, &around);
+    const bool ready = input_load(asked, loaded) && find_life(&shown) &&
+                       surroundings_load(asked, loaded->demo, &around) && make_frame(&shown, loaded) &&
+                       open_device(&shown) && make_view(&shown) && make_scene(&shown, loaded, &around) &&
+                       stage_advance(&shown, asked->time, true);
     surroundings_release(&around);
-    input_release(&loaded);
+    if (shown.life == NULL) {
+        input_release(loaded);
+    }
     const bool performed = ready && perform(&shown);
+    input_release(loaded);
     tess_view_destroy(shown.view);
     tess_scene_destroy(shown.scene);
     tess_renderer_destroy(shown.renderer);
     return performed;
+}
+
+bool stage_advance(stage *shown, double seconds, bool wait) {
+    if (shown->life == NULL) {
+        return true;
+    }
+    tess_camera camera = shown->frame.camera;
+    if (!shown->life->advance(shown->life->state, shown->scene, seconds, wait, &camera)) {
+        return false;
+    }
+    if (shown->asked->camera != NOT_GIVEN) {
+        return true;
+    }
+    shown->frame.camera = camera;
+    return layout_adjust_camera(shown->asked, shown->origin, &shown->frame.camera);
 }
 
 bool stage_draw(stage *shown) {

@@ -2,10 +2,15 @@
 #ifndef TOOL_STAGE_H
 #define TOOL_STAGE_H
 
-#include "options.h"
+#include "input.h"
+
+// The time from one frame to the next, for whatever moves.
+#define FRAME_SECONDS (1.0 / 60.0)
 
 typedef struct stage {
     const settings *asked;
+    input loaded;    // Released once it is on the device, unless it moves.
+    demo_life *life; // NULL if the input stands still.
     tess_renderer *renderer;
     tess_adapter_info adapter;
     tess_scene *scene;
@@ -24,6 +29,9 @@ typedef struct stage {
 
 // Sets a stage up, hands it to `perform` and takes it down again.
 bool stage_run(const settings *asked, bool (*perform)(stage *shown));
+
+// Brings whatever moves, the camera included, to `seconds`. `wait` is as in demo_life.
+bool stage_advance(stage *shown, double seconds, bool wait);
 
 // Draws one frame and waits for it.
 bool stage_draw(stage *shown);

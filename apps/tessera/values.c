@@ -63,10 +63,18 @@ bool parse_whole(const option *self, const char *text, void *field) {
     return true;
 }
 
+bool parse_precise(const option *self, const char *text, void *field) {
+    double *number = field;
+    if (!read_numbers(text, 1, number) || *number < self->low || *number > self->high) {
+        return FAIL("%s needs a number from %g to %g, not '%s'", self->name, self->low, self->high, text);
+    }
+    return true;
+}
+
 bool parse_real(const option *self, const char *text, void *field) {
     double number = 0.0;
-    if (!read_numbers(text, 1, &number) || number < self->low || number > self->high) {
-        return FAIL("%s needs a number from %g to %g, not '%s'", self->name, self->low, self->high, text);
+    if (!parse_precise(self, text, &number)) {
+        return false;
     }
     *(float *)field = (float)number;
     return true;

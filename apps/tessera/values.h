@@ -45,6 +45,7 @@ value_parser parse_flag;       // bool
 value_parser parse_text;       // const char *
 value_parser parse_whole;      // uint32_t
 value_parser parse_real;       // float
+value_parser parse_precise;    // double
 value_parser parse_size;       // picture_size
 value_parser parse_point;      // point_value
 value_parser parse_background; // background_value

@@ -3,9 +3,20 @@
 #include "products.h"
 #include "report.h"
 
+// Only the first frame after a step has motion, so it is the earlier one that settles.
+static bool draw_motion(stage *shown) {
+    const double time = shown->asked->time;
+    if (!stage_advance(shown, time - FRAME_SECONDS, true) || !stage_settle(shown)) {
+        return false;
+    }
+    shown->frame.cut = false;
+    return stage_advance(shown, time, true) && stage_draw(shown);
+}
+
 static bool render(stage *shown) {
     shown->frame.cut = true;
-    if (!stage_settle(shown)) {
+    const bool shows_motion = shown->frame.show == TESS_SHOW_MOTION && shown->life != NULL;
+    if (!(shows_motion ? draw_motion(shown) : stage_settle(shown))) {
         return false;
     }
     if (shown->stats.covered_pixels == 0) {
