@@ -2,20 +2,14 @@
 
 #include "base/maths.h"
 
-uint32_t tess_level_count(uint32_t width, uint32_t height) {
-    uint32_t count = 1;
-    for (uint32_t size = tess_max_u32(width, height); size > 1; size /= 2) {
-        count++;
-    }
-    return count;
-}
-
 static uint32_t texel_bytes(WGPUTextureFormat format) {
     switch (format) {
     case WGPUTextureFormat_R8Unorm:
         return 1;
     case WGPUTextureFormat_RGBA16Float:
         return 8;
+    case WGPUTextureFormat_RGBA32Uint:
+        return 16;
     default:
         return 4;
     }

@@ -3,6 +3,7 @@
 #define TESS_GPU_SURFACE_H
 
 #include "gpu/renderer.h"
+#include "texture/image.h"
 
 #define TESS_USAGE_UPLOADED (WGPUTextureUsage_TextureBinding | WGPUTextureUsage_CopyDst)
 
@@ -43,13 +44,5 @@ void tess_surface_write(tess_renderer *renderer, const tess_surface *surface, te
 // The caller releases these views.
 WGPUTextureView tess_surface_view_level(const tess_surface *surface, uint32_t level);
 WGPUTextureView tess_surface_view_layers(const tess_surface *surface, WGPUTextureFormat format);
-
-// Along one side.
-static inline uint32_t tess_level_size(uint32_t size, uint32_t level) {
-    return size >> level > 0 ? size >> level : 1;
-}
-
-// Down to a single texel.
-uint32_t tess_level_count(uint32_t width, uint32_t height);
 
 #endif

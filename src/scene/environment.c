@@ -1,8 +1,8 @@
 // Setting a scene's environment and its probe image.
 #include "base/maths.h"
 #include "base/range_check.h"
-#include "scene/mips.h"
 #include "scene/scene.h"
+#include "texture/mips.h"
 
 #include <meshoptimizer.h>
 

@@ -5,6 +5,7 @@
 
 #define LEAST_VISIBLE_OPACITY (0.5f / 255.0f)
 #define LEAST_SHADOWING_OPACITY 0.5f
+#define NO_TEXTURE 0u
 
 tess_status tess_scene_material_slot(const tess_scene *scene, tess_material material, uint32_t otherwise,
                                      uint32_t *slot, tess_error *error) {
@@ -62,19 +63,16 @@ static tess_status describe_map(const tess_scene *scene, const tess_map_desc *de
         {"wrap_v", desc->wrap_v, TESS_WRAP_MIRROR},
     };
     TESS_TRY(tess_check_choices("map", choices, TESS_COUNT(choices), error));
-    const tess_scene_texture *texture = NULL;
-    TESS_TRY(tess_scene_find_texture(scene, desc->texture, &texture, error));
+    TESS_TRY(tess_textures_check(&scene->textures, desc->texture, error));
     const float cosine = cosf(desc->rotation);
     const float sine = sinf(desc->rotation);
     *record = (tess_map_record){
         .u_row = {cosine * desc->scale[0], sine * desc->scale[1], desc->offset[0]},
         .v_row = {-sine * desc->scale[0], cosine * desc->scale[1], desc->offset[1]},
-        .first_page = texture->first_page,
-        .flags = (texture->desc.linear ? 0 : TESS_MAP_IS_SRGB) | (desc->nearest ? TESS_MAP_IS_NEAREST : 0) |
-                 (desc->uv_set == 1 ? TESS_MAP_USES_UV1 : 0),
-        .size = {texture->desc.image.width, texture->desc.image.height},
+        .flags = (desc->nearest ? TESS_MAP_IS_NEAREST : 0) | (desc->uv_set == 1 ? TESS_MAP_USES_UV1 : 0),
         .wrap = {desc->wrap_u, desc->wrap_v},
     };
+    tess_textures_describe(&scene->textures, desc->texture.slot, record);
     return TESS_OK;
 }
 
@@ -148,9 +146,41 @@ static tess_status describe_material(const tess_scene *scene, const tess_materia
     return TESS_OK;
 }
 
+void tess_materials_follow_texture(tess_scene *scene, uint32_t texture_slot) {
+    for (uint32_t slot = 0; slot < scene->materials.count; slot++) {
+        for (uint32_t map = 0; map < TESS_MAP_COUNT; map++) {
+            if (scene->material_textures[slot][map] == texture_slot + 1) {
+                tess_material_record *record = tess_table_edit(&scene->materials, slot);
+                tess_textures_describe(&scene->textures, texture_slot, &record->maps[map]);
+            }
+        }
+    }
+}
+
+void tess_materials_drop_textures(tess_scene *scene, uint32_t slot) {
+    for (uint32_t map = 0; map < TESS_MAP_COUNT; map++) {
+        uint32_t *texture = &scene->material_textures[slot][map];
+        if (*texture != NO_TEXTURE) {
+            scene->textures.records[*texture - 1].users--;
+            *texture = NO_TEXTURE;
+        }
+    }
+}
+
+static void hold_textures(tess_scene *scene, uint32_t slot, const tess_material_desc *desc, uint32_t map_mask) {
+    for (uint32_t map = 0; map < TESS_MAP_COUNT; map++) {
+        if ((map_mask >> map & 1u) != 0) {
+            scene->material_textures[slot][map] = desc->maps[map].texture.slot + 1;
+            scene->textures.records[desc->maps[map].texture.slot].users++;
+        }
+    }
+}
+
 static tess_status write_material(tess_scene *scene, uint32_t slot, const tess_material_desc *desc, tess_error *error) {
     tess_material_record record;
     TESS_TRY(describe_material(scene, desc, &record, error));
+    tess_materials_drop_textures(scene, slot);
+    hold_textures(scene, slot, desc, record.map_mask);
     *(tess_material_record *)tess_table_edit(&scene->materials, slot) = record;
     scene->totals.material_kinds |= 1u << record.kind;
     scene->totals.coverages[0] |= record.coverages.x;

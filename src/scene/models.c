@@ -8,7 +8,7 @@
 typedef struct model_handles {
     tess_material *materials;
     tess_mesh *meshes;
-    tess_texture *textures; // TESS_MAP_COUNT for each material.
+    tess_texture *textures, *used_textures; // TESS_MAP_COUNT for each material.
     bool *has_lid;
 } model_handles;
 
@@ -102,7 +102,9 @@ static tess_status add_light(tess_scene *scene, const tess_model_desc *desc, uin
 static tess_status add_material(tess_scene *scene, const tess_model *model, const model_handles *handles,
                                 uint32_t index, tess_error *error) {
     tess_material_desc material = model->materials[index].desc;
-    TESS_TRY(tess_model_textures_add(scene, model, index, handles->textures, &material, error));
+    for (size_t map = 0; map < TESS_MAP_COUNT; map++) {
+        material.maps[map].texture = handles->used_textures[(size_t)index * TESS_MAP_COUNT + map];
+    }
     return tess_scene_add_material(scene, &material, &handles->materials[index], error);
 }
 
@@ -125,6 +127,7 @@ static tess_status add_parts(tess_scene *scene, const tess_model_desc *desc, con
     if (model->geometries != NULL) {
         TESS_TRY(tess_find_lidded_meshes(&scene->renderer->allocator, model, handles->has_lid, error));
     }
+    TESS_TRY(tess_model_textures_add(scene, model, handles->textures, handles->used_textures, error));
     for (uint32_t index = 0; index < model->material_count; index++) {
         TESS_TRY(blame(add_material(scene, model, handles, index, error), "material", index, error));
     }
@@ -152,14 +155,19 @@ tess_status tess_scene_add_model(tess_scene *scene, const tess_model_desc *desc,
         .meshes = tess_allocate(allocator, desc->model->mesh_count, sizeof(tess_mesh)),
         .has_lid = tess_allocate(allocator, desc->model->mesh_count, sizeof(bool)),
         .textures = tess_allocate(allocator, desc->model->material_count, sizeof(tess_texture[TESS_MAP_COUNT])),
+        .used_textures = tess_allocate(allocator, desc->model->material_count, sizeof(tess_texture[TESS_MAP_COUNT])),
     };
     const tess_scene before = *scene;
-    const bool has_memory =
-        handles.materials != NULL && handles.meshes != NULL && handles.textures != NULL && handles.has_lid != NULL;
+    const bool has_memory = handles.materials != NULL && handles.meshes != NULL && handles.textures != NULL &&
+                            handles.used_textures != NULL && handles.has_lid != NULL;
     const tess_status status =
         has_memory ? add_parts(scene, desc, &handles, error) : TESS_OUT_OF_MEMORY(error, "a model's handles");
-    if (status != TESS_OK) {
-        // Additions only append, so the counts are all that there is to put back.
+    if (status != TESS_OK && has_memory) {
+        for (uint32_t slot = before.materials.count; slot < scene->materials.count; slot++) {
+            tess_materials_drop_textures(scene, slot);
+        }
+        tess_model_textures_remove(scene, desc->model, handles.textures);
+        // Other additions only append, so the counts are all that there is to put back.
         scene->totals = before.totals;
         scene->instances.count = before.instances.count;
         scene->materials.count = before.materials.count;
@@ -168,6 +176,7 @@ tess_status tess_scene_add_model(tess_scene *scene, const tess_model_desc *desc,
     tess_release(allocator, handles.materials);
     tess_release(allocator, handles.meshes);
     tess_release(allocator, handles.textures);
+    tess_release(allocator, handles.used_textures);
     tess_release(allocator, handles.has_lid);
     return status;
 }

@@ -6,9 +6,7 @@
 #define DEFAULT_MAX_INSTANCES 65536u
 #define DEFAULT_MAX_MESHES 4096u
 #define DEFAULT_MAX_MATERIALS 4096u
-#define DEFAULT_MAX_TEXTURES 4096u
 #define DEFAULT_MAX_LIGHTS 1024u
-#define DEFAULT_TEXTURE_BYTES (UINT64_C(256) << 20)
 #define DEFAULT_GEOMETRY_BYTES (UINT64_C(64) << 20)
 
 static tess_scene_desc with_defaults(const tess_scene_desc *desc) {
@@ -17,8 +15,6 @@ static tess_scene_desc with_defaults(const tess_scene_desc *desc) {
     result.max_meshes = result.max_meshes != 0 ? result.max_meshes : DEFAULT_MAX_MESHES;
     result.max_materials = result.max_materials != 0 ? result.max_materials : DEFAULT_MAX_MATERIALS;
     result.geometry_bytes = result.geometry_bytes != 0 ? result.geometry_bytes : DEFAULT_GEOMETRY_BYTES;
-    result.max_textures = result.max_textures != 0 ? result.max_textures : DEFAULT_MAX_TEXTURES;
-    result.texture_bytes = result.texture_bytes != 0 ? result.texture_bytes : DEFAULT_TEXTURE_BYTES;
     result.max_lights = result.max_lights != 0 ? result.max_lights : DEFAULT_MAX_LIGHTS;
     return result;
 }
@@ -34,15 +30,12 @@ static tess_status create_pools(tess_scene *scene, const tess_scene_desc *desc, 
                                &scene->materials, error));
     TESS_TRY(tess_table_create(renderer, "the scene's lights", desc->max_lights, sizeof(tess_light_record),
                                &scene->lights, error));
-    // Passes need something to bind, but the real pool is large and waits for the first texture.
-    TESS_TRY(tess_texture_pool_create(renderer, 1, &scene->pool, error));
-    scene->texture_page_capacity = (uint32_t)tess_min_u64(desc->texture_bytes / TESS_PAGE_BYTES, UINT32_MAX);
-    scene->texture_capacity = desc->max_textures;
-    scene->textures = tess_allocate(&renderer->allocator, desc->max_textures, sizeof *scene->textures);
+    TESS_TRY(tess_textures_create(renderer, desc, &scene->textures, error));
+    scene->material_textures = tess_allocate(&renderer->allocator, materials, sizeof *scene->material_textures);
     scene->mesh_capacity = desc->max_meshes;
     scene->meshes = tess_allocate(&renderer->allocator, desc->max_meshes, sizeof *scene->meshes);
     scene->instance_meshes = tess_allocate(&renderer->allocator, desc->max_instances, sizeof *scene->instance_meshes);
-    if (scene->textures == NULL || scene->meshes == NULL || scene->instance_meshes == NULL) {
+    if (scene->material_textures == NULL || scene->meshes == NULL || scene->instance_meshes == NULL) {
         return TESS_OUT_OF_MEMORY(error, "the scene's tables");
     }
     const tess_material_desc material = tess_material_defaults();
@@ -88,9 +81,9 @@ void tess_scene_destroy(tess_scene *scene) {
     tess_table_release(renderer, &scene->instances);
     tess_table_release(renderer, &scene->materials);
     tess_table_release(renderer, &scene->lights);
-    tess_texture_pool_release(renderer, &scene->pool);
+    tess_textures_release(renderer, &scene->textures);
     tess_surface_release(renderer, &scene->probe_image);
-    tess_release(&renderer->allocator, scene->textures);
+    tess_release(&renderer->allocator, scene->material_textures);
     tess_release(&renderer->allocator, scene->meshes);
     tess_release(&renderer->allocator, scene->instance_meshes);
     tess_release(&renderer->allocator, scene);
@@ -101,7 +94,7 @@ tess_scene_info tess_scene_describe(const tess_scene *scene) {
         .instances = scene->instances.count,
         .meshes = scene->totals.meshes,
         .materials = scene->materials.count - 1,
-        .textures = scene->totals.textures,
+        .textures = scene->textures.slots.count,
         .lights = scene->lights.count,
         .triangles = scene->totals.triangles,
         .resident_bytes = scene->totals.geometry_bytes,
@@ -123,8 +116,7 @@ void tess_scene_bind(const tess_scene *scene, tess_bindings *bindings) {
     tess_bind_buffer(bindings, "instances", &scene->instances.buffer);
     tess_bind_buffer(bindings, "materials", &scene->materials.buffer);
     tess_bind_buffer(bindings, "lights", &scene->lights.buffer);
-    tess_bind_texture(bindings, "linear_pages", scene->pool.pages.view);
-    tess_bind_texture(bindings, "srgb_pages", scene->pool.srgb_view);
+    tess_textures_bind(&scene->textures, bindings);
     tess_bind_texture(bindings, "probe_image", scene->probe_image.view);
     tess_bind_sampler(bindings, "clamping_sampler", scene->renderer->clamping_sampler);
     tess_bind_sampler(bindings, "panorama_sampler", scene->renderer->panorama_sampler);

@@ -5,7 +5,7 @@
 #include "gpu/bindings.h"
 #include "scene/scene_shared.h"
 #include "scene/table.h"
-#include "scene/texture_pool.h"
+#include "scene/textures.h"
 
 #include <tessera/scene.h>
 
@@ -36,14 +36,7 @@ typedef struct tess_scene_totals {
     uint32_t material_kinds; // A bit for each tess_material_kind that a material has had.
     uint32_t coverages[2];   // The same for each tess_coverage, under a camera and in a shadow map.
     bool has_transmission;
-    uint32_t textures;
-    uint32_t texture_pages;
 } tess_scene_totals;
-
-typedef struct tess_scene_texture {
-    uint32_t first_page;
-    tess_texture_desc desc; // Without its pixels.
-} tess_scene_texture;
 
 struct tess_scene {
     tess_renderer *renderer;
@@ -62,12 +55,10 @@ struct tess_scene {
     tess_table instances;
     uint32_t *instance_meshes;
 
-    tess_table materials; // Slot 0 is the default material.
+    tess_table materials;                          // Slot 0 is the default material.
+    uint32_t (*material_textures)[TESS_MAP_COUNT]; // For each map its texture's slot plus one, or zero.
 
-    tess_texture_pool pool;
-    tess_scene_texture *textures;
-    uint32_t texture_capacity;
-    uint32_t texture_page_capacity;
+    tess_textures textures;
 
     tess_table lights;
 
@@ -92,7 +83,10 @@ tess_status tess_scene_add_mesh_of_model(tess_scene *scene, const tess_mesh_desc
 tess_status tess_scene_material_slot(const tess_scene *scene, tess_material material, uint32_t otherwise,
                                      uint32_t *slot, tess_error *error);
 
-tess_status tess_scene_find_texture(const tess_scene *scene, tess_texture handle, const tess_scene_texture **texture,
-                                    tess_error *error);
+// Renews the maps that use a texture, after it has moved or changed its size or format.
+void tess_materials_follow_texture(tess_scene *scene, uint32_t texture_slot);
+
+// A material no longer counts among the users of its textures.
+void tess_materials_drop_textures(tess_scene *scene, uint32_t slot);
 
 #endif

@@ -1,15 +1,22 @@
 #include "scene/texture_pool.h"
 
 #include "base/maths.h"
-#include "scene/mips.h"
+#include "texture/mips.h"
 
 #include <inttypes.h>
 
 #define PAGES_PER_LAYER (TESS_PAGES_ACROSS * TESS_PAGES_ACROSS)
 #define STRIP_ROW_BYTES ((size_t)TESS_PAGES_ACROSS * TESS_PAGE_STRIDE * 4)
 
-tess_status tess_texture_pool_create(tess_renderer *renderer, uint32_t page_count, tess_texture_pool *pool,
-                                     tess_error *error) {
+static void release_pages(tess_renderer *renderer, tess_texture_pool *pool) {
+    if (pool->srgb_view != NULL) {
+        wgpuTextureViewRelease(pool->srgb_view);
+    }
+    tess_surface_release(renderer, &pool->pages);
+}
+
+static tess_status replace_pages(tess_renderer *renderer, uint32_t page_count, tess_texture_pool *pool,
+                                 tess_error *error) {
     const tess_surface_desc desc = {
         .label = "the scene's textures",
         .width = tess_min_u32(page_count, TESS_PAGES_ACROSS) * TESS_PAGE_STRIDE,
@@ -25,18 +32,46 @@ tess_status tess_texture_pool_create(tess_renderer *renderer, uint32_t page_coun
                          page_count * TESS_PAGE_BYTES >> 20,
                          renderer->max_texture_layers * TESS_PAGE_BYTES * PAGES_PER_LAYER >> 20);
     }
-    TESS_TRY(tess_surface_create(renderer, &desc, &pool->pages, error));
-    pool->srgb_view = tess_surface_view_layers(&pool->pages, desc.view_format);
-    pool->page_count = page_count;
+    tess_surface pages;
+    TESS_TRY(tess_surface_create(renderer, &desc, &pages, error));
+    release_pages(renderer, pool);
+    pool->pages = pages;
+    pool->srgb_view = tess_surface_view_layers(&pages, desc.view_format);
     return TESS_OK;
 }
 
-void tess_texture_pool_release(tess_renderer *renderer, tess_texture_pool *pool) {
-    if (pool->srgb_view != NULL) {
-        wgpuTextureViewRelease(pool->srgb_view);
-    }
-    tess_surface_release(renderer, &pool->pages);
+tess_status tess_texture_pool_create(tess_renderer *renderer, uint64_t bytes, uint32_t most_textures,
+                                     tess_texture_pool *pool, tess_error *error) {
     *pool = (tess_texture_pool){0};
+    const uint32_t page_count = (uint32_t)tess_min_u64(bytes / TESS_PAGE_BYTES, INT32_MAX);
+    if (!tess_ranges_create(&renderer->allocator, 0, page_count, most_textures, &pool->ranges)) {
+        return TESS_OUT_OF_MEMORY(error, "max_textures");
+    }
+    return replace_pages(renderer, 1, pool, error);
+}
+
+void tess_texture_pool_release(tess_renderer *renderer, tess_texture_pool *pool) {
+    release_pages(renderer, pool);
+    tess_ranges_release(&renderer->allocator, &pool->ranges);
+    *pool = (tess_texture_pool){0};
+}
+
+tess_status tess_texture_pool_open(tess_renderer *renderer, tess_texture_pool *pool, tess_error *error) {
+    TESS_TRY(replace_pages(renderer, pool->ranges.size, pool, error));
+    pool->is_open = true;
+    return TESS_OK;
+}
+
+tess_status tess_texture_pool_check_room(const tess_texture_pool *pool, tess_range old, const tess_image *image,
+                                         tess_error *error) {
+    const uint32_t pages = tess_texture_page_count(image->width, image->height);
+    if (tess_ranges_have_room(&pool->ranges, old, pages)) {
+        return TESS_OK;
+    }
+    const uint32_t left = pool->ranges.size - pool->ranges.taken + old.count;
+    return TESS_FAIL(error, TESS_ERROR_CAPACITY,
+                     "the texture takes %" PRIu64 " bytes, but the scene has %" PRIu64 " left%s; raise texture_bytes",
+                     pages * TESS_PAGE_BYTES, left * TESS_PAGE_BYTES, left >= pages ? " only in smaller pieces" : "");
 }
 
 static bool is_in_tail(uint32_t width, uint32_t height) {
@@ -88,8 +123,7 @@ static void copy_block(const page_writer *writer, const tess_image *image, uint3
     }
 }
 
-static void write_level(void *user, uint32_t level, const tess_image *image) {
-    (void)level;
+static void write_level(void *user, const tess_image *image) {
     page_writer *writer = user;
     if (is_in_tail(image->width, image->height)) {
         copy_block(writer, image, 0, 0);
@@ -106,20 +140,16 @@ static void write_level(void *user, uint32_t level, const tess_image *image) {
     }
 }
 
-tess_status tess_texture_pool_write(tess_renderer *renderer, const tess_texture_pool *pool, uint32_t first_page,
-                                    const tess_texture_desc *desc, tess_error *error) {
-    page_writer writer = {.renderer = renderer, .pool = pool, .first_unsent = first_page, .page = first_page};
-    writer.strip = tess_allocate(&renderer->allocator, TESS_PAGE_STRIDE, STRIP_ROW_BYTES);
-    if (writer.strip == NULL) {
-        return TESS_OUT_OF_MEMORY(error, "a texture's pages");
-    }
-    tess_gpu_begin_checks(renderer);
-    const tess_status status = tess_make_mips(&renderer->allocator, desc, write_level, &writer, error);
-    if (status == TESS_OK) {
-        writer.page++;
-        send_strip(&writer);
-    }
-    tess_release(&renderer->allocator, writer.strip);
-    TESS_TRY(tess_gpu_end_checks(renderer, error));
-    return status;
+size_t tess_texture_pool_scratch_bytes(const tess_image *image) {
+    return TESS_PAGE_STRIDE * STRIP_ROW_BYTES + tess_mip_scratch_bytes(image);
+}
+
+uint64_t tess_texture_pool_write(tess_renderer *renderer, const tess_texture_pool *pool, tess_range pages,
+                                 const tess_texture_desc *desc, void *scratch) {
+    page_writer writer = {
+        .renderer = renderer, .pool = pool, .strip = scratch, .first_unsent = pages.first, .page = pages.first};
+    tess_visit_levels(desc, writer.strip + TESS_PAGE_STRIDE * STRIP_ROW_BYTES, write_level, &writer);
+    writer.page++;
+    send_strip(&writer);
+    return pages.count * TESS_PAGE_BYTES;
 }

@@ -5,6 +5,7 @@
 #ifndef TESS_SCENE_TEXTURE_POOL_H
 #define TESS_SCENE_TEXTURE_POOL_H
 
+#include "base/ranges.h"
 #include "gpu/surface.h"
 #include "scene/scene_shared.h"
 
@@ -13,17 +14,28 @@
 typedef struct tess_texture_pool {
     tess_surface pages;
     WGPUTextureView srgb_view;
-    uint32_t page_count;
+    tess_ranges ranges; // Of pages.
+    bool is_open;       // Until then `pages` is a single one, so that passes have something to bind.
 } tess_texture_pool;
 
-tess_status tess_texture_pool_create(tess_renderer *renderer, uint32_t page_count, tess_texture_pool *pool,
-                                     tess_error *error);
+// Release it after a failure too.
+tess_status tess_texture_pool_create(tess_renderer *renderer, uint64_t bytes, uint32_t most_textures,
+                                     tess_texture_pool *pool, tess_error *error);
 void tess_texture_pool_release(tess_renderer *renderer, tess_texture_pool *pool);
+
+// Takes the pool's room on the device, which replaces its views.
+tess_status tess_texture_pool_open(tess_renderer *renderer, tess_texture_pool *pool, tess_error *error);
 
 uint32_t tess_texture_page_count(uint32_t width, uint32_t height);
 
-// Makes the mips, and sends all levels to the pages from `first_page` on.
-tess_status tess_texture_pool_write(tess_renderer *renderer, const tess_texture_pool *pool, uint32_t first_page,
-                                    const tess_texture_desc *desc, tess_error *error);
+// TESS_ERROR_CAPACITY unless the image fits once `old`, which may be none, is given back.
+tess_status tess_texture_pool_check_room(const tess_texture_pool *pool, tess_range old, const tess_image *image,
+                                         tess_error *error);
+
+size_t tess_texture_pool_scratch_bytes(const tess_image *image);
+
+// Sends all of a texture's levels to its pages, and returns how many bytes that took.
+uint64_t tess_texture_pool_write(tess_renderer *renderer, const tess_texture_pool *pool, tess_range pages,
+                                 const tess_texture_desc *desc, void *scratch);
 
 #endif

@@ -1,88 +1,140 @@
-// Adding and changing textures.
-#include "base/maths.h"
-#include "base/range_check.h"
-#include "scene/scene.h"
+// Adding, replacing and removing textures.
+#include "scene/textures.h"
 
-#include <inttypes.h>
+#include "base/maths.h"
+#include "scene/scene.h"
+#include "texture/image.h"
+
+#define DEFAULT_MAX_TEXTURES 4096u
+#define DEFAULT_TEXTURE_BYTES (UINT64_C(256) << 20)
+
+// Enough for making the mips of 2048 by 2048 texels. More is given back after use.
+#define MOST_KEPT_SCRATCH_BYTES ((size_t)24 << 20)
+
+#define TEXTURE_FLAGS TESS_MAP_IS_SRGB
 
 uint64_t tess_texture_bytes(uint32_t width, uint32_t height) {
     return tess_texture_page_count(width, height) * TESS_PAGE_BYTES;
 }
 
-tess_status tess_scene_find_texture(const tess_scene *scene, tess_texture handle, const tess_scene_texture **texture,
-                                    tess_error *error) {
-    if (handle.generation != TESS_FIRST_GENERATION || handle.slot >= scene->totals.textures) {
-        return TESS_FAIL(error, TESS_ERROR_STALE_HANDLE, "the texture is not one of this scene's");
-    }
-    *texture = &scene->textures[handle.slot];
-    return TESS_OK;
-}
-
-static tess_status check_texture(const tess_texture_desc *desc, tess_error *error) {
-    const tess_image *image = &desc->image;
-    if (tess_min_u32(image->width, image->height) == 0 ||
-        tess_max_u32(image->width, image->height) > TESS_MAX_TEXTURE_SIZE) {
-        return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "a texture cannot be %ux%u; each side runs from 1 to %d",
-                         image->width, image->height, TESS_MAX_TEXTURE_SIZE);
-    }
-    if (image->pixels == NULL) {
-        return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "the texture's image has no pixels");
-    }
-    const tess_range_check cutoff = {"alpha_cutoff", &desc->alpha_cutoff, 1, 0.0f, FLT_MAX};
-    return tess_check_ranges("texture", &cutoff, 1, error);
-}
-
-static tess_status write_texture(tess_scene *scene, uint32_t first_page, const tess_texture_desc *desc,
+tess_status tess_textures_create(tess_renderer *renderer, const tess_scene_desc *desc, tess_textures *textures,
                                  tess_error *error) {
-    if (scene->pool.page_count < scene->texture_page_capacity) {
-        tess_texture_pool pool = {0};
-        TESS_TRY(tess_texture_pool_create(scene->renderer, scene->texture_page_capacity, &pool, error));
-        tess_texture_pool_release(scene->renderer, &scene->pool);
-        scene->pool = pool;
+    const uint32_t capacity = desc->max_textures != 0 ? desc->max_textures : DEFAULT_MAX_TEXTURES;
+    const uint64_t bytes = desc->texture_bytes != 0 ? desc->texture_bytes : DEFAULT_TEXTURE_BYTES;
+    *textures = (tess_textures){.records = tess_allocate(&renderer->allocator, capacity, sizeof *textures->records)};
+    if (textures->records == NULL) {
+        return TESS_OUT_OF_MEMORY(error, "max_textures");
+    }
+    TESS_TRY(tess_slots_create(&renderer->allocator, "texture", "max_textures", capacity, &textures->slots, error));
+    return tess_texture_pool_create(renderer, bytes, capacity, &textures->pool, error);
+}
+
+static void release_scratch(tess_renderer *renderer, tess_textures *textures) {
+    tess_release(&renderer->allocator, textures->scratch);
+    textures->scratch = NULL;
+    textures->scratch_bytes = 0;
+}
+
+void tess_textures_release(tess_renderer *renderer, tess_textures *textures) {
+    release_scratch(renderer, textures);
+    tess_texture_pool_release(renderer, &textures->pool);
+    tess_slots_release(&renderer->allocator, &textures->slots);
+    tess_release(&renderer->allocator, textures->records);
+    *textures = (tess_textures){0};
+}
+
+void tess_textures_bind(const tess_textures *textures, tess_bindings *bindings) {
+    tess_bind_texture(bindings, "linear_pages", textures->pool.pages.view);
+    tess_bind_texture(bindings, "srgb_pages", textures->pool.srgb_view);
+}
+
+tess_status tess_textures_check(const tess_textures *textures, tess_texture handle, tess_error *error) {
+    return tess_slots_check(&textures->slots, handle.slot, handle.generation, error);
+}
+
+void tess_textures_describe(const tess_textures *textures, uint32_t slot, tess_map_record *record) {
+    const tess_scene_texture *texture = &textures->records[slot];
+    record->first_page = texture->pages.first;
+    record->size = (tess_uvec2){texture->width, texture->height};
+    record->flags = (record->flags & ~TEXTURE_FLAGS) | texture->flags;
+}
+
+// Puts an image in the place of what `texture` holds, which may be nothing.
+static tess_status write_texture(tess_scene *scene, tess_scene_texture *texture, const tess_texture_desc *desc,
+                                 void *scratch, tess_error *error) {
+    tess_texture_pool *pool = &scene->textures.pool;
+    if (!pool->is_open) {
+        TESS_TRY(tess_texture_pool_open(scene->renderer, pool, error));
         scene->binding_stamp = tess_gpu_stamp(scene->renderer);
     }
-    TESS_TRY(tess_texture_pool_write(scene->renderer, &scene->pool, first_page, desc, error));
-    scene->unreported_upload_bytes += tess_texture_bytes(desc->image.width, desc->image.height);
+    tess_ranges_replace(&pool->ranges, &texture->pages, tess_texture_page_count(desc->image.width, desc->image.height));
+    texture->width = desc->image.width;
+    texture->height = desc->image.height;
+    texture->flags = desc->linear ? 0 : TESS_MAP_IS_SRGB;
+    scene->unreported_upload_bytes += tess_texture_pool_write(scene->renderer, pool, texture->pages, desc, scratch);
     tess_scene_note_edit(scene);
     return TESS_OK;
 }
 
+static tess_status place_texture(tess_scene *scene, tess_scene_texture *texture, const tess_texture_desc *desc,
+                                 tess_error *error) {
+    tess_textures *textures = &scene->textures;
+    TESS_TRY(tess_check_texture(desc, error));
+    TESS_TRY(tess_texture_pool_check_room(&textures->pool, texture->pages, &desc->image, error));
+    const size_t bytes = tess_texture_pool_scratch_bytes(&desc->image);
+    const bool grows = bytes > textures->scratch_bytes;
+    void *scratch = grows ? tess_allocate(&scene->renderer->allocator, bytes, 1) : textures->scratch;
+    if (scratch == NULL) {
+        return TESS_OUT_OF_MEMORY(error, "a texture's mips");
+    }
+    const tess_status status = write_texture(scene, texture, desc, scratch, error);
+    if (bytes > MOST_KEPT_SCRATCH_BYTES) {
+        tess_release(&scene->renderer->allocator, scratch);
+    } else if (grows) {
+        release_scratch(scene->renderer, textures);
+        textures->scratch = scratch;
+        textures->scratch_bytes = bytes;
+    }
+    return status;
+}
+
 tess_status tess_scene_add_texture(tess_scene *scene, const tess_texture_desc *desc, tess_texture *texture,
                                    tess_error *error) {
-    TESS_TRY(check_texture(desc, error));
-    if (scene->totals.textures == scene->texture_capacity) {
-        return TESS_FAIL(error, TESS_ERROR_CAPACITY, "the scene already has its %u textures; raise max_textures",
-                         scene->texture_capacity);
-    }
-    const uint32_t pages = tess_texture_page_count(desc->image.width, desc->image.height);
-    const uint32_t room = scene->texture_page_capacity - scene->totals.texture_pages;
-    if (pages > room) {
-        return TESS_FAIL(error, TESS_ERROR_CAPACITY,
-                         "the texture takes %" PRIu64 " bytes, but the scene has %" PRIu64 " left; raise texture_bytes",
-                         pages * TESS_PAGE_BYTES, room * TESS_PAGE_BYTES);
-    }
-    TESS_TRY(write_texture(scene, scene->totals.texture_pages, desc, error));
-    const uint32_t slot = scene->totals.textures++;
-    scene->textures[slot] = (tess_scene_texture){.first_page = scene->totals.texture_pages, .desc = *desc};
-    scene->textures[slot].desc.image.pixels = NULL;
-    scene->totals.texture_pages += pages;
+    tess_textures *textures = &scene->textures;
+    TESS_TRY(tess_slots_check_room(&textures->slots, error));
+    tess_scene_texture record = {0};
+    TESS_TRY(place_texture(scene, &record, desc, error));
+    const uint32_t slot = tess_slots_take(&textures->slots);
+    textures->records[slot] = record;
     if (texture != NULL) {
-        *texture = (tess_texture){.slot = slot, .generation = TESS_FIRST_GENERATION};
+        *texture = (tess_texture){.slot = slot, .generation = textures->slots.generations[slot]};
     }
     return TESS_OK;
 }
 
-tess_status tess_scene_set_texture(tess_scene *scene, tess_texture texture, const tess_texture_desc *replacement,
+tess_status tess_scene_set_texture(tess_scene *scene, tess_texture texture, const tess_texture_desc *desc,
                                    tess_error *error) {
-    const tess_image *image = &replacement->image;
-    const tess_scene_texture *found = NULL;
-    TESS_TRY(tess_scene_find_texture(scene, texture, &found, error));
-    tess_texture_desc desc = found->desc;
-    if (image->width != desc.image.width || image->height != desc.image.height) {
-        return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "the texture is %ux%u, but the new image is %ux%u",
-                         desc.image.width, desc.image.height, image->width, image->height);
+    TESS_TRY(tess_textures_check(&scene->textures, texture, error));
+    tess_scene_texture *record = &scene->textures.records[texture.slot];
+    const tess_scene_texture before = *record;
+    TESS_TRY(place_texture(scene, record, desc, error));
+    const bool is_alike = record->pages.first == before.pages.first && record->width == before.width &&
+                          record->height == before.height && record->flags == before.flags;
+    if (record->users > 0 && !is_alike) {
+        tess_materials_follow_texture(scene, texture.slot);
     }
-    desc.image = *image;
-    TESS_TRY(check_texture(&desc, error));
-    return write_texture(scene, found->first_page, &desc, error);
+    return TESS_OK;
+}
+
+tess_status tess_scene_remove_texture(tess_scene *scene, tess_texture texture, tess_error *error) {
+    tess_textures *textures = &scene->textures;
+    TESS_TRY(tess_textures_check(textures, texture, error));
+    tess_scene_texture *record = &textures->records[texture.slot];
+    if (record->users > 0) {
+        return TESS_FAIL(error, TESS_ERROR_IN_USE, "materials still use the texture, in %u of their maps",
+                         record->users);
+    }
+    tess_ranges_give_back(&textures->pool.ranges, &record->pages);
+    tess_slots_give_back(&textures->slots, texture.slot);
+    return TESS_OK;
 }

@@ -180,14 +180,11 @@ static void thousands_of_materials_and_textures_can_each_be_changed(void **state
         assert_true(abs(drawn.colour[index][0] - 4 * (int)(index % side)) <= 1);
         assert_true(abs(drawn.colour[index][1] - 4 * (int)(index / side)) <= 1);
     }
-    const uint8_t white[8] = {255, 255, 255, 255};
+    const uint8_t white[8] = {255, 255, 255, 255, 255, 255, 255, 255};
     const tess_texture last = material.maps[TESS_MAP_BASE_COLOUR].texture;
-    assert_fails(tess_scene_set_texture(set.scene, last,
-                                        &(tess_texture_desc){.image = {.width = 2, .height = 1, .pixels = white}},
-                                        &test_error),
-                 TESS_ERROR_INVALID_ARGUMENT, "1x1");
+    assert_fails(tess_scene_remove_texture(set.scene, last, &test_error), TESS_ERROR_IN_USE, "materials");
     assert_ok(tess_scene_set_texture(
-        set.scene, last, &(tess_texture_desc){.image = {.width = 1, .height = 1, .pixels = white}}, &test_error));
+        set.scene, last, &(tess_texture_desc){.image = {.width = 2, .height = 1, .pixels = white}}, &test_error));
     material.base_colour.x = 0;
     assert_ok(tess_scene_set_material(set.scene, instance.material, &material, &test_error));
     picture changed = draw_once(&set);

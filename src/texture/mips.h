@@ -1,6 +1,6 @@
 // Making an image's smaller levels.
-#ifndef TESS_SCENE_MIPS_H
-#define TESS_SCENE_MIPS_H
+#ifndef TESS_TEXTURE_MIPS_H
+#define TESS_TEXTURE_MIPS_H
 
 #include "base/memory.h"
 
@@ -24,10 +24,11 @@ void tess_halve_image(tess_texel_reader read, const void *source, uint32_t width
                       tess_float_image *half);
 
 // Receives each level in turn, from the image itself down to one texel.
-typedef void (*tess_level_callback)(void *user, uint32_t level, const tess_image *image);
+typedef void (*tess_level_callback)(void *user, const tess_image *level);
 
-// It fails, if at all, before the first call back.
-tess_status tess_make_mips(const tess_allocator *allocator, const tess_texture_desc *desc, tess_level_callback callback,
-                           void *user, tess_error *error);
+size_t tess_mip_scratch_bytes(const tess_image *image);
+
+// Hands over the image's own levels if it has mips, and otherwise makes them. `scratch` is aligned as allocations are.
+void tess_visit_levels(const tess_texture_desc *desc, void *scratch, tess_level_callback callback, void *user);
 
 #endif

@@ -1,6 +1,7 @@
-#include "scene/mips.h"
+#include "texture/mips.h"
 
 #include "base/maths.h"
+#include "texture/image.h"
 
 #include <string.h>
 
@@ -135,21 +136,27 @@ static void distribute_alpha(const tess_float_image *level, float *carried, uint
     }
 }
 
-tess_status tess_make_mips(const tess_allocator *allocator, const tess_texture_desc *desc, tess_level_callback callback,
-                           void *user, tess_error *error) {
-    tess_image image = desc->image;
-    const size_t most_texels = (size_t)tess_max_u32(image.width / 2, 1) * tess_max_u32(image.height / 2, 1);
-    tess_float_image level = {.texels = tess_allocate(allocator, most_texels, sizeof(tess_vec4))};
-    uint8_t *pixels = tess_allocate(allocator, most_texels, 4);
-    float *carried = tess_allocate(allocator, image.width + 1, sizeof *carried);
-    codec *tables = tess_allocate(allocator, 1, sizeof *tables);
-    const bool has_memory = level.texels != NULL && pixels != NULL && carried != NULL && tables != NULL;
-    if (has_memory) {
-        tables->desc = desc;
-        fill_tables(tables);
-        callback(user, 0, &image);
+static size_t second_level_texels(const tess_image *image) {
+    return (size_t)tess_level_size(image->width, 1) * tess_level_size(image->height, 1);
+}
+
+size_t tess_mip_scratch_bytes(const tess_image *image) {
+    if (image->has_mips) {
+        return 0;
     }
-    for (uint32_t number = 1; has_memory && (image.width > 1 || image.height > 1); number++) {
+    return sizeof(codec) + second_level_texels(image) * (sizeof(tess_vec4) + 4) + (image->width + 1) * sizeof(float);
+}
+
+static void make_levels(const tess_texture_desc *desc, void *scratch, tess_level_callback callback, void *user) {
+    tess_image image = desc->image;
+    codec *tables = scratch;
+    tess_float_image level = {.texels = (tess_vec4 *)(tables + 1)};
+    float *carried = (float *)(level.texels + second_level_texels(&image));
+    uint8_t *pixels = (uint8_t *)(carried + image.width + 1);
+    tables->desc = desc;
+    fill_tables(tables);
+    callback(user, &image);
+    for (uint32_t number = 1; image.width > 1 || image.height > 1; number++) {
         if (number == 1) {
             tess_halve_image(decode_texel, tables, image.width, image.height, &level);
         } else {
@@ -160,11 +167,17 @@ tess_status tess_make_mips(const tess_allocator *allocator, const tess_texture_d
             distribute_alpha(&level, carried, pixels);
         }
         image = (tess_image){.width = level.width, .height = level.height, .pixels = pixels};
-        callback(user, number, &image);
+        callback(user, &image);
     }
-    tess_release(allocator, level.texels);
-    tess_release(allocator, pixels);
-    tess_release(allocator, carried);
-    tess_release(allocator, tables);
-    return has_memory ? TESS_OK : TESS_OUT_OF_MEMORY(error, "a texture's mips");
+}
+
+void tess_visit_levels(const tess_texture_desc *desc, void *scratch, tess_level_callback callback, void *user) {
+    if (!desc->image.has_mips) {
+        make_levels(desc, scratch, callback, user);
+        return;
+    }
+    for (uint32_t number = 0; number < tess_level_count(desc->image.width, desc->image.height); number++) {
+        const tess_image level = tess_image_level(&desc->image, number);
+        callback(user, &level);
+    }
 }

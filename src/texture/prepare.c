@@ -1,0 +1,83 @@
+#include "texture/prepare.h"
+
+#include "texture/image.h"
+#include "texture/mips.h"
+#include "texture/uses.h"
+
+#include <string.h>
+
+typedef struct preparation {
+    const tess_allocator *allocator;
+    tess_pool *pool;
+    const tess_model *model;
+    tess_texel_format format;
+    tess_prepared_callback callback;
+    void *user;
+    uint32_t *images;
+    uint32_t image_count;
+    uint8_t *next_level; // Where it goes, within the image being made.
+} preparation;
+
+static void append_level(void *user, const tess_image *level) {
+    preparation *work = user;
+    const size_t bytes = (size_t)tess_image_bytes(level);
+    memcpy(work->next_level, level->pixels, bytes);
+    work->next_level += bytes;
+}
+
+static tess_status prepare_image(preparation *work, const tess_texture_desc *desc, tess_error *error) {
+    if (desc->image.has_mips && desc->image.format == work->format) {
+        return work->callback(work->user, &desc->image, error);
+    }
+    tess_image image = {
+        .width = desc->image.width, .height = desc->image.height, .format = work->format, .has_mips = true};
+    uint8_t *pixels = tess_allocate(work->allocator, (size_t)tess_image_bytes(&image), 1);
+    void *scratch = tess_allocate(work->allocator, tess_mip_scratch_bytes(&desc->image), 1);
+    const bool has_memory = pixels != NULL && scratch != NULL;
+    if (has_memory) {
+        work->next_level = pixels;
+        tess_visit_levels(desc, scratch, append_level, work);
+    }
+    tess_release(work->allocator, scratch);
+    image.pixels = pixels;
+    const tess_status status =
+        has_memory ? work->callback(work->user, &image, error) : TESS_OUT_OF_MEMORY(error, "a texture's mips");
+    tess_release(work->allocator, pixels);
+    return status;
+}
+
+static tess_status prepare_use(void *user, size_t use, size_t first_use, tess_error *error) {
+    preparation *work = user;
+    if (use != first_use) {
+        work->images[use] = work->images[first_use];
+        return TESS_OK;
+    }
+    const tess_texture_desc desc = tess_describe_use(work->model, use);
+    const tess_status status = tess_check_texture(&desc, error);
+    if (status != TESS_OK) {
+        tess_error_prefix(error, "the model's material %zu: ", use / TESS_MAP_COUNT);
+        return status;
+    }
+    work->images[use] = work->image_count++;
+    return prepare_image(work, &desc, error);
+}
+
+tess_status tess_prepare_model_images(const tess_allocator *allocator, tess_pool *pool, const tess_model *model,
+                                      tess_texel_format format, tess_prepared_callback callback, void *user,
+                                      uint32_t *images, tess_error *error) {
+    if (format != TESS_TEXELS_RGBA8) {
+        return TESS_FAIL(error, TESS_ERROR_UNSUPPORTED, "images cannot be prepared in format %d", (int)format);
+    }
+    TESS_TRY(tess_check_uses(model, error));
+    for (size_t use = 0; use < (size_t)model->material_count * TESS_MAP_COUNT; use++) {
+        images[use] = TESS_NO_INDEX;
+    }
+    preparation work = {.allocator = allocator,
+                        .pool = pool,
+                        .model = model,
+                        .format = format,
+                        .callback = callback,
+                        .user = user,
+                        .images = images};
+    return tess_visit_uses(model, prepare_use, &work, error);
+}
