@@ -46,8 +46,10 @@ static tess_status replace_part(const round_state *round, size_t part, tess_scra
     tess_patch patch;
     TESS_TRY(tess_partition_read(scratch, &round->partition, &round->builder->loose, part, &patch));
     TESS_TRY(tess_progress_advance(round->builder->progress, (uint64_t)patch.triangle_count * TESS_WORK_TO_SIMPLIFY));
-    tess_patch_origin origin = {.source_triangles = round->builder->source.geometry->triangle_count,
-                                .is_whole_mesh = round->partition.part_count == 1};
+    const tess_geometry *geometry = round->builder->source.geometry;
+    tess_patch_origin origin = {.source_triangles = geometry->triangle_count,
+                                .is_whole_mesh = round->partition.part_count == 1,
+                                .keep_borders = geometry->keep_borders};
     const uint32_t level = part_history(round, part, &origin.fidelity);
     tess_simplified simplified;
     TESS_TRY(tess_simplify(scratch, &patch, &origin, &simplified));

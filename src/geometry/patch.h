@@ -17,8 +17,8 @@ typedef struct tess_patch {
     uint32_t vertex_count;
     uint32_t triangle_count;
     tess_vertex *vertices;
-    uint32_t *indices;    // A triangle has the material slot of its first vertex.
-    bool *locked;         // For each vertex, whether another patch has its position too.
+    uint32_t *indices; // A triangle has the material slot of its first vertex.
+    bool *locked;      // For each vertex, whether it must stay: another patch has its position too, or a kept border.
     tess_vec3 *positions; // For each vertex, in position steps.
     uint32_t *firsts;     // For each vertex, the first with its position.
     uint32_t witness_count;

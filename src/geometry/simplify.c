@@ -3,6 +3,7 @@
 #include "geometry/simplify.h"
 
 #include "base/error.h"
+#include "geometry/borders.h"
 #include "geometry/collapse.h"
 #include "geometry/coverage.h"
 #include "geometry/deviation.h"
@@ -43,6 +44,9 @@
 // A level has at most this share of the triangles of the one before.
 #define MOST_KEPT 0.85f
 
+// And aims for at most this share, however much of it kept borders take.
+#define MOST_AIMED_FOR 0.8f
+
 // A whole mesh of one cluster that covers less than this share of what it should gives way to a hull. A root
 // has more to gain, as whole crowds are drawn with it, and less detail to lose.
 #define LEAST_COVERAGE 0.65f
@@ -64,6 +68,7 @@ typedef struct simplifier {
     tess_fidelity inherited;
     bool close_look;
     double leaf_area;
+    uint32_t border_vertices; // Those that only `keep_borders` locks.
     bool *pinned;
     uint32_t target;
     tess_simplified best;
@@ -76,6 +81,14 @@ static uint32_t halve(uint32_t triangles) {
         return (half + TESS_CLUSTER_TRIANGLES / 2) / TESS_CLUSTER_TRIANGLES * TESS_CLUSTER_TRIANGLES;
     }
     return triangles > TESS_ROOT_TRIANGLES + 2 ? tess_max_u32(half, TESS_ROOT_TRIANGLES) : half;
+}
+
+// Each vertex of a kept border holds on to a triangle. Halving those too would take all the more from the inside.
+static uint32_t choose_target(uint32_t triangles, uint32_t border_vertices) {
+    if (border_vertices == 0) {
+        return halve(triangles);
+    }
+    return tess_min_u32(halve(triangles + border_vertices), (uint32_t)((float)triangles * MOST_AIMED_FOR));
 }
 
 // Fewer triangles are worth a greater error: on a smooth surface, their product is constant.
@@ -284,7 +297,7 @@ static tess_status drop_triangles(simplifier *work) {
     if (work->pinned == NULL) {
         return TESS_ERROR_OUT_OF_MEMORY;
     }
-    work->target = halve(work->fine->triangle_count);
+    work->target = choose_target(work->fine->triangle_count, work->border_vertices);
     if (work->leaf_area == 0.0) {
         TESS_TRY(pin_open_borders(work));
     }
@@ -316,6 +329,9 @@ tess_status tess_simplify(tess_scratch *scratch, tess_patch *patch, const tess_p
     const tess_fidelity inherited = origin->fidelity;
     simplifier work = {.scratch = scratch, .fine = patch, .inherited = inherited};
     work.close_look = origin->source_triangles <= CLOSE_LOOK_MESH || patch->triangle_count <= CLOSE_LOOK_PATCH;
+    if (origin->keep_borders) {
+        TESS_TRY(tess_lock_borders(scratch, patch, &work.border_vertices));
+    }
     TESS_TRY(tess_find_leaves(scratch, patch, inherited.error == 0.0f, &work.leaf_area));
     if (origin->is_whole_mesh && tess_has_fewest_leaves(patch)) {
         *result = (tess_simplified){0};
@@ -327,7 +343,8 @@ tess_status tess_simplify(tess_scratch *scratch, tess_patch *patch, const tess_p
     }
     TESS_TRY(has_only_seams_left(patch) ? drop_seams(&work) : drop_triangles(&work));
     const uint32_t left = work.best.patch.triangle_count;
-    if (origin->is_whole_mesh && work.leaf_area == 0.0 && left > 0 && left <= TESS_CLUSTER_TRIANGLES) {
+    const bool may_be_a_hull = origin->is_whole_mesh && work.leaf_area == 0.0 && work.border_vertices == 0;
+    if (may_be_a_hull && left > 0 && left <= TESS_CLUSTER_TRIANGLES) {
         TESS_TRY(replace_if_withered(&work));
     }
     *result = work.best;

@@ -19,6 +19,7 @@ typedef struct tess_fidelity {
 typedef struct tess_patch_origin {
     uint32_t source_triangles; // Of the whole mesh.
     bool is_whole_mesh;
+    bool keep_borders;
     tess_fidelity fidelity;
 } tess_patch_origin;
 

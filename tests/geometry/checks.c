@@ -164,8 +164,7 @@ soup cut_at(const tess_hierarchy *hierarchy, float error) {
     return cut_seen_from(hierarchy, hierarchy->block->box_centre, error, 0.0f);
 }
 
-// Stops refining at random groups, and so at all that they were made from.
-static soup random_cut(const tess_hierarchy *hierarchy, uint32_t *state) {
+soup random_cut(const tess_hierarchy *hierarchy, uint32_t *state) {
     const tess_group_record *groups = tess_mesh_groups(hierarchy->block);
     bool *needed = test_malloc(hierarchy->group_count * sizeof(bool));
     memset(needed, true, hierarchy->group_count * sizeof(bool));

@@ -10,6 +10,9 @@ tess_hierarchy *build_checked(tess_geometry geometry);
 // The cut whose error is at most `error` everywhere. An error of 0 gives the source.
 soup cut_at(const tess_hierarchy *hierarchy, float error);
 
+// Stops refining at random groups, and so at all that they were made from.
+soup random_cut(const tess_hierarchy *hierarchy, uint32_t *state);
+
 // Lists errors that give cuts from the root to the finest, at least `ratio` apart. Returns how many there are.
 #define MOST_CUTS 64
 size_t list_cut_errors(const tess_hierarchy *hierarchy, float ratio, float errors[MOST_CUTS]);
