@@ -15,7 +15,10 @@ typedef struct tess_texture {
 
 typedef enum tess_texel_format {
     TESS_TEXELS_RGBA8, ///< Eight-bit r, g, b, a.
-    TESS_TEXELS_BC7    ///< 16 bytes for each block of 4 by 4 texels. It needs `has_mips`.
+
+    /// 16 bytes for each block of 4 by 4 texels. It needs `has_mips`. Where a level's side is no multiple of 4, the
+    /// first texels past its edge should repeat those at the opposite edge: TESS_WRAP_REPEAT filters with them.
+    TESS_TEXELS_BC7
 } tess_texel_format;
 
 /// Colours with straight alpha, top row first, with no padding between rows.

@@ -14,14 +14,17 @@ typedef struct tess_adapter_info {
     char driver[128];
     bool software; ///< It runs on the CPU: the picture is right, but timings mean nothing.
     bool timer;    ///< It can time its own work. In tess_renderer_adapter: and the renderer does so.
+
+    /// It can sample block-compressed textures. In tess_renderer_adapter: and the renderer keeps them compressed.
+    bool compressed_textures;
 } tess_adapter_info;
 
 typedef struct tess_renderer_desc {
     /// Take the first adapter whose name contains this, in any letter case. Default: the fastest kind. Native only.
     const char *adapter_name;
 
-    /// Ask for only WebGPU's default limits and no optional feature. Default: the adapter's largest buffers, and
-    /// timers.
+    /// Ask for only WebGPU's default limits and no optional feature. Default: the adapter's largest buffers,
+    /// timers and compressed textures.
     bool baseline_limits;
 
     tess_allocator allocator;

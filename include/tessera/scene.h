@@ -25,10 +25,11 @@ typedef struct tess_scene_desc {
     uint32_t max_materials;  ///< Default 4,096.
     uint64_t geometry_bytes; ///< Default 64 MiB. A mesh takes its hierarchy's `pinned_bytes`.
     uint32_t max_textures;   ///< Default 4,096.
-    uint64_t texture_bytes;  ///< Default 256 MiB, taken with the first texture. See tess_texture_bytes.
+    uint64_t texture_bytes;  ///< Default 256 MiB, taken with the first RGBA8 texture. See tess_texture_bytes.
     uint32_t max_lights;     ///< Default 1,024; at most 16,384.
 
-    /// As `texture_bytes`, for block-compressed images. Default 64 MiB.
+    /// As `texture_bytes`, for block-compressed images. Default 64 MiB. A renderer without `compressed_textures`
+    /// holds as many, but decoded, in four times the bytes.
     uint64_t compressed_texture_bytes;
 
     /// The budget for the pages of archives' meshes, on top of `geometry_bytes`. Where the pages that a frame wants do
@@ -169,7 +170,8 @@ TESS_API tess_status tess_scene_add_model(tess_scene *scene, const tess_model_de
 /// for every page: lower it to a budget.
 TESS_API void tess_scene_make_room(tess_scene_desc *capacities, const tess_model_desc *desc);
 
-/// How much of a scene's `texture_bytes` a texture of this size takes, with its mips.
-TESS_API uint64_t tess_texture_bytes(uint32_t width, uint32_t height);
+/// How much a texture takes, with its mips, of a scene's `texture_bytes`, or for BC7 of its `compressed_texture_bytes`.
+/// It is the same on every device.
+TESS_API uint64_t tess_texture_bytes(uint32_t width, uint32_t height, tess_texel_format format);
 
 #endif

@@ -39,6 +39,7 @@ tess_adapter_info tess_adapter_describe(WGPUAdapter adapter) {
     tess_adapter_info info = {
         .software = source.adapterType == WGPUAdapterType_CPU,
         .timer = wgpuAdapterHasFeature(adapter, WGPUFeatureName_TimestampQuery) != 0,
+        .compressed_textures = wgpuAdapterHasFeature(adapter, WGPUFeatureName_TextureCompressionBC) != 0,
     };
     snprintf(info.name, sizeof info.name, "%.*s", TESS_STRING_ARGUMENTS(source.device));
     snprintf(info.driver, sizeof info.driver, "%.*s", TESS_STRING_ARGUMENTS(source.description));

@@ -200,17 +200,25 @@ static void request_device(tess_renderer *renderer, bool baseline_limits) {
     WGPULimits limits = default_limits();
     if (baseline_limits) {
         renderer->info.timer = false;
+        renderer->info.compressed_textures = false;
     } else {
         WGPULimits offered = {0};
         wgpuAdapterGetLimits(renderer->adapter, &offered);
         limits.maxStorageBufferBindingSize = tess_min_u64(offered.maxStorageBufferBindingSize, LARGEST_BUFFER_BYTES);
         limits.maxBufferSize = tess_min_u64(offered.maxBufferSize, LARGEST_BUFFER_BYTES);
     }
-    const WGPUFeatureName timer = WGPUFeatureName_TimestampQuery;
+    WGPUFeatureName features[2] = {0};
+    size_t feature_count = 0;
+    if (renderer->info.timer) {
+        features[feature_count++] = WGPUFeatureName_TimestampQuery;
+    }
+    if (renderer->info.compressed_textures) {
+        features[feature_count++] = WGPUFeatureName_TextureCompressionBC;
+    }
     const WGPUDeviceDescriptor descriptor = {
         .label = TESS_STRING("tessera"),
-        .requiredFeatureCount = renderer->info.timer ? 1 : 0,
-        .requiredFeatures = &timer,
+        .requiredFeatureCount = feature_count,
+        .requiredFeatures = features,
         .requiredLimits = &limits,
         .deviceLostCallbackInfo = {.mode = WGPUCallbackMode_AllowSpontaneous,
                                    .callback = on_device_lost,

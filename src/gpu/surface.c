@@ -5,6 +5,7 @@
 static uint32_t texel_bytes(WGPUTextureFormat format) {
     switch (format) {
     case WGPUTextureFormat_R8Unorm:
+    case WGPUTextureFormat_BC7RGBAUnorm:
         return 1;
     case WGPUTextureFormat_RGBA16Float:
         return 8;
@@ -35,6 +36,7 @@ tess_status tess_surface_create(tess_renderer *renderer, const tess_surface_desc
         .height = desc->height,
         .levels = descriptor.mipLevelCount,
         .texel_bytes = texel_bytes(descriptor.format),
+        .block_size = descriptor.format == WGPUTextureFormat_BC7RGBAUnorm ? TESS_BLOCK_SIZE : 1,
     };
     surface->view = desc->layers > 0 ? tess_surface_view_layers(surface, descriptor.format)
                                      : wgpuTextureCreateView(surface->handle, NULL);
@@ -73,9 +75,10 @@ void tess_surface_write(tess_renderer *renderer, const tess_surface *surface, te
         .origin = {.x = region.x, .y = region.y, .z = region.layer},
         .aspect = WGPUTextureAspect_All,
     };
-    const WGPUTexelCopyBufferLayout layout = {.bytesPerRow = (uint32_t)row_bytes, .rowsPerImage = region.height};
+    const uint32_t rows = region.height / surface->block_size;
+    const WGPUTexelCopyBufferLayout layout = {.bytesPerRow = (uint32_t)row_bytes, .rowsPerImage = rows};
     const WGPUExtent3D size = {.width = region.width, .height = region.height, .depthOrArrayLayers = 1};
-    const size_t bytes = row_bytes * (region.height - 1) + (size_t)region.width * surface->texel_bytes;
+    const size_t bytes = row_bytes * (rows - 1) + (size_t)region.width * surface->block_size * surface->texel_bytes;
     wgpuQueueWriteTexture(renderer->queue, &destination, texels, bytes, &layout, &size);
 }
 

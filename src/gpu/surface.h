@@ -12,6 +12,7 @@ typedef struct tess_surface {
     WGPUTextureView view; // Of all of it.
     uint32_t width, height, levels;
     uint32_t texel_bytes;
+    uint32_t block_size; // Texels are stored in squares of this side.
     uint64_t bytes;
 } tess_surface;
 
@@ -25,7 +26,7 @@ typedef struct tess_surface_desc {
     uint32_t layers; // Above zero, it is an array.
 } tess_surface_desc;
 
-// A block of texels within one level and layer.
+// A rectangle within one level and layer. In a compressed format it holds whole blocks, and its rows are of blocks.
 typedef struct tess_surface_region {
     uint32_t level, layer;
     uint32_t x, y, width, height;

@@ -13,7 +13,9 @@ static tess_status count_use(void *user, size_t use, size_t first_use, tess_erro
     if (use == first_use) {
         const tess_image image = tess_describe_use(count->model, use).image;
         count->capacities->max_textures++;
-        count->capacities->texture_bytes += tess_texture_bytes(image.width, image.height);
+        uint64_t *bytes = image.format == TESS_TEXELS_BC7 ? &count->capacities->compressed_texture_bytes
+                                                          : &count->capacities->texture_bytes;
+        *bytes += tess_texture_bytes(image.width, image.height, image.format);
     }
     return TESS_OK;
 }

@@ -35,17 +35,20 @@ typedef enum tess_coverage {
     TESS_COVERAGE_COUNT
 } tess_coverage;
 
-// Textures are cut into square pages, which lie in one array texture. A page's border repeats its neighbours' texels,
-// so the sampler can filter up to its edge. A texture's pages follow each other, level after level and row after row.
-// The levels from TESS_TAIL_SIZE down share its last page, side by side.
+// Textures are cut into square pages, which lie in one array texture for each format. To its right and below, a page
+// has a border, one block wide, that repeats its neighbours' texels, so the sampler can filter up to the next page's
+// first. A texture's pages follow each other, level after level and row after row. The levels from TESS_TAIL_SIZE down
+// share its last page, side by side, each with its border and starting at a whole block.
 #define TESS_PAGE_SIZE 64u
-#define TESS_PAGE_STRIDE 66u
-#define TESS_PAGES_ACROSS 32u
+#define TESS_PAGE_BORDER 4u
+#define TESS_PAGE_STRIDE 68u
+#define TESS_PAGES_ACROSS 30u
 #define TESS_TAIL_SIZE 16u
 
 #define TESS_MAP_IS_SRGB 1u
 #define TESS_MAP_IS_NEAREST 2u
 #define TESS_MAP_USES_UV1 4u
+#define TESS_MAP_IS_COMPRESSED 8u
 
 typedef struct tess_map_record {
     tess_vec3 u_row; // The transformed u is the dot product of this and (u, v, 1).

@@ -1,4 +1,4 @@
-// The one array texture that holds all of a scene's textures, as pages. scene_shared.h describes the layout.
+// The array texture that holds a scene's textures of one format, as pages. scene_shared.h describes the layout.
 //
 // WebGPU cannot bind thousands of textures, and an array's layers must have one size. Pages take any number of
 // textures of any size, and let any shader sample any of them, the rasterisers included.
@@ -9,18 +9,17 @@
 #include "gpu/surface.h"
 #include "scene/scene_shared.h"
 
-#define TESS_PAGE_BYTES ((uint64_t)TESS_PAGE_STRIDE * TESS_PAGE_STRIDE * 4)
-
 typedef struct tess_texture_pool {
+    tess_texel_format format; // Of its images. Where the device lacks it, `pages` holds them decoded.
     tess_surface pages;
     WGPUTextureView srgb_view;
     tess_ranges ranges; // Of pages.
-    bool is_open;       // Until then `pages` is a single one, so that passes have something to bind.
+    bool is_open;       // Until then `pages` is tiny, so that passes have something to bind.
 } tess_texture_pool;
 
 // Release it after a failure too.
-tess_status tess_texture_pool_create(tess_renderer *renderer, uint64_t bytes, uint32_t most_textures,
-                                     tess_texture_pool *pool, tess_error *error);
+tess_status tess_texture_pool_create(tess_renderer *renderer, tess_texel_format format, uint64_t bytes,
+                                     uint32_t most_textures, tess_texture_pool *pool, tess_error *error);
 void tess_texture_pool_release(tess_renderer *renderer, tess_texture_pool *pool);
 
 // Takes the pool's room on the device, which replaces its views.

@@ -8,17 +8,20 @@
 
 #include <tessera/scene.h>
 
+#define TESS_TEXEL_FORMATS (TESS_TEXELS_BC7 + 1)
+
 typedef struct tess_scene_texture {
-    tess_range pages;
+    tess_texel_format format;
+    tess_range pages; // In the pool of that format.
     uint32_t width, height;
-    uint32_t flags; // Those of a tess_map_record that are the texture's.
+    bool linear;
     uint32_t users; // Maps of materials, which keep the count themselves.
 } tess_scene_texture;
 
 typedef struct tess_textures {
     tess_slots slots;
     tess_scene_texture *records; // One for each slot.
-    tess_texture_pool pool;
+    tess_texture_pool pools[TESS_TEXEL_FORMATS];
     void *scratch; // For making mips and pages.
     size_t scratch_bytes;
 } tess_textures;

@@ -1,4 +1,4 @@
-// Samples textures from the pool of pages. The sampler filters within one level; wrapping, the choice of level and
+// Samples textures from the pools of pages. The sampler filters within one level; wrapping, the choice of level and
 // anisotropy are done here.
 #include <material_enums.wgsl>
 #include <samplers.wgsl>
@@ -6,8 +6,14 @@
 
 #resource var linear_pages: texture_2d_array<f32>;
 #resource var srgb_pages: texture_2d_array<f32>;
+#resource var compressed_linear_pages: texture_2d_array<f32>;
+#resource var compressed_srgb_pages: texture_2d_array<f32>;
 
 const MAX_ANISOTROPY = 8.0;
+
+// Places are whole numbers of these steps to a texel, and a pool's sides are powers of two. The sampler then gets exact
+// coordinates: it never strays into the page before, and gives the same wherever a texture lies.
+const STEPS = 4096u;
 
 // UVs, and how they change from one pixel to the next.
 struct Footing {
@@ -38,7 +44,7 @@ fn is_in_tail(size: vec2u) -> bool {
 fn next_level(level: Level) -> Level {
     let size = max(level.size / 2u, vec2u(1u));
     if is_in_tail(level.size) {
-        return Level(size, level.first_page, level.tail_x + level.size.x + 2u);
+        return Level(size, level.first_page, level.tail_x + (level.size.x / PAGE_BORDER + 1u) * PAGE_BORDER);
     }
     let pages = pages_across(level.size);
     return Level(size, level.first_page + pages.x * pages.y, 0u);
@@ -62,22 +68,42 @@ fn wrapped_texel(wrap: vec2u, uv: vec2f, size: vec2f) -> vec2f {
     return select(clamp(folded * size, vec2f(0.5), size - 0.5), fract(uv) * size, wrap == vec2u(WRAP_REPEAT));
 }
 
+struct PoolPlace {
+    texel: vec2f,
+    layer: u32,
+}
+
+fn find_place(map: MapRecord, level: Level, uv: vec2f, is_smooth: bool) -> PoolPlace {
+    let extent = level.size * STEPS;
+    let from_edge = min(vec2u(wrapped_texel(map.wrap, uv, vec2f(level.size)) * f32(STEPS) + 0.5), extent - 1u);
+    // Counted from the first texel's centre. What lies before that underflows, and is found after the last one's.
+    let shifted = from_edge - STEPS / 2u;
+    let steps = select(from_edge / STEPS * STEPS, min(shifted, shifted + extent), is_smooth);
+    let cell = steps / (PAGE_SIZE * STEPS);
+    let page = level.first_page + cell.y * pages_across(level.size).x + cell.x;
+    let row = page / PAGES_ACROSS;
+    let layer = row / PAGES_ACROSS;
+    let corner = (vec2u(page, row) - vec2u(row, layer) * PAGES_ACROSS) * PAGE_STRIDE + vec2u(level.tail_x, 0u);
+    return PoolPlace(vec2f(corner * STEPS + steps % (PAGE_SIZE * STEPS)) / f32(STEPS) + 0.5, layer);
+}
+
+fn sample_pool(pool: texture_2d_array<f32>, place: PoolPlace) -> vec4f {
+    return textureSampleLevel(pool, clamping_sampler, place.texel / vec2f(textureDimensions(pool)), place.layer, 0.0);
+}
+
 fn sample_level(map: MapRecord, level: Level, uv: vec2f, is_smooth: bool) -> vec4f {
-    let size = vec2f(level.size);
-    var texel = wrapped_texel(map.wrap, uv, size);
-    if !is_smooth {
-        texel = floor(texel) + 0.5;
+    let place = find_place(map, level, uv, is_smooth);
+    let is_srgb = (map.flags & MAP_IS_SRGB) != 0u;
+    if (map.flags & MAP_IS_COMPRESSED) != 0u {
+        if is_srgb {
+            return sample_pool(compressed_srgb_pages, place);
+        }
+        return sample_pool(compressed_linear_pages, place);
     }
-    let pages = pages_across(level.size);
-    let cell = min(vec2u(texel) / PAGE_SIZE, pages - 1u);
-    let page = level.first_page + cell.y * pages.x + cell.x;
-    let corner = vec2u(page, page / PAGES_ACROSS) % PAGES_ACROSS * PAGE_STRIDE + vec2u(level.tail_x + 1u, 1u);
-    let place = (vec2f(corner) + (texel - vec2f(cell * PAGE_SIZE))) / vec2f(textureDimensions(linear_pages));
-    let layer = page / (PAGES_ACROSS * PAGES_ACROSS);
-    if (map.flags & MAP_IS_SRGB) != 0u {
-        return textureSampleLevel(srgb_pages, clamping_sampler, place, layer, 0.0);
+    if is_srgb {
+        return sample_pool(srgb_pages, place);
     }
-    return textureSampleLevel(linear_pages, clamping_sampler, place, layer, 0.0);
+    return sample_pool(linear_pages, place);
 }
 
 // The ellipse that a pixel covers in a texture: its long axis in UVs, and both lengths in texels.
@@ -131,5 +157,10 @@ fn sample_coverage(map: MapRecord, footing: Footing) -> f32 {
     let coarsest = max(floor(0.5 * log2(size.x * size.y)) - log2(f32(2u * TAIL_SIZE)), 0.0);
     let number = u32(clamp(0.5 * log2(max(area, 1.0)), 0.0, coarsest));
     let is_smooth = area <= 1.0 && (map.flags & MAP_IS_NEAREST) == 0u;
-    return sample_level(map, find_level(map, number), footing.uv, is_smooth).a;
+    let place = find_place(map, find_level(map, number), footing.uv, is_smooth);
+    // Alpha is the same in both views of a pool.
+    if (map.flags & MAP_IS_COMPRESSED) != 0u {
+        return sample_pool(compressed_srgb_pages, place).a;
+    }
+    return sample_pool(srgb_pages, place).a;
 }

@@ -51,8 +51,8 @@ tess_status tess_check_texture(const tess_texture_desc *desc, tess_error *error)
     }
     const tess_choice_check format = {"format", image->format, TESS_TEXELS_BC7};
     TESS_TRY(tess_check_choices("image", &format, 1, error));
-    if (image->format == TESS_TEXELS_BC7) {
-        return TESS_FAIL(error, TESS_ERROR_UNSUPPORTED, "BC7 images are not supported");
+    if (image->format == TESS_TEXELS_BC7 && !image->has_mips) {
+        return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "a BC7 image must bring its mips, and set has_mips");
     }
     const tess_range_check cutoff = {"alpha_cutoff", &desc->alpha_cutoff, 1, 0.0f, FLT_MAX};
     return tess_check_ranges("texture", &cutoff, 1, error);

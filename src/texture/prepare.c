@@ -1,10 +1,10 @@
 #include "texture/prepare.h"
 
+#include "base/range_check.h"
+#include "texture/convert.h"
 #include "texture/image.h"
 #include "texture/mips.h"
 #include "texture/uses.h"
-
-#include <string.h>
 
 typedef struct preparation {
     const tess_allocator *allocator;
@@ -20,9 +20,9 @@ typedef struct preparation {
 
 static void append_level(void *user, const tess_image *level) {
     preparation *work = user;
-    const size_t bytes = (size_t)tess_image_bytes(level);
-    memcpy(work->next_level, level->pixels, bytes);
-    work->next_level += bytes;
+    tess_convert_level(work->pool, level, work->format, work->next_level);
+    work->next_level +=
+        tess_image_bytes(&(tess_image){.width = level->width, .height = level->height, .format = work->format});
 }
 
 static tess_status prepare_image(preparation *work, const tess_texture_desc *desc, tess_error *error) {
@@ -65,9 +65,8 @@ static tess_status prepare_use(void *user, size_t use, size_t first_use, tess_er
 tess_status tess_prepare_model_images(const tess_allocator *allocator, tess_pool *pool, const tess_model *model,
                                       tess_texel_format format, tess_prepared_callback callback, void *user,
                                       uint32_t *images, tess_error *error) {
-    if (format != TESS_TEXELS_RGBA8) {
-        return TESS_FAIL(error, TESS_ERROR_UNSUPPORTED, "images cannot be prepared in format %d", (int)format);
-    }
+    const tess_choice_check choice = {"format", format, TESS_TEXELS_BC7};
+    TESS_TRY(tess_check_choices("prepared image", &choice, 1, error));
     TESS_TRY(tess_check_uses(model, error));
     for (size_t use = 0; use < (size_t)model->material_count * TESS_MAP_COUNT; use++) {
         images[use] = TESS_NO_INDEX;

@@ -7,6 +7,6 @@ add_executable(dump_shaders dump_shaders.c)
 target_link_libraries(dump_shaders PRIVATE render_fixture)
 tessera_target(dump_shaders)
 
-foreach(name shaders api culling raster detail lighting textures transparency shadows resolve references)
+foreach(name shaders api culling raster detail lighting textures texture_storage transparency shadows resolve references)
     tessera_add_test(${name} LABEL gpu LIBRARIES render_fixture tessera_import deps::webp)
 endforeach()

@@ -196,8 +196,9 @@ static void thousands_of_materials_and_textures_can_each_be_changed(void **state
 }
 
 static void a_full_pool_is_a_named_error(void **state) {
-    stage set =
-        open_stage(*state, 9, 9, &(tess_scene_desc){.max_instances = 1, .texture_bytes = tess_texture_bytes(100, 70)});
+    stage set = open_stage(
+        *state, 9, 9,
+        &(tess_scene_desc){.max_instances = 1, .texture_bytes = tess_texture_bytes(100, 70, TESS_TEXELS_RGBA8)});
     const tess_texture_desc desc = {.image = {.width = 100, .height = 70, .pixels = noise_image(100, 70)}};
     add_texture(&set, desc);
     assert_fails(tess_scene_add_texture(set.scene, &desc, NULL, &test_error), TESS_ERROR_CAPACITY, "texture_bytes");
