@@ -22,7 +22,7 @@ include(cmake/dependencies.cmake)
 file(GLOB cpu_sources CONFIGURE_DEPENDS src/base/*.c src/geometry/*.c src/texture/*.c src/archive/*.c)
 add_library(tessera_cpu STATIC ${cpu_sources})
 target_include_directories(tessera_cpu PUBLIC include PRIVATE src)
-target_link_libraries(tessera_cpu PUBLIC meshoptimizer::meshoptimizer Threads::Threads $<$<BOOL:${UNIX}>:m>)
+target_link_libraries(tessera_cpu PUBLIC meshoptimizer::meshoptimizer deps::zstd Threads::Threads $<$<BOOL:${UNIX}>:m>)
 tessera_target(tessera_cpu)
 
 set(folders src/render)

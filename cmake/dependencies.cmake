@@ -58,6 +58,10 @@ tessera_require(deps::webgpu LIBRARY wgpu.h wgpu_native wgpu_native.dll FETCH wg
 tessera_require(meshoptimizer::meshoptimizer PACKAGE meshoptimizer 1.0 CONFIG
     FETCH meshoptimizer https://github.com/zeux/meshoptimizer/archive/refs/tags/v<version>.tar.gz
     SHA256=9579624541e27e1cd01379c87e1295407e72c49e4b5b3e2f948393f3b68258ac -DMESHOPT_BUILD_SHARED_LIBS=ON)
+tessera_require(deps::zstd LIBRARY zstd.h zstd libzstd
+    FETCH zstd https://github.com/facebook/zstd/archive/v<version>.tar.gz
+    SHA256=37d7284556b20954e56e1ca85b80226768902e2edabd3b649e9e72c0c9012ee3 PROJECT_FOLDER build/cmake
+    -DZSTD_BUILD_PROGRAMS=OFF -DZSTD_BUILD_STATIC=OFF -DZSTD_BUILD_TESTS=OFF)
 
 if(TESSERA_BUILD_IMPORT)
     tessera_require(ZLIB::ZLIB PACKAGE ZLIB

@@ -53,17 +53,19 @@ function(tessera_run_cmake package)
 endfunction()
 
 # Builds a source release as a shared library, which brings its own dependencies with it. Further arguments go to its
-# CMake project.
+# CMake project, which is in PROJECT_FOLDER if it is not at the top.
 function(tessera_fetch_source package url checksum)
+    cmake_parse_arguments(release "" "PROJECT_FOLDER" "" ${ARGN})
+    set(settings ${release_UNPARSED_ARGUMENTS})
     tessera_unpack(${package} ${url} ${checksum} source)
     set(build ${tessera_fetched}/build/${package})
     foreach(setting CMAKE_C_COMPILER CMAKE_CXX_COMPILER CMAKE_MAKE_PROGRAM CMAKE_TOOLCHAIN_FILE)
         if(${setting})
-            list(APPEND ARGN -D${setting}=${${setting}})
+            list(APPEND settings -D${setting}=${${setting}})
         endif()
     endforeach()
     cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
-    tessera_run_cmake(${package} -S ${source} -B ${build} -G ${CMAKE_GENERATOR} ${ARGN}
+    tessera_run_cmake(${package} -S ${source}/${release_PROJECT_FOLDER} -B ${build} -G ${CMAKE_GENERATOR} ${settings}
         -DCMAKE_BUILD_TYPE=Release -DBUILD_SHARED_LIBS=ON -DBUILD_TESTING=OFF -DCMAKE_POLICY_VERSION_MINIMUM=3.5
         -DCMAKE_PREFIX_PATH=${tessera_fetched} -DCMAKE_INSTALL_PREFIX=${tessera_fetched}
         -DCMAKE_INSTALL_LIBDIR=lib -DCMAKE_INSTALL_RPATH=${tessera_fetched}/lib)

@@ -4,11 +4,12 @@
 source "$(dirname "$0")/common.sh"
 cmake=${CMAKE_COMMAND:-cmake}
 meshoptimizer_archive=archives/v$(pinned meshoptimizer).tar.gz
+zstd_archive=archives/v$(pinned zstd).tar.gz
 
 # A source release, with a CMake package.
 make_meshoptimizer() {
     mkdir -p archives meshoptimizer
-    echo 'int meshopt_answer(void) { return 40; }' >meshoptimizer/answer.c
+    echo 'int meshopt_answer(void) { return 30; }' >meshoptimizer/answer.c
     cat >meshoptimizer/CMakeLists.txt <<END
 cmake_minimum_required(VERSION 3.20)
 project(meshoptimizer VERSION $(pinned meshoptimizer) LANGUAGES C)
@@ -20,6 +21,21 @@ install(EXPORT meshoptimizerConfig NAMESPACE meshoptimizer:: DESTINATION lib/cma
 install(FILES \${PROJECT_BINARY_DIR}/meshoptimizerConfigVersion.cmake DESTINATION lib/cmake/meshoptimizer)
 END
     "$cmake" -E tar czf "$meshoptimizer_archive" meshoptimizer
+}
+
+# A source release whose CMake project is not at the top.
+make_zstd() {
+    mkdir -p archives zstd/build/cmake
+    echo 'int zstd_answer(void);' >zstd/zstd.h
+    echo 'int zstd_answer(void) { return 10; }' >zstd/answer.c
+    cat >zstd/build/cmake/CMakeLists.txt <<END
+cmake_minimum_required(VERSION 3.20)
+project(zstd C)
+add_library(zstd ../../answer.c)
+install(TARGETS zstd)
+install(FILES ../../zstd.h DESTINATION include)
+END
+    "$cmake" -E tar czf "$zstd_archive" zstd
 }
 
 # A prebuilt release, whose library has no soname, like the real one.
@@ -36,14 +52,15 @@ make_wgpu() {
         --format=zip include lib)
 }
 
-# A program that uses both through the project's own dependencies.cmake.
+# A program that uses all three through the project's own dependencies.cmake.
 make_user() {
     mkdir user
     cat >user/main.c <<END
 #include <stdio.h>
 #include <wgpu.h>
+#include <zstd.h>
 int meshopt_answer(void);
-int main(void) { printf("answer %d\n", meshopt_answer() + wgpu_answer()); }
+int main(void) { printf("answer %d\n", meshopt_answer() + zstd_answer() + wgpu_answer()); }
 END
     cat >user/CMakeLists.txt <<END
 cmake_minimum_required(VERSION 3.20)
@@ -54,7 +71,7 @@ set(CMAKE_FIND_USE_CMAKE_ENVIRONMENT_PATH OFF)
 set(CMAKE_FIND_USE_SYSTEM_ENVIRONMENT_PATH OFF)
 include("$root/cmake/dependencies.cmake")
 add_executable(user main.c)
-target_link_libraries(user deps::webgpu meshoptimizer::meshoptimizer)
+target_link_libraries(user deps::webgpu meshoptimizer::meshoptimizer deps::zstd)
 END
 }
 
@@ -68,10 +85,11 @@ expect_a_working_program() {
 }
 
 fetches_what_is_missing() {
-    local sum
+    local sum zstd_sum
+    zstd_sum=$("$cmake" -E sha256sum "$zstd_archive" | cut -c 1-64)
     sum=$("$cmake" -E sha256sum "$meshoptimizer_archive" | cut -c 1-64)
-    expect pass "wgpu-native .* fetching .* No checksum is pinned .* meshoptimizer .* fetching" \
-        configure -DTESSERA_CHECKSUM_meshoptimizer="SHA256=$sum"
+    expect pass "wgpu-native .* fetching .* No checksum is pinned .* meshoptimizer .* fetching .* zstd .* fetching" \
+        configure -DTESSERA_CHECKSUM_meshoptimizer="SHA256=$sum" -DTESSERA_CHECKSUM_zstd="SHA256=$zstd_sum"
     expect_a_working_program
 
     # What was fetched once is kept.
@@ -80,8 +98,11 @@ fetches_what_is_missing() {
 }
 
 prefers_what_is_installed() {
-    expect pass "" "$cmake" -S meshoptimizer -B installing -DCMAKE_INSTALL_PREFIX="$PWD/wgpu"
-    expect pass "" "$cmake" --build installing --target install
+    local project
+    for project in meshoptimizer zstd/build/cmake; do
+        expect pass "" "$cmake" -S "$project" -B "installing/$project" -DCMAKE_INSTALL_PREFIX="$PWD/wgpu"
+        expect pass "" "$cmake" --build "installing/$project" --target install
+    done
     rm -r archives
     expect pass "" configure -DCMAKE_PREFIX_PATH="$PWD/wgpu"
     expect_a_working_program
@@ -100,6 +121,7 @@ refuses_to_fetch() {
 }
 
 make_meshoptimizer
+make_zstd
 make_wgpu
 make_user
 "$1"
