@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "geometry/bounds.h"
 #include "geometry/hierarchy.h"
+#include "geometry/order.h"
 #include "geometry/packing.h"
 
 #include <stdlib.h>
@@ -65,6 +66,15 @@ static void write_rows(const layout *plan, size_t row, const void *content, size
     memcpy(plan->block + row * TESS_ROW_BYTES, content, size);
 }
 
+static void write_data(const layout *plan, size_t row, const tess_cluster *cluster) {
+    tess_cluster_record record = cluster->record;
+    tess_unpacked_cluster unpacked;
+    tess_unpacked_cluster ordered;
+    tess_cluster_unpack(&record, cluster->words, &unpacked);
+    tess_cluster_order(&unpacked, &ordered);
+    tess_cluster_pack(&ordered, tess_record_level(&record), &record, (uint32_t *)(plan->block + row * TESS_ROW_BYTES));
+}
+
 static void write_group(const layout *plan, const placement *place) {
     const tess_group *group = &plan->builder->groups[place->group];
     tess_group_record group_record = group->record;
@@ -82,7 +92,7 @@ static void write_group(const layout *plan, const placement *place) {
             record.source_group_offset = (uint32_t)plan->group_rows[cluster->source_group];
         }
         write_rows(plan, row, &record, sizeof(record));
-        write_rows(plan, data_row, cluster->words, cluster->word_count * sizeof(uint32_t));
+        write_data(plan, data_row, cluster);
         data_row += tess_divide_up(cluster->word_count, ROW_WORDS);
     }
 }

@@ -141,7 +141,7 @@ static void write_attributes(bit_writer *writer, const tess_unpacked_cluster *cl
 }
 
 uint32_t tess_cluster_pack(const tess_unpacked_cluster *cluster, uint32_t level, tess_cluster_record *record,
-                           uint32_t words[TESS_CLUSTER_WORDS]) {
+                           uint32_t *words) {
     record->counts =
         cluster->vertex_count | cluster->triangle_count << 8 | cluster->format.attributes << 16 | level << 24;
     bit_writer writer = {.next = words};

@@ -31,9 +31,9 @@ static inline uint32_t tess_record_level(const tess_cluster_record *record) {
     return record->counts >> 24;
 }
 
-// Fills `words`, and the record's grid and counts. Returns how many words there are.
+// Fills `words`, and the record's grid and counts. Returns how many words there are: at most TESS_CLUSTER_WORDS.
 uint32_t tess_cluster_pack(const tess_unpacked_cluster *cluster, uint32_t level, tess_cluster_record *record,
-                           uint32_t words[TESS_CLUSTER_WORDS]);
+                           uint32_t *words);
 
 void tess_cluster_unpack(const tess_cluster_record *record, const uint32_t *words, tess_unpacked_cluster *cluster);
 
