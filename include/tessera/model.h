@@ -28,6 +28,9 @@ typedef struct tess_model_instance {
     tess_mat4 transform;
 } tess_model_instance;
 
+/// What a model without geometries remembers of them.
+typedef struct tess_model_summary tess_model_summary;
+
 typedef struct tess_model {
     uint32_t mesh_count;
     const tess_model_mesh *meshes;
@@ -46,13 +49,16 @@ typedef struct tess_model {
     /// Add this to a point of the model to get the file's own coordinates. It is zero unless the file lies so far from
     /// its origin that floats would lose its shape.
     double origin[3];
+
+    /// An archive sets this. Where `geometries` is NULL it answers the three calls below, for the archive's instances.
+    const tess_model_summary *summary;
 } tess_model;
 
 /// The tight box around every vertex that an instance's triangles use, relative to the model's `origin`.
 TESS_API tess_box tess_model_bounds(const tess_model *model);
 
-/// As tess_camera_frame, but it comes as close as the model's own vertices allow, which is closer than its box does.
-/// Above 20 million triangles it uses the box, to stay quick.
+/// As tess_camera_frame, but it comes as close as the model's outermost vertices allow, which is closer than its box
+/// does. Above 20 million triangles it uses the box, to stay quick.
 TESS_API tess_camera tess_model_frame(tess_camera camera, const tess_model *model, float aspect);
 
 /// Triangles over all instances.

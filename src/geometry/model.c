@@ -1,6 +1,6 @@
-#include "geometry/source.h"
+#include "geometry/model.h"
 
-#include <tessera/model.h>
+#include "geometry/source.h"
 
 static tess_box transformed_bounds(const tess_geometry *geometry, const tess_mat4 *transform, tess_box box) {
     for (size_t corner = 0; corner < (size_t)geometry->triangle_count * 3; corner++) {
@@ -25,16 +25,50 @@ static bool contains_transformed(tess_box outer, tess_box inner, const tess_mat4
     return true;
 }
 
+tess_box tess_geometry_bounds(const tess_geometry *geometry) {
+    tess_box box = tess_box_empty();
+    for (size_t corner = 0; corner < (size_t)geometry->triangle_count * 3; corner++) {
+        if (tess_corner_vertex(geometry, corner) < geometry->vertex_count) {
+            box = tess_box_include(box, tess_corner_position(geometry, corner));
+        }
+    }
+    return box;
+}
+
+void tess_geometry_outline(const tess_geometry *geometry, tess_box own_bounds, tess_outline *outline) {
+    tess_outliner outliner;
+    tess_outliner_begin(&outliner, own_bounds, outline);
+    for (size_t corner = 0; corner < (size_t)geometry->triangle_count * 3; corner++) {
+        if (tess_corner_vertex(geometry, corner) < geometry->vertex_count) {
+            tess_outliner_add(&outliner, tess_corner_position(geometry, corner));
+        }
+    }
+}
+
+tess_box tess_include_instance(tess_box box, const tess_geometry *geometry, tess_box own_bounds,
+                               const tess_mat4 *transform) {
+    // Most copies of a mesh lie inside the box so far, which the mesh's own box shows without a look at its vertices.
+    return contains_transformed(box, own_bounds, transform) ? box : transformed_bounds(geometry, transform, box);
+}
+
+tess_box tess_finish_bounds(tess_box box) {
+    // Adding zero takes the sign off a zero, which is all that the order could change.
+    const tess_vec3 zero = {0};
+    return box.min.x <= box.max.x ? (tess_box){tess_vec3_add(box.min, zero), tess_vec3_add(box.max, zero)}
+                                  : (tess_box){0};
+}
+
 #define REMEMBERED_MESHES 64
 
 tess_box tess_model_bounds(const tess_model *model) {
-    // Most copies of a mesh lie inside the box so far, which the mesh's own box shows without a look at its vertices.
+    if (model->geometries == NULL) {
+        return model->summary != NULL ? model->summary->bounds : (tess_box){0};
+    }
     struct {
         const tess_geometry *geometry;
         tess_box box;
         bool measured;
     } remembered[REMEMBERED_MESHES] = {0};
-    const tess_mat4 identity = tess_mat4_identity();
     tess_box box = tess_box_empty();
     for (uint32_t index = 0; index < model->instance_count; index++) {
         const tess_model_instance *instance = &model->instances[index];
@@ -44,20 +78,51 @@ tess_box tess_model_bounds(const tess_model *model) {
             remembered[place].geometry = geometry;
             remembered[place].measured = false;
         } else if (!remembered[place].measured) {
-            remembered[place].box = transformed_bounds(geometry, &identity, tess_box_empty());
+            remembered[place].box = tess_geometry_bounds(geometry);
             remembered[place].measured = true;
         }
-        if (!remembered[place].measured || !contains_transformed(box, remembered[place].box, &instance->transform)) {
-            box = transformed_bounds(geometry, &instance->transform, box);
-        }
+        box = remembered[place].measured
+                  ? tess_include_instance(box, geometry, remembered[place].box, &instance->transform)
+                  : transformed_bounds(geometry, &instance->transform, box);
     }
-    return box.min.x <= box.max.x ? box : (tess_box){0};
+    return tess_finish_bounds(box);
 }
 
 uint64_t tess_model_triangle_count(const tess_model *model) {
+    if (model->geometries == NULL) {
+        return model->summary != NULL ? model->summary->triangle_count : 0;
+    }
     uint64_t count = 0;
     for (uint32_t index = 0; index < model->instance_count; index++) {
         count += model->geometries[model->instances[index].mesh].triangle_count;
     }
     return count;
+}
+
+static void outline_instances(const tess_model *model, tess_model_summary *summary) {
+    tess_outliner outliner;
+    tess_outliner_begin(&outliner, summary->bounds, &summary->outline);
+    tess_outline own;
+    for (uint32_t index = 0; index < model->instance_count; index++) {
+        const tess_model_instance *instance = &model->instances[index];
+        if (index == 0 || instance->mesh != instance[-1].mesh) {
+            const tess_geometry *geometry = &model->geometries[instance->mesh];
+            tess_geometry_outline(geometry, tess_geometry_bounds(geometry), &own);
+        }
+        for (uint32_t point = 0; point < own.count; point++) {
+            tess_outliner_add(&outliner, tess_mat4_transform_point(instance->transform, own.points[point]));
+        }
+    }
+}
+
+void tess_model_summarise(const tess_model *model, tess_model_summary *summary) {
+    if (model->geometries == NULL) {
+        *summary = model->summary != NULL ? *model->summary : (tess_model_summary){0};
+        return;
+    }
+    *summary =
+        (tess_model_summary){.triangle_count = tess_model_triangle_count(model), .bounds = tess_model_bounds(model)};
+    if (summary->triangle_count <= TESS_MOST_OUTLINED_TRIANGLES) {
+        outline_instances(model, summary);
+    }
 }

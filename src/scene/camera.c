@@ -4,14 +4,11 @@
 #include "base/maths.h"
 #include "base/memory.h"
 #include "base/range_check.h"
-#include "geometry/source.h"
-
-#include <tessera/model.h>
+#include "geometry/model.h"
 
 #define DEFAULT_FOV_DEGREES 45.0f
 #define DEFAULT_NEAR_FRACTION 1e-4f
 #define FRAMING_MARGIN 1.12f
-#define MOST_TRIANGLES_TO_FRAME 20000000u
 #define POLE_CLEARANCE 0.01f
 
 static bool is_zero(tess_vec3 vector) {
@@ -78,19 +75,14 @@ tess_camera tess_camera_frame(tess_camera camera, tess_box bounds, float aspect)
 }
 
 tess_camera tess_model_frame(tess_camera camera, const tess_model *model, float aspect) {
-    const tess_box bounds = tess_model_bounds(model);
-    if (tess_model_triangle_count(model) > MOST_TRIANGLES_TO_FRAME) {
-        return tess_camera_frame(camera, bounds, aspect);
+    tess_model_summary summary;
+    tess_model_summarise(model, &summary);
+    if (summary.outline.count == 0) {
+        return tess_camera_frame(camera, summary.bounds, aspect);
     }
-    framing state = begin_framing(camera, bounds, aspect);
-    for (const tess_model_instance *copy = model->instances; copy < model->instances + model->instance_count; copy++) {
-        const tess_geometry *geometry = &model->geometries[copy->mesh];
-        for (size_t corner = 0; corner < (size_t)geometry->triangle_count * 3; corner++) {
-            if (tess_corner_vertex(geometry, corner) < geometry->vertex_count) {
-                keep_in_view(&state,
-                             tess_mat4_transform_point(copy->transform, tess_corner_position(geometry, corner)));
-            }
-        }
+    framing state = begin_framing(camera, summary.bounds, aspect);
+    for (uint32_t point = 0; point < summary.outline.count; point++) {
+        keep_in_view(&state, summary.outline.points[point]);
     }
     return end_framing(state);
 }
