@@ -22,7 +22,7 @@ typedef struct tess_archive_info {
 typedef void (*tess_archive_callback)(void *user, tess_archive *archive, const tess_error *error);
 
 /// Reads and checks everything but the pages. It takes the reader over, and closes it on failure too. `callback` runs
-/// exactly once, on the thread that finishes the last read, possibly before this returns. `allocator` may be NULL.
+/// exactly once, on this thread or on one that finishes a read, possibly before this returns. `allocator` may be NULL.
 TESS_API void tess_archive_request(const tess_reader *reader, const tess_allocator *allocator,
                                    tess_archive_callback callback, void *user);
 

@@ -10,6 +10,7 @@ typedef struct tess_bake_options {
 
     /// Positions are rounded to at most 2^-bits of their mesh's longest side, with `bits` from 4 to 24, unless the
     /// geometry has a `position_step` of its own. Default: as tess_hierarchy_build, which is 16 bits or more.
+    /// No step is finer than 2^-24 of the mesh's largest coordinate.
     uint32_t position_bits;
 
     tess_texel_format texel_format; ///< In which images are stored, with their mips.

@@ -19,10 +19,11 @@ typedef struct tess_reader {
     uint64_t size;    ///< No read reaches past it.
 
     /// Performs or starts a read: it may block, or return at once and finish later. Pages are asked for on a scene's
-    /// own threads, several at a time, and never on the frame's.
+    /// own threads, several at a time, and never on the frame's. tess_archive_request may ask from within a `finish`.
     void (*read)(void *user, tess_read *read);
 
-    /// Called once, when every read has finished and no more will come. May be NULL.
+    /// Called once, when every read has finished and no more will come. May be NULL. If tess_archive_request fails,
+    /// this may be called from within the last `finish`.
     void (*close)(void *user);
     void *user;
 } tess_reader;

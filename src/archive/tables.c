@@ -1,0 +1,335 @@
+// Each record's fields are listed once, in a function that either writes or reads them.
+#include "archive/tables.h"
+
+#include "base/memory.h"
+
+#include <math.h>
+
+#define NO_NAME UINT32_MAX
+
+typedef struct transfer {
+    tess_writer *writer; // Or else:
+    tess_cursor *cursor;
+    tess_scratch *storage;
+
+    const char *field; // The first that is at fault,
+    const char *fault; // and how.
+    bool lacks_memory;
+} transfer;
+
+static void require(transfer *io, bool holds, const char *field, const char *fault) {
+    if (!holds && io->field == NULL) {
+        io->field = field;
+        io->fault = fault;
+    }
+}
+
+static uint32_t number(transfer *io, uint32_t value, size_t size) {
+    if (io->writer == NULL) {
+        return tess_get(io->cursor, size);
+    }
+    tess_put(io->writer, value, size);
+    return value;
+}
+
+static uint32_t choice(transfer *io, const char *field, uint32_t value, uint32_t last) {
+    const uint32_t chosen = number(io, value, 1);
+    require(io, chosen <= last, field, "names no choice");
+    return chosen;
+}
+
+static void flag(transfer *io, const char *field, bool *value) {
+    *value = choice(io, field, *value, 1) != 0;
+}
+
+static void floats(transfer *io, const char *field, void *values, size_t count) {
+    for (char *place = values; count > 0; count--, place += sizeof(float)) {
+        uint32_t bits;
+        memcpy(&bits, place, sizeof bits);
+        bits = number(io, bits, sizeof bits);
+        memcpy(place, &bits, sizeof bits);
+        require(io, isfinite(tess_bits_float(bits)), field, "is not finite");
+    }
+}
+
+#define FLOATS(io, record, field) floats((io), #field, &(record)->field, sizeof((record)->field) / (sizeof(float)))
+
+// Zeroed room for items that take at least `stored_size` each in the chunk, and one more.
+static void *take_items(transfer *io, uint32_t count, size_t stored_size, size_t size) {
+    if (!tess_cursor_holds(io->cursor, count, stored_size)) {
+        return NULL;
+    }
+    void *items = tess_scratch_take(io->storage, (size_t)count + 1, size);
+    io->lacks_memory = io->lacks_memory || items == NULL;
+    return items;
+}
+
+static void name(transfer *io, const char **text) {
+    const uint32_t length = number(io, *text != NULL ? (uint32_t)strlen(*text) : NO_NAME, 4);
+    if (length == NO_NAME) {
+        return;
+    }
+    if (io->writer != NULL) {
+        tess_put_bytes(io->writer, *text, length);
+        return;
+    }
+    char *copy = take_items(io, length, 1, 1);
+    if (copy != NULL) {
+        memcpy(copy, tess_get_bytes(io->cursor, length), length);
+        require(io, strlen(copy) == length, "name", "holds a zero byte");
+    }
+    *text = copy;
+}
+
+static void transfer_mesh(transfer *io, void *record) {
+    tess_model_mesh *mesh = record;
+    name(io, &mesh->name);
+    mesh->material_count = number(io, mesh->material_count, 4);
+    if (io->writer != NULL) {
+        require(io, mesh->materials != NULL || mesh->material_count == 0, "materials", "is NULL");
+        for (uint32_t slot = 0; mesh->materials != NULL && slot < mesh->material_count; slot++) {
+            number(io, mesh->materials[slot], 4);
+        }
+    } else if (mesh->material_count > 0) {
+        uint32_t *materials = take_items(io, mesh->material_count, 4, sizeof *materials);
+        for (uint32_t slot = 0; materials != NULL && slot < mesh->material_count; slot++) {
+            materials[slot] = number(io, 0, 4);
+        }
+        mesh->materials = materials;
+    }
+}
+
+static void transfer_instance(transfer *io, void *record) {
+    tess_model_instance *instance = record;
+    instance->mesh = number(io, instance->mesh, 4);
+    instance->material = number(io, instance->material, 4);
+    FLOATS(io, instance, transform);
+}
+
+static void transfer_map(transfer *io, tess_map_desc *map) {
+    map->uv_set = choice(io, "map's uv_set", map->uv_set, TESS_UV_SETS - 1);
+    map->wrap_u = choice(io, "map's wrap_u", map->wrap_u, TESS_WRAP_MIRROR);
+    map->wrap_v = choice(io, "map's wrap_v", map->wrap_v, TESS_WRAP_MIRROR);
+    flag(io, "map's nearest", &map->nearest);
+    floats(io, "map's scale", map->scale, 2);
+    floats(io, "map's rotation", &map->rotation, 1);
+    floats(io, "map's offset", map->offset, 2);
+}
+
+// A version 1 file has this many, however many later releases know.
+#define STORED_MAPS 13u
+_Static_assert(TESS_MAP_COUNT == STORED_MAPS, "a new map needs a chunk of its own, and TESS_NO_INDEX without it");
+
+static void transfer_material(transfer *io, void *record) {
+    tess_model_material *material = record;
+    tess_material_desc *desc = &material->desc;
+    name(io, &material->name);
+    desc->alpha_mode = choice(io, "alpha_mode", desc->alpha_mode, TESS_ALPHA_BLEND);
+    flag(io, "two_sided", &desc->two_sided);
+    flag(io, "unlit", &desc->unlit);
+    flag(io, "night_only", &desc->night_only);
+    FLOATS(io, desc, base_colour);
+    FLOATS(io, desc, opacity);
+    FLOATS(io, desc, metalness);
+    FLOATS(io, desc, roughness);
+    FLOATS(io, desc, emission);
+    FLOATS(io, desc, alpha_cutoff);
+    FLOATS(io, desc, normal_scale);
+    FLOATS(io, desc, occlusion_strength);
+    FLOATS(io, desc, ior);
+    FLOATS(io, desc, specular);
+    FLOATS(io, desc, specular_colour);
+    FLOATS(io, desc, transmission);
+    FLOATS(io, desc, thickness);
+    FLOATS(io, desc, sheen_colour);
+    FLOATS(io, desc, sheen_roughness);
+    FLOATS(io, desc, clearcoat);
+    FLOATS(io, desc, clearcoat_roughness);
+    FLOATS(io, desc, clearcoat_normal_scale);
+    FLOATS(io, desc, grain);
+    FLOATS(io, desc, relief);
+    FLOATS(io, desc, grain_size);
+    for (size_t map = 0; map < STORED_MAPS; map++) {
+        material->images[map] = number(io, material->images[map], 4);
+        transfer_map(io, &desc->maps[map]);
+    }
+}
+
+static void transfer_light(transfer *io, void *record) {
+    tess_light_desc *light = record;
+    light->kind = choice(io, "kind", light->kind, TESS_LIGHT_DIRECTIONAL);
+    flag(io, "night_only", &light->night_only);
+    FLOATS(io, light, position);
+    FLOATS(io, light, direction);
+    FLOATS(io, light, intensity);
+    FLOATS(io, light, range);
+    FLOATS(io, light, inner_angle);
+    FLOATS(io, light, outer_angle);
+}
+
+static void transfer_camera(transfer *io, void *record) {
+    tess_camera *camera = record;
+    FLOATS(io, camera, eye);
+    FLOATS(io, camera, target);
+    FLOATS(io, camera, up);
+    FLOATS(io, camera, fov_degrees);
+    FLOATS(io, camera, ortho_height);
+    FLOATS(io, camera, near_plane);
+}
+
+typedef union any_record {
+    tess_model_mesh mesh;
+    tess_model_instance instance;
+    tess_model_material material;
+    tess_light_desc light;
+    tess_camera camera;
+} any_record;
+
+typedef struct table_kind {
+    uint32_t chunk;
+    const char *record_name;
+    void (*transfer_record)(transfer *io, void *record);
+    size_t least_stored_size;
+    size_t record_size;
+    size_t count_offset, records_offset; // In a tess_model.
+} table_kind;
+
+#define ARRAY(type, count, records) sizeof(type), offsetof(tess_model, count), offsetof(tess_model, records)
+
+static const table_kind kinds[TESS_TABLE_COUNT] = {
+    {TESS_CHUNK_MESHES, "mesh", transfer_mesh, 8, ARRAY(tess_model_mesh, mesh_count, meshes)},
+    {TESS_CHUNK_INSTANCES, "instance", transfer_instance, 72, ARRAY(tess_model_instance, instance_count, instances)},
+    {TESS_CHUNK_MATERIALS, "material", transfer_material, 488, ARRAY(tess_model_material, material_count, materials)},
+    {TESS_CHUNK_LIGHTS, "light", transfer_light, 50, ARRAY(tess_light_desc, light_count, lights)},
+    {TESS_CHUNK_CAMERAS, "camera", transfer_camera, 48, ARRAY(tess_camera, camera_count, cameras)},
+};
+
+uint32_t tess_table_chunk(uint32_t table) {
+    return kinds[table].chunk;
+}
+
+static tess_status transfer_record(const table_kind *kind, transfer *io, uint32_t index, void *record,
+                                   tess_error *error) {
+    kind->transfer_record(io, record);
+    if (io->lacks_memory) {
+        return TESS_OUT_OF_MEMORY(error, "a model's tables");
+    }
+    if (io->field != NULL) {
+        return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "the model's %s %u: its %s %s", kind->record_name, index,
+                         io->field, io->fault);
+    }
+    return TESS_OK;
+}
+
+tess_status tess_table_write(uint32_t table, const tess_model *model, tess_writer *writer, tess_error *error) {
+    const table_kind *kind = &kinds[table];
+    uint32_t count;
+    const char *records;
+    memcpy(&count, (const char *)model + kind->count_offset, sizeof count);
+    memcpy(&records, (const char *)model + kind->records_offset, sizeof records);
+    if (count > 0 && records == NULL) {
+        return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "the model's %s_count is %u, but that array is NULL",
+                         kind->record_name, count);
+    }
+    transfer io = {.writer = writer};
+    tess_put(writer, count, 4);
+    for (uint32_t index = 0; index < count; index++) {
+        any_record record;
+        memcpy(&record, records + index * kind->record_size, kind->record_size);
+        TESS_TRY(transfer_record(kind, &io, index, &record, error));
+    }
+    return writer->failed ? TESS_OUT_OF_MEMORY(error, "a model's tables") : TESS_OK;
+}
+
+tess_status tess_table_read(uint32_t table, tess_cursor *cursor, tess_scratch *storage, tess_model *model,
+                            tess_error *error) {
+    const table_kind *kind = &kinds[table];
+    transfer io = {.cursor = cursor, .storage = storage};
+    const uint32_t count = tess_get(cursor, 4);
+    char *records = take_items(&io, count, kind->least_stored_size, kind->record_size);
+    if (records == NULL) {
+        return io.lacks_memory ? TESS_OUT_OF_MEMORY(error, "a model's tables")
+                               : TESS_FAIL(error, TESS_ERROR_MALFORMED, "it is too short for %u records", count);
+    }
+    for (uint32_t index = 0; index < count && !cursor->failed; index++) {
+        TESS_TRY(transfer_record(kind, &io, index, records + index * kind->record_size, error));
+    }
+    memcpy((char *)model + kind->count_offset, &count, sizeof count);
+    memcpy((char *)model + kind->records_offset, &records, sizeof records);
+    return TESS_OK;
+}
+
+static tess_status check_index(const char *owner, uint32_t owner_index, const char *target, uint32_t index,
+                               uint32_t count, tess_error *error) {
+    if (index < count) {
+        return TESS_OK;
+    }
+    return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "the model's %s %u names %s %u, but it has %u", owner,
+                     owner_index, target, index, count);
+}
+
+static tess_status check_optional_indices(const char *owner, uint32_t owner_index, const char *target,
+                                          const uint32_t *indices, uint32_t length, uint32_t count, tess_error *error) {
+    for (uint32_t place = 0; place < length; place++) {
+        if (indices[place] != TESS_NO_INDEX) {
+            TESS_TRY(check_index(owner, owner_index, target, indices[place], count, error));
+        }
+    }
+    return TESS_OK;
+}
+
+tess_status tess_check_references(const tess_model *model, tess_error *error) {
+    for (uint32_t index = 0; index < model->mesh_count; index++) {
+        const tess_model_mesh *mesh = &model->meshes[index];
+        TESS_TRY(check_optional_indices("mesh", index, "material", mesh->materials, mesh->material_count,
+                                        model->material_count, error));
+    }
+    for (uint32_t index = 0; index < model->instance_count; index++) {
+        const tess_model_instance *instance = &model->instances[index];
+        TESS_TRY(check_index("instance", index, "mesh", instance->mesh, model->mesh_count, error));
+        TESS_TRY(check_optional_indices("instance", index, "material", &instance->material, 1, model->material_count,
+                                        error));
+    }
+    for (uint32_t index = 0; index < model->material_count; index++) {
+        TESS_TRY(check_optional_indices("material", index, "image", model->materials[index].images, TESS_MAP_COUNT,
+                                        model->image_count, error));
+    }
+    return TESS_OK;
+}
+
+tess_status tess_check_material_slots(const tess_model_mesh *mesh, uint32_t slots, tess_error *error) {
+    if (mesh->material_count > 0 && mesh->material_count < slots) {
+        return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "its geometry has %u material slots, but it lists %u",
+                         slots, mesh->material_count);
+    }
+    return TESS_OK;
+}
+
+void tess_summary_write(const tess_model_summary *summary, const double origin[3], tess_writer *writer) {
+    for (size_t axis = 0; axis < 3; axis++) {
+        uint64_t bits;
+        memcpy(&bits, &origin[axis], sizeof bits);
+        tess_put(writer, bits, sizeof bits);
+    }
+    tess_put(writer, summary->triangle_count, 8);
+    tess_put_floats(writer, &summary->bounds, 6);
+    tess_put(writer, summary->outline.count, 4);
+    tess_put_floats(writer, summary->outline.points, (size_t)summary->outline.count * 3);
+}
+
+tess_status tess_summary_read(tess_cursor *cursor, tess_model_summary *summary, double origin[3], tess_error *error) {
+    bool is_valid = true;
+    for (size_t axis = 0; axis < 3; axis++) {
+        const uint64_t bits = tess_get_u64(cursor);
+        memcpy(&origin[axis], &bits, sizeof bits);
+        is_valid = is_valid && isfinite(origin[axis]);
+    }
+    summary->triangle_count = tess_get_u64(cursor);
+    is_valid = tess_get_floats(cursor, &summary->bounds, 6) && is_valid;
+    summary->outline.count = tess_get(cursor, 4);
+    if (!is_valid || summary->outline.count > TESS_OUTLINE_POINTS ||
+        !tess_get_floats(cursor, summary->outline.points, (size_t)summary->outline.count * 3)) {
+        return TESS_FAIL(error, TESS_ERROR_MALFORMED, "a number is not finite, or the outline has too many points");
+    }
+    return TESS_OK;
+}
