@@ -7,14 +7,19 @@
 #define GRID_COPY_SIZE 2.0f
 #define GRID_FOV 55.0f
 
-tess_mat4 *layout_grid(const input *loaded, uint32_t side) {
-    const uint64_t instances = (uint64_t)side * side * loaded->model->instance_count;
-    if (instances >= UINT32_MAX) {
-        report_error("--grid %u makes %s instances, which is more than a scene can hold", side,
-                     grouped(instances).text);
-        return NULL;
+bool layout_check_grid(const settings *asked, const input *loaded) {
+    const uint32_t side = asked->grid;
+    if (side > 0 && input_life(loaded) != NULL) {
+        return FAIL("--grid cannot copy %s, because it moves", asked->input);
     }
-    const tess_vec3 extent = vec3_towards(loaded->bounds.min, loaded->bounds.max);
+    const uint64_t instances = (uint64_t)side * side * loaded->model->instance_count;
+    return instances < UINT32_MAX ||
+           FAIL("--grid %u makes %s instances, which is more than a scene can hold", side, grouped(instances).text);
+}
+
+tess_mat4 *layout_grid(const input *loaded, uint32_t side) {
+    const tess_box bounds = tess_model_bounds(loaded->model);
+    const tess_vec3 extent = vec3_towards(bounds.min, bounds.max);
     const float scale = GRID_COPY_SIZE / fmaxf(extent.x, fmaxf(extent.y, extent.z));
     if (!isnormal(scale)) {
         report_error("--grid cannot scale this model, because it has no size");
@@ -24,7 +29,7 @@ tess_mat4 *layout_grid(const input *loaded, uint32_t side) {
     if (placements == NULL) {
         return NULL;
     }
-    const tess_vec3 centre = vec3_mix(loaded->bounds.min, loaded->bounds.max, 0.5f);
+    const tess_vec3 centre = vec3_mix(bounds.min, bounds.max, 0.5f);
     const tess_mat4 centred = tess_mat4_multiply(tess_mat4_scaling((tess_vec3){scale, scale, scale}),
                                                  tess_mat4_translation(vec3_times(centre, -1.0f)));
     const double middle = (side - 1) / 2.0;

@@ -4,6 +4,8 @@
 
 #include "input.h"
 
+bool layout_check_grid(const settings *asked, const input *loaded);
+
 // The side * side placements of --grid, row by row from -X, -Z. To be released with free; NULL after a report.
 tess_mat4 *layout_grid(const input *loaded, uint32_t side);
 

@@ -25,14 +25,15 @@ typedef struct command {
 static const command commands[] = {
     {"render", "INPUT -o OUT.png", COMMAND_RENDER, command_render, "Draws a picture, headless."},
     {"info", "INPUT", COMMAND_INFO, command_info, "Describes a model and its hierarchy. Needs no GPU."},
+    {"bake", "INPUT -o OUT.tess", COMMAND_BAKE, command_bake, "Stores a model, ready to be paged in. Needs no GPU."},
     {"verify", "INPUT", COMMAND_VERIFY, command_verify,
      "Orbits the scene and checks every cull against the triangles."},
-    {"bench", "INPUT", COMMAND_BENCH, command_bench, "Times frames with a gently moving camera."},
+    {"bench", "INPUT", COMMAND_BENCH, command_bench, "Times frames, with a camera that sways or flies."},
     {"adapters", "", COMMAND_ADAPTERS, command_adapters, "Lists the adapters, the default one first."},
 };
 
 // Names that are reserved for features to come.
-static const char *const planned[] = {"bake", "view", "creature"};
+static const char *const planned[] = {"view", "creature"};
 
 static void print_help(FILE *stream) {
     fputs("Usage: tessera COMMAND [OPTIONS]\n\nCommands:\n", stream);
@@ -40,7 +41,7 @@ static void print_help(FILE *stream) {
         const int padding = 25 - (int)strlen(commands[i].name);
         fprintf(stream, "  %s %-*s%s\n", commands[i].name, padding, commands[i].arguments, commands[i].summary);
     }
-    fputs("\nINPUT is a model file or one of these:\n", stream);
+    fputs("\nINPUT is a model file, a .tess file or one of these:\n", stream);
     demo_print_list(stream);
     fputs("\n'tessera COMMAND --help' lists a command's options, and 'tessera --version' prints the version.\n"
           "Exit status: 0 done, 1 failed, 2 wrong usage.\n",

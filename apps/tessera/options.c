@@ -9,15 +9,17 @@
 
 #define DEFAULT_SAMPLES 100
 #define DEFAULT_VIEWS 12
+#define DEFAULT_DURATION 10
 #define SHADOW_SIZE_STEP 8
 
 #define STRING_OF(value) #value
+#define EXPANDED(macro) STRING_OF(macro)
 #define DEFAULT_IS(macro) " (" STRING_OF(macro) ")"
 #define FIELD(parser, member) parser, offsetof(settings, member)
 #define RANGE(from, to) .low = (from), .high = (to)
 #define DRAWING COMMANDS_DRAWING
 #define LOADING COMMANDS_LOADING
-#define REPORTING (COMMAND_INFO | COMMAND_VERIFY | COMMAND_BENCH | COMMAND_ADAPTERS)
+#define REPORTING (COMMAND_INFO | COMMAND_VERIFY | COMMAND_BENCH | COMMAND_ADAPTERS | COMMAND_BAKE)
 
 // clang-format off
 static const choice cull_choices[] = {
@@ -39,11 +41,18 @@ static const choice antialiasing_choices[] = {
 static const choice preset_choices[] = {
     {"studio", TESS_PRESET_STUDIO}, {"noon", TESS_PRESET_NOON}, {"dusk", TESS_PRESET_DUSK},
     {"night", TESS_PRESET_NIGHT}, {"overcast", TESS_PRESET_OVERCAST}, {0}};
+static const choice texel_choices[] = {{"plain", TESS_TEXELS_RGBA8}, {"bc7", TESS_TEXELS_BC7}, {0}};
 static const choice limits_choices[] = {{"adapter", false}, {"baseline", true}, {0}};
 
 static const option options[] = {
     {"-o", "OUT.png", DRAWING, FIELD(parse_text, paths[PRODUCT_PICTURE]),
      .help = "write the picture; for any output, - is standard output"},
+    {"-o", "OUT.tess", COMMAND_BAKE, FIELD(parse_text, archive_path),
+     .help = "the file to write; an earlier one stays until the new one is complete"},
+    {"--precision", "BITS", COMMAND_BAKE, FIELD(parse_whole, position_bits), RANGE(4, 24),
+     .help = "round positions to 2^-BITS of a mesh's longest side (16, or more for short edges)"},
+    {"--textures", "FORMAT", COMMAND_BAKE, FIELD(parse_choice, texel_format), .choices = texel_choices,
+     .help = "bc7 takes a quarter of the room on the device, and loses a little (plain)"},
     {"--depth", "OUT.pfm", DRAWING, FIELD(parse_text, paths[PRODUCT_DEPTH]),
      .help = "write distances along the view axis; 0 where nothing is"},
     {"--ids", "OUT.png", DRAWING, FIELD(parse_text, paths[PRODUCT_IDS]),
@@ -54,6 +63,8 @@ static const option options[] = {
      .help = "print the results as JSON"},
     {"--samples", "N", COMMAND_BENCH, FIELD(parse_whole, samples), RANGE(1, 100000),
      .help = "frames to time" DEFAULT_IS(DEFAULT_SAMPLES)},
+    {"--fps", "N", COMMAND_BENCH, FIELD(parse_real, frames_per_second), RANGE(0.1, 10000),
+     .help = "start at most N frames a second, as a display would (no limit)"},
     {"--views", "N", COMMAND_VERIFY, FIELD(parse_whole, views), RANGE(1, 100000),
      .help = "camera poses to check" DEFAULT_IS(DEFAULT_VIEWS)},
     {"--size", "WxH", DRAWING, FIELD(parse_size, size), RANGE(1, TESS_MAX_VIEW_SIZE),
@@ -62,6 +73,10 @@ static const option options[] = {
      .help = "draw the scene at this fraction of the size, and enlarge it (1)"},
     {"--camera", "N", DRAWING, FIELD(parse_whole, camera), RANGE(0, 1000000),
      .help = "look through one of the file's cameras, counted from 0"},
+    {"--fly", NULL, DRAWING, FIELD(parse_flag, fly),
+     .help = "move the camera through the file's cameras, in order"},
+    {"--duration", "SECONDS", COMMAND_RENDER | COMMAND_VERIFY, FIELD(parse_precise, duration), RANGE(1e-3, 1e6),
+     .help = "how long that flight takes, for --time" DEFAULT_IS(DEFAULT_DURATION)},
     {"--eye", "x,y,z", DRAWING, FIELD(parse_point, eye),
      .help = "the camera's place, in the file's coordinates (frames the model)"},
     {"--target", "x,y,z", DRAWING, FIELD(parse_point, target),
@@ -74,7 +89,7 @@ static const option options[] = {
      .help = "draw nothing nearer in perspective (1/10,000 of the way to the target)"},
     {"--grid", "N", DRAWING, FIELD(parse_whole, grid), RANGE(1, 4000),
      .help = "N x N copies, 2.2 apart, each scaled to a longest side of 2"},
-    {"--two-sided", NULL, DRAWING, FIELD(parse_flag, two_sided),
+    {"--two-sided", NULL, DRAWING | COMMAND_BAKE, FIELD(parse_flag, two_sided),
      .help = "draw the back of every triangle too"},
     {"--lod-error", "PX", DRAWING, FIELD(parse_real, lod_error), RANGE(0, 1e6),
      .help = "largest geometric error on screen; 0 draws every source triangle (1)"},
@@ -119,7 +134,7 @@ static const option options[] = {
     {"--blend-layers", "N", DRAWING, FIELD(parse_whole, blend_layers), RANGE(1, TESS_MAX_BLEND_LAYERS),
      .help = "how many see-through surfaces a pixel shows (4)"},
     {"--time", "SECONDS", DRAWING, FIELD(parse_precise, time), RANGE(0, 1e6),
-     .help = "the moment of a demo that moves (0)"},
+     .help = "the moment of a demo that moves, or of the flight (0)"},
     {"--confine", "DIR", LOADING, FIELD(parse_text, confine),
      .help = "read only those files named by the model that lie within DIR"},
     {"--seed", "N", LOADING, FIELD(parse_whole, seed), RANGE(0, UINT32_MAX),
@@ -128,6 +143,8 @@ static const option options[] = {
      .help = "a demo's population"},
     {"--threads", "N", LOADING, FIELD(parse_whole, threads), RANGE(1, 1024),
      .help = "threads that build the hierarchy (one a core)"},
+    {"--memory", "MIB", DRAWING, FIELD(parse_precise, memory), RANGE(0.001, 1e6),
+     .help = "the budget for geometry on the device (none; for a .tess file, " EXPANDED(DEFAULT_MEMORY_MIB) ")"},
     {"--max-clusters", "N", DRAWING, FIELD(parse_whole, max_clusters), RANGE(1, UINT32_MAX),
      .help = "draw coarser rather than consider more clusters (as many as needed)"},
     {"--limits", "SET", DRAWING, FIELD(parse_choice, baseline_limits), .choices = limits_choices,
@@ -142,7 +159,7 @@ static const struct { const char *alias, *name; } aliases[] = {{"--output", "-o"
 // clang-format on
 
 // Names that are reserved for features to come.
-static const char *const planned[] = {"--pipeline", "--frames", "--fps", "--memory"};
+static const char *const planned[] = {"--pipeline", "--frames"};
 
 static settings default_settings(command_id command) {
     const tess_frame_desc frame = tess_frame_defaults();
@@ -163,6 +180,7 @@ static settings default_settings(command_id command) {
         .exposure = 1.0f,
         .fog = -1.0f,
         .scale = 1.0f,
+        .duration = DEFAULT_DURATION,
         .samples = DEFAULT_SAMPLES,
         .views = DEFAULT_VIEWS,
     };
@@ -174,18 +192,20 @@ static bool names(const char *argument, const char *name) {
     return strlen(name) == length && strncmp(argument, name, length) == 0;
 }
 
-static const option *find_option(const char *argument) {
+// Where commands give one name different meanings, that of `command` wins.
+static const option *find_option(command_id command, const char *argument) {
     for (size_t i = 0; i < COUNT_OF(aliases); i++) {
         if (names(argument, aliases[i].alias)) {
             argument = aliases[i].name;
         }
     }
+    const option *found = NULL;
     for (size_t i = 0; i < COUNT_OF(options); i++) {
-        if (names(argument, options[i].name)) {
-            return &options[i];
+        if (names(argument, options[i].name) && (found == NULL || (options[i].commands & command) != 0)) {
+            found = &options[i];
         }
     }
-    return NULL;
+    return found;
 }
 
 static void refuse_option(command_id command, const char *argument) {
@@ -206,7 +226,7 @@ static void refuse_option(command_id command, const char *argument) {
 
 // Reads the option at `arguments[0]` and returns how many arguments it took, or 0 on failure.
 static size_t read_option(command_id command, const char *command_name, char *const *arguments, settings *out) {
-    const option *found = find_option(arguments[0]);
+    const option *found = find_option(command, arguments[0]);
     if (found == NULL) {
         refuse_option(command, arguments[0]);
         return 0;
@@ -221,7 +241,7 @@ static size_t read_option(command_id command, const char *command_name, char *co
         return found->parse(found, equals != NULL ? equals + 1 : NULL, field) ? 1 : 0;
     }
     // A value may start with a minus sign, but one that names an option means that the value was left out.
-    if (arguments[1] == NULL || find_option(arguments[1]) != NULL) {
+    if (arguments[1] == NULL || find_option(command, arguments[1]) != NULL) {
         report_error("%s needs a value: %s %s", found->name, found->name, found->placeholder);
         return 0;
     }
@@ -264,6 +284,24 @@ static bool check_camera(const settings *asked) {
     return true;
 }
 
+static bool check_flight(command_id command, const settings *asked) {
+    if (!asked->fly) {
+        if (asked->duration != DEFAULT_DURATION) {
+            report_warning("--duration has no effect without --fly");
+        }
+        return true;
+    }
+    if (asked->grid > 0) {
+        return FAIL("--fly cannot be combined with --grid, which moves the model away from its cameras");
+    }
+    if (asked->camera != NOT_GIVEN) {
+        return FAIL("--fly cannot be combined with --camera, since it goes through all the cameras");
+    }
+    return command == COMMAND_BENCH || asked->time <= asked->duration ||
+           FAIL("--time %g is past the end of the flight, which takes %g s; --duration changes that", asked->time,
+                asked->duration);
+}
+
 static bool check_light(const settings *asked) {
     if (asked->probe_degrees != 0.0f && asked->probe_path == NULL) {
         report_warning("--env-rotation has no effect without --env");
@@ -299,8 +337,11 @@ bool options_parse(command_id command, const char *command_name, char *const *ar
     if (out->ambient_occlusion == NOT_GIVEN) {
         out->ambient_occlusion = out->shadows;
     }
-    if (!check_input(command_name, out) || !check_camera(out) || !check_light(out)) {
+    if (!check_input(command_name, out) || !check_camera(out) || !check_flight(command, out) || !check_light(out)) {
         return false;
+    }
+    if (command == COMMAND_BAKE && out->archive_path == NULL) {
+        return FAIL("bake needs to know where the file goes: add -o OUT.tess");
     }
     return command != COMMAND_RENDER || out->paths[PRODUCT_PICTURE] != NULL ||
            FAIL("render needs to know where the picture goes: add -o OUT.png");

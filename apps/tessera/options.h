@@ -9,12 +9,16 @@ typedef enum command_id {
     COMMAND_INFO = 2,
     COMMAND_VERIFY = 4,
     COMMAND_BENCH = 8,
-    COMMAND_ADAPTERS = 16
+    COMMAND_ADAPTERS = 16,
+    COMMAND_BAKE = 32
 } command_id;
 
 // The commands that draw, and those that take an INPUT.
 #define COMMANDS_DRAWING (COMMAND_RENDER | COMMAND_VERIFY | COMMAND_BENCH)
-#define COMMANDS_LOADING (COMMANDS_DRAWING | COMMAND_INFO)
+#define COMMANDS_LOADING (COMMANDS_DRAWING | COMMAND_INFO | COMMAND_BAKE)
+
+// The budget for the geometry of a paged scene, unless --memory gives one.
+#define DEFAULT_MEMORY_MIB 1024
 
 // The files that can be made from a frame, in the order in which they are.
 typedef enum product {
@@ -40,7 +44,11 @@ typedef struct settings {
     uint32_t threads;
     uint32_t grid;
     bool two_sided;
+    double memory; // In MiB.
+
     double time;
+    bool fly;
+    double duration; // Of the flight.
 
     picture_size size;
     uint32_t camera; // Or NOT_GIVEN.
@@ -72,7 +80,12 @@ typedef struct settings {
 
     const char *paths[PRODUCT_COUNT];
     uint32_t samples;
+    float frames_per_second;
     uint32_t views;
+
+    // What bake writes, and how; as in tess_bake_options.
+    const char *archive_path;
+    uint32_t position_bits, texel_format;
 } settings;
 
 // Reads the arguments that follow the command's name. `out` points into them. False means wrong usage.

@@ -151,6 +151,14 @@ bool output_file_check(const char *path) {
     return opened;
 }
 
+bool output_file_check_ordinary(const char *path) {
+    if (!output_file_check(path)) {
+        return false;
+    }
+    return !is_written_in_place(path) ||
+           FAIL("cannot write '%s': this output must be an ordinary file, not a pipe or a device", path);
+}
+
 // Finds a file's identity: its own if it exists, and otherwise its folder's, with its name in `name`.
 static bool identify(const char *path, struct stat *status, char *name) {
     name[0] = '\0';

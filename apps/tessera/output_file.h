@@ -17,6 +17,9 @@ typedef struct output_file {
 // Tries the path without changing what is there.
 bool output_file_check(const char *path);
 
+// The same for a file that cannot be written in place.
+bool output_file_check_ordinary(const char *path);
+
 // Whether writing to one path would replace or garble the other. Neither need exist.
 bool output_file_same(const char *a, const char *b);
 

@@ -1,5 +1,6 @@
 #include "products.h"
 
+#include "drawing.h"
 #include "images.h"
 #include "json.h"
 #include "output_file.h"
@@ -42,17 +43,26 @@ static bool check_extension(const product_kind *kind, const char *path) {
     return true;
 }
 
+static bool spares_inputs(const settings *asked, const product_kind *kind, const char *path) {
+    if (output_file_same(path, asked->input)) {
+        return FAIL("%s '%s' would overwrite the input", kind->option, path);
+    }
+    return asked->probe_path == NULL || !output_file_same(path, asked->probe_path) ||
+           FAIL("%s '%s' would overwrite the image of --env", kind->option, path);
+}
+
 bool products_check_names(const settings *asked) {
+    if (asked->archive_path != NULL) {
+        const product_kind archive = {.option = "-o", .extension = ".tess"};
+        return spares_inputs(asked, &archive, asked->archive_path) && check_extension(&archive, asked->archive_path);
+    }
     for (size_t i = 0; i < PRODUCT_COUNT; i++) {
         const char *path = asked->paths[i];
         if (path == NULL) {
             continue;
         }
-        if (output_file_same(path, asked->input)) {
-            return FAIL("%s '%s' would overwrite the input", kinds[i].option, path);
-        }
-        if (asked->probe_path != NULL && output_file_same(path, asked->probe_path)) {
-            return FAIL("%s '%s' would overwrite the image of --env", kinds[i].option, path);
+        if (!spares_inputs(asked, &kinds[i], path)) {
+            return false;
         }
         for (size_t j = 0; j < i; j++) {
             if (asked->paths[j] != NULL && output_file_same(path, asked->paths[j])) {
@@ -72,14 +82,14 @@ bool products_check_writable(const settings *asked) {
             return false;
         }
     }
-    return true;
+    return asked->archive_path == NULL || output_file_check_ordinary(asked->archive_path);
 }
 
 static bool write_product(stage *shown, const product_kind *kind, FILE *stream) {
     if (kind->encode == NULL) {
         return json_write(stream, statistics_frame(shown));
     }
-    if (kind->output != TESS_OUTPUT_COLOUR && !stage_make_exact(shown)) {
+    if (kind->output != TESS_OUTPUT_COLOUR && !draw_exact(shown)) {
         return false;
     }
     const picture_size size = shown->asked->size;

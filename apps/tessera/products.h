@@ -1,4 +1,4 @@
-// The files that a frame leaves: its picture, depth, ids and statistics.
+// The files that a frame leaves: its picture, depth, ids and statistics. The checks cover bake's file too.
 #ifndef TOOL_PRODUCTS_H
 #define TOOL_PRODUCTS_H
 

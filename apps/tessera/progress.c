@@ -17,6 +17,15 @@ double clock_seconds(void) {
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
+void clock_wait_until(double moment) {
+    double left = moment - clock_seconds();
+    while (left > 0.0) {
+        const struct timespec span = {.tv_sec = (time_t)left, .tv_nsec = (long)((left - floor(left)) * 1e9)};
+        nanosleep(&span, NULL);
+        left = moment - clock_seconds();
+    }
+}
+
 progress_bar progress_begin(const char *label) {
     return (progress_bar){
         .label = label, .next_draw = clock_seconds() + QUIET_SECONDS, .terminal = isatty(STDERR_FILENO) == 1};

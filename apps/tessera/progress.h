@@ -7,6 +7,9 @@
 // Since some fixed moment.
 double clock_seconds(void);
 
+// Returns once clock_seconds has reached `moment`.
+void clock_wait_until(double moment);
+
 typedef struct progress_bar {
     const char *label;
     double next_draw;

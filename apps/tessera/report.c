@@ -57,5 +57,17 @@ grouped_number grouped(uint64_t value) {
 }
 
 double mebibytes(uint64_t bytes) {
-    return (double)bytes / (1024.0 * 1024.0);
+    return (double)bytes / MEBIBYTE;
+}
+
+grouped_number sized(uint64_t bytes) {
+    grouped_number size;
+    if (bytes < 1024) {
+        snprintf(size.text, sizeof size.text, "%" PRIu64 " bytes", bytes);
+    } else if (mebibytes(bytes) < 1.0) {
+        snprintf(size.text, sizeof size.text, "%.1f KiB", (double)bytes / 1024.0);
+    } else {
+        snprintf(size.text, sizeof size.text, "%.1f MiB", mebibytes(bytes));
+    }
+    return size;
 }

@@ -34,6 +34,11 @@ typedef struct grouped_number {
 
 grouped_number grouped(uint64_t value);
 
+#define MEBIBYTE (1024.0 * 1024.0)
+
 double mebibytes(uint64_t bytes);
+
+// A size in the unit that suits it, such as "9.4 MiB".
+grouped_number sized(uint64_t bytes);
 
 #endif

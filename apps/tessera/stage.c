@@ -1,16 +1,10 @@
 #include "stage.h"
 
 #include "layout.h"
-#include "progress.h"
 #include "report.h"
-#include "surroundings.h"
+#include "upload.h"
 
-#include <stdlib.h>
 #include <string.h>
-
-// Far more than either should take: they only keep a fault from becoming a hang.
-#define MOST_SETTLING_FRAMES 256
-#define MOST_ENLARGEMENTS 16
 
 static bool open_device(stage *shown) {
     const tess_renderer_desc desc = {.adapter_name = shown->asked->adapter,
@@ -26,52 +20,11 @@ static bool open_device(stage *shown) {
     return true;
 }
 
-static bool make_view(stage *shown) {
+bool stage_make_view(stage *shown) {
     tess_view_destroy(shown->view);
     shown->view = NULL;
     tess_error error;
     return succeeded(tess_view_create(shown->renderer, &shown->view_desc, &shown->view, &error), &error);
-}
-
-// A copy of the model's materials, as the options change them. To be released with free; NULL after a report.
-static tess_model_material *adjust_materials(const settings *asked, const tess_model *model) {
-    tess_model_material *materials = allocate(model->material_count, sizeof *materials);
-    for (uint32_t i = 0; materials != NULL && i < model->material_count; i++) {
-        materials[i] = model->materials[i];
-        materials[i].desc.two_sided |= asked->two_sided;
-    }
-    return materials;
-}
-
-static bool upload(stage *shown, const tess_model_desc *desc, const surroundings *around) {
-    tess_scene_desc capacities = shown->life != NULL ? shown->life->capacities : (tess_scene_desc){0};
-    tess_scene_make_room(&capacities, desc);
-    const tess_vec3 sun = around->environment.sun_irradiance;
-    shown->has_sun = sun.x + sun.y + sun.z > 0.0f;
-    tess_error error;
-    return succeeded(tess_scene_create(shown->renderer, &capacities, &shown->scene, &error), &error) &&
-           succeeded(tess_scene_add_model(shown->scene, desc, &error), &error) &&
-           succeeded(tess_scene_set_environment(shown->scene, &around->environment, &error), &error) &&
-           (around->probe == NULL || succeeded(tess_scene_set_probe(shown->scene, around->probe, &error), &error));
-}
-
-static bool make_scene(stage *shown, input *loaded, const surroundings *around) {
-    const uint32_t side = shown->asked->grid;
-    tess_mat4 *placements = side > 0 ? layout_grid(loaded, side) : NULL;
-    tess_model_material *materials = adjust_materials(shown->asked, loaded->model);
-    bool made = (side == 0 || placements != NULL) && materials != NULL && input_build(shown->asked, loaded);
-    if (made) {
-        tess_model model = *loaded->model;
-        model.materials = materials;
-        const tess_model_desc desc = {.model = &model,
-                                      .hierarchies = loaded->hierarchies,
-                                      .placements = placements,
-                                      .placement_count = side * side};
-        made = upload(shown, &desc, around);
-    }
-    free(materials);
-    free(placements);
-    return made;
 }
 
 // What the options leave out is the demo's own, unless a grid has shrunk the demo.
@@ -86,7 +39,8 @@ static tess_shadow_options choose_shadows(const settings *asked, const demo_scen
                                  .taps = given->taps != 0 ? given->taps : own.taps};
 }
 
-static bool make_frame(stage *shown, const input *loaded) {
+static bool make_frame(stage *shown) {
+    const input *loaded = &shown->loaded;
     const settings *asked = shown->asked;
     memcpy(shown->origin, layout_origin(asked, loaded), sizeof shown->origin);
     shown->frame = tess_frame_defaults();
@@ -107,10 +61,33 @@ static bool make_frame(stage *shown, const input *loaded) {
     return layout_camera(asked, loaded, &shown->frame.camera);
 }
 
-static bool find_life(stage *shown) {
+static bool prepare_motion(stage *shown) {
+    const settings *asked = shown->asked;
     shown->life = input_life(&shown->loaded);
-    return shown->life == NULL || shown->asked->grid == 0 ||
-           FAIL("--grid cannot copy %s, because it moves", shown->asked->input);
+    if (shown->life != NULL && asked->two_sided) {
+        report_warning("--two-sided has no effect on the parts of %s that move", asked->input);
+    }
+    if (shown->life == NULL && !asked->fly && asked->time > 0.0) {
+        report_warning("--time has no effect without --fly, because %s stands still", asked->input);
+    }
+    return !asked->fly || flight_plan(shown->loaded.model, asked->input, &shown->path);
+}
+
+// The scene comes last: whatever else can fail does so before the long build of its hierarchies.
+static bool set_up(stage *shown) {
+    const settings *asked = shown->asked;
+    input *loaded = &shown->loaded;
+    if (!input_load(asked, loaded) || !layout_check_grid(asked, loaded) || !prepare_motion(shown) ||
+        !surroundings_load(asked, loaded->demo, &shown->around) || !make_frame(shown)) {
+        return false;
+    }
+    if (!open_device(shown) || !stage_make_view(shown) || !upload_prepare(shown) || !upload_scene(shown)) {
+        return false;
+    }
+    if (shown->life == NULL && loaded->archive == NULL) {
+        input_release(loaded);
+    }
+    return stage_seek(shown, asked->time);
 }
 
 bool stage_run(const settings *asked, bool (*perform)(stage *shown)) {
@@ -120,23 +97,24 @@ bool stage_run(const settings *asked, bool (*perform)(stage *shown)) {
                                  .max_clusters = asked->max_clusters,
                                  .resolution_scale = asked->scale,
                                  .blend_layers = asked->blend_layers}};
-    input *loaded = &shown.loaded;
-    surroundings around = {0};
-    // The scene comes last: whatever else can fail does so before the long build of its hierarchies.
-    const bool ready = input_load(asked, loaded) && find_life(&shown) &&
-                       surroundings_load(asked, loaded->demo, &around) && make_frame(&shown, loaded) &&
-                       open_device(&shown) && make_view(&shown) && make_scene(&shown, loaded, &around) &&
-                       stage_advance(&shown, asked->time, true);
-    surroundings_release(&around);
-    if (shown.life == NULL) {
-        input_release(loaded);
-    }
-    const bool performed = ready && perform(&shown);
-    input_release(loaded);
-    tess_view_destroy(shown.view);
-    tess_scene_destroy(shown.scene);
+    const bool performed = set_up(&shown) && perform(&shown);
+    stage_clear(&shown);
     tess_renderer_destroy(shown.renderer);
+    flight_release(&shown.path);
+    surroundings_release(&shown.around);
+    input_release(&shown.loaded);
     return performed;
+}
+
+void stage_clear(stage *shown) {
+    tess_view_destroy(shown->view);
+    tess_scene_destroy(shown->scene);
+    shown->view = NULL;
+    shown->scene = NULL;
+}
+
+bool stage_reopen(stage *shown) {
+    return input_reopen(shown->asked, &shown->loaded) && upload_scene(shown) && stage_make_view(shown);
 }
 
 bool stage_advance(stage *shown, double seconds, bool wait) {
@@ -154,74 +132,16 @@ bool stage_advance(stage *shown, double seconds, bool wait) {
     return layout_adjust_camera(shown->asked, shown->origin, &shown->frame.camera);
 }
 
-bool stage_draw(stage *shown) {
-    tess_error error;
-    const double start = clock_seconds();
-    if (!succeeded(tess_view_render(shown->view, shown->scene, &shown->frame, &error), &error)) {
-        return false;
-    }
-    shown->cpu_seconds = clock_seconds() - start;
-    if (!succeeded(tess_renderer_wait(shown->renderer, &error), &error)) {
-        return false;
-    }
-    shown->wall_seconds = clock_seconds() - start;
-    return succeeded(tess_view_stats(shown->view, &shown->stats, &error), &error);
-}
-
-// Once the view has been asked for all that the frame needs, an overflow means that the device can hold no more.
-static bool should_enlarge(const stage *shown) {
-    return shown->stats.overflow && shown->asked->max_clusters == 0 &&
-           shown->stats.needed_clusters > shown->view_desc.max_clusters;
-}
-
-static bool draw_until_settled(stage *shown) {
-    for (uint32_t i = 0; i < MOST_SETTLING_FRAMES; i++) {
-        if (!stage_draw(shown)) {
-            return false;
-        }
-        // A frame that overflows is drawn again with longer lists, so refining it would be time lost.
-        if (tess_view_settled(shown->view) || should_enlarge(shown)) {
-            return true;
-        }
-    }
-    report_warning("the picture had not settled after %d frames", MOST_SETTLING_FRAMES);
-    return true;
-}
-
-static void warn_of_overflow(stage *shown) {
-    if (shown->stats.overflow && !shown->warned_of_overflow) {
-        shown->warned_of_overflow = true;
-        report_warning("the frame needs %s clusters, more than %s, so it has an error of %.3g px instead of %.3g px",
-                       grouped(shown->stats.needed_clusters).text,
-                       shown->asked->max_clusters > 0 ? "--max-clusters allows" : "the device can hold",
-                       shown->stats.lod_error, shown->frame.lod_error);
-    }
-}
-
-bool stage_settle(stage *shown) {
-    bool drawn = draw_until_settled(shown);
-    for (uint32_t i = 0; drawn && i < MOST_ENLARGEMENTS && should_enlarge(shown); i++) {
-        // An eighth to spare lets the camera move.
-        const uint64_t roomy = (uint64_t)shown->stats.needed_clusters * 9 / 8;
-        shown->view_desc.max_clusters = roomy < UINT32_MAX ? (uint32_t)roomy : UINT32_MAX;
-        drawn = make_view(shown) && draw_until_settled(shown);
-    }
-    if (drawn) {
-        warn_of_overflow(shown);
-    }
-    return drawn;
-}
-
-bool stage_make_exact(stage *shown) {
-    const bool is_scaled = shown->view_desc.resolution_scale < 1.0f;
-    if (!is_scaled && (!stage_effects_in_use(shown).antialiasing || tess_view_settled(shown->view))) {
+bool stage_fly(stage *shown, double fraction) {
+    if (shown->path.cameras == NULL) {
         return true;
     }
-    shown->frame.antialiasing = TESS_ANTIALIASING_NONE;
-    shown->frame.shadows.enabled = false;
-    shown->frame.ambient_occlusion = false;
-    shown->view_desc.resolution_scale = 1.0f;
-    return (!is_scaled || make_view(shown)) && stage_settle(shown);
+    shown->frame.camera = flight_camera(&shown->path, fraction);
+    return layout_adjust_camera(shown->asked, shown->origin, &shown->frame.camera);
+}
+
+bool stage_seek(stage *shown, double seconds) {
+    return stage_advance(shown, seconds, true) && stage_fly(shown, seconds / shown->asked->duration);
 }
 
 stage_effects stage_effects_in_use(const stage *shown) {
@@ -229,7 +149,8 @@ stage_effects stage_effects_in_use(const stage *shown) {
     if (frame->show != TESS_SHOW_LIT) {
         return (stage_effects){0};
     }
-    return (stage_effects){.shadows = frame->shadows.enabled && shown->has_sun,
+    const tess_vec3 sun = shown->around.environment.sun_irradiance;
+    return (stage_effects){.shadows = frame->shadows.enabled && sun.x + sun.y + sun.z > 0.0f,
                            .ambient_occlusion = frame->ambient_occlusion,
                            .antialiasing = frame->antialiasing != TESS_ANTIALIASING_NONE};
 }

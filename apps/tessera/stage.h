@@ -2,45 +2,57 @@
 #ifndef TOOL_STAGE_H
 #define TOOL_STAGE_H
 
+#include "flight.h"
 #include "input.h"
+#include "surroundings.h"
 
 // The time from one frame to the next, for whatever moves.
 #define FRAME_SECONDS (1.0 / 60.0)
 
 typedef struct stage {
     const settings *asked;
-    input loaded;    // Released once it is on the device, unless it moves.
+    input loaded;    // Released once it is on the device, unless it moves or is an archive.
     demo_life *life; // NULL if the input stands still.
+    surroundings around;
+    flight path;
+
     tess_renderer *renderer;
     tess_adapter_info adapter;
     tess_scene *scene;
+    tess_scene_desc capacities; // What the scene was made with.
     tess_view *view;
     tess_view_desc view_desc; // What the view was made with.
-    bool has_sun;
-    bool warned_of_overflow;
+    bool warned_of_overflow, warned_of_budget;
 
-    double origin[3];       // As layout_origin gives it.
-    tess_frame_desc frame;  // Commands may move its camera.
-    tess_frame_stats stats; // Of the last frame.
+    double origin[3];        // As layout_origin gives it.
+    tess_frame_desc frame;   // Commands may move its camera.
+    tess_frame_stats stats;  // Of the last frame.
+    tess_paging_info paging; // As the last frame left it.
 
     double cpu_seconds;  // To submit the last frame.
     double wall_seconds; // To submit it and see it finished.
 } stage;
 
-// Sets a stage up, hands it to `perform` and takes it down again.
+// Sets a stage up at --time, hands it to `perform` and takes it down again.
 bool stage_run(const settings *asked, bool (*perform)(stage *shown));
 
-// Brings whatever moves, the camera included, to `seconds`. `wait` is as in demo_life.
+// Replaces the view with a new one, made from `view_desc`.
+bool stage_make_view(stage *shown);
+
+// Destroys the view and the scene.
+void stage_clear(stage *shown);
+
+// Opens the archive of a cleared stage again, and makes a view and a scene that has none of its pages.
+bool stage_reopen(stage *shown);
+
+// Brings a moving demo and its camera to `seconds`. `wait` is as in demo_life.
 bool stage_advance(stage *shown, double seconds, bool wait);
 
-// Draws one frame and waits for it.
-bool stage_draw(stage *shown);
+// Puts the camera `fraction` of the way along the flight, if there is one.
+bool stage_fly(stage *shown, double fraction);
 
-// Draws until the picture can get no better. If the view's lists overflow it makes them larger, or warns if it may not.
-bool stage_settle(stage *shown);
-
-// Leaves a frame whose depth and ids are at the full size and at pixel centres, drawing one if the last is not so.
-bool stage_make_exact(stage *shown);
+// Both of those for a still picture, in which the flight takes --duration.
+bool stage_seek(stage *shown, double seconds);
 
 // What the frames really have: only a lit picture has any effect, and only a sun casts shadows.
 typedef struct stage_effects {

@@ -1,6 +1,7 @@
 #include "statistics.h"
 
 #include "json.h"
+#include "upload.h"
 
 json_t *statistics_adapter(const tess_adapter_info *adapter) {
     return json_pack("{so so so sb sb}",                          //
@@ -71,10 +72,31 @@ static json_t *describe_passes(const tess_frame_stats *stats) {
     return passes;
 }
 
+static json_t *describe_paging(const stage *shown) {
+    const tess_paging_info *paging = &shown->paging;
+    if (paging->pages == 0) {
+        return json_null();
+    }
+    return json_pack("{so so so so so so so so so so so so so}",                        //
+                     "budget_bytes", json_from_count(upload_budget(shown->asked)),      //
+                     "pinned_bytes", json_from_count(shown->capacities.geometry_bytes), //
+                     "resident_bytes", json_from_count(paging->resident_bytes),         //
+                     "wanted_bytes", json_from_count(paging->wanted_bytes),             //
+                     "coarsening", json_from_measure(paging->coarsening, true),         //
+                     "pages", json_from_count(paging->pages),                           //
+                     "resident_pages", json_from_count(paging->resident_pages),         //
+                     "missing_pages", json_from_count(paging->missing_pages),           //
+                     "failed_pages", json_from_count(paging->failed_pages),             //
+                     "loads", json_from_count(paging->loads),                           //
+                     "evictions", json_from_count(paging->evictions),                   //
+                     "failures", json_from_count(paging->failures),                     //
+                     "read_bytes", json_from_count(paging->read_bytes));
+}
+
 json_t *statistics_frame(const stage *shown) {
     const tess_frame_stats *stats = &shown->stats;
     const tess_scene_info scene = tess_scene_describe(shown->scene);
-    return json_pack("{so so si si so so so so sb so so so so so so so so}",                       //
+    return json_pack("{so so si si so so so so sb so so so so so so so so so}",                    //
                      "input", json_from_text(shown->asked->input),                                 //
                      "adapter", statistics_adapter(&shown->adapter),                               //
                      "width", (int)shown->asked->size.width,                                       //
@@ -90,6 +112,7 @@ json_t *statistics_frame(const stage *shown) {
                      "resident_bytes", json_from_count(scene.resident_bytes),                      //
                      "device_bytes", json_from_count(tess_renderer_device_bytes(shown->renderer)), //
                      "upload_bytes", json_from_count(stats->upload_bytes),                         //
+                     "paging", describe_paging(shown),                                             //
                      "gpu_ms", json_from_measure(stats->gpu_ms, stats->timed),                     //
                      "passes", describe_passes(stats));
 }

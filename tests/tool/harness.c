@@ -63,6 +63,19 @@ char *read_file(const char *path, size_t *size) {
     return content;
 }
 
+void copy_damaged(const char *from, const char *to, size_t offset, size_t count) {
+    size_t size = 0;
+    char *content = read_file(from, &size);
+    assert_true(offset + count <= size);
+    for (size_t i = offset; i < offset + count; i++) {
+        content[i] = (char)~content[i];
+    }
+    FILE *file = fopen(to, "wb");
+    assert_non_null(file);
+    assert_int_equal(fwrite(content, 1, size, file), size);
+    assert_int_equal(fclose(file), 0);
+}
+
 outcome run(int status, const char *format, ...) {
     char command[2048];
     va_list arguments;

@@ -31,6 +31,9 @@ outcome run(int status, const char *format, ...) __attribute__((format(printf, 2
 // With a NUL after its last byte. `size` may be NULL.
 char *read_file(const char *path, size_t *size);
 
+// Copies a file, with every bit inverted in `count` bytes from `offset` on.
+void copy_damaged(const char *from, const char *to, size_t offset, size_t count);
+
 void expect_text(const char *text, const char *part);
 void expect_no_text(const char *text, const char *part);
 void expect_near(double value, double expected, double tolerance);

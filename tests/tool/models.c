@@ -72,6 +72,14 @@ static void write_bytes(const char *path, const void *bytes, size_t size) {
     assert_int_equal(fclose(file), 0);
 }
 
+// Single quotes in `text` stand for double ones.
+static void write_json(const char *path, char *text) {
+    for (char *quote = strchr(text, '\''); quote != NULL; quote = strchr(quote, '\'')) {
+        *quote = '"';
+    }
+    write_bytes(path, text, strlen(text));
+}
+
 static void write_panes(void) {
     static const float corners[] = {-1, -1, 0, 1, -1, 0, 1, 1, 0, -1, -1, 0, 1, 1, 0, -1, 1, 0};
     char text[] =
@@ -93,10 +101,7 @@ static void write_panes(void) {
         "'pbrMetallicRoughness':{'baseColorFactor':[0,0,1,0.5]}}],"
         "'accessors':[{'bufferView':0,'componentType':5126,'count':6,'type':'VEC3','min':[-1,-1,0],'max':[1,1,0]}],"
         "'bufferViews':[{'buffer':0,'byteLength':72}],'buffers':[{'uri':'panes.bin','byteLength':72}]}";
-    for (char *quote = strchr(text, '\''); quote != NULL; quote = strchr(quote, '\'')) {
-        *quote = '"';
-    }
-    write_bytes("panes.gltf", text, strlen(text));
+    write_json("panes.gltf", text);
     write_bytes("panes.bin", corners, sizeof corners);
 }
 
@@ -118,4 +123,44 @@ void write_models(void) {
     write_steps("steps.ply", 0.0, 0.0, 0.0);
     write_steps("survey.ply", 500000.25, 100.0, 4000000.125);
     write_ring("ring.ply");
+}
+
+static void write_hills_buffer(const char *path) {
+    FILE *file = fopen(path, "wb");
+    assert_non_null(file);
+    for (int row = 0; row <= HILLS_ROWS; row++) {
+        for (int column = 0; column <= HILLS_COLUMNS; column++) {
+            const float x = 32.0f * (float)column / HILLS_COLUMNS - 16.0f;
+            const float z = 8.0f * (float)row / HILLS_ROWS - 4.0f;
+            const float position[3] = {x, 0.3f * sinf(2.0f * x) * cosf(3.0f * z) + 0.1f * sinf(9.0f * x + 7.0f * z), z};
+            assert_int_equal(fwrite(position, sizeof position, 1, file), 1);
+        }
+    }
+    for (uint32_t cell = 0; cell < HILLS_COLUMNS * HILLS_ROWS; cell++) {
+        const uint32_t back = cell + cell / HILLS_COLUMNS;
+        const uint32_t front = back + HILLS_COLUMNS + 1;
+        const uint32_t indices[6] = {back, front, back + 1, back + 1, front, front + 1};
+        assert_int_equal(fwrite(indices, sizeof indices, 1, file), 1);
+    }
+    assert_int_equal(fclose(file), 0);
+}
+
+void write_hills(void) {
+    const int vertices = (HILLS_COLUMNS + 1) * (HILLS_ROWS + 1);
+    const int indices = 3 * HILLS_TRIANGLES;
+    char text[2048];
+    snprintf(text, sizeof text,
+             "{'asset':{'version':'2.0'},'scenes':[{'nodes':[0,1,2,3]}],'nodes':[{'mesh':0},"
+             "{'camera':0,'translation':[-12,4,0],'rotation':[-0.70710678,0,0,0.70710678]},"
+             "{'camera':0,'translation':[-9,4,0],'rotation':[-0.70710678,0,0,0.70710678]},"
+             "{'camera':0,'translation':[12,4,0],'rotation':[-0.70710678,0,0,0.70710678]}],"
+             "'cameras':[{'type':'perspective','perspective':{'yfov':0.8,'znear':0.1}}],"
+             "'meshes':[{'primitives':[{'attributes':{'POSITION':0},'indices':1}]}],"
+             "'accessors':[{'bufferView':0,'componentType':5126,'count':%d,'type':'VEC3',"
+             "'min':[-16,-0.4,-4],'max':[16,0.4,4]},{'bufferView':1,'componentType':5125,'count':%d,'type':'SCALAR'}],"
+             "'bufferViews':[{'buffer':0,'byteLength':%d},{'buffer':0,'byteOffset':%d,'byteLength':%d}],"
+             "'buffers':[{'uri':'hills.bin','byteLength':%d}]}",
+             vertices, indices, 12 * vertices, 12 * vertices, 4 * indices, 12 * vertices + 4 * indices);
+    write_json("hills.gltf", text);
+    write_hills_buffer("hills.bin");
 }

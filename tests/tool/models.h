@@ -12,4 +12,12 @@
 //   sky.hdr     a panorama of radiance 0.5: red where z < 0, and blue where z > 0
 void write_models(void);
 
+#define HILLS_COLUMNS 400
+#define HILLS_ROWS 100
+#define HILLS_TRIANGLES (2 * HILLS_COLUMNS * HILLS_ROWS)
+
+// Writes hills.gltf: rough ground from (-16,-4) to (16,4) in X and Z, within 0.4 of Y = 0, which is large enough to be
+// paged. Three cameras look straight down on it from (-12,4,0), (-9,4,0) and (12,4,0), and see nothing else.
+void write_hills(void);
+
 #endif

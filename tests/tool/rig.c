@@ -1,6 +1,8 @@
 // Brings about what a sound library would need a huge scene for, or would never do. RIG names the trouble.
+#include <tessera/bake.h>
 #include <tessera/verify.h>
 
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,6 +10,8 @@
 tess_status rigged_verify_frame(tess_view *view, tess_scene *scene, tess_verify_report *report, tess_error *error);
 tess_status rigged_view_create(tess_renderer *renderer, const tess_view_desc *desc, tess_view **view,
                                tess_error *error);
+tess_status rigged_bake_file(const tess_model *model, const tess_bake_options *options, const char *path,
+                             tess_error *error);
 
 static bool is_rigged(const char *trouble) {
     const char *chosen = getenv("RIG");
@@ -34,4 +38,24 @@ tess_status rigged_view_create(tess_renderer *renderer, const tess_view_desc *de
         changed.max_clusters = 8;
     }
     return tess_view_create(renderer, &changed, view, error);
+}
+
+static bool signal_half_way(void *user, float fraction) {
+    const tess_build_options *build = user;
+    if (fraction > 0.5f) {
+        raise(is_rigged("kill") ? SIGKILL : SIGTERM);
+    }
+    return build->progress(build->progress_user, fraction);
+}
+
+// "kill" and "terminate": that signal comes in the middle of a bake.
+tess_status rigged_bake_file(const tess_model *model, const tess_bake_options *options, const char *path,
+                             tess_error *error) {
+    tess_build_options build = options->build;
+    tess_bake_options changed = *options;
+    if (is_rigged("kill") || is_rigged("terminate")) {
+        changed.build.progress = signal_half_way;
+        changed.build.progress_user = &build;
+    }
+    return tess_bake_file(model, &changed, path, error);
 }

@@ -54,7 +54,6 @@ static void mistyped_names_get_the_nearest(void **state) {
 static void what_does_not_exist_yet_is_refused(void **state) {
     (void)state;
     static const refusal cases[] = {
-        {"tessera bake steps.ply -o out.tess", "bake is not available yet"},
         {"tessera view steps.ply", "view is not available yet"},
         {RENDER "--frames=0:9", "--frames is not available yet"},
         {0},
@@ -91,6 +90,11 @@ static void bad_values_are_named(void **state) {
         {RENDER "--scale 0.2", "from 0.25 to 1"},
         {RENDER "--sun 0,0,0", "--sun needs a direction"},
         {RENDER "--exposure 0", "--exposure needs a number"},
+        {RENDER "--time -1", "--time needs a number"},
+        {RENDER "--memory 0", "--memory needs a number"},
+        {RENDER "--fly --time 3 --duration 2", "past the end of the flight"},
+        {"tessera bake steps.ply -o out.tess --precision 25", "from 4 to 24"},
+        {"tessera bake steps.ply -o out.tess --textures bc1", "it has plain, bc7"},
         {RENDER "--two-sided=no", "takes no value"},
         {0},
     };
@@ -105,6 +109,10 @@ static void arguments_must_suit_the_command(void **state) {
         {RENDER "ring.ply", "takes one input"},
         {RENDER "--samples 3", "--samples does not apply to render"},
         {RENDER "--camera 0 --grid 2", "cannot be combined with --grid"},
+        {RENDER "--fly --grid 2", "--fly cannot be combined with --grid"},
+        {RENDER "--fly --camera 0", "--fly cannot be combined with --camera"},
+        {"tessera bake steps.ply", "add -o OUT.tess"},
+        {"tessera bake steps.ply -o out.tess --grid 2", "--grid does not apply to bake"},
         {RENDER "--count 3", "--count is for demos"},
         {"tessera adapters ring.ply", "takes no input"},
         {0},
@@ -118,6 +126,8 @@ static void no_output_may_destroy_another_file(void **state) {
     static const refusal cases[] = {
         {"tessera render model -o ./model", "would overwrite the input"},
         {"tessera render model -o alias", "would overwrite the input"},
+        {"tessera bake model -o alias", "would overwrite the input"},
+        {"tessera bake steps.ply -o ring.ply", "writes only .tess files"},
         {RENDER "--ids ./out.png", "-o and --ids both write to"},
         {"tessera render steps.ply -o - --stats /dev/stdout", "-o and --stats both write to"},
         {"tessera render steps.ply -o ring.ply", "writes only .png files"},
@@ -131,13 +141,17 @@ static void no_output_may_destroy_another_file(void **state) {
 // The input does not exist, so a message about the output shows that the output was tried first.
 static void unwritable_paths_are_found_first(void **state) {
     (void)state;
-    run(0, "mkdir folder && ln -s loop loop");
+    run(0, "mkdir folder && mkfifo pipe && ln -s loop loop");
     static const refusal cases[] = {
         {"tessera render absent.ply -o nowhere/out.png", "cannot write 'nowhere/out.png': its folder does not exist"},
         {"tessera render absent.ply -o folder", "it is a folder"},
         {"tessera render absent.ply -o loop", "cannot write 'loop'"},
         {"tessera render absent.ply -o steps.ply/out.png", "cannot write 'steps.ply/out.png'"},
         {"tessera render absent.ply -o $(printf %0300d 0)", "too long"},
+        {"tessera bake absent.ply -o nowhere/out.tess", "cannot write 'nowhere/out.tess'"},
+        {"tessera bake absent.ply -o folder", "it is a folder"},
+        {"tessera bake absent.ply -o -", "must be an ordinary file"},
+        {"tessera bake absent.ply -o pipe", "must be an ordinary file"},
         {"tessera bench absent.ply -o out.png --stats nowhere/s.json", "cannot write 'nowhere/s.json'"},
         {0},
     };
@@ -151,6 +165,7 @@ static void bad_inputs_fail_with_their_name(void **state) {
     static const refusal cases[] = {
         {"tessera render absent.ply -o out.png", "absent.ply"},
         {"tessera info absent.ply --json", "TESS_ERROR_FILE"},
+        {RENDER "--fly", "at least two different cameras, and steps.ply has 0"},
         {"tessera verify cut.ply", "cut.ply"},
         {"tessera info cut.ply", "TESS_ERROR_MALFORMED"},
         {0},

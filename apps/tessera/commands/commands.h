@@ -6,6 +6,7 @@
 
 bool command_render(const settings *asked);
 bool command_info(const settings *asked);
+bool command_bake(const settings *asked);
 bool command_verify(const settings *asked);
 bool command_bench(const settings *asked);
 bool command_adapters(const settings *asked);

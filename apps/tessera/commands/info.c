@@ -1,8 +1,8 @@
 #include "commands/commands.h"
 
-#include "input.h"
 #include "json.h"
 #include "report.h"
+#include "totals.h"
 
 #include <float.h>
 #include <stdlib.h>
@@ -10,10 +10,7 @@
 typedef struct model_summary {
     uint64_t triangles;
     double min[3], max[3]; // In the file's own coordinates.
-
-    // Over all meshes, each counted once.
-    uint64_t clusters, root_triangles, device_bytes;
-    uint32_t levels; // Of the deepest.
+    totals sum;
     double mean_cluster_triangles;
 } model_summary;
 
@@ -37,33 +34,42 @@ static void to_file_coordinates(const tess_model *model, tess_vec3 point, double
 }
 
 static model_summary summarise(const input *loaded) {
-    model_summary summary = {.triangles = tess_model_triangle_count(loaded->model)};
-    to_file_coordinates(loaded->model, loaded->bounds.min, summary.min);
-    to_file_coordinates(loaded->model, loaded->bounds.max, summary.max);
-    uint64_t cluster_triangles = 0;
-    for (uint32_t i = 0; i < loaded->model->mesh_count; i++) {
-        const tess_hierarchy_info info = tess_hierarchy_describe(loaded->hierarchies[i]);
-        summary.clusters += info.clusters;
-        summary.root_triangles += info.root_triangles;
-        summary.device_bytes += info.device_bytes;
-        summary.levels = info.levels > summary.levels ? info.levels : summary.levels;
-        cluster_triangles += info.triangles;
+    model_summary summary = {.triangles = tess_model_triangle_count(loaded->model), .sum = totals_of(loaded)};
+    const tess_box bounds = tess_model_bounds(loaded->model);
+    to_file_coordinates(loaded->model, bounds.min, summary.min);
+    to_file_coordinates(loaded->model, bounds.max, summary.max);
+    if (summary.sum.clusters > 0) {
+        summary.mean_cluster_triangles = (double)summary.sum.cluster_triangles / (double)summary.sum.clusters;
     }
-    summary.mean_cluster_triangles = summary.clusters > 0 ? (double)cluster_triangles / (double)summary.clusters : 0.0;
     return summary;
 }
 
-static json_t *describe(const char *name, const tess_model *model, const model_summary *summary) {
+static json_t *describe_file(const input *loaded, const totals *sum) {
+    if (!input_is_stored(loaded)) {
+        return json_null();
+    }
+    const tess_archive_info file = tess_archive_describe(loaded->archive);
+    return json_pack("{so so so so so so}",                                  //
+                     "version", json_from_count(file.version),               //
+                     "bytes", json_from_count(file.file_bytes),              //
+                     "geometry_bytes", json_from_count(file.geometry_bytes), //
+                     "texture_bytes", json_from_count(file.texture_bytes),   //
+                     "pages", json_from_count(sum->pages),                   //
+                     "pinned_bytes", json_from_count(sum->pinned_bytes));
+}
+
+static json_t *describe(const char *name, const input *loaded, const model_summary *summary) {
+    const tess_model *model = loaded->model;
     const double *min = summary->min;
     const double *max = summary->max;
     json_t *bounds = json_pack("{s[fff] s[fff]}", "min", min[0], min[1], min[2], "max", max[0], max[1], max[2]);
     json_t *hierarchy = json_pack("{so so so so so}",                                                                 //
-                                  "clusters", json_from_count(summary->clusters),                                     //
-                                  "levels", json_from_count(summary->levels),                                         //
-                                  "root_triangles", json_from_count(summary->root_triangles),                         //
+                                  "clusters", json_from_count(summary->sum.clusters),                                 //
+                                  "levels", json_from_count(summary->sum.levels),                                     //
+                                  "root_triangles", json_from_count(summary->sum.root_triangles),                     //
                                   "mean_cluster_triangles", json_from_measure(summary->mean_cluster_triangles, true), //
-                                  "device_bytes", json_from_count(summary->device_bytes));
-    return json_pack("{so so so so so so so so so so}",                   //
+                                  "device_bytes", json_from_count(summary->sum.device_bytes));
+    return json_pack("{so so so so so so so so so so so}",                //
                      "input", json_from_text(name),                       //
                      "triangles", json_from_count(summary->triangles),    //
                      "bounds", bounds,                                    //
@@ -73,7 +79,12 @@ static json_t *describe(const char *name, const tess_model *model, const model_s
                      "images", json_from_count(model->image_count),       //
                      "lights", json_from_count(model->light_count),       //
                      "cameras", json_from_count(model->camera_count),     //
-                     "hierarchy", hierarchy);
+                     "hierarchy", hierarchy,                              //
+                     "file", describe_file(loaded, &summary->sum));
+}
+
+static void print_bytes(const char *name, uint64_t bytes) {
+    printf("  %-16s%s (%.1f MiB)\n", name, grouped(bytes).text, mebibytes(bytes));
 }
 
 static void print_summary(const char *name, const tess_model *model, const model_summary *summary) {
@@ -88,11 +99,25 @@ static void print_summary(const char *name, const tess_model *model, const model
     printf("  lights          %s\n", grouped(model->light_count).text);
     printf("  cameras         %s\n", grouped(model->camera_count).text);
     printf("hierarchy\n");
-    printf("  clusters        %s, of %.1f triangles on average\n", grouped(summary->clusters).text,
+    printf("  clusters        %s, of %.1f triangles on average\n", grouped(summary->sum.clusters).text,
            summary->mean_cluster_triangles);
-    printf("  levels          %u\n", summary->levels);
-    printf("  root triangles  %s\n", grouped(summary->root_triangles).text);
-    printf("  device bytes    %s (%.1f MiB)\n", grouped(summary->device_bytes).text, mebibytes(summary->device_bytes));
+    printf("  levels          %u\n", summary->sum.levels);
+    printf("  root triangles  %s\n", grouped(summary->sum.root_triangles).text);
+    print_bytes("device bytes", summary->sum.device_bytes);
+}
+
+static void print_file(const input *loaded, const totals *sum) {
+    if (!input_is_stored(loaded)) {
+        return;
+    }
+    const tess_archive_info file = tess_archive_describe(loaded->archive);
+    printf("file\n");
+    printf("  version         %u\n", file.version);
+    print_bytes("bytes", file.file_bytes);
+    print_bytes("geometry bytes", file.geometry_bytes);
+    print_bytes("texture bytes", file.texture_bytes);
+    printf("  pages           %s\n", grouped(sum->pages).text);
+    print_bytes("pinned bytes", sum->pinned_bytes);
 }
 
 bool command_info(const settings *asked) {
@@ -101,10 +126,14 @@ bool command_info(const settings *asked) {
     if (done) {
         const model_summary summary = summarise(&loaded);
         if (asked->json) {
-            done = json_write(stdout, describe(asked->input, loaded.model, &summary));
+            done = json_write(stdout, describe(asked->input, &loaded, &summary));
         } else {
             print_summary(asked->input, loaded.model, &summary);
+            print_file(&loaded, &summary.sum);
         }
+    }
+    if (done && input_life(&loaded) != NULL) {
+        report_note("this is only the part of %s that stands still; render --stats counts the rest", asked->input);
     }
     input_release(&loaded);
     return done;

@@ -1,22 +1,18 @@
 #include "commands/commands.h"
 
+#include "drawing.h"
 #include "products.h"
 #include "report.h"
 
 // Only the first frame after a step has motion, so it is the earlier one that settles.
 static bool draw_motion(stage *shown) {
     const double time = shown->asked->time;
-    if (!stage_advance(shown, time - FRAME_SECONDS, true) || !stage_settle(shown)) {
-        return false;
-    }
-    shown->frame.cut = false;
-    return stage_advance(shown, time, true) && stage_draw(shown);
+    return stage_seek(shown, time - FRAME_SECONDS) && draw_still(shown) && stage_seek(shown, time) && draw_frame(shown);
 }
 
 static bool render(stage *shown) {
-    shown->frame.cut = true;
-    const bool shows_motion = shown->frame.show == TESS_SHOW_MOTION && shown->life != NULL;
-    if (!(shows_motion ? draw_motion(shown) : stage_settle(shown))) {
+    const bool moves = shown->life != NULL || shown->asked->fly;
+    if (!(moves && shown->frame.show == TESS_SHOW_MOTION ? draw_motion(shown) : draw_still(shown))) {
         return false;
     }
     if (shown->stats.covered_pixels == 0) {

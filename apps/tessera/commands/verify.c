@@ -1,10 +1,12 @@
 #include "commands/commands.h"
 
+#include "drawing.h"
 #include "json.h"
 #include "products.h"
 #include "progress.h"
 #include "report.h"
 #include "statistics.h"
+#include "totals.h"
 #include "vectors.h"
 
 #include <tessera/verify.h>
@@ -17,6 +19,7 @@ static const float elevations[] = {0.05f, -0.6f, 0.7f, -1.3f, 1.3f};
 
 typedef struct verdict {
     uint32_t views, frames;
+    uint64_t pages; // Of a .tess file.
     tess_verify_report total;
 } verdict;
 
@@ -60,10 +63,10 @@ static bool check_frame(const stage *shown, verdict *found) {
 // Checks the frame just after the cut, whose history is all wrong, and then the settled one, whose history is right.
 static bool check_view(stage *shown, verdict *found) {
     found->views++;
-    if (!stage_draw(shown) || !check_frame(shown, found)) {
+    if (!draw_frame(shown) || !check_frame(shown, found)) {
         return false;
     }
-    return !found->total.passed || (stage_settle(shown) && check_frame(shown, found));
+    return !found->total.passed || (draw_still(shown) && check_frame(shown, found));
 }
 
 // Stops at the first fault, so that the stage still holds the faulty frame.
@@ -80,6 +83,15 @@ static bool check_views(stage *shown, verdict *found) {
     return checked;
 }
 
+static bool check_archive(const input *loaded, verdict *found) {
+    if (!input_is_stored(loaded)) {
+        return true;
+    }
+    found->pages = totals_of(loaded).pages;
+    tess_error error;
+    return succeeded(tess_archive_check(loaded->archive, &error), &error);
+}
+
 static json_t *describe(const stage *shown, const verdict *found) {
     const tess_verify_report *total = &found->total;
     json_t *skipped = json_pack("{so so so}",                                       //
@@ -92,7 +104,7 @@ static json_t *describe(const stage *shown, const verdict *found) {
                               "occlusion", json_from_count(total->wrong_occlusion), //
                               "cut", json_from_count(total->wrong_cut),             //
                               "twin", json_from_count(total->twin_mismatch));
-    return json_pack("{so so sb so so so so so so so so}",                           //
+    return json_pack("{so so sb so so so so so so so so so}",                        //
                      "input", json_from_text(shown->asked->input),                   //
                      "adapter", statistics_adapter(&shown->adapter),                 //
                      "passed", total->passed,                                        //
@@ -101,6 +113,7 @@ static json_t *describe(const stage *shown, const verdict *found) {
                      "clusters", json_from_count(total->clusters),                   //
                      "drawn", json_from_count(total->drawn),                         //
                      "triangles_checked", json_from_count(total->triangles_checked), //
+                     "pages_checked", json_from_count(found->pages),                 //
                      "skipped", skipped,                                             //
                      "wrong", wrong,                                                 //
                      "fault", total->passed ? json_null() : json_from_text(total->first_fault));
@@ -113,6 +126,9 @@ static void print_cull(const char *name, uint64_t skipped, uint64_t wrong) {
 static void print_verdict(const stage *shown, const verdict *found) {
     const tess_verify_report *total = &found->total;
     printf("%s\n", shown->asked->input);
+    if (input_is_stored(&shown->loaded)) {
+        printf("  file       %s pages checked\n", grouped(found->pages).text);
+    }
     printf("  views      %u, in %u frames\n", found->views, found->frames);
     printf("  clusters   %s in the cuts, %s drawn\n", grouped(total->clusters).text, grouped(total->drawn).text);
     printf("  triangles  %s checked\n", grouped(total->triangles_checked).text);
@@ -139,7 +155,7 @@ static void report_fault(const stage *shown, const verdict *found) {
 
 static bool verify(stage *shown) {
     verdict found = {.total.passed = true};
-    if (!check_views(shown, &found)) {
+    if (!check_archive(&shown->loaded, &found) || !check_views(shown, &found)) {
         return false;
     }
     bool printed = true;

@@ -1,0 +1,177 @@
+#include "commands/commands.h"
+
+#include "interrupt.h"
+#include "json.h"
+#include "progress.h"
+#include "report.h"
+#include "totals.h"
+
+#include <tessera/bake.h>
+
+#include <stdlib.h>
+#include <sys/resource.h>
+
+typedef struct baking {
+    const settings *asked;
+    input source;
+    progress_bar bar;
+
+    // Making the meshes of a demo that supplies them one by one counts as loading.
+    double load_seconds, bake_seconds, supply_seconds;
+    uint64_t load_peak_bytes, peak_bytes;
+} baking;
+
+// The most memory that the process has had resident so far.
+static uint64_t peak_resident_bytes(void) {
+    struct rusage usage = {0};
+    getrusage(RUSAGE_SELF, &usage);
+#if defined(__APPLE__)
+    return (uint64_t)usage.ru_maxrss;
+#else
+    return (uint64_t)usage.ru_maxrss * 1024;
+#endif
+}
+
+static bool load(baking *work) {
+    const char *name = work->asked->input;
+    if (input_is_archive(name)) {
+        return FAIL("%s is a .tess file already; bake its source to change the precision or the textures", name);
+    }
+    const double start = clock_seconds();
+    if (!input_load(work->asked, &work->source)) {
+        return false;
+    }
+    work->load_seconds = clock_seconds() - start;
+    work->load_peak_bytes = peak_resident_bytes();
+    return input_life(&work->source) == NULL ||
+           FAIL("%s moves, and a .tess file holds only what stands still; render it directly", name);
+}
+
+static bool on_progress(void *user, float fraction) {
+    baking *work = user;
+    progress_update(&work->bar, fraction);
+    return !interrupt_is_pending();
+}
+
+static bool on_supply(void *user, uint32_t mesh, tess_geometry *geometry) {
+    baking *work = user;
+    const demo_scene *demo = work->source.demo;
+    const double start = clock_seconds();
+    const bool supplied = !interrupt_is_pending() && demo->supply_geometry(demo->supply_user, mesh, geometry);
+    work->supply_seconds += clock_seconds() - start;
+    return supplied;
+}
+
+static bool write_model(baking *work, const tess_model *model) {
+    const settings *asked = work->asked;
+    const demo_scene *demo = work->source.demo;
+    const tess_bake_options options = {
+        .build = {.thread_count = asked->threads, .progress = on_progress, .progress_user = work},
+        .position_bits = asked->position_bits,
+        .texel_format = (tess_texel_format)asked->texel_format,
+        .supply_geometry = demo != NULL && demo->supply_geometry != NULL ? on_supply : NULL,
+        .supply_user = work,
+    };
+    work->bar = progress_begin("Baking");
+    tess_error error;
+    interrupt_defer();
+    const tess_status status = tess_bake_file(model, &options, asked->archive_path, &error);
+    progress_end(&work->bar);
+    if (status == TESS_ERROR_CANCELLED && interrupt_is_pending()) {
+        report_error("interrupted, so '%s' is as it was", asked->archive_path);
+    } else if (status != TESS_OK) {
+        report_error("%s: %s (%s)", asked->input, error.message, tess_status_name(status));
+    }
+    interrupt_resume();
+    return status == TESS_OK;
+}
+
+static bool bake(baking *work) {
+    tess_model_material *materials = input_materials(work->asked, &work->source);
+    if (materials == NULL) {
+        return false;
+    }
+    tess_model model = *work->source.model;
+    model.materials = materials;
+    const double start = clock_seconds();
+    const bool written = write_model(work, &model);
+    work->bake_seconds = clock_seconds() - start - work->supply_seconds;
+    work->load_seconds += work->supply_seconds;
+    work->peak_bytes = peak_resident_bytes();
+    free(materials);
+    return written;
+}
+
+static double per_triangle(uint64_t bytes, uint64_t triangles) {
+    return (double)bytes / (double)triangles;
+}
+
+static json_t *describe(const baking *work, const input *stored) {
+    const totals sum = totals_of(stored);
+    const tess_archive_info file = tess_archive_describe(stored->archive);
+    const uint64_t unique = sum.source_triangles;
+    json_t *ratios =
+        json_pack("{so so so so}",                                                                //
+                  "file", json_from_measure(per_triangle(file.file_bytes, unique), true),         //
+                  "geometry", json_from_measure(per_triangle(file.geometry_bytes, unique), true), //
+                  "device", json_from_measure(per_triangle(sum.device_bytes, unique), true),      //
+                  "peak_resident", json_from_measure(per_triangle(work->peak_bytes, sum.largest_mesh_triangles), true));
+    json_t *seconds = json_pack("{so so}",                                           //
+                                "load", json_from_measure(work->load_seconds, true), //
+                                "bake", json_from_measure(work->bake_seconds, true));
+    return json_pack("{so so so so so so so so so so so so so so so so}",                    //
+                     "input", json_from_text(work->asked->input),                            //
+                     "output", json_from_text(work->asked->archive_path),                    //
+                     "triangles", json_from_count(tess_model_triangle_count(stored->model)), //
+                     "unique_triangles", json_from_count(unique),                            //
+                     "largest_mesh_triangles", json_from_count(sum.largest_mesh_triangles),  //
+                     "meshes", json_from_count(stored->model->mesh_count),                   //
+                     "pages", json_from_count(sum.pages),                                    //
+                     "file_bytes", json_from_count(file.file_bytes),                         //
+                     "geometry_bytes", json_from_count(file.geometry_bytes),                 //
+                     "texture_bytes", json_from_count(file.texture_bytes),                   //
+                     "device_bytes", json_from_count(sum.device_bytes),                      //
+                     "pinned_bytes", json_from_count(sum.pinned_bytes),                      //
+                     "bytes_per_triangle", ratios,                                           //
+                     "seconds", seconds,                                                     //
+                     "load_peak_resident_bytes", json_from_count(work->load_peak_bytes),     //
+                     "peak_resident_bytes", json_from_count(work->peak_bytes));
+}
+
+static void print_summary(const baking *work, const input *stored) {
+    const totals sum = totals_of(stored);
+    const tess_archive_info file = tess_archive_describe(stored->archive);
+    printf("%s\n", work->asked->archive_path);
+    printf("  triangles  %s unique, %s with instances\n", grouped(sum.source_triangles).text,
+           grouped(tess_model_triangle_count(stored->model)).text);
+    printf("  file       %s, of which %s is textures; geometry takes %.1f bytes a triangle\n",
+           sized(file.file_bytes).text, sized(file.texture_bytes).text,
+           per_triangle(file.geometry_bytes, sum.source_triangles));
+    printf("  device     %s of geometry, of which %s is pinned; %.1f bytes a triangle\n", sized(sum.device_bytes).text,
+           sized(sum.pinned_bytes).text, per_triangle(sum.device_bytes, sum.source_triangles));
+    printf("  took       %.2f s to load and %.2f s to bake, in %s of memory\n", work->load_seconds, work->bake_seconds,
+           sized(work->peak_bytes).text);
+}
+
+// The figures are those of the file as it opens, not of what was meant to go into it.
+static bool report_result(const baking *work) {
+    input stored;
+    bool done = input_open_archive(work->asked->archive_path, &stored);
+    if (done && work->asked->json) {
+        done = json_write(stdout, describe(work, &stored));
+    } else if (done) {
+        print_summary(work, &stored);
+        if (demo_is_meant(work->asked->input)) {
+            report_note("the file has the demo's cameras (--camera 0), but not its sky, fog, shadows and tone curve");
+        }
+    }
+    input_release(&stored);
+    return done;
+}
+
+bool command_bake(const settings *asked) {
+    baking work = {.asked = asked};
+    const bool baked = load(&work) && bake(&work);
+    input_release(&work.source);
+    return baked && report_result(&work);
+}

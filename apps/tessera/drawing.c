@@ -1,0 +1,94 @@
+#include "drawing.h"
+
+#include "progress.h"
+#include "report.h"
+#include "upload.h"
+
+// Far more than either should take: they only keep a fault from becoming a hang.
+#define MOST_SETTLING_FRAMES 256
+#define MOST_ENLARGEMENTS 16
+
+bool draw_frame(stage *shown) {
+    tess_error error;
+    const double start = clock_seconds();
+    if (!succeeded(tess_view_render(shown->view, shown->scene, &shown->frame, &error), &error)) {
+        return false;
+    }
+    shown->cpu_seconds = clock_seconds() - start;
+    if (!succeeded(tess_renderer_wait(shown->renderer, &error), &error)) {
+        return false;
+    }
+    shown->wall_seconds = clock_seconds() - start;
+    return succeeded(tess_view_stats(shown->view, &shown->stats, &error), &error);
+}
+
+// Once the view has been asked for all that the frame needs, an overflow means that the device can hold no more.
+static bool should_enlarge(const stage *shown) {
+    return shown->stats.overflow && shown->asked->max_clusters == 0 &&
+           shown->stats.needed_clusters > shown->view_desc.max_clusters;
+}
+
+static bool draw_until_settled(stage *shown) {
+    for (uint32_t i = 0; i < MOST_SETTLING_FRAMES; i++) {
+        if (!draw_frame(shown)) {
+            return false;
+        }
+        // A frame that overflows is drawn again with longer lists, so refining it would be time lost.
+        if (tess_view_settled(shown->view) || should_enlarge(shown)) {
+            return true;
+        }
+    }
+    report_warning("the picture had not settled after %d frames", MOST_SETTLING_FRAMES);
+    return true;
+}
+
+static void warn_of_overflow(stage *shown) {
+    if (shown->stats.overflow && !shown->warned_of_overflow) {
+        shown->warned_of_overflow = true;
+        report_warning("the frame needs %s clusters, more than %s, so it has an error of %.3g px instead of %.3g px",
+                       grouped(shown->stats.needed_clusters).text,
+                       shown->asked->max_clusters > 0 ? "--max-clusters allows" : "the device can hold",
+                       shown->stats.lod_error, shown->frame.lod_error);
+    }
+}
+
+void warn_of_budget(stage *shown) {
+    if (shown->paging.coarsening > 1.0f && !shown->warned_of_budget) {
+        shown->warned_of_budget = true;
+        report_warning("the frame wants %s of geometry, more than the %s that --memory allows%s, so it has an error "
+                       "of %.3g px instead of %.3g px",
+                       sized(shown->capacities.geometry_bytes + shown->paging.wanted_bytes).text,
+                       sized(upload_budget(shown->asked)).text, shown->asked->memory > 0.0 ? "" : " by default",
+                       shown->stats.lod_error, shown->frame.lod_error);
+    }
+}
+
+bool draw_still(stage *shown) {
+    // Anti-aliasing then starts again whenever pages arrive, and so ends as if they had always been there.
+    shown->frame.cut = true;
+    bool drawn = draw_until_settled(shown);
+    for (uint32_t i = 0; drawn && i < MOST_ENLARGEMENTS && should_enlarge(shown); i++) {
+        // An eighth to spare lets the camera move.
+        const uint64_t roomy = (uint64_t)shown->stats.needed_clusters * 9 / 8;
+        shown->view_desc.max_clusters = roomy < UINT32_MAX ? (uint32_t)roomy : UINT32_MAX;
+        drawn = stage_make_view(shown) && draw_until_settled(shown);
+    }
+    shown->frame.cut = false;
+    if (drawn) {
+        warn_of_overflow(shown);
+        warn_of_budget(shown);
+    }
+    return drawn;
+}
+
+bool draw_exact(stage *shown) {
+    const bool is_scaled = shown->view_desc.resolution_scale < 1.0f;
+    if (!is_scaled && (!stage_effects_in_use(shown).antialiasing || tess_view_settled(shown->view))) {
+        return true;
+    }
+    shown->frame.antialiasing = TESS_ANTIALIASING_NONE;
+    shown->frame.shadows.enabled = false;
+    shown->frame.ambient_occlusion = false;
+    shown->view_desc.resolution_scale = 1.0f;
+    return (!is_scaled || stage_make_view(shown)) && draw_still(shown);
+}

@@ -1,0 +1,92 @@
+#include "timings.h"
+
+#include "report.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bool timings_create(uint32_t samples, timings *times) {
+    *times = (timings){.samples = samples, .timed = true};
+    times->values = allocate((size_t)SERIES_COUNT * samples, sizeof(double));
+    return times->values != NULL;
+}
+
+void timings_release(timings *times) {
+    free(times->values);
+    times->values = NULL;
+}
+
+static double *values_of(const timings *times, uint32_t series) {
+    return times->values + (size_t)series * times->samples;
+}
+
+// Passes of one name and path count as one stage. Returns TESS_MAX_PASSES if there is no room for another.
+static uint32_t find_pass(timings *times, const tess_pass_stats *pass) {
+    for (uint32_t i = 0; i < times->pass_count; i++) {
+        if (strcmp(times->passes[i].name, pass->name) == 0 && strcmp(times->passes[i].path, pass->path) == 0) {
+            return i;
+        }
+    }
+    if (times->pass_count == TESS_MAX_PASSES) {
+        return TESS_MAX_PASSES;
+    }
+    times->passes[times->pass_count] = *pass;
+    return times->pass_count++;
+}
+
+static bool record_passes(timings *times, const tess_frame_stats *stats, uint32_t sample) {
+    for (uint32_t i = 0; i < stats->pass_count; i++) {
+        const uint32_t pass = find_pass(times, &stats->passes[i]);
+        if (pass == TESS_MAX_PASSES) {
+            return FAIL("the frames have more than %d different passes", TESS_MAX_PASSES);
+        }
+        values_of(times, SERIES_FIRST_PASS + pass)[sample] += stats->passes[i].gpu_ms;
+    }
+    return true;
+}
+
+bool timings_record(timings *times, const stage *shown, uint32_t sample, double advance_seconds) {
+    const tess_frame_stats *stats = &shown->stats;
+    const double edit_seconds = shown->life != NULL ? shown->life->edit_seconds : 0.0;
+    const double frame[SERIES_FIRST_PASS] = {
+        [SERIES_GPU] = stats->gpu_ms,
+        [SERIES_CPU] = shown->cpu_seconds * 1e3,
+        [SERIES_WALL] = shown->wall_seconds * 1e3,
+        [SERIES_EDIT] = edit_seconds * 1e3,
+        [SERIES_EDIT_AND_CPU] = (edit_seconds + shown->cpu_seconds) * 1e3,
+        [SERIES_ADVANCE] = advance_seconds * 1e3,
+        [SERIES_UPLOAD_BYTES] = (double)stats->upload_bytes,
+        [SERIES_MISSING_PAGES] = shown->paging.missing_pages,
+        [SERIES_LOD_ERROR] = stats->lod_error,
+    };
+    for (uint32_t series = 0; series < SERIES_FIRST_PASS; series++) {
+        values_of(times, series)[sample] = frame[series];
+    }
+    times->timed = times->timed && stats->timed;
+    times->overflowed_frames += stats->overflow ? 1 : 0;
+    const uint64_t resident_bytes = tess_scene_describe(shown->scene).resident_bytes;
+    if (resident_bytes > times->peak_resident_bytes) {
+        times->peak_resident_bytes = resident_bytes;
+    }
+    return record_passes(times, stats, sample);
+}
+
+static int compare_values(const void *a, const void *b) {
+    const double first = *(const double *)a;
+    const double second = *(const double *)b;
+    return (first > second) - (first < second);
+}
+
+void timings_sort(timings *times) {
+    for (uint32_t series = 0; series < SERIES_COUNT; series++) {
+        qsort(values_of(times, series), times->samples, sizeof(double), compare_values);
+    }
+}
+
+double timings_percentile(const timings *times, uint32_t series, uint32_t percent) {
+    return values_of(times, series)[(times->samples * percent + 99) / 100 - 1];
+}
+
+bool timings_known(const timings *times, uint32_t series) {
+    return times->timed || (series != SERIES_GPU && series < SERIES_FIRST_PASS);
+}
