@@ -6,7 +6,7 @@
 # and `typedef struct` blocks whose fields have the types below, or are fixed arrays of them. Headers must come after
 # those that they use. TESS_NAME becomes NAME, and tess_some_struct becomes SomeStruct.
 #
-# A struct after the comment "loaded by row" also gets load_some_struct(row), which reads it from `geometry`.
+# A struct after the comment "loaded by row" also gets load_some_struct(row), which reads it with geometry_row.
 cmake_minimum_required(VERSION 3.20)
 
 # For each C type: its WGSL name, size and alignment, and for loaders the WGSL type of its words.
@@ -78,7 +78,7 @@ macro(add_field c_type name count)
         math(EXPR lanes "${size} / 4")
         string(SUBSTRING xyzw ${lane} ${lanes} swizzle)
         if(lane EQUAL 0)
-            string(APPEND loads "    let row${row} = geometry[row + ${row}u];\n")
+            string(APPEND loads "    let row${row} = geometry_row(row + ${row}u);\n")
         endif()
         string(APPEND values "        bitcast<${type}>(row${row}.${swizzle}),\n")
     endif()

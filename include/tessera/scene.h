@@ -33,10 +33,10 @@ typedef struct tess_scene_desc {
     uint64_t compressed_texture_bytes;
 
     /// The budget for the pages of archives' meshes, on top of `geometry_bytes`. Where the pages that a frame wants do
-    /// not fit, it is drawn evenly coarser. Default none: such meshes then show only their pinned levels.
+    /// not fit, it is drawn evenly coarser. Default none, and then no such mesh can be added.
     uint64_t paging_bytes;
-    uint32_t max_pages; ///< Over all meshes, on the device or not. A mesh takes its hierarchy's `pages`. Default none.
-    uint32_t paging_threads; ///< That read and decode pages. Default: half the cores, from 1 to 8.
+    uint32_t max_pages;      ///< On the device or not. Default 65,536. A mesh takes its hierarchy's `pages`.
+    uint32_t paging_threads; ///< That read and decode pages. Default: half the cores, from 2 to 8.
 } tess_scene_desc;
 
 typedef struct tess_mesh_desc {

@@ -1,11 +1,6 @@
-// Decodes clusters from the geometry heap. hierarchy_shared.h describes the format.
+// Decodes clusters. hierarchy_shared.h describes the format. Whoever includes this provides geometry_row and
+// geometry_word.
 #include <hierarchy_shared.wgsl>
-
-#resource var<storage, read> geometry: array<vec4u>;
-
-fn geometry_word(word: u32) -> u32 {
-    return geometry[word >> 2u][word & 3u];
-}
 
 // The 32 bits that start `bit` bits after `word`.
 fn geometry_bits(word: u32, bit: u32) -> u32 {
@@ -110,5 +105,5 @@ fn mesh_material(mesh_row: u32, slot: u32) -> u32 {
 }
 
 fn mesh_has_lid(mesh_row: u32) -> bool {
-    return (geometry[mesh_row + MESH_RECORD_ROWS].x & MESH_HAS_LID) != 0u;
+    return (geometry_row(mesh_row + MESH_RECORD_ROWS).x & MESH_HAS_LID) != 0u;
 }

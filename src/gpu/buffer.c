@@ -45,6 +45,38 @@ void tess_buffer_write(tess_renderer *renderer, const tess_buffer *buffer, uint6
     wgpuQueueWriteBuffer(renderer->queue, buffer->handle, offset, data, bytes);
 }
 
+bool tess_submit_aside(tess_renderer *renderer, void (*encode)(const void *context, WGPUCommandEncoder encoder),
+                       const void *context) {
+    const tess_error earlier = renderer->fault;
+    renderer->fault.status = TESS_OK;
+    WGPUCommandEncoder encoder = tess_gpu_begin_commands(renderer);
+    encode(context, encoder);
+    tess_error own;
+    const bool is_submitted = tess_gpu_submit(renderer, encoder, &own) == TESS_OK;
+    if (earlier.status != TESS_OK) {
+        renderer->fault = earlier;
+    } else if (!is_submitted) {
+        tess_gpu_raise(renderer, &own);
+    }
+    return is_submitted;
+}
+
+typedef struct range_copy {
+    WGPUBuffer source, destination;
+    uint64_t offset, bytes;
+} range_copy;
+
+static void encode_copy(const void *context, WGPUCommandEncoder encoder) {
+    const range_copy *copy = context;
+    wgpuCommandEncoderCopyBufferToBuffer(encoder, copy->source, copy->offset, copy->destination, copy->offset,
+                                         copy->bytes);
+}
+
+bool tess_buffer_copy(tess_renderer *renderer, const tess_buffer *source, const tess_buffer *destination,
+                      uint64_t offset, uint64_t bytes) {
+    return tess_submit_aside(renderer, encode_copy, &(range_copy){source->handle, destination->handle, offset, bytes});
+}
+
 tess_status tess_buffers_reserve(tess_renderer *renderer, const tess_buffer_need *needs, size_t count, bool *changed,
                                  tess_error *error) {
     for (const tess_buffer_need *need = needs; need < needs + count; need++) {

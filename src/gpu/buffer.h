@@ -19,6 +19,15 @@ void tess_buffer_release(tess_renderer *renderer, tess_buffer *buffer);
 void tess_buffer_write(tess_renderer *renderer, const tess_buffer *buffer, uint64_t offset, const void *data,
                        size_t bytes);
 
+// Submits commands that later frames rely on. An error that is waiting to be reported does not hold them back, and one
+// of their own waits for the next check or poll. Returns whether they were submitted.
+bool tess_submit_aside(tess_renderer *renderer, void (*encode)(const void *context, WGPUCommandEncoder encoder),
+                       const void *context);
+
+// In that way, copies a range to the same place in another buffer.
+bool tess_buffer_copy(tess_renderer *renderer, const tess_buffer *source, const tess_buffer *destination,
+                      uint64_t offset, uint64_t bytes);
+
 typedef struct tess_buffer_need {
     tess_buffer *buffer;
     const char *label;

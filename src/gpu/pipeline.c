@@ -1,5 +1,7 @@
 #include "gpu/pipeline.h"
 
+#include <stdio.h>
+
 static void release_pipeline(tess_renderer *renderer, tess_pipeline *pipeline) {
     if (pipeline->compute != NULL) {
         wgpuComputePipelineRelease(pipeline->compute);
@@ -77,10 +79,19 @@ static tess_status compile(tess_renderer *renderer, const char *text, tess_pipel
     return tess_gpu_end_checks(renderer, error);
 }
 
-tess_status tess_pipeline_get(tess_renderer *renderer, const tess_kernel *kernel, const tess_pipeline **pipeline,
-                              tess_error *error) {
+tess_status tess_kernel_assemble(const tess_allocator *allocator, const tess_shader_file *files,
+                                 const tess_kernel *kernel, const char *more_switches, tess_shader_source *source,
+                                 tess_error *error) {
+    char switches[128];
+    snprintf(switches, sizeof switches, "%s %s", kernel->switches != NULL ? kernel->switches : "",
+             more_switches != NULL ? more_switches : "");
+    return tess_shader_assemble(allocator, files, kernel->file, switches, source, error);
+}
+
+tess_status tess_pipeline_get(tess_renderer *renderer, const tess_kernel *kernel, const char *more_switches,
+                              const tess_pipeline **pipeline, tess_error *error) {
     for (const tess_pipeline *known = renderer->pipelines; known != NULL; known = known->next) {
-        if (known->kernel == kernel) {
+        if (known->kernel == kernel && known->more_switches == more_switches) {
             *pipeline = known;
             return TESS_OK;
         }
@@ -90,9 +101,10 @@ tess_status tess_pipeline_get(tess_renderer *renderer, const tess_kernel *kernel
         return TESS_OUT_OF_MEMORY(error, "a pipeline");
     }
     created->kernel = kernel;
+    created->more_switches = more_switches;
     tess_shader_source source;
-    tess_status status = tess_shader_assemble(&renderer->allocator, renderer->shader_files, kernel->file,
-                                              kernel->switches, &source, error);
+    tess_status status =
+        tess_kernel_assemble(&renderer->allocator, renderer->shader_files, kernel, more_switches, &source, error);
     if (status == TESS_OK) {
         memcpy(created->resources, source.resources, sizeof created->resources);
         created->resource_count = source.resource_count;

@@ -16,6 +16,7 @@ typedef struct tess_kernel {
 
 typedef struct tess_pipeline {
     const tess_kernel *kernel;
+    const char *more_switches;
     WGPUComputePipeline compute;
     WGPURenderPipeline render;
     WGPUBindGroupLayout layout;
@@ -24,8 +25,12 @@ typedef struct tess_pipeline {
     struct tess_pipeline *next;
 } tess_pipeline;
 
-tess_status tess_pipeline_get(tess_renderer *renderer, const tess_kernel *kernel, const tess_pipeline **pipeline,
-                              tess_error *error);
+// `more_switches` add to the kernel's own. They are NULL or static, and their address is their identity too.
+tess_status tess_kernel_assemble(const tess_allocator *allocator, const tess_shader_file *files,
+                                 const tess_kernel *kernel, const char *more_switches, tess_shader_source *source,
+                                 tess_error *error);
+tess_status tess_pipeline_get(tess_renderer *renderer, const tess_kernel *kernel, const char *more_switches,
+                              const tess_pipeline **pipeline, tess_error *error);
 void tess_pipelines_release(tess_renderer *renderer);
 
 #endif

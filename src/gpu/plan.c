@@ -67,7 +67,7 @@ static void add_step(tess_plan *plan, const tess_kernel *kernel, const tess_bind
         return;
     }
     plan->steps = steps;
-    if (tess_pipeline_get(plan->renderer, kernel, &step.pipeline, &plan->error) != TESS_OK ||
+    if (tess_pipeline_get(plan->renderer, kernel, plan->switches, &step.pipeline, &plan->error) != TESS_OK ||
         create_bind_group(plan->renderer, bindings, &step, &plan->error) != TESS_OK) {
         return;
     }

@@ -48,7 +48,8 @@ typedef struct tess_plan {
     uint32_t pass_count;
     tess_step *steps;
     size_t step_count, step_capacity;
-    uint32_t condition; // For the passes that are added next.
+    uint32_t condition;   // For the passes that are added next.
+    const char *switches; // For the steps that are added next, as tess_pipeline_get takes them.
     tess_error error;
 } tess_plan;
 

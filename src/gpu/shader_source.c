@@ -63,6 +63,14 @@ static bool describe_resource(const char *declaration, tess_shader_resource *res
         layout->texture.sampleType = WGPUTextureSampleType_Float;
         layout->texture.viewDimension =
             strstr(type, "array") != NULL ? WGPUTextureViewDimension_2DArray : WGPUTextureViewDimension_2D;
+    } else if (strcmp(type, "texture_2d_array<u32>") == 0) {
+        layout->texture.sampleType = WGPUTextureSampleType_Uint;
+        layout->texture.viewDimension = WGPUTextureViewDimension_2DArray;
+    } else if (strcmp(type, "texture_storage_2d_array<rgba32uint, write>") == 0) {
+        layout->storageTexture.access = WGPUStorageTextureAccess_WriteOnly;
+        layout->storageTexture.format = WGPUTextureFormat_RGBA32Uint;
+        layout->storageTexture.viewDimension = WGPUTextureViewDimension_2DArray;
+        resource->written = true;
     } else if (strcmp(type, "texture_storage_2d<rgba8unorm, write>") == 0 ||
                strcmp(type, "texture_storage_2d<rgba16float, write>") == 0) {
         layout->storageTexture.access = WGPUStorageTextureAccess_WriteOnly;

@@ -41,10 +41,11 @@ tess_camera_record tess_camera_describe(const tess_frame_context *context, const
         .lod_error = context->frame->lod_error,
         .corner_cosine = 1.0f / tess_vec3_length(to_corner),
         .culls = context->frame->culls,
-        .instance_count = context->scene->instances.count,
+        .instance_count = context->scene->instances.slots.end,
         .capacity = context->lists->capacity,
         .block_capacity = context->lists->block_capacity,
-        .root_clusters = (uint32_t)context->scene->totals.root_clusters,
+        .root_clusters = (uint32_t)context->scene->instances.totals.root_clusters,
+        .least_step = context->scene->paging.budget.step,
         .hardware_size = hardware_size(context->options),
     };
     tess_pyramid_lay_out(size, record.pyramid_levels);

@@ -4,6 +4,7 @@
 
 #include "render/lists.h"
 #include "render/options.h"
+#include "render/page_requests.h"
 #include "render/visibility_shared.h"
 #include "scene/projection.h"
 
@@ -11,6 +12,7 @@
 typedef struct tess_frame_context {
     const tess_scene *scene;
     const tess_lists *lists;
+    const tess_page_requests *requests;
     const tess_frame_desc *frame;
     const tess_plan_options *options;
 } tess_frame_context;

@@ -10,11 +10,12 @@
 #resource var<uniform> job: Job;
 #resource var<storage, read_write> candidates: array<Candidate>;
 
-// A group's clusters and those that replace them both ask this of the same record, so they never disagree.
+// A group's clusters and those that replace them both ask this of the same record, so they never disagree. Where
+// the group's page is absent, its replacement has to do.
 fn is_too_coarse(instance: InstanceRecord, placement: Placement, group_row: u32) -> bool {
     let group = load_group_record(group_row);
     let nearest = sphere_distances(instance, placement, group.lod_sphere).x;
-    return error_in_pixels(instance, group.error, nearest) > job.threshold;
+    return group.clusters_offset != 0u && error_in_pixels(instance, group.error, nearest) > job.threshold;
 }
 
 fn is_in_cut(instance: InstanceRecord, placement: Placement, cluster: ClusterRecord) -> bool {

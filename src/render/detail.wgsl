@@ -26,7 +26,6 @@ fn error_in_pixels(instance: InstanceRecord, error: f32, view_distance: f32) -> 
 }
 
 // The ladder of thresholds: the one asked for, then steps of a quarter of an octave, and last one that only roots pass.
-const STEPS_PER_OCTAVE = 4.0;
 const LAST_STEP = DETAIL_STEPS - 1u;
 
 fn ladder_base() -> f32 {

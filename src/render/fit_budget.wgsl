@@ -13,13 +13,13 @@ fn fit_budget() {
 #if LATE
     let first = state.early_candidates;
     let reserved = first;
-    state.needed_capacity = max(state.needed_capacity, state.early_demand + demand[0]);
+    state.needed_capacity = max(state.needed_capacity, state.early_demand + demand[camera.least_step]);
 #else
     // Room is kept for the roots of everything else, so that the late phase always fits.
     let first = 0u;
     let reserved = camera.root_clusters - demand[LAST_STEP];
-    state.early_demand = demand[0];
-    state.needed_capacity = reserved + demand[0];
+    state.early_demand = demand[camera.least_step];
+    state.needed_capacity = reserved + demand[camera.least_step];
 #endif
     let tried = state.detail_step;
     var chosen = tried;
@@ -33,6 +33,7 @@ fn fit_budget() {
     if chosen == tried {
         again.arguments = vec4u(0u);
     } else {
+        state.overflowed = 1u;
         atomicStore(&state.candidate_count, first);
     }
     jobs[JOB_RESELECT_GROUPS].job = again;

@@ -8,9 +8,12 @@ static void plan_frame(tess_view *view, const tess_frame_context *context) {
     tess_bindings bindings = {0};
     tess_scene_bind(context->scene, &bindings);
     tess_view_bind(view, &bindings);
+    plan->switches = tess_heap_switches(&context->scene->heap);
 
     tess_shadows_plan(&view->shadows, context, &bindings, plan);
     tess_visibility_plan(&view->visibility, context, &bindings, plan);
+    tess_page_requests_plan(&view->requests, &bindings, plan);
+    tess_motion_plan(&view->motion, options, &bindings, plan);
     tess_shading_plan_bins(&view->shading, &bindings, plan);
     if (!options->inspect) {
         tess_illumination_plan(&view->illumination, options, &bindings, plan);
@@ -19,11 +22,14 @@ static void plan_frame(tess_view *view, const tess_frame_context *context) {
     tess_resolve_plan(&view->resolve, options, picture, &bindings, plan);
 }
 
-static tess_status update_plan(tess_view *view, const tess_frame_context *context, tess_error *error) {
-    const tess_scene *scene = context->scene;
+static tess_status update_plan(tess_view *view, tess_scene *scene, const tess_frame_context *context,
+                               tess_error *error) {
     bool changed = memcmp(context->options, &view->options, sizeof view->options) != 0 ||
                    scene->binding_stamp != view->binding_stamp;
-    const tess_status status = tess_lists_fit(&view->lists, scene, view->desc.max_clusters, &changed, error);
+    tess_status status = tess_lists_fit(&view->lists, scene, view->desc.max_clusters, &changed, error);
+    if (status == TESS_OK) {
+        status = tess_page_requests_address(&view->requests, &scene->paging, &changed, error);
+    }
     if (changed) {
         tess_plan_clear(&view->plan);
         view->repeats = 0;
@@ -52,7 +58,7 @@ static tess_frame_record describe_frame(const tess_frame_context *context, const
         .show = frame->show,
         .tonemap = frame->tonemap,
         .distance_range = {fmaxf(distances.x, 0.0f), distances.y},
-        .light_count = context->scene->lights.count,
+        .light_count = context->scene->light_slots.end,
         .has_ambient_occlusion = context->options->ambient_occlusion,
         .ambient_occlusion_radius = frame->ambient_occlusion_radius,
         .sample_number = sampling->sample_number,
@@ -64,8 +70,9 @@ static tess_frame_record describe_frame(const tess_frame_context *context, const
 static tess_status submit_frame(tess_view *view, tess_scene *scene, const tess_frame_context *context,
                                 const tess_projection *projection, bool cut, tess_error *error) {
     const tess_sampling sampling = tess_resolve_advance(&view->resolve, context->options, view->repeats, cut);
-    const tess_projection *previous = view->frame_count == 0 || cut ? projection : &view->projection;
-    tess_frame_record record = describe_frame(context, projection, previous, &sampling);
+    const bool follows = view->frame_count > 0 && !cut;
+    tess_frame_record record = describe_frame(context, projection, follows ? &view->projection : projection, &sampling);
+    record.has_instance_motion = follows && context->options->instance_motion && scene->move_stamp > view->edit_stamp;
     tess_projection jittered = *projection;
     jittered.jitter = sampling.jitter;
 
@@ -73,13 +80,32 @@ static tess_status submit_frame(tess_view *view, tess_scene *scene, const tess_f
     if (!context->options->inspect) {
         submission.conditions = tess_illumination_conditions(&view->illumination, scene);
     }
+    submission.conditions |= record.has_instance_motion ? TESS_WHEN_INSTANCES_HAVE_MOVED : 0;
     submission.upload_bytes += tess_scene_upload(scene);
     submission.upload_bytes +=
         tess_shadows_aim(&view->shadows, context, projection, &record.shadows, &submission.conditions);
     submission.upload_bytes += tess_visibility_aim(&view->visibility, context, &jittered);
     submission.cascade_count = record.shadows.cascade_count;
     tess_buffer_write(view->renderer, &view->frame_record, 0, &record, sizeof record);
-    return tess_statistics_submit_frame(&view->statistics, &view->plan, &submission, error);
+    TESS_TRY(tess_statistics_submit_frame(&view->statistics, &view->plan, &submission, error));
+    tess_page_requests_send(&view->requests, submission.frame);
+    return TESS_OK;
+}
+
+// How many frames in a row must be alike before the last can get no better.
+static uint32_t frames_to_settle(const tess_view *view) {
+    if (view->options.temporal) {
+        return tess_resolve_sample_count(&view->resolve) + 1;
+    }
+    // Occlusion culling starts to work once a frame has its own history.
+    return view->options.occlusion ? 2 : 1;
+}
+
+// Call it when the pager has had its turn, before the frame is counted.
+static bool has_its_pages(const tess_view *view, const tess_paging *paging) {
+    const uint64_t last_frame_to_hear = view->frame_count - view->repeats + frames_to_settle(view);
+    return tess_paging_is_complete(paging) ||
+           (tess_paging_is_idle(paging) && view->requests.reported_frame >= last_frame_to_hear);
 }
 
 // After a frame that did not reach the device, nothing that it was to have drawn can be relied on.
@@ -101,13 +127,15 @@ tess_status tess_view_render(tess_view *view, tess_scene *scene, const tess_fram
     TESS_TRY(
         tess_projection_from_camera(&frame->camera, aspect, tess_scene_describe(scene).bounds, &projection, error));
     const tess_plan_options options = tess_plan_options_choose(scene, &view->desc, &complete);
-    const tess_frame_context context = {scene, &view->lists, &complete, &options};
-    TESS_TRY(update_plan(view, &context, error));
+    const tess_frame_context context = {scene, &view->lists, &view->requests, &complete, &options};
+    TESS_TRY(update_plan(view, scene, &context, error));
+    tess_scene_turn_pages(scene);
 
     // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): tess_frame_complete has zeroed the padding.
     if (memcmp(&complete, &view->frame, sizeof complete) != 0 || scene->edit_stamp != view->edit_stamp) {
         view->repeats = 0;
     }
+    view->has_its_pages = has_its_pages(view, &scene->paging);
     const tess_status status = submit_frame(view, scene, &context, &projection, frame->cut, error);
     if (status != TESS_OK) {
         forget_history(view);
@@ -122,9 +150,5 @@ tess_status tess_view_render(tess_view *view, tess_scene *scene, const tess_fram
 }
 
 bool tess_view_settled(const tess_view *view) {
-    if (view->options.temporal) {
-        return view->repeats > tess_resolve_sample_count(&view->resolve);
-    }
-    // Occlusion culling starts to work once a frame has its own history.
-    return view->repeats >= (view->options.occlusion ? 2u : 1u);
+    return view->repeats >= frames_to_settle(view) && view->has_its_pages;
 }

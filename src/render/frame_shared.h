@@ -48,7 +48,8 @@ typedef struct tess_frame_record {
     uint32_t sample_number; // Varies the noise that anti-aliasing averages out.
     uint32_t history_use;
     float texture_sharpness; // Multiplies a pixel's footprint in textures.
-    tess_uvec2 unused;
+    uint32_t has_instance_motion;
+    uint32_t unused;
 } tess_frame_record;
 
 // The probe is a stack of latitude-longitude bands: reflections of rising roughness, then diffuse light. The last band

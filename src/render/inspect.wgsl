@@ -22,11 +22,18 @@ fn overdraw_colour(count: u32) -> vec3f {
     return mix(colour, vec3f(1.0), saturate(heat - 3.0));
 }
 
+// The same wherever the cluster's page lies.
+fn cluster_number(mesh_row: u32, row: u32) -> u32 {
+    let group_offset = load_cluster_record(row).group_offset;
+    let first_row = mesh_row + load_group_record(mesh_row + group_offset).clusters_offset;
+    return group_offset * GROUP_CLUSTERS + (row - first_row) / CLUSTER_RECORD_ROWS;
+}
+
 fn inspect(pixel: vec2u, id: u32) -> vec3f {
     let centre = vec2f(pixel) + 0.5;
     // Keys come from the scene, never from the id, whose value differs from run to run.
     let instance = id_instance(id);
-    let cluster_key = scramble(id_cluster_row(id) - instances[instance].mesh_row) + instance;
+    let cluster_key = scramble(cluster_number(instances[instance].mesh_row, id_cluster_row(id))) + instance;
     switch frame.show {
         case SHOW_ALBEDO, SHOW_NORMAL: {
             let surface = evaluate_surface(id_material(id), find_hit(id, centre));

@@ -29,6 +29,8 @@ const tess_kernel_set tess_kernels = {
             [TESS_COVERAGE_LAYER] = RASTERISERS("TESTED LAYER"),
         },
     .pyramid = {COMPUTE("pyramid", ""), COMPUTE("pyramid", "UPPER")},
+    .pack_priorities = COMPUTE("pack_priorities", ""),
+    .instance_motion = COMPUTE("instance_motion", "MAKES_MOTION"),
     .bin_pixels = COMPUTE("bin_pixels", ""),
     .schedule_shading = COMPUTE("schedule_shading", ""),
     .shade =

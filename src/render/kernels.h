@@ -17,6 +17,8 @@ typedef struct tess_kernel_set {
     tess_kernel schedule_raster;
     tess_kernel raster[TESS_COVERAGE_COUNT][TESS_TIER_COUNT];
     tess_kernel pyramid[2];
+    tess_kernel pack_priorities;
+    tess_kernel instance_motion;
     tess_kernel bin_pixels;
     tess_kernel schedule_shading;
     tess_kernel shade[TESS_KIND_COUNT];

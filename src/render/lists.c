@@ -13,7 +13,8 @@
 // Queues are laid out by coverage, and end with the last that the scene uses.
 static uint64_t region_count(const tess_scene *scene) {
     uint64_t count = 1;
-    for (uint32_t rest = scene->totals.coverages[0] | scene->totals.coverages[1]; rest > 1; rest >>= 1) {
+    for (uint32_t rest = scene->materials.needs.coverages[0] | scene->materials.needs.coverages[1]; rest > 1;
+         rest >>= 1) {
         count++;
     }
     return count;
@@ -24,18 +25,18 @@ static tess_status choose_capacity(const tess_scene *scene, uint32_t max_cluster
     const uint64_t queue_words = scene->renderer->max_buffer_bytes / WORD_BYTES - TESS_QUEUE_HEADER_WORDS;
     const uint64_t cluster_words = queue_words / region_count(scene) - block_words;
     const uint64_t most = tess_min_u64(cluster_words / TESS_QUEUE_WORDS_PER_CLUSTER, TESS_MAX_CANDIDATES);
-    if (scene->totals.root_clusters > most) {
+    if (scene->instances.totals.root_clusters > most) {
         return TESS_FAIL(error, TESS_ERROR_UNSUPPORTED,
                          "even the scene's coarsest cut has %" PRIu64 " clusters, and this device can list %" PRIu64
                          "; use fewer instances",
-                         scene->totals.root_clusters, most);
+                         scene->instances.totals.root_clusters, most);
     }
     uint64_t wanted = max_clusters;
     if (wanted == 0) {
-        wanted = DEFAULT_CAPACITY + (uint64_t)DEFAULT_CAPACITY_PER_INSTANCE * scene->instances.count;
+        wanted = DEFAULT_CAPACITY + (uint64_t)DEFAULT_CAPACITY_PER_INSTANCE * scene->instances.slots.count;
     }
-    wanted = tess_min_u64(wanted, tess_min_u64(scene->totals.clusters, most));
-    *capacity = (uint32_t)tess_max_u64(wanted, scene->totals.root_clusters);
+    wanted = tess_min_u64(wanted, tess_min_u64(scene->instances.totals.clusters, most));
+    *capacity = (uint32_t)tess_max_u64(wanted, scene->instances.totals.root_clusters);
     return TESS_OK;
 }
 
@@ -44,7 +45,7 @@ tess_status tess_lists_fit(tess_lists *lists, const tess_scene *scene, uint32_t 
     tess_renderer *renderer = scene->renderer;
     const uint64_t block_words = (uint64_t)lists->block_capacity * TESS_QUEUE_WORDS_PER_BLOCK;
     TESS_TRY(choose_capacity(scene, max_clusters, block_words, &lists->capacity, error));
-    lists->instance_blocks = tess_divide_up(scene->instances.capacity, TESS_INSTANCE_BLOCK);
+    lists->instance_blocks = tess_divide_up(scene->instances.slots.capacity, TESS_INSTANCE_BLOCK);
     const uint64_t capacity = lists->capacity;
     const uint64_t block_bytes = lists->instance_blocks * WORD_BYTES;
     const uint64_t region_words = capacity * TESS_QUEUE_WORDS_PER_CLUSTER + block_words;

@@ -75,24 +75,27 @@ tess_status tess_frame_complete(const tess_frame_desc *given, tess_frame_desc *f
 
 tess_plan_options tess_plan_options_choose(const tess_scene *scene, const tess_view_desc *view,
                                            const tess_frame_desc *frame) {
-    const tess_scene_totals *totals = &scene->totals;
+    const tess_material_needs *needs = &scene->materials.needs;
     const bool splits = frame->raster == TESS_RASTER_AUTO && !scene->renderer->has_weak_raster_hardware;
     const bool is_lit = frame->show == TESS_SHOW_LIT;
     const bool has_shadows =
         is_lit && frame->shadows.enabled && tess_vec3_length(scene->environment.sun_irradiance) > 0;
+    const bool is_temporal = is_lit && frame->antialiasing == TESS_ANTIALIASING_TEMPORAL;
+    const bool reads_motion = is_temporal || frame->show == TESS_SHOW_MOTION;
     return (tess_plan_options){
         .compute = frame->raster != TESS_RASTER_HARDWARE,
         .hardware = frame->raster == TESS_RASTER_HARDWARE || splits,
         .occlusion = (frame->culls & TESS_CULL_OCCLUSION) != 0,
-        .coverages = {totals->coverages[0], totals->coverages[1]},
-        .material_kinds = totals->material_kinds,
-        .layer_count = (totals->coverages[0] & (1u << TESS_COVERAGE_LAYER)) != 0 ? view->blend_layers : 0,
-        .transmission = totals->has_transmission,
-        .light_rows = tess_divide_up(scene->lights.count, TESS_LIGHTS_PER_ROW),
+        .coverages = {needs->coverages[0], needs->coverages[1]},
+        .material_kinds = needs->kinds,
+        .layer_count = (needs->coverages[0] & (1u << TESS_COVERAGE_LAYER)) != 0 ? view->blend_layers : 0,
+        .transmission = needs->transmission,
+        .light_rows = tess_divide_up(scene->light_slots.end, TESS_LIGHTS_PER_ROW),
         .cascades = has_shadows ? frame->shadows.cascades : 0,
         .shadow_map_size = has_shadows ? frame->shadows.map_size : 0,
         .ambient_occlusion = is_lit && frame->ambient_occlusion,
-        .temporal = is_lit && frame->antialiasing == TESS_ANTIALIASING_TEMPORAL,
+        .temporal = is_temporal,
+        .instance_motion = reads_motion && scene->move_stamp != 0,
         .inspect = !is_lit,
         .overdraw = frame->show == TESS_SHOW_OVERDRAW,
     };

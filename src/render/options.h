@@ -11,7 +11,7 @@
 typedef struct tess_plan_options {
     uint32_t compute, hardware;
     uint32_t occlusion;
-    uint32_t coverages[2]; // As the scene's totals have them.
+    uint32_t coverages[2]; // As the scene's materials need them.
     uint32_t material_kinds;
     uint32_t layer_count;
     uint32_t transmission;
@@ -20,13 +20,15 @@ typedef struct tess_plan_options {
     uint32_t shadow_map_size;
     uint32_t ambient_occlusion;
     uint32_t temporal;
+    uint32_t instance_motion;
     uint32_t inspect, overdraw;
 } tess_plan_options;
 
 // Passes that only some frames need, as bits.
 #define TESS_WHEN_PROBE_IS_NEW 1u
 #define TESS_WHEN_PROBE_IS_STALE 2u
-#define TESS_WHEN_CASCADE_IS_STALE(cascade) (4u << (cascade))
+#define TESS_WHEN_INSTANCES_HAVE_MOVED 4u
+#define TESS_WHEN_CASCADE_IS_STALE(cascade) (8u << (cascade))
 
 // Checks a frame's description, and copies it with the defaults filled in and the padding zeroed.
 tess_status tess_frame_complete(const tess_frame_desc *given, tess_frame_desc *frame, tess_error *error);

@@ -29,6 +29,12 @@ fn precedes(first_id: u32, second_id: u32) -> bool {
         return first_instance < second_instance;
     }
     if first.cluster_row != second.cluster_row {
+        // Pages lie wherever there was room, so only the rows within one are in the mesh's order.
+        let first_group = load_cluster_record(first.cluster_row).group_offset;
+        let second_group = load_cluster_record(second.cluster_row).group_offset;
+        if first_group != second_group {
+            return first_group < second_group;
+        }
         return first.cluster_row < second.cluster_row;
     }
     return first_id < second_id;

@@ -1,6 +1,7 @@
 // Turns the queues' lengths into the rasterisers' jobs: a thread for each queue and stage. Opaque depth is drawn
 // phase by phase, and everything else once, over all that was queued.
-#include <cluster.wgsl>
+#include <heap.wgsl>
+#include <hierarchy_shared.wgsl>
 #include <jobs.wgsl>
 #include <queues.wgsl>
 

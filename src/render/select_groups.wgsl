@@ -1,5 +1,6 @@
 // A thread for each group that select_instances counted. The clusters of groups that are in view, and that may touch
-// the cut, become candidates. It also measures how many there would be at every coarser step, in case they overflow.
+// the cut, become candidates. It also measures how many there would be at every coarser step, in case they overflow,
+// and notes which pages are wanted, be they on the device or not.
 #include <bounds.wgsl>
 #include <detail.wgsl>
 #include <jobs.wgsl>
@@ -9,6 +10,7 @@
 #resource var<storage, read> instance_work: array<u32>;
 #resource var<storage, read> block_work: array<u32>;
 #resource var<storage, read_write> candidates: array<Candidate>;
+#resource var<storage, read_write> page_priorities: array<atomic<u32>>;
 
 // Counts stop near here rather than wrap. It is far beyond any capacity.
 const COUNT_LIMIT = 0x40000000u;
@@ -59,6 +61,18 @@ struct Offer {
     end_step: u32,
 }
 
+// The test for being in view takes in all that lies below the group, and the clusters that would stand in for it. So a
+// wanted page's parents are wanted, and a page that is not wanted could change no pixel.
+fn want_page(placement: Placement, group: GroupRecord, priority: u32) {
+    if priority <= atomicLoad(&page_priorities[group.page_number]) {
+        return;
+    }
+    let reach = Box(group.lod_sphere.xyz, vec3f(group.lod_sphere.w + 2.0 * group.error));
+    if !is_cull_on(CULL_FRUSTUM) || !is_outside_frustum(project_box(camera.to_clip, placement, reach)) {
+        atomicMax(&page_priorities[group.page_number], min(priority, LAST_STEP));
+    }
+}
+
 fn examine_group(work: Work) -> Offer {
     let instance = instances[work.instance];
     let placement = place_instance(instance, camera.eye);
@@ -69,10 +83,18 @@ fn examine_group(work: Work) -> Offer {
     let least_error = error_in_pixels(instance, group.least_own_error, distances.y);
     offer.first_step = first_step_tolerating(least_error / DETAIL_SLACK);
     offer.end_step = first_step_tolerating(error_in_pixels(instance, group.error, distances.x) * DETAIL_SLACK);
+#if !AGAIN
+    if group.page_number != 0u {
+        want_page(placement, group, offer.end_step);
+    }
+#endif
+    if group.clusters_offset == 0u {
+        return Offer();
+    }
     let box = Box(group.box_centre, group.box_half_size);
     if is_cull_on(CULL_FRUSTUM) && is_outside_frustum(project_box(camera.to_clip, placement, box)) {
 #if !AGAIN
-        if offer.first_step == 0u && offer.end_step > 0u {
+        if offer.first_step <= job.mode && job.mode < offer.end_step {
             tally(TALLY_GROUPS_FRUSTUM, 1u);
         }
 #endif

@@ -45,6 +45,9 @@ fn select_instance(index: u32) -> Selection {
     }
 #endif
     let instance = instances[index];
+    if (instance.flags & INSTANCE_HIDDEN) != 0u {
+        return Selection(VERDICT_UNTESTED, 0u);
+    }
     let placement = place_instance(instance, camera.eye);
     let mesh = load_mesh_record(instance.mesh_row);
     let box = Box(mesh.box_centre, mesh.box_half_size);

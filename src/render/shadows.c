@@ -62,6 +62,7 @@ void tess_shadows_plan(const tess_shadows *shadows, const tess_frame_context *co
         plan->condition = TESS_WHEN_CASCADE_IS_STALE(cascade);
         tess_plan_compute_pass(plan, names[cascade][0], TESS_PHASE_VISIBILITY);
         tess_plan_clear_range(plan, &shadows->maps, cascade * bytes, bytes);
+        tess_page_requests_plan_list(context->requests, cascade + 1, &drawing.bindings, plan);
         tess_plan_culling(&drawing, TESS_EARLY);
         tess_plan_raster(&drawing, names[cascade][1], TESS_STAGE_DEPTH, context->options->coverages[1]);
     }

@@ -57,7 +57,7 @@ static void read_counters(const report_bytes *report, tess_frame_stats *stats) {
     stats->culled_clusters.frustum = tallies[TESS_TALLY_CLUSTERS_FRUSTUM];
     stats->culled_clusters.cone = tallies[TESS_TALLY_CLUSTERS_CONE];
     stats->culled_clusters.occlusion = tallies[TESS_TALLY_CLUSTERS_OCCLUDED];
-    stats->overflow = state->detail_step != 0;
+    stats->overflow = state->overflowed != 0;
     stats->needed_clusters = state->needed_capacity;
     stats->lod_error = state->thresholds[1];
     stats->covered_pixels = report->bins.covered_pixels;
@@ -69,7 +69,7 @@ static bool read_cascades(const report_bytes *report, uint32_t count, tess_frame
     for (size_t cascade = 0; cascade < count; cascade++) {
         const tess_visibility_state *state = &report->cascades[cascade].state;
         stats->shadow_triangles += state->tallies[TESS_TALLY_TRIANGLES];
-        stats->overflow |= state->detail_step != 0;
+        stats->overflow |= state->overflowed != 0;
         stats->needed_clusters = tess_max_u32(stats->needed_clusters, state->needed_capacity);
         is_too_fine |= state->is_too_fine != 0;
     }

@@ -16,6 +16,7 @@ tess_status tess_view_reserve(tess_view *view, const tess_plan_options *options,
                                      TESS_USAGE_UNIFORM};
     TESS_TRY(tess_buffers_reserve(view->renderer, &record, 1, NULL, error));
     TESS_TRY(tess_visibility_reserve(&view->visibility, options, error));
+    TESS_TRY(tess_motion_reserve(&view->motion, options, error));
     TESS_TRY(tess_shadows_reserve(&view->shadows, options, error));
     TESS_TRY(tess_illumination_reserve(&view->illumination, options, error));
     TESS_TRY(tess_shading_reserve(&view->shading, options, error));
@@ -26,6 +27,7 @@ void tess_view_bind(const tess_view *view, tess_bindings *bindings) {
     tess_bind_buffer(bindings, "frame", &view->frame_record);
     tess_lists_bind(&view->lists, bindings);
     tess_visibility_bind(&view->visibility, bindings);
+    tess_motion_bind(&view->motion, bindings);
     tess_shadows_bind(&view->shadows, bindings);
     tess_illumination_bind(&view->illumination, bindings);
     tess_bind_texture(bindings, "colour", view->resolve.colour.view);
@@ -60,6 +62,8 @@ static tess_status create_parts(tess_view *view, tess_error *error) {
     view->plan.renderer = renderer;
     view->shadows.renderer = renderer;
     view->visibility = (tess_visibility){.renderer = renderer, .size = scene_size};
+    view->requests.renderer = renderer;
+    view->motion = (tess_motion){.renderer = renderer, .size = scene_size};
     view->illumination = (tess_illumination){.renderer = renderer, .size = scene_size};
     view->shading = (tess_shading){.renderer = renderer, .size = scene_size};
     view->resolve = (tess_resolve){.renderer = renderer, .size = size, .scene_size = scene_size};
@@ -102,6 +106,8 @@ void tess_view_destroy(tess_view *view) {
     tess_shading_release(&view->shading);
     tess_illumination_release(&view->illumination);
     tess_visibility_release(&view->visibility);
+    tess_motion_release(&view->motion);
+    tess_page_requests_release(&view->requests);
     tess_shadows_release(&view->shadows);
     tess_lists_release(renderer, &view->lists);
     tess_buffer_release(renderer, &view->frame_record);

@@ -3,6 +3,7 @@
 #define TESS_RENDER_VIEW_H
 
 #include "render/illumination.h"
+#include "render/motion.h"
 #include "render/resolve.h"
 #include "render/shading.h"
 #include "render/shadows.h"
@@ -16,8 +17,10 @@ struct tess_view {
     tess_view_desc desc;
     tess_buffer frame_record;
     tess_lists lists;
+    tess_page_requests requests;
     tess_shadows shadows;
     tess_visibility visibility;
+    tess_motion motion;
     tess_illumination illumination;
     tess_shading shading;
     tess_resolve resolve;
@@ -34,6 +37,7 @@ struct tess_view {
     tess_projection projection; // Without jitter.
     uint64_t edit_stamp;
     uint32_t repeats;
+    bool has_its_pages; // Enough of those frames have asked for pages, and no more are to come.
 
     tess_buffer exported;
     tess_readback outputs[TESS_OUTPUTS_IN_FLIGHT];

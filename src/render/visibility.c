@@ -72,6 +72,7 @@ void tess_visibility_plan(const tess_visibility *visibility, const tess_frame_co
     tess_plan_compute_pass(plan, "clear", TESS_PHASE_VISIBILITY);
     clear(plan, &visibility->depth);
     clear(plan, &visibility->ids);
+    tess_page_requests_plan_list(context->requests, TESS_VIEW_PAGE_LIST, &drawing.bindings, plan);
     if (options->layer_count > 0) {
         clear(plan, &visibility->layer_depth);
         clear(plan, &visibility->layer_ids);

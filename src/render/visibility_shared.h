@@ -2,7 +2,7 @@
 #ifndef TESS_RENDER_VISIBILITY_SHARED_H
 #define TESS_RENDER_VISIBILITY_SHARED_H
 
-#include "base/shader_types.h"
+#include "scene/scene_shared.h"
 
 #define TESS_PYRAMID_LEVELS 10u
 #define TESS_PYRAMID_LEVELS_PER_STEP 5u
@@ -40,7 +40,7 @@ typedef struct tess_camera_record {
     uint32_t is_shadow;      // 1 for a shadow map, where every surface is two-sided and nothing is a layer.
     uint32_t layer_count;    // 0 if the scene has no blended surface.
     uint32_t block_capacity; // Of each queue of blocks.
-    uint32_t unused;
+    uint32_t least_step;     // Of the detail ladder: the finest that the budget for pages allows.
     tess_uvec4 pyramid_levels[TESS_PYRAMID_LEVELS]; // Width, height and first texel. Level 0 has half the size.
 } tess_camera_record;
 
@@ -73,9 +73,6 @@ typedef struct tess_candidate {
 // A pixel's id is its candidate's index plus one, with the triangle in the bits below. 0 means none.
 #define TESS_PIXEL_TRIANGLE_BITS 7u
 
-// When the candidates do not fit, a frame takes a coarser threshold from this ladder. Its last step leaves only roots.
-#define TESS_DETAIL_STEPS 64u
-
 typedef enum tess_tally {
     TESS_TALLY_INSTANCES_FRUSTUM,
     TESS_TALLY_INSTANCES_OCCLUDED,
@@ -94,9 +91,10 @@ typedef struct tess_visibility_state {
     tess_atomic tallies[TESS_TALLY_COUNT];
     tess_atomic candidate_count;
     uint32_t early_candidates;
-    uint32_t early_demand; // How many candidates the early phase has at the threshold that was asked for.
+    uint32_t early_demand; // How many candidates the early phase has at the least step.
     uint32_t needed_capacity;
     uint32_t detail_step;
+    uint32_t overflowed;
     uint32_t is_too_fine; // A phase had more than TESS_MAX_GROUP_WORK groups to look at, and drew nothing.
     float thresholds[2];  // The error in pixels at which each phase cut its instances.
     tess_atomic demand[TESS_DETAIL_STEPS]; // How many candidates the current phase would have at each step.
@@ -152,6 +150,10 @@ typedef enum tess_job_index {
     TESS_JOB_CULL_CLUSTERS,
     TESS_JOB_FIRST_RASTER // Then one for each stage and queue.
 } tess_job_index;
+
+// A thread packs the priorities of this many pages into a word.
+#define TESS_PRIORITIES_PER_WORD 4u
+#define TESS_PRIORITY_WORKGROUP 64u
 
 #define TESS_GROUP_WORKGROUP 64u
 #define TESS_CULL_WORKGROUP 128u

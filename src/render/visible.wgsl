@@ -61,7 +61,7 @@ fn find_hit(id: u32, pixel: vec2f) -> Hit {
     hit.axes = placement.axes;
     hit.normals = normal_matrix(instance, placement);
     hit.stretch = instance.stretch;
-    hit.handedness = instance.handedness;
+    hit.handedness = handedness(instance);
 
     let first = cluster_position(hit.cluster, hit.corners.x);
     let local_edges = mat2x3f(
@@ -72,7 +72,7 @@ fn find_hit(id: u32, pixel: vec2f) -> Hit {
     let ray = pixel_ray(pixel);
     let spanned = cross(edges[0], edges[1]);
     let normal = direction_or(spanned, -normalize(ray.direction));
-    hit.face_normal = normal * instance.handedness;
+    hit.face_normal = normal * hit.handedness;
     hit.is_back = dot(hit.face_normal, ray.direction) > 0.0;
 
     let area = max(dot(spanned, normal), 1e-30);

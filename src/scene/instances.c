@@ -1,97 +1,261 @@
-// Adding and moving instances.
-#include "base/maths.h"
+// Adding, changing, moving, hiding and removing instances.
 #include "scene/scene.h"
+#include "scene/transforms.h"
 
-// Shaders divide by an instance's stretch.
-#define LEAST_STRETCH 1e-15f
-
-// Shaders square distances, which must stay finite.
-#define LARGEST_COORDINATE 1e15f
-
-static tess_box placed_bounds(tess_box bounds, const tess_mat4 *transform) {
-    tess_box placed = tess_box_empty();
-    for (uint32_t corner = 0; corner < 8; corner++) {
-        placed = tess_box_include(placed, tess_mat4_transform_point(*transform, tess_box_corner(bounds, corner)));
-    }
-    return placed;
-}
-
-// Turns all zeros into the identity.
-static tess_status check_transform(tess_mat4 *transform, tess_error *error) {
-    const float *m = transform->m;
-    bool is_zero = true;
-    for (size_t index = 0; index < 16; index++) {
-        if (!(fabsf(m[index]) <= LARGEST_COORDINATE)) {
-            return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT,
-                             "element %zu of the transform is %g; it must be a number within %g", index,
-                             (double)m[index], (double)LARGEST_COORDINATE);
-        }
-        is_zero = is_zero && m[index] == 0.0f;
-    }
-    if (is_zero) {
-        *transform = tess_mat4_identity();
-    }
-    // The tolerance is for matrices that have been through an inversion.
-    if (fabsf(m[3]) + fabsf(m[7]) + fabsf(m[11]) + fabsf(m[15] - 1.0f) > 1e-4f) {
-        return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT,
-                         "the transform's last row is %g, %g, %g, %g rather than 0, 0, 0, 1; matrices are column-major",
-                         (double)m[3], (double)m[7], (double)m[11], (double)m[15]);
+tess_status tess_instances_create(const tess_scatter *scatter, uint32_t capacity, tess_instances *instances,
+                                  tess_error *error) {
+    const tess_allocator *allocator = &scatter->renderer->allocator;
+    TESS_TRY(tess_table_create(scatter, "the scene's instances", capacity, sizeof(tess_instance_record),
+                               &instances->table, error));
+    TESS_TRY(tess_slots_create(allocator, "instance", "max_instances", capacity, &instances->slots, error));
+    instances->ties = tess_allocate(allocator, capacity, sizeof *instances->ties);
+    instances->extent = tess_extent_create(allocator, capacity);
+    if (instances->ties == NULL || instances->extent == NULL) {
+        return TESS_OUT_OF_MEMORY(error, "the scene's instances");
     }
     return TESS_OK;
 }
 
-static tess_instance_record *place(tess_scene *scene, uint32_t slot, const tess_mat4 *transform) {
-    tess_instance_record *record = tess_table_edit(&scene->instances, slot);
-    const float *m = transform->m;
-    for (size_t row = 0; row < 3; row++) {
-        record->rows[row] = (tess_vec4){m[row], m[4 + row], m[8 + row], m[12 + row]};
+void tess_instances_release(tess_renderer *renderer, tess_instances *instances) {
+    tess_table_release(renderer, &instances->table);
+    tess_buffer_release(renderer, &instances->before_move);
+    tess_slots_release(&renderer->allocator, &instances->slots);
+    tess_release(&renderer->allocator, instances->ties);
+    tess_release(&renderer->allocator, instances->extent);
+}
+
+void tess_instances_upload(tess_instances *instances, tess_scatter *scatter) {
+    tess_table *table = &instances->table;
+    if (instances->has_unsent_moves && instances->differing_first < instances->differing_end) {
+        const uint64_t count = instances->differing_end - instances->differing_first;
+        tess_buffer_copy(scatter->renderer, tess_table_buffer(table), &instances->before_move,
+                         instances->differing_first * table->record_bytes, count * table->record_bytes);
+        instances->differing_first = UINT32_MAX;
+        instances->differing_end = 0;
     }
-    record->handedness = tess_mat4_determinant(transform) < 0.0f ? -1.0f : 1.0f;
-    record->stretch = fmaxf(tess_mat4_largest_stretch(transform), LEAST_STRETCH);
-    const tess_box bounds = placed_bounds(scene->meshes[scene->instance_meshes[slot]].bounds, transform);
-    scene->totals.bounds = tess_box_include(tess_box_include(scene->totals.bounds, bounds.min), bounds.max);
+    instances->has_unsent_moves = false;
+    instances->differing_first = tess_min_u32(instances->differing_first, table->dirty_first);
+    instances->differing_end = tess_max_u32(instances->differing_end, table->dirty_end);
+    tess_table_upload(table, scatter);
+}
+
+static const tess_instance_record *record_of(const tess_scene *scene, uint32_t slot) {
+    return tess_table_read(&scene->instances.table, slot);
+}
+
+static tess_scene_mesh *mesh_of(const tess_scene *scene, uint32_t slot) {
+    return &scene->meshes.records[scene->instances.ties[slot].mesh];
+}
+
+static bool is_hidden(const tess_instance_record *record) {
+    return (record->flags & TESS_INSTANCE_HIDDEN) != 0;
+}
+
+static tess_box measure_slots(const void *user, uint32_t first, uint32_t end) {
+    const tess_scene *scene = user;
+    tess_box box = tess_box_empty();
+    for (uint32_t slot = first; slot < end; slot++) {
+        if (!is_hidden(record_of(scene, slot))) {
+            box = tess_box_join(box, tess_transform_bounds(record_of(scene, slot), mesh_of(scene, slot)));
+        }
+    }
+    return box;
+}
+
+tess_box tess_instances_bounds(const tess_scene *scene) {
+    const tess_box box = tess_extent_box(scene->instances.extent, scene->instances.slots.end, measure_slots, scene);
+    return box.min.x <= box.max.x ? box : (tess_box){{0, 0, 0}, {0, 0, 0}};
+}
+
+// Every edit but a move takes the instance out of the scene's totals and bounds with this, changes its record, and puts
+// it back with the next.
+static tess_instance_record *withdraw(tess_scene *scene, uint32_t slot) {
+    tess_instances *instances = &scene->instances;
+    if (!is_hidden(record_of(scene, slot))) {
+        const tess_mesh_counts *counts = &mesh_of(scene, slot)->counts;
+        instances->totals.triangles -= counts->triangles;
+        instances->totals.clusters -= counts->clusters;
+        instances->totals.root_clusters -= counts->root_clusters;
+        tess_extent_leave(instances->extent, slot);
+    }
     tess_scene_note_edit(scene);
-    return record;
+    return tess_table_edit(&instances->table, slot);
+}
+
+static void restore(tess_scene *scene, uint32_t slot) {
+    tess_instances *instances = &scene->instances;
+    tess_instance_record *record = tess_table_edit(&instances->table, slot);
+    const tess_scene_mesh *mesh = mesh_of(scene, slot);
+    record->mesh_row = mesh->rows.first;
+    if (!is_hidden(record)) {
+        instances->totals.triangles += mesh->counts.triangles;
+        instances->totals.clusters += mesh->counts.clusters;
+        instances->totals.root_clusters += mesh->counts.root_clusters;
+        tess_extent_arrive(instances->extent, slot, tess_transform_bounds(record, mesh));
+    }
+    tess_scene_note_edit(scene);
+}
+
+void tess_instances_withdraw(tess_scene *scene, uint32_t mesh_slot) {
+    const tess_scene_mesh *mesh = &scene->meshes.records[mesh_slot];
+    uint32_t slot = mesh->first_instance;
+    for (uint32_t done = 0; done < mesh->instance_count; done++, slot = scene->instances.ties[slot].next) {
+        withdraw(scene, slot);
+    }
+}
+
+void tess_instances_restore(tess_scene *scene, uint32_t mesh_slot) {
+    const tess_scene_mesh *mesh = &scene->meshes.records[mesh_slot];
+    uint32_t slot = mesh->first_instance;
+    for (uint32_t done = 0; done < mesh->instance_count; done++, slot = scene->instances.ties[slot].next) {
+        restore(scene, slot);
+    }
+}
+
+static void join_mesh(tess_scene *scene, uint32_t slot, uint32_t mesh_slot) {
+    tess_instance_ties *ties = scene->instances.ties;
+    tess_scene_mesh *mesh = &scene->meshes.records[mesh_slot];
+    if (mesh->instance_count++ == 0) {
+        mesh->first_instance = slot;
+        ties[slot].previous = slot;
+    }
+    const uint32_t first = mesh->first_instance;
+    const uint32_t last = ties[first].previous;
+    ties[slot] = (tess_instance_ties){.mesh = mesh_slot, .previous = last, .next = first};
+    ties[last].next = slot;
+    ties[first].previous = slot;
+}
+
+static void leave_mesh(tess_scene *scene, uint32_t slot) {
+    tess_instance_ties *ties = scene->instances.ties;
+    tess_scene_mesh *mesh = mesh_of(scene, slot);
+    mesh->instance_count--;
+    mesh->first_instance = ties[slot].next;
+    ties[ties[slot].previous].next = ties[slot].next;
+    ties[ties[slot].next].previous = ties[slot].previous;
+}
+
+static void set_hidden(tess_instance_record *record, bool hidden) {
+    record->flags = (record->flags & ~TESS_INSTANCE_HIDDEN) | (hidden ? TESS_INSTANCE_HIDDEN : 0);
+}
+
+static void fill_slot(tess_scene *scene, uint32_t slot, const tess_instance_desc *desc) {
+    tess_instance_record *record = tess_table_edit(&scene->instances.table, slot);
+    record->flags += TESS_INSTANCE_JUMP;
+    set_hidden(record, desc->hidden);
+    tess_transform_store(&desc->transform, record);
+    record->material = tess_material_index(desc->material, TESS_NO_MATERIAL);
+    tess_materials_hold(&scene->materials, record->material);
+    join_mesh(scene, slot, desc->mesh.slot);
+    restore(scene, slot);
+}
+
+static void clear_slot(tess_scene *scene, uint32_t slot) {
+    tess_instance_record *record = withdraw(scene, slot);
+    set_hidden(record, true);
+    tess_materials_let_go(&scene->materials, record->material);
+    leave_mesh(scene, slot);
+}
+
+static tess_status check_desc(const tess_scene *scene, const tess_instance_desc *desc, tess_error *error) {
+    TESS_TRY(tess_slots_check(&scene->meshes.slots, desc->mesh.slot, desc->mesh.generation, error));
+    TESS_TRY(tess_materials_check(&scene->materials, desc->material, error));
+    return tess_transform_check(&desc->transform, error);
+}
+
+static tess_status check_handle(const tess_scene *scene, tess_instance instance, tess_error *error) {
+    return tess_slots_check(&scene->instances.slots, instance.slot, instance.generation, error);
 }
 
 tess_status tess_scene_add_instance(tess_scene *scene, const tess_instance_desc *desc, tess_instance *instance,
                                     tess_error *error) {
-    if (desc->mesh.generation != TESS_FIRST_GENERATION || desc->mesh.slot >= scene->totals.meshes) {
-        return TESS_FAIL(error, TESS_ERROR_STALE_HANDLE, "the instance's mesh is not one of this scene's");
-    }
-    uint32_t material = 0;
-    TESS_TRY(tess_scene_material_slot(scene, desc->material, TESS_NO_MATERIAL, &material, error));
-    tess_mat4 transform = desc->transform;
-    TESS_TRY(check_transform(&transform, error));
-    if (scene->instances.count == scene->instances.capacity) {
-        return TESS_FAIL(error, TESS_ERROR_CAPACITY, "the scene already has its %u instances; raise max_instances",
-                         scene->instances.capacity);
-    }
-
-    const uint32_t slot = scene->instances.count++;
-    const tess_scene_mesh *mesh = &scene->meshes[desc->mesh.slot];
-    scene->instance_meshes[slot] = desc->mesh.slot;
-    tess_instance_record *record = place(scene, slot, &transform);
-    record->mesh_row = mesh->row;
-    record->material = material;
-    scene->totals.triangles += mesh->triangles;
-    scene->totals.clusters += mesh->clusters;
-    scene->totals.root_clusters += mesh->root_clusters;
+    tess_slots *slots = &scene->instances.slots;
+    TESS_TRY(check_desc(scene, desc, error));
+    TESS_TRY(tess_slots_check_room(slots, error));
+    const uint32_t slot = tess_slots_take(slots);
+    fill_slot(scene, slot, desc);
     if (instance != NULL) {
-        *instance = (tess_instance){.slot = slot, .generation = TESS_FIRST_GENERATION};
+        *instance = (tess_instance){.slot = slot, .generation = slots->generations[slot]};
+    }
+    return TESS_OK;
+}
+
+tess_status tess_scene_set_instance(tess_scene *scene, tess_instance instance, const tess_instance_desc *desc,
+                                    tess_error *error) {
+    TESS_TRY(check_handle(scene, instance, error));
+    TESS_TRY(check_desc(scene, desc, error));
+    clear_slot(scene, instance.slot);
+    fill_slot(scene, instance.slot, desc);
+    return TESS_OK;
+}
+
+tess_status tess_scene_set_hidden(tess_scene *scene, tess_instance instance, bool hidden, tess_error *error) {
+    TESS_TRY(check_handle(scene, instance, error));
+    if (hidden != is_hidden(record_of(scene, instance.slot))) {
+        tess_instance_record *record = withdraw(scene, instance.slot);
+        record->flags += TESS_INSTANCE_JUMP;
+        set_hidden(record, hidden);
+        restore(scene, instance.slot);
+    }
+    return TESS_OK;
+}
+
+tess_status tess_scene_remove_instance(tess_scene *scene, tess_instance instance, tess_error *error) {
+    TESS_TRY(check_handle(scene, instance, error));
+    clear_slot(scene, instance.slot);
+    tess_slots_give_back(&scene->instances.slots, instance.slot);
+    return TESS_OK;
+}
+
+static tess_status check_moves(const tess_scene *scene, const tess_instance *instances, const tess_mat4 *transforms,
+                               uint32_t count, tess_error *error) {
+    if (instances == NULL || transforms == NULL) {
+        return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "moving instances needs their handles and transforms");
+    }
+    for (uint32_t index = 0; index < count; index++) {
+        const tess_instance instance = instances[index];
+        if (tess_slots_match(&scene->instances.slots, instance.slot, instance.generation) &&
+            tess_transform_is_sound(&transforms[index])) {
+            continue;
+        }
+        tess_status status = check_handle(scene, instance, error);
+        status = status != TESS_OK ? status : tess_transform_check(&transforms[index], error);
+        if (status != TESS_OK) {
+            tess_error_prefix(error, "move %u: ", index);
+            return status;
+        }
+    }
+    return TESS_OK;
+}
+
+static tess_status prepare_for_motion(tess_scene *scene, tess_error *error) {
+    tess_instances *instances = &scene->instances;
+    if (instances->before_move.handle == NULL) {
+        TESS_TRY(tess_buffer_create(scene->renderer, "the instances' earlier places",
+                                    tess_table_buffer(&instances->table)->bytes, TESS_USAGE_STORAGE,
+                                    &instances->before_move, error));
+        scene->binding_stamp = tess_gpu_stamp(scene->renderer);
     }
     return TESS_OK;
 }
 
 tess_status tess_scene_move_instances(tess_scene *scene, const tess_instance *instances, const tess_mat4 *transforms,
                                       uint32_t count, tess_error *error) {
-    for (uint32_t index = 0; index < count; index++) {
-        if (instances[index].generation != TESS_FIRST_GENERATION || instances[index].slot >= scene->instances.count) {
-            return TESS_FAIL(error, TESS_ERROR_STALE_HANDLE, "the instance is not one of this scene's");
-        }
-        tess_mat4 transform = transforms[index];
-        TESS_TRY(check_transform(&transform, error));
-        place(scene, instances[index].slot, &transform);
+    if (count == 0) {
+        return TESS_OK;
     }
+    TESS_TRY(check_moves(scene, instances, transforms, count, error));
+    TESS_TRY(prepare_for_motion(scene, error));
+    for (uint32_t index = 0; index < count; index++) {
+        const uint32_t slot = instances[index].slot;
+        tess_instance_record *record = tess_table_edit(&scene->instances.table, slot);
+        tess_transform_store(&transforms[index], record);
+        // A hidden one only makes its block's box looser.
+        tess_extent_arrive(scene->instances.extent, slot, tess_transform_bounds(record, mesh_of(scene, slot)));
+        tess_extent_leave(scene->instances.extent, slot);
+    }
+    scene->instances.has_unsent_moves = true;
+    tess_scene_note_edit(scene);
+    scene->move_stamp = scene->edit_stamp;
     return TESS_OK;
 }

@@ -1,6 +1,7 @@
 // The instance table, and the way from a mesh's space to the world's.
 #include <scene_shared.wgsl>
 #include <cluster.wgsl>
+#include <heap.wgsl>
 
 #resource var<storage, read> instances: array<InstanceRecord>;
 
@@ -23,11 +24,16 @@ fn place_point(placement: Placement, point: vec3f) -> vec3f {
     return fma(placement.axes[2], point.zzz, placed);
 }
 
+// -1 if the transform mirrors, else 1.
+fn handedness(instance: InstanceRecord) -> f32 {
+    return select(1.0, -1.0, (instance.flags & INSTANCE_MIRRORED) != 0u);
+}
+
 // Takes normals to the world, without their length. This is the matrix of cofactors, which exists even for a
 // transform that flattens, scaled to stay near 1.
 fn normal_matrix(instance: InstanceRecord, placement: Placement) -> mat3x3f {
     let axes = placement.axes * (1.0 / instance.stretch);
-    return mat3x3f(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1])) * instance.handedness;
+    return mat3x3f(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1])) * handedness(instance);
 }
 
 fn cluster_material(instance: InstanceRecord, cluster_row: u32) -> u32 {

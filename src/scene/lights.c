@@ -1,4 +1,4 @@
-// Adding and changing lights.
+// Adding, changing and removing lights.
 #include "base/maths.h"
 #include "base/range_check.h"
 #include "scene/scene.h"
@@ -41,23 +41,25 @@ static void write_light(tess_scene *scene, uint32_t slot, const tess_light_desc 
 
 tess_status tess_scene_add_light(tess_scene *scene, const tess_light_desc *desc, tess_light *light, tess_error *error) {
     TESS_TRY(check_light(desc, error));
-    if (scene->lights.count == scene->lights.capacity) {
-        return TESS_FAIL(error, TESS_ERROR_CAPACITY, "the scene already has its %u lights; raise max_lights",
-                         scene->lights.capacity);
-    }
-    const uint32_t slot = scene->lights.count++;
+    TESS_TRY(tess_slots_check_room(&scene->light_slots, error));
+    const uint32_t slot = tess_slots_take(&scene->light_slots);
     write_light(scene, slot, desc);
     if (light != NULL) {
-        *light = (tess_light){.slot = slot, .generation = TESS_FIRST_GENERATION};
+        *light = (tess_light){.slot = slot, .generation = scene->light_slots.generations[slot]};
     }
     return TESS_OK;
 }
 
 tess_status tess_scene_set_light(tess_scene *scene, tess_light light, const tess_light_desc *desc, tess_error *error) {
-    if (light.generation != TESS_FIRST_GENERATION || light.slot >= scene->lights.count) {
-        return TESS_FAIL(error, TESS_ERROR_STALE_HANDLE, "the light is not one of this scene's");
-    }
+    TESS_TRY(tess_slots_check(&scene->light_slots, light.slot, light.generation, error));
     TESS_TRY(check_light(desc, error));
     write_light(scene, light.slot, desc);
+    return TESS_OK;
+}
+
+tess_status tess_scene_remove_light(tess_scene *scene, tess_light light, tess_error *error) {
+    TESS_TRY(tess_slots_check(&scene->light_slots, light.slot, light.generation, error));
+    write_light(scene, light.slot, &(tess_light_desc){0});
+    tess_slots_give_back(&scene->light_slots, light.slot);
     return TESS_OK;
 }

@@ -1,4 +1,4 @@
-// Adding and changing materials.
+// Adding, changing and removing materials.
 #include "base/maths.h"
 #include "base/range_check.h"
 #include "scene/scene.h"
@@ -7,17 +7,23 @@
 #define LEAST_SHADOWING_OPACITY 0.5f
 #define NO_TEXTURE 0u
 
-tess_status tess_scene_material_slot(const tess_scene *scene, tess_material material, uint32_t otherwise,
-                                     uint32_t *slot, tess_error *error) {
+tess_status tess_materials_check(const tess_materials *materials, tess_material material, tess_error *error) {
     if (material.slot == 0 && material.generation == 0) {
-        *slot = otherwise;
         return TESS_OK;
     }
-    if (material.generation != TESS_FIRST_GENERATION || material.slot == 0 || material.slot >= scene->materials.count) {
-        return TESS_FAIL(error, TESS_ERROR_STALE_HANDLE, "the material is not one of this scene's");
+    return tess_slots_check(&materials->slots, material.slot, material.generation, error);
+}
+
+void tess_materials_hold(tess_materials *materials, uint32_t index) {
+    if (index != TESS_NO_MATERIAL) {
+        materials->ties[index].users++;
     }
-    *slot = material.slot;
-    return TESS_OK;
+}
+
+void tess_materials_let_go(tess_materials *materials, uint32_t index) {
+    if (index != TESS_NO_MATERIAL) {
+        materials->ties[index].users--;
+    }
 }
 
 static tess_status check_material(const tess_material_desc *desc, tess_error *error) {
@@ -147,19 +153,20 @@ static tess_status describe_material(const tess_scene *scene, const tess_materia
 }
 
 void tess_materials_follow_texture(tess_scene *scene, uint32_t texture_slot) {
-    for (uint32_t slot = 0; slot < scene->materials.count; slot++) {
+    tess_materials *materials = &scene->materials;
+    for (uint32_t index = 1; index <= materials->slots.end; index++) {
         for (uint32_t map = 0; map < TESS_MAP_COUNT; map++) {
-            if (scene->material_textures[slot][map] == texture_slot + 1) {
-                tess_material_record *record = tess_table_edit(&scene->materials, slot);
+            if (materials->ties[index].textures[map] == texture_slot + 1) {
+                tess_material_record *record = tess_table_edit(&materials->table, index);
                 tess_textures_describe(&scene->textures, texture_slot, &record->maps[map]);
             }
         }
     }
 }
 
-void tess_materials_drop_textures(tess_scene *scene, uint32_t slot) {
+static void let_go_of_textures(tess_scene *scene, uint32_t index) {
     for (uint32_t map = 0; map < TESS_MAP_COUNT; map++) {
-        uint32_t *texture = &scene->material_textures[slot][map];
+        uint32_t *texture = &scene->materials.ties[index].textures[map];
         if (*texture != NO_TEXTURE) {
             scene->textures.records[*texture - 1].users--;
             *texture = NO_TEXTURE;
@@ -167,50 +174,83 @@ void tess_materials_drop_textures(tess_scene *scene, uint32_t slot) {
     }
 }
 
-static void hold_textures(tess_scene *scene, uint32_t slot, const tess_material_desc *desc, uint32_t map_mask) {
+static void hold_textures(tess_scene *scene, uint32_t index, const tess_material_desc *desc, uint32_t map_mask) {
     for (uint32_t map = 0; map < TESS_MAP_COUNT; map++) {
         if ((map_mask >> map & 1u) != 0) {
-            scene->material_textures[slot][map] = desc->maps[map].texture.slot + 1;
+            scene->materials.ties[index].textures[map] = desc->maps[map].texture.slot + 1;
             scene->textures.records[desc->maps[map].texture.slot].users++;
         }
     }
 }
 
-static tess_status write_material(tess_scene *scene, uint32_t slot, const tess_material_desc *desc, tess_error *error) {
-    tess_material_record record;
-    TESS_TRY(describe_material(scene, desc, &record, error));
-    tess_materials_drop_textures(scene, slot);
-    hold_textures(scene, slot, desc, record.map_mask);
-    *(tess_material_record *)tess_table_edit(&scene->materials, slot) = record;
-    scene->totals.material_kinds |= 1u << record.kind;
-    scene->totals.coverages[0] |= record.coverages.x;
-    scene->totals.coverages[1] |= record.coverages.y;
-    scene->totals.has_transmission |= record.transmission > 0.0f;
+static void write_material(tess_scene *scene, uint32_t index, const tess_material_desc *desc,
+                           const tess_material_record *record) {
+    let_go_of_textures(scene, index);
+    hold_textures(scene, index, desc, record->map_mask);
+    *(tess_material_record *)tess_table_edit(&scene->materials.table, index) = *record;
+    tess_material_needs *needs = &scene->materials.needs;
+    needs->kinds |= 1u << record->kind;
+    needs->coverages[0] |= record->coverages.x;
+    needs->coverages[1] |= record->coverages.y;
+    needs->transmission |= record->transmission > 0.0f;
     tess_scene_note_edit(scene);
+}
+
+tess_status tess_materials_create(tess_scene *scene, uint32_t capacity, tess_error *error) {
+    tess_materials *materials = &scene->materials;
+    const tess_allocator *allocator = &scene->renderer->allocator;
+    const uint32_t index_count = tess_min_u32(capacity, UINT32_MAX - 1) + 1;
+    TESS_TRY(tess_table_create(&scene->scatter, "the scene's materials", index_count, sizeof(tess_material_record),
+                               &materials->table, error));
+    TESS_TRY(tess_slots_create(allocator, "material", "max_materials", capacity, &materials->slots, error));
+    materials->ties = tess_allocate(allocator, index_count, sizeof *materials->ties);
+    if (materials->ties == NULL) {
+        return TESS_OUT_OF_MEMORY(error, "the scene's materials");
+    }
+    const tess_material_desc desc = tess_material_defaults();
+    tess_material_record record;
+    TESS_TRY(describe_material(scene, &desc, &record, error));
+    write_material(scene, TESS_DEFAULT_MATERIAL, &desc, &record);
     return TESS_OK;
+}
+
+void tess_materials_release(tess_renderer *renderer, tess_materials *materials) {
+    tess_table_release(renderer, &materials->table);
+    tess_slots_release(&renderer->allocator, &materials->slots);
+    tess_release(&renderer->allocator, materials->ties);
 }
 
 tess_status tess_scene_add_material(tess_scene *scene, const tess_material_desc *desc, tess_material *material,
                                     tess_error *error) {
-    if (scene->materials.count == scene->materials.capacity) {
-        return TESS_FAIL(error, TESS_ERROR_CAPACITY, "the scene already has its %u materials; raise max_materials",
-                         scene->materials.capacity - 1);
-    }
-    const uint32_t slot = scene->materials.count;
-    TESS_TRY(write_material(scene, slot, desc, error));
-    scene->materials.count++;
+    tess_slots *slots = &scene->materials.slots;
+    tess_material_record record;
+    TESS_TRY(describe_material(scene, desc, &record, error));
+    TESS_TRY(tess_slots_check_room(slots, error));
+    const uint32_t slot = tess_slots_take(slots);
+    write_material(scene, slot + 1, desc, &record);
     if (material != NULL) {
-        *material = (tess_material){.slot = slot, .generation = TESS_FIRST_GENERATION};
+        *material = (tess_material){.slot = slot, .generation = slots->generations[slot]};
     }
     return TESS_OK;
 }
 
 tess_status tess_scene_set_material(tess_scene *scene, tess_material material, const tess_material_desc *desc,
                                     tess_error *error) {
-    uint32_t slot = 0;
-    TESS_TRY(tess_scene_material_slot(scene, material, 0, &slot, error));
-    if (slot == 0) {
-        return TESS_FAIL(error, TESS_ERROR_STALE_HANDLE, "a zeroed handle names no material to change");
+    TESS_TRY(tess_slots_check(&scene->materials.slots, material.slot, material.generation, error));
+    tess_material_record record;
+    TESS_TRY(describe_material(scene, desc, &record, error));
+    write_material(scene, material.slot + 1, desc, &record);
+    return TESS_OK;
+}
+
+tess_status tess_scene_remove_material(tess_scene *scene, tess_material material, tess_error *error) {
+    TESS_TRY(tess_slots_check(&scene->materials.slots, material.slot, material.generation, error));
+    const uint32_t users = scene->materials.ties[material.slot + 1].users;
+    if (users > 0) {
+        return TESS_FAIL(error, TESS_ERROR_IN_USE,
+                         "the material is still used by meshes or instances (%u); change or remove those first", users);
     }
-    return write_material(scene, slot, desc, error);
+    let_go_of_textures(scene, material.slot + 1);
+    tess_slots_give_back(&scene->materials.slots, material.slot);
+    return TESS_OK;
 }

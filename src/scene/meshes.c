@@ -1,36 +1,127 @@
-// Copying hierarchies into a scene's geometry heap.
+// Adding, replacing and removing meshes.
+#include "base/maths.h"
 #include "geometry/hierarchy.h"
 #include "scene/scene.h"
 
 #include <inttypes.h>
 
-static tess_status check_room(const tess_scene *scene, const tess_hierarchy *hierarchy, tess_error *error) {
-    if (scene->totals.meshes == scene->mesh_capacity) {
-        return TESS_FAIL(error, TESS_ERROR_CAPACITY, "the scene already has its %u meshes; raise max_meshes",
-                         scene->mesh_capacity);
+#define ROW_WORDS (TESS_ROW_BYTES / (uint32_t)sizeof(uint32_t))
+
+tess_status tess_meshes_create(const tess_allocator *allocator, uint32_t capacity, tess_meshes *meshes,
+                               tess_error *error) {
+    TESS_TRY(tess_slots_create(allocator, "mesh", "max_meshes", capacity, &meshes->slots, error));
+    meshes->records = tess_allocate(allocator, capacity, sizeof *meshes->records);
+    return meshes->records != NULL ? TESS_OK : TESS_OUT_OF_MEMORY(error, "the scene's meshes");
+}
+
+void tess_meshes_release(const tess_allocator *allocator, tess_meshes *meshes) {
+    for (uint32_t slot = 0; slot < meshes->slots.end; slot++) {
+        tess_release(allocator, meshes->records[slot].many_materials);
     }
-    const uint64_t room = scene->geometry.bytes - scene->totals.geometry_bytes;
-    if (hierarchy->info.device_bytes > room) {
-        return TESS_FAIL(error, TESS_ERROR_CAPACITY,
-                         "the mesh takes %" PRIu64 " bytes, but the scene has %" PRIu64 " left; raise geometry_bytes",
-                         hierarchy->info.device_bytes, room);
+    tess_release(allocator, meshes->records);
+    tess_slots_release(allocator, &meshes->slots);
+}
+
+static uint32_t *materials_of(tess_scene_mesh *mesh) {
+    return mesh->material_count <= TESS_FEW_MATERIALS ? mesh->few_materials : mesh->many_materials;
+}
+
+static tess_status check_mesh(const tess_scene *scene, const tess_mesh_desc *desc, tess_error *error) {
+    if (desc->hierarchy == NULL) {
+        return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "a mesh needs a hierarchy, from tess_hierarchy_build");
+    }
+    const uint32_t slot_count = desc->hierarchy->info.material_slots;
+    const uint32_t given = desc->materials != NULL ? desc->material_count : 0;
+    if ((desc->materials != NULL || desc->material_count > 0) && given < slot_count) {
+        return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "the mesh has %u material slots, but %u materials",
+                         slot_count, given);
+    }
+    for (uint32_t slot = 0; slot < slot_count && given > 0; slot++) {
+        TESS_TRY(tess_materials_check(&scene->materials, desc->materials[slot], error));
     }
     return TESS_OK;
 }
 
-static tess_status upload_mesh(tess_scene *scene, const tess_mesh_desc *desc, bool has_lid, uint32_t *slots,
-                               tess_error *error) {
-    const tess_hierarchy_info *info = &desc->hierarchy->info;
-    for (uint32_t slot = 0; slot < info->material_slots && desc->material_count > 0; slot++) {
-        TESS_TRY(tess_scene_material_slot(scene, desc->materials[slot], 0, &slots[slot], error));
+static uint32_t pinned_rows(const tess_hierarchy *hierarchy) {
+    return (uint32_t)(hierarchy->info.pinned_bytes / TESS_ROW_BYTES);
+}
+
+static tess_status check_heap_room(const tess_ranges *pinned, tess_range old, uint32_t rows, tess_error *error) {
+    if (tess_ranges_have_room(pinned, old, rows)) {
+        return TESS_OK;
     }
-    slots[0] |= has_lid ? TESS_MESH_HAS_LID : 0;
-    const uint64_t offset = scene->totals.geometry_bytes;
-    tess_gpu_begin_checks(scene->renderer);
-    tess_buffer_write(scene->renderer, &scene->geometry, offset, desc->hierarchy->block, (size_t)info->device_bytes);
-    tess_buffer_write(scene->renderer, &scene->geometry, offset + sizeof(tess_mesh_record), slots,
-                      info->material_slots * sizeof *slots);
-    return tess_gpu_end_checks(scene->renderer, error);
+    const uint32_t left = pinned->size - pinned->taken + old.count;
+    return TESS_FAIL(error, TESS_ERROR_CAPACITY,
+                     "the mesh takes %" PRIu64 " bytes, but the scene has %" PRIu64 " left%s; raise geometry_bytes",
+                     (uint64_t)rows * TESS_ROW_BYTES, (uint64_t)left * TESS_ROW_BYTES,
+                     left >= rows ? ", and removals have left those in smaller pieces" : "");
+}
+
+// After this, nothing stands in the way of putting the hierarchy into the slot.
+static tess_status make_room(tess_scene *scene, uint32_t slot, const tess_hierarchy *hierarchy, tess_error *error) {
+    tess_scene_mesh *mesh = &scene->meshes.records[slot];
+    TESS_TRY(check_heap_room(&scene->heap.pinned, mesh->rows, pinned_rows(hierarchy), error));
+    TESS_TRY(tess_paging_check_room(&scene->paging, slot, hierarchy, error));
+    if (hierarchy->info.material_slots > TESS_FEW_MATERIALS) {
+        uint32_t *grown = tess_grow(&scene->renderer->allocator, mesh->many_materials, &mesh->many_materials_capacity,
+                                    hierarchy->info.material_slots, sizeof *grown);
+        if (grown == NULL) {
+            return TESS_OUT_OF_MEMORY(error, "a mesh's materials");
+        }
+        mesh->many_materials = grown;
+    }
+    return TESS_OK;
+}
+
+static void clear_slot(tess_scene *scene, uint32_t slot) {
+    tess_scene_mesh *mesh = &scene->meshes.records[slot];
+    for (uint32_t index = 0; index < mesh->material_count; index++) {
+        tess_materials_let_go(&scene->materials, materials_of(mesh)[index]);
+    }
+    mesh->material_count = 0;
+    tess_paging_remove_mesh(&scene->paging, slot);
+    tess_ranges_give_back(&scene->heap.pinned, &mesh->rows);
+    // What is staged for these rows must land before their next owner's does.
+    tess_scatter_flush(&scene->scatter);
+}
+
+static void write_material_table(tess_scene *scene, tess_scene_mesh *mesh, bool has_lid) {
+    const uint32_t table_row = mesh->rows.first + TESS_ROWS_OF(tess_mesh_record);
+    for (uint32_t first = 0; first < mesh->material_count; first += ROW_WORDS) {
+        uint32_t row[ROW_WORDS] = {0};
+        memcpy(row, materials_of(mesh) + first, tess_min_u32(mesh->material_count - first, ROW_WORDS) * sizeof *row);
+        row[0] |= first == 0 && has_lid ? TESS_MESH_HAS_LID : 0;
+        tess_heap_write(&scene->heap, table_row + first / ROW_WORDS, row, 1);
+    }
+}
+
+static void write_block(tess_scene *scene, uint32_t slot, const tess_hierarchy *hierarchy, bool has_lid) {
+    tess_scene_mesh *mesh = &scene->meshes.records[slot];
+    const tess_uvec4 *block = (const void *)hierarchy->block;
+    tess_heap_write(&scene->heap, mesh->rows.first, block, TESS_ROWS_OF(tess_mesh_record));
+    write_material_table(scene, mesh, has_lid);
+    uint32_t rest = hierarchy->block->groups_offset;
+    if (hierarchy->info.pages > 0) {
+        tess_paging_add_mesh(&scene->paging, slot, hierarchy, mesh->rows.first);
+        rest += hierarchy->group_count * TESS_ROWS_OF(tess_group_record);
+    }
+    tess_heap_write(&scene->heap, mesh->rows.first + rest, block + rest, mesh->rows.count - rest);
+}
+
+static void fill_slot(tess_scene *scene, uint32_t slot, const tess_mesh_desc *desc, bool has_lid) {
+    const tess_hierarchy_info *info = &desc->hierarchy->info;
+    tess_scene_mesh *mesh = &scene->meshes.records[slot];
+    tess_ranges_replace(&scene->heap.pinned, &mesh->rows, pinned_rows(desc->hierarchy));
+    mesh->centre = tess_vec4_make(tess_box_centre(info->bounds), 0.0f);
+    mesh->half_size = tess_vec4_make(tess_vec3_scale(tess_vec3_subtract(info->bounds.max, info->bounds.min), 0.5f), 0);
+    mesh->counts = (tess_mesh_counts){info->source_triangles, info->clusters, desc->hierarchy->root_clusters};
+    mesh->material_count = info->material_slots;
+    for (uint32_t index = 0; index < mesh->material_count; index++) {
+        const tess_material material = desc->materials != NULL ? desc->materials[index] : (tess_material){0};
+        materials_of(mesh)[index] = tess_material_index(material, TESS_DEFAULT_MATERIAL);
+        tess_materials_hold(&scene->materials, materials_of(mesh)[index]);
+    }
+    write_block(scene, slot, desc->hierarchy, has_lid);
 }
 
 tess_status tess_scene_add_mesh(tess_scene *scene, const tess_mesh_desc *desc, tess_mesh *mesh, tess_error *error) {
@@ -39,36 +130,41 @@ tess_status tess_scene_add_mesh(tess_scene *scene, const tess_mesh_desc *desc, t
 
 tess_status tess_scene_add_mesh_of_model(tess_scene *scene, const tess_mesh_desc *desc, bool has_lid, tess_mesh *mesh,
                                          tess_error *error) {
-    const tess_hierarchy *hierarchy = desc->hierarchy;
-    if (hierarchy == NULL) {
-        return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "a mesh needs a hierarchy, from tess_hierarchy_build");
+    tess_slots *slots = &scene->meshes.slots;
+    TESS_TRY(check_mesh(scene, desc, error));
+    TESS_TRY(tess_slots_check_room(slots, error));
+    const uint32_t slot = tess_slots_take(slots);
+    const tess_status status = make_room(scene, slot, desc->hierarchy, error);
+    if (status != TESS_OK) {
+        tess_slots_give_back(slots, slot);
+        return status;
     }
-    const uint32_t given = desc->materials != NULL ? desc->material_count : 0;
-    if ((desc->materials != NULL || desc->material_count > 0) && given < hierarchy->info.material_slots) {
-        return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "the mesh has %u material slots, but %u materials",
-                         hierarchy->info.material_slots, given);
-    }
-    TESS_TRY(check_room(scene, hierarchy, error));
-    uint32_t *slots = tess_allocate(&scene->renderer->allocator, hierarchy->info.material_slots, sizeof *slots);
-    if (slots == NULL) {
-        return TESS_OUT_OF_MEMORY(error, "a mesh's materials");
-    }
-    const tess_status status = upload_mesh(scene, desc, has_lid, slots, error);
-    tess_release(&scene->renderer->allocator, slots);
-    TESS_TRY(status);
-
-    const uint32_t slot = scene->totals.meshes++;
-    scene->meshes[slot] = (tess_scene_mesh){
-        .row = (uint32_t)(scene->totals.geometry_bytes / TESS_ROW_BYTES),
-        .triangles = hierarchy->info.source_triangles,
-        .clusters = hierarchy->info.clusters,
-        .root_clusters = hierarchy->root_clusters,
-        .bounds = hierarchy->info.bounds,
-    };
-    scene->totals.geometry_bytes += hierarchy->info.device_bytes;
-    scene->unreported_upload_bytes += hierarchy->info.device_bytes;
+    fill_slot(scene, slot, desc, has_lid);
     if (mesh != NULL) {
-        *mesh = (tess_mesh){.slot = slot, .generation = TESS_FIRST_GENERATION};
+        *mesh = (tess_mesh){.slot = slot, .generation = slots->generations[slot]};
     }
+    return TESS_OK;
+}
+
+tess_status tess_scene_set_mesh(tess_scene *scene, tess_mesh mesh, const tess_mesh_desc *desc, tess_error *error) {
+    TESS_TRY(tess_slots_check(&scene->meshes.slots, mesh.slot, mesh.generation, error));
+    TESS_TRY(check_mesh(scene, desc, error));
+    TESS_TRY(make_room(scene, mesh.slot, desc->hierarchy, error));
+    tess_instances_withdraw(scene, mesh.slot);
+    clear_slot(scene, mesh.slot);
+    fill_slot(scene, mesh.slot, desc, false);
+    tess_instances_restore(scene, mesh.slot);
+    return TESS_OK;
+}
+
+tess_status tess_scene_remove_mesh(tess_scene *scene, tess_mesh mesh, tess_error *error) {
+    TESS_TRY(tess_slots_check(&scene->meshes.slots, mesh.slot, mesh.generation, error));
+    const uint32_t users = scene->meshes.records[mesh.slot].instance_count;
+    if (users > 0) {
+        return TESS_FAIL(error, TESS_ERROR_IN_USE, "the mesh still has instances (%u); change or remove those first",
+                         users);
+    }
+    clear_slot(scene, mesh.slot);
+    tess_slots_give_back(&scene->meshes.slots, mesh.slot);
     return TESS_OK;
 }

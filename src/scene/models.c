@@ -1,14 +1,18 @@
 // Adding a whole model to a scene.
 #include "base/maths.h"
 #include "geometry/enclosure.h"
+#include "geometry/hierarchy.h"
+#include "geometry/scratch.h"
 #include "scene/model_textures.h"
 #include "scene/scene.h"
 
-// The handles that the model's indices have become.
+// The handles that the model's indices have become. Those of parts that have not been added are zeroed.
 typedef struct model_handles {
     tess_material *materials;
     tess_mesh *meshes;
     tess_texture *textures, *used_textures; // TESS_MAP_COUNT for each material.
+    tess_instance *instances;
+    tess_light *lights;
     bool *has_lid;
 } model_handles;
 
@@ -28,7 +32,10 @@ void tess_scene_make_room(tess_scene_desc *capacities, const tess_model_desc *de
     capacities->max_lights = raised(capacities->max_lights, (uint64_t)model->light_count * copy_count(desc));
     tess_model_textures_make_room(capacities, model);
     for (uint32_t mesh = 0; mesh < model->mesh_count; mesh++) {
-        capacities->geometry_bytes += tess_hierarchy_describe(desc->hierarchies[mesh]).device_bytes;
+        const tess_hierarchy_info *info = &desc->hierarchies[mesh]->info;
+        capacities->geometry_bytes += info->pinned_bytes;
+        capacities->paging_bytes += info->device_bytes - info->pinned_bytes;
+        capacities->max_pages = raised(capacities->max_pages, info->pages);
     }
 }
 
@@ -59,8 +66,8 @@ static tess_status add_mesh(tess_scene *scene, const tess_model_desc *desc, cons
             .materials = mesh->material_count > 0 ? materials : NULL,
             .material_count = mesh->material_count,
         };
-        status =
-            tess_scene_add_mesh_of_model(scene, &mesh_desc, handles->has_lid[index], &handles->meshes[index], error);
+        const bool has_lid = handles->has_lid[index] || (mesh_desc.hierarchy != NULL && mesh_desc.hierarchy->has_lid);
+        status = tess_scene_add_mesh_of_model(scene, &mesh_desc, has_lid, &handles->meshes[index], error);
     }
     tess_release(&scene->renderer->allocator, materials);
     return status;
@@ -74,14 +81,16 @@ static tess_status add_instance(tess_scene *scene, const tess_model_desc *desc, 
     if (desc->placements != NULL) {
         placed.transform = tess_mat4_multiply(desc->placements[copy], instance->transform);
     }
-    return tess_scene_add_instance(scene, &placed, NULL, error);
+    tess_instance *handle = &handles->instances[(size_t)copy * desc->model->instance_count + index];
+    return tess_scene_add_instance(scene, &placed, handle, error);
 }
 
-static tess_status add_light(tess_scene *scene, const tess_model_desc *desc, uint32_t copy, uint32_t index,
-                             tess_error *error) {
+static tess_status add_light(tess_scene *scene, const tess_model_desc *desc, const model_handles *handles,
+                             uint32_t copy, uint32_t index, tess_error *error) {
+    tess_light *handle = &handles->lights[(size_t)copy * desc->model->light_count + index];
     tess_light_desc light = desc->model->lights[index];
     if (desc->placements == NULL) {
-        return tess_scene_add_light(scene, &light, NULL, error);
+        return tess_scene_add_light(scene, &light, handle, error);
     }
     const bool is_directional = light.kind == TESS_LIGHT_DIRECTIONAL;
     if (is_directional && copy > 0) {
@@ -96,7 +105,7 @@ static tess_status add_light(tess_scene *scene, const tess_model_desc *desc, uin
     // A scaled copy is to look the same.
     light.range *= stretch;
     light.intensity = tess_vec3_scale(light.intensity, is_directional ? 1.0f : stretch * stretch);
-    return tess_scene_add_light(scene, &light, NULL, error);
+    return tess_scene_add_light(scene, &light, handle, error);
 }
 
 static tess_status add_material(tess_scene *scene, const tess_model *model, const model_handles *handles,
@@ -139,44 +148,73 @@ static tess_status add_parts(tess_scene *scene, const tess_model_desc *desc, con
             TESS_TRY(blame(add_instance(scene, desc, handles, copy, index, error), "instance", index, error));
         }
         for (uint32_t index = 0; index < model->light_count; index++) {
-            TESS_TRY(blame(add_light(scene, desc, copy, index, error), "light", index, error));
+            TESS_TRY(blame(add_light(scene, desc, handles, copy, index, error), "light", index, error));
         }
     }
     return TESS_OK;
+}
+
+// In reverse, so that the slots are later handed out in their order. A zeroed handle just fails.
+static void remove_parts(tess_scene *scene, const tess_model_desc *desc, const model_handles *handles) {
+    const tess_model *model = desc->model;
+    for (size_t index = (size_t)model->light_count * copy_count(desc); index-- > 0;) {
+        tess_scene_remove_light(scene, handles->lights[index], NULL);
+    }
+    for (size_t index = (size_t)model->instance_count * copy_count(desc); index-- > 0;) {
+        tess_scene_remove_instance(scene, handles->instances[index], NULL);
+    }
+    for (size_t index = model->mesh_count; index-- > 0;) {
+        tess_scene_remove_mesh(scene, handles->meshes[index], NULL);
+    }
+    for (size_t index = model->material_count; index-- > 0;) {
+        tess_scene_remove_material(scene, handles->materials[index], NULL);
+    }
+    tess_model_textures_remove(scene, model, handles->textures);
+}
+
+// The host's array if it has given one, zeroed in either case. It clears `has_memory` on failure.
+static void *array_for(tess_scratch *scratch, void *given, size_t count, size_t item_size, bool *has_memory) {
+    void *array = given != NULL ? given : tess_scratch_take(scratch, count, item_size);
+    *has_memory = *has_memory && array != NULL;
+    return array != NULL ? memset(array, 0, count * item_size) : NULL;
+}
+
+static bool make_handles(tess_scratch *scratch, const tess_model_desc *desc, model_handles *handles) {
+    const tess_model *model = desc->model;
+    const tess_model_handles *given = &desc->handles;
+    const size_t maps = (size_t)model->material_count * TESS_MAP_COUNT;
+    const size_t copies = copy_count(desc);
+    bool made = true;
+    handles->materials = array_for(scratch, given->materials, model->material_count, sizeof(tess_material), &made);
+    handles->meshes = array_for(scratch, given->meshes, model->mesh_count, sizeof(tess_mesh), &made);
+    handles->textures = array_for(scratch, given->textures, maps, sizeof(tess_texture), &made);
+    handles->used_textures = array_for(scratch, NULL, maps, sizeof(tess_texture), &made);
+    handles->instances =
+        array_for(scratch, given->instances, model->instance_count * copies, sizeof(tess_instance), &made);
+    handles->lights = array_for(scratch, given->lights, model->light_count * copies, sizeof(tess_light), &made);
+    handles->has_lid = array_for(scratch, NULL, model->mesh_count, sizeof(bool), &made);
+    return made;
+}
+
+static tess_status add_whole_or_not(tess_scene *scene, const tess_model_desc *desc, const model_handles *handles,
+                                    tess_error *error) {
+    const tess_material_needs needs = scene->materials.needs;
+    const tess_status status = add_parts(scene, desc, handles, error);
+    if (status != TESS_OK) {
+        remove_parts(scene, desc, handles);
+        scene->materials.needs = needs;
+    }
+    return status;
 }
 
 tess_status tess_scene_add_model(tess_scene *scene, const tess_model_desc *desc, tess_error *error) {
     if (desc->model == NULL || (desc->hierarchies == NULL && desc->model->mesh_count > 0)) {
         return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "adding a model needs the model and its hierarchies");
     }
-    const tess_allocator *allocator = &scene->renderer->allocator;
-    const model_handles handles = {
-        .materials = tess_allocate(allocator, desc->model->material_count, sizeof(tess_material)),
-        .meshes = tess_allocate(allocator, desc->model->mesh_count, sizeof(tess_mesh)),
-        .has_lid = tess_allocate(allocator, desc->model->mesh_count, sizeof(bool)),
-        .textures = tess_allocate(allocator, desc->model->material_count, sizeof(tess_texture[TESS_MAP_COUNT])),
-        .used_textures = tess_allocate(allocator, desc->model->material_count, sizeof(tess_texture[TESS_MAP_COUNT])),
-    };
-    const tess_scene before = *scene;
-    const bool has_memory = handles.materials != NULL && handles.meshes != NULL && handles.textures != NULL &&
-                            handles.used_textures != NULL && handles.has_lid != NULL;
-    const tess_status status =
-        has_memory ? add_parts(scene, desc, &handles, error) : TESS_OUT_OF_MEMORY(error, "a model's handles");
-    if (status != TESS_OK && has_memory) {
-        for (uint32_t slot = before.materials.count; slot < scene->materials.count; slot++) {
-            tess_materials_drop_textures(scene, slot);
-        }
-        tess_model_textures_remove(scene, desc->model, handles.textures);
-        // Other additions only append, so the counts are all that there is to put back.
-        scene->totals = before.totals;
-        scene->instances.count = before.instances.count;
-        scene->materials.count = before.materials.count;
-        scene->lights.count = before.lights.count;
-    }
-    tess_release(allocator, handles.materials);
-    tess_release(allocator, handles.meshes);
-    tess_release(allocator, handles.textures);
-    tess_release(allocator, handles.used_textures);
-    tess_release(allocator, handles.has_lid);
+    tess_scratch scratch = {.allocator = &scene->renderer->allocator};
+    model_handles handles;
+    const tess_status status = make_handles(&scratch, desc, &handles) ? add_whole_or_not(scene, desc, &handles, error)
+                                                                      : TESS_OUT_OF_MEMORY(error, "a model's handles");
+    tess_scratch_release(&scratch);
     return status;
 }

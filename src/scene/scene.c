@@ -7,6 +7,7 @@
 #define DEFAULT_MAX_MESHES 4096u
 #define DEFAULT_MAX_MATERIALS 4096u
 #define DEFAULT_MAX_LIGHTS 1024u
+#define DEFAULT_MAX_PAGES 65536u
 #define DEFAULT_GEOMETRY_BYTES (UINT64_C(64) << 20)
 
 static tess_scene_desc with_defaults(const tess_scene_desc *desc) {
@@ -16,30 +17,24 @@ static tess_scene_desc with_defaults(const tess_scene_desc *desc) {
     result.max_materials = result.max_materials != 0 ? result.max_materials : DEFAULT_MAX_MATERIALS;
     result.geometry_bytes = result.geometry_bytes != 0 ? result.geometry_bytes : DEFAULT_GEOMETRY_BYTES;
     result.max_lights = result.max_lights != 0 ? result.max_lights : DEFAULT_MAX_LIGHTS;
+    result.max_pages = result.max_pages != 0 ? result.max_pages : DEFAULT_MAX_PAGES;
+    result.max_pages = result.paging_bytes > 0 ? result.max_pages : 0;
     return result;
 }
 
 static tess_status create_pools(tess_scene *scene, const tess_scene_desc *desc, tess_error *error) {
     tess_renderer *renderer = scene->renderer;
-    TESS_TRY(tess_buffer_create(renderer, "the scene's geometry", desc->geometry_bytes, TESS_USAGE_STORAGE,
-                                &scene->geometry, error));
-    TESS_TRY(tess_table_create(renderer, "the scene's instances", desc->max_instances, sizeof(tess_instance_record),
-                               &scene->instances, error));
-    const uint32_t materials = tess_min_u32(desc->max_materials, UINT32_MAX - 1) + 1;
-    TESS_TRY(tess_table_create(renderer, "the scene's materials", materials, sizeof(tess_material_record),
-                               &scene->materials, error));
-    TESS_TRY(tess_table_create(renderer, "the scene's lights", desc->max_lights, sizeof(tess_light_record),
-                               &scene->lights, error));
+    TESS_TRY(tess_scatter_create(renderer, &scene->scatter, error));
+    TESS_TRY(tess_heap_create(&scene->scatter, desc, &scene->heap, error));
+    TESS_TRY(tess_paging_create(&scene->heap, desc, &scene->paging, error));
+    TESS_TRY(tess_meshes_create(&renderer->allocator, desc->max_meshes, &scene->meshes, error));
+    TESS_TRY(tess_instances_create(&scene->scatter, desc->max_instances, &scene->instances, error));
     TESS_TRY(tess_textures_create(renderer, desc, &scene->textures, error));
-    scene->material_textures = tess_allocate(&renderer->allocator, materials, sizeof *scene->material_textures);
-    scene->mesh_capacity = desc->max_meshes;
-    scene->meshes = tess_allocate(&renderer->allocator, desc->max_meshes, sizeof *scene->meshes);
-    scene->instance_meshes = tess_allocate(&renderer->allocator, desc->max_instances, sizeof *scene->instance_meshes);
-    if (scene->material_textures == NULL || scene->meshes == NULL || scene->instance_meshes == NULL) {
-        return TESS_OUT_OF_MEMORY(error, "the scene's tables");
-    }
-    const tess_material_desc material = tess_material_defaults();
-    TESS_TRY(tess_scene_add_material(scene, &material, NULL, error));
+    TESS_TRY(tess_materials_create(scene, desc->max_materials, error));
+    TESS_TRY(
+        tess_slots_create(&renderer->allocator, "light", "max_lights", desc->max_lights, &scene->light_slots, error));
+    TESS_TRY(tess_table_create(&scene->scatter, "the scene's lights", desc->max_lights, sizeof(tess_light_record),
+                               &scene->lights, error));
     TESS_TRY(tess_scene_set_probe(scene, NULL, error));
     const tess_environment environment = tess_environment_preset(TESS_PRESET_STUDIO);
     return tess_scene_set_environment(scene, &environment, error);
@@ -62,7 +57,6 @@ tess_status tess_scene_create(tess_renderer *renderer, const tess_scene_desc *de
         return TESS_OUT_OF_MEMORY(error, "a scene");
     }
     created->renderer = renderer;
-    created->totals.bounds = tess_box_empty();
     const tess_status status = create_pools(created, &capacities, error);
     if (status != TESS_OK) {
         tess_scene_destroy(created);
@@ -77,45 +71,68 @@ void tess_scene_destroy(tess_scene *scene) {
         return;
     }
     tess_renderer *renderer = scene->renderer;
-    tess_buffer_release(renderer, &scene->geometry);
-    tess_table_release(renderer, &scene->instances);
-    tess_table_release(renderer, &scene->materials);
-    tess_table_release(renderer, &scene->lights);
+    tess_paging_release(&renderer->allocator, &scene->paging);
+    tess_heap_release(renderer, &scene->heap);
+    tess_meshes_release(&renderer->allocator, &scene->meshes);
+    tess_instances_release(renderer, &scene->instances);
+    tess_materials_release(renderer, &scene->materials);
     tess_textures_release(renderer, &scene->textures);
+    tess_slots_release(&renderer->allocator, &scene->light_slots);
+    tess_table_release(renderer, &scene->lights);
     tess_surface_release(renderer, &scene->probe_image);
-    tess_release(&renderer->allocator, scene->material_textures);
-    tess_release(&renderer->allocator, scene->meshes);
-    tess_release(&renderer->allocator, scene->instance_meshes);
+    tess_scatter_release(&scene->scatter);
     tess_release(&renderer->allocator, scene);
 }
 
 tess_scene_info tess_scene_describe(const tess_scene *scene) {
     return (tess_scene_info){
-        .instances = scene->instances.count,
-        .meshes = scene->totals.meshes,
-        .materials = scene->materials.count - 1,
+        .instances = scene->instances.slots.count,
+        .meshes = scene->meshes.slots.count,
+        .materials = scene->materials.slots.count,
         .textures = scene->textures.slots.count,
-        .lights = scene->lights.count,
-        .triangles = scene->totals.triangles,
-        .resident_bytes = scene->totals.geometry_bytes,
-        .bounds = scene->instances.count > 0 ? scene->totals.bounds : (tess_box){{0, 0, 0}, {0, 0, 0}},
+        .lights = scene->light_slots.count,
+        .triangles = scene->instances.totals.triangles,
+        .resident_bytes = ((uint64_t)scene->heap.pinned.taken + scene->heap.paged.taken) * TESS_ROW_BYTES,
+        .bounds = tess_instances_bounds(scene),
     };
 }
 
+tess_paging_info tess_scene_describe_paging(const tess_scene *scene) {
+    return tess_paging_describe(&scene->paging);
+}
+
+void tess_scene_turn_pages(tess_scene *scene) {
+    if (tess_paging_turn(&scene->paging)) {
+        tess_scene_note_edit(scene);
+    }
+}
+
+tess_status tess_scene_wait_for_pages(tess_scene *scene, tess_error *error) {
+    bool changed = false;
+    const tess_status status = tess_paging_wait(&scene->paging, &changed, error);
+    if (changed) {
+        tess_scene_note_edit(scene);
+    }
+    return status;
+}
+
 uint64_t tess_scene_upload(tess_scene *scene) {
-    uint64_t bytes = scene->unreported_upload_bytes;
+    tess_instances_upload(&scene->instances, &scene->scatter);
+    tess_table_upload(&scene->materials.table, &scene->scatter);
+    tess_table_upload(&scene->lights, &scene->scatter);
+    tess_scatter_flush(&scene->scatter);
+    const uint64_t bytes = scene->unreported_upload_bytes + scene->scatter.sent_bytes;
     scene->unreported_upload_bytes = 0;
-    bytes += tess_table_upload(scene->renderer, &scene->instances);
-    bytes += tess_table_upload(scene->renderer, &scene->materials);
-    bytes += tess_table_upload(scene->renderer, &scene->lights);
+    scene->scatter.sent_bytes = 0;
     return bytes;
 }
 
 void tess_scene_bind(const tess_scene *scene, tess_bindings *bindings) {
-    tess_bind_buffer(bindings, "geometry", &scene->geometry);
-    tess_bind_buffer(bindings, "instances", &scene->instances.buffer);
-    tess_bind_buffer(bindings, "materials", &scene->materials.buffer);
-    tess_bind_buffer(bindings, "lights", &scene->lights.buffer);
+    tess_bind_rows(bindings, "geometry", &scene->heap.device.rows);
+    tess_bind_buffer(bindings, "instances", tess_table_buffer(&scene->instances.table));
+    tess_bind_buffer(bindings, "instances_before_move", &scene->instances.before_move);
+    tess_bind_buffer(bindings, "materials", tess_table_buffer(&scene->materials.table));
+    tess_bind_buffer(bindings, "lights", tess_table_buffer(&scene->lights));
     tess_textures_bind(&scene->textures, bindings);
     tess_bind_texture(bindings, "probe_image", scene->probe_image.view);
     tess_bind_sampler(bindings, "clamping_sampler", scene->renderer->clamping_sampler);

@@ -2,34 +2,56 @@
 
 #include "base/maths.h"
 
-tess_status tess_table_create(tess_renderer *renderer, const char *label, uint32_t capacity, size_t record_bytes,
+#define WORD_BITS TESS_RECORDS_PER_DIRTY_WORD
+
+tess_status tess_table_create(const tess_scatter *scatter, const char *label, uint32_t capacity, size_t record_bytes,
                               tess_table *table, tess_error *error) {
-    *table = (tess_table){.record_bytes = record_bytes, .capacity = capacity};
-    TESS_TRY(tess_buffer_create(renderer, label, (uint64_t)capacity * record_bytes, TESS_USAGE_STORAGE, &table->buffer,
-                                error));
+    tess_renderer *renderer = scatter->renderer;
+    *table = (tess_table){.record_bytes = record_bytes, .dirty_first = UINT32_MAX};
+    TESS_TRY(tess_buffer_create(renderer, label, (uint64_t)capacity * record_bytes, TESS_USAGE_STORAGE,
+                                &table->device.rows.buffer, error));
+    TESS_TRY(tess_scatter_aim(scatter, &table->device, error));
     table->records = tess_allocate(&renderer->allocator, capacity, record_bytes);
-    return table->records != NULL ? TESS_OK : TESS_OUT_OF_MEMORY(error, label);
+    table->dirty = tess_allocate(&renderer->allocator, tess_divide_up(capacity, WORD_BITS), sizeof *table->dirty);
+    return table->records != NULL && table->dirty != NULL ? TESS_OK : TESS_OUT_OF_MEMORY(error, label);
 }
 
 void tess_table_release(tess_renderer *renderer, tess_table *table) {
-    tess_buffer_release(renderer, &table->buffer);
+    tess_scatter_target_release(renderer, &table->device);
     tess_release(&renderer->allocator, table->records);
-    *table = (tess_table){0};
+    tess_release(&renderer->allocator, table->dirty);
 }
 
-void *tess_table_edit(tess_table *table, uint32_t slot) {
-    table->dirty_first = table->dirty_end == 0 ? slot : tess_min_u32(table->dirty_first, slot);
-    table->dirty_end = tess_max_u32(table->dirty_end, slot + 1);
-    return table->records + slot * table->record_bytes;
-}
-
-uint64_t tess_table_upload(tess_renderer *renderer, tess_table *table) {
-    if (table->dirty_end == 0) {
-        return 0;
+// The first record from `index` on that is dirty, or else clean; `dirty_end` if there is none.
+static uint32_t find_next(const tess_table *table, uint32_t index, bool dirty) {
+    while (index < table->dirty_end) {
+        const uint64_t word = table->dirty[index / WORD_BITS];
+        uint64_t matches = (dirty ? word : ~word) >> index % WORD_BITS;
+        if (matches != 0) {
+            for (; (matches & 1u) == 0; matches >>= 1) {
+                index++;
+            }
+            return tess_min_u32(index, table->dirty_end);
+        }
+        index += WORD_BITS - index % WORD_BITS;
     }
-    const size_t offset = table->dirty_first * table->record_bytes;
-    const size_t bytes = table->dirty_end * table->record_bytes - offset;
-    tess_buffer_write(renderer, &table->buffer, offset, table->records + offset, bytes);
+    return table->dirty_end;
+}
+
+void tess_table_upload(tess_table *table, tess_scatter *scatter) {
+    if (table->dirty_end == 0) {
+        return;
+    }
+    const uint32_t record_rows = (uint32_t)(table->record_bytes / sizeof(tess_uvec4));
+    for (uint32_t first = table->dirty_first; first < table->dirty_end;) {
+        const uint32_t end = find_next(table, first, false);
+        tess_scatter_write(scatter, &table->device, first * record_rows, tess_table_read(table, first),
+                           (end - first) * record_rows);
+        first = find_next(table, end, true);
+    }
+    const uint32_t first_word = table->dirty_first / WORD_BITS;
+    const uint32_t word_count = tess_divide_up(table->dirty_end, WORD_BITS) - first_word;
+    memset(table->dirty + first_word, 0, word_count * sizeof *table->dirty);
+    table->dirty_first = UINT32_MAX;
     table->dirty_end = 0;
-    return bytes;
 }

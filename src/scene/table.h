@@ -1,25 +1,43 @@
-// An array of records on the device, with the host's copy that edits go to.
+// An array of records on the device, with the host's copy that edits go to. Only the edited records are sent.
 #ifndef TESS_SCENE_TABLE_H
 #define TESS_SCENE_TABLE_H
 
-#include "gpu/buffer.h"
+#include "gpu/scatter.h"
+
+#define TESS_RECORDS_PER_DIRTY_WORD 64u
 
 typedef struct tess_table {
-    tess_buffer buffer;
+    tess_scatter_target device; // Always in a buffer.
     uint8_t *records;
-    size_t record_bytes;
-    uint32_t count, capacity;
+    size_t record_bytes; // Whole rows.
+    uint64_t *dirty;     // A bit for each record.
+
+    // No record outside this span is dirty. It is empty if none is.
     uint32_t dirty_first, dirty_end;
 } tess_table;
 
-tess_status tess_table_create(tess_renderer *renderer, const char *label, uint32_t capacity, size_t record_bytes,
+// Release it on failure too.
+tess_status tess_table_create(const tess_scatter *scatter, const char *label, uint32_t capacity, size_t record_bytes,
                               tess_table *table, tess_error *error);
 void tess_table_release(tess_renderer *renderer, tess_table *table);
 
-// The record to write to, which the next upload will send.
-void *tess_table_edit(tess_table *table, uint32_t slot);
+static inline const tess_buffer *tess_table_buffer(const tess_table *table) {
+    return &table->device.rows.buffer;
+}
 
-// Returns how many bytes it sent.
-uint64_t tess_table_upload(tess_renderer *renderer, tess_table *table);
+static inline const void *tess_table_read(const tess_table *table, uint32_t index) {
+    return table->records + index * table->record_bytes;
+}
+
+// The record to write to, which the next upload will send.
+static inline void *tess_table_edit(tess_table *table, uint32_t index) {
+    table->dirty[index / TESS_RECORDS_PER_DIRTY_WORD] |= UINT64_C(1) << index % TESS_RECORDS_PER_DIRTY_WORD;
+    table->dirty_first = index < table->dirty_first ? index : table->dirty_first;
+    table->dirty_end = index >= table->dirty_end ? index + 1 : table->dirty_end;
+    return table->records + index * table->record_bytes;
+}
+
+// Hands each run of dirty records to `scatter`.
+void tess_table_upload(tess_table *table, tess_scatter *scatter);
 
 #endif

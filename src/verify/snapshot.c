@@ -26,14 +26,25 @@ static void *read_copy(tess_renderer *renderer, const tess_buffer *buffer, uint6
     return copy;
 }
 
+static tess_uvec4 *read_heap(tess_renderer *renderer, const tess_heap *heap, tess_status *status, tess_error *error) {
+    if (*status != TESS_OK) {
+        return NULL;
+    }
+    // Readers may load past the last word.
+    tess_uvec4 *copy = tess_allocate(&renderer->allocator, (size_t)heap->end_row + 1, sizeof *copy);
+    *status = copy != NULL ? tess_rows_read(renderer, &heap->device.rows, heap->end_row, copy, error)
+                           : TESS_OUT_OF_MEMORY(error, "a copy of the geometry");
+    return copy;
+}
+
 tess_status tess_snapshot_take(tess_view *view, const tess_scene *scene, tess_snapshot *snapshot, tess_error *error) {
     tess_renderer *renderer = view->renderer;
     const tess_visibility *visibility = &view->visibility;
     *snapshot = (tess_snapshot){
         .allocator = renderer->allocator,
         .camera = visibility->record,
-        .instances = (const void *)scene->instances.records,
-        .materials = (const void *)scene->materials.records,
+        .instances = (const void *)scene->instances.table.records,
+        .materials = (const void *)scene->materials.table.records,
     };
     if (view->repeats == 0 || view->edit_stamp != scene->edit_stamp) {
         return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT,
@@ -47,7 +58,7 @@ tess_status tess_snapshot_take(tess_view *view, const tess_scene *scene, tess_sn
                          view->lists.capacity);
     }
     const tess_lists *lists = &view->lists;
-    snapshot->geometry = read_copy(renderer, &scene->geometry, scene->totals.geometry_bytes, &status, error);
+    snapshot->geometry = read_heap(renderer, &scene->heap, &status, error);
     snapshot->instance_work = read_copy(renderer, &lists->instance_work, lists->instance_work.bytes, &status, error);
     snapshot->candidates = read_copy(renderer, &lists->candidates, count * sizeof(tess_candidate), &status, error);
     snapshot->depth = read_copy(renderer, &visibility->depth, visibility->depth.bytes, &status, error);

@@ -22,7 +22,7 @@ static double position_doubt(const tess_snapshot *snapshot, uint32_t instance, t
 
 tess_answer tess_twin_is_too_coarse(const tess_snapshot *snapshot, uint32_t instance, const tess_group_record *group,
                                     float threshold) {
-    if (group == NULL) {
+    if (group == NULL || group->clusters_offset == 0) {
         return TESS_NO;
     }
     if (group->error >= TESS_ROOT_ERROR || threshold == 0.0f) {

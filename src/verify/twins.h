@@ -10,7 +10,8 @@ typedef enum tess_answer {
     TESS_YES
 } tess_answer;
 
-// Whether a group's error is above `threshold` pixels. NULL stands for source triangles, which have none.
+// Whether a group's error is above `threshold` pixels. NULL stands for source triangles, which have none, and a
+// group whose page is absent counts as having none.
 tess_answer tess_twin_is_too_coarse(const tess_snapshot *snapshot, uint32_t instance, const tess_group_record *group,
                                     float threshold);
 tess_answer tess_twin_is_outside(const tess_snapshot *snapshot, uint32_t instance, tess_box box);

@@ -167,6 +167,9 @@ static void check_cluster(checker *state, const tess_cluster_record *cluster, te
 
 static void check_instance(checker *state) {
     const tess_snapshot *snapshot = state->snapshot;
+    if ((snapshot->instances[state->instance].flags & TESS_INSTANCE_HIDDEN) != 0) {
+        return;
+    }
     const tess_mesh_record *mesh = tess_snapshot_mesh(snapshot, state->instance);
     const tess_verdict verdict = tess_snapshot_instance_verdict(snapshot, state->instance);
     const tess_box box = centred_box(mesh->box_centre, mesh->box_half_size);
@@ -177,8 +180,12 @@ static void check_instance(checker *state) {
     const float threshold = snapshot->state.thresholds[verdict == TESS_VERDICT_EARLY ? 0 : 1];
     const tess_group_record *groups = tess_mesh_groups(mesh);
     for (const tess_group_record *group = groups; group < groups + mesh->group_count; group++) {
+        if (group->clusters_offset == 0) {
+            continue;
+        }
         // No group looks coarser than it would if it filled the mesh's sphere, and those that follow are finer.
-        const tess_group_record widest = {.lod_sphere = mesh->lod_sphere, .error = group->error};
+        tess_group_record widest = *group;
+        widest.lod_sphere = mesh->lod_sphere;
         if (tess_twin_is_too_coarse(snapshot, state->instance, &widest, threshold) == TESS_NO) {
             break;
         }
@@ -207,7 +214,7 @@ static void check_frame(const tess_snapshot *snapshot, tess_verify_report *repor
         report->wrong_cut++;
         if (report->first_fault[0] == '\0') {
             snprintf(report->first_fault, sizeof report->first_fault,
-                     "clusters were drawn that are finer than the cut");
+                     "clusters were drawn that are finer than the cut, or hidden");
         }
     }
     report->passed = report->first_fault[0] == '\0';

@@ -1,16 +1,16 @@
 // Writes every shader variant as a whole WGSL file into a folder, for other WebGPU compilers to check.
-#include "render/kernels.h"
+#include "render/variants.h"
 
 #include <stdio.h>
 
-static bool dump(const tess_kernel *kernel, size_t number, const char *folder) {
+static bool dump(variant shader, size_t number, const char *folder) {
     tess_shader_source source;
     tess_error error;
     bool done =
-        tess_shader_assemble(NULL, tess_shader_files, kernel->file, kernel->switches, &source, &error) == TESS_OK;
+        tess_kernel_assemble(NULL, tess_shader_files, shader.kernel, shader.more_switches, &source, &error) == TESS_OK;
     if (done) {
         char path[4096];
-        snprintf(path, sizeof path, "%s/%02zu_%s", folder, number, kernel->file);
+        snprintf(path, sizeof path, "%s/%03zu_%s", folder, number, shader.kernel->file);
         FILE *file = fopen(path, "wb");
         done = file != NULL && fputs(source.text, file) >= 0;
         done = file != NULL && fclose(file) == 0 && done;
@@ -29,8 +29,8 @@ int main(int argument_count, char **arguments) {
         fprintf(stderr, "usage: dump_shaders FOLDER\n");
         return 2;
     }
-    for (size_t index = 0; index < TESS_KERNEL_COUNT; index++) {
-        if (!dump(tess_kernel_at(index), index, arguments[1])) {
+    for (size_t index = 0; index < VARIANT_COUNT; index++) {
+        if (!dump(variant_at(index), index, arguments[1])) {
             return 1;
         }
     }

@@ -1,14 +1,15 @@
 // The shader assembler, and that every variant compiles at WebGPU's default limits.
 #include "render/fixture.h"
-#include "render/kernels.h"
+#include "render/variants.h"
 
 static void every_variant_compiles(void **state) {
     tess_renderer *renderer = *state;
     size_t failures = 0;
-    for (size_t index = 0; index < TESS_KERNEL_COUNT; index++) {
+    for (size_t index = 0; index < VARIANT_COUNT; index++) {
         const tess_pipeline *pipeline = NULL;
         tess_error error;
-        if (tess_pipeline_get(renderer, tess_kernel_at(index), &pipeline, &error) != TESS_OK) {
+        if (tess_pipeline_get(renderer, variant_at(index).kernel, variant_at(index).more_switches, &pipeline, &error) !=
+            TESS_OK) {
             fprintf(stderr, "%s\n", error.message);
             failures++;
         }

@@ -1,0 +1,111 @@
+#include "gpu/scatter.h"
+
+#include "base/maths.h"
+
+#define PIECE_CAPACITY 16384u
+#define ROW_CAPACITY 131072u
+
+// From this length on, gathering a run would cost more than sending it by itself.
+#define LEAST_DIRECT_ROWS 4096u
+
+const tess_kernel tess_scatter_kernels[2] = {{.file = "scatter.wgsl"}, {.file = "scatter.wgsl", .switches = "TEXTURE"}};
+
+tess_status tess_scatter_create(tess_renderer *renderer, tess_scatter *scatter, tess_error *error) {
+    *scatter = (tess_scatter){
+        .renderer = renderer,
+        .pieces = tess_allocate(&renderer->allocator, PIECE_CAPACITY, sizeof(tess_scatter_piece)),
+        .rows = tess_allocate(&renderer->allocator, ROW_CAPACITY, sizeof(tess_uvec4)),
+    };
+    if (scatter->pieces == NULL || scatter->rows == NULL) {
+        return TESS_OUT_OF_MEMORY(error, "staged uploads");
+    }
+    const tess_buffer_need needs[] = {
+        {&scatter->device_pieces, "staged uploads", PIECE_CAPACITY * sizeof(tess_scatter_piece), TESS_USAGE_STORAGE},
+        {&scatter->device_rows, "staged uploads", ROW_CAPACITY * sizeof(tess_uvec4), TESS_USAGE_STORAGE},
+    };
+    return tess_buffers_reserve(renderer, needs, TESS_COUNT(needs), NULL, error);
+}
+
+void tess_scatter_release(tess_scatter *scatter) {
+    tess_buffer_release(scatter->renderer, &scatter->device_pieces);
+    tess_buffer_release(scatter->renderer, &scatter->device_rows);
+    tess_release(&scatter->renderer->allocator, scatter->pieces);
+    tess_release(&scatter->renderer->allocator, scatter->rows);
+}
+
+tess_status tess_scatter_aim(const tess_scatter *scatter, tess_scatter_target *target, tess_error *error) {
+    tess_bindings bindings = {0};
+    tess_bind_buffer(&bindings, "pieces", &scatter->device_pieces);
+    tess_bind_buffer(&bindings, "staged", &scatter->device_rows);
+    tess_bind_rows(&bindings, "rows", &target->rows);
+    target->plan = (tess_plan){.renderer = scatter->renderer};
+    tess_plan_compute_pass(&target->plan, "upload", TESS_PHASE_VISIBILITY);
+    tess_plan_dispatch(&target->plan, &tess_scatter_kernels[tess_rows_are_in_texture(&target->rows)], &bindings, 1, 1);
+    return tess_plan_finish(&target->plan, error);
+}
+
+void tess_scatter_target_release(tess_renderer *renderer, tess_scatter_target *target) {
+    if (target->plan.renderer != NULL) {
+        tess_plan_clear(&target->plan);
+    }
+    tess_rows_release(renderer, &target->rows);
+}
+
+static void send(tess_scatter *scatter, const tess_buffer *buffer, uint32_t first_row, const void *rows,
+                 uint32_t count) {
+    const size_t bytes = count * sizeof(tess_uvec4);
+    tess_buffer_write(scatter->renderer, buffer, (uint64_t)first_row * sizeof(tess_uvec4), rows, bytes);
+    scatter->sent_bytes += bytes;
+}
+
+static void encode_scatter(const void *plan, WGPUCommandEncoder encoder) {
+    tess_plan_encode(plan, 0, encoder, NULL);
+}
+
+void tess_scatter_flush(tess_scatter *scatter) {
+    if (scatter->piece_count == 0) {
+        return;
+    }
+    send(scatter, &scatter->device_pieces, 0, scatter->pieces, scatter->piece_count);
+    send(scatter, &scatter->device_rows, 0, scatter->rows, scatter->row_count);
+    scatter->target->plan.steps[0].workgroups[0] = scatter->piece_count;
+    tess_submit_aside(scatter->renderer, encode_scatter, &scatter->target->plan);
+    scatter->piece_count = 0;
+    scatter->row_count = 0;
+}
+
+static bool extends_last_piece(const tess_scatter *scatter, uint32_t first_row, uint32_t count) {
+    if (scatter->piece_count == 0) {
+        return false;
+    }
+    const tess_scatter_piece *last = &scatter->pieces[scatter->piece_count - 1];
+    return last->target_row + last->row_count == first_row && last->row_count + count <= TESS_MOST_STAGED_RUN;
+}
+
+void *tess_scatter_stage(tess_scatter *scatter, tess_scatter_target *target, uint32_t first_row, uint32_t count) {
+    if (target != scatter->target || scatter->piece_count == PIECE_CAPACITY ||
+        scatter->row_count + count > ROW_CAPACITY) {
+        tess_scatter_flush(scatter);
+        scatter->target = target;
+    }
+    if (!extends_last_piece(scatter, first_row, count)) {
+        scatter->pieces[scatter->piece_count++] =
+            (tess_scatter_piece){.source_row = scatter->row_count, .target_row = first_row};
+    }
+    scatter->pieces[scatter->piece_count - 1].row_count += count;
+    scatter->row_count += count;
+    return &scatter->rows[scatter->row_count - count];
+}
+
+void tess_scatter_write(tess_scatter *scatter, tess_scatter_target *target, uint32_t first_row, const void *rows,
+                        uint32_t count) {
+    if (count >= LEAST_DIRECT_ROWS && !tess_rows_are_in_texture(&target->rows)) {
+        send(scatter, &target->rows.buffer, first_row, rows, count);
+        return;
+    }
+    for (uint32_t done = 0; done < count; done += TESS_MOST_STAGED_RUN) {
+        const uint32_t run = tess_min_u32(count - done, TESS_MOST_STAGED_RUN);
+        memcpy(tess_scatter_stage(scatter, target, first_row + done, run), (const tess_uvec4 *)rows + done,
+               run * sizeof(tess_uvec4));
+    }
+}

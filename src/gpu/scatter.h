@@ -1,0 +1,47 @@
+// Sends many short runs of rows at the price of one. Each call of WebGPU's own costs microseconds, so runs are gathered
+// on the host, sent together, and put in their places by a kernel.
+#ifndef TESS_GPU_SCATTER_H
+#define TESS_GPU_SCATTER_H
+
+#include "gpu/plan.h"
+#include "gpu/rows.h"
+#include "gpu/scatter_shared.h"
+
+#define TESS_MOST_STAGED_RUN 256u
+
+// For a buffer and for a texture.
+extern const tess_kernel tess_scatter_kernels[2];
+
+typedef struct tess_scatter_target {
+    tess_rows rows;
+    tess_plan plan; // Its one step is the kernel, bound to these rows.
+} tess_scatter_target;
+
+typedef struct tess_scatter {
+    tess_renderer *renderer;
+    tess_buffer device_pieces, device_rows;
+    tess_scatter_piece *pieces;
+    tess_uvec4 *rows;
+    uint32_t piece_count, row_count;
+    tess_scatter_target *target; // Of what is staged.
+    uint64_t sent_bytes;         // For the owner to read and reset.
+} tess_scatter;
+
+// Release it on failure too.
+tess_status tess_scatter_create(tess_renderer *renderer, tess_scatter *scatter, tess_error *error);
+void tess_scatter_release(tess_scatter *scatter);
+
+// Makes a target of `target->rows`. Releasing it releases those too.
+tess_status tess_scatter_aim(const tess_scatter *scatter, tess_scatter_target *target, tess_error *error);
+void tess_scatter_target_release(tess_renderer *renderer, tess_scatter_target *target);
+
+// Writes between two flushes happen in no particular order, so they must agree wherever they overlap.
+void tess_scatter_write(tess_scatter *scatter, tess_scatter_target *target, uint32_t first_row, const void *rows,
+                        uint32_t count);
+
+// Room for up to TESS_MOST_STAGED_RUN rows, to be filled before the next call.
+void *tess_scatter_stage(tess_scatter *scatter, tess_scatter_target *target, uint32_t first_row, uint32_t count);
+
+void tess_scatter_flush(tess_scatter *scatter);
+
+#endif

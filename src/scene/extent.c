@@ -1,0 +1,69 @@
+#include "scene/extent.h"
+
+#include "base/memory.h"
+
+#define SIDES 6u
+
+tess_extent *tess_extent_create(const tess_allocator *allocator, uint32_t slot_count) {
+    const uint32_t block_count = tess_divide_up(slot_count, TESS_EXTENT_BLOCK);
+    tess_extent *extent = tess_allocate(allocator, 1, sizeof *extent + block_count * sizeof(tess_extent_block));
+    if (extent != NULL) {
+        extent->box = tess_box_empty();
+        for (uint32_t block = 0; block < block_count; block++) {
+            extent->blocks[block].box = tess_box_empty();
+        }
+    }
+    return extent;
+}
+
+// How far a box reaches outwards on one of its sides.
+static float reach(const tess_box *box, uint32_t side) {
+    const float reaches[SIDES] = {-box->min.x, -box->min.y, -box->min.z, box->max.x, box->max.y, box->max.z};
+    return reaches[side];
+}
+
+static bool sticks_out(const tess_box *inner, const tess_box *outer) {
+    bool found = false;
+    for (uint32_t side = 0; side < SIDES; side++) {
+        found |= reach(inner, side) > reach(outer, side);
+    }
+    return found;
+}
+
+static void include_block(tess_extent *extent, uint32_t index, uint32_t slot_end, tess_slot_measure measure,
+                          const void *user) {
+    tess_extent_block *block = &extent->blocks[index];
+    if (!sticks_out(&block->box, &extent->box)) {
+        return;
+    }
+    if (block->is_loose) {
+        const uint32_t first = index * TESS_EXTENT_BLOCK;
+        *block = (tess_extent_block){.box = measure(user, first, tess_min_u32(first + TESS_EXTENT_BLOCK, slot_end))};
+    }
+    extent->box = tess_box_join(extent->box, block->box);
+}
+
+tess_box tess_extent_box(tess_extent *extent, uint32_t slot_end, tess_slot_measure measure, const void *user) {
+    if (!extent->is_outdated) {
+        return extent->box;
+    }
+    const uint32_t block_count = tess_divide_up(slot_end, TESS_EXTENT_BLOCK);
+    uint32_t outermost[SIDES] = {0};
+    for (uint32_t index = 0; index < block_count; index++) {
+        for (uint32_t side = 0; side < SIDES; side++) {
+            if (reach(&extent->blocks[index].box, side) > reach(&extent->blocks[outermost[side]].box, side)) {
+                outermost[side] = index;
+            }
+        }
+    }
+    // With those first, most others are found to lie inside.
+    extent->box = tess_box_empty();
+    for (uint32_t side = 0; side < SIDES; side++) {
+        include_block(extent, outermost[side], slot_end, measure, user);
+    }
+    for (uint32_t index = 0; index < block_count; index++) {
+        include_block(extent, index, slot_end, measure, user);
+    }
+    extent->is_outdated = false;
+    return extent->box;
+}

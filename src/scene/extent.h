@@ -1,0 +1,45 @@
+// The box around a scene's instances. It depends only on what the scene holds now, because clip planes and shadow maps
+// are fitted to it, and yet an edit does not cost a look at every instance.
+//
+// Each block of slots has a box that edits only ever grow. A block is measured again only if it might be the outermost.
+#ifndef TESS_SCENE_EXTENT_H
+#define TESS_SCENE_EXTENT_H
+
+#include "base/maths.h"
+
+#define TESS_EXTENT_BLOCK 256u
+
+typedef struct tess_extent_block {
+    tess_box box;
+    bool is_loose;
+} tess_extent_block;
+
+typedef struct tess_extent {
+    tess_box box;
+    bool is_outdated;
+    tess_extent_block blocks[];
+} tess_extent;
+
+// NULL if there is no memory. Free it with tess_release.
+tess_extent *tess_extent_create(const tess_allocator *allocator, uint32_t slot_count);
+
+// Something is now at `box`.
+static inline void tess_extent_arrive(tess_extent *extent, uint32_t slot, tess_box box) {
+    tess_extent_block *block = &extent->blocks[slot / TESS_EXTENT_BLOCK];
+    block->box = tess_box_join(block->box, box);
+    extent->is_outdated = true;
+}
+
+// It is no longer where it was.
+static inline void tess_extent_leave(tess_extent *extent, uint32_t slot) {
+    extent->blocks[slot / TESS_EXTENT_BLOCK].is_loose = true;
+    extent->is_outdated = true;
+}
+
+// Gives the box around what the slots from `first` up to `end` hold.
+typedef tess_box (*tess_slot_measure)(const void *user, uint32_t first, uint32_t end);
+
+// Empty if there is nothing. No slot from `slot_end` on has been used.
+tess_box tess_extent_box(tess_extent *extent, uint32_t slot_end, tess_slot_measure measure, const void *user);
+
+#endif

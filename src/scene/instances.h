@@ -1,0 +1,47 @@
+// A scene's instances.
+#ifndef TESS_SCENE_INSTANCES_H
+#define TESS_SCENE_INSTANCES_H
+
+#include "scene/extent.h"
+#include "scene/meshes.h"
+#include "scene/scene_shared.h"
+#include "scene/table.h"
+
+// One workgroup selects 256 instances, and a dispatch has at most 65,535 of them.
+#define TESS_MAX_INSTANCES (256u * 65535u)
+
+// A mesh's instances form a ring.
+typedef struct tess_instance_ties {
+    uint32_t mesh;
+    uint32_t previous, next;
+} tess_instance_ties;
+
+typedef struct tess_instances {
+    tess_slots slots;
+    tess_table table;
+    tess_instance_ties *ties;
+    tess_extent *extent;
+    tess_mesh_counts totals; // Over those that are not hidden.
+
+    // The device's table as it was before the last upload that moved any, for motion vectors. The first move creates
+    // it.
+    tess_buffer before_move;
+    uint32_t differing_first, differing_end; // Outside this span of slots, the two are the same.
+    bool has_unsent_moves;
+} tess_instances;
+
+// Release them on failure too.
+tess_status tess_instances_create(const tess_scatter *scatter, uint32_t capacity, tess_instances *instances,
+                                  tess_error *error);
+void tess_instances_release(tess_renderer *renderer, tess_instances *instances);
+
+void tess_instances_upload(tess_instances *instances, tess_scatter *scatter);
+
+// Around those that are not hidden; all zeros if there is none.
+tess_box tess_instances_bounds(const tess_scene *scene);
+
+// These come before and after a change of a mesh.
+void tess_instances_withdraw(tess_scene *scene, uint32_t mesh_slot);
+void tess_instances_restore(tess_scene *scene, uint32_t mesh_slot);
+
+#endif
