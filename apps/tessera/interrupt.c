@@ -14,8 +14,10 @@ static void remember(int signal) {
 }
 
 void interrupt_defer(void) {
-    const struct sigaction action = {.sa_handler = remember, .sa_flags = SA_RESTART};
     for (size_t i = 0; i < COUNT_OF(signals); i++) {
+        // Some steps take seconds to stop, so a second Ctrl-C does not wait for them.
+        const int once = signals[i] == SIGINT ? (int)SA_RESETHAND : 0;
+        const struct sigaction action = {.sa_handler = remember, .sa_flags = SA_RESTART | once};
         // What nohup or a shell has set to be ignored stays so.
         if (sigaction(signals[i], NULL, &earlier[i]) == 0 && earlier[i].sa_handler != SIG_IGN) {
             sigaction(signals[i], &action, NULL);
