@@ -19,6 +19,7 @@ bool draw_frame(stage *shown) {
         return false;
     }
     shown->wall_seconds = clock_seconds() - start;
+    shown->paging = tess_scene_describe_paging(shown->scene);
     return succeeded(tess_view_stats(shown->view, &shown->stats, &error), &error);
 }
 
@@ -30,7 +31,8 @@ static bool should_enlarge(const stage *shown) {
 
 static bool draw_until_settled(stage *shown) {
     for (uint32_t i = 0; i < MOST_SETTLING_FRAMES; i++) {
-        if (!draw_frame(shown)) {
+        tess_error error;
+        if (!draw_frame(shown) || !succeeded(tess_scene_wait_for_pages(shown->scene, &error), &error)) {
             return false;
         }
         // A frame that overflows is drawn again with longer lists, so refining it would be time lost.

@@ -47,10 +47,12 @@ static bool fit_budget(const stage *shown, tess_scene_desc *capacities) {
     }
     const uint64_t budget = upload_budget(asked);
     const uint64_t pinned = capacities->geometry_bytes;
-    if (pinned > budget) {
+    // To the library, no room for pages would mean no paging.
+    const uint64_t least = pinned + (capacities->paging_bytes > 0 ? 1 : 0);
+    if (least > budget) {
         // Rounded up, so that the figure works when it is copied.
         return FAIL("%s always has %s of geometry on the device, but the budget is %s; give --memory %.3f or more",
-                    asked->input, sized(pinned).text, sized(budget).text, ceil(mebibytes(pinned) * 1e3) / 1e3);
+                    asked->input, sized(pinned).text, sized(budget).text, ceil(mebibytes(least) * 1e3) / 1e3);
     }
     if (capacities->paging_bytes > budget - pinned) {
         capacities->paging_bytes = budget - pinned;

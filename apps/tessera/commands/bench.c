@@ -47,7 +47,9 @@ static bool warm_up(stage *shown) {
 // Which pipelines a frame needs depends on the scene's materials, so the stand-in is a copy of the scene itself.
 static bool warm_pipelines(stage *shown, start_times *times) {
     const double start = clock_seconds();
-    const bool drawn = draw_frame(shown);
+    tess_error error;
+    const bool drawn =
+        draw_frame(shown) && succeeded(tess_scene_wait_for_pages(shown->scene, &error), &error) && draw_frame(shown);
     times->warm_up = clock_seconds() - start;
     return drawn && warm_up(shown);
 }
