@@ -3,6 +3,8 @@
 #include "import/reference.h"
 #include "import/scalar.h"
 
+#include <tessera/archive.h>
+
 enum {
     STL_HEADER_SIZE = 84,
     STL_TRIANGLE_SIZE = 50
@@ -104,11 +106,17 @@ static tess_status format_of_name(tess_importer *importer, tess_format *format) 
         return TESS_MALFORMED(importer, "it is not PLY, whose first line is 'ply'");
     } else if (tess_text_ends_with(name, ".gltf") || tess_text_ends_with(name, ".glb")) {
         return TESS_MALFORMED(importer, "it is not glTF, which begins with '{' or 'glTF'");
+    } else if (tess_text_ends_with(name, ".tess")) {
+        return TESS_MALFORMED(importer, "it does not begin as a .tess file does, so it is damaged or something else");
     }
     return TESS_OK;
 }
 
 tess_status tess_format_detect(tess_importer *importer, tess_bytes *bytes, tess_format *format) {
+    if (tess_archive_recognise(bytes->data, bytes->size)) {
+        return TESS_FAIL(importer->error, TESS_ERROR_UNSUPPORTED,
+                         "it is a .tess file, which is not imported but opened, uncompressed, with tess_archive_open");
+    }
     *format = TESS_FORMAT_BINARY_STL;
     if (binary_stl_size(*bytes) != bytes->size || bytes->size == STL_HEADER_SIZE) {
         TESS_TRY(tess_text_from_utf16(&importer->scratch, bytes));
