@@ -7,6 +7,7 @@
 
 #define DEFAULT_CAPACITY (1u << 20)
 #define DEFAULT_CAPACITY_PER_INSTANCE 2u
+#define LEAST_ROOM (1u << 16) // So that a small scene can be edited without ever outgrowing the lists.
 #define WORD_BYTES sizeof(uint32_t)
 #define JOB_COUNT (TESS_JOB_FIRST_RASTER + TESS_STAGE_COUNT * TESS_COVERAGE_COUNT * TESS_TIER_COUNT)
 
@@ -46,7 +47,7 @@ tess_status tess_lists_fit(tess_lists *lists, const tess_scene *scene, uint32_t 
     const uint64_t block_words = (uint64_t)lists->block_capacity * TESS_QUEUE_WORDS_PER_BLOCK;
     TESS_TRY(choose_capacity(scene, max_clusters, block_words, &lists->capacity, error));
     lists->instance_blocks = tess_divide_up(scene->instances.slots.capacity, TESS_INSTANCE_BLOCK);
-    const uint64_t capacity = lists->capacity;
+    const uint64_t capacity = tess_max_u32(lists->capacity, LEAST_ROOM);
     const uint64_t block_bytes = lists->instance_blocks * WORD_BYTES;
     const uint64_t region_words = capacity * TESS_QUEUE_WORDS_PER_CLUSTER + block_words;
     const uint64_t queue_bytes = (TESS_QUEUE_HEADER_WORDS + region_count(scene) * region_words) * WORD_BYTES;

@@ -1,1 +1,2 @@
 tessera_add_test(threads LABEL cpu LIBRARIES tessera_cpu)
+tessera_add_test(ranges LABEL cpu LIBRARIES tessera_cpu)

@@ -53,9 +53,22 @@ tess_material add_material(stage *set, const tess_material_desc *desc) {
     return material;
 }
 
-tess_mesh add_geometry(stage *set, const tess_geometry *geometry) {
+tess_hierarchy *build_hierarchy(const tess_geometry *geometry) {
     tess_hierarchy *hierarchy = NULL;
     assert_ok(tess_hierarchy_build(geometry, 1, NULL, &hierarchy, &test_error));
+    return hierarchy;
+}
+
+tess_hierarchy *build_blob(uint32_t segments, uint32_t seed) {
+    tess_shape shape;
+    assert_ok(tess_shape_blob(&(tess_blob_desc){.segments = segments, .seed = seed}, &shape, &test_error));
+    tess_hierarchy *hierarchy = build_hierarchy(&shape.geometry);
+    tess_shape_release(&shape);
+    return hierarchy;
+}
+
+tess_mesh add_geometry(stage *set, const tess_geometry *geometry) {
+    tess_hierarchy *hierarchy = build_hierarchy(geometry);
     tess_mesh mesh;
     assert_ok(tess_scene_add_mesh(set->scene, &(tess_mesh_desc){.hierarchy = hierarchy}, &mesh, &test_error));
     tess_hierarchy_destroy(hierarchy);
@@ -157,6 +170,13 @@ uint32_t count_differences(const picture *first, const picture *second) {
                  first->depth[pixel] != second->depth[pixel] || first->ids[pixel] != second->ids[pixel];
     }
     return count;
+}
+
+void assert_same_picture(picture first, picture second) {
+    assert_true(first.stats.covered_pixels > 0);
+    assert_int_equal(count_differences(&first, &second), 0);
+    release_picture(&first);
+    release_picture(&second);
 }
 
 size_t pixel_of(const stage *set, tess_vec3 point) {

@@ -43,6 +43,9 @@ void close_stage(stage *set);
 // Replaces the view, and so forgets its history.
 void renew_view(stage *set, uint32_t max_clusters);
 
+tess_hierarchy *build_hierarchy(const tess_geometry *geometry);
+tess_hierarchy *build_blob(uint32_t segments, uint32_t seed);
+
 tess_material add_material(stage *set, const tess_material_desc *desc);
 tess_mesh add_geometry(stage *set, const tess_geometry *geometry);
 tess_mesh add_sphere(stage *set, uint32_t segments);
@@ -73,6 +76,9 @@ void release_picture(picture *image);
 
 // Pixels that differ at all in colour, depth or id.
 uint32_t count_differences(const picture *first, const picture *second);
+
+// Releases both.
+void assert_same_picture(picture first, picture second);
 
 // The pixel in which a point of the world shows, worked out from the camera's description alone.
 size_t pixel_of(const stage *set, tess_vec3 point);
