@@ -49,6 +49,24 @@ tess_vec3 tess_mat4_transform_point(tess_mat4 transform, tess_vec3 point) {
                        m[2] * point.x + m[6] * point.y + m[10] * point.z + m[14]};
 }
 
+float tess_mat4_determinant(const tess_mat4 *matrix) {
+    const tess_vec3 normal = tess_vec3_cross(tess_mat4_column(matrix, 0), tess_mat4_column(matrix, 1));
+    return tess_vec3_dot(normal, tess_mat4_column(matrix, 2));
+}
+
+float tess_mat4_largest_stretch(const tess_mat4 *matrix) {
+    // The squared stretches are the eigenvalues of M^T M, and no eigenvalue exceeds the largest absolute row sum.
+    float largest = 0.0f;
+    for (size_t row = 0; row < 3; row++) {
+        float sum = 0.0f;
+        for (size_t column = 0; column < 3; column++) {
+            sum += fabsf(tess_vec3_dot(tess_mat4_column(matrix, row), tess_mat4_column(matrix, column)));
+        }
+        largest = fmaxf(largest, sum);
+    }
+    return sqrtf(largest);
+}
+
 float tess_srgb_to_linear(float encoded) {
     return encoded <= 0.04045f ? encoded / 12.92f : powf((encoded + 0.055f) / 1.055f, 2.4f);
 }

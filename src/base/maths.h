@@ -125,24 +125,10 @@ static inline tess_vec3 tess_mat4_column(const tess_mat4 *matrix, size_t column)
 }
 
 // Of the upper-left 3x3 part: negative for a mirror.
-static inline float tess_mat4_determinant(const tess_mat4 *matrix) {
-    return tess_vec3_dot(tess_mat4_column(matrix, 0),
-                         tess_vec3_cross(tess_mat4_column(matrix, 1), tess_mat4_column(matrix, 2)));
-}
+float tess_mat4_determinant(const tess_mat4 *matrix);
 
 // No vector grows by more than this. Exact unless the matrix shears, and then a little too large.
-static inline float tess_mat4_largest_stretch(const tess_mat4 *matrix) {
-    // The squared stretches are the eigenvalues of M^T M, and no eigenvalue exceeds the largest absolute row sum.
-    float largest = 0.0f;
-    for (size_t row = 0; row < 3; row++) {
-        float sum = 0.0f;
-        for (size_t column = 0; column < 3; column++) {
-            sum += fabsf(tess_vec3_dot(tess_mat4_column(matrix, row), tess_mat4_column(matrix, column)));
-        }
-        largest = sum > largest ? sum : largest;
-    }
-    return sqrtf(largest);
-}
+float tess_mat4_largest_stretch(const tess_mat4 *matrix);
 
 float tess_srgb_to_linear(float encoded);
 float tess_linear_to_srgb(float linear);

@@ -12,25 +12,25 @@
 
 // A group's clusters and those that replace them both ask this of the same record, so they never disagree. Where
 // the group's page is absent, its replacement has to do.
-fn is_too_coarse(instance: InstanceRecord, placement: Placement, group_row: u32) -> bool {
+fn is_too_coarse(placement: Placement, group_row: u32) -> bool {
     let group = load_group_record(group_row);
-    let nearest = sphere_distances(instance, placement, group.lod_sphere).x;
-    return group.clusters_offset != 0u && error_in_pixels(instance, group.error, nearest) > job.threshold;
+    let nearest = sphere_distances(placement, group.lod_sphere).x;
+    return group.clusters_offset != 0u && error_in_pixels(placement, group.error, nearest) > job.threshold;
 }
 
 fn is_in_cut(instance: InstanceRecord, placement: Placement, cluster: ClusterRecord) -> bool {
-    if !is_too_coarse(instance, placement, instance.mesh_row + cluster.group_offset) {
+    if !is_too_coarse(placement, instance.mesh_row + cluster.group_offset) {
         return false;
     }
     return cluster.source_group_offset == 0u
-        || !is_too_coarse(instance, placement, instance.mesh_row + cluster.source_group_offset);
+        || !is_too_coarse(placement, instance.mesh_row + cluster.source_group_offset);
 }
 
 // Which side of a triangle the eye is on survives any affine map, so the eye is taken into the mesh's space, where the
 // cone is exact. The inverse transform is used without its division by the determinant, which may be zero; that only
 // scales both sides of the comparison.
-fn faces_away(instance: InstanceRecord, placement: Placement, cluster: ClusterRecord) -> bool {
-    let normals = normal_matrix(instance, placement);
+fn faces_away(placement: Placement, cluster: ClusterRecord) -> bool {
+    let normals = normal_matrix(placement);
     var sight = camera.forward * normals;
     var radius = 0.0;
     if camera.is_orthographic == 0u {
@@ -49,15 +49,15 @@ fn shows_inside(instance: InstanceRecord, placement: Placement) -> bool {
         return false;
     }
     let sphere = load_mesh_record(instance.mesh_row).lod_sphere;
-    return length(place_point(placement, sphere.xyz)) > sphere.w * instance.stretch;
+    return length(place_point(placement, sphere.xyz)) > sphere.w * placement.stretch;
 }
 
-fn choose_tier(instance: InstanceRecord, placement: Placement, cluster: ClusterRecord) -> u32 {
+fn choose_tier(placement: Placement, cluster: ClusterRecord) -> u32 {
     let triangle_count = cluster_triangle_count(cluster);
     let sphere = vec4f(cluster_box(cluster).centre, cluster.sphere_radius);
-    let nearest = sphere_distances(instance, placement, sphere).x;
+    let nearest = sphere_distances(placement, sphere).x;
     let triangle_size = 2.0 * cluster.sphere_radius * inverseSqrt(f32(triangle_count));
-    if error_in_pixels(instance, triangle_size, nearest) >= camera.hardware_size {
+    if error_in_pixels(placement, triangle_size, nearest) >= camera.hardware_size {
         return TIER_HARDWARE;
     }
     return select(TIER_FULL, TIER_PACKED, max(triangle_count, cluster_vertex_count(cluster)) <= PACKED_CLUSTER_SIZE);
@@ -114,19 +114,20 @@ fn judge_candidate(index: u32) -> Route {
         verdict = VERDICT_NOT_IN_CUT;
     } else if is_cull_on(CULL_FRUSTUM) && is_outside_frustum(project_box(camera.to_clip, placement, box)) {
         verdict = VERDICT_FRUSTUM;
-    } else if is_cull_on(CULL_CONE) && !two_sided && faces_away(instance, placement, cluster) {
+    } else if is_cull_on(CULL_CONE) && !two_sided && faces_away(placement, cluster) {
         verdict = VERDICT_CONE;
     }
     if verdict == VERDICT_UNTESTED {
         verdict = occlusion_verdict(placement, box);
     }
     let sidedness = select(0u, CANDIDATE_TWO_SIDED, two_sided);
-    candidates[index].instance_word = instance_index | sidedness | (verdict << VERDICT_SHIFT);
+    let mirroring = select(0u, CANDIDATE_MIRRORED, handedness(placement) < 0.0);
+    candidates[index].instance_word = instance_index | sidedness | mirroring | (verdict << VERDICT_SHIFT);
     tally_verdict(verdict);
     if !is_drawn(verdict) {
         return Route();
     }
-    let tier = choose_tier(instance, placement, cluster);
+    let tier = choose_tier(placement, cluster);
     tally(TALLY_TRIANGLES, cluster_triangle_count(cluster));
     if tier == TIER_HARDWARE {
         tally(TALLY_HARDWARE_CLUSTERS, 1u);

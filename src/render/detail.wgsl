@@ -8,21 +8,21 @@ const DETAIL_SLACK = 1.002;
 // The least and greatest distance by which an error within a sphere is divided. In view that is the distance along the
 // view axis. Elsewhere it is no less than it would be at the picture's corner, so that what lies beside or behind the
 // camera is not refined without end. Neither changes faster than the point moves, so nested spheres give nested ranges.
-fn sphere_distances(instance: InstanceRecord, placement: Placement, sphere: vec4f) -> vec2f {
+fn sphere_distances(placement: Placement, sphere: vec4f) -> vec2f {
     if camera.is_orthographic != 0u {
         return vec2f(1.0);
     }
     let centre = place_point(placement, sphere.xyz);
     let middle = max(dot(centre, camera.forward), length(centre) * camera.corner_cosine);
-    let radius = sphere.w * instance.stretch;
+    let radius = sphere.w * placement.stretch;
     return max(vec2f(middle - radius, middle + radius), vec2f(camera.near_plane));
 }
 
-fn error_in_pixels(instance: InstanceRecord, error: f32, view_distance: f32) -> f32 {
+fn error_in_pixels(placement: Placement, error: f32, view_distance: f32) -> f32 {
     if error >= ROOT_ERROR {
         return ROOT_ERROR;
     }
-    return error * instance.stretch * camera.pixels_per_unit / view_distance;
+    return error * placement.stretch * camera.pixels_per_unit / view_distance;
 }
 
 // The ladder of thresholds: the one asked for, then steps of a quarter of an octave, and last one that only roots pass.

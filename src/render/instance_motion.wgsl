@@ -11,8 +11,8 @@ const FARTHEST_MOVE = 30000.0;
 
 fn has_moved(now: InstanceRecord, before: InstanceRecord) -> bool {
     let has_jumped = now.flags / INSTANCE_JUMP != before.flags / INSTANCE_JUMP;
-    let changes = (now.rows[0] != before.rows[0]) | (now.rows[1] != before.rows[1]) | (now.rows[2] != before.rows[2]);
-    return !has_jumped && any(changes);
+    let has_turned = (now.x_axis != before.x_axis) | (now.y_axis != before.y_axis) | (now.z_axis != before.z_axis);
+    return !has_jumped && any(has_turned | (now.origin != before.origin));
 }
 
 fn own_motion(pixel: vec2u) -> vec2f {

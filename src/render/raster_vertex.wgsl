@@ -27,7 +27,7 @@ fn open_candidate(index: u32) -> DrawnCluster {
     return DrawnCluster(
         open_cluster(candidate.cluster_row),
         place_instance(instance, camera.eye),
-        (instance.flags & INSTANCE_MIRRORED) != 0u,
+        (candidate.instance_word & CANDIDATE_MIRRORED) != 0u,
         (candidate.instance_word & CANDIDATE_TWO_SIDED) != 0u,
         cluster_material(instance, candidate.cluster_row),
     );

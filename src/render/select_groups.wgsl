@@ -78,11 +78,11 @@ fn examine_group(work: Work) -> Offer {
     let placement = place_instance(instance, camera.eye);
     let groups_row = instance.mesh_row + load_mesh_record(instance.mesh_row).groups_offset;
     let group = load_group_record(groups_row + work.group * GROUP_RECORD_ROWS);
-    let distances = sphere_distances(instance, placement, group.lod_sphere);
+    let distances = sphere_distances(placement, group.lod_sphere);
     var offer = Offer(work.instance, instance.mesh_row + group.clusters_offset, group.cluster_count, 0u, 0u);
-    let least_error = error_in_pixels(instance, group.least_own_error, distances.y);
+    let least_error = error_in_pixels(placement, group.least_own_error, distances.y);
     offer.first_step = first_step_tolerating(least_error / DETAIL_SLACK);
-    offer.end_step = first_step_tolerating(error_in_pixels(instance, group.error, distances.x) * DETAIL_SLACK);
+    offer.end_step = first_step_tolerating(error_in_pixels(placement, group.error, distances.x) * DETAIL_SLACK);
 #if !AGAIN
     if group.page_number != 0u {
         want_page(placement, group, offer.end_step);

@@ -10,20 +10,20 @@
 #resource var<storage, read_write> instance_work: array<u32>;
 #resource var<storage, read_write> block_work: array<u32>;
 
-fn needs_group(instance: InstanceRecord, first_row: u32, group: u32, nearest: f32) -> bool {
+fn needs_group(placement: Placement, first_row: u32, group: u32, nearest: f32) -> bool {
     let error = load_group_record(first_row + group * GROUP_RECORD_ROWS).error;
-    return error_in_pixels(instance, error, nearest) * DETAIL_SLACK > camera.lod_error;
+    return error_in_pixels(placement, error, nearest) * DETAIL_SLACK > camera.lod_error;
 }
 
 fn count_needed_groups(instance: InstanceRecord, placement: Placement, mesh: MeshRecord) -> u32 {
-    let nearest = sphere_distances(instance, placement, mesh.lod_sphere).x;
+    let nearest = sphere_distances(placement, mesh.lod_sphere).x;
     let first_row = instance.mesh_row + mesh.groups_offset;
     // Most instances need few, so the search gallops from the start before it bisects.
     var needed = 1u;
     var end = mesh.group_count;
     while needed < end {
         let probe = min(needed * 2u - 1u, (needed + end) / 2u);
-        if needs_group(instance, first_row, probe, nearest) {
+        if needs_group(placement, first_row, probe, nearest) {
             needed = probe + 1u;
         } else {
             end = probe;

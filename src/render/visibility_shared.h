@@ -63,11 +63,12 @@ typedef enum tess_verdict {
 
 // A cluster of one instance that may belong to the cut.
 typedef struct tess_candidate {
-    uint32_t instance_word; // The instance, TESS_CANDIDATE_TWO_SIDED and the verdict.
+    uint32_t instance_word; // The instance, the two flags below and the verdict.
     uint32_t cluster_row;
 } tess_candidate;
 #define TESS_CANDIDATE_INSTANCE_MASK 0x00ffffffu
 #define TESS_CANDIDATE_TWO_SIDED 0x01000000u
+#define TESS_CANDIDATE_MIRRORED 0x02000000u
 #define TESS_MAX_CANDIDATES 0x01000000u
 
 // A pixel's id is its candidate's index plus one, with the triangle in the bits below. 0 means none.

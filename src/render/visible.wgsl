@@ -59,9 +59,9 @@ fn find_hit(id: u32, pixel: vec2f) -> Hit {
     hit.places = attribute_layout(hit.cluster);
     hit.corners = cluster_triangle(hit.cluster, id_triangle(id));
     hit.axes = placement.axes;
-    hit.normals = normal_matrix(instance, placement);
-    hit.stretch = instance.stretch;
-    hit.handedness = handedness(instance);
+    hit.normals = normal_matrix(placement);
+    hit.stretch = placement.stretch;
+    hit.handedness = handedness(placement);
 
     let first = cluster_position(hit.cluster, hit.corners.x);
     let local_edges = mat2x3f(

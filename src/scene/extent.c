@@ -1,8 +1,11 @@
 #include "scene/extent.h"
 
+#include "base/maths.h"
 #include "base/memory.h"
 
 #define SIDES 6u
+
+static const tess_wide_box empty_box = {{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}};
 
 tess_extent *tess_extent_create(const tess_allocator *allocator, uint32_t slot_count) {
     const uint32_t block_count = tess_divide_up(slot_count, TESS_EXTENT_BLOCK);
@@ -10,24 +13,24 @@ tess_extent *tess_extent_create(const tess_allocator *allocator, uint32_t slot_c
     if (extent != NULL) {
         extent->box = tess_box_empty();
         for (uint32_t block = 0; block < block_count; block++) {
-            extent->blocks[block].box = tess_box_empty();
+            extent->blocks[block].box = empty_box;
         }
     }
     return extent;
 }
 
 // How far a box reaches outwards on one of its sides.
-static float reach(const tess_box *box, uint32_t side) {
-    const float reaches[SIDES] = {-box->min.x, -box->min.y, -box->min.z, box->max.x, box->max.y, box->max.z};
-    return reaches[side];
+static float reach(const tess_wide_box *box, uint32_t side) {
+    return side % 2 == 0 ? -box->low[side / 2] : box->high[side / 2];
 }
 
-static bool sticks_out(const tess_box *inner, const tess_box *outer) {
-    bool found = false;
-    for (uint32_t side = 0; side < SIDES; side++) {
-        found |= reach(inner, side) > reach(outer, side);
-    }
-    return found;
+static tess_box joined(tess_box box, const tess_wide_box *other) {
+    return tess_box_join(box, (tess_box){tess_vec3_load(other->low), tess_vec3_load(other->high)});
+}
+
+static bool sticks_out(const tess_wide_box *inner, const tess_box *outer) {
+    return inner->low[0] < outer->min.x || inner->low[1] < outer->min.y || inner->low[2] < outer->min.z ||
+           inner->high[0] > outer->max.x || inner->high[1] > outer->max.y || inner->high[2] > outer->max.z;
 }
 
 static void include_block(tess_extent *extent, uint32_t index, uint32_t slot_end, tess_slot_measure measure,
@@ -38,9 +41,10 @@ static void include_block(tess_extent *extent, uint32_t index, uint32_t slot_end
     }
     if (block->is_loose) {
         const uint32_t first = index * TESS_EXTENT_BLOCK;
-        *block = (tess_extent_block){.box = measure(user, first, tess_min_u32(first + TESS_EXTENT_BLOCK, slot_end))};
+        *block = (tess_extent_block){.box = empty_box};
+        measure(user, first, tess_min_u32(first + TESS_EXTENT_BLOCK, slot_end), &block->box);
     }
-    extent->box = tess_box_join(extent->box, block->box);
+    extent->box = joined(extent->box, &block->box);
 }
 
 tess_box tess_extent_box(tess_extent *extent, uint32_t slot_end, tess_slot_measure measure, const void *user) {

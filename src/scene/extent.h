@@ -5,12 +5,17 @@
 #ifndef TESS_SCENE_EXTENT_H
 #define TESS_SCENE_EXTENT_H
 
-#include "base/maths.h"
+#include <tessera/maths.h>
 
 #define TESS_EXTENT_BLOCK 256u
 
+// With a fourth axis that means nothing, so that a corner fills a vector register.
+typedef struct tess_wide_box {
+    float low[4], high[4];
+} tess_wide_box;
+
 typedef struct tess_extent_block {
-    tess_box box;
+    tess_wide_box box;
     bool is_loose;
 } tess_extent_block;
 
@@ -23,11 +28,10 @@ typedef struct tess_extent {
 // NULL if there is no memory. Free it with tess_release.
 tess_extent *tess_extent_create(const tess_allocator *allocator, uint32_t slot_count);
 
-// Something is now at `box`.
-static inline void tess_extent_arrive(tess_extent *extent, uint32_t slot, tess_box box) {
-    tess_extent_block *block = &extent->blocks[slot / TESS_EXTENT_BLOCK];
-    block->box = tess_box_join(block->box, box);
+// The box to grow for something that has arrived in the slot.
+static inline tess_wide_box *tess_extent_arrive(tess_extent *extent, uint32_t slot) {
     extent->is_outdated = true;
+    return &extent->blocks[slot / TESS_EXTENT_BLOCK].box;
 }
 
 // It is no longer where it was.
@@ -36,8 +40,8 @@ static inline void tess_extent_leave(tess_extent *extent, uint32_t slot) {
     extent->is_outdated = true;
 }
 
-// Gives the box around what the slots from `first` up to `end` hold.
-typedef tess_box (*tess_slot_measure)(const void *user, uint32_t first, uint32_t end);
+// Grows `box` around what the slots from `first` up to `end` hold.
+typedef void (*tess_slot_measure)(const void *user, uint32_t first, uint32_t end, tess_wide_box *box);
 
 // Empty if there is nothing. No slot from `slot_end` on has been used.
 tess_box tess_extent_box(tess_extent *extent, uint32_t slot_end, tess_slot_measure measure, const void *user);

@@ -51,15 +51,17 @@ static bool is_hidden(const tess_instance_record *record) {
     return (record->flags & TESS_INSTANCE_HIDDEN) != 0;
 }
 
-static tess_box measure_slots(const void *user, uint32_t first, uint32_t end) {
-    const tess_scene *scene = user;
-    tess_box box = tess_box_empty();
+static void enclose(const tess_scene *scene, uint32_t slot, tess_wide_box *box) {
+    const tess_mat4 transform = tess_transform_of(record_of(scene, slot));
+    tess_transform_enclose(&transform, mesh_of(scene, slot), box);
+}
+
+static void measure_slots(const void *user, uint32_t first, uint32_t end, tess_wide_box *box) {
     for (uint32_t slot = first; slot < end; slot++) {
-        if (!is_hidden(record_of(scene, slot))) {
-            box = tess_box_join(box, tess_transform_bounds(record_of(scene, slot), mesh_of(scene, slot)));
+        if (!is_hidden(record_of(user, slot))) {
+            enclose(user, slot, box);
         }
     }
-    return box;
 }
 
 tess_box tess_instances_bounds(const tess_scene *scene) {
@@ -91,7 +93,7 @@ static void restore(tess_scene *scene, uint32_t slot) {
         instances->totals.triangles += mesh->counts.triangles;
         instances->totals.clusters += mesh->counts.clusters;
         instances->totals.root_clusters += mesh->counts.root_clusters;
-        tess_extent_arrive(instances->extent, slot, tess_transform_bounds(record, mesh));
+        enclose(scene, slot, tess_extent_arrive(instances->extent, slot));
     }
     tess_scene_note_edit(scene);
 }
@@ -143,7 +145,7 @@ static void fill_slot(tess_scene *scene, uint32_t slot, const tess_instance_desc
     tess_instance_record *record = tess_table_edit(&scene->instances.table, slot);
     record->flags += TESS_INSTANCE_JUMP;
     set_hidden(record, desc->hidden);
-    tess_transform_store(&desc->transform, record);
+    tess_transform_store(tess_transform_or_identity(&desc->transform), record);
     record->material = tess_material_index(desc->material, TESS_NO_MATERIAL);
     tess_materials_hold(&scene->materials, record->material);
     join_mesh(scene, slot, desc->mesh.slot);
@@ -239,6 +241,24 @@ static tess_status prepare_for_motion(tess_scene *scene, tess_error *error) {
     return TESS_OK;
 }
 
+// It works on copies, which the compiler can keep in registers because no store could reach them.
+static void apply_moves(tess_scene *scene, const tess_instance *instances, const tess_mat4 *transforms,
+                        uint32_t count) {
+    tess_table table = scene->instances.table;
+    tess_extent *extent = scene->instances.extent;
+    const tess_instance_ties *ties = scene->instances.ties;
+    const tess_scene_mesh *meshes = scene->meshes.records;
+    for (uint32_t index = 0; index < count; index++) {
+        const uint32_t slot = instances[index].slot;
+        const tess_mat4 transform = *tess_transform_or_identity(&transforms[index]);
+        // A hidden one only makes its block's box looser.
+        tess_transform_enclose(&transform, &meshes[ties[slot].mesh], tess_extent_arrive(extent, slot));
+        tess_extent_leave(extent, slot);
+        tess_transform_store(&transform, tess_table_edit(&table, slot));
+    }
+    scene->instances.table = table;
+}
+
 tess_status tess_scene_move_instances(tess_scene *scene, const tess_instance *instances, const tess_mat4 *transforms,
                                       uint32_t count, tess_error *error) {
     if (count == 0) {
@@ -246,14 +266,7 @@ tess_status tess_scene_move_instances(tess_scene *scene, const tess_instance *in
     }
     TESS_TRY(check_moves(scene, instances, transforms, count, error));
     TESS_TRY(prepare_for_motion(scene, error));
-    for (uint32_t index = 0; index < count; index++) {
-        const uint32_t slot = instances[index].slot;
-        tess_instance_record *record = tess_table_edit(&scene->instances.table, slot);
-        tess_transform_store(&transforms[index], record);
-        // A hidden one only makes its block's box looser.
-        tess_extent_arrive(scene->instances.extent, slot, tess_transform_bounds(record, mesh_of(scene, slot)));
-        tess_extent_leave(scene->instances.extent, slot);
-    }
+    apply_moves(scene, instances, transforms, count);
     scene->instances.has_unsent_moves = true;
     tess_scene_note_edit(scene);
     scene->move_stamp = scene->edit_stamp;

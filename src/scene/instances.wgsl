@@ -9,12 +9,19 @@
 struct Placement {
     axes: mat3x3f,
     origin: vec3f,
+    stretch: f32, // No length grows by more than this. Above zero.
+}
+
+// The twin of tess_mat4_largest_stretch.
+fn largest_stretch(axes: mat3x3f) -> f32 {
+    let products = transpose(axes) * axes;
+    let sums = abs(products[0]) + abs(products[1]) + abs(products[2]);
+    return max(sqrt(max(sums.x, max(sums.y, sums.z))), LEAST_STRETCH);
 }
 
 fn place_instance(instance: InstanceRecord, eye: vec3f) -> Placement {
-    let rows = instance.rows;
-    let axes = transpose(mat3x3f(rows[0].xyz, rows[1].xyz, rows[2].xyz));
-    return Placement(axes, vec3f(rows[0].w, rows[1].w, rows[2].w) - eye);
+    let axes = mat3x3f(instance.x_axis, instance.y_axis, instance.z_axis);
+    return Placement(axes, instance.origin - eye, largest_stretch(axes));
 }
 
 // Spelt out with fma, so that every shader rounds a vertex alike, and triangles drawn by different ones still meet.
@@ -25,15 +32,15 @@ fn place_point(placement: Placement, point: vec3f) -> vec3f {
 }
 
 // -1 if the transform mirrors, else 1.
-fn handedness(instance: InstanceRecord) -> f32 {
-    return select(1.0, -1.0, (instance.flags & INSTANCE_MIRRORED) != 0u);
+fn handedness(placement: Placement) -> f32 {
+    return select(1.0, -1.0, determinant(placement.axes * (1.0 / placement.stretch)) < 0.0);
 }
 
 // Takes normals to the world, without their length. This is the matrix of cofactors, which exists even for a
 // transform that flattens, scaled to stay near 1.
-fn normal_matrix(instance: InstanceRecord, placement: Placement) -> mat3x3f {
-    let axes = placement.axes * (1.0 / instance.stretch);
-    return mat3x3f(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1])) * handedness(instance);
+fn normal_matrix(placement: Placement) -> mat3x3f {
+    let axes = placement.axes * (1.0 / placement.stretch);
+    return mat3x3f(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1])) * handedness(placement);
 }
 
 fn cluster_material(instance: InstanceRecord, cluster_row: u32) -> u32 {

@@ -112,8 +112,8 @@ static void fill_slot(tess_scene *scene, uint32_t slot, const tess_mesh_desc *de
     const tess_hierarchy_info *info = &desc->hierarchy->info;
     tess_scene_mesh *mesh = &scene->meshes.records[slot];
     tess_ranges_replace(&scene->heap.pinned, &mesh->rows, pinned_rows(desc->hierarchy));
-    mesh->centre = tess_vec4_make(tess_box_centre(info->bounds), 0.0f);
-    mesh->half_size = tess_vec4_make(tess_vec3_scale(tess_vec3_subtract(info->bounds.max, info->bounds.min), 0.5f), 0);
+    mesh->centre = tess_box_centre(info->bounds);
+    mesh->half_size = tess_vec3_scale(tess_vec3_subtract(info->bounds.max, info->bounds.min), 0.5f);
     mesh->counts = (tess_mesh_counts){info->source_triangles, info->clusters, desc->hierarchy->root_clusters};
     mesh->material_count = info->material_slots;
     for (uint32_t index = 0; index < mesh->material_count; index++) {

@@ -15,7 +15,7 @@ typedef struct tess_mesh_counts {
 } tess_mesh_counts;
 
 typedef struct tess_scene_mesh {
-    tess_vec4 centre, half_size; // Of its bounds, with a w of 0.
+    tess_vec3 centre, half_size; // Of its bounds.
     tess_range rows;             // In the heap.
     tess_mesh_counts counts;
     uint32_t instance_count;

@@ -9,22 +9,29 @@
 // In an instance's record: it uses its mesh's materials.
 #define TESS_NO_MATERIAL 0xffffffffu
 
-#define TESS_INSTANCE_MIRRORED 1u
-#define TESS_INSTANCE_HIDDEN 2u // Vacant slots are too.
+#define TESS_INSTANCE_HIDDEN 1u // Vacant slots are too.
 // The bits from this one up count the jumps of a slot's occupants. Motion is followed only while they stay the same.
-#define TESS_INSTANCE_JUMP 4u
+#define TESS_INSTANCE_JUMP 256u
 
 // A frame that cannot have the error that it asks for takes a coarser one from a ladder, whose last step leaves only
 // roots. A page's priority is the first step that can do without it.
 #define TESS_DETAIL_STEPS 64u
 #define TESS_STEPS_PER_OCTAVE 4.0f
 
+// No transform counts as shrinking by more than this, because shaders divide by it.
+#define TESS_LEAST_STRETCH 1e-15f
+
+// The vectors are the columns of the transform from the mesh to the world. What follows from them is left to the
+// device, so that a move costs the host little more than a copy.
 typedef struct tess_instance_record {
-    tess_vec4 rows[3]; // Of the transform from the mesh to the world.
+    tess_vec3 x_axis;
     uint32_t mesh_row;
+    tess_vec3 y_axis;
     uint32_t material;
+    tess_vec3 z_axis;
     uint32_t flags;
-    float stretch; // No length grows by more than this. Above zero.
+    tess_vec3 origin;
+    uint32_t unused;
 } tess_instance_record;
 
 // Materials of one kind share a shader, and pixels are binned by it.

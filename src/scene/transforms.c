@@ -11,7 +11,7 @@ tess_status tess_transform_check(const tess_mat4 *transform, tess_error *error) 
         }
         is_zero = is_zero && m[index] == 0.0f;
     }
-    if (!is_zero && !tess_transform_is_sound(transform)) {
+    if (!is_zero && fabsf(m[3]) + fabsf(m[7]) + fabsf(m[11]) + fabsf(m[15] - 1.0f) > TESS_LAST_ROW_TOLERANCE) {
         return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT,
                          "the transform's last row is %g, %g, %g, %g rather than 0, 0, 0, 1; matrices are column-major",
                          (double)m[3], (double)m[7], (double)m[11], (double)m[15]);

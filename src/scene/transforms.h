@@ -6,8 +6,18 @@
 #define TESS_SCENE_TRANSFORMS_H
 
 #include "base/maths.h"
+#include "scene/extent.h"
 #include "scene/meshes.h"
 #include "scene/scene_shared.h"
+
+#include <string.h>
+
+// GCC would unroll so short a loop first, and then find nothing to vectorise.
+#if defined(__GNUC__) && !defined(__clang__)
+#define TESS_VECTOR_LOOP _Pragma("GCC unroll 1")
+#else
+#define TESS_VECTOR_LOOP
+#endif
 
 // Shaders square distances, which must stay finite.
 #define TESS_LARGEST_COORDINATE 1e15f
@@ -15,47 +25,57 @@
 // For matrices that have been through an inversion.
 #define TESS_LAST_ROW_TOLERANCE 1e-4f
 
-// Shaders divide by an instance's stretch.
-#define TESS_LEAST_STRETCH 1e-15f
-
-// Whether it is affine and of a sane size. What is not may still be the zeros that stand for the identity.
+// A quick test that it is affine and of a sane size. What fails it may still pass the full check.
 static inline bool tess_transform_is_sound(const tess_mat4 *transform) {
+    static const float usual[4] = {0.0f, 0.0f, 0.0f, 1.0f};
+    static const float limits[4] = {TESS_LARGEST_COORDINATE, TESS_LARGEST_COORDINATE, TESS_LARGEST_COORDINATE,
+                                    TESS_LAST_ROW_TOLERANCE};
     const float *m = transform->m;
-    int is_within = 1;
-    for (size_t index = 0; index < 16; index++) {
-        is_within &= fabsf(m[index]) <= TESS_LARGEST_COORDINATE;
+    int32_t faults = 0;
+    TESS_VECTOR_LOOP
+    for (size_t row = 0; row < 4; row++) {
+        const float sum = fabsf(m[row]) + fabsf(m[4 + row]) + fabsf(m[8 + row]) + fabsf(m[12 + row] - usual[row]);
+        faults |= sum <= limits[row] ? 0 : -1;
     }
-    return is_within && fabsf(m[3]) + fabsf(m[7]) + fabsf(m[11]) + fabsf(m[15] - 1.0f) <= TESS_LAST_ROW_TOLERANCE;
+    return faults == 0;
 }
 
 tess_status tess_transform_check(const tess_mat4 *transform, tess_error *error);
 
-// The transform has passed its check.
-static inline void tess_transform_store(const tess_mat4 *transform, tess_instance_record *record) {
+// For one that has passed its check.
+static inline const tess_mat4 *tess_transform_or_identity(const tess_mat4 *transform) {
     static const tess_mat4 identity = {{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}};
-    const tess_mat4 matrix = *(transform->m[15] != 0.0f ? transform : &identity);
-    const float *m = matrix.m;
-    for (size_t row = 0; row < 3; row++) {
-        record->rows[row] = (tess_vec4){m[row], m[4 + row], m[8 + row], m[12 + row]};
-    }
-    const uint32_t mirrored = tess_mat4_determinant(&matrix) < 0.0f ? TESS_INSTANCE_MIRRORED : 0;
-    record->flags = (record->flags & ~TESS_INSTANCE_MIRRORED) | mirrored;
-    const float stretch = tess_mat4_largest_stretch(&matrix);
-    record->stretch = stretch > TESS_LEAST_STRETCH ? stretch : TESS_LEAST_STRETCH;
+    return transform->m[15] != 0.0f ? transform : &identity;
 }
 
-static inline tess_box tess_transform_bounds(const tess_instance_record *record, const tess_scene_mesh *mesh) {
-    float low[3];
-    float high[3];
-    for (size_t axis = 0; axis < 3; axis++) {
-        const tess_vec4 row = record->rows[axis];
-        const float centre = row.x * mesh->centre.x + row.y * mesh->centre.y + row.z * mesh->centre.z + row.w;
-        const float reach =
-            fabsf(row.x) * mesh->half_size.x + fabsf(row.y) * mesh->half_size.y + fabsf(row.z) * mesh->half_size.z;
-        low[axis] = centre - reach;
-        high[axis] = centre + reach;
+static inline void tess_transform_store(const tess_mat4 *transform, tess_instance_record *record) {
+    memcpy(&record->x_axis, &transform->m[0], sizeof(tess_vec3));
+    memcpy(&record->y_axis, &transform->m[4], sizeof(tess_vec3));
+    memcpy(&record->z_axis, &transform->m[8], sizeof(tess_vec3));
+    memcpy(&record->origin, &transform->m[12], sizeof(tess_vec3));
+}
+
+static inline tess_mat4 tess_transform_of(const tess_instance_record *record) {
+    const tess_vec3 x = record->x_axis;
+    const tess_vec3 y = record->y_axis;
+    const tess_vec3 z = record->z_axis;
+    const tess_vec3 origin = record->origin;
+    return (tess_mat4){{x.x, x.y, x.z, 0, y.x, y.y, y.z, 0, z.x, z.y, z.z, 0, origin.x, origin.y, origin.z, 1}};
+}
+
+// Grows `box` to hold the mesh where the transform puts it.
+static inline void tess_transform_enclose(const tess_mat4 *transform, const tess_scene_mesh *mesh,
+                                          tess_wide_box *restrict box) {
+    const float *m = transform->m;
+    const tess_vec3 centre = mesh->centre;
+    const tess_vec3 half = mesh->half_size;
+    TESS_VECTOR_LOOP
+    for (size_t row = 0; row < 4; row++) {
+        const float middle = m[row] * centre.x + m[4 + row] * centre.y + m[8 + row] * centre.z + m[12 + row];
+        const float reach = fabsf(m[row]) * half.x + fabsf(m[4 + row]) * half.y + fabsf(m[8 + row]) * half.z;
+        box->low[row] = box->low[row] < middle - reach ? box->low[row] : middle - reach;
+        box->high[row] = box->high[row] > middle + reach ? box->high[row] : middle + reach;
     }
-    return (tess_box){tess_vec3_load(low), tess_vec3_load(high)};
 }
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef TESS_VERIFY_EXACT_H
 #define TESS_VERIFY_EXACT_H
 
+#include "scene/transforms.h"
 #include "verify/snapshot.h"
 
 #include <math.h>
@@ -36,16 +37,30 @@ static inline tess_dvec3 tess_dvec3_cross(tess_dvec3 a, tess_dvec3 b) {
     return (tess_dvec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
+static inline double tess_exact_determinant(const tess_instance_record *instance) {
+    const tess_dvec3 normal = tess_dvec3_cross(tess_widen(instance->y_axis), tess_widen(instance->z_axis));
+    return tess_dvec3_dot(tess_widen(instance->x_axis), normal);
+}
+
+static inline double tess_exact_stretch(const tess_snapshot *snapshot, uint32_t instance) {
+    const tess_mat4 transform = tess_transform_of(&snapshot->instances[instance]);
+    return fmaxf(tess_mat4_largest_stretch(&transform), TESS_LEAST_STRETCH);
+}
+
+static inline tess_dvec3 tess_dvec3_add_scaled(tess_dvec3 base, tess_vec3 other, double factor) {
+    return (tess_dvec3){base.x + other.x * factor, base.y + other.y * factor, base.z + other.z * factor};
+}
+
 static inline double tess_apply_row(tess_vec4 row, tess_dvec3 point) {
     return row.x * point.x + row.y * point.y + row.z * point.z + row.w;
 }
 
 // From an instance's mesh to the world, relative to the eye.
 static inline tess_dvec3 tess_exact_place(const tess_snapshot *snapshot, uint32_t instance, tess_vec3 point) {
-    const tess_vec4 *rows = snapshot->instances[instance].rows;
-    const tess_dvec3 local = tess_widen(point);
-    const tess_dvec3 world = {tess_apply_row(rows[0], local), tess_apply_row(rows[1], local),
-                              tess_apply_row(rows[2], local)};
+    const tess_instance_record *record = &snapshot->instances[instance];
+    tess_dvec3 world = tess_dvec3_add_scaled(tess_widen(record->origin), record->x_axis, point.x);
+    world = tess_dvec3_add_scaled(world, record->y_axis, point.y);
+    world = tess_dvec3_add_scaled(world, record->z_axis, point.z);
     return tess_dvec3_subtract(world, tess_widen(snapshot->camera.eye));
 }
 

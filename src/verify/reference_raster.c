@@ -12,7 +12,7 @@ typedef struct polygon {
 
 tess_reference_triangle tess_reference_place(const tess_snapshot *snapshot, uint32_t instance,
                                              const tess_decoded_cluster *cluster, uint32_t triangle) {
-    const bool is_mirrored = (snapshot->instances[instance].flags & TESS_INSTANCE_MIRRORED) != 0;
+    const bool is_mirrored = tess_exact_determinant(&snapshot->instances[instance]) < 0;
     tess_reference_triangle placed;
     for (size_t corner = 0; corner < 3; corner++) {
         const uint8_t vertex = cluster->triangles[triangle][is_mirrored ? 2 - corner : corner];

@@ -16,7 +16,7 @@ static tess_answer exceeds(double value, double limit, double doubt) {
 // How far the device may misplace a point of this instance, in world units.
 static double position_doubt(const tess_snapshot *snapshot, uint32_t instance, tess_vec3 point) {
     const tess_dvec3 origin = tess_exact_place(snapshot, instance, tess_vec3_make(0, 0, 0));
-    const double reach = tess_dvec3_length(tess_widen(point)) * snapshot->instances[instance].stretch;
+    const double reach = tess_dvec3_length(tess_widen(point)) * tess_exact_stretch(snapshot, instance);
     return (tess_dvec3_length(origin) + reach) * ROUNDING / 10;
 }
 
@@ -29,7 +29,7 @@ tess_answer tess_twin_is_too_coarse(const tess_snapshot *snapshot, uint32_t inst
         return TESS_YES;
     }
     const tess_camera_record *camera = &snapshot->camera;
-    const double stretch = snapshot->instances[instance].stretch;
+    const double stretch = tess_exact_stretch(snapshot, instance);
     const double tolerated_from = group->error * stretch * camera->pixels_per_unit / threshold;
     if (camera->is_orthographic) {
         return exceeds(tolerated_from, 1.0, ROUNDING);
@@ -77,12 +77,12 @@ tess_answer tess_twin_is_outside(const tess_snapshot *snapshot, uint32_t instanc
 }
 
 tess_answer tess_twin_faces_away(const tess_snapshot *snapshot, uint32_t instance, const tess_cluster_record *cluster) {
-    const tess_vec4 *rows = snapshot->instances[instance].rows;
-    const tess_dvec3 x = {rows[0].x, rows[1].x, rows[2].x};
-    const tess_dvec3 y = {rows[0].y, rows[1].y, rows[2].y};
-    const tess_dvec3 z = {rows[0].z, rows[1].z, rows[2].z};
-    const double determinant = tess_dvec3_dot(x, tess_dvec3_cross(y, z));
-    const double flatness = fabs(determinant) / pow(snapshot->instances[instance].stretch, 3);
+    const tess_instance_record *record = &snapshot->instances[instance];
+    const tess_dvec3 x = tess_widen(record->x_axis);
+    const tess_dvec3 y = tess_widen(record->y_axis);
+    const tess_dvec3 z = tess_widen(record->z_axis);
+    const double determinant = tess_exact_determinant(record);
+    const double flatness = fabs(determinant) / pow(tess_exact_stretch(snapshot, instance), 3);
     if (flatness < ROUNDING) {
         return TESS_TOO_CLOSE_TO_CALL;
     }
@@ -97,7 +97,7 @@ tess_answer tess_twin_faces_away(const tess_snapshot *snapshot, uint32_t instanc
     const double length = tess_dvec3_length(sight);
     const double limit = (cluster->cone_sine + TESS_CONE_MARGIN) * length + (is_parallel ? 0 : cluster->sphere_radius);
     const double misplacement = is_parallel ? 0 : position_doubt(snapshot, instance, centre);
-    const double doubt = (length * ROUNDING + misplacement / snapshot->instances[instance].stretch) / flatness;
+    const double doubt = (length * ROUNDING + misplacement / tess_exact_stretch(snapshot, instance)) / flatness;
     return exceeds(tess_dvec3_dot(sight, tess_widen(tess_cluster_cone_axis(cluster))), limit, doubt);
 }
 
@@ -108,7 +108,7 @@ tess_answer tess_twin_shows_inside(const tess_snapshot *snapshot, uint32_t insta
     const tess_vec4 sphere = tess_snapshot_mesh(snapshot, instance)->lod_sphere;
     const double distance = tess_dvec3_length(tess_exact_place(snapshot, instance, tess_vec4_xyz(sphere)));
     const double doubt = distance * ROUNDING + position_doubt(snapshot, instance, tess_vec4_xyz(sphere));
-    return exceeds(distance, (double)sphere.w * snapshot->instances[instance].stretch, doubt);
+    return exceeds(distance, sphere.w * tess_exact_stretch(snapshot, instance), doubt);
 }
 
 typedef struct pixel_span {
