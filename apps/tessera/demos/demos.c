@@ -19,6 +19,9 @@ static const demo demos[] = {
     {"rocks", demo_build_rocks, 2500, "rocks, each a mesh of its own, on 150 m of moor."},
     {"city", demo_build_city, 3025, "blocks of a city on a wet night."},
     {"forest", demo_build_forest, 84000, "trees around a misty lake."},
+    {"voxels", demo_build_voxels, 6, "chunks in radius of an endless land, streamed and dug."},
+    {"canyon", demo_build_canyon, 104, "million unique triangles of canyon, to be baked."},
+    {"swarm", demo_build_swarm, 100000, "paper birds over dunes, all moving."},
 };
 
 // Stands in front of each allocation.
@@ -115,6 +118,9 @@ demo_scene *demo_create(const char *input, uint32_t seed, uint32_t count) {
 }
 
 void demo_destroy(demo_scene *scene) {
+    if (scene != NULL && scene->life.destroy != NULL) {
+        scene->life.destroy(scene->life.state);
+    }
     while (scene != NULL && scene->blocks != NULL) {
         demo_block *block = scene->blocks;
         scene->blocks = block->next;

@@ -21,7 +21,7 @@ typedef struct demo_life {
     // going on in the background shows in a later frame, and the call never blocks.
     bool (*advance)(void *state, tess_scene *scene, double seconds, bool wait, tess_camera *camera);
 
-    // Called once, whether or not the scene is still there, so it must not touch that.
+    // Called by demo_destroy, whether or not the scene is still there, so it must not touch that.
     void (*destroy)(void *state);
     void *state;
 
@@ -50,7 +50,8 @@ typedef struct demo_scene {
 // Fills in a scene that has only the default environment. Equal arguments give equal bytes.
 typedef void demo_builder(demo_scene *scene, uint32_t seed, uint32_t count);
 
-demo_builder demo_build_rocks, demo_build_city, demo_build_forest;
+demo_builder demo_build_rocks, demo_build_city, demo_build_forest, demo_build_voxels, demo_build_canyon,
+    demo_build_swarm;
 
 // Memory that lives as long as the scene, zeroed or filled from `data`, or NULL once the scene has failed.
 void *demo_allocate(demo_scene *scene, size_t count, size_t size);
