@@ -90,8 +90,9 @@ static tess_status check_pages(const checker *work, const tess_hierarchy *hierar
 }
 
 tess_status tess_archive_check(const tess_archive *archive, tess_error *error) {
+    const size_t largest_read = (size_t)tess_min_u64(archive->reader.size, (uint64_t)CHECKED_BYTES_A_READ);
     const checker work = {.decoder = tess_page_decoder_create(&archive->allocator),
-                          .stored = tess_allocate(&archive->allocator, (size_t)CHECKED_BYTES_A_READ, 1),
+                          .stored = tess_allocate(&archive->allocator, largest_read, 1),
                           .rows = tess_allocate(&archive->allocator, (size_t)TESS_MAX_PAGE_BYTES, 1)};
     const bool has_memory = work.decoder != NULL && work.stored != NULL && work.rows != NULL;
     tess_status status = has_memory ? TESS_OK : TESS_OUT_OF_MEMORY(error, "checking an archive");

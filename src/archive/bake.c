@@ -93,16 +93,23 @@ static tess_status write_images(tess_baker *baker, tess_scratch *scratch, tess_m
     return TESS_OK;
 }
 
+static tess_status flush_chunk(const tess_baker *baker, uint32_t id, tess_writer *content, tess_error *error) {
+    if (content->failed) {
+        return TESS_OUT_OF_MEMORY(error, "a model's tables");
+    }
+    const tess_bytes whole = {content->data, content->size};
+    content->size = 0;
+    return tess_sink_compressed_chunk(baker->sink, id, &whole, 1, error);
+}
+
 static tess_status write_tables(const tess_baker *baker, const tess_model *stored, tess_writer *content,
                                 tess_error *error) {
     for (uint32_t table = 0; table < TESS_TABLE_COUNT; table++) {
         TESS_TRY(tess_table_write(table, stored, content, error));
-        const tess_bytes whole = {content->data, content->size};
-        TESS_TRY(tess_sink_compressed_chunk(baker->sink, tess_table_chunk(table), &whole, 1, error));
-        content->size = 0;
+        TESS_TRY(flush_chunk(baker, tess_table_chunk(table), content, error));
     }
     tess_summary_write(&baker->summary, stored->origin, content);
-    return tess_sink_plain_chunk(baker->sink, TESS_CHUNK_SUMMARY, content, error);
+    return flush_chunk(baker, TESS_CHUNK_SUMMARY, content, error);
 }
 
 static tess_status run_stages(tess_baker *baker, tess_scratch *scratch, tess_writer *content, tess_error *error) {

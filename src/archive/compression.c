@@ -6,6 +6,9 @@
 #define ZSTD_STATIC_LINKING_ONLY
 #include <zstd.h>
 
+#define GENERAL_LEVEL 6
+#define TOKENS_LEVEL 1
+#define SHORTEST_MATCH_OF_TOKENS 7
 #define LEAST_BLOCK_BYTES 128u
 #define BLOCK_HEADER_BYTES 3u
 
@@ -50,13 +53,15 @@ static bool compress_parts(tess_compressor *compressor, const tess_bytes *parts,
     return true;
 }
 
-void tess_compress(tess_compressor *compressor, int level, const tess_bytes *parts, size_t count, tess_writer *writer) {
+void tess_compress(tess_compressor *compressor, tess_content content, const tess_bytes *parts, size_t count, tess_writer *writer) {
     size_t size = 0;
     for (size_t part = 0; part < count; part++) {
         size += parts[part].size;
     }
     ZSTD_CCtx_reset(compressor, ZSTD_reset_session_only);
-    ZSTD_CCtx_setParameter(compressor, ZSTD_c_compressionLevel, level);
+    const bool is_tokens = content == TESS_CONTENT_TOKENS;
+    ZSTD_CCtx_setParameter(compressor, ZSTD_c_compressionLevel, is_tokens ? TOKENS_LEVEL : GENERAL_LEVEL);
+    ZSTD_CCtx_setParameter(compressor, ZSTD_c_minMatch, is_tokens ? SHORTEST_MATCH_OF_TOKENS : 0);
     ZSTD_CCtx_setPledgedSrcSize(compressor, size);
     ZSTD_outBuffer output = {.size = ZSTD_compressBound(size) + count * BLOCK_HEADER_BYTES};
     output.dst = tess_put_room(writer, output.size);

@@ -192,7 +192,8 @@ static tess_status read_description(tess_cursor *cursor, tess_hierarchy *hierarc
                            tess_get_floats(cursor, &mesh->box_centre, 3) &&
                            tess_get_floats(cursor, &mesh->box_half_size, 3);
     const uint32_t has_lid = tess_get(cursor, 1);
-    if (!is_finite || !is_extent(mesh->box_half_size, mesh->lod_sphere.w) || !(info->position_step > 0.0f) ||
+    const bool is_box = is_extent(tess_vec3_subtract(info->bounds.max, info->bounds.min), 0.0f);
+    if (!is_finite || !is_box || !is_extent(mesh->box_half_size, mesh->lod_sphere.w) || !(info->position_step > 0.0f) ||
         info->position_step > FLT_MAX / (2.0f * TESS_GRID_LIMIT)) {
         return refuse("its bounds or its position step are out of range", error);
     }

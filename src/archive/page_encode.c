@@ -3,8 +3,6 @@
 #include "archive/prediction.h"
 #include "base/memory.h"
 
-// The streams repeat little, so a harder search for matches gains nothing.
-#define COMPRESSION_LEVEL 1
 #define TWIN_SLOTS (2u * TESS_PAGE_VERTICES)
 
 struct tess_page_encoder {
@@ -336,5 +334,5 @@ void tess_page_encode(tess_page_encoder *encoder, const tess_mesh_record *mesh, 
         parts[1 + stream] = (tess_bytes){encoder->tokens[stream], encoder->token_counts[stream]};
     }
     parts[1 + TESS_STREAM_COUNT] = (tess_bytes){encoder->low_bytes, (encoder->low_bit_count + 7) / 8};
-    tess_compress(encoder->compressor, COMPRESSION_LEVEL, parts, TESS_COUNT(parts), writer);
+    tess_compress(encoder->compressor, TESS_CONTENT_TOKENS, parts, TESS_COUNT(parts), writer);
 }

@@ -5,8 +5,6 @@
 
 #include <tessera/archive.h>
 
-#define COMPRESSION_LEVEL 6
-
 tess_status tess_sink_append(tess_sink *sink, const void *bytes, size_t size, tess_error *error) {
     const uint64_t offset = sink->size;
     sink->size += size;
@@ -56,7 +54,7 @@ tess_status tess_sink_plain_chunk(tess_sink *sink, uint32_t id, const tess_write
 
 tess_status tess_sink_compressed_chunk(tess_sink *sink, uint32_t id, const tess_bytes *parts, size_t count,
                                        tess_error *error) {
-    tess_compress(sink->compressor, COMPRESSION_LEVEL, parts, count, &sink->frame);
+    tess_compress(sink->compressor, TESS_CONTENT_GENERAL, parts, count, &sink->frame);
     const tess_status status = write_chunk(sink, id, TESS_ENCODING_ZSTD, &sink->frame, error);
     tess_writer_release(&sink->frame);
     return status;

@@ -1,9 +1,8 @@
 // Each record's fields are listed once, in a function that either writes or reads them.
 #include "archive/tables.h"
 
+#include "base/maths.h"
 #include "base/memory.h"
-
-#include <math.h>
 
 #define NO_NAME UINT32_MAX
 
@@ -326,10 +325,12 @@ tess_status tess_summary_read(tess_cursor *cursor, tess_model_summary *summary, 
     }
     summary->triangle_count = tess_get_u64(cursor);
     is_valid = tess_get_floats(cursor, &summary->bounds, 6) && is_valid;
+    const tess_vec3 size = tess_vec3_subtract(summary->bounds.max, summary->bounds.min);
+    is_valid = is_valid && size.x >= 0.0f && size.y >= 0.0f && size.z >= 0.0f;
     summary->outline.count = tess_get(cursor, 4);
     if (!is_valid || summary->outline.count > TESS_OUTLINE_POINTS ||
         !tess_get_floats(cursor, summary->outline.points, (size_t)summary->outline.count * 3)) {
-        return TESS_FAIL(error, TESS_ERROR_MALFORMED, "a number is not finite, or the outline has too many points");
+        return TESS_FAIL(error, TESS_ERROR_MALFORMED, "its origin, its bounds or its outline are out of range");
     }
     return TESS_OK;
 }

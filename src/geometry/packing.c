@@ -24,7 +24,7 @@ typedef struct span {
     uint32_t bits;
 } span;
 
-static void write_bits(bit_writer *writer, uint32_t value, uint32_t bits) {
+static inline void write_bits(bit_writer *writer, uint32_t value, uint32_t bits) {
     writer->pending |= (uint64_t)value << writer->pending_bits;
     writer->pending_bits += bits;
     if (writer->pending_bits >= 32) {
@@ -80,9 +80,9 @@ static int32_t read_coordinate(bit_reader *reader, span range) {
 
 static void write_triangles(bit_writer *writer, const tess_unpacked_cluster *cluster) {
     for (uint32_t triangle = 0; triangle < cluster->triangle_count; triangle++) {
-        for (uint32_t corner = 0; corner < 3; corner++) {
-            write_bits(writer, cluster->triangles[triangle][corner], TESS_INDEX_BITS);
-        }
+        const uint8_t *corners = cluster->triangles[triangle];
+        const uint32_t code = corners[0] | (uint32_t)corners[1] << TESS_INDEX_BITS | (uint32_t)corners[2] << (2 * TESS_INDEX_BITS);
+        write_bits(writer, code, TRIANGLE_BITS);
     }
     finish_word(writer);
 }
@@ -129,13 +129,21 @@ static void write_attributes(bit_writer *writer, const tess_unpacked_cluster *cl
     }
     for (uint32_t index = 0; index < cluster->vertex_count; index++) {
         const tess_vertex *vertex = &cluster->vertices[index];
-        write_bits(writer, vertex->normal, bits_if(attributes, TESS_HAS_NORMAL, 2 * TESS_NORMAL_BITS));
-        write_bits(writer, vertex->colour, bits_if(attributes, TESS_HAS_COLOUR, 32));
-        for (uint32_t set = 0; set < TESS_UV_SETS; set++) {
-            write_coordinate(writer, vertex->uvs[set][0], uv_spans[set][0]);
-            write_coordinate(writer, vertex->uvs[set][1], uv_spans[set][1]);
+        if (attributes & TESS_HAS_NORMAL) {
+            write_bits(writer, vertex->normal, 2 * TESS_NORMAL_BITS);
         }
-        write_bits(writer, vertex->tangent, bits_if(attributes, TESS_HAS_TANGENT, 2 * TESS_TANGENT_BITS + 1));
+        if (attributes & TESS_HAS_COLOUR) {
+            write_bits(writer, vertex->colour, 32);
+        }
+        for (uint32_t set = 0; set < TESS_UV_SETS; set++) {
+            if (tess_has_uv_set(attributes, set)) {
+                write_coordinate(writer, vertex->uvs[set][0], uv_spans[set][0]);
+                write_coordinate(writer, vertex->uvs[set][1], uv_spans[set][1]);
+            }
+        }
+        if (attributes & TESS_HAS_TANGENT) {
+            write_bits(writer, vertex->tangent, 2 * TESS_TANGENT_BITS + 1);
+        }
     }
     finish_word(writer);
 }
