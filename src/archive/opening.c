@@ -194,6 +194,9 @@ static tess_status survey_chunks(tess_opening *opening, tess_error *error) {
     TESS_TRY(find_only(opening, TESS_CHUNK_SUMMARY, &chunk, error));
     TESS_TRY(find_only(opening, TESS_CHUNK_HIERARCHIES, &chunk, error));
     TESS_TRY(find_only(opening, TESS_CHUNK_PAGES, &opening->pages, error));
+    if (opening->pages->encoding != TESS_ENCODING_PLAIN) {
+        return TESS_FAIL(error, TESS_ERROR_MALFORMED, "is damaged: its PAGE chunk has an encoding");
+    }
     archive->info = (tess_archive_info){.version = opening->header.version,
                                         .file_bytes = opening->header.file_bytes,
                                         .geometry_bytes = chunk->size + opening->pages->size};

@@ -51,7 +51,7 @@ static void floats(transfer *io, const char *field, void *values, size_t count) 
     }
 }
 
-#define FLOATS(io, record, field) floats((io), #field, &(record)->field, sizeof((record)->field) / (sizeof(float)))
+#define FLOATS(io, record, field, count) floats((io), #field, &(record)->field, (count))
 
 // Zeroed room for items that take at least `stored_size` each in the chunk, and one more.
 static void *take_items(transfer *io, uint32_t count, size_t stored_size, size_t size) {
@@ -102,7 +102,7 @@ static void transfer_instance(transfer *io, void *record) {
     tess_model_instance *instance = record;
     instance->mesh = number(io, instance->mesh, 4);
     instance->material = number(io, instance->material, 4);
-    FLOATS(io, instance, transform);
+    FLOATS(io, instance, transform, 16);
 }
 
 static void transfer_map(transfer *io, tess_map_desc *map) {
@@ -127,27 +127,27 @@ static void transfer_material(transfer *io, void *record) {
     flag(io, "two_sided", &desc->two_sided);
     flag(io, "unlit", &desc->unlit);
     flag(io, "night_only", &desc->night_only);
-    FLOATS(io, desc, base_colour);
-    FLOATS(io, desc, opacity);
-    FLOATS(io, desc, metalness);
-    FLOATS(io, desc, roughness);
-    FLOATS(io, desc, emission);
-    FLOATS(io, desc, alpha_cutoff);
-    FLOATS(io, desc, normal_scale);
-    FLOATS(io, desc, occlusion_strength);
-    FLOATS(io, desc, ior);
-    FLOATS(io, desc, specular);
-    FLOATS(io, desc, specular_colour);
-    FLOATS(io, desc, transmission);
-    FLOATS(io, desc, thickness);
-    FLOATS(io, desc, sheen_colour);
-    FLOATS(io, desc, sheen_roughness);
-    FLOATS(io, desc, clearcoat);
-    FLOATS(io, desc, clearcoat_roughness);
-    FLOATS(io, desc, clearcoat_normal_scale);
-    FLOATS(io, desc, grain);
-    FLOATS(io, desc, relief);
-    FLOATS(io, desc, grain_size);
+    FLOATS(io, desc, base_colour, 3);
+    FLOATS(io, desc, opacity, 1);
+    FLOATS(io, desc, metalness, 1);
+    FLOATS(io, desc, roughness, 1);
+    FLOATS(io, desc, emission, 3);
+    FLOATS(io, desc, alpha_cutoff, 1);
+    FLOATS(io, desc, normal_scale, 1);
+    FLOATS(io, desc, occlusion_strength, 1);
+    FLOATS(io, desc, ior, 1);
+    FLOATS(io, desc, specular, 1);
+    FLOATS(io, desc, specular_colour, 3);
+    FLOATS(io, desc, transmission, 1);
+    FLOATS(io, desc, thickness, 1);
+    FLOATS(io, desc, sheen_colour, 3);
+    FLOATS(io, desc, sheen_roughness, 1);
+    FLOATS(io, desc, clearcoat, 1);
+    FLOATS(io, desc, clearcoat_roughness, 1);
+    FLOATS(io, desc, clearcoat_normal_scale, 1);
+    FLOATS(io, desc, grain, 1);
+    FLOATS(io, desc, relief, 1);
+    FLOATS(io, desc, grain_size, 1);
     for (size_t map = 0; map < STORED_MAPS; map++) {
         material->images[map] = number(io, material->images[map], 4);
         transfer_map(io, &desc->maps[map]);
@@ -158,22 +158,22 @@ static void transfer_light(transfer *io, void *record) {
     tess_light_desc *light = record;
     light->kind = choice(io, "kind", light->kind, TESS_LIGHT_DIRECTIONAL);
     flag(io, "night_only", &light->night_only);
-    FLOATS(io, light, position);
-    FLOATS(io, light, direction);
-    FLOATS(io, light, intensity);
-    FLOATS(io, light, range);
-    FLOATS(io, light, inner_angle);
-    FLOATS(io, light, outer_angle);
+    FLOATS(io, light, position, 3);
+    FLOATS(io, light, direction, 3);
+    FLOATS(io, light, intensity, 3);
+    FLOATS(io, light, range, 1);
+    FLOATS(io, light, inner_angle, 1);
+    FLOATS(io, light, outer_angle, 1);
 }
 
 static void transfer_camera(transfer *io, void *record) {
     tess_camera *camera = record;
-    FLOATS(io, camera, eye);
-    FLOATS(io, camera, target);
-    FLOATS(io, camera, up);
-    FLOATS(io, camera, fov_degrees);
-    FLOATS(io, camera, ortho_height);
-    FLOATS(io, camera, near_plane);
+    FLOATS(io, camera, eye, 3);
+    FLOATS(io, camera, target, 3);
+    FLOATS(io, camera, up, 3);
+    FLOATS(io, camera, fov_degrees, 1);
+    FLOATS(io, camera, ortho_height, 1);
+    FLOATS(io, camera, near_plane, 1);
 }
 
 typedef union any_record {

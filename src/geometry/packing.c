@@ -81,7 +81,8 @@ static int32_t read_coordinate(bit_reader *reader, span range) {
 static void write_triangles(bit_writer *writer, const tess_unpacked_cluster *cluster) {
     for (uint32_t triangle = 0; triangle < cluster->triangle_count; triangle++) {
         const uint8_t *corners = cluster->triangles[triangle];
-        const uint32_t code = corners[0] | (uint32_t)corners[1] << TESS_INDEX_BITS | (uint32_t)corners[2] << (2 * TESS_INDEX_BITS);
+        const uint32_t code =
+            corners[0] | (uint32_t)corners[1] << TESS_INDEX_BITS | (uint32_t)corners[2] << (2 * TESS_INDEX_BITS);
         write_bits(writer, code, TRIANGLE_BITS);
     }
     finish_word(writer);
