@@ -8,6 +8,9 @@
 #define MOST_SETTLING_FRAMES 256
 #define MOST_ENLARGEMENTS 16
 
+// A frame that tolerates any error at all reports one far above this many pixels.
+#define ERROR_OF_ROOTS 1e20f
+
 bool draw_frame(stage *shown) {
     tess_error error;
     const double start = clock_seconds();
@@ -44,24 +47,36 @@ static bool draw_until_settled(stage *shown) {
     return true;
 }
 
+typedef struct consequence {
+    char text[80];
+} consequence;
+
+static consequence describe_coarsening(const stage *shown) {
+    consequence result = {"shows only the coarsest level of each mesh"};
+    if (shown->stats.lod_error < ERROR_OF_ROOTS) {
+        snprintf(result.text, sizeof result.text, "has an error of %.3g px instead of %.3g px", shown->stats.lod_error,
+                 shown->frame.lod_error);
+    }
+    return result;
+}
+
 static void warn_of_overflow(stage *shown) {
     if (shown->stats.overflow && !shown->warned_of_overflow) {
         shown->warned_of_overflow = true;
-        report_warning("the frame needs %s clusters, more than %s, so it has an error of %.3g px instead of %.3g px",
+        report_warning("the frame needs %s clusters, more than %s, so it %s",
                        grouped(shown->stats.needed_clusters).text,
                        shown->asked->max_clusters > 0 ? "--max-clusters allows" : "the device can hold",
-                       shown->stats.lod_error, shown->frame.lod_error);
+                       describe_coarsening(shown).text);
     }
 }
 
 void warn_of_budget(stage *shown) {
     if (shown->paging.coarsening > 1.0f && !shown->warned_of_budget) {
         shown->warned_of_budget = true;
-        report_warning("the frame wants %s of geometry, more than the %s that --memory allows%s, so it has an error "
-                       "of %.3g px instead of %.3g px",
+        report_warning("the frame wants %s of geometry, more than the %s that --memory allows%s, so it %s",
                        sized(shown->capacities.geometry_bytes + shown->paging.wanted_bytes).text,
                        sized(upload_budget(shown->asked)).text, shown->asked->memory > 0.0 ? "" : " by default",
-                       shown->stats.lod_error, shown->frame.lod_error);
+                       describe_coarsening(shown).text);
     }
 }
 

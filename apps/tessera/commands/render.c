@@ -4,9 +4,12 @@
 #include "products.h"
 #include "report.h"
 
-// Only the first frame after a step has motion, so it is the earlier one that settles.
+#include <math.h>
+
+// Only the first frame after a step has motion, so it is the earlier one that settles. There is no time before zero,
+// so the start shows the first step.
 static bool draw_motion(stage *shown) {
-    const double time = shown->asked->time;
+    const double time = fmax(shown->asked->time, FRAME_SECONDS);
     return stage_seek(shown, time - FRAME_SECONDS) && draw_still(shown) && stage_seek(shown, time) && draw_frame(shown);
 }
 
