@@ -73,7 +73,8 @@ static void warn_of_overflow(stage *shown) {
 void warn_of_budget(stage *shown) {
     if (shown->paging.coarsening > 1.0f && !shown->warned_of_budget) {
         shown->warned_of_budget = true;
-        report_warning("the frame wants %s of geometry, more than the %s that --memory allows%s, so it %s",
+        report_warning("the frame wants %s of geometry and room to spare, which is more than the %s that --memory "
+                       "allows%s, so it %s",
                        sized(shown->capacities.geometry_bytes + shown->paging.wanted_bytes).text,
                        sized(upload_budget(shown->asked)).text, shown->asked->memory > 0.0 ? "" : " by default",
                        describe_coarsening(shown).text);

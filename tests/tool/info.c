@@ -90,6 +90,14 @@ static void the_large_demos_have_a_billion_triangles_in_little_memory(void **sta
     assert_true(number_at(demos[0], "lights") >= 1024);
 }
 
+static void a_demo_that_supplies_its_meshes_is_baked_to_memory(void **state) {
+    (void)state;
+    json_t *canyon = info("demo:canyon --count 1");
+    expect_near(number_at(canyon, "triangles"), 1e6, 5e4);
+    assert_true(number_at(canyon, "bounds.max.1") > number_at(canyon, "bounds.min.1"));
+    assert_true(json_is_null(value_at(canyon, "file")));
+}
+
 static void losing_the_results_is_a_failure(void **state) {
     (void)state;
     expect_text(run(1, "tessera info steps.ply >/dev/full").err, "standard output");
@@ -104,6 +112,7 @@ int main(void) {
         cmocka_unit_test(bounds_are_in_the_files_own_coordinates),
         cmocka_unit_test(json_is_valid_for_any_name),
         cmocka_unit_test(a_demo_follows_its_count_and_seed),
+        cmocka_unit_test(a_demo_that_supplies_its_meshes_is_baked_to_memory),
         cmocka_unit_test(losing_the_results_is_a_failure),
     };
     return cmocka_run_group_tests(tests, harness_enter, harness_leave);
