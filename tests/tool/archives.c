@@ -70,6 +70,19 @@ static void two_sided_can_be_baked_in(void **state) {
     assert_true(number_at(stats, "covered_pixels") > 500);
 }
 
+static void compressed_textures_look_like_plain_ones(void **state) {
+    (void)state;
+    run(0, "for format in plain bc7; do "
+           "tessera bake \"$TESSERA_CASES/windows_paths/tile.obj\" -o $format.tess --textures $format && "
+           "tessera render $format.tess " SMALL "--show albedo -o $format.png || exit; done");
+    run(1, "cmp plain.tess bc7.tess");
+    const picture plain = read_png("plain.png");
+    const picture compressed = read_png("bc7.png");
+    for (uint32_t i = 0; i < WIDTH * HEIGHT; i++) {
+        expect_near(red_at(compressed, i % WIDTH, i / WIDTH), red_at(plain, i % WIDTH, i / WIDTH), 4);
+    }
+}
+
 // The largest difference in depth within each quarter of the picture's width.
 static void compare_quarters(picture exact, picture coarse, double errors[4]) {
     memset(errors, 0, 4 * sizeof *errors);
@@ -194,6 +207,7 @@ int main(void) {
         cmocka_unit_test(a_file_draws_the_bytes_of_its_source),
         cmocka_unit_test(real_models_draw_the_bytes_of_their_sources),
         cmocka_unit_test(two_sided_can_be_baked_in),
+        cmocka_unit_test(compressed_textures_look_like_plain_ones),
         cmocka_unit_test(a_tight_budget_coarsens_evenly_and_loses_nothing),
         cmocka_unit_test(a_source_that_fits_is_not_paged),
         cmocka_unit_test(too_small_a_budget_says_what_would_do),
