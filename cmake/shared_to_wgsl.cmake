@@ -6,6 +6,7 @@
 # and `typedef struct` blocks whose fields have the types below, or are fixed arrays of them. Headers must come after
 # those that they use. TESS_NAME becomes NAME, and tess_some_struct becomes SomeStruct.
 #
+# In other headers it reads a struct after the comment "Shaders have the same fields".
 # A struct after the comment "loaded by row" also gets load_some_struct(row), which reads it with geometry_row.
 cmake_minimum_required(VERSION 3.20)
 
@@ -108,6 +109,7 @@ foreach(header IN LISTS headers)
     file(READ ${header} text)
     # Semicolons, brackets and backslashes would all upset CMake's lists.
     string(REGEX REPLACE "//[^\n]*loaded by row[^\n]*" "BY_ROW" text "${text}")
+    string(REGEX REPLACE "//[^\n]*Shaders have the same fields[^\n]*" "SHARED" text "${text}")
     string(REGEX REPLACE " *//[^\n]*" "" text "${text}")
     string(REGEX REPLACE "[];\\]" "" text "${text}")
     string(REPLACE "[" " " text "${text}")
@@ -131,7 +133,9 @@ foreach(header IN LISTS headers)
             set(block "")
         elseif(block AND NOT line STREQUAL "")
             message(FATAL_ERROR "${header}: cannot turn this into WGSL: ${line}")
-        elseif(NOT stem MATCHES "_shared$")
+        elseif(line STREQUAL "SHARED")
+            set(is_marked TRUE)
+        elseif(NOT stem MATCHES "_shared$" AND NOT is_marked)
             continue()
         elseif(line MATCHES "^#include .*/([a-z_]+_shared)\\.h")
             string(APPEND wgsl "#include <${CMAKE_MATCH_1}.wgsl>\n")
@@ -141,6 +145,7 @@ foreach(header IN LISTS headers)
             add_constant(${CMAKE_MATCH_1} ${CMAKE_MATCH_2})
         elseif(line MATCHES "^typedef struct")
             set(block struct)
+            set(is_marked FALSE)
             set(offset 0)
             set(struct_alignment 4)
             set(fields "")

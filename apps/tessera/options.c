@@ -27,6 +27,7 @@ static const choice cull_choices[] = {
     {"frustum", TESS_CULL_FRUSTUM}, {"cone", TESS_CULL_CONE}, {"occlusion", TESS_CULL_OCCLUSION}, {0}};
 static const choice raster_choices[] = {
     {"auto", TESS_RASTER_AUTO}, {"compute", TESS_RASTER_COMPUTE}, {"hardware", TESS_RASTER_HARDWARE}, {0}};
+static const choice pipeline_choices[] = {{"gpu-driven", false}, {"forward", true}, {0}};
 static const choice show_choices[] = {
     {"lit", TESS_SHOW_LIT}, {"albedo", TESS_SHOW_ALBEDO}, {"normal", TESS_SHOW_NORMAL}, {"depth", TESS_SHOW_DEPTH},
     {"cluster", TESS_SHOW_CLUSTER}, {"triangle", TESS_SHOW_TRIANGLE}, {"instance", TESS_SHOW_INSTANCE},
@@ -97,6 +98,8 @@ static const option options[] = {
      .help = "the culls to use, with commas between (all)"},
     {"--raster", "PATH", DRAWING, FIELD(parse_choice, raster), .choices = raster_choices,
      .help = "the rasteriser (auto)"},
+    {"--pipeline", "NAME", DRAWING, FIELD(parse_choice, forward), .choices = pipeline_choices,
+     .help = "forward draws every source triangle, as ordinary instanced draws (gpu-driven)"},
     {"--show", "MODE", DRAWING, FIELD(parse_choice, show), .choices = show_choices,
      .help = "what the picture shows (lit)"},
     {"--tonemap", "CURVE", DRAWING, FIELD(parse_choice, tonemap), .choices = tonemap_choices,

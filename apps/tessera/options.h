@@ -58,6 +58,7 @@ typedef struct settings {
     // As in tess_frame_desc.
     float lod_error;
     uint32_t culls, raster, show;
+    uint32_t forward;
     uint32_t tonemap; // Or NOT_GIVEN.
     background_value background;
     uint32_t shadows, ambient_occlusion, antialiasing;

@@ -37,11 +37,11 @@ static json_t *describe_effects(const stage *shown) {
 }
 
 static json_t *describe_drawn(const tess_frame_stats *stats) {
-    return json_pack("{so so so so so}",                                             //
-                     "triangles", json_from_count(stats->drawn_triangles),           //
-                     "shadow_triangles", json_from_count(stats->shadow_triangles),   //
-                     "clusters", json_from_count(stats->drawn_clusters),             //
-                     "hardware_clusters", json_from_count(stats->hardware_clusters), //
+    return json_pack("{so so so so so}",                                                              //
+                     "triangles", json_from_count(stats->drawn_triangles + stats->forward_triangles), //
+                     "shadow_triangles", json_from_count(stats->shadow_triangles),                    //
+                     "clusters", json_from_count(stats->drawn_clusters),                              //
+                     "hardware_clusters", json_from_count(stats->hardware_clusters),                  //
                      "late_clusters", json_from_count(stats->late_clusters));
 }
 

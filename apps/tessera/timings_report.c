@@ -99,7 +99,8 @@ static void print_scene(const stage *shown, const timings *times) {
     printf("  effects  shadows %s, ambient occlusion %s, anti-aliasing %s, scale %g\n", on_or_off(effects.shadows),
            on_or_off(effects.ambient_occlusion), on_or_off(effects.antialiasing), shown->view_desc.resolution_scale);
     printf("  scene    %s triangles in %s instances\n", grouped(scene.triangles).text, grouped(scene.instances).text);
-    printf("  drawn    %s triangles in %s clusters, and %s for shadows\n", grouped(shown->stats.drawn_triangles).text,
+    printf("  drawn    %s triangles in %s clusters, and %s for shadows\n",
+           grouped(shown->stats.drawn_triangles + shown->stats.forward_triangles).text,
            grouped(shown->stats.drawn_clusters).text, grouped(shown->stats.shadow_triangles).text);
     printf("  memory   %.1f MiB on the device, of which %.1f MiB is geometry\n",
            mebibytes(tess_renderer_device_bytes(shown->renderer)), mebibytes(scene.resident_bytes));

@@ -29,6 +29,9 @@ static uint64_t fewest_bytes(const tess_model *model) {
 bool upload_prepare(stage *shown) {
     const settings *asked = shown->asked;
     input *loaded = &shown->loaded;
+    if (asked->forward && asked->memory > 0.0) {
+        return FAIL("--pipeline forward keeps every triangle on the device, so it cannot follow --memory");
+    }
     const uint64_t budget = asked->memory > 0.0 ? upload_budget(asked) : UINT64_MAX;
     if (fewest_bytes(loaded->model) > budget) {
         return input_bake(asked, loaded);
@@ -84,7 +87,8 @@ bool upload_scene(stage *shown) {
         const tess_model_desc desc = {.model = &model,
                                       .hierarchies = loaded->hierarchies,
                                       .placements = placements,
-                                      .placement_count = side * side};
+                                      .placement_count = side * side,
+                                      .forward = shown->asked->forward != 0};
         made = create_scene(shown, &desc);
     }
     free(materials);

@@ -23,4 +23,41 @@ TESS_API tess_camera tess_camera_frame(tess_camera camera, tess_box bounds, floa
 /// just short of the poles.
 TESS_API tess_camera tess_camera_orbit(tess_camera camera, float yaw, float pitch);
 
+/// A camera as one frame of one view has it. Shaders have the same fields, as `tess_camera`.
+///
+/// Clip space has x to the right and y up. Depth is reversed: 1 at the near plane, falling with distance, and 0 where
+/// nothing is. Pixels count right and down from the picture's corner, so the first one's centre is at 0.5, 0.5.
+typedef struct tess_view_camera {
+    tess_mat4 view;       ///< From the scene to the eye's space, which looks along -Z.
+    tess_mat4 projection; ///< From there to clip space, with the jitter.
+    tess_mat4 view_projection;
+    tess_mat4 inverse_view_projection;
+    tess_mat4 previous_view_projection; ///< Of the last frame, without its jitter.
+    tess_vec3 eye;
+    float near_plane;
+    tess_vec3 forward;
+    float far_plane; ///< The scene has nothing beyond it. Only an orthographic camera clips there.
+    tess_vec3 right;
+    float time; ///< Seconds, as the frame's description has them.
+    tess_vec3 up;
+    float frame_length;
+    tess_vec2 size; ///< Of the picture that is being drawn, in pixels.
+    tess_vec2 inverse_size;
+    tess_vec2 jitter;     ///< Pixels by which anti-aliasing has moved the picture, right and down.
+    uint32_t frame_index; ///< How many frames the view has drawn before.
+    uint32_t is_orthographic;
+} tess_view_camera;
+
+// The twins of the shader prelude's functions of the same names.
+
+/// To clip space.
+TESS_API tess_vec4 tess_project(const tess_view_camera *camera, tess_vec3 position);
+
+/// From 0, 0 at the top left to 1, 1. It means nothing for a position behind the eye.
+TESS_API tess_vec2 tess_screen_uv(const tess_view_camera *camera, tess_vec3 position);
+
+/// Distance along the view axis, for a depth above zero.
+TESS_API float tess_linear_depth(const tess_view_camera *camera, float depth);
+TESS_API tess_vec3 tess_position_at(const tess_view_camera *camera, tess_vec2 pixel, float depth);
+
 #endif

@@ -13,6 +13,13 @@ typedef struct tess_texture {
     uint32_t slot, generation;
 } tess_texture;
 
+/// A surface function; see pass.h.
+typedef struct tess_shader {
+    uint32_t slot, generation;
+} tess_shader;
+
+#define TESS_MATERIAL_PARAMETERS 2
+
 typedef enum tess_texel_format {
     TESS_TEXELS_RGBA8, ///< Eight-bit r, g, b, a.
 
@@ -123,6 +130,10 @@ typedef struct tess_material_desc {
     float grain_size; ///< Of its broadest features, in world units. Above zero; default 1.
 
     tess_map_desc maps[TESS_MAP_COUNT];
+
+    /// Has the last word on the surface, unless zeroed. Models and archives keep neither it nor its parameters.
+    tess_shader shader;
+    tess_vec4 parameters[TESS_MATERIAL_PARAMETERS];
 } tess_material_desc;
 
 /// Opaque, one-sided white plastic of roughness 0.5. Everything else is as glTF has it by default.

@@ -4,6 +4,10 @@
 
 #include <tessera/base.h>
 
+typedef struct tess_vec2 {
+    float x, y;
+} tess_vec2;
+
 typedef struct tess_vec3 {
     float x, y, z;
 } tess_vec3;
@@ -33,5 +37,12 @@ TESS_API tess_mat4 tess_mat4_multiply(tess_mat4 second, tess_mat4 first);
 
 /// Applies an affine transform to a point.
 TESS_API tess_vec3 tess_mat4_transform_point(tess_mat4 transform, tess_vec3 point);
+
+/// All zeros if there is none.
+TESS_API tess_mat4 tess_mat4_inverse(tess_mat4 matrix);
+
+/// Between r, g, b, a from 0 to 1 and 0xAABBGGRR, with no change of colour space. Packing clamps and rounds.
+TESS_API uint32_t tess_pack_colour(tess_vec4 colour);
+TESS_API tess_vec4 tess_unpack_colour(uint32_t packed);
 
 #endif

@@ -5,6 +5,7 @@
 #include <tessera/environment.h>
 #include <tessera/model.h>
 #include <tessera/renderer.h>
+#include <tessera/space.h>
 
 typedef struct tess_scene tess_scene;
 
@@ -37,6 +38,9 @@ typedef struct tess_scene_desc {
     uint64_t paging_bytes;
     uint32_t max_pages;      ///< On the device or not. Default 65,536. A mesh takes its hierarchy's `pages`.
     uint32_t paging_threads; ///< That read and decode pages. Default: half the cores, from 2 to 8.
+
+    uint32_t max_forward_meshes; ///< Default 1,024.
+    uint32_t max_draws;          ///< Default 1,024.
 } tess_scene_desc;
 
 typedef struct tess_mesh_desc {
@@ -50,7 +54,17 @@ typedef struct tess_instance_desc {
     tess_mat4 transform;    ///< Any affine transform, mirrors and shear included. All zeros means the identity.
     tess_material material; ///< Replaces all of the mesh's materials, unless zeroed.
     bool hidden;            ///< It keeps its slot, but is not drawn and casts no shadow.
+    bool dynamic;           ///< It is no part of the static world, whose depth and triangles passes can ask for.
 } tess_instance_desc;
+
+/// These two are of the forward pipeline; see forward.h.
+typedef struct tess_forward_mesh {
+    uint32_t slot, generation;
+} tess_forward_mesh;
+
+typedef struct tess_draw {
+    uint32_t slot, generation;
+} tess_draw;
 
 /// Arrays for the handles that a model's parts get, so that they can be edited or removed. Each may be NULL.
 typedef struct tess_model_handles {
@@ -59,6 +73,10 @@ typedef struct tess_model_handles {
     tess_texture *textures; ///< TESS_MAP_COUNT for each material. A texture stands at its first use; others are zeroed.
     tess_instance *instances; ///< One for each instance, copy after copy.
     tess_light *lights;       ///< The same. Directional lights are added once, and zeroed in later copies.
+
+    /// In place of meshes and instances, for a model that is drawn forward.
+    tess_forward_mesh *forward_meshes; ///< One for each mesh.
+    tess_draw *draws; ///< One for each instance. Those of one mesh and material share the first's; others are zeroed.
 } tess_model_handles;
 
 /// One or more copies of a model, which share its meshes and materials.
@@ -68,6 +86,10 @@ typedef struct tess_model_desc {
     const tess_mat4 *placements;        ///< One for each copy. Default: a single copy, as it is.
     uint32_t placement_count;
     tess_model_handles handles;
+
+    /// Draw every source triangle through the forward pipeline. Ids count from 1, as if the scene had no other
+    /// instance. With an archive's hierarchies this waits for their pages.
+    bool forward;
 } tess_model_desc;
 
 typedef struct tess_scene_info {
@@ -76,9 +98,9 @@ typedef struct tess_scene_info {
     uint32_t materials;
     uint32_t textures;
     uint32_t lights;
-    uint64_t triangles;      ///< Source triangles over all instances that are not hidden.
+    uint64_t triangles;      ///< Source triangles over all instances and draws that are not hidden.
     uint64_t resident_bytes; ///< Geometry on the device, pages included.
-    tess_box bounds;         ///< Contains every instance that is not hidden, not always tightly.
+    tess_box bounds;         ///< Contains every instance and draw that is not hidden, not always tightly.
 } tess_scene_info;
 
 typedef struct tess_paging_info {
@@ -143,7 +165,8 @@ TESS_API tess_status tess_scene_add_instance(tess_scene *scene, const tess_insta
 TESS_API tess_status tess_scene_set_instance(tess_scene *scene, tess_instance instance, const tess_instance_desc *desc,
                                              tess_error *error);
 
-/// Moves `count` instances. Their motion vectors run from where the last frame drew them.
+/// Moves `count` instances. Their motion vectors run from where the last frame drew them, for which a scene's first
+/// move takes another 64 bytes on the device for each of `max_instances`.
 TESS_API tess_status tess_scene_move_instances(tess_scene *scene, const tess_instance *instances,
                                                const tess_mat4 *transforms, uint32_t count, tess_error *error);
 TESS_API tess_status tess_scene_set_hidden(tess_scene *scene, tess_instance instance, bool hidden, tess_error *error);
@@ -157,6 +180,9 @@ TESS_API tess_status tess_scene_remove_light(tess_scene *scene, tess_light light
 
 TESS_API tess_status tess_scene_set_environment(tess_scene *scene, const tess_environment *environment,
                                                 tess_error *error);
+
+/// Tells shaders the host's space. Everything in this API stays in the scene's.
+TESS_API tess_status tess_scene_set_space(tess_scene *scene, const tess_space *space, tess_error *error);
 
 /// Surrounds the scene with a latitude-longitude image, whose centre lies towards +X, in place of the environment's
 /// sky. NULL brings the sky back. The sun and the ambient still add to it.

@@ -11,16 +11,19 @@
 #include <tessera/base.h>
 #include <tessera/camera.h>
 #include <tessera/environment.h>
+#include <tessera/forward.h>
 #include <tessera/geometry.h>
 #include <tessera/import.h>
 #include <tessera/light.h>
 #include <tessera/material.h>
 #include <tessera/maths.h>
 #include <tessera/model.h>
+#include <tessera/pass.h>
 #include <tessera/reader.h>
 #include <tessera/renderer.h>
 #include <tessera/scene.h>
 #include <tessera/shapes.h>
+#include <tessera/space.h>
 #include <tessera/verify.h>
 #include <tessera/view.h>
 

@@ -3,10 +3,11 @@
 #define TESSERA_VIEW_H
 
 #include <tessera/camera.h>
+#include <tessera/pass.h>
 #include <tessera/scene.h>
 
 #define TESS_MAX_VIEW_SIZE 8192
-#define TESS_MAX_PASSES 48
+#define TESS_MAX_PASSES 128
 #define TESS_MAX_BLEND_LAYERS 16
 
 typedef struct tess_view tess_view;
@@ -103,14 +104,20 @@ typedef struct tess_frame_desc {
 
     /// This frame does not follow from the one before, so anti-aliasing starts afresh. It has no effect on a repeat.
     bool cut;
+
+    /// Seconds, for whatever is animated in shaders. A frame whose time has changed is no repeat, if the scene has any.
+    double time;
+    float frame_length;
+
+    uint32_t hidden_groups; ///< See `groups` in tess_pass_desc.
 } tess_frame_desc;
 
 /// A lit frame at 1 pixel of error with every cull, shadows, ambient occlusion and anti-aliasing. It has no camera yet.
 TESS_API tess_frame_desc tess_frame_defaults(void);
 
 typedef struct tess_pass_stats {
-    const char *name;  ///< The strings live as long as the library.
-    const char *phase; ///< "visibility", "background", "opaque", "transparent" or "resolve".
+    char name[TESS_PASS_NAME_BYTES];
+    const char *phase; ///< As in "decals". This string and the next two live as long as the library.
     const char *depth; ///< Its use of scene depth: "none", "read", "write" or "read-write".
     const char *path;  ///< "compute" or "hardware".
     double gpu_ms;     ///< Only if the frame is `timed`.
@@ -120,6 +127,12 @@ typedef struct tess_pass_stats {
 typedef struct tess_cull_counts {
     uint32_t frustum, cone, occlusion;
 } tess_cull_counts;
+
+typedef struct tess_label_counts {
+    uint32_t drawn;
+    uint32_t overlapped; ///< Left out, because others that matter more were in the way.
+    uint32_t outside;    ///< Of the picture, or behind the eye.
+} tess_label_counts;
 
 typedef struct tess_frame_stats {
     uint64_t frame; ///< Which of the view's frames this describes, counting from 1.
@@ -137,6 +150,9 @@ typedef struct tess_frame_stats {
 
     uint64_t shadow_triangles; ///< In all the cascades that the frame used.
 
+    uint64_t forward_triangles; ///< Of the draws in view. They are not among `drawn_triangles`.
+    tess_label_counts labels;
+
     uint32_t covered_pixels; ///< At the resolution of the scene.
     uint64_t upload_bytes;
     bool timed; ///< Whether the device could time the frame.
@@ -152,7 +168,7 @@ typedef struct tess_frame_stats {
 typedef enum tess_output {
     TESS_OUTPUT_COLOUR, ///< Eight-bit sRGB r, g, b and straight alpha.
     TESS_OUTPUT_DEPTH,  ///< A float: distance along the view axis at the pixel's centre, or 0 where nothing is.
-    TESS_OUTPUT_IDS     ///< A uint32_t: the instance's slot plus one, or 0 where nothing is.
+    TESS_OUTPUT_IDS     ///< A uint32_t: the instance's slot plus one, a draw's or pass's id, or 0 where nothing is.
 } tess_output;
 
 /// `desc` may be NULL.
@@ -170,6 +186,9 @@ TESS_API tess_status tess_view_render(tess_view *view, tess_scene *scene, const 
 /// Whether drawing the last frame again would improve nothing. A still picture is done once this is true. With pages
 /// that takes polls between the frames, and pages that cannot be read are not waited for.
 TESS_API bool tess_view_settled(const tess_view *view);
+
+/// That of the last frame, for the whole picture and without the jitter. Zeroed before the first.
+TESS_API tess_view_camera tess_view_last_camera(const tess_view *view);
 
 /// The statistics of the newest frame that has finished, as of the last poll or wait. TESS_ERROR_NOT_READY before that.
 TESS_API tess_status tess_view_stats(const tess_view *view, tess_frame_stats *stats, tess_error *error);

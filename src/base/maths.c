@@ -74,3 +74,50 @@ float tess_srgb_to_linear(float encoded) {
 float tess_linear_to_srgb(float linear) {
     return linear <= 0.0031308f ? linear * 12.92f : 1.055f * powf(linear, 1.0f / 2.4f) - 0.055f;
 }
+
+// Gauss and Jordan's elimination, in doubles because a projection's entries differ so much in size.
+tess_mat4 tess_mat4_inverse(tess_mat4 matrix) {
+    double rows[4][8] = {0};
+    for (size_t index = 0; index < 16; index++) {
+        rows[index % 4][index / 4] = matrix.m[index];
+        rows[index % 4][4 + index % 4] = 1.0;
+    }
+    for (size_t column = 0; column < 4; column++) {
+        size_t pivot = column;
+        for (size_t row = column + 1; row < 4; row++) {
+            pivot = fabs(rows[row][column]) > fabs(rows[pivot][column]) ? row : pivot;
+        }
+        const double divisor = rows[pivot][column];
+        if (!(fabs(divisor) > 0.0)) {
+            return (tess_mat4){{0}};
+        }
+        for (size_t entry = 0; entry < 8; entry++) {
+            const double value = rows[pivot][entry];
+            rows[pivot][entry] = rows[column][entry];
+            rows[column][entry] = value / divisor;
+        }
+        for (size_t row = 0; row < 4; row++) {
+            const double factor = row != column ? rows[row][column] : 0.0;
+            for (size_t entry = 0; entry < 8; entry++) {
+                rows[row][entry] -= factor * rows[column][entry];
+            }
+        }
+    }
+    for (size_t index = 0; index < 16; index++) {
+        matrix.m[index] = (float)rows[index % 4][4 + index / 4];
+    }
+    return matrix;
+}
+
+static uint32_t to_byte(float value) {
+    return (uint32_t)(tess_clamp(value, 0.0f, 1.0f) * 255.0f + 0.5f);
+}
+
+uint32_t tess_pack_colour(tess_vec4 colour) {
+    return to_byte(colour.x) | to_byte(colour.y) << 8 | to_byte(colour.z) << 16 | to_byte(colour.w) << 24;
+}
+
+tess_vec4 tess_unpack_colour(uint32_t packed) {
+    return (tess_vec4){(float)(packed & 255u) / 255.0f, (float)(packed >> 8 & 255u) / 255.0f,
+                       (float)(packed >> 16 & 255u) / 255.0f, (float)(packed >> 24) / 255.0f};
+}

@@ -1,4 +1,4 @@
-// The C side of the WGSL vector types that shared structs use, beside tess_vec3, tess_vec4 and tess_mat4.
+// The C side of the WGSL vector types that shared structs use, beside those of tessera/maths.h.
 //
 // A header named *_shared.h is the one definition of what C and WGSL both need: cmake/shared_to_wgsl.cmake turns its
 // constants and structs into the WGSL header of the same name. That script lists the few forms that it reads, and
@@ -7,10 +7,6 @@
 #define TESS_BASE_SHADER_TYPES_H
 
 #include <tessera/maths.h>
-
-typedef struct tess_vec2 {
-    float x, y;
-} tess_vec2;
 
 typedef struct tess_uvec2 {
     uint32_t x, y;

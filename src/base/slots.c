@@ -11,7 +11,8 @@ tess_status tess_slots_create(const tess_allocator *allocator, const char *noun,
         .vacant = tess_allocate(allocator, capacity, sizeof(uint32_t)),
         .capacity = capacity,
     };
-    return slots->generations != NULL && slots->vacant != NULL ? TESS_OK : TESS_OUT_OF_MEMORY(error, capacity_name);
+    return slots->generations != NULL && slots->vacant != NULL ? TESS_OK
+                                                               : TESS_OUT_OF_MEMORY(error, "the scene's handles");
 }
 
 void tess_slots_release(const tess_allocator *allocator, tess_slots *slots) {
@@ -21,6 +22,11 @@ void tess_slots_release(const tess_allocator *allocator, tess_slots *slots) {
 }
 
 tess_status tess_slots_check_room(const tess_slots *slots, tess_error *error) {
+    if (slots->count == slots->capacity && slots->capacity_name == NULL) {
+        return TESS_FAIL(error, TESS_ERROR_CAPACITY,
+                         "the scene has no room for another %s: %u is the most there can be", slots->noun,
+                         slots->capacity);
+    }
     if (slots->count == slots->capacity) {
         return TESS_FAIL(error, TESS_ERROR_CAPACITY, "the scene has no room for another %s, with %u; raise %s",
                          slots->noun, slots->capacity, slots->capacity_name);

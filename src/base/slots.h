@@ -7,7 +7,7 @@
 
 typedef struct tess_slots {
     const char *noun;          // For messages, as in "mesh".
-    const char *capacity_name; // As in "max_meshes".
+    const char *capacity_name; // As in "max_meshes". NULL if the host cannot choose it.
     uint32_t *generations;
     uint32_t *vacant; // A stack of the slots that have been given back.
     uint32_t vacant_count;

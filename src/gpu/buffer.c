@@ -47,15 +47,13 @@ void tess_buffer_write(tess_renderer *renderer, const tess_buffer *buffer, uint6
 
 bool tess_submit_aside(tess_renderer *renderer, void (*encode)(const void *context, WGPUCommandEncoder encoder),
                        const void *context) {
-    const tess_error earlier = renderer->fault;
-    renderer->fault.status = TESS_OK;
+    const tess_error earlier = tess_gpu_set_fault_aside(renderer);
     WGPUCommandEncoder encoder = tess_gpu_begin_commands(renderer);
     encode(context, encoder);
     tess_error own;
     const bool is_submitted = tess_gpu_submit(renderer, encoder, &own) == TESS_OK;
-    if (earlier.status != TESS_OK) {
-        renderer->fault = earlier;
-    } else if (!is_submitted) {
+    tess_gpu_raise(renderer, &earlier);
+    if (!is_submitted) {
         tess_gpu_raise(renderer, &own);
     }
     return is_submitted;

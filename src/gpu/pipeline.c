@@ -1,62 +1,79 @@
 #include "gpu/pipeline.h"
 
+#include "gpu/shader_errors.h"
+#include "gpu/shader_link.h"
+
 #include <stdio.h>
 
-static void release_pipeline(tess_renderer *renderer, tess_pipeline *pipeline) {
-    if (pipeline->compute != NULL) {
-        wgpuComputePipelineRelease(pipeline->compute);
+// WebGPU's default, which the device is given whatever the adapter offers.
+#define STORAGE_BUFFERS_PER_STAGE 8u
+
+void tess_pipelines_release(tess_renderer *renderer, tess_pipeline *first) {
+    while (first != NULL) {
+        tess_pipeline *pipeline = first;
+        first = pipeline->next;
+        if (pipeline->compute != NULL) {
+            wgpuComputePipelineRelease(pipeline->compute);
+        }
+        if (pipeline->render != NULL) {
+            wgpuRenderPipelineRelease(pipeline->render);
+        }
+        if (pipeline->layout != NULL) {
+            wgpuBindGroupLayoutRelease(pipeline->layout);
+        }
+        tess_release(&renderer->allocator, pipeline->resources);
+        tess_release(&renderer->allocator, pipeline);
     }
-    if (pipeline->render != NULL) {
-        wgpuRenderPipelineRelease(pipeline->render);
-    }
-    if (pipeline->layout != NULL) {
-        wgpuBindGroupLayoutRelease(pipeline->layout);
-    }
-    tess_release(&renderer->allocator, pipeline);
 }
 
 static WGPUBindGroupLayout create_bind_group_layout(tess_renderer *renderer, const tess_pipeline *pipeline) {
     WGPUBindGroupLayoutEntry entries[TESS_MAX_SHADER_RESOURCES];
     for (uint32_t index = 0; index < pipeline->resource_count; index++) {
         entries[index] = pipeline->resources[index].layout;
-        if (!pipeline->kernel->is_render) {
-            entries[index].visibility = WGPUShaderStage_Compute;
-        } else if (pipeline->resources[index].written) {
-            entries[index].visibility = WGPUShaderStage_Fragment;
-        } else {
-            entries[index].visibility = WGPUShaderStage_Vertex | WGPUShaderStage_Fragment;
-        }
     }
     const WGPUBindGroupLayoutDescriptor descriptor = {.entryCount = pipeline->resource_count, .entries = entries};
     return wgpuDeviceCreateBindGroupLayout(renderer->device, &descriptor);
 }
 
 static WGPURenderPipeline create_render_pipeline(tess_renderer *renderer, const char *label, WGPUShaderModule module,
-                                                 WGPUPipelineLayout layout) {
-    const WGPUColorTargetState target = {.format = TESS_RASTER_TARGET_FORMAT, .writeMask = WGPUColorWriteMask_None};
+                                                 WGPUPipelineLayout layout, const tess_render_state *state) {
     const WGPUFragmentState fragment = {
         .module = module,
         .entryPoint = TESS_STRING("fragment_main"),
-        .targetCount = 1,
-        .targets = &target,
+        .targetCount = state->target_count,
+        .targets = state->targets,
+    };
+    const WGPUStencilFaceState no_stencil = {
+        .compare = WGPUCompareFunction_Always,
+        .failOp = WGPUStencilOperation_Keep,
+        .depthFailOp = WGPUStencilOperation_Keep,
+        .passOp = WGPUStencilOperation_Keep,
+    };
+    const WGPUDepthStencilState depth = {
+        .format = TESS_DEPTH_FORMAT,
+        .depthWriteEnabled = TESS_OPTIONAL_BOOL(state->writes_depth),
+        .depthCompare = state->depth_test,
+        .stencilFront = no_stencil,
+        .stencilBack = no_stencil,
     };
     const WGPURenderPipelineDescriptor descriptor = {
         .label = TESS_STRING(label),
         .layout = layout,
-        .vertex = {.module = module, .entryPoint = TESS_STRING("vertex_main")},
-        // One draw holds mirrored and two-sided clusters too, so the fragment shader decides about back faces.
-        .primitive = {.topology = WGPUPrimitiveTopology_TriangleList,
-                      .frontFace = WGPUFrontFace_CCW,
-                      .cullMode = WGPUCullMode_None},
+        .vertex = {.module = module,
+                   .entryPoint = TESS_STRING("vertex_main"),
+                   .bufferCount = state->buffer_count,
+                   .buffers = state->buffers},
+        .primitive = {.topology = state->topology, .frontFace = WGPUFrontFace_CCW, .cullMode = state->cull},
+        .depthStencil = state->depth_test != WGPUCompareFunction_Undefined ? &depth : NULL,
         .multisample = {.count = 1, .mask = UINT32_MAX},
         .fragment = &fragment,
     };
     return wgpuDeviceCreateRenderPipeline(renderer->device, &descriptor);
 }
 
-static tess_status compile(tess_renderer *renderer, const char *text, tess_pipeline *pipeline, tess_error *error) {
-    const char *label = pipeline->kernel->file;
-    tess_gpu_begin_checks(renderer);
+static void create_objects(tess_renderer *renderer, const char *text, const tess_render_state *render,
+                           tess_pipeline *pipeline) {
+    const char *label = pipeline->name;
     const WGPUShaderSourceWGSL wgsl = {.chain = {.sType = WGPUSType_ShaderSourceWGSL}, .code = TESS_STRING(text)};
     WGPUShaderModule module = wgpuDeviceCreateShaderModule(
         renderer->device, &(WGPUShaderModuleDescriptor){.nextInChain = &wgsl.chain, .label = TESS_STRING(label)});
@@ -64,8 +81,8 @@ static tess_status compile(tess_renderer *renderer, const char *text, tess_pipel
     WGPUPipelineLayout layout = wgpuDeviceCreatePipelineLayout(
         renderer->device,
         &(WGPUPipelineLayoutDescriptor){.bindGroupLayoutCount = 1, .bindGroupLayouts = &pipeline->layout});
-    if (pipeline->kernel->is_render) {
-        pipeline->render = create_render_pipeline(renderer, label, module, layout);
+    if (render != NULL) {
+        pipeline->render = create_render_pipeline(renderer, label, module, layout, render);
     } else {
         const WGPUComputePipelineDescriptor descriptor = {
             .label = TESS_STRING(label),
@@ -76,55 +93,128 @@ static tess_status compile(tess_renderer *renderer, const char *text, tess_pipel
     }
     wgpuPipelineLayoutRelease(layout);
     wgpuShaderModuleRelease(module);
-    return tess_gpu_end_checks(renderer, error);
 }
 
-tess_status tess_kernel_assemble(const tess_allocator *allocator, const tess_shader_file *files,
-                                 const tess_kernel *kernel, const char *more_switches, tess_shader_source *source,
-                                 tess_error *error) {
-    char switches[128];
-    snprintf(switches, sizeof switches, "%s %s", kernel->switches != NULL ? kernel->switches : "",
-             more_switches != NULL ? more_switches : "");
-    return tess_shader_assemble(allocator, files, kernel->file, switches, source, error);
-}
-
-tess_status tess_pipeline_get(tess_renderer *renderer, const tess_kernel *kernel, const char *more_switches,
-                              const tess_pipeline **pipeline, tess_error *error) {
-    for (const tess_pipeline *known = renderer->pipelines; known != NULL; known = known->next) {
-        if (known->kernel == kernel && known->more_switches == more_switches) {
-            *pipeline = known;
-            return TESS_OK;
+// WebGPU would refuse this too, but could not say which buffers they are.
+static tess_status check_buffer_count(const tess_pipeline *pipeline, WGPUShaderStage stage, tess_error *error) {
+    char names[512] = "";
+    uint32_t count = 0;
+    for (uint32_t index = 0; index < pipeline->resource_count; index++) {
+        const WGPUBindGroupLayoutEntry *layout = &pipeline->resources[index].layout;
+        if ((layout->visibility & stage) != 0 && (layout->buffer.type == WGPUBufferBindingType_Storage ||
+                                                  layout->buffer.type == WGPUBufferBindingType_ReadOnlyStorage)) {
+            const size_t length = strlen(names);
+            snprintf(names + length, sizeof names - length, "%s%s", count++ > 0 ? ", " : "",
+                     pipeline->resources[index].name);
         }
     }
+    if (count > STORAGE_BUFFERS_PER_STAGE) {
+        return TESS_FAIL(error, TESS_ERROR_UNSUPPORTED,
+                         "%s: one entry point reaches %u storage buffers, but WebGPU allows %u: %s", pipeline->name,
+                         count, STORAGE_BUFFERS_PER_STAGE, names);
+    }
+    return TESS_OK;
+}
+
+static tess_status compile(tess_renderer *renderer, const tess_program *program, const tess_shader_source *source,
+                           const tess_render_state *render, tess_pipeline *pipeline, tess_error *error) {
+    const WGPUShaderStage stages[] = {WGPUShaderStage_Compute, WGPUShaderStage_Vertex, WGPUShaderStage_Fragment};
+    for (size_t index = 0; index < TESS_COUNT(stages); index++) {
+        TESS_TRY(check_buffer_count(pipeline, stages[index], error));
+    }
+    const tess_error earlier = tess_gpu_set_fault_aside(renderer);
+    tess_gpu_begin_checks(renderer);
+    create_objects(renderer, source->text, render, pipeline);
+    tess_error fault;
+    tess_status status = tess_gpu_end_checks(renderer, &fault);
+    tess_gpu_raise(renderer, &earlier);
+    if (status == TESS_OK) {
+        return TESS_OK;
+    }
+    if (status == TESS_ERROR_DEVICE && !renderer->lost) {
+        const bool has_line = tess_shader_explain(source, pipeline->name, &fault);
+        const WGPUShaderStage needed = render != NULL ? stages[1] | stages[2] : stages[0];
+        if (!has_line && (source->stages & needed) != needed) {
+            tess_error_set(&fault, status, "%s: it needs %s", pipeline->name,
+                           render != NULL ? "@vertex fn vertex_main and @fragment fn fragment_main"
+                                          : "@compute fn main");
+        }
+        status = program->host_file_count > 0 ? TESS_ERROR_MALFORMED : status;
+    }
+    return TESS_FAIL(error, status, "%s", fault.message);
+}
+
+static tess_status build(tess_renderer *renderer, const tess_program *program, const tess_render_state *render,
+                         tess_shader_source *source, tess_pipeline *pipeline, tess_error *error) {
+    TESS_TRY(tess_shader_build(&renderer->allocator, renderer->shader_files, program, source, error));
+    pipeline->resources = tess_allocate(&renderer->allocator, source->resource_count, sizeof *pipeline->resources);
+    if (pipeline->resources == NULL) {
+        return TESS_OUT_OF_MEMORY(error, "a pipeline");
+    }
+    pipeline->resource_count = source->resource_count;
+    memcpy(pipeline->resources, source->resources, source->resource_count * sizeof *pipeline->resources);
+    return compile(renderer, program, source, render, pipeline, error);
+}
+
+tess_status tess_pipeline_create(tess_renderer *renderer, const char *name, const tess_program *program,
+                                 const tess_render_state *render, tess_pipeline **pipeline, tess_error *error) {
     tess_pipeline *created = tess_allocate(&renderer->allocator, 1, sizeof *created);
     if (created == NULL) {
         return TESS_OUT_OF_MEMORY(error, "a pipeline");
     }
-    created->kernel = kernel;
-    created->more_switches = more_switches;
+    created->name = name;
     tess_shader_source source;
-    tess_status status =
-        tess_kernel_assemble(&renderer->allocator, renderer->shader_files, kernel, more_switches, &source, error);
-    if (status == TESS_OK) {
-        memcpy(created->resources, source.resources, sizeof created->resources);
-        created->resource_count = source.resource_count;
-        status = compile(renderer, source.text, created, error);
-    }
-    tess_release(&renderer->allocator, source.text);
+    const tess_status status = build(renderer, program, render, &source, created, error);
+    tess_shader_source_release(&renderer->allocator, &source);
     if (status != TESS_OK) {
-        release_pipeline(renderer, created);
+        tess_pipelines_release(renderer, created);
         return status;
     }
-    created->next = renderer->pipelines;
-    renderer->pipelines = created;
     *pipeline = created;
     return TESS_OK;
 }
 
-void tess_pipelines_release(tess_renderer *renderer) {
-    while (renderer->pipelines != NULL) {
-        tess_pipeline *pipeline = renderer->pipelines;
-        renderer->pipelines = pipeline->next;
-        release_pipeline(renderer, pipeline);
+const tess_shader_resource *tess_pipeline_find(const tess_pipeline *pipeline, const char *name) {
+    for (uint32_t index = 0; index < pipeline->resource_count; index++) {
+        if (!pipeline->resources[index].is_hosts && strcmp(pipeline->resources[index].name, name) == 0) {
+            return &pipeline->resources[index];
+        }
     }
+    return NULL;
+}
+
+tess_program tess_kernel_program(const tess_kernel *kernel, const tess_dialect *dialect,
+                                 char switches[TESS_SWITCHES_BYTES]) {
+    tess_program program = {.file = kernel->file, .switches = switches};
+    if (kernel->takes_surfaces && dialect != NULL && dialect->surface_count > 0) {
+        program.host_files = dialect->surfaces;
+        program.host_file_count = dialect->surface_count;
+        program.has_surfaces = true;
+    }
+    snprintf(switches, TESS_SWITCHES_BYTES, "%s %s %s", kernel->switches != NULL ? kernel->switches : "",
+             dialect != NULL && dialect->switches != NULL ? dialect->switches : "",
+             program.has_surfaces ? "SURFACES" : "");
+    return program;
+}
+
+tess_status tess_pipeline_get(tess_renderer *renderer, const tess_kernel *kernel, tess_dialect *dialect,
+                              const tess_pipeline **pipeline, tess_error *error) {
+    char switches[TESS_SWITCHES_BYTES];
+    const tess_program program = tess_kernel_program(kernel, dialect, switches);
+    const char *dialect_switches = dialect != NULL ? dialect->switches : NULL;
+    tess_pipeline **list = program.has_surfaces ? &dialect->pipelines : &renderer->pipelines;
+    for (const tess_pipeline *known = *list; known != NULL; known = known->next) {
+        if (known->kernel == kernel && known->dialect_switches == dialect_switches) {
+            *pipeline = known;
+            return TESS_OK;
+        }
+    }
+    tess_pipeline *created = NULL;
+    TESS_TRY(tess_pipeline_create(renderer, kernel->file, &program, kernel->render, &created, error));
+    created->kernel = kernel;
+    created->dialect_switches = dialect_switches;
+    created->next = *list;
+    *list = created;
+    *pipeline = created;
+    return TESS_OK;
 }

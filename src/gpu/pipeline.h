@@ -1,36 +1,70 @@
-// Pipelines, compiled when they are first needed and kept for the renderer's life.
+// Pipelines. Those of kernels are compiled when they are first needed, and kept.
 #ifndef TESS_GPU_PIPELINE_H
 #define TESS_GPU_PIPELINE_H
 
 #include "gpu/renderer.h"
 
-// The attachment of a render pipeline. Fragments go to storage buffers, so it only gives the pass its size.
-#define TESS_RASTER_TARGET_FORMAT WGPUTextureFormat_R8Unorm
+#define TESS_MAX_TARGETS 2
+#define TESS_DEPTH_FORMAT WGPUTextureFormat_Depth32Float
+
+// All of a render pipeline but its shaders, whose entry points are vertex_main and fragment_main.
+typedef struct tess_render_state {
+    WGPUColorTargetState targets[TESS_MAX_TARGETS];
+    uint32_t target_count;
+    WGPUCompareFunction depth_test; // Undefined if it has no depth attachment.
+    bool writes_depth;
+    WGPUPrimitiveTopology topology;
+    WGPUCullMode cull;
+    const WGPUVertexBufferLayout *buffers;
+    uint32_t buffer_count;
+} tess_render_state;
 
 // One variant of a shader file. Kernels are static, and their address is their identity.
 typedef struct tess_kernel {
     const char *file;
     const char *switches;
-    bool is_render; // Its entry points are vertex_main and fragment_main, rather than main.
+    const tess_render_state *render; // NULL for a compute kernel, whose entry point is main.
+    bool takes_surfaces;             // It shades, and so is compiled with the host's surface functions, if any.
 } tess_kernel;
 
+// What a scene adds to the kernels that draw it.
+typedef struct tess_dialect {
+    const char *switches; // NULL or static, with its address as its identity.
+    const tess_shader_file *surfaces;
+    uint32_t surface_count;
+    struct tess_pipeline *pipelines; // Those compiled with the surfaces. Other pipelines are the renderer's.
+} tess_dialect;
+
 typedef struct tess_pipeline {
-    const tess_kernel *kernel;
-    const char *more_switches;
+    const char *name;
     WGPUComputePipeline compute;
     WGPURenderPipeline render;
     WGPUBindGroupLayout layout;
-    tess_shader_resource resources[TESS_MAX_SHADER_RESOURCES];
+    tess_shader_resource *resources;
     uint32_t resource_count;
+
+    // In a list of those that are kept.
+    const tess_kernel *kernel;
+    const char *dialect_switches;
     struct tess_pipeline *next;
 } tess_pipeline;
 
-// `more_switches` add to the kernel's own. They are NULL or static, and their address is their identity too.
-tess_status tess_kernel_assemble(const tess_allocator *allocator, const tess_shader_file *files,
-                                 const tess_kernel *kernel, const char *more_switches, tess_shader_source *source,
-                                 tess_error *error);
-tess_status tess_pipeline_get(tess_renderer *renderer, const tess_kernel *kernel, const char *more_switches,
+// `name` must outlive the pipeline. A fault in a host's file is TESS_ERROR_MALFORMED, and has no effect on the device.
+tess_status tess_pipeline_create(tess_renderer *renderer, const char *name, const tess_program *program,
+                                 const tess_render_state *render, tess_pipeline **pipeline, tess_error *error);
+
+// Releases a pipeline and those that follow it. Accepts NULL.
+void tess_pipelines_release(tess_renderer *renderer, tess_pipeline *first);
+
+// NULL unless an entry point reaches an embedded resource of this name.
+const tess_shader_resource *tess_pipeline_find(const tess_pipeline *pipeline, const char *name);
+
+#define TESS_SWITCHES_BYTES 160
+
+// `dialect` may be NULL. The program points to `switches`, which this fills.
+tess_program tess_kernel_program(const tess_kernel *kernel, const tess_dialect *dialect,
+                                 char switches[TESS_SWITCHES_BYTES]);
+tess_status tess_pipeline_get(tess_renderer *renderer, const tess_kernel *kernel, tess_dialect *dialect,
                               const tess_pipeline **pipeline, tess_error *error);
-void tess_pipelines_release(tess_renderer *renderer);
 
 #endif

@@ -1,8 +1,12 @@
+// Building a plan. plan_encode.c replays it.
 #include "gpu/plan.h"
 
 #include "base/maths.h"
+#include "gpu/blanks.h"
 
-void tess_plan_render_pass(tess_plan *plan, const char *name, tess_phase phase, WGPUTextureView target) {
+#include <stdio.h>
+
+static void add_pass(tess_plan *plan, tess_planned_pass pass) {
     if (plan->error.status != TESS_OK) {
         return;
     }
@@ -10,30 +14,59 @@ void tess_plan_render_pass(tess_plan *plan, const char *name, tess_phase phase, 
         tess_error_set(&plan->error, TESS_ERROR_CAPACITY, "a frame has at most %d passes", TESS_MAX_PASSES);
         return;
     }
-    plan->passes[plan->pass_count++] = (tess_pass){
-        .name = name, .phase = phase, .target = target, .first_step = plan->step_count, .condition = plan->condition};
+    tess_planned_pass *passes =
+        tess_grow(&plan->renderer->allocator, plan->passes, &plan->pass_capacity, plan->pass_count + 1, sizeof pass);
+    if (passes == NULL) {
+        (void)TESS_OUT_OF_MEMORY(&plan->error, "a frame's plan");
+        return;
+    }
+    pass.first_step = plan->step_count;
+    pass.condition = plan->condition;
+    plan->passes = passes;
+    plan->passes[plan->pass_count++] = pass;
+}
+
+void tess_plan_render_pass(tess_plan *plan, const char *name, tess_phase phase, tess_targets targets) {
+    add_pass(plan, (tess_planned_pass){.name = name, .phase = phase, .is_render = true, .targets = targets});
 }
 
 void tess_plan_compute_pass(tess_plan *plan, const char *name, tess_phase phase) {
-    tess_plan_render_pass(plan, name, phase, NULL);
+    add_pass(plan, (tess_planned_pass){.name = name, .phase = phase});
 }
 
-static tess_status create_bind_group(tess_renderer *renderer, const tess_bindings *bindings, tess_step *step,
-                                     tess_error *error) {
+void tess_plan_declare_depth(tess_plan *plan, tess_depth_access access) {
+    if (plan->error.status == TESS_OK) {
+        plan->passes[plan->pass_count - 1].depth = access;
+    }
+}
+
+static tess_status find_entry(tess_renderer *renderer, const tess_pipeline *pipeline,
+                              const tess_shader_resource *resource, const tess_bindings *bindings,
+                              WGPUBindGroupEntry *entry, tess_error *error) {
+    const WGPUBindGroupEntry *found = bindings != NULL ? tess_bindings_find(bindings, resource->name) : NULL;
+    if (found != NULL) {
+        *entry = *found;
+    } else if (resource->optional) {
+        TESS_TRY(tess_blank_for(renderer, resource, entry, error));
+    } else {
+        return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "%s uses `%s`, which nothing provides", pipeline->name,
+                         resource->name);
+    }
+    entry->binding = resource->layout.binding;
+    return TESS_OK;
+}
+
+static tess_status create_bind_group(tess_renderer *renderer, const tess_bindings *bindings, const tess_bindings *hosts,
+                                     tess_step *step, tess_error *error) {
     const tess_pipeline *pipeline = step->pipeline;
     WGPUBindGroupEntry entries[TESS_MAX_SHADER_RESOURCES];
     for (uint32_t index = 0; index < pipeline->resource_count; index++) {
-        const char *name = pipeline->resources[index].name;
-        const WGPUBindGroupEntry *entry = tess_bindings_find(bindings, name);
-        if (entry == NULL) {
-            return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "%s uses `%s`, which nothing provides",
-                             pipeline->kernel->file, name);
-        }
-        entries[index] = *entry;
-        entries[index].binding = index;
+        const tess_shader_resource *resource = &pipeline->resources[index];
+        TESS_TRY(
+            find_entry(renderer, pipeline, resource, resource->is_hosts ? hosts : bindings, &entries[index], error));
     }
     const WGPUBindGroupDescriptor descriptor = {
-        .label = TESS_STRING(pipeline->kernel->file),
+        .label = TESS_STRING(pipeline->name),
         .layout = pipeline->layout,
         .entryCount = pipeline->resource_count,
         .entries = entries,
@@ -47,16 +80,7 @@ static tess_status create_bind_group(tess_renderer *renderer, const tess_binding
     return status;
 }
 
-static tess_depth_access depth_access(const tess_pipeline *pipeline) {
-    for (uint32_t index = 0; index < pipeline->resource_count; index++) {
-        if (strcmp(pipeline->resources[index].name, "depth") == 0) {
-            return pipeline->resources[index].written ? TESS_DEPTH_READ_WRITE : TESS_DEPTH_READ;
-        }
-    }
-    return TESS_DEPTH_NONE;
-}
-
-static void add_step(tess_plan *plan, const tess_kernel *kernel, const tess_bindings *bindings, tess_step step) {
+void tess_plan_step(tess_plan *plan, tess_step step, const tess_bindings *bindings, const tess_bindings *hosts) {
     if (plan->error.status != TESS_OK) {
         return;
     }
@@ -67,19 +91,28 @@ static void add_step(tess_plan *plan, const tess_kernel *kernel, const tess_bind
         return;
     }
     plan->steps = steps;
-    if (tess_pipeline_get(plan->renderer, kernel, plan->switches, &step.pipeline, &plan->error) != TESS_OK ||
-        create_bind_group(plan->renderer, bindings, &step, &plan->error) != TESS_OK) {
+    if (create_bind_group(plan->renderer, bindings, hosts, &step, &plan->error) != TESS_OK) {
         return;
     }
     plan->steps[plan->step_count++] = step;
-    tess_pass *pass = &plan->passes[plan->pass_count - 1];
+    tess_planned_pass *pass = &plan->passes[plan->pass_count - 1];
     pass->step_count++;
-    pass->depth = (tess_depth_access)(pass->depth | depth_access(step.pipeline));
+    const tess_shader_resource *depth = tess_pipeline_find(step.pipeline, "depth");
+    if (depth != NULL) {
+        pass->depth = (tess_depth_access)(pass->depth | (depth->written ? TESS_DEPTH_READ_WRITE : TESS_DEPTH_READ));
+    }
+}
+
+void tess_plan_kernel(tess_plan *plan, const tess_kernel *kernel, const tess_bindings *bindings, tess_step step) {
+    if (plan->error.status == TESS_OK &&
+        tess_pipeline_get(plan->renderer, kernel, plan->dialect, &step.pipeline, &plan->error) == TESS_OK) {
+        tess_plan_step(plan, step, bindings, NULL);
+    }
 }
 
 void tess_plan_dispatch(tess_plan *plan, const tess_kernel *kernel, const tess_bindings *bindings, uint32_t x,
                         uint32_t y) {
-    add_step(plan, kernel, bindings, (tess_step){.workgroups = {x, y}});
+    tess_plan_kernel(plan, kernel, bindings, (tess_step){.counts = {x, y, 1}});
 }
 
 void tess_plan_dispatch_over(tess_plan *plan, const tess_kernel *kernel, const tess_bindings *bindings, uint32_t width,
@@ -89,7 +122,7 @@ void tess_plan_dispatch_over(tess_plan *plan, const tess_kernel *kernel, const t
 
 void tess_plan_indirect(tess_plan *plan, const tess_kernel *kernel, const tess_bindings *bindings,
                         const tess_buffer *arguments, uint64_t offset) {
-    add_step(plan, kernel, bindings, (tess_step){.arguments = arguments->handle, .arguments_offset = offset});
+    tess_plan_kernel(plan, kernel, bindings, (tess_step){.arguments = arguments->handle, .arguments_offset = offset});
 }
 
 tess_status tess_plan_finish(tess_plan *plan, tess_error *error) {
@@ -103,92 +136,35 @@ tess_status tess_plan_finish(tess_plan *plan, tess_error *error) {
     return status;
 }
 
-static void encode_compute_pass(const tess_plan *plan, const tess_pass *pass, uint32_t index,
-                                WGPUCommandEncoder encoder, WGPUQuerySet timestamps) {
-    const WGPUComputePassTimestampWrites writes = {
-        .querySet = timestamps,
-        .beginningOfPassWriteIndex = 2 * index,
-        .endOfPassWriteIndex = 2 * index + 1,
-    };
-    const WGPUComputePassDescriptor descriptor = {
-        .label = TESS_STRING(pass->name),
-        .timestampWrites = timestamps != NULL ? &writes : NULL,
-    };
-    WGPUComputePassEncoder commands = wgpuCommandEncoderBeginComputePass(encoder, &descriptor);
-    for (size_t offset = 0; offset < pass->step_count; offset++) {
-        const tess_step *step = &plan->steps[pass->first_step + offset];
-        wgpuComputePassEncoderSetPipeline(commands, step->pipeline->compute);
-        wgpuComputePassEncoderSetBindGroup(commands, 0, step->bind_group, 0, NULL);
-        if (step->arguments != NULL) {
-            wgpuComputePassEncoderDispatchWorkgroupsIndirect(commands, step->arguments, step->arguments_offset);
-        } else {
-            wgpuComputePassEncoderDispatchWorkgroups(commands, step->workgroups[0], step->workgroups[1], 1);
-        }
-    }
-    wgpuComputePassEncoderEnd(commands);
-    wgpuComputePassEncoderRelease(commands);
-}
-
-static void encode_render_pass(const tess_plan *plan, const tess_pass *pass, uint32_t index, WGPUCommandEncoder encoder,
-                               WGPUQuerySet timestamps) {
-    const WGPURenderPassTimestampWrites writes = {
-        .querySet = timestamps,
-        .beginningOfPassWriteIndex = 2 * index,
-        .endOfPassWriteIndex = 2 * index + 1,
-    };
-    const WGPURenderPassColorAttachment attachment = {
-        .view = pass->target,
-        .depthSlice = WGPU_DEPTH_SLICE_UNDEFINED,
-        .loadOp = WGPULoadOp_Clear,
-        .storeOp = WGPUStoreOp_Discard,
-    };
-    const WGPURenderPassDescriptor descriptor = {
-        .label = TESS_STRING(pass->name),
-        .colorAttachmentCount = 1,
-        .colorAttachments = &attachment,
-        .timestampWrites = timestamps != NULL ? &writes : NULL,
-    };
-    WGPURenderPassEncoder commands = wgpuCommandEncoderBeginRenderPass(encoder, &descriptor);
-    for (size_t offset = 0; offset < pass->step_count; offset++) {
-        const tess_step *step = &plan->steps[pass->first_step + offset];
-        wgpuRenderPassEncoderSetPipeline(commands, step->pipeline->render);
-        wgpuRenderPassEncoderSetBindGroup(commands, 0, step->bind_group, 0, NULL);
-        wgpuRenderPassEncoderDrawIndirect(commands, step->arguments, step->arguments_offset);
-    }
-    wgpuRenderPassEncoderEnd(commands);
-    wgpuRenderPassEncoderRelease(commands);
-}
-
-void tess_plan_encode(const tess_plan *plan, uint32_t met_conditions, WGPUCommandEncoder encoder,
-                      WGPUQuerySet timestamps) {
-    uint32_t index = 0;
-    for (const tess_pass *pass = plan->passes; pass < plan->passes + plan->pass_count; pass++) {
-        if (!tess_pass_runs(pass, met_conditions)) {
-            continue;
-        }
-        if (pass->target != NULL) {
-            encode_render_pass(plan, pass, index++, encoder, timestamps);
-        } else {
-            encode_compute_pass(plan, pass, index++, encoder, timestamps);
-        }
-    }
-}
-
-tess_pass_stats tess_pass_describe(const tess_pass *pass) {
-    static const char *const phases[] = {"visibility", "background", "opaque", "transparent", "resolve"};
+tess_pass_stats tess_pass_describe(const tess_planned_pass *pass) {
+    static const char *const phases[] = {"visibility",  "background", "opaque", "decals",
+                                         "transparent", "resolve",    "overlay"};
     static const char *const accesses[] = {"none", "read", "write", "read-write"};
-    return (tess_pass_stats){
-        .name = pass->name,
+    tess_pass_stats stats = {
         .phase = phases[pass->phase],
         .depth = accesses[pass->depth],
-        .path = pass->target != NULL ? "hardware" : "compute",
+        .path = pass->is_render ? "hardware" : "compute",
     };
+    snprintf(stats.name, sizeof stats.name, "%s", pass->name);
+    return stats;
 }
 
 void tess_plan_clear(tess_plan *plan) {
     for (size_t index = 0; index < plan->step_count; index++) {
         wgpuBindGroupRelease(plan->steps[index].bind_group);
     }
-    tess_release(&plan->renderer->allocator, plan->steps);
-    *plan = (tess_plan){.renderer = plan->renderer};
+    plan->pass_count = 0;
+    plan->step_count = 0;
+    plan->condition = 0;
+    plan->dialect = NULL;
+    plan->error.status = TESS_OK;
+}
+
+void tess_plan_release(tess_plan *plan) {
+    if (plan->renderer != NULL) {
+        tess_plan_clear(plan);
+        tess_release(&plan->renderer->allocator, plan->passes);
+        tess_release(&plan->renderer->allocator, plan->steps);
+    }
+    *plan = (tess_plan){0};
 }

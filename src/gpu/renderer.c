@@ -2,6 +2,7 @@
 
 #include "base/maths.h"
 #include "gpu/adapters.h"
+#include "gpu/blanks.h"
 #include "gpu/pipeline.h"
 
 #include <ctype.h>
@@ -24,6 +25,12 @@ static tess_status take_fault(tess_renderer *renderer, tess_error *error) {
         renderer->fault.status = TESS_OK;
     }
     return status;
+}
+
+tess_error tess_gpu_set_fault_aside(tess_renderer *renderer) {
+    tess_error fault = {.status = TESS_OK};
+    take_fault(renderer, &fault);
+    return fault;
 }
 
 static void raise_device_error(tess_renderer *renderer, WGPUErrorType type, WGPUStringView message) {
@@ -289,7 +296,8 @@ void tess_renderer_destroy(tess_renderer *renderer) {
     }
     if (renderer->device != NULL) {
         tess_gpu_drain(renderer);
-        tess_pipelines_release(renderer);
+        tess_pipelines_release(renderer, renderer->pipelines);
+        tess_blanks_release(renderer);
         wgpuSamplerRelease(renderer->clamping_sampler);
         wgpuSamplerRelease(renderer->panorama_sampler);
         wgpuQueueRelease(renderer->queue);

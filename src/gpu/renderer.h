@@ -27,6 +27,7 @@ struct tess_renderer {
 
     const tess_shader_file *shader_files; // Tests plant bugs by pointing this at an edited table.
     struct tess_pipeline *pipelines;      // Those compiled so far, as a list.
+    struct tess_blanks *blanks;           // Made when they are first needed.
 
     tess_error fault; // The first error that the device has raised and nobody has been told of.
     bool lost;
@@ -47,6 +48,9 @@ tess_status tess_gpu_end_checks(tess_renderer *renderer, tess_error *error);
 
 // Keeps an error for the next check or poll to report, unless an earlier one is waiting.
 void tess_gpu_raise(tess_renderer *renderer, const tess_error *fault);
+
+// Takes the error that is waiting, if any, so that the next check has only its own. Raise it again afterwards.
+tess_error tess_gpu_set_fault_aside(tess_renderer *renderer);
 
 // Opens an encoder, and checks. tess_gpu_submit closes both, and submits only if all was valid.
 WGPUCommandEncoder tess_gpu_begin_commands(tess_renderer *renderer);

@@ -45,9 +45,7 @@ tess_status tess_scatter_aim(const tess_scatter *scatter, tess_scatter_target *t
 }
 
 void tess_scatter_target_release(tess_renderer *renderer, tess_scatter_target *target) {
-    if (target->plan.renderer != NULL) {
-        tess_plan_clear(&target->plan);
-    }
+    tess_plan_release(&target->plan);
     tess_rows_release(renderer, &target->rows);
 }
 
@@ -68,7 +66,7 @@ void tess_scatter_flush(tess_scatter *scatter) {
     }
     send(scatter, &scatter->device_pieces, 0, scatter->pieces, scatter->piece_count);
     send(scatter, &scatter->device_rows, 0, scatter->rows, scatter->row_count);
-    scatter->target->plan.steps[0].workgroups[0] = scatter->piece_count;
+    scatter->target->plan.steps[0].counts[0] = scatter->piece_count;
     tess_submit_aside(scatter->renderer, encode_scatter, &scatter->target->plan);
     scatter->piece_count = 0;
     scatter->row_count = 0;

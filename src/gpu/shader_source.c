@@ -1,11 +1,14 @@
 #include "gpu/shader_source.h"
 
 #include "base/memory.h"
+#include "gpu/resource_kinds.h"
 
 #include <stdio.h>
 
-#define MAX_INCLUDED_FILES 64
-#define MAX_DIRECTIVE_LENGTH 160
+#define MAX_INCLUDED_FILES 96
+#define MAX_DIRECTIVE_LENGTH 256
+#define PRELUDE "tessera.wgsl"
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 typedef struct assembler {
     const tess_allocator *allocator;
@@ -23,15 +26,20 @@ typedef struct conditions {
     uint32_t false_bits; // One for each open block whose lines are being dropped, the innermost lowest.
 } conditions;
 
-static tess_status append(assembler *state, const char *text, size_t length) {
+static tess_status append_line(assembler *state, const char *text, size_t length, tess_line_origin origin) {
     tess_shader_source *source = state->source;
-    char *grown = tess_grow(state->allocator, source->text, &source->capacity, source->length + length + 1, 1);
-    if (grown == NULL) {
+    char *grown = tess_grow(state->allocator, source->text, &source->capacity, source->length + length + 2, 1);
+    source->text = grown != NULL ? grown : source->text;
+    tess_line_origin *lines =
+        tess_grow(state->allocator, source->lines, &source->line_capacity, source->line_count + 1, sizeof *lines);
+    source->lines = lines != NULL ? lines : source->lines;
+    if (grown == NULL || lines == NULL) {
         return TESS_OUT_OF_MEMORY(state->error, "a shader's text");
     }
-    source->text = grown;
     memcpy(source->text + source->length, text, length);
     source->length += length;
+    source->text[source->length++] = '\n';
+    source->lines[source->line_count++] = origin;
     return TESS_OK;
 }
 
@@ -46,103 +54,85 @@ static bool has_switch(const char *switches, const char *name) {
     return false;
 }
 
-static bool describe_resource(const char *declaration, tess_shader_resource *resource) {
-    WGPUBindGroupLayoutEntry *layout = &resource->layout;
-    char type[64] = "";
-    if (sscanf(declaration, "var<uniform> %31[a-z0-9_]", resource->name) == 1) {
-        layout->buffer.type = WGPUBufferBindingType_Uniform;
-    } else if (sscanf(declaration, "var<storage, read> %31[a-z0-9_]", resource->name) == 1) {
-        layout->buffer.type = WGPUBufferBindingType_ReadOnlyStorage;
-    } else if (sscanf(declaration, "var<storage, read_write> %31[a-z0-9_]", resource->name) == 1) {
-        layout->buffer.type = WGPUBufferBindingType_Storage;
-        resource->written = true;
-    } else if (sscanf(declaration, "var %31[a-z0-9_]: %63[^;]", resource->name, type) == 2 &&
-               strcmp(type, "sampler") == 0) {
-        layout->sampler.type = WGPUSamplerBindingType_Filtering;
-    } else if (strcmp(type, "texture_2d<f32>") == 0 || strcmp(type, "texture_2d_array<f32>") == 0) {
-        layout->texture.sampleType = WGPUTextureSampleType_Float;
-        layout->texture.viewDimension =
-            strstr(type, "array") != NULL ? WGPUTextureViewDimension_2DArray : WGPUTextureViewDimension_2D;
-    } else if (strcmp(type, "texture_2d_array<u32>") == 0) {
-        layout->texture.sampleType = WGPUTextureSampleType_Uint;
-        layout->texture.viewDimension = WGPUTextureViewDimension_2DArray;
-    } else if (strcmp(type, "texture_storage_2d_array<rgba32uint, write>") == 0) {
-        layout->storageTexture.access = WGPUStorageTextureAccess_WriteOnly;
-        layout->storageTexture.format = WGPUTextureFormat_RGBA32Uint;
-        layout->storageTexture.viewDimension = WGPUTextureViewDimension_2DArray;
-        resource->written = true;
-    } else if (strcmp(type, "texture_storage_2d<rgba8unorm, write>") == 0 ||
-               strcmp(type, "texture_storage_2d<rgba16float, write>") == 0) {
-        layout->storageTexture.access = WGPUStorageTextureAccess_WriteOnly;
-        layout->storageTexture.format =
-            strstr(type, "float") != NULL ? WGPUTextureFormat_RGBA16Float : WGPUTextureFormat_RGBA8Unorm;
-        layout->storageTexture.viewDimension = WGPUTextureViewDimension_2D;
-        resource->written = true;
-    } else {
-        return false;
-    }
-    return true;
-}
-
-static tess_status add_resource(assembler *state, const char *declaration) {
+static tess_status add_resource(assembler *state, const char *declaration, bool optional, tess_line_origin origin) {
     tess_shader_source *source = state->source;
     if (source->resource_count == TESS_MAX_SHADER_RESOURCES) {
         return TESS_FAIL(state->error, TESS_ERROR_CAPACITY, "a shader has at most %d resources",
                          TESS_MAX_SHADER_RESOURCES);
     }
     tess_shader_resource *resource = &source->resources[source->resource_count];
-    if (!describe_resource(declaration, resource)) {
-        return TESS_FAIL(state->error, TESS_ERROR_MALFORMED, "this kind of resource cannot be bound: %s", declaration);
+    if (!tess_resource_describe(declaration, resource)) {
+        return TESS_FAIL(state->error, TESS_ERROR_MALFORMED, "this kind of resource cannot be bound:%s", declaration);
     }
+    resource->optional = optional;
+    resource->is_hosts = origin.unit != 0;
     resource->layout.binding = source->resource_count++;
     char line[MAX_DIRECTIVE_LENGTH + 32];
-    snprintf(line, sizeof line, "@group(0) @binding(%u) %s\n", resource->layout.binding, declaration);
-    return append(state, line, strlen(line));
+    snprintf(line, sizeof line, "@group(0) @binding(%u)%s", resource->layout.binding, declaration);
+    return append_line(state, line, strlen(line), origin);
 }
 
 static tess_status include_file(assembler *state, const char *name);
 
-static tess_status obey(assembler *state, const char *directive, conditions *open) {
+// What follows the keyword, or NULL if the directive has another.
+static const char *after(const char *directive, const char *keyword) {
+    const size_t length = strlen(keyword);
+    const bool matches = strncmp(directive, keyword, length) == 0 && strchr(" \t", directive[length]) != NULL;
+    return matches ? directive + length : NULL;
+}
+
+static tess_status obey(assembler *state, const char *directive, conditions *open, tess_line_origin origin) {
     char name[64];
-    if (sscanf(directive, "#if %63s", name) == 1 && open->depth < 32) {
+    const bool is_kept = open->false_bits == 0;
+    if (sscanf(directive, "#if %63s", name) == 1 && open->depth < 32 && origin.unit == 0) {
         const bool holds = name[0] == '!' ? !has_switch(state->switches, name + 1) : has_switch(state->switches, name);
         open->false_bits = open->false_bits << 1 | (holds ? 0u : 1u);
         open->depth++;
-    } else if (strcmp(directive, "#else") == 0 && open->depth > 0) {
+    } else if (after(directive, "#else") != NULL && open->depth > 0) {
         open->false_bits ^= 1u;
-    } else if (strcmp(directive, "#endif") == 0 && open->depth > 0) {
+    } else if (after(directive, "#endif") != NULL && open->depth > 0) {
         open->false_bits >>= 1;
         open->depth--;
-    } else if (sscanf(directive, "#include <%63[^>]", name) == 1) {
-        return open->false_bits == 0 ? include_file(state, name) : TESS_OK;
-    } else if (strncmp(directive, "#resource ", strlen("#resource ")) == 0) {
-        return open->false_bits == 0 ? add_resource(state, directive + strlen("#resource ")) : TESS_OK;
+    } else if (sscanf(directive, "#include <%63[^>]", name) == 1 && (origin.unit == 0 || strcmp(name, PRELUDE) == 0)) {
+        return is_kept ? include_file(state, name) : TESS_OK;
+    } else if (after(directive, "#resource") != NULL) {
+        return is_kept ? add_resource(state, after(directive, "#resource"), false, origin) : TESS_OK;
+    } else if (after(directive, "#optional") != NULL && origin.unit == 0) {
+        return is_kept ? add_resource(state, after(directive, "#optional"), true, origin) : TESS_OK;
     } else {
-        return TESS_FAIL(state->error, TESS_ERROR_MALFORMED, "this directive is unknown or out of place: %s",
-                         directive);
+        return TESS_FAIL(state->error, TESS_ERROR_MALFORMED, "this directive is unknown or out of place: %s%s",
+                         directive, origin.unit != 0 ? "; there are #include <" PRELUDE "> and #resource" : "");
     }
     return TESS_OK;
 }
 
-static tess_status assemble_lines(assembler *state, const tess_shader_file *file) {
+static tess_status assemble_line(assembler *state, const char *line, conditions *open, tess_line_origin origin) {
+    const size_t length = strcspn(line, "\r\n");
+    const size_t indent = strspn(line, " \t");
+    if (line[indent] == '#') {
+        char directive[MAX_DIRECTIVE_LENGTH];
+        snprintf(directive, sizeof directive, "%.*s", (int)(length - indent), line + indent);
+        return obey(state, directive, open, origin);
+    }
+    if (origin.unit != 0 && (strncmp(line + indent, "@group", 6) == 0 || strncmp(line + indent, "@binding", 8) == 0)) {
+        return TESS_FAIL(state->error, TESS_ERROR_MALFORMED,
+                         "write #resource in place of @group and @binding, and give the pass a resource of that name");
+    }
+    return open->false_bits == 0 ? append_line(state, line, length, origin) : TESS_OK;
+}
+
+static tess_status assemble_file(assembler *state, const tess_shader_file *file, uint32_t unit) {
     conditions open = {0};
-    uint32_t number = 1;
-    for (const char *line = file->text; *line != '\0'; number++) {
-        const size_t length = strcspn(line, "\n");
-        tess_status status = TESS_OK;
-        if (line[0] == '#') {
-            char directive[MAX_DIRECTIVE_LENGTH];
-            snprintf(directive, sizeof directive, "%.*s", (int)strcspn(line, "\r\n"), line);
-            status = obey(state, directive, &open);
-        } else if (open.false_bits == 0) {
-            status = append(state, line, length);
-            status = status == TESS_OK ? append(state, "\n", 1) : status;
-        }
+    const char *line = file->text;
+    line += strncmp(line, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0 ? strlen(BYTE_ORDER_MARK) : 0;
+    for (uint32_t number = 1; *line != '\0'; number++) {
+        const tess_status status = assemble_line(state, line, &open, (tess_line_origin){file, number, unit});
         if (status != TESS_OK) {
             tess_error_prefix(state->error, "%s:%u: ", file->name, number);
             return status;
         }
-        line += length + (line[length] == '\n' ? 1 : 0);
+        line += strcspn(line, "\r\n");
+        line += line[0] == '\r' && line[1] == '\n' ? 2 : line[0] != '\0' ? 1 : 0;
     }
     if (open.depth > 0) {
         return TESS_FAIL(state->error, TESS_ERROR_MALFORMED, "%s: an #if has no #endif", file->name);
@@ -167,12 +157,47 @@ static tess_status include_file(assembler *state, const char *name) {
         return TESS_FAIL(state->error, TESS_ERROR_CAPACITY, "a shader includes at most %d files", MAX_INCLUDED_FILES);
     }
     state->included[state->included_count++] = file;
-    return assemble_lines(state, file);
+    return assemble_file(state, file, 0);
 }
 
-tess_status tess_shader_assemble(const tess_allocator *allocator, const tess_shader_file *files, const char *name,
-                                 const char *switches, tess_shader_source *source, tess_error *error) {
+// Its lines have no file. A fault in them lies with the function that is called.
+static tess_status add_surface_switch(assembler *state, const tess_program *program) {
+    const tess_line_origin origin = {0};
+    static const char head[] =
+        "fn tess_host_surface(number: u32, point: TessPoint, given: TessSurface) -> TessSurface {";
+    static const char tail[] = "return given; }";
+    TESS_TRY(append_line(state, head, strlen(head), origin));
+    for (uint32_t index = 0; index < program->host_file_count; index++) {
+        if (program->host_files[index].text != NULL) {
+            char call[96];
+            snprintf(call, sizeof call, "if number == %uu { return surface_host%u(point, given); }", index, index + 1);
+            TESS_TRY(append_line(state, call, strlen(call), origin));
+        }
+    }
+    return append_line(state, tail, strlen(tail), origin);
+}
+
+tess_status tess_shader_assemble(const tess_allocator *allocator, const tess_shader_file *files,
+                                 const tess_program *program, tess_shader_source *source, tess_error *error) {
     *source = (tess_shader_source){0};
-    assembler state = {.allocator = allocator, .files = files, .switches = switches, .source = source, .error = error};
-    return include_file(&state, name);
+    assembler state = {
+        .allocator = allocator, .files = files, .switches = program->switches, .source = source, .error = error};
+    if (program->file != NULL) {
+        TESS_TRY(include_file(&state, program->file));
+    }
+    if (program->has_surfaces) {
+        TESS_TRY(add_surface_switch(&state, program));
+    }
+    // These come last, so that a missing bracket in one is not blamed on an embedded file.
+    for (uint32_t index = 0; index < program->host_file_count; index++) {
+        if (program->host_files[index].text != NULL) {
+            TESS_TRY(assemble_file(&state, &program->host_files[index], index + 1));
+        }
+    }
+    return TESS_OK;
+}
+
+void tess_shader_source_release(const tess_allocator *allocator, tess_shader_source *source) {
+    tess_release(allocator, source->text);
+    tess_release(allocator, source->lines);
 }

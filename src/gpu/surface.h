@@ -7,6 +7,11 @@
 
 #define TESS_USAGE_UPLOADED (WGPUTextureUsage_TextureBinding | WGPUTextureUsage_CopyDst)
 
+// For a picture that either kind of pass can draw into.
+#define TESS_USAGE_PICTURE                                                                                   \
+    (WGPUTextureUsage_StorageBinding | WGPUTextureUsage_TextureBinding | WGPUTextureUsage_RenderAttachment | \
+     WGPUTextureUsage_CopySrc)
+
 typedef struct tess_surface {
     WGPUTexture handle;
     WGPUTextureView view; // Of all of it.

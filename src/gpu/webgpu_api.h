@@ -10,6 +10,8 @@
 
 #define TESS_STRING(text) ((WGPUStringView){.data = (text), .length = WGPU_STRLEN})
 
+#define TESS_OPTIONAL_BOOL(value) ((value) ? WGPUOptionalBool_True : WGPUOptionalBool_False)
+
 // The two arguments that "%.*s" takes.
 #define TESS_STRING_ARGUMENTS(view) tess_string_length(view), ((view).data != NULL ? (view).data : "")
 

@@ -4,6 +4,7 @@ set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
 # In the order in which they use each other.
 set(shared_headers
+    ${PROJECT_SOURCE_DIR}/include/tessera/camera.h
     ${PROJECT_SOURCE_DIR}/include/tessera/material.h
     ${PROJECT_SOURCE_DIR}/include/tessera/view.h
     ${source}/geometry/hierarchy_shared.h
@@ -11,6 +12,8 @@ set(shared_headers
     ${source}/scene/scene_shared.h
     ${source}/render/visibility_shared.h
     ${source}/render/frame_shared.h)
+file(GLOB effect_headers CONFIGURE_DEPENDS ${source}/effects/*_shared.h)
+list(APPEND shared_headers ${effect_headers})
 set(generated_shaders "")
 foreach(header IN LISTS shared_headers)
     get_filename_component(stem ${header} NAME_WE)
@@ -34,7 +37,8 @@ add_custom_command(OUTPUT ${generated}/shader_files.c
     DEPENDS ${shaders} ${generated_shaders} ${PROJECT_SOURCE_DIR}/cmake/embed_shaders.cmake
     COMMENT "Embedding shaders" VERBATIM)
 
-file(GLOB sources CONFIGURE_DEPENDS ${source}/gpu/*.c ${source}/scene/*.c ${source}/render/*.c ${source}/verify/*.c)
+file(GLOB sources CONFIGURE_DEPENDS ${source}/gpu/*.c ${source}/scene/*.c ${source}/render/*.c
+    ${source}/effects/*.c ${source}/verify/*.c)
 add_library(tessera STATIC ${sources} ${generated}/shader_files.c)
 target_include_directories(tessera PRIVATE ${source})
 target_link_libraries(tessera PUBLIC tessera_cpu PRIVATE deps::webgpu)

@@ -1,28 +1,9 @@
 // Screen-space ambient occlusion. Each pixel looks for its horizon in a few directions, which differ across every block
 // of 4 by 4 pixels. The second step, SMOOTH, averages such a block, leaving out what lies on other surfaces.
-#include <camera.wgsl>
+#include <depth_normal.wgsl>
 #include <frame.wgsl>
-#include <maths.wgsl>
 
-#resource var<storage, read> depth: array<f32>;
 #resource var openness_out: texture_storage_2d<rgba8unorm, write>;
-
-fn depth_at(pixel: vec2i) -> f32 {
-    return depth[pixel_index(vec2u(clamp(pixel, vec2i(0), vec2i(camera.size) - 1)))];
-}
-
-// The change in depth over one pixel, from the side on which the surface goes on. Depth is linear across a plane.
-fn depth_slope(pixel: vec2i, axis: vec2i, own: f32) -> f32 {
-    let forwards = depth_at(pixel + axis) - own;
-    let backwards = own - depth_at(pixel - axis);
-    let is_first = dot(pixel, axis) == 0;
-    let is_last = dot(pixel + axis, axis) == dot(vec2i(camera.size), axis);
-    return select(backwards, forwards, is_first || (!is_last && abs(forwards) < abs(backwards)));
-}
-
-fn depth_slopes(pixel: vec2i, own: f32) -> vec2f {
-    return vec2f(depth_slope(pixel, vec2i(1, 0), own), depth_slope(pixel, vec2i(0, 1), own));
-}
 
 #if !SMOOTH
 const SLICES = 2u;
@@ -66,10 +47,7 @@ fn find_openness(pixel: vec2i, own: f32) -> f32 {
     let centre = vec2f(pixel) + 0.5;
     let point = point_at(centre, own);
     let pixel_size = length(pixel_steps(depth_to_distance(own))[1]);
-    let slopes = max(own + depth_slopes(pixel, own), vec2f(own * 0.5));
-    let right = (point_at(centre + vec2f(1.0, 0.0), slopes.x) - point) / pixel_size;
-    let down = (point_at(centre + vec2f(0.0, 1.0), slopes.y) - point) / pixel_size;
-    let normal = direction_or(cross(down, right), -camera.forward);
+    let normal = normal_from_depth(pixel);
 
     var reach = f32(camera.size.y) * DEFAULT_RADIUS;
     if frame.ambient_occlusion_radius > 0.0 {

@@ -5,7 +5,7 @@
 #include <visible.wgsl>
 
 #resource var<storage, read> ids: array<u32>;
-#resource var<storage, read> layer_ids: array<u32>;
+#resource var<storage, read> layer_depth: array<u32>;
 #resource var<storage, read_write> bin_state: BinState;
 #resource var<storage, read_write> bins: array<BinEntry>;
 
@@ -27,12 +27,17 @@ fn main(
     if all(pixel.xy < camera.size) {
         let id = ids[pixel_index(pixel.xy)];
         var kind = KIND_BACKGROUND;
-        if id != 0u {
+        if is_foreign(id) {
+            // A forward draw shades its own pixels.
+            kind = KIND_COUNT;
+        } else if id != 0u {
             kind = materials[id_material(id)].kind;
-        } else if camera.layer_count == 0u || layer_ids[pixel_index(pixel.xy)] == 0u {
+        } else if camera.layer_count == 0u || layer_depth[pixel_index(pixel.xy)] == 0u {
             atomicAdd(&empty_count, 1u);
         }
-        atomicOr(&masks[kind][thread / 32u], 1u << (thread % 32u));
+        if kind < KIND_COUNT {
+            atomicOr(&masks[kind][thread / 32u], 1u << (thread % 32u));
+        }
     }
     workgroupBarrier();
     if thread >= KIND_COUNT {

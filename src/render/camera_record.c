@@ -45,6 +45,7 @@ tess_camera_record tess_camera_describe(const tess_frame_context *context, const
         .capacity = context->lists->capacity,
         .block_capacity = context->lists->block_capacity,
         .root_clusters = (uint32_t)context->scene->instances.totals.root_clusters,
+        .skipped_flags = TESS_INSTANCE_HIDDEN,
         .least_step = context->scene->paging.budget.step,
         .hardware_size = hardware_size(context->options),
     };

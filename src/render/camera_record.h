@@ -13,6 +13,7 @@ typedef struct tess_frame_context {
     const tess_scene *scene;
     const tess_lists *lists;
     const tess_page_requests *requests;
+    struct tess_forward_view *forward;
     const tess_frame_desc *frame;
     const tess_plan_options *options;
 } tess_frame_context;

@@ -60,7 +60,7 @@ void tess_plan_raster(const tess_drawing *drawing, const char *name, tess_raster
         add_tier(drawing, stage, coverages, TESS_TIER_BLOCKS);
     }
     if (drawing->context->options->hardware) {
-        tess_plan_render_pass(drawing->plan, name, TESS_PHASE_VISIBILITY, drawing->raster_target);
+        tess_plan_render_pass(drawing->plan, name, TESS_PHASE_VISIBILITY, tess_raster_targets(drawing->raster_target));
         add_tier(drawing, stage, coverages, TESS_TIER_HARDWARE);
     }
 }

@@ -1,9 +1,8 @@
 // Writes one of the frame's images as the host wants it: a word for each pixel, with no padding.
 #include <nearest_surface.wgsl>
-#include <pixel_id.wgsl>
+#include <visible.wgsl>
 
 #resource var colour: texture_2d<f32>;
-#resource var<storage, read> candidates: array<Candidate>;
 #resource var<storage, read_write> exported: array<u32>;
 
 fn export_pixel(pixel: vec2u) -> u32 {
@@ -19,11 +18,7 @@ fn export_pixel(pixel: vec2u) -> u32 {
     return bitcast<u32>(depth_to_distance(value));
 #endif
 #if IDS
-    let id = nearest_id(scene_pixel);
-    if id == 0u {
-        return 0u;
-    }
-    return (candidates[id_candidate(id)].instance_word & CANDIDATE_INSTANCE_MASK) + 1u;
+    return shown_id(nearest_id(scene_pixel));
 #endif
 }
 

@@ -1,35 +1,29 @@
-// The frame: the order of its passes, and the little that the host sends for each.
+// Drawing a frame: the little that the host works out and sends for each. frame_plan.c has the order of its passes.
 #include "base/maths.h"
 #include "render/view.h"
 
-static void plan_frame(tess_view *view, const tess_frame_context *context) {
-    const tess_plan_options *options = context->options;
-    tess_plan *plan = &view->plan;
-    tess_bindings bindings = {0};
-    tess_scene_bind(context->scene, &bindings);
-    tess_view_bind(view, &bindings);
-    plan->switches = tess_heap_switches(&context->scene->heap);
+// All that is known of a frame before it is submitted.
+typedef struct frame_work {
+    tess_scene *scene;
+    tess_frame_desc frame;
+    bool cut, follows;
+    tess_projection projection, previous; // Without jitter.
+    tess_preparation preparation;
+    tess_plan_options options;
+    tess_frame_context context;
+} frame_work;
 
-    tess_shadows_plan(&view->shadows, context, &bindings, plan);
-    tess_visibility_plan(&view->visibility, context, &bindings, plan);
-    tess_page_requests_plan(&view->requests, &bindings, plan);
-    tess_motion_plan(&view->motion, options, &bindings, plan);
-    tess_shading_plan_bins(&view->shading, &bindings, plan);
-    if (!options->inspect) {
-        tess_illumination_plan(&view->illumination, options, &bindings, plan);
-    }
-    WGPUTextureView picture = tess_shading_plan(&view->shading, options, &bindings, plan);
-    tess_resolve_plan(&view->resolve, options, picture, &bindings, plan);
+static tess_status fit_to_scene(tess_view *view, frame_work *work, bool *changed, tess_error *error) {
+    TESS_TRY(tess_lists_fit(&view->lists, work->scene, view->desc.max_clusters, changed, error));
+    TESS_TRY(tess_page_requests_address(&view->requests, &work->scene->paging, changed, error));
+    return tess_static_world_fit(&view->static_world, &work->context, changed, error);
 }
 
-static tess_status update_plan(tess_view *view, tess_scene *scene, const tess_frame_context *context,
-                               tess_error *error) {
-    bool changed = memcmp(context->options, &view->options, sizeof view->options) != 0 ||
-                   scene->binding_stamp != view->binding_stamp;
-    tess_status status = tess_lists_fit(&view->lists, scene, view->desc.max_clusters, &changed, error);
-    if (status == TESS_OK) {
-        status = tess_page_requests_address(&view->requests, &scene->paging, &changed, error);
-    }
+static tess_status update_plan(tess_view *view, frame_work *work, tess_error *error) {
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): it has no padding, and its one float is never NaN or -0.
+    bool changed = memcmp(&work->options, &view->options, sizeof view->options) != 0 ||
+                   work->scene->binding_stamp != view->binding_stamp;
+    const tess_status status = fit_to_scene(view, work, &changed, error);
     if (changed) {
         tess_plan_clear(&view->plan);
         view->repeats = 0;
@@ -37,58 +31,100 @@ static tess_status update_plan(tess_view *view, tess_scene *scene, const tess_fr
     if (status != TESS_OK || view->plan.pass_count > 0) {
         return status;
     }
-    TESS_TRY(tess_view_reserve(view, context->options, error));
-    view->options = *context->options;
-    view->binding_stamp = scene->binding_stamp;
-    plan_frame(view, context);
+    TESS_TRY(tess_view_reserve(view, &work->options, error));
+    view->options = work->options;
+    view->binding_stamp = work->scene->binding_stamp;
+    tess_view_plan_frame(view, work->scene, &work->context);
     return tess_plan_finish(&view->plan, error);
 }
 
-static tess_frame_record describe_frame(const tess_frame_context *context, const tess_projection *projection,
-                                        const tess_projection *previous, const tess_sampling *sampling) {
-    const tess_frame_desc *frame = context->frame;
+static tess_space_record describe_space(const tess_space *space) {
+    return (tess_space_record){
+        .x_axis = tess_direction_to_scene(space, tess_vec3_make(1.0f, 0.0f, 0.0f)),
+        .y_axis = tess_direction_to_scene(space, tess_vec3_make(0.0f, 1.0f, 0.0f)),
+        .z_axis = tess_direction_to_scene(space, tess_vec3_make(0.0f, 0.0f, 1.0f)),
+        .origin = space->origin,
+        .unit = space->unit != 0.0f ? space->unit : 1.0f,
+    };
+}
+
+static tess_frame_record describe_frame(const tess_view *view, const frame_work *work, const tess_sampling *sampling) {
+    const tess_scene *scene = work->scene;
+    const tess_frame_desc *frame = &work->frame;
     const tess_vec3 background = frame->background_colour;
-    const tess_vec2 distances = tess_projection_distances(projection, tess_scene_describe(context->scene).bounds);
+    const tess_vec2 distances = tess_projection_distances(&work->projection, tess_scene_describe(scene).bounds);
+    const bool has_moved_instances = work->follows && scene->move_stamp > view->edit_stamp;
+    const bool has_moved_draws = work->follows && scene->forward.move_stamp > view->edit_stamp;
     return (tess_frame_record){
-        .environment = context->scene->environment,
-        .to_previous_frame = tess_projection_matrix(previous, projection->eye),
+        .environment = scene->environment,
+        .space = describe_space(&scene->space),
+        .to_previous_frame = tess_projection_matrix(&work->previous, work->projection.eye),
         .background_colour = {tess_srgb_to_linear(background.x), tess_srgb_to_linear(background.y),
                               tess_srgb_to_linear(background.z)},
         .background = frame->background,
         .show = frame->show,
         .tonemap = frame->tonemap,
         .distance_range = {fmaxf(distances.x, 0.0f), distances.y},
-        .light_count = context->scene->light_slots.end,
-        .has_ambient_occlusion = context->options->ambient_occlusion,
+        .light_count = scene->light_slots.end,
+        .has_ambient_occlusion = work->options.ambient_occlusion,
         .ambient_occlusion_radius = frame->ambient_occlusion_radius,
         .sample_number = sampling->sample_number,
         .history_use = sampling->history_use,
         .texture_sharpness = sampling->texture_sharpness,
+        .has_own_motion = work->options.instance_motion && (has_moved_instances || has_moved_draws),
+        .has_moved_instances = has_moved_instances,
     };
 }
 
-static tess_status submit_frame(tess_view *view, tess_scene *scene, const tess_frame_context *context,
-                                const tess_projection *projection, bool cut, tess_error *error) {
-    const tess_sampling sampling = tess_resolve_advance(&view->resolve, context->options, view->repeats, cut);
-    const bool follows = view->frame_count > 0 && !cut;
-    tess_frame_record record = describe_frame(context, projection, follows ? &view->projection : projection, &sampling);
-    record.has_instance_motion = follows && context->options->instance_motion && scene->move_stamp > view->edit_stamp;
-    tess_projection jittered = *projection;
-    jittered.jitter = sampling.jitter;
+static tess_view_camera describe_camera(const tess_view *view, const frame_work *work,
+                                        const tess_projection *projection, tess_uvec2 size) {
+    tess_view_camera camera = tess_projection_describe(projection, &work->previous, size);
+    camera.time = (float)work->frame.time;
+    camera.frame_length = work->frame.frame_length;
+    camera.frame_index = (uint32_t)view->frame_count;
+    return camera;
+}
 
-    tess_submission submission = {.frame = view->frame_count + 1, .upload_bytes = sizeof record};
-    if (!context->options->inspect) {
-        submission.conditions = tess_illumination_conditions(&view->illumination, scene);
+// Sends the edits and every camera.
+static tess_submission send_frame(tess_view *view, frame_work *work) {
+    const tess_frame_context *context = &work->context;
+    const tess_sampling sampling = tess_resolve_advance(&view->resolve, &work->options, view->repeats, work->cut);
+    tess_frame_record record = describe_frame(view, work, &sampling);
+    tess_projection jittered = work->projection;
+    jittered.jitter = sampling.jitter;
+    const tess_view_camera camera = describe_camera(view, work, &jittered, view->resolve.scene_size);
+    view->forward.scene = work->scene;
+    view->forward.is_lit = !work->options.inspect;
+    view->forward.last_edit_stamp = work->follows ? view->edit_stamp : UINT64_MAX;
+    view->forward.cameras[0] = jittered;
+
+    tess_submission submission = {
+        .frame = view->frame_count + 1,
+        .conditions = record.has_own_motion ? TESS_WHEN_INSTANCES_HAVE_MOVED : 0,
+        .forward_triangles = tess_forward_count_triangles(&view->forward),
+        .labels = work->preparation.labels,
+    };
+    if (!work->options.inspect) {
+        submission.conditions |= tess_illumination_conditions(&view->illumination, work->scene);
     }
-    submission.conditions |= record.has_instance_motion ? TESS_WHEN_INSTANCES_HAVE_MOVED : 0;
-    submission.upload_bytes += tess_scene_upload(scene);
-    submission.upload_bytes +=
-        tess_shadows_aim(&view->shadows, context, projection, &record.shadows, &submission.conditions);
-    submission.upload_bytes += tess_visibility_aim(&view->visibility, context, &jittered);
-    submission.cascade_count = record.shadows.cascade_count;
+    uint64_t sent = sizeof record + tess_scene_upload(work->scene);
+    sent += tess_shadows_aim(&view->shadows, context, &work->projection, &record.shadows, &submission.conditions);
+    sent += tess_visibility_aim(&view->visibility, context, &jittered);
+    sent += tess_static_world_aim(&view->static_world, context, &view->visibility.record, &submission.conditions);
+    sent += tess_phases_aim(&view->phases, context, &work->projection, &camera, &work->preparation.output_camera);
     tess_buffer_write(view->renderer, &view->frame_record, 0, &record, sizeof record);
-    TESS_TRY(tess_statistics_submit_frame(&view->statistics, &view->plan, &submission, error));
-    tess_page_requests_send(&view->requests, submission.frame);
+    submission.upload_bytes = sent;
+    submission.cascade_count = record.shadows.cascade_count;
+    return submission;
+}
+
+static tess_status submit_frame(tess_view *view, frame_work *work, tess_error *error) {
+    const tess_submission submission = send_frame(view, work);
+    WGPUCommandEncoder encoder = tess_gpu_begin_commands(view->renderer);
+    tess_plan_encode(&view->plan, submission.conditions, encoder, view->statistics.timestamps);
+    tess_page_request *request = tess_page_requests_encode(&view->requests, encoder);
+    TESS_TRY(tess_statistics_submit_frame(&view->statistics, &view->plan, &submission, encoder, error));
+    tess_page_request_start(request, submission.frame);
     return TESS_OK;
 }
 
@@ -116,33 +152,63 @@ static void forget_history(tess_view *view) {
     view->resolve.has_history = false;
 }
 
+// What the clip planes are fitted to. Passes may draw anywhere, so with them it reaches as far past the target as the
+// eye is in front of it.
+static tess_box bounds_to_see(const tess_scene *scene, const tess_camera *camera) {
+    const tess_box bounds = tess_scene_describe(scene).bounds;
+    if (scene->passes.slots.count == 0) {
+        return bounds;
+    }
+    const tess_vec3 beyond = tess_vec3_add(camera->target, tess_vec3_subtract(camera->target, camera->eye));
+    return tess_box_include(tess_box_include(bounds, camera->eye), beyond);
+}
+
+static tess_status work_out_frame(tess_view *view, const tess_frame_desc *frame, frame_work *work, tess_error *error) {
+    tess_scene *scene = work->scene;
+    TESS_TRY(tess_frame_complete(scene, frame, &work->frame, error));
+    const float aspect = (float)view->desc.width / (float)view->desc.height;
+    TESS_TRY(tess_projection_from_camera(&frame->camera, aspect, bounds_to_see(scene, &frame->camera),
+                                         &work->projection, error));
+    work->cut = frame->cut;
+    work->follows = view->frame_count > 0 && !frame->cut;
+    work->previous = work->follows ? view->projection : work->projection;
+    work->preparation = (tess_preparation){
+        .frame = &work->frame,
+        .scene_camera = describe_camera(view, work, &work->projection, view->resolve.scene_size),
+        .output_camera = describe_camera(view, work, &work->projection, view->resolve.size),
+    };
+    uint64_t active_passes = 0;
+    TESS_TRY(tess_passes_prepare(scene, &work->preparation, &active_passes, error));
+    work->options = tess_plan_options_choose(scene, &view->desc, &work->frame, active_passes);
+    work->context =
+        (tess_frame_context){scene, &view->lists, &view->requests, &view->forward, &work->frame, &work->options};
+    return TESS_OK;
+}
+
 tess_status tess_view_render(tess_view *view, tess_scene *scene, const tess_frame_desc *frame, tess_error *error) {
     if (scene->renderer != view->renderer) {
         return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "the scene and the view belong to different renderers");
     }
-    tess_frame_desc complete;
-    TESS_TRY(tess_frame_complete(frame, &complete, error));
-    tess_projection projection;
-    const float aspect = (float)view->desc.width / (float)view->desc.height;
-    TESS_TRY(
-        tess_projection_from_camera(&frame->camera, aspect, tess_scene_describe(scene).bounds, &projection, error));
-    const tess_plan_options options = tess_plan_options_choose(scene, &view->desc, &complete);
-    const tess_frame_context context = {scene, &view->lists, &view->requests, &complete, &options};
-    TESS_TRY(update_plan(view, scene, &context, error));
+    frame_work work = {.scene = scene};
+    TESS_TRY(work_out_frame(view, frame, &work, error));
+    TESS_TRY(update_plan(view, &work, error));
     tess_scene_turn_pages(scene);
 
     // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): tess_frame_complete has zeroed the padding.
-    if (memcmp(&complete, &view->frame, sizeof complete) != 0 || scene->edit_stamp != view->edit_stamp) {
+    if (memcmp(&work.frame, &view->frame, sizeof work.frame) != 0 || scene->edit_stamp != view->edit_stamp) {
         view->repeats = 0;
     }
     view->has_its_pages = has_its_pages(view, &scene->paging);
-    const tess_status status = submit_frame(view, scene, &context, &projection, frame->cut, error);
+    const tess_status status = submit_frame(view, &work, error);
     if (status != TESS_OK) {
         forget_history(view);
         return status;
     }
-    memcpy(&view->frame, &complete, sizeof complete);
-    view->projection = projection;
+    memcpy(&view->frame, &work.frame, sizeof work.frame);
+    view->projection = work.projection;
+    view->camera = work.preparation.output_camera;
+    view->camera.time = (float)frame->time;
+    view->camera.frame_length = frame->frame_length;
     view->edit_stamp = scene->edit_stamp;
     view->repeats += view->repeats < UINT32_MAX ? 1 : 0;
     view->frame_count++;

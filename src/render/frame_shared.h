@@ -25,6 +25,21 @@ typedef struct tess_shadow_record {
     float fade_distance; // 0 if they never fade.
 } tess_shadow_record;
 
+// Below the largest 16-bit float.
+#define TESS_BRIGHTEST 60000.0f
+
+// The host's axes in the scene, at unit length, and the host's point at the scene's origin.
+typedef struct tess_space_record {
+    tess_vec3 x_axis;
+    float unit;
+    tess_vec3 y_axis;
+    uint32_t unused_y;
+    tess_vec3 z_axis;
+    uint32_t unused_z;
+    tess_vec3 origin;
+    uint32_t unused;
+} tess_space_record;
+
 // What anti-aliasing does with its history.
 typedef enum tess_history_use {
     TESS_HISTORY_DISCARD,
@@ -36,6 +51,7 @@ typedef enum tess_history_use {
 typedef struct tess_frame_record {
     tess_environment_record environment;
     tess_shadow_record shadows;
+    tess_space_record space;
     tess_mat4 to_previous_frame; // From the world, relative to the eye, to last frame's clip space without its jitter.
     tess_vec3 background_colour; // Linear.
     uint32_t background;
@@ -47,9 +63,9 @@ typedef struct tess_frame_record {
     float ambient_occlusion_radius;
     uint32_t sample_number; // Varies the noise that anti-aliasing averages out.
     uint32_t history_use;
-    float texture_sharpness; // Multiplies a pixel's footprint in textures.
-    uint32_t has_instance_motion;
-    uint32_t unused;
+    float texture_sharpness;      // Multiplies a pixel's footprint in textures.
+    uint32_t has_own_motion;      // Something has moved since the view's last frame,
+    uint32_t has_moved_instances; // and instances are among it.
 } tess_frame_record;
 
 // The probe is a stack of latitude-longitude bands: reflections of rising roughness, then diffuse light. The last band
@@ -80,7 +96,7 @@ typedef struct tess_bin_entry {
 typedef struct tess_bin_state {
     tess_atomic empty_pixels;
     tess_atomic lengths[TESS_KIND_COUNT];
-    uint32_t covered_pixels; // The frame's result. The counters above are zero again by then.
+    tess_atomic covered_pixels; // The frame's result. The counters above are zero again by then.
 } tess_bin_state;
 
 #endif

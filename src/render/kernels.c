@@ -2,8 +2,10 @@
 
 #define COMPUTE(name, variant) \
     { .file = name ".wgsl", .switches = (variant) }
+#define SHADING(name, variant) \
+    { .file = name ".wgsl", .switches = (variant), .takes_surfaces = true }
 #define RENDER(name, variant) \
-    { .file = name ".wgsl", .switches = (variant), .is_render = true }
+    { .file = name ".wgsl", .switches = (variant), .render = &to_buffers }
 #define RASTERISERS(variant)                                                                                          \
     {                                                                                                                 \
         [TESS_TIER_FULL] = COMPUTE("raster_small", variant),                                                          \
@@ -11,6 +13,21 @@
         [TESS_TIER_BLOCKS] = COMPUTE("raster_blocks", variant), [TESS_TIER_TILED] = COMPUTE("raster_tiles", variant), \
         [TESS_TIER_HARDWARE] = RENDER("raster_hardware", variant),                                                    \
     }
+
+// One draw holds mirrored and two-sided clusters too, so the fragment shader decides about back faces.
+static const tess_render_state to_buffers = {
+    .targets = {{.format = TESS_RASTER_TARGET_FORMAT, .writeMask = WGPUColorWriteMask_None}},
+    .target_count = 1,
+    .topology = WGPUPrimitiveTopology_TriangleList,
+    .cull = WGPUCullMode_None,
+};
+
+static const tess_render_state to_depth = {
+    .depth_test = WGPUCompareFunction_Always,
+    .writes_depth = true,
+    .topology = WGPUPrimitiveTopology_TriangleList,
+    .cull = WGPUCullMode_None,
+};
 
 const tess_kernel_set tess_kernels = {
     .clear = COMPUTE("clear", ""),
@@ -30,7 +47,7 @@ const tess_kernel_set tess_kernels = {
         },
     .pyramid = {COMPUTE("pyramid", ""), COMPUTE("pyramid", "UPPER")},
     .pack_priorities = COMPUTE("pack_priorities", ""),
-    .instance_motion = COMPUTE("instance_motion", "MAKES_MOTION"),
+    .instance_motion = COMPUTE("instance_motion", ""),
     .bin_pixels = COMPUTE("bin_pixels", ""),
     .schedule_shading = COMPUTE("schedule_shading", ""),
     .shade =
@@ -40,6 +57,7 @@ const tess_kernel_set tess_kernels = {
             [TESS_KIND_PLAIN] = COMPUTE("shade", ""),
             [TESS_KIND_TEXTURED] = COMPUTE("shade", "TEXTURED"),
             [TESS_KIND_COATED] = COMPUTE("shade", "TEXTURED COATED"),
+            [TESS_KIND_HOSTS] = SHADING("shade", "TEXTURED COATED ANY_KIND"),
         },
     .filter_probe = COMPUTE("filter_probe", ""),
     .tabulate_lobes = COMPUTE("filter_probe", "TABLE"),
@@ -49,8 +67,18 @@ const tess_kernel_set tess_kernels = {
     .ambient_occlusion = COMPUTE("ambient_occlusion", ""),
     .smooth_ambient_occlusion = COMPUTE("ambient_occlusion", "SMOOTH"),
     .halve_radiance = COMPUTE("halve_radiance", ""),
-    .composite_layers = COMPUTE("composite_layers", "TEXTURED COATED GLASS"),
-    .inspect = COMPUTE("inspect", "TEXTURED"),
+    .composite_layers = {SHADING("composite_layers", "TEXTURED COATED GLASS"),
+                         SHADING("composite_layers", "TEXTURED COATED GLASS KEEPS_VEILS")},
+    .give_depth = {.file = "give_depth.wgsl", .render = &to_depth},
+    .take_depth = COMPUTE("take_depth", ""),
+    .take_forward_depth = COMPUTE("take_depth", "FORWARD"),
+    .reset_coverage = COMPUTE("settle_depth", "RESET"),
+    .settle_depth = COMPUTE("settle_depth", ""),
+    .gather_surfaces = COMPUTE("gather_surfaces", ""),
+    .copy_colour = COMPUTE("copy_colour", ""),
+    .world_triangles = COMPUTE("world_triangles", ""),
+    .take_arguments = {COMPUTE("take_arguments", ""), COMPUTE("take_arguments", "RENDER")},
+    .inspect = SHADING("inspect", "TEXTURED"),
     .antialias = COMPUTE("antialias", "DEPTH"),
     .resolve = COMPUTE("resolve", ""),
     .resolve_temporal = COMPUTE("resolve", "TEMPORAL"),

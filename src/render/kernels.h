@@ -6,6 +6,9 @@
 #include "render/frame_shared.h"
 #include "render/visibility_shared.h"
 
+// The attachment of a hardware rasteriser. Fragments go to storage buffers, so it only gives the pass its size.
+#define TESS_RASTER_TARGET_FORMAT WGPUTextureFormat_R8Unorm
+
 // Nothing but kernels, so it can be walked as an array of them. Pairs are for the early and the late phase.
 typedef struct tess_kernel_set {
     tess_kernel clear, reset_counters;
@@ -25,7 +28,12 @@ typedef struct tess_kernel_set {
     tess_kernel filter_probe, tabulate_lobes;
     tess_kernel place_lights, mask_lights, summarise_lights;
     tess_kernel ambient_occlusion, smooth_ambient_occlusion;
-    tess_kernel halve_radiance, composite_layers;
+    tess_kernel halve_radiance;
+    tess_kernel composite_layers[2]; // The second also keeps each layer's veil.
+    tess_kernel give_depth, take_depth, take_forward_depth;
+    tess_kernel reset_coverage, settle_depth;
+    tess_kernel gather_surfaces, copy_colour, world_triangles;
+    tess_kernel take_arguments[2]; // By tess_pass_kind.
     tess_kernel inspect;
     tess_kernel antialias;
     tess_kernel resolve, resolve_temporal;
@@ -33,11 +41,5 @@ typedef struct tess_kernel_set {
 } tess_kernel_set;
 
 extern const tess_kernel_set tess_kernels;
-
-#define TESS_KERNEL_COUNT (sizeof(tess_kernel_set) / sizeof(struct tess_kernel))
-
-static inline const tess_kernel *tess_kernel_at(size_t index) {
-    return (const void *)((const char *)&tess_kernels + index * sizeof(tess_kernel));
-}
 
 #endif

@@ -3,12 +3,9 @@
 #include "render/kernels.h"
 
 tess_status tess_motion_reserve(tess_motion *motion, const tess_plan_options *options, tess_error *error) {
-    const tess_uvec2 size = options->instance_motion ? motion->size : (tess_uvec2){1, 1};
-    if (motion->vectors.width < size.x || motion->vectors.height < size.y) {
-        tess_motion_release(motion);
-    }
-    const tess_surface_desc desc = {.label = "the view's motion vectors", .width = size.x, .height = size.y};
-    return tess_surface_reserve(motion->renderer, &desc, &motion->vectors, error);
+    const tess_surface_desc desc = {
+        .label = "the view's motion vectors", .width = motion->size.x, .height = motion->size.y};
+    return options->instance_motion ? tess_surface_reserve(motion->renderer, &desc, &motion->vectors, error) : TESS_OK;
 }
 
 void tess_motion_release(tess_motion *motion) {
@@ -27,7 +24,7 @@ void tess_motion_plan(const tess_motion *motion, const tess_plan_options *option
     tess_bindings own = *bindings;
     tess_bind_texture(&own, "instance_motion_out", motion->vectors.view);
     plan->condition = TESS_WHEN_INSTANCES_HAVE_MOVED;
-    tess_plan_compute_pass(plan, "instance motion", TESS_PHASE_VISIBILITY);
+    tess_plan_compute_pass(plan, "instance motion", options->inspect ? TESS_PHASE_VISIBILITY : TESS_PHASE_RESOLVE);
     tess_plan_dispatch_over(plan, &tess_kernels.instance_motion, &own, motion->size.x, motion->size.y,
                             TESS_PIXEL_WORKGROUP);
     plan->condition = 0;

@@ -13,15 +13,22 @@ fn camera_motion_of(pixel: vec2f, point: vec4f) -> vec2f {
     return (pixel_to_ndc(pixel) - camera.jitter - before.xy / before.w) * vec2f(0.5, -0.5);
 }
 
-#if !MAKES_MOTION
-#resource var instance_motion: texture_2d<f32>;
-
-// The same for the nearest surface at the pixel, which may have moved by itself.
-fn motion_of(pixel: vec2f, point: vec4f) -> vec2f {
-    var motion = camera_motion_of(pixel, point);
-    if frame.has_instance_motion != 0u {
-        motion += textureLoad(instance_motion, vec2u(pixel), 0).xy / vec2f(camera.size);
-    }
-    return motion;
+// The part of a point's motion that comes of its having been elsewhere, in pixels.
+fn motion_between(pixel: vec2f, before: vec3f, now: vec3f) -> vec2f {
+    return (camera_motion_of(pixel, vec4f(before, 1.0)) - camera_motion_of(pixel, vec4f(now, 1.0))) * vec2f(camera.size);
 }
-#endif
+
+#optional var instance_motion: texture_2d<f32>;
+
+// That part for the nearest surface at a pixel.
+fn stored_motion(pixel: vec2u) -> vec2f {
+    if frame.has_own_motion == 0u {
+        return vec2f(0.0);
+    }
+    return textureLoad(instance_motion, pixel, 0).xy;
+}
+
+// All of that surface's motion, in fractions of the picture.
+fn motion_of(pixel: vec2f, point: vec4f) -> vec2f {
+    return camera_motion_of(pixel, point) + stored_motion(vec2u(pixel)) / vec2f(camera.size);
+}

@@ -2,6 +2,8 @@
 
 #include "base/maths.h"
 #include "base/range_check.h"
+#include "render/forward.h"
+#include "render/phases.h"
 
 #define DEFAULT_SHADOW_MAP_SIZE 2048u
 #define SMALLEST_SHADOW_MAP_SIZE 64u
@@ -30,7 +32,10 @@ static tess_status check_frame(const tess_frame_desc *frame, tess_error *error) 
     };
     TESS_TRY(tess_check_choices("frame", choices, TESS_COUNT(choices), error));
     const float counts[] = {(float)frame->shadows.map_size, (float)frame->shadows.cascades, (float)frame->shadows.taps};
+    const float time = fabs(frame->time) <= FLT_MAX ? (float)frame->time : NAN;
     const tess_range_check ranges[] = {
+        {"time", &time, 1, -1e15f, 1e15f},
+        {"frame_length", &frame->frame_length, 1, 0.0f, 1e15f},
         {"lod_error", &frame->lod_error, 1, 0.0f, 1e9f},
         {"background_colour", &frame->background_colour, 3, 0.0f, 1.0f},
         {"ambient_occlusion_radius", &frame->ambient_occlusion_radius, 1, 0.0f, 1e15f},
@@ -49,7 +54,8 @@ static tess_status check_frame(const tess_frame_desc *frame, tess_error *error) 
     return TESS_OK;
 }
 
-tess_status tess_frame_complete(const tess_frame_desc *given, tess_frame_desc *frame, tess_error *error) {
+tess_status tess_frame_complete(const tess_scene *scene, const tess_frame_desc *given, tess_frame_desc *frame,
+                                tess_error *error) {
     const tess_shadow_options *shadows = &given->shadows;
     memset(frame, 0, sizeof *frame);
     frame->camera = given->camera;
@@ -69,12 +75,17 @@ tess_status tess_frame_complete(const tess_frame_desc *given, tess_frame_desc *f
     frame->antialiasing = given->antialiasing;
     frame->ambient_occlusion = given->ambient_occlusion;
     frame->ambient_occlusion_radius = given->ambient_occlusion_radius;
+    frame->hidden_groups = given->hidden_groups;
+    if (tess_scene_is_animated(scene)) {
+        frame->time = given->time;
+        frame->frame_length = given->frame_length;
+    }
     // `cut` is left out: it tells how a frame follows the last, not what it shows.
     return check_frame(frame, error);
 }
 
 tess_plan_options tess_plan_options_choose(const tess_scene *scene, const tess_view_desc *view,
-                                           const tess_frame_desc *frame) {
+                                           const tess_frame_desc *frame, uint64_t active_passes) {
     const tess_material_needs *needs = &scene->materials.needs;
     const bool splits = frame->raster == TESS_RASTER_AUTO && !scene->renderer->has_weak_raster_hardware;
     const bool is_lit = frame->show == TESS_SHOW_LIT;
@@ -82,7 +93,13 @@ tess_plan_options tess_plan_options_choose(const tess_scene *scene, const tess_v
         is_lit && frame->shadows.enabled && tess_vec3_length(scene->environment.sun_irradiance) > 0;
     const bool is_temporal = is_lit && frame->antialiasing == TESS_ANTIALIASING_TEMPORAL;
     const bool reads_motion = is_temporal || frame->show == TESS_SHOW_MOTION;
+    float world_error = 0.0f;
+    const uint32_t pass_needs = tess_passes_need(&scene->passes, active_passes, &world_error);
     return (tess_plan_options){
+        .active_passes = active_passes,
+        .pass_needs = pass_needs,
+        .world_error = world_error,
+        .draw_classes = tess_draw_classes(scene, is_lit),
         .compute = frame->raster != TESS_RASTER_HARDWARE,
         .hardware = frame->raster == TESS_RASTER_HARDWARE || splits,
         .occlusion = (frame->culls & TESS_CULL_OCCLUSION) != 0,
@@ -95,7 +112,7 @@ tess_plan_options tess_plan_options_choose(const tess_scene *scene, const tess_v
         .shadow_map_size = has_shadows ? frame->shadows.map_size : 0,
         .ambient_occlusion = is_lit && frame->ambient_occlusion,
         .temporal = is_temporal,
-        .instance_motion = reads_motion && scene->move_stamp != 0,
+        .instance_motion = reads_motion && (scene->move_stamp != 0 || scene->forward.move_stamp != 0),
         .inspect = !is_lit,
         .overdraw = frame->show == TESS_SHOW_OVERDRAW,
     };

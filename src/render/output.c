@@ -37,15 +37,19 @@ static tess_status export_image(tess_view *view, tess_output output, const tess_
     tess_plan_compute_pass(&plan, "export", TESS_PHASE_RESOLVE);
     tess_plan_dispatch_over(&plan, &tess_kernels.export[output], &bindings, view -> desc.width, view->desc.height,
                             TESS_PIXEL_WORKGROUP);
-    TESS_TRY(tess_plan_finish(&plan, error));
+    tess_status status = tess_plan_finish(&plan, error);
+    if (status != TESS_OK) {
+        tess_plan_release(&plan);
+        return status;
+    }
 
     WGPUCommandEncoder encoder = tess_gpu_begin_commands(view->renderer);
     tess_plan_encode(&plan, 0, encoder, NULL);
     if (copy != NULL) {
         wgpuCommandEncoderCopyBufferToBuffer(encoder, view->exported.handle, 0, copy->handle, 0, image_bytes(view));
     }
-    const tess_status status = tess_gpu_submit(view->renderer, encoder, error);
-    tess_plan_clear(&plan);
+    status = tess_gpu_submit(view->renderer, encoder, error);
+    tess_plan_release(&plan);
     return status;
 }
 

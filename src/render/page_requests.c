@@ -44,7 +44,8 @@ static tess_status create(tess_page_requests *requests, uint32_t list_length, te
     }
     const tess_buffer_need needs[] = {
         {&requests->packed, "the view's page requests", list_length, TESS_USAGE_STORAGE},
-        {&requests->lists, "the view's page lists", list_bytes(requests) * (1 + TESS_MAX_CASCADES), TESS_USAGE_STORAGE},
+        {&requests->lists, "the view's page lists", list_bytes(requests) * (TESS_IGNORED_PAGE_LIST + 1),
+         TESS_USAGE_STORAGE},
     };
     return tess_buffers_reserve(renderer, needs, TESS_COUNT(needs), NULL, error);
 }
@@ -101,17 +102,21 @@ static void on_arrival(void *user, const void *bytes, const tess_error *error) {
     }
 }
 
-void tess_page_requests_send(tess_page_requests *requests, uint64_t frame) {
+tess_page_request *tess_page_requests_encode(tess_page_requests *requests, WGPUCommandEncoder encoder) {
     for (size_t index = 0; index < TESS_REQUESTS_IN_FLIGHT && requests->list_length > 0; index++) {
         tess_page_request *request = &requests->requests[index];
-        if (request->readback.busy) {
-            continue;
+        if (!request->readback.busy) {
+            wgpuCommandEncoderCopyBufferToBuffer(encoder, requests->packed.handle, 0, request->readback.buffer.handle,
+                                                 0, requests->list_length);
+            return request;
         }
-        if (tess_buffer_copy(requests->renderer, &requests->packed, &request->readback.buffer, 0,
-                             requests->list_length)) {
-            request->frame = frame;
-            tess_readback_start(&request->readback, on_arrival, request);
-        }
-        return;
+    }
+    return NULL;
+}
+
+void tess_page_request_start(tess_page_request *request, uint64_t frame) {
+    if (request != NULL) {
+        request->frame = frame;
+        tess_readback_start(&request->readback, on_arrival, request);
     }
 }

@@ -5,12 +5,14 @@
 
 #include "gpu/plan.h"
 #include "gpu/readback.h"
+#include "render/frame_shared.h"
 #include "scene/paging.h"
 
 #define TESS_REQUESTS_IN_FLIGHT 3
 
-// Cascade n has list n + 1.
+// Cascade n has list n + 1. The last is for cameras that make do with the pages that there are.
 #define TESS_VIEW_PAGE_LIST 0u
+#define TESS_IGNORED_PAGE_LIST (TESS_MAX_CASCADES + 1)
 
 typedef struct tess_page_request {
     struct tess_page_requests *owner;
@@ -40,7 +42,10 @@ void tess_page_requests_plan_list(const tess_page_requests *requests, uint32_t l
 // Comes after all culling.
 void tess_page_requests_plan(const tess_page_requests *requests, const tess_bindings *bindings, tess_plan *plan);
 
-// Call it after submitting a frame. If too many are on their way, that frame's requests are left out.
-void tess_page_requests_send(tess_page_requests *requests, uint64_t frame);
+// Adds the copy of a frame's requests to its commands. NULL if there is none to make, or too many are on their way.
+tess_page_request *tess_page_requests_encode(tess_page_requests *requests, WGPUCommandEncoder encoder);
+
+// Call it once that frame has been submitted. Accepts NULL.
+void tess_page_request_start(tess_page_request *request, uint64_t frame);
 
 #endif

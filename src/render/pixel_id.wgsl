@@ -12,3 +12,11 @@ fn id_candidate(id: u32) -> u32 {
 fn id_triangle(id: u32) -> u32 {
     return id & ((1u << PIXEL_TRIANGLE_BITS) - 1u);
 }
+
+fn is_foreign(id: u32) -> bool {
+    return (id & ID_FOREIGN) != 0u;
+}
+
+fn is_forward(id: u32) -> bool {
+    return is_foreign(id) && (id & ID_FORWARD) != 0u;
+}

@@ -1,9 +1,7 @@
 // The scene's picture in linear HDR: radiance times exposure, multiplied by its alpha.
+#include <frame_shared.wgsl>
 
 #resource var radiance_out: texture_storage_2d<rgba16float, write>;
-
-// Below the largest 16-bit float.
-const BRIGHTEST = 60000.0;
 
 fn store_radiance(pixel: vec2u, value: vec4f) {
     textureStore(radiance_out, pixel, clamp(value, vec4f(0.0), vec4f(BRIGHTEST)));

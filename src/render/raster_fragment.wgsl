@@ -57,9 +57,17 @@ fn claim_pixel(index: u32, id: u32) {
 }
 
 #if LAYER
-fn is_layer(opacity: OpacityPlanes, pixel: vec2u) -> bool {
-    let value = opacity_at(opacity, pixel);
-    return value >= materials[opacity.material].layer_from && value < materials[opacity.material].solid_from.x;
+fn is_layer_opacity(material: u32, opacity: f32) -> bool {
+    return opacity >= materials[material].layer_from && opacity < materials[material].solid_from.x;
+}
+
+// The count of layers if none has this depth.
+fn layer_at_depth(pixel: vec2u, bits: u32) -> u32 {
+    var layer = 0u;
+    while layer < camera.layer_count && atomicLoad(&layer_depth[layer_index(pixel, layer)]) != bits {
+        layer++;
+    }
+    return layer;
 }
 
 // Each layer keeps the greater depth and passes the lesser on, so they end up sorted whatever the order of arrival.
@@ -77,7 +85,10 @@ fn insert_depth(pixel: vec2u, bits: u32) {
 fn draw_fragment(pixel: vec2u, fragment_depth: f32, id: u32, opacity: OpacityPlanes) {
     let bits = bitcast<u32>(max(fragment_depth, 0.0));
     // A blended surface that lies exactly on an opaque one shows.
-    if fragment_depth <= 0.0 || bits < depth[pixel_index(pixel)] || !is_layer(opacity, pixel) {
+    if fragment_depth <= 0.0 || bits < depth[pixel_index(pixel)] {
+        return;
+    }
+    if !is_layer_opacity(opacity.material, opacity_at(opacity, pixel)) {
         return;
     }
     if job.mode == STAGE_DEPTH {
@@ -85,11 +96,9 @@ fn draw_fragment(pixel: vec2u, fragment_depth: f32, id: u32, opacity: OpacityPla
     } else if job.mode == STAGE_OVERDRAW {
         atomicAdd(&layer_ids[pixel_index(pixel)], 1u);
     } else {
-        for (var layer = 0u; layer < camera.layer_count; layer++) {
-            if atomicLoad(&layer_depth[layer_index(pixel, layer)]) == bits {
-                claim_pixel(layer_index(pixel, layer), id);
-                break;
-            }
+        let layer = layer_at_depth(pixel, bits);
+        if layer < camera.layer_count {
+            claim_pixel(layer_index(pixel, layer), id);
         }
     }
 }

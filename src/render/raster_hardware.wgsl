@@ -14,15 +14,6 @@ struct Varyings {
 #endif
 }
 
-// A snapped vertex is handed over already on the grid, where the hardware's own rounding will leave it.
-fn hardware_position(clip: vec4f) -> vec4f {
-    let snapped = snap(clip);
-    if !is_snapped(snapped) {
-        return clip;
-    }
-    return vec4f(pixel_to_ndc(vec2f(snapped.position) / f32(SUBPIXELS)) * clip.w, clip.zw);
-}
-
 @vertex
 fn vertex_main(@builtin(vertex_index) index: u32, @builtin(instance_index) entry: u32) -> Varyings {
     let candidate = queues[job.first + entry];

@@ -65,6 +65,15 @@ fn snap(clip: vec4f) -> SnappedVertex {
     return SnappedVertex(vec2i(round(ndc_to_pixel(ndc.xy) * f32(SUBPIXELS))), ndc.z);
 }
 
+// A snapped vertex is handed over already on the grid, where the hardware's own rounding will leave it.
+fn hardware_position(clip: vec4f) -> vec4f {
+    let snapped = snap(clip);
+    if !is_snapped(snapped) {
+        return clip;
+    }
+    return vec4f(pixel_to_ndc(vec2f(snapped.position) / f32(SUBPIXELS)) * clip.w, clip.zw);
+}
+
 // The pixels whose centres lie in a triangle's box. `first` exceeds `last` where there are none.
 struct PixelBox {
     first: vec2i,

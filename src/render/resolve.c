@@ -19,7 +19,8 @@ tess_status tess_resolve_reserve(tess_resolve *resolve, const tess_plan_options 
         TESS_TRY(tess_buffers_reserve(resolve->renderer, &weights, 1, NULL, error));
     }
     desc.label = "the view's colour";
-    desc.format = WGPUTextureFormat_RGBA8Unorm;
+    desc.format = TESS_OUTPUT_COLOUR_FORMAT;
+    desc.usage = TESS_USAGE_PICTURE;
     return tess_surface_reserve(resolve->renderer, &desc, &resolve->colour, error);
 }
 

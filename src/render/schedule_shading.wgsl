@@ -12,6 +12,7 @@ fn main(@builtin(local_invocation_index) kind: u32) {
     let count = atomicExchange(&bin_state.lengths[kind], 0u);
     shading_jobs[kind].job = Job(dispatch_for(count, 1u), kind * tiles.x * tiles.y, count, kind, 0.0);
     if kind == KIND_BACKGROUND {
-        bin_state.covered_pixels = camera.size.x * camera.size.y - atomicExchange(&bin_state.empty_pixels, 0u);
+        let empty = atomicExchange(&bin_state.empty_pixels, 0u);
+        atomicStore(&bin_state.covered_pixels, camera.size.x * camera.size.y - empty);
     }
 }

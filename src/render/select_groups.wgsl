@@ -61,6 +61,13 @@ struct Offer {
     end_step: u32,
 }
 
+// Seen from within its sphere, or nearly so, a group's error has no bound, and a budget would have to take all the groups
+// around the eye or none. So beyond PAGE_EXACT_STEPS those count by their level, and the finest go first.
+fn page_priority(placement: Placement, group: GroupRecord, nearest: f32, end_step: u32) -> u32 {
+    let is_around_eye = camera.is_orthographic == 0u && 4.0 * nearest < group.lod_sphere.w * placement.stretch;
+    return min(min(end_step, LAST_STEP), select(LAST_STEP, PAGE_EXACT_STEPS + 4u * group.level, is_around_eye));
+}
+
 // The test for being in view takes in all that lies below the group, and the clusters that would stand in for it. So a
 // wanted page's parents are wanted, and a page that is not wanted could change no pixel.
 fn want_page(placement: Placement, group: GroupRecord, priority: u32) {
@@ -69,7 +76,7 @@ fn want_page(placement: Placement, group: GroupRecord, priority: u32) {
     }
     let reach = Box(group.lod_sphere.xyz, vec3f(group.lod_sphere.w + 2.0 * group.error));
     if !is_cull_on(CULL_FRUSTUM) || !is_outside_frustum(project_box(camera.to_clip, placement, reach)) {
-        atomicMax(&page_priorities[group.page_number], min(priority, LAST_STEP));
+        atomicMax(&page_priorities[group.page_number], priority);
     }
 }
 
@@ -85,7 +92,7 @@ fn examine_group(work: Work) -> Offer {
     offer.end_step = first_step_tolerating(error_in_pixels(placement, group.error, distances.x) * DETAIL_SLACK);
 #if !AGAIN
     if group.page_number != 0u {
-        want_page(placement, group, offer.end_step);
+        want_page(placement, group, page_priority(placement, group, distances.x, offer.end_step));
     }
 #endif
     if group.clusters_offset == 0u {

@@ -45,7 +45,7 @@ fn select_instance(index: u32) -> Selection {
     }
 #endif
     let instance = instances[index];
-    if (instance.flags & INSTANCE_HIDDEN) != 0u {
+    if (instance.flags & camera.skipped_flags) != 0u {
         return Selection(VERDICT_UNTESTED, 0u);
     }
     let placement = place_instance(instance, camera.eye);

@@ -2,24 +2,29 @@
 #ifndef TESS_RENDER_SHADING_H
 #define TESS_RENDER_SHADING_H
 
-#include "gpu/plan.h"
-#include "render/options.h"
+#include "render/phases.h"
 
 typedef struct tess_shading {
     tess_renderer *renderer;
     tess_uvec2 size;
     tess_buffer bin_state, bins, jobs;
     tess_surface opaque, composited;
+    WGPUTextureView opaque_top; // Its first level.
+    tess_surface veils;         // What each layer does to that which is behind it, for passes that blend in later.
 } tess_shading;
 
 tess_status tess_shading_reserve(tess_shading *shading, const tess_plan_options *options, tess_error *error);
 void tess_shading_release(tess_shading *shading);
 
-// Comes before anything that only a lit frame needs.
-void tess_shading_plan_bins(const tess_shading *shading, const tess_bindings *bindings, tess_plan *plan);
+void tess_shading_bind(const tess_shading *shading, tess_bindings *bindings);
 
-// Returns the texture that will hold the picture.
-WGPUTextureView tess_shading_plan(const tess_shading *shading, const tess_plan_options *options,
-                                  const tess_bindings *bindings, tess_plan *plan);
+// These add their passes in this order, with the phases' in between.
+void tess_shading_plan_bins(const tess_shading *shading, const tess_drawing *drawing);
+void tess_shading_plan_background(const tess_shading *shading, const tess_drawing *drawing);
+void tess_shading_plan_opaque(const tess_shading *shading, const tess_drawing *drawing);
+void tess_shading_plan_settling(const tess_shading *shading, const tess_drawing *drawing);
+
+// Returns the texture that then holds the picture.
+WGPUTextureView tess_shading_plan_layers(const tess_shading *shading, const tess_drawing *drawing);
 
 #endif

@@ -1,6 +1,7 @@
 #include "render/shadows.h"
 
 #include "render/cascades.h"
+#include "render/forward.h"
 
 _Static_assert(sizeof(tess_visibility_state) <= TESS_CASCADE_STATE_STRIDE, "a cascade's counters must fit their slot");
 
@@ -26,7 +27,7 @@ tess_status tess_shadows_reserve(tess_shadows *shadows, const tess_plan_options 
     if (shadows->raster_target.width != options->shadow_map_size) {
         tess_surface_release(renderer, &shadows->raster_target);
     }
-    if (options->hardware && options->cascades > 0) {
+    if ((options->hardware || options->draw_classes != 0) && options->cascades > 0) {
         const tess_uvec2 size = {options->shadow_map_size, options->shadow_map_size};
         TESS_TRY(tess_raster_target_reserve(renderer, size, &shadows->raster_target, error));
     }
@@ -65,6 +66,7 @@ void tess_shadows_plan(const tess_shadows *shadows, const tess_frame_context *co
         tess_page_requests_plan_list(context->requests, cascade + 1, &drawing.bindings, plan);
         tess_plan_culling(&drawing, TESS_EARLY);
         tess_plan_raster(&drawing, names[cascade][1], TESS_STAGE_DEPTH, context->options->coverages[1]);
+        tess_forward_plan_shadow(&drawing, cascade, names[cascade][1]);
     }
     plan->condition = 0;
 }
@@ -86,6 +88,7 @@ uint64_t tess_shadows_aim(tess_shadows *shadows, const tess_frame_context *conte
     }
     uint64_t sent = 0;
     for (uint32_t index = 0; index < record->cascade_count; index++) {
+        context->forward->cameras[1 + index] = cascades[index];
         record->cascades[index].to_clip = tess_projection_matrix(&cascades[index], view->eye);
         record->cascades[index].texel_size = 2.0f * cascades[index].half_width / (float)options->map_size;
         tess_camera_record camera =

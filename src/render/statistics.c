@@ -166,21 +166,22 @@ static void on_report(void *user, const void *bytes, const tess_error *error) {
 }
 
 tess_status tess_statistics_submit_frame(tess_statistics *statistics, const tess_plan *plan,
-                                         const tess_submission *submission, tess_error *error) {
+                                         const tess_submission *submission, WGPUCommandEncoder encoder,
+                                         tess_error *error) {
     tess_frame_outline outline = {
         .stats = {.frame = submission->frame,
                   .upload_bytes = submission->upload_bytes,
+                  .forward_triangles = submission->forward_triangles,
+                  .labels = submission->labels,
                   .timed = statistics->timestamps != NULL},
         .cascade_count = submission->cascade_count,
     };
-    for (const tess_pass *pass = plan->passes; pass < plan->passes + plan->pass_count; pass++) {
+    for (const tess_planned_pass *pass = plan->passes; pass < plan->passes + plan->pass_count; pass++) {
         if (tess_pass_runs(pass, submission->conditions)) {
             outline.stats.passes[outline.stats.pass_count++] = tess_pass_describe(pass);
         }
     }
     statistics->waiting.stats.frame = 0;
-    WGPUCommandEncoder encoder = tess_gpu_begin_commands(statistics->renderer);
-    tess_plan_encode(plan, submission->conditions, encoder, statistics->timestamps);
     // One report is kept back for catching up.
     tess_report *report = free_report(statistics, 1);
     if (report != NULL) {

@@ -16,6 +16,8 @@ typedef struct tess_submission {
     uint64_t upload_bytes;
     uint32_t conditions; // That the frame meets.
     uint32_t cascade_count;
+    uint64_t forward_triangles;
+    tess_label_counts labels;
 } tess_submission;
 
 // What the host knew of a frame when it submitted it.
@@ -45,8 +47,9 @@ tess_status tess_statistics_create(tess_renderer *renderer, tess_counter_buffers
                                    tess_error *error);
 void tess_statistics_release(tess_statistics *statistics);
 
-// Submits the plan as one frame, and starts to fetch its statistics.
+// Submits the commands that `encoder` has for the plan, and starts to fetch its statistics.
 tess_status tess_statistics_submit_frame(tess_statistics *statistics, const tess_plan *plan,
-                                         const tess_submission *submission, tess_error *error);
+                                         const tess_submission *submission, WGPUCommandEncoder encoder,
+                                         tess_error *error);
 
 #endif

@@ -2,7 +2,14 @@
 // them.
 #include <frame.wgsl>
 #include <materials.wgsl>
+#if FORWARD
+#include <forward_hit.wgsl>
+#else
 #include <visible.wgsl>
+#endif
+#if SURFACES
+#include <host_surface.wgsl>
+#endif
 
 struct Surface {
     base_colour: vec3f,
@@ -25,19 +32,6 @@ struct Surface {
 #if TEXTURED
 #include <textures.wgsl>
 
-fn hit_footing(hit: Hit, uv_set: u32) -> Footing {
-    if !has_uv_set(hit.cluster, uv_set) {
-        return Footing();
-    }
-    let first = vertex_uv(hit.places, hit.corners.x, uv_set);
-    let edges = mat2x2f(
-        vertex_uv(hit.places, hit.corners.y, uv_set) - first,
-        vertex_uv(hit.places, hit.corners.z, uv_set) - first,
-    );
-    let changes = edges * mat2x2f(hit.weights_right.yz, hit.weights_down.yz) * frame.texture_sharpness;
-    return Footing(first + edges * hit.weights.yz, changes[0], changes[1]);
-}
-
 // The directions in which a normal map's red and green lean the front's normal: along u, and against v.
 fn tangent_frame(hit: Hit, normal: vec3f, footing: Footing) -> mat3x3f {
     let flip = select(1.0, -1.0, footing.right.x * footing.down.y < footing.right.y * footing.down.x);
@@ -45,12 +39,8 @@ fn tangent_frame(hit: Hit, normal: vec3f, footing: Footing) -> mat3x3f {
     let along_v = hit.steps * vec2f(-footing.down.x, footing.right.x) * flip;
     let zero = vec3f(0.0);
     var side = select(1.0, -1.0, dot(cross(normal, direction_or(tangent, zero)), along_v) > 0.0);
-    if has_attribute(hit.cluster, HAS_TANGENT) {
-        let stored = mat3x4f(
-            vertex_tangent(hit.places, hit.corners.x),
-            vertex_tangent(hit.places, hit.corners.y),
-            vertex_tangent(hit.places, hit.corners.z),
-        ) * hit.weights;
+    let stored = hit_tangent(hit);
+    if any(stored != vec4f(0.0)) {
         tangent = hit.axes * stored.xyz;
         side = select(1.0, -1.0, stored.w < 0.0) * hit.handedness;
     }
@@ -187,5 +177,8 @@ fn evaluate_surface(index: u32, hit: Hit) -> Surface {
     if (*material).grain > 0.0 || (*material).relief > 0.0 {
         add_grain(index, hit, &surface);
     }
+#if SURFACES
+    apply_host_surface(&surface, index, hit);
+#endif
     return surface;
 }

@@ -16,6 +16,8 @@ tess_status tess_view_reserve(tess_view *view, const tess_plan_options *options,
                                      TESS_USAGE_UNIFORM};
     TESS_TRY(tess_buffers_reserve(view->renderer, &record, 1, NULL, error));
     TESS_TRY(tess_visibility_reserve(&view->visibility, options, error));
+    TESS_TRY(tess_forward_view_reserve(&view->forward, options, error));
+    TESS_TRY(tess_phases_reserve(&view->phases, options, error));
     TESS_TRY(tess_motion_reserve(&view->motion, options, error));
     TESS_TRY(tess_shadows_reserve(&view->shadows, options, error));
     TESS_TRY(tess_illumination_reserve(&view->illumination, options, error));
@@ -27,6 +29,10 @@ void tess_view_bind(const tess_view *view, tess_bindings *bindings) {
     tess_bind_buffer(bindings, "frame", &view->frame_record);
     tess_lists_bind(&view->lists, bindings);
     tess_visibility_bind(&view->visibility, bindings);
+    tess_static_world_bind(&view->static_world, bindings);
+    tess_forward_view_bind(&view->forward, bindings);
+    tess_phases_bind(&view->phases, bindings);
+    tess_shading_bind(&view->shading, bindings);
     tess_motion_bind(&view->motion, bindings);
     tess_shadows_bind(&view->shadows, bindings);
     tess_illumination_bind(&view->illumination, bindings);
@@ -63,6 +69,9 @@ static tess_status create_parts(tess_view *view, tess_error *error) {
     view->shadows.renderer = renderer;
     view->visibility = (tess_visibility){.renderer = renderer, .size = scene_size};
     view->requests.renderer = renderer;
+    view->static_world = (tess_static_world){.renderer = renderer, .size = scene_size};
+    view->forward = (tess_forward_view){.renderer = renderer, .size = scene_size};
+    view->phases = (tess_phases){.renderer = renderer, .scene_size = scene_size, .output_size = size};
     view->motion = (tess_motion){.renderer = renderer, .size = scene_size};
     view->illumination = (tess_illumination){.renderer = renderer, .size = scene_size};
     view->shading = (tess_shading){.renderer = renderer, .size = scene_size};
@@ -101,11 +110,14 @@ void tess_view_destroy(tess_view *view) {
         tess_readback_release(&view->outputs[index]);
     }
     tess_buffer_release(renderer, &view->exported);
-    tess_plan_clear(&view->plan);
+    tess_plan_release(&view->plan);
     tess_resolve_release(&view->resolve);
     tess_shading_release(&view->shading);
     tess_illumination_release(&view->illumination);
     tess_visibility_release(&view->visibility);
+    tess_static_world_release(&view->static_world);
+    tess_forward_view_release(&view->forward);
+    tess_phases_release(&view->phases);
     tess_motion_release(&view->motion);
     tess_page_requests_release(&view->requests);
     tess_shadows_release(&view->shadows);
@@ -120,4 +132,8 @@ tess_status tess_view_stats(const tess_view *view, tess_frame_stats *stats, tess
     }
     *stats = view->statistics.newest;
     return TESS_OK;
+}
+
+tess_view_camera tess_view_last_camera(const tess_view *view) {
+    return view->camera;
 }

@@ -1,12 +1,14 @@
-// A view's insides. view.c has its life, frame.c draws with it, and output.c reads from it.
+// A view's insides. view.c has its life, frame_plan.c and frame.c draw with it, and output.c reads from it.
 #ifndef TESS_RENDER_VIEW_H
 #define TESS_RENDER_VIEW_H
 
+#include "render/forward.h"
 #include "render/illumination.h"
 #include "render/motion.h"
 #include "render/resolve.h"
 #include "render/shading.h"
 #include "render/shadows.h"
+#include "render/static_world.h"
 #include "render/statistics.h"
 #include "render/visibility.h"
 
@@ -20,6 +22,9 @@ struct tess_view {
     tess_page_requests requests;
     tess_shadows shadows;
     tess_visibility visibility;
+    tess_static_world static_world;
+    tess_forward_view forward;
+    tess_phases phases;
     tess_motion motion;
     tess_illumination illumination;
     tess_shading shading;
@@ -35,6 +40,7 @@ struct tess_view {
     uint64_t frame_count;
     tess_frame_desc frame;
     tess_projection projection; // Without jitter.
+    tess_view_camera camera;    // The same, as the host sees it.
     uint64_t edit_stamp;
     uint32_t repeats;
     bool has_its_pages; // Enough of those frames have asked for pages, and no more are to come.
@@ -48,5 +54,8 @@ tess_status tess_view_reserve(tess_view *view, const tess_plan_options *options,
 
 // What one part of the view provides to the others.
 void tess_view_bind(const tess_view *view, tess_bindings *bindings);
+
+// Adds all of a frame's passes to the view's plan.
+void tess_view_plan_frame(tess_view *view, tess_scene *scene, const tess_frame_context *context);
 
 #endif

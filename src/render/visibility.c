@@ -1,5 +1,6 @@
 #include "render/visibility.h"
 
+#include "render/forward.h"
 #include "render/kernels.h"
 
 #define LAYER_COVERAGE (1u << TESS_COVERAGE_LAYER)
@@ -21,7 +22,7 @@ tess_status tess_visibility_reserve(tess_visibility *visibility, const tess_plan
          TESS_USAGE_STORAGE},
     };
     TESS_TRY(tess_buffers_reserve(visibility->renderer, needs, TESS_COUNT(needs), NULL, error));
-    if (options->hardware) {
+    if (options->hardware || (options->draw_classes & TESS_DRAW_BLENDED) != 0) {
         TESS_TRY(tess_raster_target_reserve(visibility->renderer, visibility->size, &visibility->raster_target, error));
     }
     return TESS_OK;
@@ -45,6 +46,8 @@ void tess_visibility_bind(const tess_visibility *visibility, tess_bindings *bind
     tess_bind_buffer(bindings, "pyramid", &visibility->pyramid);
     tess_bind_buffer(bindings, "layer_depth", &visibility->layer_depth);
     tess_bind_buffer(bindings, "layer_ids", &visibility->layer_ids);
+    tess_bind_buffer(bindings, "won_ids", &visibility->ids);
+    tess_bind_buffer(bindings, "won_layer_ids", &visibility->layer_ids);
     tess_bind_buffer(bindings, "overdraw", &visibility->overdraw);
 }
 
@@ -63,11 +66,12 @@ static void plan_pyramid(const tess_visibility *visibility, const tess_drawing *
     }
 }
 
-void tess_visibility_plan(const tess_visibility *visibility, const tess_frame_context *context,
-                          const tess_bindings *bindings, tess_plan *plan) {
+void tess_visibility_plan(const tess_visibility *visibility, const tess_drawing *view, WGPUTextureView hardware_depth) {
+    tess_drawing drawing = *view;
+    tess_plan *plan = drawing.plan;
+    const tess_frame_context *context = drawing.context;
     const tess_plan_options *options = context->options;
     const uint32_t opaque = options->coverages[0] & ~LAYER_COVERAGE;
-    tess_drawing drawing = {plan, context, *bindings, visibility->raster_target.view};
 
     tess_plan_compute_pass(plan, "clear", TESS_PHASE_VISIBILITY);
     clear(plan, &visibility->depth);
@@ -91,8 +95,10 @@ void tess_visibility_plan(const tess_visibility *visibility, const tess_frame_co
         tess_plan_raster(&drawing, "raster depth late", TESS_STAGE_DEPTH, opaque);
     }
     tess_plan_raster(&drawing, "raster ids", TESS_STAGE_IDS, opaque);
+    tess_forward_plan_surfaces(&drawing, hardware_depth);
     if (options->layer_count > 0) {
         tess_plan_raster(&drawing, "raster layer depth", TESS_STAGE_DEPTH, LAYER_COVERAGE);
+        tess_forward_plan_layer_depth(&drawing);
         tess_plan_raster(&drawing, "raster layer ids", TESS_STAGE_IDS, LAYER_COVERAGE);
     }
     if (options->overdraw) {

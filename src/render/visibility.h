@@ -20,8 +20,7 @@ typedef struct tess_visibility {
 tess_status tess_visibility_reserve(tess_visibility *visibility, const tess_plan_options *options, tess_error *error);
 void tess_visibility_release(tess_visibility *visibility);
 void tess_visibility_bind(const tess_visibility *visibility, tess_bindings *bindings);
-void tess_visibility_plan(const tess_visibility *visibility, const tess_frame_context *context,
-                          const tess_bindings *bindings, tess_plan *plan);
+void tess_visibility_plan(const tess_visibility *visibility, const tess_drawing *view, WGPUTextureView hardware_depth);
 
 // Sends the camera for the next frame, and returns how many bytes that took.
 uint64_t tess_visibility_aim(tess_visibility *visibility, const tess_frame_context *context,

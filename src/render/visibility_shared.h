@@ -41,6 +41,8 @@ typedef struct tess_camera_record {
     uint32_t layer_count;    // 0 if the scene has no blended surface.
     uint32_t block_capacity; // Of each queue of blocks.
     uint32_t least_step;     // Of the detail ladder: the finest that the budget for pages allows.
+    tess_uvec3 unused;
+    uint32_t skipped_flags;                         // Instances with any of these are left out.
     tess_uvec4 pyramid_levels[TESS_PYRAMID_LEVELS]; // Width, height and first texel. Level 0 has half the size.
 } tess_camera_record;
 
@@ -69,10 +71,15 @@ typedef struct tess_candidate {
 #define TESS_CANDIDATE_INSTANCE_MASK 0x00ffffffu
 #define TESS_CANDIDATE_TWO_SIDED 0x01000000u
 #define TESS_CANDIDATE_MIRRORED 0x02000000u
-#define TESS_MAX_CANDIDATES 0x01000000u
+#define TESS_MAX_CANDIDATES 0x00ffffffu
 
 // A pixel's id is its candidate's index plus one, with the triangle in the bits below. 0 means none.
 #define TESS_PIXEL_TRIANGLE_BITS 7u
+
+// A foreign id is of a pixel that a forward draw or a pass has taken, and holds what id images show for it.
+#define TESS_ID_FOREIGN 0x80000000u
+#define TESS_ID_FORWARD 0x40000000u
+#define TESS_ID_VALUE_MASK 0x3fffffffu
 
 typedef enum tess_tally {
     TESS_TALLY_INSTANCES_FRUSTUM,

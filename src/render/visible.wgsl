@@ -1,9 +1,11 @@
 // Reads the visibility buffer, and finds again the point of the triangle that a pixel shows.
 #include <camera.wgsl>
 #include <cluster_attributes.wgsl>
+#include <frame.wgsl>
 #include <instances.wgsl>
 #include <maths.wgsl>
 #include <pixel_id.wgsl>
+#include <textures.wgsl>
 
 #resource var<storage, read> candidates: array<Candidate>;
 
@@ -19,7 +21,17 @@ fn id_material(id: u32) -> u32 {
     return cluster_material(instances[id_instance(id)], id_cluster_row(id));
 }
 
+// As id images show it.
+fn shown_id(id: u32) -> u32 {
+    if id == 0u || is_foreign(id) {
+        return id & ID_VALUE_MASK;
+    }
+    return id_instance(id) + 1u;
+}
+
 struct Hit {
+    id: u32, // As id images show it.
+    pixel: vec2f,
     cluster: Cluster,
     places: AttributeLayout,
     corners: vec3u,
@@ -55,6 +67,8 @@ fn find_hit(id: u32, pixel: vec2f) -> Hit {
     let instance = instances[id_instance(id)];
     let placement = place_instance(instance, camera.eye);
     var hit: Hit;
+    hit.id = id_instance(id) + 1u;
+    hit.pixel = pixel;
     hit.cluster = open_cluster(id_cluster_row(id));
     hit.places = attribute_layout(hit.cluster);
     hit.corners = cluster_triangle(hit.cluster, id_triangle(id));
@@ -114,6 +128,32 @@ fn hit_colour(hit: Hit) -> vec4f {
         vertex_colour(hit.places, hit.corners.x),
         vertex_colour(hit.places, hit.corners.y),
         vertex_colour(hit.places, hit.corners.z),
+    );
+    return corners * hit.weights;
+}
+
+fn hit_footing(hit: Hit, uv_set: u32) -> Footing {
+    if !has_uv_set(hit.cluster, uv_set) {
+        return Footing();
+    }
+    let first = vertex_uv(hit.places, hit.corners.x, uv_set);
+    let edges = mat2x2f(
+        vertex_uv(hit.places, hit.corners.y, uv_set) - first,
+        vertex_uv(hit.places, hit.corners.z, uv_set) - first,
+    );
+    let changes = edges * mat2x2f(hit.weights_right.yz, hit.weights_down.yz) * frame.texture_sharpness;
+    return Footing(first + edges * hit.weights.yz, changes[0], changes[1]);
+}
+
+// Zeros if the mesh has none.
+fn hit_tangent(hit: Hit) -> vec4f {
+    if !has_attribute(hit.cluster, HAS_TANGENT) {
+        return vec4f(0.0);
+    }
+    let corners = mat3x4f(
+        vertex_tangent(hit.places, hit.corners.x),
+        vertex_tangent(hit.places, hit.corners.y),
+        vertex_tangent(hit.places, hit.corners.z),
     );
     return corners * hit.weights;
 }

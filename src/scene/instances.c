@@ -65,8 +65,7 @@ static void measure_slots(const void *user, uint32_t first, uint32_t end, tess_w
 }
 
 tess_box tess_instances_bounds(const tess_scene *scene) {
-    const tess_box box = tess_extent_box(scene->instances.extent, scene->instances.slots.end, measure_slots, scene);
-    return box.min.x <= box.max.x ? box : (tess_box){{0, 0, 0}, {0, 0, 0}};
+    return tess_extent_box(scene->instances.extent, scene->instances.slots.end, measure_slots, scene);
 }
 
 // Every edit but a move takes the instance out of the scene's totals and bounds with this, changes its record, and puts
@@ -144,6 +143,7 @@ static void set_hidden(tess_instance_record *record, bool hidden) {
 static void fill_slot(tess_scene *scene, uint32_t slot, const tess_instance_desc *desc) {
     tess_instance_record *record = tess_table_edit(&scene->instances.table, slot);
     record->flags += TESS_INSTANCE_JUMP;
+    record->flags = (record->flags & ~TESS_INSTANCE_DYNAMIC) | (desc->dynamic ? TESS_INSTANCE_DYNAMIC : 0);
     set_hidden(record, desc->hidden);
     tess_transform_store(tess_transform_or_identity(&desc->transform), record);
     record->material = tess_material_index(desc->material, TESS_NO_MATERIAL);

@@ -37,7 +37,7 @@ void tess_instances_release(tess_renderer *renderer, tess_instances *instances);
 
 void tess_instances_upload(tess_instances *instances, tess_scatter *scatter);
 
-// Around those that are not hidden; all zeros if there is none.
+// Around those that are not hidden; empty if there is none.
 tess_box tess_instances_bounds(const tess_scene *scene);
 
 // These come before and after a change of a mesh.

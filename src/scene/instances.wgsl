@@ -19,9 +19,12 @@ fn largest_stretch(axes: mat3x3f) -> f32 {
     return max(sqrt(max(sums.x, max(sums.y, sums.z))), LEAST_STRETCH);
 }
 
+fn place_axes(axes: mat3x3f, origin: vec3f) -> Placement {
+    return Placement(axes, origin, largest_stretch(axes));
+}
+
 fn place_instance(instance: InstanceRecord, eye: vec3f) -> Placement {
-    let axes = mat3x3f(instance.x_axis, instance.y_axis, instance.z_axis);
-    return Placement(axes, instance.origin - eye, largest_stretch(axes));
+    return place_axes(mat3x3f(instance.x_axis, instance.y_axis, instance.z_axis), instance.origin - eye);
 }
 
 // Spelt out with fma, so that every shader rounds a vertex alike, and triangles drawn by different ones still meet.

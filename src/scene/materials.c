@@ -14,6 +14,21 @@ tess_status tess_materials_check(const tess_materials *materials, tess_material 
     return tess_slots_check(&materials->slots, material.slot, material.generation, error);
 }
 
+tess_status tess_materials_check_slots(const tess_materials *materials, const tess_material *given,
+                                       uint32_t given_count, uint32_t slot_count, tess_error *error) {
+    if (given == NULL && given_count == 0) {
+        return TESS_OK;
+    }
+    if (given == NULL || given_count < slot_count) {
+        return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "the mesh has %u material slots, but %u materials",
+                         slot_count, given != NULL ? given_count : 0);
+    }
+    for (uint32_t slot = 0; slot < slot_count; slot++) {
+        TESS_TRY(tess_materials_check(materials, given[slot], error));
+    }
+    return TESS_OK;
+}
+
 void tess_materials_hold(tess_materials *materials, uint32_t index) {
     if (index != TESS_NO_MATERIAL) {
         materials->ties[index].users++;
@@ -83,6 +98,9 @@ static tess_status describe_map(const tess_scene *scene, const tess_map_desc *de
 }
 
 static tess_material_kind choose_kind(const tess_material_desc *desc, uint32_t map_mask) {
+    if (desc->shader.generation != 0) {
+        return TESS_KIND_HOSTS;
+    }
     if (desc->unlit) {
         return TESS_KIND_UNLIT;
     }
@@ -147,6 +165,13 @@ static tess_status describe_material(const tess_scene *scene, const tess_materia
             record->map_mask |= 1u << map;
         }
     }
+    record->flags |= desc->unlit ? TESS_MATERIAL_UNLIT : 0;
+    if (desc->shader.generation != 0 || desc->shader.slot != 0) {
+        TESS_TRY(tess_slots_check(&scene->shaders.slots, desc->shader.slot, desc->shader.generation, error));
+        record->flags |= (desc->shader.slot + 1) << TESS_MATERIAL_SHADER_SHIFT;
+    }
+    _Static_assert(sizeof record->parameters == sizeof desc->parameters, "shaders must see every parameter");
+    memcpy(record->parameters, desc->parameters, sizeof record->parameters);
     record->kind = choose_kind(desc, record->map_mask);
     choose_coverage(desc, record);
     return TESS_OK;
@@ -187,6 +212,7 @@ static void write_material(tess_scene *scene, uint32_t index, const tess_materia
                            const tess_material_record *record) {
     let_go_of_textures(scene, index);
     hold_textures(scene, index, desc, record->map_mask);
+    scene->materials.ties[index].shader = record->flags >> TESS_MATERIAL_SHADER_SHIFT;
     *(tess_material_record *)tess_table_edit(&scene->materials.table, index) = *record;
     tess_material_needs *needs = &scene->materials.needs;
     needs->kinds |= 1u << record->kind;
@@ -248,9 +274,11 @@ tess_status tess_scene_remove_material(tess_scene *scene, tess_material material
     const uint32_t users = scene->materials.ties[material.slot + 1].users;
     if (users > 0) {
         return TESS_FAIL(error, TESS_ERROR_IN_USE,
-                         "the material is still used by meshes or instances (%u); change or remove those first", users);
+                         "the material is still used by meshes, instances or draws (%u); change or remove those first",
+                         users);
     }
     let_go_of_textures(scene, material.slot + 1);
+    scene->materials.ties[material.slot + 1].shader = 0;
     tess_slots_give_back(&scene->materials.slots, material.slot);
     return TESS_OK;
 }

@@ -13,6 +13,7 @@
 
 typedef struct tess_material_ties {
     uint32_t users;                    // Instances, and material slots of meshes.
+    uint32_t shader;                   // Its slot plus one, or zero.
     uint32_t textures[TESS_MAP_COUNT]; // For each map its texture's slot plus one, or zero.
 } tess_material_ties;
 
@@ -36,6 +37,10 @@ void tess_materials_release(tess_renderer *renderer, tess_materials *materials);
 
 // Passes a zeroed handle too.
 tess_status tess_materials_check(const tess_materials *materials, tess_material material, tess_error *error);
+
+// The materials that a mesh with `slot_count` slots is given. None at all will do too.
+tess_status tess_materials_check_slots(const tess_materials *materials, const tess_material *given,
+                                       uint32_t given_count, uint32_t slot_count, tess_error *error);
 
 // Of a handle that has passed, where a zeroed one means `otherwise`.
 static inline uint32_t tess_material_index(tess_material material, uint32_t otherwise) {

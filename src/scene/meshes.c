@@ -30,16 +30,8 @@ static tess_status check_mesh(const tess_scene *scene, const tess_mesh_desc *des
     if (desc->hierarchy == NULL) {
         return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "a mesh needs a hierarchy, from tess_hierarchy_build");
     }
-    const uint32_t slot_count = desc->hierarchy->info.material_slots;
-    const uint32_t given = desc->materials != NULL ? desc->material_count : 0;
-    if ((desc->materials != NULL || desc->material_count > 0) && given < slot_count) {
-        return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "the mesh has %u material slots, but %u materials",
-                         slot_count, given);
-    }
-    for (uint32_t slot = 0; slot < slot_count && given > 0; slot++) {
-        TESS_TRY(tess_materials_check(&scene->materials, desc->materials[slot], error));
-    }
-    return TESS_OK;
+    return tess_materials_check_slots(&scene->materials, desc->materials, desc->material_count,
+                                      desc->hierarchy->info.material_slots, error);
 }
 
 static uint32_t pinned_rows(const tess_hierarchy *hierarchy) {

@@ -3,6 +3,7 @@
 #include "geometry/enclosure.h"
 #include "geometry/hierarchy.h"
 #include "geometry/scratch.h"
+#include "scene/model_draws.h"
 #include "scene/model_textures.h"
 #include "scene/scene.h"
 
@@ -13,6 +14,8 @@ typedef struct model_handles {
     tess_texture *textures, *used_textures; // TESS_MAP_COUNT for each material.
     tess_instance *instances;
     tess_light *lights;
+    tess_forward_mesh *forward_meshes;
+    tess_draw *draws;
     bool *has_lid;
 } model_handles;
 
@@ -26,11 +29,17 @@ static uint32_t raised(uint32_t capacity, uint64_t more) {
 
 void tess_scene_make_room(tess_scene_desc *capacities, const tess_model_desc *desc) {
     const tess_model *model = desc->model;
-    capacities->max_instances = raised(capacities->max_instances, (uint64_t)model->instance_count * copy_count(desc));
-    capacities->max_meshes = raised(capacities->max_meshes, model->mesh_count);
     capacities->max_materials = raised(capacities->max_materials, model->material_count);
     capacities->max_lights = raised(capacities->max_lights, (uint64_t)model->light_count * copy_count(desc));
     tess_model_textures_make_room(capacities, model);
+    if (desc->forward) {
+        capacities->max_forward_meshes = raised(capacities->max_forward_meshes, model->mesh_count);
+        const uint64_t pairs = (uint64_t)model->mesh_count * ((uint64_t)model->material_count + 1);
+        capacities->max_draws = raised(capacities->max_draws, tess_min_u64(model->instance_count, pairs));
+        return;
+    }
+    capacities->max_instances = raised(capacities->max_instances, (uint64_t)model->instance_count * copy_count(desc));
+    capacities->max_meshes = raised(capacities->max_meshes, model->mesh_count);
     for (uint32_t mesh = 0; mesh < model->mesh_count; mesh++) {
         const tess_hierarchy_info *info = &desc->hierarchies[mesh]->info;
         capacities->geometry_bytes += info->pinned_bytes;
@@ -67,7 +76,9 @@ static tess_status add_mesh(tess_scene *scene, const tess_model_desc *desc, cons
             .material_count = mesh->material_count,
         };
         const bool has_lid = handles->has_lid[index] || (mesh_desc.hierarchy != NULL && mesh_desc.hierarchy->has_lid);
-        status = tess_scene_add_mesh_of_model(scene, &mesh_desc, has_lid, &handles->meshes[index], error);
+        status = desc->forward
+                     ? tess_scene_add_forward_hierarchy(scene, &mesh_desc, &handles->forward_meshes[index], error)
+                     : tess_scene_add_mesh_of_model(scene, &mesh_desc, has_lid, &handles->meshes[index], error);
     }
     tess_release(&scene->renderer->allocator, materials);
     return status;
@@ -114,6 +125,7 @@ static tess_status add_material(tess_scene *scene, const tess_model *model, cons
     for (size_t map = 0; map < TESS_MAP_COUNT; map++) {
         material.maps[map].texture = handles->used_textures[(size_t)index * TESS_MAP_COUNT + map];
     }
+    material.shader = (tess_shader){0};
     return tess_scene_add_material(scene, &material, &handles->materials[index], error);
 }
 
@@ -122,6 +134,18 @@ static tess_status blame(tess_status status, const char *part, uint32_t index, t
         tess_error_prefix(error, "the model's %s %u: ", part, index);
     }
     return status;
+}
+
+static tess_status add_draws(tess_scene *scene, const tess_model_desc *desc, const model_handles *handles,
+                             tess_error *error) {
+    for (uint32_t index = 0; index < desc->model->instance_count; index++) {
+        tess_material material;
+        TESS_TRY(blame(material_handle(desc->model, handles, desc->model->instances[index].material, &material, error),
+                       "instance", index, error));
+    }
+    const tess_model_handles made = {
+        .materials = handles->materials, .forward_meshes = handles->forward_meshes, .draws = handles->draws};
+    return tess_model_draws_add(scene, desc, &made, error);
 }
 
 static tess_status add_parts(tess_scene *scene, const tess_model_desc *desc, const model_handles *handles,
@@ -133,7 +157,7 @@ static tess_status add_parts(tess_scene *scene, const tess_model_desc *desc, con
                              index, model->instances[index].mesh, model->mesh_count);
         }
     }
-    if (model->geometries != NULL) {
+    if (model->geometries != NULL && !desc->forward) {
         TESS_TRY(tess_find_lidded_meshes(&scene->renderer->allocator, model, handles->has_lid, error));
     }
     TESS_TRY(tess_model_textures_add(scene, model, handles->textures, handles->used_textures, error));
@@ -143,8 +167,11 @@ static tess_status add_parts(tess_scene *scene, const tess_model_desc *desc, con
     for (uint32_t index = 0; index < model->mesh_count; index++) {
         TESS_TRY(blame(add_mesh(scene, desc, handles, index, error), "mesh", index, error));
     }
+    if (desc->forward) {
+        TESS_TRY(add_draws(scene, desc, handles, error));
+    }
     for (uint32_t copy = 0; copy < copy_count(desc); copy++) {
-        for (uint32_t index = 0; index < model->instance_count; index++) {
+        for (uint32_t index = 0; index < model->instance_count && !desc->forward; index++) {
             TESS_TRY(blame(add_instance(scene, desc, handles, copy, index, error), "instance", index, error));
         }
         for (uint32_t index = 0; index < model->light_count; index++) {
@@ -163,7 +190,11 @@ static void remove_parts(tess_scene *scene, const tess_model_desc *desc, const m
     for (size_t index = (size_t)model->instance_count * copy_count(desc); index-- > 0;) {
         tess_scene_remove_instance(scene, handles->instances[index], NULL);
     }
+    for (size_t index = model->instance_count; index-- > 0;) {
+        tess_scene_remove_draw(scene, handles->draws[index], NULL);
+    }
     for (size_t index = model->mesh_count; index-- > 0;) {
+        tess_scene_remove_forward_mesh(scene, handles->forward_meshes[index], NULL);
         tess_scene_remove_mesh(scene, handles->meshes[index], NULL);
     }
     for (size_t index = model->material_count; index-- > 0;) {
@@ -192,6 +223,9 @@ static bool make_handles(tess_scratch *scratch, const tess_model_desc *desc, mod
     handles->instances =
         array_for(scratch, given->instances, model->instance_count * copies, sizeof(tess_instance), &made);
     handles->lights = array_for(scratch, given->lights, model->light_count * copies, sizeof(tess_light), &made);
+    handles->forward_meshes =
+        array_for(scratch, given->forward_meshes, model->mesh_count, sizeof(tess_forward_mesh), &made);
+    handles->draws = array_for(scratch, given->draws, model->instance_count, sizeof(tess_draw), &made);
     handles->has_lid = array_for(scratch, NULL, model->mesh_count, sizeof(bool), &made);
     return made;
 }

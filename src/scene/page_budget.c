@@ -44,7 +44,7 @@ static uint32_t age_key(uint32_t age) {
     return key;
 }
 
-// The device's priorities never fall going up, but its rounding might, and numbers may have changed hands since.
+// The device's priorities may fall going up around the eye, or by rounding, and numbers may have changed hands since.
 static void raise_parents(tess_page_budget *budget, const tess_residency *residency, uint32_t number) {
     const tess_parents parents = tess_residency_parents(residency, number);
     for (uint32_t index = 0; index < parents.count; index++) {
@@ -71,6 +71,8 @@ static void take_census(tess_page_budget *budget, tess_residency *residency, uin
         }
         if (state != TESS_PAGE_RESIDENT) {
             key = FIRST_MISSING_KEY + priority;
+        }
+        if (state != TESS_PAGE_RESIDENT || priority > TESS_PAGE_EXACT_STEPS) {
             raise_parents(budget, residency, number);
         }
         budget->unsorted[found->count] = number;

@@ -8,7 +8,7 @@
 #include "scene/page_loader.h"
 
 // A view keeps a word for each page and camera in one buffer.
-#define TESS_MAX_PAGES 6000000u
+#define TESS_MAX_PAGES 5000000u
 
 // What one view wants. The view owns it, and either side may go first.
 typedef struct tess_page_demand {

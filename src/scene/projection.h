@@ -27,6 +27,10 @@ tess_status tess_projection_from_camera(const tess_camera *camera, float aspect,
 // Takes points that are relative to `origin` to clip space.
 tess_mat4 tess_projection_matrix(const tess_projection *projection, tess_vec3 origin);
 
+// All but the times and the frame's index. `previous` has no jitter.
+tess_view_camera tess_projection_describe(const tess_projection *projection, const tess_projection *previous,
+                                          tess_uvec2 size);
+
 // The least and the greatest distance along the view axis within a box.
 tess_vec2 tess_projection_distances(const tess_projection *projection, tess_box box);
 

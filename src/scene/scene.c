@@ -2,12 +2,15 @@
 #include "scene/scene.h"
 
 #include "base/maths.h"
+#include "base/range_check.h"
 
 #define DEFAULT_MAX_INSTANCES 65536u
 #define DEFAULT_MAX_MESHES 4096u
 #define DEFAULT_MAX_MATERIALS 4096u
 #define DEFAULT_MAX_LIGHTS 1024u
 #define DEFAULT_MAX_PAGES 65536u
+#define DEFAULT_MAX_FORWARD_MESHES 1024u
+#define DEFAULT_MAX_DRAWS 1024u
 #define DEFAULT_GEOMETRY_BYTES (UINT64_C(64) << 20)
 
 static tess_scene_desc with_defaults(const tess_scene_desc *desc) {
@@ -19,6 +22,8 @@ static tess_scene_desc with_defaults(const tess_scene_desc *desc) {
     result.max_lights = result.max_lights != 0 ? result.max_lights : DEFAULT_MAX_LIGHTS;
     result.max_pages = result.max_pages != 0 ? result.max_pages : DEFAULT_MAX_PAGES;
     result.max_pages = result.paging_bytes > 0 ? result.max_pages : 0;
+    result.max_forward_meshes = result.max_forward_meshes != 0 ? result.max_forward_meshes : DEFAULT_MAX_FORWARD_MESHES;
+    result.max_draws = result.max_draws != 0 ? result.max_draws : DEFAULT_MAX_DRAWS;
     return result;
 }
 
@@ -30,6 +35,10 @@ static tess_status create_pools(tess_scene *scene, const tess_scene_desc *desc, 
     TESS_TRY(tess_meshes_create(&renderer->allocator, desc->max_meshes, &scene->meshes, error));
     TESS_TRY(tess_instances_create(&scene->scatter, desc->max_instances, &scene->instances, error));
     TESS_TRY(tess_textures_create(renderer, desc, &scene->textures, error));
+    TESS_TRY(tess_forward_create(&renderer->allocator, desc, &scene->forward, error));
+    TESS_TRY(tess_shaders_create(&renderer->allocator, tess_heap_switches(&scene->heap), &scene->shaders, error));
+    TESS_TRY(tess_storages_create(&renderer->allocator, &scene->storages, error));
+    TESS_TRY(tess_passes_create(&renderer->allocator, &scene->passes, error));
     TESS_TRY(tess_materials_create(scene, desc->max_materials, error));
     TESS_TRY(
         tess_slots_create(&renderer->allocator, "light", "max_lights", desc->max_lights, &scene->light_slots, error));
@@ -71,6 +80,11 @@ void tess_scene_destroy(tess_scene *scene) {
         return;
     }
     tess_renderer *renderer = scene->renderer;
+    tess_parts_release(renderer, scene->parts);
+    tess_passes_release(renderer, &scene->passes);
+    tess_storages_release(renderer, &scene->storages);
+    tess_shaders_release(renderer, &scene->shaders);
+    tess_forward_release(renderer, &scene->forward);
     tess_paging_release(&renderer->allocator, &scene->paging);
     tess_heap_release(renderer, &scene->heap);
     tess_meshes_release(&renderer->allocator, &scene->meshes);
@@ -85,16 +99,29 @@ void tess_scene_destroy(tess_scene *scene) {
 }
 
 tess_scene_info tess_scene_describe(const tess_scene *scene) {
+    const tess_forward_totals forward = tess_forward_sum(&scene->forward);
+    const tess_box bounds = tess_box_join(tess_instances_bounds(scene), forward.bounds);
     return (tess_scene_info){
         .instances = scene->instances.slots.count,
         .meshes = scene->meshes.slots.count,
         .materials = scene->materials.slots.count,
         .textures = scene->textures.slots.count,
         .lights = scene->light_slots.count,
-        .triangles = scene->instances.totals.triangles,
-        .resident_bytes = ((uint64_t)scene->heap.pinned.taken + scene->heap.paged.taken) * TESS_ROW_BYTES,
-        .bounds = tess_instances_bounds(scene),
+        .triangles = scene->instances.totals.triangles + forward.triangles,
+        .resident_bytes =
+            ((uint64_t)scene->heap.pinned.taken + scene->heap.paged.taken) * TESS_ROW_BYTES + forward.bytes,
+        .bounds = bounds.min.x <= bounds.max.x ? bounds : (tess_box){{0, 0, 0}, {0, 0, 0}},
     };
+}
+
+tess_status tess_scene_set_space(tess_scene *scene, const tess_space *space, tess_error *error) {
+    const float unit = space->unit != 0.0f ? space->unit : 1.0f;
+    const tess_range_check ranges[] = {{"unit", &unit, 1, 1e-15f, 1e15f}, {"origin", &space->origin, 3, -1e15f, 1e15f}};
+    TESS_TRY(tess_check_ranges("space", ranges, TESS_COUNT(ranges), error));
+    TESS_TRY(tess_check_choices("space", &(tess_choice_check){"up", space->up, TESS_UP_Z}, 1, error));
+    scene->space = *space;
+    tess_scene_note_edit(scene);
+    return TESS_OK;
 }
 
 tess_paging_info tess_scene_describe_paging(const tess_scene *scene) {
@@ -117,6 +144,7 @@ tess_status tess_scene_wait_for_pages(tess_scene *scene, tess_error *error) {
 }
 
 uint64_t tess_scene_upload(tess_scene *scene) {
+    scene->forward.round++;
     tess_instances_upload(&scene->instances, &scene->scatter);
     tess_table_upload(&scene->materials.table, &scene->scatter);
     tess_table_upload(&scene->lights, &scene->scatter);
@@ -133,6 +161,7 @@ void tess_scene_bind(const tess_scene *scene, tess_bindings *bindings) {
     tess_bind_buffer(bindings, "instances_before_move", &scene->instances.before_move);
     tess_bind_buffer(bindings, "materials", tess_table_buffer(&scene->materials.table));
     tess_bind_buffer(bindings, "lights", tess_table_buffer(&scene->lights));
+    tess_parts_bind(scene->parts, bindings);
     tess_textures_bind(&scene->textures, bindings);
     tess_bind_texture(bindings, "probe_image", scene->probe_image.view);
     tess_bind_sampler(bindings, "clamping_sampler", scene->renderer->clamping_sampler);

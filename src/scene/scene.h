@@ -2,10 +2,15 @@
 #ifndef TESS_SCENE_SCENE_H
 #define TESS_SCENE_SCENE_H
 
+#include "scene/forward.h"
 #include "scene/instances.h"
 #include "scene/materials.h"
 #include "scene/meshes.h"
 #include "scene/paging.h"
+#include "scene/parts.h"
+#include "scene/passes.h"
+#include "scene/shaders.h"
+#include "scene/storages.h"
 #include "scene/textures.h"
 
 #define TESS_MAX_LIGHTS 16384u
@@ -26,16 +31,33 @@ struct tess_scene {
     tess_instances instances;
     tess_materials materials;
     tess_textures textures;
+    tess_forward forward;
+    tess_shaders shaders;
+    tess_storages storages;
+    tess_passes passes;
+    tess_part *parts;
 
     tess_slots light_slots;
     tess_table lights; // A vacant slot has a light of no intensity.
 
+    tess_space space;
     tess_environment_record environment;
     tess_surface probe_image; // A single texel while there is none.
 };
 
 static inline void tess_scene_note_edit(tess_scene *scene) {
     scene->edit_stamp = tess_gpu_stamp(scene->renderer);
+}
+
+// For a resource that passes may bind, when it has been replaced.
+static inline void tess_scene_note_rebinding(tess_scene *scene) {
+    tess_scene_note_edit(scene);
+    scene->binding_stamp = scene->edit_stamp;
+}
+
+// Whether any shader could look at the time.
+static inline bool tess_scene_is_animated(const tess_scene *scene) {
+    return scene->passes.slots.count > 0 || scene->shaders.slots.count > 0;
 }
 
 // Takes in the pages that have arrived, which counts as an edit, and asks for more. It comes first in a frame.

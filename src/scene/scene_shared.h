@@ -10,6 +10,7 @@
 #define TESS_NO_MATERIAL 0xffffffffu
 
 #define TESS_INSTANCE_HIDDEN 1u // Vacant slots are too.
+#define TESS_INSTANCE_DYNAMIC 2u
 // The bits from this one up count the jumps of a slot's occupants. Motion is followed only while they stay the same.
 #define TESS_INSTANCE_JUMP 256u
 
@@ -17,6 +18,7 @@
 // roots. A page's priority is the first step that can do without it.
 #define TESS_DETAIL_STEPS 64u
 #define TESS_STEPS_PER_OCTAVE 4.0f
+#define TESS_PAGE_EXACT_STEPS 12u // Up to here, every page that a step could use has a priority above it.
 
 // No transform counts as shrinking by more than this, because shaders divide by it.
 #define TESS_LEAST_STRETCH 1e-15f
@@ -41,6 +43,7 @@ typedef enum tess_material_kind {
     TESS_KIND_PLAIN,
     TESS_KIND_TEXTURED,
     TESS_KIND_COATED, // With sheen or a clear coat.
+    TESS_KIND_HOSTS,  // With a surface function.
     TESS_KIND_COUNT
 } tess_material_kind;
 
@@ -79,6 +82,8 @@ typedef struct tess_map_record {
 #define TESS_MATERIAL_TWO_SIDED 1u
 #define TESS_MATERIAL_NIGHT_ONLY 2u
 #define TESS_MATERIAL_BLENDS 4u
+#define TESS_MATERIAL_UNLIT 8u
+#define TESS_MATERIAL_SHADER_SHIFT 8u // From here up, its surface function's slot plus one.
 
 typedef struct tess_material_record {
     tess_vec4 base_colour; // With the opacity.
@@ -107,8 +112,33 @@ typedef struct tess_material_record {
     // For a camera and for a shadow map: a bit for each tess_coverage, and the least opacity that is drawn as solid.
     tess_uvec2 coverages;
     tess_vec2 solid_from;
+    tess_vec4 parameters[2];
     tess_map_record maps[TESS_MAP_COUNT];
 } tess_material_record;
+
+// A forward draw's copies are instance records, with the copy's id in place of the mesh's row.
+typedef struct tess_forward_vertex {
+    tess_vec3 position;
+    uint32_t red_green; // Linear, 16 bits each.
+    tess_vec3 normal;   // Zero for flat shading.
+    uint32_t blue_alpha;
+    tess_vec4 uvs;
+    tess_vec4 tangent; // Zero if the mesh has none.
+} tess_forward_vertex;
+
+// What a pass knows of itself. A kernel fills in the first four for one that is indirect.
+typedef struct tess_pass_record {
+    uint32_t vertex_count;
+    uint32_t instance_count;
+    uint32_t first_vertex;
+    uint32_t first_instance;
+    uint32_t mesh_vertex_count;
+    uint32_t mesh_triangle_count;
+    uint32_t id;
+    uint32_t unused;
+} tess_pass_record;
+
+#define TESS_PASS_WORKGROUP 8u
 
 // Zero range marks a directional light.
 typedef struct tess_light_record {

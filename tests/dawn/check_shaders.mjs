@@ -33,10 +33,23 @@ function entryPoints(code, stage) {
     return [...code.matchAll(declaration)].map((match) => match[1]);
 }
 
+/** Returns a layout for the attributes of a vertex entry point, which takes them in one struct if it has any. */
+function vertexBuffers(code, vertex) {
+    const type = code.match(new RegExp(`\\bfn\\s+${vertex}\\s*\\(\\s*\\w+\\s*:\\s*(\\w+)`))?.[1];
+    const members = code.match(new RegExp(`\\bstruct\\s+${type}\\s*{([^}]*)}`))?.[1] ?? "";
+    const attributes = [...members.matchAll(/@location\((\d+)\)\s*\w+\s*:\s*(\w+)/g)].map(([, location, kind]) => ({
+        shaderLocation: Number(location),
+        offset: 0,
+        format: /^(u32|vec\du)$/.test(kind) ? "uint32x4" : "float32x4",
+    }));
+    return attributes.length > 0 ? [{ arrayStride: 16, attributes }] : [];
+}
+
 function renderPipeline(module, code, vertex, fragment) {
-    const descriptor = { layout: "auto", vertex: { module, entryPoint: vertex } };
+    const descriptor = { layout: "auto", vertex: { module, entryPoint: vertex, buffers: vertexBuffers(code, vertex) } };
     if (fragment) {
-        descriptor.fragment = { module, entryPoint: fragment, targets: [{ format: "r8unorm", writeMask: 0 }] };
+        const format = /->\s*@location\(0\)\s*vec4u/.test(code) ? "rgba32uint" : "r8unorm";
+        descriptor.fragment = { module, entryPoint: fragment, targets: [{ format, writeMask: 0 }] };
     }
     if (!fragment || /\bfrag_depth\b/.test(code)) {
         descriptor.depthStencil = { format: "depth32float", depthWriteEnabled: true, depthCompare: "always" };

@@ -1,27 +1,50 @@
 // Writes every shader variant as a whole WGSL file into a folder, for other WebGPU compilers to check.
+#include "gpu/shader_link.h"
 #include "render/variants.h"
 
 #include <stdio.h>
 
-static bool dump(variant shader, size_t number, const char *folder) {
+typedef struct dumper {
+    const char *folder;
+    size_t count, failures;
+} dumper;
+
+static bool write_text(const char *path, const char *text) {
+    FILE *file = fopen(path, "wb");
+    const bool is_written = file != NULL && fputs(text, file) >= 0;
+    if (file == NULL || fclose(file) != 0 || !is_written) {
+        perror(path);
+        return false;
+    }
+    return true;
+}
+
+static void dump(void *user, const tess_kernel *kernel, tess_dialect *dialect) {
+    dumper *state = user;
+    char switches[TESS_SWITCHES_BYTES];
+    const tess_program program = tess_kernel_program(kernel, dialect, switches);
     tess_shader_source source;
     tess_error error;
-    bool done =
-        tess_kernel_assemble(NULL, tess_shader_files, shader.kernel, shader.more_switches, &source, &error) == TESS_OK;
-    if (done) {
+    if (tess_shader_build(NULL, tess_shader_files, &program, &source, &error) == TESS_OK) {
         char path[4096];
-        snprintf(path, sizeof path, "%s/%03zu_%s", folder, number, shader.kernel->file);
-        FILE *file = fopen(path, "wb");
-        done = file != NULL && fputs(source.text, file) >= 0;
-        done = file != NULL && fclose(file) == 0 && done;
-        if (!done) {
-            perror(path);
-        }
+        snprintf(path, sizeof path, "%s/%03zu_%s", state->folder, state->count++, kernel->file);
+        state->failures += !write_text(path, source.text);
     } else {
         fprintf(stderr, "%s\n", error.message);
+        state->failures++;
     }
-    tess_release(NULL, source.text);
-    return done;
+    tess_shader_source_release(NULL, &source);
+}
+
+// The effects' passes. Their declarations are not at hand, but show in what they call.
+static void dump_passes(dumper *state) {
+    for (const tess_shader_file *file = tess_shader_files; file->name != NULL; file++) {
+        if (strstr(file->name, "_pass.wgsl") != NULL && strstr(file->text, "<tessera.wgsl>") != NULL) {
+            const tess_pass_desc desc = {.depth = strstr(file->text, "tess_store_depth") != NULL ? TESS_DEPTH_WRITE
+                                                                                                 : TESS_DEPTH_NONE};
+            dump(state, &(tess_kernel){.file = file->name, .switches = tess_pass_switches(&desc)}, NULL);
+        }
+    }
 }
 
 int main(int argument_count, char **arguments) {
@@ -29,10 +52,9 @@ int main(int argument_count, char **arguments) {
         fprintf(stderr, "usage: dump_shaders FOLDER\n");
         return 2;
     }
-    for (size_t index = 0; index < VARIANT_COUNT; index++) {
-        if (!dump(variant_at(index), index, arguments[1])) {
-            return 1;
-        }
-    }
-    return 0;
+    dumper state = {.folder = arguments[1]};
+    tess_dialect dialect;
+    visit_variants(dump, &state, &dialect);
+    dump_passes(&state);
+    return state.failures > 0;
 }

@@ -195,6 +195,7 @@ static void a_tight_budget_is_the_same_as_a_larger_error(void **state) {
         pair both;
         open_pair(&both, *state, budget, 1 << 20);
         both.paged.frame.lod_error = 0.02f;
+        both.paged.frame.camera = (tess_camera){.eye = {0, 0, 12}, .fov_degrees = 12};
         const picture image = draw_until_settled(&both.paged);
         const tess_paging_info info = tess_scene_describe_paging(both.paged.scene);
         assert_true(info.resident_bytes <= budget && info.wanted_bytes > budget && info.missing_pages == 0);
@@ -204,6 +205,25 @@ static void a_tight_budget_is_the_same_as_a_larger_error(void **state) {
         assert_true(verify_stage(&both.paged).passed);
         both.paged.frame.lod_error = image.stats.lod_error;
         assert_same_picture(image, draw_resident(&both));
+        close_pair(&both);
+    }
+}
+
+// From there, most groups' errors have no bound.
+static void a_tight_budget_is_still_used_with_the_eye_at_the_surface(void **state) {
+    uint64_t last_triangles = UINT64_MAX;
+    for (uint64_t budget = rock_bytes() / 4; budget > rock_bytes() / 100; budget /= 4) {
+        pair both;
+        open_pair(&both, *state, budget, 1 << 20);
+        both.paged.frame.camera = (tess_camera){.eye = {0, 0, 1.35f}, .fov_degrees = 100};
+        both.paged.frame.culls = 0;
+        picture image = draw_until_settled(&both.paged);
+        const tess_paging_info info = tess_scene_describe_paging(both.paged.scene);
+        assert_true(info.resident_bytes > budget / 4 && info.resident_bytes <= budget && info.missing_pages == 0);
+        assert_true(image.stats.drawn_triangles < last_triangles);
+        last_triangles = image.stats.drawn_triangles;
+        assert_cut_is_closed(&both.paged);
+        release_picture(&image);
         close_pair(&both);
     }
 }
@@ -410,6 +430,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_settled_frame_equals_the_resident_one),
         cmocka_unit_test(a_tight_budget_is_the_same_as_a_larger_error),
+        cmocka_unit_test(a_tight_budget_is_still_used_with_the_eye_at_the_surface),
         cmocka_unit_test(closed_meshes_stay_closed_under_random_residency),
         cmocka_unit_test(a_slow_read_only_delays_detail),
         cmocka_unit_test(a_failed_read_is_reported_and_tried_again),

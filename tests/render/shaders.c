@@ -2,19 +2,15 @@
 #include "render/fixture.h"
 #include "render/variants.h"
 
+static void compile_variant(void *renderer, const tess_kernel *kernel, tess_dialect *dialect) {
+    const tess_pipeline *pipeline = NULL;
+    assert_ok(tess_pipeline_get(renderer, kernel, dialect, &pipeline, &test_error));
+}
+
 static void every_variant_compiles(void **state) {
-    tess_renderer *renderer = *state;
-    size_t failures = 0;
-    for (size_t index = 0; index < VARIANT_COUNT; index++) {
-        const tess_pipeline *pipeline = NULL;
-        tess_error error;
-        if (tess_pipeline_get(renderer, variant_at(index).kernel, variant_at(index).more_switches, &pipeline, &error) !=
-            TESS_OK) {
-            fprintf(stderr, "%s\n", error.message);
-            failures++;
-        }
-    }
-    assert_int_equal(failures, 0);
+    tess_dialect dialect;
+    visit_variants(compile_variant, *state, &dialect);
+    tess_pipelines_release(*state, dialect.pipelines);
 }
 
 static void directives_choose_lines_and_number_resources(void **state) {
@@ -26,13 +22,14 @@ static void directives_choose_lines_and_number_resources(void **state) {
         {NULL, NULL},
     };
     tess_shader_source source;
-    assert_ok(tess_shader_assemble(NULL, files, "main.wgsl", "TWOFOLD ONE", &source, &test_error));
+    assert_ok(tess_shader_assemble(NULL, files, &(tess_program){.file = "main.wgsl", .switches = "TWOFOLD ONE"},
+                                   &source, &test_error));
     assert_string_equal(source.text, "@group(0) @binding(0) var<uniform> a: u32;\nkept\n"
                                      "@group(0) @binding(1) var<storage, read_write> b: u32;\n");
     assert_int_equal(source.resource_count, 2);
     assert_false(source.resources[0].written);
     assert_true(source.resources[1].written);
-    tess_release(NULL, source.text);
+    tess_shader_source_release(NULL, &source);
 }
 
 static void bad_directives_are_refused_with_their_place(void **state) {
@@ -41,14 +38,14 @@ static void bad_directives_are_refused_with_their_place(void **state) {
         {"\n#include <../CMakeLists.txt>", "main.wgsl:2: there is no built-in shader file"},
         {"#if ONE", "no #endif"},
         {"#endif", "main.wgsl:1: this directive is unknown or out of place"},
-        {"#resource var image: texture_3d<f32>;", "cannot be bound"},
+        {"#resource var image: texture_external;", "cannot be bound"},
     };
     for (size_t index = 0; index < TESS_COUNT(cases); index++) {
         const tess_shader_file files[] = {{"main.wgsl", cases[index][0]}, {NULL, NULL}};
         tess_shader_source source;
-        assert_fails(tess_shader_assemble(NULL, files, "main.wgsl", NULL, &source, &test_error), TESS_ERROR_MALFORMED,
-                     cases[index][1]);
-        tess_release(NULL, source.text);
+        assert_fails(tess_shader_assemble(NULL, files, &(tess_program){.file = "main.wgsl"}, &source, &test_error),
+                     TESS_ERROR_MALFORMED, cases[index][1]);
+        tess_shader_source_release(NULL, &source);
     }
 }
 

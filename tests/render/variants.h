@@ -2,21 +2,33 @@
 #ifndef TESTS_RENDER_VARIANTS_H
 #define TESTS_RENDER_VARIANTS_H
 
+#include "render/forward.h"
 #include "render/kernels.h"
-#include "scene/heap.h"
 
-typedef struct variant {
-    const tess_kernel *kernel;
-    const char *more_switches;
-} variant;
-
-#define VARIANT_COUNT (2 * TESS_KERNEL_COUNT + TESS_COUNT(tess_scatter_kernels))
-
-static inline variant variant_at(size_t index) {
-    if (index >= 2 * TESS_KERNEL_COUNT) {
-        return (variant){&tess_scatter_kernels[index - 2 * TESS_KERNEL_COUNT], NULL};
+// Each kernel is visited with no dialect, and then with geometry in a texture and a surface function.
+static inline void visit_variants(void (*visit)(void *user, const tess_kernel *kernel, tess_dialect *dialect),
+                                  void *user, tess_dialect *dialect) {
+    static const tess_shader_file surface = {
+        "stripes",
+        "#include <tessera.wgsl>\nfn surface(point: TessPoint, given: TessSurface) -> TessSurface {\n"
+        "return tess_plastic(given.base_colour * fract(point.position + tess_camera.time), given.normal); }"};
+    *dialect = (tess_dialect){.switches = tess_heap_texture_switches, .surfaces = &surface, .surface_count = 1};
+    const struct {
+        const void *kernels;
+        size_t bytes;
+    } sets[] = {
+        {&tess_kernels, sizeof tess_kernels},
+        {&tess_forward_kernels, sizeof tess_forward_kernels},
+        {tess_scatter_kernels, sizeof tess_scatter_kernels},
+        {&tess_surface_trial, sizeof tess_surface_trial},
+    };
+    for (size_t set = 0; set < TESS_COUNT(sets); set++) {
+        for (size_t offset = 0; offset < sets[set].bytes; offset += sizeof(tess_kernel)) {
+            const tess_kernel *kernel = (const void *)((const char *)sets[set].kernels + offset);
+            visit(user, kernel, NULL);
+            visit(user, kernel, dialect);
+        }
     }
-    return (variant){tess_kernel_at(index / 2), index % 2 == 1 ? tess_heap_texture_switches : NULL};
 }
 
 #endif

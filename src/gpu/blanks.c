@@ -1,0 +1,79 @@
+#include "gpu/blanks.h"
+
+#include "gpu/buffer.h"
+
+// For floats or unsigned integers, and flat, as an array or solid. They are too small to count among the device's
+// bytes.
+typedef struct tess_blanks {
+    WGPUBuffer buffer;
+    WGPUTextureView views[2][3];
+} tess_blanks;
+
+static WGPUTextureView create_view(WGPUDevice device, const WGPUTextureBindingLayout *layout) {
+    const bool is_solid = layout->viewDimension == WGPUTextureViewDimension_3D;
+    const WGPUTextureDescriptor descriptor = {
+        .usage = WGPUTextureUsage_TextureBinding,
+        .dimension = is_solid ? WGPUTextureDimension_3D : WGPUTextureDimension_2D,
+        .size = {.width = 1, .height = 1, .depthOrArrayLayers = 1},
+        .format = layout->sampleType == WGPUTextureSampleType_Uint ? WGPUTextureFormat_RGBA8Uint
+                                                                   : WGPUTextureFormat_RGBA8Unorm,
+        .mipLevelCount = 1,
+        .sampleCount = 1,
+    };
+    WGPUTexture texture = wgpuDeviceCreateTexture(device, &descriptor);
+    const WGPUTextureViewDescriptor view_descriptor = {
+        .dimension = layout->viewDimension,
+        .mipLevelCount = 1,
+        .arrayLayerCount = 1,
+        .aspect = WGPUTextureAspect_All,
+    };
+    WGPUTextureView view = wgpuTextureCreateView(texture, &view_descriptor);
+    wgpuTextureRelease(texture);
+    return view;
+}
+
+tess_status tess_blank_for(tess_renderer *renderer, const tess_shader_resource *resource, WGPUBindGroupEntry *entry,
+                           tess_error *error) {
+    if (renderer->blanks == NULL) {
+        renderer->blanks = tess_allocate(&renderer->allocator, 1, sizeof *renderer->blanks);
+    }
+    tess_blanks *blanks = renderer->blanks;
+    if (blanks == NULL) {
+        return TESS_OUT_OF_MEMORY(error, "blank resources");
+    }
+    const WGPUTextureBindingLayout *texture = &resource->layout.texture;
+    if (texture->viewDimension == WGPUTextureViewDimension_Undefined) {
+        const WGPUBufferDescriptor descriptor = {
+            .usage = WGPUBufferUsage_Storage | WGPUBufferUsage_Uniform,
+            .size = TESS_BLANK_BUFFER_BYTES,
+        };
+        blanks->buffer =
+            blanks->buffer != NULL ? blanks->buffer : wgpuDeviceCreateBuffer(renderer->device, &descriptor);
+        *entry = (WGPUBindGroupEntry){.buffer = blanks->buffer, .size = TESS_BLANK_BUFFER_BYTES};
+        return TESS_OK;
+    }
+    size_t shape = texture->viewDimension == WGPUTextureViewDimension_2DArray ? 1 : 0;
+    shape = texture->viewDimension == WGPUTextureViewDimension_3D ? 2 : shape;
+    WGPUTextureView *view = &blanks->views[texture->sampleType == WGPUTextureSampleType_Uint][shape];
+    *view = *view != NULL ? *view : create_view(renderer->device, texture);
+    *entry = (WGPUBindGroupEntry){.textureView = *view};
+    return TESS_OK;
+}
+
+void tess_blanks_release(tess_renderer *renderer) {
+    tess_blanks *blanks = renderer->blanks;
+    if (blanks == NULL) {
+        return;
+    }
+    if (blanks->buffer != NULL) {
+        wgpuBufferRelease(blanks->buffer);
+    }
+    for (size_t type = 0; type < TESS_COUNT(blanks->views); type++) {
+        for (size_t shape = 0; shape < TESS_COUNT(blanks->views[type]); shape++) {
+            if (blanks->views[type][shape] != NULL) {
+                wgpuTextureViewRelease(blanks->views[type][shape]);
+            }
+        }
+    }
+    tess_release(&renderer->allocator, blanks);
+}

@@ -1,0 +1,66 @@
+// What a surface function is given, and what it gives.
+#include <frame.wgsl>
+#include <materials.wgsl>
+#include <textures.wgsl>
+
+struct TessPoint {
+    position: vec3f,
+    local_position: vec3f,
+    normal: vec3f,
+    colour: vec4f,
+    uv: vec2f,
+    uv_right: vec2f,
+    uv_down: vec2f,
+    pixel: vec2f,
+    pixel_size: f32,
+    is_back: bool,
+    id: u32,
+    material: u32,
+    parameters: array<vec4f, 2>,
+}
+
+struct TessSurface {
+    base_colour: vec3f,
+    opacity: f32,
+    emission: vec3f,
+    metalness: f32,
+    normal: vec3f,
+    roughness: f32,
+    occlusion: f32,
+}
+
+fn tess_plastic(base_colour: vec3f, normal: vec3f) -> TessSurface {
+    return TessSurface(base_colour, 1.0, vec3f(0.0), 0.0, normal, 0.5, 1.0);
+}
+
+const TESS_MAP_BASE_COLOUR = MAP_BASE_COLOUR;
+const TESS_MAP_METAL_ROUGHNESS = MAP_METAL_ROUGHNESS;
+const TESS_MAP_NORMAL = MAP_NORMAL;
+const TESS_MAP_OCCLUSION = MAP_OCCLUSION;
+const TESS_MAP_EMISSION = MAP_EMISSION;
+
+// The number by which shaders know the material whose handle has this slot.
+fn tess_material(slot: u32) -> u32 {
+    return slot + 1u;
+}
+
+fn tess_sample_map(material: u32, map: u32, uv: vec2f, uv_right: vec2f, uv_down: vec2f) -> vec4f {
+    if !has_map(material, map) {
+        return vec4f(1.0);
+    }
+    let record = materials[material].maps[map];
+    return sample_map(record, transform_footing(record, Footing(uv, uv_right, uv_down)));
+}
+
+struct TessEnvironment {
+    sun_direction: vec3f,
+    exposure: f32,
+    sun_irradiance: vec3f,
+    night: f32,
+}
+
+fn tess_environment() -> TessEnvironment {
+    let all_of_it = &frame.environment;
+    return TessEnvironment((*all_of_it).sun_direction, (*all_of_it).exposure, (*all_of_it).sun_irradiance,
+        (*all_of_it).night);
+}

@@ -1,0 +1,56 @@
+// A blended or transmissive surface at one pixel, shaded but not yet laid over what is behind it.
+#include <fog.wgsl>
+#include <lighting.wgsl>
+
+struct Layer {
+    own: vec3f, // What it adds where it is opaque.
+    opacity: f32,
+    passing: vec3f, // The share of what is behind that then still shows.
+    blur: f32,      // As a fraction of the picture's height; below zero unless it is glass.
+    shift: vec2f,   // Of the picture behind it, in pixels.
+}
+
+// By the way through its thickness.
+fn refraction_shift(material: u32, hit: Hit, response: Response) -> vec2f {
+    let inside = refract(-response.to_eye, response.normal, 1.0 / materials[material].ior);
+    let exit = project(camera.to_clip, hit.point + inside * materials[material].thickness * hit.stretch);
+    if materials[material].thickness > 0.0 && exit.w > 0.0 {
+        return ndc_to_pixel(exit.xy / exit.w) - hit.pixel;
+    }
+    return vec2f(0.0);
+}
+
+fn shade_layer(material: u32, hit: Hit) -> Layer {
+    let surface = evaluate_surface(material, hit);
+    let response = respond(surface, -normalize(pixel_ray(hit.pixel).direction));
+    var exposed = surface.base_colour;
+    if !is_unlit(material) {
+        exposed = light_surface(surface, response, hit, 1.0) * frame.environment.exposure;
+    }
+    var layer = Layer(vec3f(0.0), surface.opacity, saturate(response.transmitted * response.below_coats), -1.0, vec2f());
+    if surface.transmission > 0.0 {
+        // As if what lies behind were a fixed part of the picture's height away.
+        layer.blur = response.roughness * response.roughness * saturate(2.0 * materials[material].ior - 2.0) * 0.25;
+        layer.shift = refraction_shift(material, hit, response);
+    }
+    // The fog in front of this surface is already in what lies behind it, so it is added only for the rest.
+    let veil = surface_veil(hit.pixel, hit.point);
+    layer.own = exposed * veil.through + veil.glow * frame.environment.exposure * (1.0 - layer.passing);
+    return layer;
+}
+
+// A forward draw's layers wait like this for their turn. The blur's byte is 0 for none, and else grows as its root.
+fn pack_layer(layer: Layer) -> vec4u {
+    let own = min(layer.own, vec3f(BRIGHTEST));
+    let blur = select(0.0, (1.0 + 254.0 * sqrt(4.0 * max(layer.blur, 0.0))) / 255.0, layer.blur >= 0.0);
+    let shift = clamp(layer.shift, vec2f(-BRIGHTEST), vec2f(BRIGHTEST));
+    return vec4u(pack2x16float(own.rg), pack2x16float(vec2f(own.b, layer.opacity)),
+        pack4x8unorm(vec4f(layer.passing, blur)), pack2x16float(shift));
+}
+
+fn unpack_layer(words: vec4u) -> Layer {
+    let rest = unpack2x16float(words.y);
+    let root = (f32(words.z >> 24u) - 1.0) / 254.0;
+    return Layer(vec3f(unpack2x16float(words.x), rest.x), rest.y, unpack4x8unorm(words.z).rgb,
+        select(-1.0, 0.25 * root * root, root >= 0.0), unpack2x16float(words.w));
+}

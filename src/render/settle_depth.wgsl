@@ -1,0 +1,45 @@
+// After passes have written depth: drops the layers that are now hidden, and counts the covered pixels again, which
+// the variant RESET starts by zeroing.
+#include <camera.wgsl>
+#include <frame_shared.wgsl>
+
+#resource var<storage, read> depth: array<u32>;
+#resource var<storage, read_write> layer_depth: array<u32>;
+#resource var<storage, read_write> layer_ids: array<u32>;
+#resource var<storage, read_write> bin_state: BinState;
+
+#if RESET
+@compute @workgroup_size(1)
+fn main() {
+    atomicStore(&bin_state.covered_pixels, 0u);
+}
+#else
+var<workgroup> covered_count: atomic<u32>;
+
+// Returns whether anything shows there.
+fn settle(pixel: vec2u) -> bool {
+    let opaque = depth[pixel_index(pixel)];
+    for (var layer = 0u; layer < camera.layer_count; layer++) {
+        if layer_depth[layer_index(pixel, layer)] < opaque {
+            layer_depth[layer_index(pixel, layer)] = 0u;
+            layer_ids[layer_index(pixel, layer)] = 0u;
+        }
+    }
+    return opaque != 0u || (camera.layer_count != 0u && layer_depth[pixel_index(pixel)] != 0u);
+}
+
+@compute @workgroup_size(PIXEL_WORKGROUP, PIXEL_WORKGROUP)
+fn main(@builtin(global_invocation_id) pixel: vec3u, @builtin(local_invocation_index) thread: u32) {
+    if thread == 0u {
+        atomicStore(&covered_count, 0u);
+    }
+    workgroupBarrier();
+    if all(pixel.xy < camera.size) {
+        atomicAdd(&covered_count, u32(settle(pixel.xy)));
+    }
+    workgroupBarrier();
+    if thread == 0u {
+        atomicAdd(&bin_state.covered_pixels, atomicLoad(&covered_count));
+    }
+}
+#endif

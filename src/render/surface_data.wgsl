@@ -1,0 +1,19 @@
+// What a pixel shows besides its colour and depth, in one texel.
+
+struct SurfaceData {
+    id: u32, // As id images show it.
+    normal: vec3f,
+    motion: vec2f, // In pixels.
+}
+
+// Beyond any picture, and within the range of 16-bit floats.
+const FARTHEST_MOVE = 30000.0;
+
+fn pack_surface_data(data: SurfaceData) -> vec4u {
+    let motion = clamp(data.motion, vec2f(-FARTHEST_MOVE), vec2f(FARTHEST_MOVE));
+    return vec4u(data.id, pack2x16snorm(data.normal.xy), pack2x16snorm(data.normal.zz), pack2x16float(motion));
+}
+
+fn unpack_surface_data(words: vec4u) -> SurfaceData {
+    return SurfaceData(words.x, vec3f(unpack2x16snorm(words.y), unpack2x16snorm(words.z).x), unpack2x16float(words.w));
+}

@@ -1,0 +1,11 @@
+// A model's instances as forward draws: one for each pair of a mesh and a material.
+#ifndef TESS_SCENE_MODEL_DRAWS_H
+#define TESS_SCENE_MODEL_DRAWS_H
+
+#include <tessera/forward.h>
+
+// The model's indices have been checked, and `handles` has its forward meshes and materials. It fills in the draws.
+tess_status tess_model_draws_add(tess_scene *scene, const tess_model_desc *desc, const tess_model_handles *handles,
+                                 tess_error *error);
+
+#endif

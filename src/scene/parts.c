@@ -1,0 +1,46 @@
+#include "scene/scene.h"
+
+struct tess_part {
+    const tess_part_kind *kind;
+    tess_part *next;
+    max_align_t state[];
+};
+
+void *tess_scene_find_part(const tess_scene *scene, const tess_part_kind *kind) {
+    for (tess_part *part = scene->parts; part != NULL; part = part->next) {
+        if (part->kind == kind) {
+            return part->state;
+        }
+    }
+    return NULL;
+}
+
+void *tess_scene_need_part(tess_scene *scene, const tess_part_kind *kind) {
+    void *state = tess_scene_find_part(scene, kind);
+    if (state != NULL) {
+        return state;
+    }
+    tess_part *part = tess_allocate(&scene->renderer->allocator, 1, sizeof *part + kind->state_bytes);
+    if (part == NULL) {
+        return NULL;
+    }
+    part->kind = kind;
+    part->next = scene->parts;
+    scene->parts = part;
+    return part->state;
+}
+
+void tess_parts_bind(const tess_part *first, tess_bindings *bindings) {
+    for (const tess_part *part = first; part != NULL; part = part->next) {
+        part->kind->bind(part->state, bindings);
+    }
+}
+
+void tess_parts_release(tess_renderer *renderer, tess_part *first) {
+    while (first != NULL) {
+        tess_part *part = first;
+        first = part->next;
+        part->kind->release(renderer, part->state);
+        tess_release(&renderer->allocator, part);
+    }
+}
