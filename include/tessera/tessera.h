@@ -10,9 +10,11 @@
 #include <tessera/bake.h>
 #include <tessera/base.h>
 #include <tessera/camera.h>
+#include <tessera/cues.h>
 #include <tessera/environment.h>
 #include <tessera/forward.h>
 #include <tessera/geometry.h>
+#include <tessera/ground.h>
 #include <tessera/import.h>
 #include <tessera/light.h>
 #include <tessera/lines.h>
@@ -30,5 +32,6 @@
 #include <tessera/space.h>
 #include <tessera/verify.h>
 #include <tessera/view.h>
+#include <tessera/water.h>
 
 #endif
