@@ -12,10 +12,13 @@
 #include <tessera/camera.h>
 #include <tessera/cues.h>
 #include <tessera/environment.h>
+#include <tessera/font.h>
 #include <tessera/forward.h>
 #include <tessera/geometry.h>
 #include <tessera/ground.h>
 #include <tessera/import.h>
+#include <tessera/inset.h>
+#include <tessera/labels.h>
 #include <tessera/light.h>
 #include <tessera/lines.h>
 #include <tessera/material.h>
@@ -24,6 +27,7 @@
 #include <tessera/outlines.h>
 #include <tessera/particles.h>
 #include <tessera/pass.h>
+#include <tessera/pick.h>
 #include <tessera/reader.h>
 #include <tessera/renderer.h>
 #include <tessera/scene.h>
@@ -33,5 +37,6 @@
 #include <tessera/verify.h>
 #include <tessera/view.h>
 #include <tessera/water.h>
+#include <tessera/webgpu.h>
 
 #endif
