@@ -14,6 +14,9 @@ typedef struct tess_fog {
 } tess_fog;
 
 /// Fog that fills everything below a level, in place of the air's. There is none while `absorption` is zero.
+///
+/// With a surface from water.h, the ground's level and mask say where water is and `level` is not read. An `absorption`
+/// of zero then stands for that of a clear sea, in metres.
 typedef struct tess_water {
     float level;
     tess_vec3 radiance;   ///< Of deep water.

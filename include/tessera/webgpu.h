@@ -8,7 +8,8 @@
 /// No reference is added: it is valid for as long as the renderer is.
 TESS_API struct WGPUDeviceImpl *tess_renderer_device(const tess_renderer *renderer);
 
-/// Submits commands that put the view's last frame into the first level and layer of a texture of the renderer's device.
+/// Submits commands that put the view's last frame into the first level and layer of a texture of the renderer's
+/// device.
 ///
 /// It is two-dimensional, of the view's size, and not multisampled. RGBA8Unorm, BGRA8Unorm and their sRGB twins get the
 /// bytes of TESS_OUTPUT_COLOUR; RGBA16Float gets the same colours as linear values. Its usage has CopyDst, or

@@ -3,6 +3,7 @@
 #include <prelude_camera.wgsl>
 #include <prelude_values.wgsl>
 #include <prelude_surfaces.wgsl>
+#include <prelude_ground.wgsl>
 #if PASS
 #include <prelude_pass.wgsl>
 #include <prelude_picture.wgsl>

@@ -22,7 +22,7 @@ fn veil_between(start: vec3f, end: vec3f, density: f32) -> Veil {
     var heights = vec2f(start.y, end.y) + camera.eye.y;
     var wet = 0.0;
     var starts_wet = false;
-    if any(frame.environment.water_absorption > vec3f(0.0)) {
+    if any(frame.environment.water_absorption > vec3f(0.0)) && frame.environment.has_water_surface == 0u {
         let level = frame.environment.water_level;
         let lowest = min(heights.x, heights.y);
         wet = saturate((level - lowest) / max(abs(heights.x - heights.y), 1e-20));

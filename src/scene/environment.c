@@ -63,6 +63,7 @@ tess_status tess_scene_set_environment(tess_scene *scene, const tess_environment
         .water_level = environment->water.level,
         .water_radiance = environment->water.radiance,
         .water_absorption = environment->water.absorption,
+        .has_water_surface = scene->environment.has_water_surface,
         .exposure = environment->exposure,
         .emissive_gain = environment->emissive_gain,
         .night = environment->night,

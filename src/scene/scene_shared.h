@@ -176,7 +176,7 @@ typedef struct tess_environment_record {
     float fog_height_density;
     float fog_height;
     float fog_thickness;
-    uint32_t unused;
+    uint32_t has_water_surface; // Its pass then does the absorbing, and only where the ground has water.
 } tess_environment_record;
 
 #endif
