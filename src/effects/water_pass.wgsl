@@ -5,13 +5,18 @@
 
 const WATER_REFLECTANCE = 0.02;
 const WATER_INDEX = 1.33;
-const WATER_ROUGHNESS = 0.045; // As a slope.
+const WATER_ROUGHNESS = 0.03; // As a slope.
 const CLEAR_SEA = vec3f(0.42, 0.11, 0.085); // Absorption in a metre.
+const WET_DARKENING = 0.28;
 const UP = vec3f(0.0, 1.0, 0.0);
 
 fn water_passing(span: f32) -> vec3f {
     let given = frame.environment.water_absorption;
     return exp(-min(select(CLEAR_SEA, given, any(given > vec3f(0.0))) * span, vec3f(60.0)));
+}
+
+fn has_wet_shore() -> bool {
+    return min(water_record.foam_width, water_record.wave_height) > 0.0;
 }
 
 fn deep_water() -> vec3f {
@@ -39,14 +44,14 @@ fn refracted_pixel(pixel: vec2u, crossing: WaterCrossing, normal: vec3f) -> vec2
     return select(pixel, other, tess_scene_position(other).y < crossing.position.y);
 }
 
-// The open sea has no bed, so the grid's must not show up to its edge.
+// The open sea has no bed, so the grid's fades out towards its edge, but for what is nearly dry.
 fn bed_fade(place: vec2f) -> f32 {
     if ground_record.open_sea == 0u {
         return 1.0;
     }
     let inside = min(place - ground_record.low, ground_record.high - place) / (ground_record.high - ground_record.low);
-    let fade = smoothstep(vec2f(0.0), vec2f(0.08), inside);
-    return fade.x * fade.y;
+    let outwards = saturate(1.0 - 2.0 * inside);
+    return 1.0 - smoothstep(0.7, 1.0, sqrt(length(outwards * outwards)));
 }
 
 // What comes up through the surface. `daylight` is what a level white surface would show there.
@@ -60,10 +65,11 @@ fn water_body(pixel: vec2u, crossing: WaterCrossing, daylight: vec3f, sunny: f32
     // Light goes down as well as up, and refraction keeps its way up steep.
     let passing = water_passing(sunk + min(distance(bed, crossing.position), 1.5 * sunk));
     let focus = saturate(sunk / (0.04 * water_record.wave_length)) * sunny * passing.g;
-    let lit = colour_without_fog(pixel, bed) * max(1.0 + water_caustics(bed.xz, blur) * focus, 0.0);
+    let wet = 1.0 - WET_DARKENING * f32(has_wet_shore());
+    let lit = colour_without_fog(pixel, bed) * wet * max(1.0 + water_caustics(bed.xz, blur) * focus, 0.0);
     let scattered = mix(deep, water_record.shallow_tint * daylight, passing.g);
     let shown = max(bed_fade(bed.xz), passing.r);
-    return mix(deep, mix(scattered, lit, passing), shown);
+    return mix(deep, mix(scattered, lit, passing), shown * shown);
 }
 
 // Marches the mirrored ray over the picture. The alpha says how sure the find is.
@@ -158,15 +164,15 @@ fn shade_from_below(pixel: vec2u, crossing: WaterCrossing, ray: TessRay) -> vec3
 fn wet_shore(pixel: vec2u) {
     let position = tess_scene_position(pixel);
     let height = (position.y - tess_water_level()) / water_record.wave_height;
-    if abs(height) >= 2.0 {
+    if abs(height) >= 3.0 {
         return;
     }
     let inland = -tess_ground_at(position.xz).shore_distance / water_record.foam_width;
-    let reach = 0.4 + 0.12 * sin(2.0 * TESS_PI * water_beat());
-    let wetness = (1.0 - smoothstep(0.6 * reach, reach, inland)) * (1.0 - smoothstep(1.0, 2.0, abs(height)));
+    let reach = 0.7 + 0.15 * sin(2.0 * TESS_PI * water_beat());
+    let wetness = (1.0 - smoothstep(0.2 * reach, reach, inland)) * (1.0 - smoothstep(0.5, 3.0, abs(height)));
     if wetness > 0.0 {
         let colour = tess_scene_colour(pixel);
-        tess_store_colour(pixel, vec4f(mix(colour.rgb, tess_fog(position).glow, 0.35 * wetness), colour.a));
+        tess_store_colour(pixel, vec4f(mix(colour.rgb, tess_fog(position).glow, WET_DARKENING * wetness), colour.a));
     }
 }
 
@@ -183,7 +189,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         tess_store_colour(pixel, vec4f(shade_from_below(pixel, crossing, ray), 1.0));
     } else if crossing.exists {
         tess_store_colour(pixel, vec4f(shade_water(pixel, crossing, ray.direction), 1.0));
-    } else if tess_scene_depth(pixel) > 0.0 && min(water_record.foam_width, water_record.wave_height) > 0.0 {
+    } else if tess_scene_depth(pixel) > 0.0 && has_wet_shore() {
         wet_shore(pixel);
     }
 }

@@ -25,20 +25,24 @@ struct WaterFacet {
 }
 
 fn water_facet(place: vec2f, footprint: mat2x2f, water_depth: f32) -> WaterFacet {
-    // Gusts bend the ripples and roughen the water in patches, so that the sum does not repeat.
+    // Gusts bend the waves and roughen the water in patches, so that the sum does not repeat.
     let scaled = place / water_record.wave_length;
     let gust = tess_value_noise(vec3f(0.23 * scaled - 0.1 * water_record.wind * water_beat(), 0.5));
     let eddy = tess_value_noise(vec3f(0.9 * scaled + 0.3 * gust.xy, 0.3 * water_beat()));
-    let bend = (0.3 * vec2f(gust.w, gust.z) + 0.07 * vec2f(eddy.w, eddy.z)) * water_record.wave_length;
+    let flurry = tess_value_noise(vec3f(3.1 * scaled + 0.4 * eddy.xy, 0.9 * water_beat()));
+    let broad_bend = (0.45 * gust.wz + 0.1 * eddy.wz) * water_record.wave_length;
+    let fine_bend = broad_bend + 0.022 * flurry.wz * water_record.wave_length;
     var slope = vec2f(0.0);
     var lost_slope = 0.0;
     for (var index = 0u; index < WATER_WAVES; index++) {
         let wave = water_record.waves[index];
         let is_swell = index < WATER_SWELLS;
-        let patchy = 1.0 + 0.6 * select(gust.w, eddy.w, (index & 1u) == 0u) * select(1.0, -1.0, (index & 2u) == 0u);
-        let steepness = wave.xy * wave.w * select(patchy, water_swell_strength(water_depth), is_swell);
+        let is_fine = index >= WATER_WAVES / 2u;
+        let patches = select(vec2f(gust.w, eddy.w), vec2f(eddy.z, flurry.w), is_fine);
+        let patchy = 1.0 + select(patches.x, patches.y, (index & 1u) == 0u) * select(0.8, -0.8, (index & 2u) == 0u);
+        let steepness = wave.xy * wave.w * patchy * select(1.0, water_swell_strength(water_depth), is_swell);
         let shown = 1.0 - smoothstep(0.6, 2.4, length(wave.xy * footprint));
-        slope += steepness * shown * cos(water_wave_phase(index, select(place + bend, place, is_swell)));
+        slope += steepness * shown * cos(water_wave_phase(index, place + select(broad_bend, fine_bend, is_fine)));
         lost_slope += 0.5 * dot(steepness, steepness) * (1.0 - shown * shown);
     }
     return WaterFacet(normalize(vec3f(-slope.x, 1.0, -slope.y)), lost_slope);
