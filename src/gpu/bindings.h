@@ -4,7 +4,7 @@
 
 #include "gpu/buffer.h"
 
-#define TESS_MAX_BINDINGS 96
+#define TESS_MAX_BINDINGS 160
 
 typedef struct tess_bindings {
     const char *names[TESS_MAX_BINDINGS];

@@ -7,6 +7,8 @@ static uint32_t texel_bytes(WGPUTextureFormat format) {
     case WGPUTextureFormat_R8Unorm:
     case WGPUTextureFormat_BC7RGBAUnorm:
         return 1;
+    case WGPUTextureFormat_RG8Unorm:
+        return 2;
     case WGPUTextureFormat_RGBA16Float:
         return 8;
     case WGPUTextureFormat_RGBA32Uint:
@@ -21,8 +23,10 @@ tess_status tess_surface_create(tess_renderer *renderer, const tess_surface_desc
     const WGPUTextureDescriptor descriptor = {
         .label = TESS_STRING(desc->label),
         .usage = desc->usage != 0 ? desc->usage : WGPUTextureUsage_StorageBinding | WGPUTextureUsage_TextureBinding,
-        .dimension = WGPUTextureDimension_2D,
-        .size = {.width = desc->width, .height = desc->height, .depthOrArrayLayers = tess_max_u32(desc->layers, 1)},
+        .dimension = desc->depth > 0 ? WGPUTextureDimension_3D : WGPUTextureDimension_2D,
+        .size = {.width = desc->width,
+                 .height = desc->height,
+                 .depthOrArrayLayers = tess_max_u32(desc->layers + desc->depth, 1)},
         .format = desc->format != WGPUTextureFormat_Undefined ? desc->format : WGPUTextureFormat_RGBA16Float,
         .mipLevelCount = desc->has_mips ? tess_level_count(desc->width, desc->height) : 1,
         .sampleCount = 1,
@@ -80,6 +84,17 @@ void tess_surface_write(tess_renderer *renderer, const tess_surface *surface, te
     const WGPUExtent3D size = {.width = region.width, .height = region.height, .depthOrArrayLayers = 1};
     const size_t bytes = row_bytes * (rows - 1) + (size_t)region.width * surface->block_size * surface->texel_bytes;
     wgpuQueueWriteTexture(renderer->queue, &destination, texels, bytes, &layout, &size);
+}
+
+size_t tess_surface_write_solid(tess_renderer *renderer, const tess_surface *surface, uint32_t z, tess_uvec3 size,
+                                const void *texels) {
+    const WGPUTexelCopyTextureInfo destination = {
+        .texture = surface->handle, .origin = {.z = z}, .aspect = WGPUTextureAspect_All};
+    const WGPUTexelCopyBufferLayout layout = {.bytesPerRow = size.x * surface->texel_bytes, .rowsPerImage = size.y};
+    const size_t bytes = (size_t)layout.bytesPerRow * size.y * size.z;
+    wgpuQueueWriteTexture(renderer->queue, &destination, texels, bytes, &layout,
+                          &(WGPUExtent3D){size.x, size.y, size.z});
+    return bytes;
 }
 
 WGPUTextureView tess_surface_view_level(const tess_surface *surface, uint32_t level) {

@@ -1,7 +1,8 @@
-// Two-dimensional textures, counted in the renderer's total. Releasing zeroes one, and accepts a zeroed one.
+// Textures, counted in the renderer's total. Releasing zeroes one, and accepts a zeroed one.
 #ifndef TESS_GPU_SURFACE_H
 #define TESS_GPU_SURFACE_H
 
+#include "base/shader_types.h"
 #include "gpu/renderer.h"
 #include "texture/image.h"
 
@@ -29,6 +30,7 @@ typedef struct tess_surface_desc {
     WGPUTextureUsage usage;        // Default: written and sampled by shaders.
     bool has_mips;
     uint32_t layers; // Above zero, it is an array.
+    uint32_t depth;  // Above zero, it is solid, and has no mips.
 } tess_surface_desc;
 
 // A rectangle within one level and layer. In a compressed format it holds whole blocks, and its rows are of blocks.
@@ -46,6 +48,10 @@ tess_status tess_surface_reserve(tess_renderer *renderer, const tess_surface_des
 void tess_surface_release(tess_renderer *renderer, tess_surface *surface);
 void tess_surface_write(tess_renderer *renderer, const tess_surface *surface, tess_surface_region region,
                         const void *texels, size_t row_bytes);
+
+// Writes a box of tightly packed texels to a solid one, from 0, 0, `z` on. Returns how many bytes that is.
+size_t tess_surface_write_solid(tess_renderer *renderer, const tess_surface *surface, uint32_t z, tess_uvec3 size,
+                                const void *texels);
 
 // The caller releases these views.
 WGPUTextureView tess_surface_view_level(const tess_surface *surface, uint32_t level);

@@ -9,4 +9,5 @@
 #include <prelude_picture.wgsl>
 #include <prelude_world.wgsl>
 #include <prelude_light.wgsl>
+#include <prelude_smoke.wgsl>
 #endif
