@@ -167,6 +167,8 @@ TESS_API tess_status tess_scene_set_instance(tess_scene *scene, tess_instance in
 
 /// Moves `count` instances. Their motion vectors run from where the last frame drew them, for which a scene's first
 /// move takes another 64 bytes on the device for each of `max_instances`.
+///
+/// A stale handle stops all the moves. A transform that is not valid stops only its own, and the first is reported.
 TESS_API tess_status tess_scene_move_instances(tess_scene *scene, const tess_instance *instances,
                                                const tess_mat4 *transforms, uint32_t count, tess_error *error);
 TESS_API tess_status tess_scene_set_hidden(tess_scene *scene, tess_instance instance, bool hidden, tess_error *error);

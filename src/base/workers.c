@@ -36,6 +36,10 @@ static void append(job_list *list, tess_background_job *job) {
 static void run_next(tess_workers *workers, uint32_t worker) {
     tess_background_job *job = workers->waiting.first;
     workers->waiting.first = job->next;
+    if (job->next != NULL) {
+        // Each wakes the next, so that the thread which pushed has to wake only one.
+        pthread_cond_signal(&workers->has_work);
+    }
     pthread_mutex_unlock(&workers->mutex);
     const bool is_finished = job->run(job, worker);
     pthread_mutex_lock(&workers->mutex);
@@ -103,10 +107,14 @@ void tess_workers_destroy(tess_workers *workers) {
     tess_release(&allocator, workers);
 }
 
-void tess_workers_push(tess_workers *workers, tess_background_job *job) {
+void tess_workers_push(tess_workers *workers, tess_background_job *jobs) {
     pthread_mutex_lock(&workers->mutex);
-    append(&workers->waiting, job);
-    if (workers->thread_count == 0) {
+    while (jobs != NULL) {
+        tess_background_job *job = jobs;
+        jobs = job->next;
+        append(&workers->waiting, job);
+    }
+    while (workers->thread_count == 0 && workers->waiting.first != NULL) {
         run_next(workers, 0);
     }
     pthread_cond_signal(&workers->has_work);

@@ -22,8 +22,8 @@ tess_workers *tess_workers_create(const tess_allocator *allocator, uint32_t thre
 // Every job must have been collected. Accepts NULL.
 void tess_workers_destroy(tess_workers *workers);
 
-// Any thread may push.
-void tess_workers_push(tess_workers *workers, tess_background_job *job);
+// Takes a list of jobs, since waking threads costs microseconds. Any thread may push.
+void tess_workers_push(tess_workers *workers, tess_background_job *jobs);
 
 // The jobs that have finished since the last call, as a list in that order. With `wait` it is never empty.
 tess_background_job *tess_workers_collect(tess_workers *workers, bool wait);

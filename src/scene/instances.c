@@ -2,6 +2,15 @@
 #include "scene/scene.h"
 #include "scene/transforms.h"
 
+#define MOVES_PER_RUN 4096u
+#define MOVES_AHEAD 32u
+
+#if defined(__GNUC__)
+#define PREFETCH(address) __builtin_prefetch(address)
+#else
+#define PREFETCH(address) ((void)0)
+#endif
+
 tess_status tess_instances_create(const tess_scatter *scatter, uint32_t capacity, tess_instances *instances,
                                   tess_error *error) {
     const tess_allocator *allocator = &scatter->renderer->allocator;
@@ -24,19 +33,15 @@ void tess_instances_release(tess_renderer *renderer, tess_instances *instances) 
     tess_release(&renderer->allocator, instances->extent);
 }
 
+static void send_records(tess_instances *instances, tess_scatter *scatter) {
+    instances->differing_first = tess_min_u32(instances->differing_first, instances->table.dirty_first);
+    instances->differing_end = tess_max_u32(instances->differing_end, instances->table.dirty_end);
+    tess_table_upload(&instances->table, scatter);
+}
+
 void tess_instances_upload(tess_instances *instances, tess_scatter *scatter) {
-    tess_table *table = &instances->table;
-    if (instances->has_unsent_moves && instances->differing_first < instances->differing_end) {
-        const uint64_t count = instances->differing_end - instances->differing_first;
-        tess_buffer_copy(scatter->renderer, tess_table_buffer(table), &instances->before_move,
-                         instances->differing_first * table->record_bytes, count * table->record_bytes);
-        instances->differing_first = UINT32_MAX;
-        instances->differing_end = 0;
-    }
-    instances->has_unsent_moves = false;
-    instances->differing_first = tess_min_u32(instances->differing_first, table->dirty_first);
-    instances->differing_end = tess_max_u32(instances->differing_end, table->dirty_end);
-    tess_table_upload(table, scatter);
+    send_records(instances, scatter);
+    instances->has_moved = false;
 }
 
 static const tess_instance_record *record_of(const tess_scene *scene, uint32_t slot) {
@@ -209,48 +214,72 @@ tess_status tess_scene_remove_instance(tess_scene *scene, tess_instance instance
     return TESS_OK;
 }
 
-static tess_status check_moves(const tess_scene *scene, const tess_instance *instances, const tess_mat4 *transforms,
-                               uint32_t count, tess_error *error) {
-    if (instances == NULL || transforms == NULL) {
-        return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "moving instances needs their handles and transforms");
-    }
+static tess_status blame_move(tess_status status, uint32_t index, tess_error *error) {
+    tess_error_prefix(error, "move %u: ", index);
+    return status;
+}
+
+static tess_status check_handles(const tess_scene *scene, const tess_instance *instances, uint32_t count,
+                                 tess_error *error) {
     for (uint32_t index = 0; index < count; index++) {
-        const tess_instance instance = instances[index];
-        if (tess_slots_match(&scene->instances.slots, instance.slot, instance.generation) &&
-            tess_transform_is_sound(&transforms[index])) {
-            continue;
-        }
-        tess_status status = check_handle(scene, instance, error);
-        status = status != TESS_OK ? status : tess_transform_check(&transforms[index], error);
-        if (status != TESS_OK) {
-            tess_error_prefix(error, "move %u: ", index);
-            return status;
+        if (!tess_slots_match(&scene->instances.slots, instances[index].slot, instances[index].generation)) {
+            return blame_move(check_handle(scene, instances[index], error), index, error);
         }
     }
     return TESS_OK;
 }
 
-static tess_status prepare_for_motion(tess_scene *scene, tess_error *error) {
+// Before the first move since the last frame.
+static tess_status remember_places(tess_scene *scene, tess_error *error) {
     tess_instances *instances = &scene->instances;
+    const tess_buffer *current = tess_table_buffer(&instances->table);
     if (instances->before_move.handle == NULL) {
-        TESS_TRY(tess_buffer_create(scene->renderer, "the instances' earlier places",
-                                    tess_table_buffer(&instances->table)->bytes, TESS_USAGE_STORAGE,
-                                    &instances->before_move, error));
-        scene->binding_stamp = tess_gpu_stamp(scene->renderer);
+        TESS_TRY(tess_buffer_create(scene->renderer, "the instances' earlier places", current->bytes,
+                                    TESS_USAGE_STORAGE, &instances->before_move, error));
+        tess_scene_note_rebinding(scene);
     }
+    if (instances->differing_first < instances->differing_end) {
+        const uint64_t count = instances->differing_end - instances->differing_first;
+        tess_buffer_copy(scene->renderer, current, &instances->before_move,
+                         instances->differing_first * sizeof(tess_instance_record),
+                         count * sizeof(tess_instance_record));
+    }
+    instances->differing_first = UINT32_MAX;
+    instances->differing_end = 0;
+    instances->has_moved = true;
     return TESS_OK;
 }
 
-// It works on copies, which the compiler can keep in registers because no store could reach them.
-static void apply_moves(tess_scene *scene, const tess_instance *instances, const tess_mat4 *transforms,
-                        uint32_t count) {
+typedef struct moves {
+    const tess_instance *instances;
+    const tess_mat4 *transforms;
+    uint32_t count;
+    uint32_t first_refused; // The count if there is none.
+} moves;
+
+// Its time is that of reading and writing memory, so it checks and stores in one go, and asks for memory ahead. It
+// works on copies, which the compiler can keep in registers because no store could reach them.
+static void apply_moves(tess_scene *scene, moves *all, uint32_t first, uint32_t end) {
+    const moves given = *all;
     tess_table table = scene->instances.table;
     tess_extent *extent = scene->instances.extent;
     const tess_instance_ties *ties = scene->instances.ties;
     const tess_scene_mesh *meshes = scene->meshes.records;
-    for (uint32_t index = 0; index < count; index++) {
-        const uint32_t slot = instances[index].slot;
-        const tess_mat4 transform = *tess_transform_or_identity(&transforms[index]);
+    for (uint32_t index = first; index < end; index++) {
+        if (index + MOVES_AHEAD < given.count) {
+            PREFETCH(&given.transforms[index + MOVES_AHEAD]);
+            PREFETCH(tess_table_read(&table, given.instances[index + MOVES_AHEAD].slot));
+        }
+        const tess_mat4 *source = &given.transforms[index];
+        if (!tess_transform_is_sound(source)) {
+            if (tess_transform_check(source, NULL) != TESS_OK) {
+                all->first_refused = tess_min_u32(all->first_refused, index);
+                continue;
+            }
+            source = tess_transform_or_identity(source);
+        }
+        const tess_mat4 transform = *source;
+        const uint32_t slot = given.instances[index].slot;
         // A hidden one only makes its block's box looser.
         tess_transform_enclose(&transform, &meshes[ties[slot].mesh], tess_extent_arrive(extent, slot));
         tess_extent_leave(extent, slot);
@@ -259,16 +288,37 @@ static void apply_moves(tess_scene *scene, const tess_instance *instances, const
     scene->instances.table = table;
 }
 
+// A full run of neighbours is sent at once, while it is still in the processor's cache.
+static void send_if_dense(tess_scene *scene, uint32_t count) {
+    const tess_table *table = &scene->instances.table;
+    if (count == MOVES_PER_RUN && table->dirty_end - table->dirty_first <= 2 * MOVES_PER_RUN) {
+        send_records(&scene->instances, &scene->scatter);
+        tess_scatter_flush(&scene->scatter);
+    }
+}
+
 tess_status tess_scene_move_instances(tess_scene *scene, const tess_instance *instances, const tess_mat4 *transforms,
                                       uint32_t count, tess_error *error) {
     if (count == 0) {
         return TESS_OK;
     }
-    TESS_TRY(check_moves(scene, instances, transforms, count, error));
-    TESS_TRY(prepare_for_motion(scene, error));
-    apply_moves(scene, instances, transforms, count);
-    scene->instances.has_unsent_moves = true;
+    if (instances == NULL || transforms == NULL) {
+        return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "moving instances needs their handles and transforms");
+    }
+    TESS_TRY(check_handles(scene, instances, count, error));
+    if (!scene->instances.has_moved) {
+        TESS_TRY(remember_places(scene, error));
+    }
+    moves all = {instances, transforms, count, count};
+    for (uint32_t first = 0, run = 0; first < count; first += run) {
+        run = tess_min_u32(count - first, MOVES_PER_RUN);
+        apply_moves(scene, &all, first, first + run);
+        send_if_dense(scene, run);
+    }
     tess_scene_note_edit(scene);
     scene->move_stamp = scene->edit_stamp;
+    if (all.first_refused < count) {
+        return blame_move(tess_transform_check(&transforms[all.first_refused], error), all.first_refused, error);
+    }
     return TESS_OK;
 }

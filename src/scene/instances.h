@@ -23,11 +23,11 @@ typedef struct tess_instances {
     tess_extent *extent;
     tess_mesh_counts totals; // Over those that are not hidden.
 
-    // The device's table as it was before the last upload that moved any, for motion vectors. The first move creates
+    // The device's table as it was before the last round of moves, for motion vectors. The first move creates
     // it.
     tess_buffer before_move;
     uint32_t differing_first, differing_end; // Outside this span of slots, the two are the same.
-    bool has_unsent_moves;
+    bool has_moved;                          // Since the last frame.
 } tess_instances;
 
 // Release them on failure too.

@@ -61,7 +61,7 @@ static void take_census(tess_page_budget *budget, tess_residency *residency, uin
         if (state != TESS_PAGE_RESIDENT && (priority == 0 || state == TESS_PAGE_UNUSED)) {
             continue;
         }
-        tess_page *page = &residency->pages[number];
+        tess_page_use *page = &residency->uses[number];
         uint32_t key = AGE_KEYS + priority;
         if (priority == 0) {
             key = age_key(tick - page->last_wanted);
@@ -72,7 +72,7 @@ static void take_census(tess_page_budget *budget, tess_residency *residency, uin
         if (state != TESS_PAGE_RESIDENT) {
             key = FIRST_MISSING_KEY + priority;
         }
-        if (state != TESS_PAGE_RESIDENT || priority > TESS_PAGE_EXACT_STEPS) {
+        if (state != TESS_PAGE_RESIDENT || budget->step >= TESS_PAGE_EXACT_STEPS) {
             raise_parents(budget, residency, number);
         }
         budget->unsorted[found->count] = number;

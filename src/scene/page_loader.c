@@ -8,7 +8,7 @@
 
 #include <stdatomic.h>
 
-// About what one frame can take in, twice over. A longer queue would only hold pages that are no longer the most
+// About what four frames can take in. A longer queue would only hold pages that are no longer the most
 // urgent.
 #define MOST_LOADS 512u
 #define ARENA_ROWS ((16u << 20) / TESS_ROW_BYTES)
@@ -36,7 +36,7 @@ struct tess_page_loader {
     tess_uvec4 *arena;
     tess_ranges rooms;
     page_load loads[MOST_LOADS];
-    tess_background_job *spare, *finished;
+    tess_background_job *spare, *queued, *last_queued, *finished;
     uint32_t count, unfinished_count;
 };
 
@@ -108,7 +108,7 @@ static void finish_read(tess_read *read, const tess_error *error) {
                        "a page could not be read: %s", error->message);
     }
     if (atomic_fetch_sub(&load->events_awaited, 1) == 1) {
-        load->job.run = decode;
+        load->job = (tess_background_job){.run = decode};
         tess_workers_push(load->loader->workers, &load->job);
     }
 }
@@ -123,7 +123,7 @@ static bool start_read(tess_background_job *job, uint32_t worker) {
     return atomic_fetch_sub(&load->events_awaited, 1) == 1 && decode(job, worker);
 }
 
-bool tess_page_loader_start(tess_page_loader *loader, const tess_hierarchy *hierarchy, uint32_t group,
+bool tess_page_loader_queue(tess_page_loader *loader, const tess_hierarchy *hierarchy, uint32_t group,
                             uint32_t number) {
     const tess_stored_page *stored = &hierarchy->pages[group - hierarchy->pinned_groups];
     const uint32_t rows = stored->rows + tess_divide_up(stored->stored_bytes, TESS_ROW_BYTES);
@@ -136,7 +136,7 @@ bool tess_page_loader_start(tess_page_loader *loader, const tess_hierarchy *hier
     loader->unfinished_count++;
     tess_archive_retain(hierarchy->archive);
     tess_uvec4 *room = &loader->arena[load->room.first];
-    load->job.run = start_read;
+    load->job = (tess_background_job){.run = start_read};
     load->read = (tess_read){
         .offset = stored->offset,
         .size = stored->stored_bytes,
@@ -151,8 +151,17 @@ bool tess_page_loader_start(tess_page_loader *loader, const tess_hierarchy *hier
     load->hierarchy = hierarchy;
     load->group = group;
     atomic_store(&load->events_awaited, 2);
-    tess_workers_push(loader->workers, &load->job);
+    *(loader->queued != NULL ? &loader->last_queued->next : &loader->queued) = &load->job;
+    loader->last_queued = &load->job;
     return true;
+}
+
+void tess_page_loader_start(tess_page_loader *loader) {
+    tess_background_job *jobs = loader->queued;
+    loader->queued = NULL;
+    if (jobs != NULL) {
+        tess_workers_push(loader->workers, jobs);
+    }
 }
 
 void tess_page_loader_abandon(tess_page_loader *loader, uint32_t first, uint32_t end) {

@@ -20,7 +20,10 @@ tess_page_loader *tess_page_loader_create(const tess_allocator *allocator, uint3
 void tess_page_loader_destroy(tess_page_loader *loader);
 
 // False if it has no room for now. The hierarchy's archive stays open until the load has been dropped.
-bool tess_page_loader_start(tess_page_loader *loader, const tess_hierarchy *hierarchy, uint32_t group, uint32_t number);
+bool tess_page_loader_queue(tess_page_loader *loader, const tess_hierarchy *hierarchy, uint32_t group, uint32_t number);
+
+// Starts those that have been queued.
+void tess_page_loader_start(tess_page_loader *loader);
 
 // Loads of the pages from `first` up to `end` are of no more use.
 void tess_page_loader_abandon(tess_page_loader *loader, uint32_t first, uint32_t end);

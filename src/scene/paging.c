@@ -9,7 +9,7 @@
 #define MOST_THREADS 256u
 
 // What one frame takes in, so that a burst of pages does not make it late.
-#define ROWS_PER_TURN ((4u << 20) / TESS_ROW_BYTES)
+#define ROWS_PER_TURN ((2u << 20) / TESS_ROW_BYTES)
 
 // A view that is no longer drawn loses its claim after this many frames of the others.
 #define DEMAND_LIFE_TICKS 256u
@@ -181,7 +181,7 @@ static bool take_in(void *user, const tess_loaded_page *loaded) {
         if (parents == TESS_PAGE_LOADING || taken->rows >= ROWS_PER_TURN || !install(paging, loaded)) {
             return false;
         }
-        taken->rows += paging->residency.pages[loaded->number].rows;
+        taken->rows += paging->residency.uses[loaded->number].rows;
     }
     paging->totals.read_bytes += loaded->stored_bytes;
     if (paging->residency.states[loaded->number] != TESS_PAGE_RESIDENT) {
@@ -197,7 +197,7 @@ static bool is_pausing(const tess_paging *paging, const tess_page *page) {
 }
 
 // The most urgent first, which puts parents before their children.
-static void start_loads(tess_paging *paging) {
+static void queue_loads(tess_paging *paging) {
     tess_page_budget *budget = &paging->budget;
     tess_residency *residency = &paging->residency;
     for (; budget->missing_end > budget->missing_first; budget->missing_end--) {
@@ -205,7 +205,7 @@ static void start_loads(tess_paging *paging) {
         const tess_page *page = &residency->pages[number];
         const bool is_due = residency->states[number] == TESS_PAGE_ABSENT && !is_pausing(paging, page);
         if (is_due && tess_residency_state_of_parents(residency, number) != TESS_PAGE_ABSENT) {
-            if (!tess_page_loader_start(paging->loader, residency->meshes[page->mesh].hierarchy, page->group, number)) {
+            if (!tess_page_loader_queue(paging->loader, residency->meshes[page->mesh].hierarchy, page->group, number)) {
                 return;
             }
             residency->states[number] = TESS_PAGE_LOADING;
@@ -228,7 +228,8 @@ static bool do_share(tess_paging *paging, bool *has_more) {
     while (tess_page_loader_offer(paging->loader, take_in, &taken)) {
     }
     tess_residency_commit(&paging->residency);
-    start_loads(paging);
+    queue_loads(paging);
+    tess_page_loader_start(paging->loader);
     *has_more = paging->needs_plan || taken.rows >= ROWS_PER_TURN;
     return paging->budget.step != step_before || paging->totals.loads + paging->totals.evictions != changes_before;
 }

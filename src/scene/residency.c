@@ -9,9 +9,11 @@ bool tess_residency_create(const tess_allocator *allocator, tess_heap *heap, con
     residency->number_end = 1;
     residency->pages = tess_allocate(allocator, (size_t)desc->max_pages + 1, sizeof *residency->pages);
     residency->states = tess_allocate(allocator, (size_t)desc->max_pages + 1, sizeof *residency->states);
+    residency->uses = tess_allocate(allocator, (size_t)desc->max_pages + 1, sizeof *residency->uses);
     residency->meshes = tess_allocate(allocator, desc->max_meshes, sizeof *residency->meshes);
     residency->mesh_capacity = residency->meshes != NULL ? desc->max_meshes : 0;
-    return residency->pages != NULL && residency->states != NULL && residency->meshes != NULL &&
+    return residency->pages != NULL && residency->states != NULL && residency->uses != NULL &&
+           residency->meshes != NULL &&
            tess_ranges_create(allocator, 1, desc->max_pages, desc->max_meshes, &residency->numbers);
 }
 
@@ -23,6 +25,7 @@ void tess_residency_release(const tess_allocator *allocator, tess_residency *res
     }
     tess_release(allocator, residency->pages);
     tess_release(allocator, residency->states);
+    tess_release(allocator, residency->uses);
     tess_release(allocator, residency->meshes);
     tess_ranges_release(allocator, &residency->numbers);
 }
@@ -74,7 +77,8 @@ void tess_residency_add_mesh(tess_residency *residency, uint32_t slot, const tes
     for (uint32_t index = 0; index < mesh->numbers.count; index++) {
         const uint32_t rows = hierarchy->pages[index].rows;
         residency->pages[mesh->numbers.first + index] =
-            (tess_page){.mesh = slot, .group = hierarchy->pinned_groups + index, .rows = rows};
+            (tess_page){.mesh = slot, .group = hierarchy->pinned_groups + index};
+        residency->uses[mesh->numbers.first + index] = (tess_page_use){.rows = rows};
         residency->states[mesh->numbers.first + index] = TESS_PAGE_ABSENT;
         residency->total_rows += rows;
     }
@@ -87,7 +91,7 @@ void tess_residency_remove_mesh(tess_residency *residency, uint32_t slot) {
     tess_paged_mesh *mesh = &residency->meshes[slot];
     for (uint32_t number = mesh->numbers.first; number < mesh->numbers.first + mesh->numbers.count; number++) {
         residency->resident_count -= residency->states[number] == TESS_PAGE_RESIDENT;
-        residency->total_rows -= residency->pages[number].rows;
+        residency->total_rows -= residency->uses[number].rows;
         residency->states[number] = TESS_PAGE_UNUSED;
         tess_ranges_give_back(&residency->heap->paged, &residency->pages[number].place);
     }
@@ -151,12 +155,12 @@ static uint32_t count_sources(const tess_cluster_record *clusters, uint32_t clus
 
 bool tess_residency_install(tess_residency *residency, uint32_t number, const void *rows) {
     tess_page *page = &residency->pages[number];
-    if (!tess_ranges_replace(&residency->heap->paged, &page->place, page->rows)) {
+    if (!tess_ranges_replace(&residency->heap->paged, &page->place, residency->uses[number].rows)) {
         return false;
     }
     const tess_group_record *groups = tess_mesh_groups(residency->meshes[page->mesh].hierarchy->block);
     page->children = count_sources(rows, groups[page->group].cluster_count);
-    tess_heap_write(residency->heap, page->place.first, rows, page->rows);
+    tess_heap_write(residency->heap, page->place.first, rows, page->place.count);
     change_state(residency, number, TESS_PAGE_RESIDENT);
     return true;
 }

@@ -19,13 +19,16 @@ typedef enum tess_page_state {
 
 typedef struct tess_page {
     uint32_t mesh, group;
-    uint32_t rows;
     tess_range place;                     // In the heap, while it is resident,
     uint32_t children, resident_children; // as these are known then.
-    uint32_t last_wanted;                 // These two are in the pager's ticks.
-    uint32_t next_attempt;
-    uint32_t failures; // In a row.
+    uint32_t next_attempt;                // In the pager's ticks.
+    uint32_t failures;                    // In a row.
 } tess_page;
+
+typedef struct tess_page_use {
+    uint32_t rows;
+    uint32_t last_wanted; // In the pager's ticks.
+} tess_page_use;
 
 // A mesh's pages have a run of numbers, in the order of its groups, so parents come before their children.
 typedef struct tess_paged_mesh {
@@ -45,7 +48,8 @@ typedef struct tess_residency {
     tess_ranges numbers; // They start at 1.
     uint32_t number_end; // None from here on has been used.
     tess_page *pages;    // By number,
-    uint8_t *states;     // as these are, which are scanned on their own.
+    uint8_t *states;     // as these two are, which every plan scans.
+    tess_page_use *uses;
     uint32_t resident_count;
     uint64_t total_rows;
 

@@ -11,6 +11,10 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 typedef struct baking {
     const settings *asked;
     input source;
@@ -169,7 +173,15 @@ static bool report_result(const baking *work) {
     return done;
 }
 
+// glibc otherwise raises this threshold as large blocks are freed, and then keeps them, in a heap for each thread.
+static void return_large_blocks_at_once(void) {
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, 1 << 20);
+#endif
+}
+
 bool command_bake(const settings *asked) {
+    return_large_blocks_at_once();
     baking work = {.asked = asked};
     const bool baked = load(&work) && bake(&work);
     input_release(&work.source);
