@@ -2,7 +2,7 @@
 #ifndef TESSERA_GEOMETRY_H
 #define TESSERA_GEOMETRY_H
 
-#include <tessera/maths.h>
+#include <tessera/skin.h>
 
 #define TESS_UV_SETS 2
 
@@ -27,6 +27,8 @@ typedef struct tess_geometry {
     /// Open borders keep every source vertex at every level, so that tiles which share a border and a `position_step`
     /// meet at any distance. The coarsest level is then no smaller than the borders.
     bool keep_borders;
+
+    tess_skin skin;
 } tess_geometry;
 
 typedef struct tess_build_options {
@@ -53,7 +55,8 @@ typedef struct tess_hierarchy_info {
     uint32_t pages;          ///< Into which the rest is cut.
     uint32_t material_slots;
     float position_step;
-    tess_box bounds; ///< Of the quantised positions.
+    tess_box bounds;     ///< Of the quantised positions, at rest.
+    uint32_t bone_count; ///< Zero if it is rigid.
 } tess_hierarchy_info;
 
 /// Builds `hierarchies[i]` from `geometries[i]`, sharing the threads among them. The arrays are not kept.

@@ -32,6 +32,7 @@
 #include <tessera/renderer.h>
 #include <tessera/scene.h>
 #include <tessera/shapes.h>
+#include <tessera/skin.h>
 #include <tessera/smoke.h>
 #include <tessera/space.h>
 #include <tessera/verify.h>

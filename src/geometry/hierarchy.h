@@ -2,7 +2,7 @@
 #ifndef TESS_GEOMETRY_HIERARCHY_H
 #define TESS_GEOMETRY_HIERARCHY_H
 
-#include "geometry/hierarchy_shared.h"
+#include "geometry/skin.h"
 
 #include <tessera/geometry.h>
 
@@ -30,6 +30,10 @@ struct tess_hierarchy {
     tess_mesh_record *block;
     uint32_t pinned_groups;
 
+    // For a skin: around the vertices that each bone moves, at rest and over all levels; empty if it moves none.
+    const tess_box *bone_boxes;
+    tess_box reach; // Around the mesh at rest and in all of the skin's poses.
+
     // The rest is for a hierarchy that an archive owns, and zero otherwise.
     struct tess_archive *archive;
     const tess_stored_page *pages; // One for each group that is not pinned.
@@ -48,6 +52,7 @@ typedef struct tess_decoded_cluster {
     tess_vec4 colours[TESS_CLUSTER_VERTICES]; // Linear.
     tess_vec2 uvs[TESS_UV_SETS][TESS_CLUSTER_VERTICES];
     tess_vec4 tangents[TESS_CLUSTER_VERTICES];
+    tess_influence influences[TESS_CLUSTER_VERTICES];
 } tess_decoded_cluster;
 
 // The mesh's `group_count` groups.

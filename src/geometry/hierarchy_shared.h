@@ -28,13 +28,18 @@
 #define TESS_HAS_UV0 4u
 #define TESS_HAS_UV1 8u
 #define TESS_HAS_TANGENT 16u
+#define TESS_HAS_SKIN 32u
 
 // A cluster's data is a run of 32-bit words, read from the lowest bit up. Each part starts on a new word:
 //
 //   1. Triangles: three vertex numbers of TESS_INDEX_BITS each.
 //   2. Positions: x, y, z less `grid_min`, each with just the bits that `grid_size` needs on that axis (0 for 0).
-//   3. For each UV set that it has, a tess_uv_range.
-//   4. Attributes, vertex after vertex, with those that it has in this order:
+//   3. With a skin, two words whose bytes list the bones that move the cluster, in rising order and with the last
+//      repeated. If there are more than TESS_CLUSTER_BONES, they are TESS_MANY_BONES and 0. Then two for each vertex:
+//        bones    four of 8 bits, by falling weight. One without weight repeats the first.
+//        weights  of the last three bones, TESS_WEIGHT_BITS each. The first has the rest of TESS_WEIGHT_TOTAL.
+//   4. For each UV set that it has, a tess_uv_range.
+//   5. Attributes, vertex after vertex, with those that it has in this order:
 //        normal   octahedral u, v of TESS_NORMAL_BITS each; code c means (c - h) / h, where h = 2^(bits - 1) - 1
 //        colour   sRGB r, g, b and linear a, 8 bits each
 //        uv0, uv1 u, v with the bits that the range gives; code c means minimum + c * step
@@ -45,6 +50,10 @@
 #define TESS_NORMAL_BITS 10u
 #define TESS_TANGENT_BITS 8u
 #define TESS_CONE_BITS 16u
+#define TESS_WEIGHT_BITS 10u
+#define TESS_WEIGHT_TOTAL 1020u // A multiple of 255, so that weights which were bytes stay exact.
+#define TESS_CLUSTER_BONES 8u
+#define TESS_MANY_BONES 0xffu
 
 // In device memory: loaded by row.
 typedef struct tess_mesh_record {
@@ -84,7 +93,7 @@ typedef struct tess_cluster_record {
     // The sphere is centred on the box, which costs a few per cent in radius and keeps the record to four rows.
     float sphere_radius;
     // Every triangle's normal lies within some angle of the cone's axis. This is the sine of that angle, or 1 if the
-    // angle is too wide for the cluster ever to face away as a whole.
+    // angle is too wide for the cluster ever to face away as a whole, or it has a skin.
     float cone_sine;
     uint32_t cone_axis; // Octahedral u, v of TESS_CONE_BITS each, coded as normals are.
     uint32_t unused;

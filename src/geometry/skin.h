@@ -1,0 +1,35 @@
+// The bones and weights of one vertex, and the deformation function. skin.wgsl is its twin.
+#ifndef TESS_GEOMETRY_SKIN_H
+#define TESS_GEOMETRY_SKIN_H
+
+#include "geometry/hierarchy_shared.h"
+
+#include <tessera/skin.h>
+
+// The two words that hierarchy_shared.h describes. Equal influences have equal words.
+typedef struct tess_influence {
+    uint32_t bones, weights;
+} tess_influence;
+
+// The vertex's weights must be finite, none negative and one positive.
+tess_influence tess_influence_encode(const tess_skin *skin, uint32_t vertex);
+
+static inline uint32_t tess_influence_bone(tess_influence influence, uint32_t which) {
+    return (influence.bones >> (8 * which)) & 0xffU;
+}
+
+// Of TESS_WEIGHT_TOTAL.
+uint32_t tess_influence_weight(tess_influence influence, uint32_t which);
+
+tess_bone tess_influence_blend(tess_influence influence, const tess_bone *pose);
+
+static inline tess_vec3 tess_bone_carry(const tess_bone *bone, tess_vec3 point) {
+    const tess_vec4 *rows = bone->rows;
+    return (tess_vec3){rows[0].x * point.x + rows[0].y * point.y + rows[0].z * point.z + rows[0].w,
+                       rows[1].x * point.x + rows[1].y * point.y + rows[1].z * point.z + rows[1].w,
+                       rows[2].x * point.x + rows[2].y * point.y + rows[2].z * point.z + rows[2].w};
+}
+
+tess_mat4 tess_bone_to_mat4(const tess_bone *bone);
+
+#endif
