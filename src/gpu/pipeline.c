@@ -1,5 +1,6 @@
 #include "gpu/pipeline.h"
 
+#include "gpu/bindings.h"
 #include "gpu/shader_errors.h"
 #include "gpu/shader_link.h"
 
@@ -73,7 +74,9 @@ static WGPURenderPipeline create_render_pipeline(tess_renderer *renderer, const 
 
 static void create_objects(tess_renderer *renderer, const char *text, const tess_render_state *render,
                            tess_pipeline *pipeline) {
-    const char *label = pipeline->name;
+    char label[TESS_RESOURCE_NAME_BYTES];
+    snprintf(label, sizeof label, "%.*s", (int)tess_plain_text_length(pipeline->name, sizeof label - 1),
+             pipeline->name);
     const WGPUShaderSourceWGSL wgsl = {.chain = {.sType = WGPUSType_ShaderSourceWGSL}, .code = TESS_STRING(text)};
     WGPUShaderModule module = wgpuDeviceCreateShaderModule(
         renderer->device, &(WGPUShaderModuleDescriptor){.nextInChain = &wgsl.chain, .label = TESS_STRING(label)});
@@ -144,9 +147,19 @@ static tess_status compile(tess_renderer *renderer, const tess_program *program,
     return TESS_FAIL(error, status, "%s", fault.message);
 }
 
+// With these in the layout, a buffer that is too small for its type fails the pipeline and not each frame.
+static void state_sizes(const tess_bindings *hosts, tess_shader_source *source) {
+    for (uint32_t index = 0; index < source->resource_count && hosts != NULL; index++) {
+        tess_shader_resource *resource = &source->resources[index];
+        const WGPUBindGroupEntry *entry = resource->is_hosts ? tess_bindings_find(hosts, resource->name) : NULL;
+        resource->layout.buffer.minBindingSize = entry != NULL ? entry->size : 0;
+    }
+}
+
 static tess_status build(tess_renderer *renderer, const tess_program *program, const tess_render_state *render,
                          tess_shader_source *source, tess_pipeline *pipeline, tess_error *error) {
     TESS_TRY(tess_shader_build(&renderer->allocator, renderer->shader_files, program, source, error));
+    state_sizes(program->hosts, source);
     pipeline->resources = tess_allocate(&renderer->allocator, source->resource_count, sizeof *pipeline->resources);
     if (pipeline->resources == NULL) {
         return TESS_OUT_OF_MEMORY(error, "a pipeline");
@@ -172,6 +185,21 @@ tess_status tess_pipeline_create(tess_renderer *renderer, const char *name, cons
     }
     *pipeline = created;
     return TESS_OK;
+}
+
+tess_status tess_resource_try(tess_renderer *renderer, const tess_shader_resource *resource, WGPUBindGroupEntry entry,
+                              tess_error *error) {
+    entry.binding = resource->layout.binding;
+    const tess_error earlier = tess_gpu_set_fault_aside(renderer);
+    tess_gpu_begin_checks(renderer);
+    WGPUBindGroupLayout layout = wgpuDeviceCreateBindGroupLayout(
+        renderer->device, &(WGPUBindGroupLayoutDescriptor){.entryCount = 1, .entries = &resource->layout});
+    wgpuBindGroupRelease(wgpuDeviceCreateBindGroup(
+        renderer->device, &(WGPUBindGroupDescriptor){.layout = layout, .entryCount = 1, .entries = &entry}));
+    wgpuBindGroupLayoutRelease(layout);
+    const tess_status status = tess_gpu_end_checks(renderer, error);
+    tess_gpu_raise(renderer, &earlier);
+    return status;
 }
 
 const tess_shader_resource *tess_pipeline_find(const tess_pipeline *pipeline, const char *name) {

@@ -56,6 +56,10 @@ tess_status tess_pipeline_create(tess_renderer *renderer, const char *name, cons
 // Releases a pipeline and those that follow it. Accepts NULL.
 void tess_pipelines_release(tess_renderer *renderer, tess_pipeline *first);
 
+// Whether the device would bind `entry` to the resource. A refusal has no effect on it.
+tess_status tess_resource_try(tess_renderer *renderer, const tess_shader_resource *resource, WGPUBindGroupEntry entry,
+                              tess_error *error);
+
 // NULL unless an entry point reaches an embedded resource of this name.
 const tess_shader_resource *tess_pipeline_find(const tess_pipeline *pipeline, const char *name);
 

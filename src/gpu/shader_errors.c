@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #define SUFFIX "_host"
+#define BINDING_LABEL "binding: "
 #define PREAMBLE_END " error: "
 
 // wgpu draws the lines that it means, with their numbers in a margin: "12 │ let x = y;". The first is often only the
@@ -77,7 +78,27 @@ static const char *find_line(const char *text, uint32_t number) {
     return text + strspn(text, " \t");
 }
 
+// wgpu knows it only by its number.
+static const tess_shader_resource *find_small_buffer(const tess_shader_source *source, const char *message) {
+    const char *number = strstr(message, BINDING_LABEL);
+    if (number == NULL || strstr(message, "min_binding_size") == NULL) {
+        return NULL;
+    }
+    for (uint32_t index = 0; index < source->resource_count; index++) {
+        if (source->resources[index].layout.binding == strtoul(number + strlen(BINDING_LABEL), NULL, 10)) {
+            return &source->resources[index];
+        }
+    }
+    return NULL;
+}
+
 bool tess_shader_explain(const tess_shader_source *source, const char *name, tess_error *error) {
+    const tess_shader_resource *small = find_small_buffer(source, error->message);
+    if (small != NULL) {
+        tess_error_set(error, error->status, "%s: `%s` is given %llu bytes, which are too few for its type", name,
+                       small->name, (unsigned long long)small->layout.buffer.minBindingSize);
+        return true;
+    }
     char reason[sizeof error->message];
     condense(error->message, reason, sizeof reason);
     const size_t number = find_line_number(error->message);

@@ -15,6 +15,7 @@
 typedef struct linker {
     tess_shader_source *source;
     bool renames;
+    bool has_surfaces;
     tess_wgsl_names names;
     uint32_t *table; // Of declarations, by the hash of their names.
     size_t table_size;
@@ -50,18 +51,46 @@ static uint32_t *find_entry(const linker *state, tess_wgsl_span name, uint32_t u
     }
 }
 
+static bool is_named(const linker *state, const tess_wgsl_declaration *declaration, const char *name) {
+    return declaration->name.length == strlen(name) && starts_with(state, declaration->name, name);
+}
+
+// Whether the host has numbered a binding itself, which would be another resource's number.
+static bool has_own_binding(const linker *state, const tess_wgsl_declaration *declaration) {
+    if (declaration->unit == 0 || declaration->binding < 0) {
+        return false;
+    }
+    if ((uint32_t)declaration->binding >= state->source->resource_count) {
+        return true;
+    }
+    const tess_shader_resource *resource = &state->source->resources[declaration->binding];
+    return !resource->is_hosts || !is_named(state, declaration, resource->name);
+}
+
 static tess_status enter_declarations(linker *state, tess_error *error) {
     memset(state->table, 0xff, state->table_size * sizeof *state->table);
     for (uint32_t index = 0; index < state->names.declaration_count; index++) {
         const tess_wgsl_declaration *declaration = &state->names.declarations[index];
         const tess_wgsl_span name = declaration->name;
+        const tess_line_origin *origin = &state->source->lines[declaration->line];
+        if (has_own_binding(state, declaration)) {
+            return TESS_FAIL(
+                error, TESS_ERROR_MALFORMED,
+                "%s:%u: write #resource in place of @group and @binding, and give the pass a resource of that name",
+                origin->file->name, origin->number);
+        }
+        if (declaration->deepest > TESS_WGSL_DEEPEST && declaration->unit != 0) {
+            return TESS_FAIL(
+                error, TESS_ERROR_MALFORMED,
+                "%s:%u: this declaration chains or nests more than %d operators, brackets or branches; split it up",
+                origin->file->name, origin->number, TESS_WGSL_DEEPEST);
+        }
         if (name.length == 0) {
             continue;
         }
         uint32_t *entry = find_entry(state, name, declaration->unit);
         const bool is_reserved = declaration->unit != 0 && is_public(state, name);
         if (is_reserved || *entry != NONE) {
-            const tess_line_origin *origin = &state->source->lines[declaration->line];
             return TESS_FAIL(error, TESS_ERROR_MALFORMED, "%s:%u: `%.*s` %s", origin->file->name, origin->number,
                              (int)name.length, state->source->text + name.start,
                              is_reserved ? "starts as the prelude's names do, so choose another" : "is declared twice");
@@ -97,36 +126,50 @@ static void reach(linker *state, uint32_t first, uint8_t stages) {
     }
 }
 
-static bool is_named(const linker *state, const tess_wgsl_declaration *declaration, const char *name) {
-    return declaration->name.length == strlen(name) && starts_with(state, declaration->name, name);
-}
-
 static bool is_entry_point(const linker *state, const tess_wgsl_declaration *declaration) {
+    if (declaration->unit != 0 && state->has_surfaces) {
+        return false;
+    }
     return (declaration->stage == WGPUShaderStage_Compute && is_named(state, declaration, "main")) ||
            (declaration->stage == WGPUShaderStage_Vertex && is_named(state, declaration, "vertex_main")) ||
            (declaration->stage == WGPUShaderStage_Fragment && is_named(state, declaration, "fragment_main"));
 }
 
 // The host's code is all kept, so that a mistake shows before it is used.
-static void find_reach(linker *state, const tess_program *program) {
+static void find_reach(linker *state) {
     const tess_wgsl_declaration *declarations = state->names.declarations;
     uint8_t surface_stages = 0;
     for (uint32_t index = 0; index < state->names.declaration_count; index++) {
         if (is_entry_point(state, &declarations[index])) {
             state->source->stages |= declarations[index].stage;
             reach(state, index, (uint8_t)declarations[index].stage);
-        } else if (declarations[index].unit != 0 || declarations[index].name.length == 0) {
+        } else if (!declarations[index].is_directive &&
+                   (declarations[index].unit != 0 || declarations[index].name.length == 0)) {
             reach(state, index, KEPT);
         }
     }
     // The choice of surface function calls those by their final names, which lead nowhere here.
-    for (uint32_t index = 0; index < state->names.declaration_count && program->has_surfaces; index++) {
+    for (uint32_t index = 0; index < state->names.declaration_count && state->has_surfaces; index++) {
         if (is_named(state, &declarations[index], "tess_host_surface")) {
             surface_stages = state->reached[index];
         } else if (declarations[index].unit != 0 && is_named(state, &declarations[index], "surface")) {
             reach(state, index, surface_stages);
         }
     }
+}
+
+// wgpu lets this pass, and leaves it to the driver.
+static tess_status check_workgroup_variables(const linker *state, tess_error *error) {
+    for (size_t index = 0; index < state->names.declaration_count; index++) {
+        const tess_wgsl_declaration *declaration = &state->names.declarations[index];
+        if (declaration->is_workgroup_variable &&
+            (state->reached[index] & (WGPUShaderStage_Vertex | WGPUShaderStage_Fragment)) != 0) {
+            const tess_line_origin *origin = &state->source->lines[declaration->line];
+            return TESS_FAIL(error, TESS_ERROR_MALFORMED, "%s:%u: only a compute pass can use a workgroup variable",
+                             origin->file->name, origin->number);
+        }
+    }
+    return TESS_OK;
 }
 
 static void keep_reached_resources(const linker *state) {
@@ -173,14 +216,42 @@ static char *write_declaration(const linker *state, size_t index, char *out) {
     return out;
 }
 
+// WGSL wants its directives before any declaration, the prelude's included. `lines` gets the origin of each line.
+static char *write_directives(const linker *state, tess_line_origin *lines, size_t *line_count, char *out) {
+    for (size_t index = 0; index < state->names.declaration_count; index++) {
+        const tess_wgsl_declaration *declaration = &state->names.declarations[index];
+        if (!declaration->is_directive) {
+            continue;
+        }
+        const tess_line_origin *origin = &state->source->lines[declaration->line];
+        for (uint32_t place = 0; place < declaration->whole.length; place++) {
+            *out = state->source->text[declaration->whole.start + place];
+            if (*out++ == '\n') {
+                lines[(*line_count)++] = *origin++;
+            }
+        }
+        *out++ = '\n';
+        lines[(*line_count)++] = *origin;
+    }
+    return out;
+}
+
 static bool rewrite(const tess_allocator *allocator, const linker *state) {
     tess_shader_source *source = state->source;
-    const size_t capacity = source->length + state->names.mention_count * LONGEST_SUFFIX + 1;
+    const size_t line_capacity = 2 * source->line_count + state->names.declaration_count;
+    const size_t capacity = 2 * source->length + line_capacity + state->names.mention_count * LONGEST_SUFFIX + 1;
     char *text = tess_allocate(allocator, capacity, 1);
-    if (text == NULL) {
+    tess_line_origin *lines = tess_allocate(allocator, line_capacity, sizeof *lines);
+    if (text == NULL || lines == NULL) {
+        tess_release(allocator, text);
+        tess_release(allocator, lines);
         return false;
     }
-    char *out = text;
+    size_t line_count = 0;
+    char *out = write_directives(state, lines, &line_count, text);
+    for (size_t line = 0; line < source->line_count; line++) {
+        lines[line_count++] = source->lines[line];
+    }
     size_t copied = 0;
     for (size_t index = 0; index <= state->names.declaration_count; index++) {
         const bool is_last = index == state->names.declaration_count;
@@ -196,15 +267,17 @@ static bool rewrite(const tess_allocator *allocator, const linker *state) {
             copied += state->names.declarations[index].whole.length;
         }
     }
-    tess_release(allocator, source->text);
+    tess_shader_source_release(allocator, source);
+    source->lines = lines;
+    source->line_count = line_count;
+    source->line_capacity = line_capacity;
     source->text = text;
     source->length = (size_t)(out - text);
     source->capacity = capacity;
     return true;
 }
 
-static tess_status link_names(const tess_allocator *allocator, linker *state, const tess_program *program,
-                              tess_error *error) {
+static tess_status link_names(const tess_allocator *allocator, linker *state, tess_error *error) {
     const size_t count = state->names.declaration_count;
     state->table_size = 2 * count + 1;
     state->table = tess_allocate(allocator, state->table_size, sizeof *state->table);
@@ -216,7 +289,8 @@ static tess_status link_names(const tess_allocator *allocator, linker *state, co
     }
     TESS_TRY(enter_declarations(state, error));
     resolve_mentions(state);
-    find_reach(state, program);
+    find_reach(state);
+    TESS_TRY(check_workgroup_variables(state, error));
     keep_reached_resources(state);
     return rewrite(allocator, state) ? TESS_OK : TESS_OUT_OF_MEMORY(error, "a shader's text");
 }
@@ -224,9 +298,9 @@ static tess_status link_names(const tess_allocator *allocator, linker *state, co
 tess_status tess_shader_build(const tess_allocator *allocator, const tess_shader_file *files,
                               const tess_program *program, tess_shader_source *source, tess_error *error) {
     TESS_TRY(tess_shader_assemble(allocator, files, program, source, error));
-    linker state = {.source = source, .renames = program->host_file_count > 0};
+    linker state = {.source = source, .renames = program->host_file_count > 0, .has_surfaces = program->has_surfaces};
     const tess_status status = tess_wgsl_find_names(allocator, source, &state.names)
-                                   ? link_names(allocator, &state, program, error)
+                                   ? link_names(allocator, &state, error)
                                    : TESS_OUT_OF_MEMORY(error, "a shader's names");
     tess_wgsl_names_release(allocator, &state.names);
     tess_release(allocator, state.table);

@@ -14,14 +14,16 @@ typedef struct assembler {
     const tess_allocator *allocator;
     const tess_shader_file *files;
     const char *switches;
+    bool has_surfaces;
     const tess_shader_file *included[MAX_INCLUDED_FILES];
     uint32_t included_count;
     tess_shader_source *source;
     tess_error *error;
 } assembler;
 
-// The #if blocks that are open in one file.
+// The #if blocks and the block comments that are open in one file.
 typedef struct conditions {
+    uint32_t comments;
     uint32_t depth;
     uint32_t false_bits; // One for each open block whose lines are being dropped, the innermost lowest.
 } conditions;
@@ -63,6 +65,11 @@ static tess_status add_resource(assembler *state, const char *declaration, bool 
     tess_shader_resource *resource = &source->resources[source->resource_count];
     if (!tess_resource_describe(declaration, resource)) {
         return TESS_FAIL(state->error, TESS_ERROR_MALFORMED, "this kind of resource cannot be bound:%s", declaration);
+    }
+    if (origin.unit != 0 && state->has_surfaces) {
+        return TESS_FAIL(state->error, TESS_ERROR_MALFORMED,
+                         "a surface function cannot have the resource `%s`; use the material's parameters and maps",
+                         resource->name);
     }
     resource->optional = optional;
     resource->is_hosts = origin.unit != 0;
@@ -106,17 +113,65 @@ static tess_status obey(assembler *state, const char *directive, conditions *ope
     return TESS_OK;
 }
 
+// How many bytes the character has; 0 if it is not UTF-8, or a control character other than a tab.
+static size_t measure_character(const char *text) {
+    static const uint32_t least_codes[] = {0, ' ', 0xa0, 0x800, 0x10000};
+    const unsigned char first = (unsigned char)text[0];
+    if (first < 0xc0 || first >= 0xf8) {
+        return first == '\t' || (first >= ' ' && first <= '~') ? 1 : 0;
+    }
+    const size_t length = first < 0xe0 ? 2 : first < 0xf0 ? 3 : 4;
+    uint32_t code = first & (0x7fu >> length);
+    for (size_t index = 1; index < length; index++) {
+        if (((unsigned char)text[index] & 0xc0u) != 0x80u) {
+            return 0;
+        }
+        code = code << 6 | ((unsigned char)text[index] & 0x3fu);
+    }
+    const bool is_surrogate = code >= 0xd800 && code <= 0xdfff;
+    return code >= least_codes[length] && code <= 0x10ffff && !is_surrogate ? length : 0;
+}
+
+size_t tess_plain_text_length(const char *text, size_t most) {
+    size_t length = 0;
+    for (size_t next = measure_character(text); next > 0 && length + next <= most;
+         next = measure_character(text + length)) {
+        length += next;
+    }
+    return length;
+}
+
+// Block comments nest.
+static void follow_comments(const char *line, size_t length, uint32_t *open) {
+    for (size_t place = 0; place + 1 < length; place++) {
+        if (strncmp(line + place, "/*", 2) == 0) {
+            ++*open;
+            place++;
+        } else if (*open > 0 && strncmp(line + place, "*/", 2) == 0) {
+            --*open;
+            place++;
+        } else if (*open == 0 && strncmp(line + place, "//", 2) == 0) {
+            return;
+        }
+    }
+}
+
 static tess_status assemble_line(assembler *state, const char *line, conditions *open, tess_line_origin origin) {
     const size_t length = strcspn(line, "\r\n");
     const size_t indent = strspn(line, " \t");
-    if (line[indent] == '#') {
-        char directive[MAX_DIRECTIVE_LENGTH];
-        snprintf(directive, sizeof directive, "%.*s", (int)(length - indent), line + indent);
-        return obey(state, directive, open, origin);
+    if (origin.unit != 0 && tess_plain_text_length(line, length) != length) {
+        return TESS_FAIL(state->error, TESS_ERROR_MALFORMED, "this line is not UTF-8, or has a control character");
     }
-    if (origin.unit != 0 && (strncmp(line + indent, "@group", 6) == 0 || strncmp(line + indent, "@binding", 8) == 0)) {
-        return TESS_FAIL(state->error, TESS_ERROR_MALFORMED,
-                         "write #resource in place of @group and @binding, and give the pass a resource of that name");
+    const bool is_directive = line[indent] == '#' && open->comments == 0;
+    follow_comments(line, length, &open->comments);
+    if (is_directive && open->comments > 0) {
+        return TESS_FAIL(state->error, TESS_ERROR_MALFORMED, "a comment on a directive's line must end there");
+    }
+    if (is_directive) {
+        char directive[MAX_DIRECTIVE_LENGTH];
+        snprintf(directive, sizeof directive, "%.*s", (int)tess_plain_text_length(line + indent, sizeof directive - 1),
+                 line + indent);
+        return obey(state, directive, open, origin);
     }
     return open->false_bits == 0 ? append_line(state, line, length, origin) : TESS_OK;
 }
@@ -133,6 +188,9 @@ static tess_status assemble_file(assembler *state, const tess_shader_file *file,
         }
         line += strcspn(line, "\r\n");
         line += line[0] == '\r' && line[1] == '\n' ? 2 : line[0] != '\0' ? 1 : 0;
+    }
+    if (open.comments > 0) {
+        return TESS_FAIL(state->error, TESS_ERROR_MALFORMED, "%s: a /* has no */", file->name);
     }
     if (open.depth > 0) {
         return TESS_FAIL(state->error, TESS_ERROR_MALFORMED, "%s: an #if has no #endif", file->name);
@@ -180,8 +238,12 @@ static tess_status add_surface_switch(assembler *state, const tess_program *prog
 tess_status tess_shader_assemble(const tess_allocator *allocator, const tess_shader_file *files,
                                  const tess_program *program, tess_shader_source *source, tess_error *error) {
     *source = (tess_shader_source){0};
-    assembler state = {
-        .allocator = allocator, .files = files, .switches = program->switches, .source = source, .error = error};
+    assembler state = {.allocator = allocator,
+                       .files = files,
+                       .switches = program->switches,
+                       .has_surfaces = program->has_surfaces,
+                       .source = source,
+                       .error = error};
     if (program->file != NULL) {
         TESS_TRY(include_file(&state, program->file));
     }

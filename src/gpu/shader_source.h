@@ -34,6 +34,9 @@ typedef struct tess_program {
     // Each of the host's files defines `surface`, and the module gets tess_host_surface, which calls one by its number.
     // A file without a text is left out.
     bool has_surfaces;
+
+    // What the host's resources will be bound to, so that one that does not fit is refused at once. May be NULL.
+    const struct tess_bindings *hosts;
 } tess_program;
 
 typedef struct tess_shader_resource {
@@ -59,6 +62,10 @@ typedef struct tess_shader_source {
     uint32_t resource_count;
     WGPUShaderStage stages; // For which it has an entry point with the expected name.
 } tess_shader_source;
+
+// How many of its first bytes, up to `most`, are whole UTF-8 characters and no controls but tabs. wgpu takes that on
+// trust, and can end the process over anything else.
+size_t tess_plain_text_length(const char *text, size_t most);
 
 // Follows the directives. Release the source on failure too.
 tess_status tess_shader_assemble(const tess_allocator *allocator, const tess_shader_file *files,

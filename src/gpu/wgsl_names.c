@@ -26,6 +26,8 @@ typedef struct scanner {
 
     // Within the current declaration.
     uint32_t braces, parentheses;
+    uint32_t depth, bracket_count;
+    uint32_t bracket_depths[TESS_WGSL_DEEPEST + 2]; // At each open bracket, after a zero.
     local *locals;
     size_t local_count, local_capacity;
     local pending; // A variable is not in scope until its own statement has ended.
@@ -111,7 +113,9 @@ static void add_local(scanner *state, local added) {
 
 static void mention(scanner *state, tess_wgsl_span name) {
     const char *text = state->source->text;
-    for (const local *known = state->locals; known < state->locals + state->local_count; known++) {
+    // Parameters are in scope only in the body.
+    for (size_t index = 0; index < state->local_count && state->braces > 0; index++) {
+        const local *known = &state->locals[index];
         if (known->name.length == name.length &&
             memcmp(text + known->name.start, text + name.start, name.length) == 0) {
             return;
@@ -155,6 +159,8 @@ static bool declares(const scanner *state, token word) {
 
 static void scan_declared_name(scanner *state, tess_wgsl_declaration *declaration) {
     if (state->next.symbol == '<') {
+        take(state);
+        declaration->is_workgroup_variable = spells(state, state->next, "workgroup");
         skip_through(state, '>');
     }
     if (!state->next.is_name) {
@@ -170,8 +176,29 @@ static void scan_declared_name(scanner *state, tess_wgsl_declaration *declaratio
     }
 }
 
+// Every symbol may be one level more, until its item, statement or bracket ends.
+static void follow_depth(scanner *state, char symbol, tess_wgsl_declaration *declaration) {
+    if (declaration->deepest > TESS_WGSL_DEEPEST) {
+        return;
+    }
+    if (strchr(")]}", symbol) != NULL && state->bracket_count > 0) {
+        state->depth = state->bracket_depths[state->bracket_count--];
+    } else {
+        state->depth++;
+    }
+    if (strchr("([{", symbol) != NULL) {
+        state->bracket_depths[++state->bracket_count] = state->depth;
+    } else if (symbol == ',' || symbol == ';' || (symbol == '}' && !spells(state, state->next, "else"))) {
+        state->depth = state->bracket_depths[state->bracket_count];
+    }
+    declaration->deepest = state->depth > declaration->deepest ? state->depth : declaration->deepest;
+}
+
 // Returns whether it ends the declaration.
 static bool scan_symbol(scanner *state, char symbol, tess_wgsl_declaration *declaration) {
+    if (symbol != 0) {
+        follow_depth(state, symbol, declaration);
+    }
     state->parentheses += symbol == '(';
     state->parentheses -= symbol == ')' && state->parentheses > 0;
     state->braces += symbol == '{';
@@ -194,8 +221,12 @@ static void scan_declaration(scanner *state, tess_wgsl_declaration *declaration)
     const tess_line_origin *lines = state->source->lines;
     state->braces = 0;
     state->parentheses = 0;
+    state->depth = 0;
+    state->bracket_count = 0;
     state->local_count = 0;
     state->pending.depth = 0;
+    declaration->is_directive = spells(state, state->next, "enable") || spells(state, state->next, "requires") ||
+                                spells(state, state->next, "diagnostic");
     bool is_struct = false;
     bool has_ended = false;
     while (!has_ended && state->next.span.length > 0 && lines[state->next.line].unit == declaration->unit) {

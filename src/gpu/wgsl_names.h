@@ -5,6 +5,9 @@
 
 #include "gpu/shader_source.h"
 
+// wgpu's compiler follows a chain of operators or branches by recursion, and ends the process when its stack is full.
+#define TESS_WGSL_DEEPEST 1000
+
 typedef struct tess_wgsl_span {
     uint32_t start, length; // In the source's text.
 } tess_wgsl_span;
@@ -14,6 +17,9 @@ typedef struct tess_wgsl_declaration {
     tess_wgsl_span name; // Empty for an assertion or a directive.
     uint32_t line;       // From 0.
     uint32_t unit;
+    uint32_t deepest;  // No less than the depth of its syntax tree, until it has passed TESS_WGSL_DEEPEST.
+    bool is_directive; // WGSL's own: enable, requires or diagnostic.
+    bool is_workgroup_variable;
     WGPUShaderStage stage; // If it is an entry point.
     int32_t binding;       // Below zero unless it is a resource.
 

@@ -48,11 +48,24 @@ static tess_space_record describe_space(const tess_space *space) {
     };
 }
 
+// What the clip planes and the lights' cells are fitted to. Passes may draw anywhere, so with them it reaches as far
+// past the target as the eye is in front of it.
+static tess_box bounds_to_see(const tess_scene *scene, const tess_camera *camera) {
+    const tess_box bounds = tess_scene_describe(scene).bounds;
+    if (scene->passes.slots.count == 0) {
+        return bounds;
+    }
+    const tess_vec3 beyond = tess_vec3_add(camera->target, tess_vec3_subtract(camera->target, camera->eye));
+    return tess_box_include(tess_box_include(bounds, camera->eye), beyond);
+}
+
 static tess_frame_record describe_frame(const tess_view *view, const frame_work *work, const tess_sampling *sampling) {
     const tess_scene *scene = work->scene;
     const tess_frame_desc *frame = &work->frame;
     const tess_vec3 background = frame->background_colour;
-    const tess_vec2 distances = tess_projection_distances(&work->projection, tess_scene_describe(scene).bounds);
+    const tess_box bounds =
+        work->options.active_passes != 0 ? bounds_to_see(scene, &frame->camera) : tess_scene_describe(scene).bounds;
+    const tess_vec2 distances = tess_projection_distances(&work->projection, bounds);
     const bool has_moved_instances = work->follows && scene->move_stamp > view->edit_stamp;
     const bool has_moved_draws = work->follows && scene->forward.move_stamp > view->edit_stamp;
     return (tess_frame_record){
@@ -150,17 +163,6 @@ static void forget_history(tess_view *view) {
     view->repeats = 0;
     view->illumination.probe_stamp = 0;
     view->resolve.has_history = false;
-}
-
-// What the clip planes are fitted to. Passes may draw anywhere, so with them it reaches as far past the target as the
-// eye is in front of it.
-static tess_box bounds_to_see(const tess_scene *scene, const tess_camera *camera) {
-    const tess_box bounds = tess_scene_describe(scene).bounds;
-    if (scene->passes.slots.count == 0) {
-        return bounds;
-    }
-    const tess_vec3 beyond = tess_vec3_add(camera->target, tess_vec3_subtract(camera->target, camera->eye));
-    return tess_box_include(tess_box_include(bounds, camera->eye), beyond);
 }
 
 static tess_status work_out_frame(tess_view *view, const tess_frame_desc *frame, frame_work *work, tess_error *error) {

@@ -66,6 +66,11 @@ static tess_status check_resources(const tess_scene *scene, const tess_pass_desc
             return REFUSE("its resource %u needs a name of under %d bytes, and just one thing to bind", index,
                           TESS_RESOURCE_NAME_BYTES);
         }
+        for (uint32_t earlier = 0; earlier < index; earlier++) {
+            if (strcmp(desc->resources[earlier].name, resource->name) == 0) {
+                return REFUSE("it has two resources named `%s`", resource->name);
+            }
+        }
         if (is_storage) {
             TESS_TRY(
                 tess_slots_check(&scene->storages.slots, resource->storage.slot, resource->storage.generation, error));
@@ -113,32 +118,48 @@ static bool reaches(const tess_scene_pass *pass, const char *name) {
     return tess_pipeline_find(pass->pipeline, name) != NULL;
 }
 
-static tess_status check_own_resource(const tess_scene *scene, const tess_scene_pass *pass,
-                                      const tess_shader_resource *declared, tess_error *error) {
-    const tess_pass_resource *given = pass->resources;
-    while (given < pass->resources + pass->resource_count && strcmp(given->name, declared->name) != 0) {
-        given++;
-    }
-    if (given == pass->resources + pass->resource_count) {
+static tess_status check_own_resource(tess_renderer *renderer, const tess_shader_resource *declared,
+                                      const WGPUBindGroupEntry *given, tess_error *error) {
+    if (given == NULL) {
         return REFUSE("its source uses `%s`, but it has no resource of that name", declared->name);
     }
-    const bool is_storage = given->storage.generation != 0;
     const WGPUBufferBindingType type = declared->layout.buffer.type;
-    if (type == WGPUBufferBindingType_Uniform && is_storage &&
-        scene->storages.sizes[given->storage.slot] > LARGEST_UNIFORM_BYTES) {
+    if (type == WGPUBufferBindingType_Uniform && given->size > LARGEST_UNIFORM_BYTES) {
         return REFUSE("`%s` is too large for a uniform, which has at most %u bytes", declared->name,
                       LARGEST_UNIFORM_BYTES);
     }
     const bool wants_buffer = type == WGPUBufferBindingType_Uniform || type == WGPUBufferBindingType_Storage ||
                               type == WGPUBufferBindingType_ReadOnlyStorage;
     const bool wants_sampler = declared->layout.sampler.type == WGPUSamplerBindingType_Filtering;
-    if (wants_buffer != (is_storage || given->buffer != NULL) || wants_sampler != (given->sampler != NULL)) {
+    if (wants_buffer != (given->buffer != NULL) || wants_sampler != (given->sampler != NULL)) {
         return REFUSE("its resource `%s` is not of the kind that its source declares", declared->name);
+    }
+    tess_error fault;
+    if (tess_resource_try(renderer, declared, *given, &fault) != TESS_OK) {
+        return REFUSE("its resource `%s` does not suit what its source declares: %s", declared->name, fault.message);
     }
     return TESS_OK;
 }
 
-tess_status tess_pass_check_shader(const tess_scene *scene, const tess_scene_pass *pass, tess_error *error) {
+// WebGPU lets nothing that is written be bound a second time.
+static tess_status check_aliases(const tess_pipeline *pipeline, const tess_shader_resource *declared,
+                                 const tess_bindings *hosts, tess_error *error) {
+    const WGPUBindGroupEntry *given = tess_bindings_find(hosts, declared->name);
+    for (const tess_shader_resource *earlier = pipeline->resources; earlier < declared; earlier++) {
+        if (!earlier->is_hosts || (!earlier->written && !declared->written)) {
+            continue;
+        }
+        const WGPUBindGroupEntry *other = tess_bindings_find(hosts, earlier->name);
+        if (other->buffer == given->buffer && other->textureView == given->textureView) {
+            return REFUSE("`%s` and `%s` are bound to the same thing, so neither may be written", earlier->name,
+                          declared->name);
+        }
+    }
+    return TESS_OK;
+}
+
+tess_status tess_pass_check_shader(const tess_scene *scene, const tess_scene_pass *pass, const tess_bindings *hosts,
+                                   tess_error *error) {
     const tess_pass_desc *desc = &pass->desc;
     const bool stores_depth = desc->kind == TESS_PASS_COMPUTE && writes_depth(desc);
     const bool reads_depth =
@@ -150,12 +171,14 @@ tess_status tess_pass_check_shader(const tess_scene *scene, const tess_scene_pas
         (desc->kind == TESS_PASS_RENDER || desc->attachment == TESS_ATTACHMENT_NONE)) {
         return REFUSE("its source stores colours, which takes a compute pass with an attachment");
     }
-    if (reaches(pass, "mesh_vertices") && desc->mesh.generation == 0) {
-        return REFUSE("its source reads a mesh's vertices, but it has no `mesh`");
+    if ((reaches(pass, "mesh_vertices") || reaches(pass, "mesh_indices")) && desc->mesh.generation == 0) {
+        return REFUSE("its source reads a mesh's vertices or triangles, but it has no `mesh`");
     }
     for (uint32_t index = 0; index < pass->pipeline->resource_count; index++) {
-        if (pass->pipeline->resources[index].is_hosts) {
-            TESS_TRY(check_own_resource(scene, pass, &pass->pipeline->resources[index], error));
+        const tess_shader_resource *declared = &pass->pipeline->resources[index];
+        if (declared->is_hosts) {
+            TESS_TRY(check_own_resource(scene->renderer, declared, tess_bindings_find(hosts, declared->name), error));
+            TESS_TRY(check_aliases(pass->pipeline, declared, hosts, error));
         }
     }
     return TESS_OK;

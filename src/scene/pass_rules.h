@@ -10,7 +10,8 @@ tess_status tess_pass_check_declaration(const tess_scene *scene, tess_pass_desc 
 tess_status tess_pass_check_work(const tess_pass_work *work, tess_error *error);
 
 // Holds what its shader reaches against what it has declared.
-tess_status tess_pass_check_shader(const tess_scene *scene, const tess_scene_pass *pass, tess_error *error);
+tess_status tess_pass_check_shader(const tess_scene *scene, const tess_scene_pass *pass, const tess_bindings *hosts,
+                                   tess_error *error);
 
 // Whether it has the depth attachment.
 bool tess_pass_uses_hardware_depth(const tess_pass_desc *desc);

@@ -57,7 +57,8 @@ const char *tess_pass_switches(const tess_pass_desc *desc) {
 }
 
 static void keep_declaration(tess_scene_pass *pass, const tess_pass_desc *desc) {
-    snprintf(pass->name, sizeof pass->name, "%s", desc->name);
+    snprintf(pass->name, sizeof pass->name, "%.*s", (int)tess_plain_text_length(desc->name, sizeof pass->name - 1),
+             desc->name);
     for (; pass->resource_count < desc->resource_count; pass->resource_count++) {
         tess_pass_resource *resource = &pass->resources[pass->resource_count];
         char *name = pass->resource_names[pass->resource_count];
@@ -87,10 +88,13 @@ static tess_status compile_pass(tess_scene *scene, const char *file, const tess_
     const tess_shader_file source = {desc->name, desc->source};
     program.host_files = &source;
     program.host_file_count = file == NULL ? 1 : 0;
+    tess_bindings hosts = {0};
+    tess_pass_bind_resources(scene, pass, &hosts);
+    program.hosts = &hosts;
     const tess_render_state state = tess_pass_render_state(desc);
     TESS_TRY(tess_pipeline_create(scene->renderer, pass->name, &program, desc->kind == TESS_PASS_RENDER ? &state : NULL,
                                   &pass->pipeline, error));
-    TESS_TRY(blame(tess_pass_check_shader(scene, pass, error), desc, error));
+    TESS_TRY(blame(tess_pass_check_shader(scene, pass, &hosts, error), desc, error));
     const tess_buffer_need needs[] = {
         {&pass->record, "a pass's record", sizeof(tess_pass_record), TESS_USAGE_UNIFORM | WGPUBufferUsage_Storage},
         {&pass->arguments, "a pass's arguments", sizeof(tess_uvec4),

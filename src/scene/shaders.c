@@ -16,35 +16,30 @@ void tess_shaders_release(tess_renderer *renderer, tess_shaders *shaders) {
     tess_slots_release(&renderer->allocator, &shaders->slots);
 }
 
-// Each function has a name space of its own, so one that compiles alone compiles among the others.
-static tess_status try_out(tess_renderer *renderer, const tess_shader_file *file, tess_error *error) {
+// Among the others, since they share directives and the ids of overrides. `replaced` is a slot, or past the last.
+static tess_status try_out(const tess_scene *scene, uint32_t replaced, tess_shader_file file, tess_error *error) {
+    tess_shader_file files[TESS_MAX_SHADERS + 1] = {0};
+    memcpy(files, scene->shaders.files, sizeof scene->shaders.files);
+    files[replaced] = (tess_shader_file){0};
+    files[TESS_MAX_SHADERS] = file;
     char switches[TESS_SWITCHES_BYTES];
-    const tess_program program =
-        tess_kernel_program(&tess_surface_trial, &(tess_dialect){.surfaces = file, .surface_count = 1}, switches);
+    const tess_dialect dialect = {.surfaces = files, .surface_count = TESS_COUNT(files)};
+    const tess_program program = tess_kernel_program(&tess_surface_trial, &dialect, switches);
     tess_pipeline *pipeline = NULL;
-    TESS_TRY(tess_pipeline_create(renderer, file->name, &program, NULL, &pipeline, error));
-    tess_status status = TESS_OK;
-    for (uint32_t index = 0; index < pipeline->resource_count && status == TESS_OK; index++) {
-        if (pipeline->resources[index].is_hosts) {
-            status = TESS_FAIL(
-                error, TESS_ERROR_MALFORMED,
-                "%s: a surface function cannot have the resource `%s`; use the material's parameters and maps",
-                file->name, pipeline->resources[index].name);
-        }
-    }
-    tess_pipelines_release(renderer, pipeline);
-    return status;
+    TESS_TRY(tess_pipeline_create(scene->renderer, file.name, &program, NULL, &pipeline, error));
+    tess_pipelines_release(scene->renderer, pipeline);
+    return TESS_OK;
 }
 
-static tess_status copy_if_sound(tess_renderer *renderer, const tess_shader_desc *desc, tess_shader_file *copy,
-                                 tess_error *error) {
+static tess_status copy_if_sound(const tess_scene *scene, uint32_t replaced, const tess_shader_desc *desc,
+                                 tess_shader_file *copy, tess_error *error) {
     if (desc->name == NULL || desc->source == NULL) {
         return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "a shader needs a name and a source");
     }
-    TESS_TRY(try_out(renderer, &(tess_shader_file){desc->name, desc->source}, error));
+    TESS_TRY(try_out(scene, replaced, (tess_shader_file){desc->name, desc->source}, error));
     const size_t name_bytes = strlen(desc->name) + 1;
     const size_t text_bytes = strlen(desc->source) + 1;
-    char *both = tess_allocate(&renderer->allocator, name_bytes + text_bytes, 1);
+    char *both = tess_allocate(&scene->renderer->allocator, name_bytes + text_bytes, 1);
     if (both == NULL) {
         return TESS_OUT_OF_MEMORY(error, "a shader");
     }
@@ -68,7 +63,7 @@ tess_status tess_scene_add_shader(tess_scene *scene, const tess_shader_desc *des
     tess_slots *slots = &scene->shaders.slots;
     TESS_TRY(tess_slots_check_room(slots, error));
     tess_shader_file file;
-    TESS_TRY(copy_if_sound(scene->renderer, desc, &file, error));
+    TESS_TRY(copy_if_sound(scene, TESS_MAX_SHADERS, desc, &file, error));
     const uint32_t slot = tess_slots_take(slots);
     replace_file(scene, slot, file);
     if (shader != NULL) {
@@ -81,7 +76,7 @@ tess_status tess_scene_set_shader(tess_scene *scene, tess_shader shader, const t
                                   tess_error *error) {
     TESS_TRY(tess_slots_check(&scene->shaders.slots, shader.slot, shader.generation, error));
     tess_shader_file file;
-    TESS_TRY(copy_if_sound(scene->renderer, desc, &file, error));
+    TESS_TRY(copy_if_sound(scene, shader.slot, desc, &file, error));
     replace_file(scene, shader.slot, file);
     return TESS_OK;
 }
