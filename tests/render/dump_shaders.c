@@ -1,5 +1,7 @@
 // Writes every shader variant as a whole WGSL file into a folder, for other WebGPU compilers to check.
 #include "gpu/shader_link.h"
+#include "render/prelude_names.h"
+#include "render/prelude_probes.h"
 #include "render/variants.h"
 
 #include <stdio.h>
@@ -19,21 +21,36 @@ static bool write_text(const char *path, const char *text) {
     return true;
 }
 
-static void dump(void *user, const tess_kernel *kernel, tess_dialect *dialect) {
+static void dump_program(void *user, const char *name, const tess_program *program) {
     dumper *state = user;
-    char switches[TESS_SWITCHES_BYTES];
-    const tess_program program = tess_kernel_program(kernel, dialect, switches);
     tess_shader_source source;
     tess_error error;
-    if (tess_shader_build(NULL, tess_shader_files, &program, &source, &error) == TESS_OK) {
+    if (tess_shader_build(NULL, tess_shader_files, program, &source, &error) == TESS_OK) {
         char path[4096];
-        snprintf(path, sizeof path, "%s/%03zu_%s", state->folder, state->count++, kernel->file);
+        snprintf(path, sizeof path, "%s/%03zu_%.*s.wgsl", state->folder, state->count++, (int)strcspn(name, "."), name);
         state->failures += !write_text(path, source.text);
     } else {
         fprintf(stderr, "%s\n", error.message);
         state->failures++;
     }
     tess_shader_source_release(NULL, &source);
+}
+
+static void dump(void *user, const tess_kernel *kernel, tess_dialect *dialect) {
+    char switches[TESS_SWITCHES_BYTES];
+    const tess_program program = tess_kernel_program(kernel, dialect, switches);
+    dump_program(user, kernel->file, &program);
+}
+
+static void dump_prelude(dumper *state) {
+    state->failures += visit_public_names(dump_program, state) == 0;
+    for (size_t index = 0; index < TESS_COUNT(prelude_probes); index++) {
+        const tess_pass_desc desc = {.depth =
+                                         prelude_probes[index] == storing_probe ? TESS_DEPTH_WRITE : TESS_DEPTH_NONE};
+        const tess_shader_file file = {"probe", prelude_probes[index]};
+        dump_program(state, file.name,
+                     &(tess_program){.switches = tess_pass_switches(&desc), .host_files = &file, .host_file_count = 1});
+    }
 }
 
 // The effects' passes. Their declarations are not at hand, but show in what they call.
@@ -56,5 +73,6 @@ int main(int argument_count, char **arguments) {
     tess_dialect dialect;
     visit_variants(dump, &state, &dialect);
     dump_passes(&state);
+    dump_prelude(&state);
     return state.failures > 0;
 }

@@ -1,42 +1,8 @@
 // The host's passes and surface functions: what is refused, what a fault says, and what each kind of pass can do.
-#include "render/flat_light.h"
+#include "render/pass_fixture.h"
 
 #define SIDE 45
 #define CENTRE (SIDE * SIDE / 2)
-#define PRELUDE "#include <tessera.wgsl>\n"
-#define PER_PIXEL(body) \
-    PRELUDE "@compute @workgroup_size(8, 8)\nfn main(@builtin(global_invocation_id) id: vec3u) {\n" body "\n}\n"
-
-// A square from -1 to 1 at this z, in this colour.
-#define SQUARE(z, colour)                                                                                    \
-    PRELUDE "@vertex fn vertex_main(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {\n"      \
-            "    return tess_project(vec3f(vec2f(vec2u(index & 1u, index >> 1u)) * 2.0 - 1.0, " z "));\n}\n" \
-            "@fragment fn fragment_main() -> @location(0) vec4f { return " colour "; }\n"
-
-static tess_pass_desc square_pass(const char *source, tess_phase phase, tess_depth_access depth) {
-    return (tess_pass_desc){.name = "square",
-                            .source = source,
-                            .kind = TESS_PASS_RENDER,
-                            .phase = phase,
-                            .depth = depth,
-                            .topology = TESS_TOPOLOGY_TRIANGLE_STRIP,
-                            .work = {.vertex_count = 4}};
-}
-
-static tess_pass_desc pixel_pass(const char *source, tess_phase phase, tess_depth_access depth) {
-    return (tess_pass_desc){
-        .name = "pixels", .source = source, .phase = phase, .depth = depth, .work = {.per_pixel = true}};
-}
-
-static tess_pass add_pass(stage *set, tess_pass_desc desc) {
-    tess_pass pass;
-    assert_ok(tess_scene_add_pass(set->scene, &desc, &pass, &test_error));
-    return pass;
-}
-
-static void assert_refused(stage *set, tess_pass_desc desc, tess_status status, const char *words) {
-    assert_fails(tess_scene_add_pass(set->scene, &desc, NULL, &test_error), status, words);
-}
 
 // The left half of the picture has a blue wall at z = 0.
 static stage open_wall(tess_renderer *renderer) {
@@ -45,14 +11,6 @@ static stage open_wall(tess_renderer *renderer) {
     const tess_material_desc blue = unlit(0, 0, 1);
     add_instance_of(&set, add_square(&set), placed((tess_vec3){-5, 0, 0}, (tess_vec3){4.9f, 9, 1}), &blue);
     return set;
-}
-
-static uint32_t count_passes(const picture *image, const char *name) {
-    uint32_t count = 0;
-    for (uint32_t pass = 0; pass < image->stats.pass_count; pass++) {
-        count += strcmp(image->stats.passes[pass].name, name) == 0;
-    }
-    return count;
 }
 
 static void illegal_declarations_are_refused_with_the_reason(void **state) {
