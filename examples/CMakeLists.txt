@@ -1,3 +1,5 @@
-add_executable(first_picture first_picture.c)
-target_link_libraries(first_picture PRIVATE tessera)
-tessera_target(first_picture)
+foreach(name first_picture live_edits own_pass own_material)
+    add_executable(${name} ${name}.c)
+    target_link_libraries(${name} PRIVATE tessera)
+    tessera_target(${name})
+endforeach()
