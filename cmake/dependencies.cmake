@@ -93,6 +93,13 @@ if(TESSERA_BUILD_IMPORT)
         SHA1=7a71f3e2f01ac7e0d01cc62cfcda7ff651466401 -DASSIMP_BUILD_TESTS=OFF -DASSIMP_WARNINGS_AS_ERRORS=OFF)
 endif()
 
+if(TESSERA_BUILD_FONT)
+    tessera_require(Freetype::Freetype PACKAGE Freetype
+        FETCH freetype https://download.savannah.gnu.org/releases/freetype/freetype-<version>.tar.gz
+        SHA256=e61b31ab26358b946e767ed7eb7f4bb2e507da1cfefeb7a8861ace7fd5c899a1
+        -DFT_DISABLE_HARFBUZZ=ON -DFT_DISABLE_BROTLI=ON -DFT_DISABLE_BZIP2=ON)
+endif()
+
 if(TESSERA_BUILD_TESTS)
     tessera_require(deps::cmocka LIBRARY cmocka_version.h cmocka
         FETCH cmocka https://cmocka.org/files/2.0/cmocka-<version>.tar.xz

@@ -5,6 +5,9 @@
 
 #include <tessera/view.h>
 
+struct WGPUDeviceImpl;
+struct WGPUTextureImpl;
+
 /// No reference is added: it is valid for as long as the renderer is.
 TESS_API struct WGPUDeviceImpl *tess_renderer_device(const tess_renderer *renderer);
 

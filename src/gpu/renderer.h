@@ -24,6 +24,7 @@ struct tess_renderer {
     uint64_t device_bytes;
     uint64_t last_stamp;
     uint32_t busy_readbacks;
+    struct tess_view *views; // As a list.
 
     const tess_shader_file *shader_files; // Tests plant bugs by pointing this at an edited table.
     struct tess_pipeline *pipelines;      // Those compiled so far, as a list.

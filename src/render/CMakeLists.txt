@@ -8,6 +8,7 @@ set(shared_headers
     ${PROJECT_SOURCE_DIR}/include/tessera/material.h
     ${PROJECT_SOURCE_DIR}/include/tessera/view.h
     ${source}/geometry/hierarchy_shared.h
+    ${source}/text/text_shared.h
     ${source}/gpu/scatter_shared.h
     ${source}/scene/scene_shared.h
     ${source}/render/visibility_shared.h

@@ -36,6 +36,7 @@ void tess_view_bind(const tess_view *view, tess_bindings *bindings) {
     tess_motion_bind(&view->motion, bindings);
     tess_shadows_bind(&view->shadows, bindings);
     tess_illumination_bind(&view->illumination, bindings);
+    tess_insets_bind(&view->insets, bindings);
     tess_bind_texture(bindings, "colour", view->resolve.colour.view);
 }
 
@@ -91,6 +92,8 @@ tess_status tess_view_create(tess_renderer *renderer, const tess_view_desc *desc
     }
     created->renderer = renderer;
     created->desc = chosen;
+    created->next = renderer->views;
+    renderer->views = created;
     const tess_status status = create_parts(created, error);
     if (status != TESS_OK) {
         tess_view_destroy(created);
@@ -100,11 +103,21 @@ tess_status tess_view_create(tess_renderer *renderer, const tess_view_desc *desc
     return TESS_OK;
 }
 
+static void leave_list(tess_view *view) {
+    tess_view **link = &view->renderer->views;
+    while (*link != view) {
+        link = &(*link)->next;
+    }
+    *link = view->next;
+}
+
 void tess_view_destroy(tess_view *view) {
     if (view == NULL) {
         return;
     }
     tess_renderer *renderer = view->renderer;
+    leave_list(view);
+    tess_insets_release(view);
     tess_statistics_release(&view->statistics);
     for (size_t index = 0; index < TESS_OUTPUTS_IN_FLIGHT; index++) {
         tess_readback_release(&view->outputs[index]);

@@ -2,6 +2,7 @@
 #ifndef TESS_RENDER_VIEW_H
 #define TESS_RENDER_VIEW_H
 
+#include "effects/insets.h"
 #include "render/forward.h"
 #include "render/illumination.h"
 #include "render/motion.h"
@@ -16,6 +17,7 @@
 
 struct tess_view {
     tess_renderer *renderer;
+    tess_view *next; // In the renderer's list.
     tess_view_desc desc;
     tess_buffer frame_record;
     tess_lists lists;
@@ -30,6 +32,7 @@ struct tess_view {
     tess_shading shading;
     tess_resolve resolve;
     tess_statistics statistics;
+    tess_insets insets;
 
     // The plan, and what it was made for.
     tess_plan plan;
@@ -48,6 +51,12 @@ struct tess_view {
     tess_buffer exported;
     tess_readback outputs[TESS_OUTPUTS_IN_FLIGHT];
 };
+
+// Keeps the next frame from counting as a repeat, when something has changed that is neither its own nor the scene's.
+static inline void tess_view_note_change(tess_view *view) {
+    // No frame that it is compared with has this: see tess_frame_complete.
+    view->frame.cut = true;
+}
 
 // Creates whatever these options need that the view does not have yet. It keeps what they do not need.
 tess_status tess_view_reserve(tess_view *view, const tess_plan_options *options, tess_error *error);

@@ -5,7 +5,7 @@ add_library(demos_support STATIC ${demo_sources} ${tool}/progress.c ${tool}/repo
 set_source_files_properties(${demo_sources} PROPERTIES COMPILE_DEFINITIONS tess_hierarchy_build=watched_build)
 target_include_directories(demos_support PUBLIC ${tool})
 target_compile_definitions(demos_support PUBLIC _XOPEN_SOURCE=700)
-target_link_libraries(demos_support PUBLIC tessera deps::cmocka m)
+target_link_libraries(demos_support PUBLIC tessera embedded_font deps::cmocka m)
 tessera_target(demos_support)
 
 tessera_add_test(canyon LABEL cpu LIBRARIES demos_support)

@@ -1,0 +1,29 @@
+// What a view keeps of the insets that it shows.
+#ifndef TESS_EFFECTS_INSETS_H
+#define TESS_EFFECTS_INSETS_H
+
+#include "effects/insets_shared.h"
+#include "gpu/bindings.h"
+
+#include <tessera/inset.h>
+
+typedef struct tess_inset_source {
+    tess_view *view; // NULL if there is no inset.
+
+    // That view, as it was when this one last looked.
+    uint64_t frame_count, frames_before_repeats;
+    bool was_settled;
+} tess_inset_source;
+
+typedef struct tess_insets {
+    tess_inset_source sources[TESS_MAX_INSETS];
+    tess_inset_record records[TESS_MAX_INSETS];
+    tess_buffer buffer; // The records.
+} tess_insets;
+
+void tess_insets_bind(const tess_insets *insets, tess_bindings *bindings);
+
+// Also takes the view out of every other's insets.
+void tess_insets_release(tess_view *view);
+
+#endif

@@ -1,0 +1,10 @@
+// Decoding UTF-8.
+#ifndef TESS_TEXT_UTF8_H
+#define TESS_TEXT_UTF8_H
+
+#include <tessera/base.h>
+
+// The length of the character at the start of a string that ends in a zero, or 0 if those bytes are not UTF-8.
+size_t tess_utf8_decode(const char *text, uint32_t *code_point);
+
+#endif
