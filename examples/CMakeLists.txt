@@ -3,3 +3,7 @@ foreach(name first_picture live_edits own_pass own_material)
     target_link_libraries(${name} PRIVATE tessera)
     tessera_target(${name})
 endforeach()
+
+add_executable(own_device own_device.c)
+target_link_libraries(own_device PRIVATE tessera deps::webgpu)
+tessera_target(own_device)

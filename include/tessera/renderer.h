@@ -28,6 +28,12 @@ typedef struct tess_renderer_desc {
     bool baseline_limits;
 
     tess_allocator allocator;
+
+    /// The host's own WGPUDevice and the WGPUAdapter that it came from, in place of the first two fields. The device
+    /// needs WebGPU's default limits, and whatever more it has is used. The renderer keeps a reference to it and leaves
+    /// its callbacks alone, so only the host is told if it is lost. Polling it may deliver the renderer's results.
+    struct WGPUDeviceImpl *device;
+    struct WGPUAdapterImpl *adapter;
 } tess_renderer_desc;
 
 /// Receives the renderer, or NULL and the reason.

@@ -3,7 +3,10 @@
 #include "base/maths.h"
 #include "gpu/adapters.h"
 #include "gpu/blanks.h"
+#include "gpu/device_limits.h"
 #include "gpu/pipeline.h"
+
+#include <tessera/webgpu.h>
 
 #include <ctype.h>
 
@@ -142,6 +145,22 @@ static WGPUSampler create_sampler(WGPUDevice device, WGPUAddressMode sideways) {
     return wgpuDeviceCreateSampler(device, &descriptor);
 }
 
+// Takes over a reference to the device.
+static void start_on_device(tess_renderer *renderer, WGPUDevice device) {
+    renderer->device = device;
+    renderer->queue = wgpuDeviceGetQueue(device);
+    renderer->nanoseconds_per_tick = wgpuQueueGetTimestampPeriod(renderer->queue);
+    renderer->clamping_sampler = create_sampler(device, WGPUAddressMode_ClampToEdge);
+    renderer->panorama_sampler = create_sampler(device, WGPUAddressMode_Repeat);
+    WGPULimits limits = {0};
+    wgpuDeviceGetLimits(device, &limits);
+    renderer->max_buffer_bytes =
+        tess_min_u64(tess_min_u64(limits.maxStorageBufferBindingSize, limits.maxBufferSize), LARGEST_BUFFER_BYTES);
+    renderer->max_texture_size = limits.maxTextureDimension2D;
+    renderer->max_texture_layers = limits.maxTextureArrayLayers;
+    renderer->on_ready(renderer->on_ready_user, renderer, NULL);
+}
+
 static void on_device(WGPURequestDeviceStatus status, WGPUDevice device, WGPUStringView message, void *user,
                       void *unused) {
     (void)unused;
@@ -153,58 +172,11 @@ static void on_device(WGPURequestDeviceStatus status, WGPUDevice device, WGPUStr
         fail_request(renderer, &error);
         return;
     }
-    renderer->device = device;
-    renderer->queue = wgpuDeviceGetQueue(device);
-    renderer->nanoseconds_per_tick = wgpuQueueGetTimestampPeriod(renderer->queue);
-    renderer->clamping_sampler = create_sampler(device, WGPUAddressMode_ClampToEdge);
-    renderer->panorama_sampler = create_sampler(device, WGPUAddressMode_Repeat);
-    WGPULimits limits = {0};
-    wgpuDeviceGetLimits(device, &limits);
-    renderer->max_buffer_bytes = tess_min_u64(limits.maxStorageBufferBindingSize, limits.maxBufferSize);
-    renderer->max_texture_size = limits.maxTextureDimension2D;
-    renderer->max_texture_layers = limits.maxTextureArrayLayers;
-    renderer->on_ready(renderer->on_ready_user, renderer, NULL);
-}
-
-// Every limit is named, because wgpu-native takes the adapter's best for any that is left undefined.
-static WGPULimits default_limits(void) {
-    return (WGPULimits){
-        .maxTextureDimension1D = 8192,
-        .maxTextureDimension2D = 8192,
-        .maxTextureDimension3D = 2048,
-        .maxTextureArrayLayers = 256,
-        .maxBindGroups = 4,
-        .maxBindGroupsPlusVertexBuffers = 24,
-        .maxBindingsPerBindGroup = 1000,
-        .maxDynamicUniformBuffersPerPipelineLayout = 8,
-        .maxDynamicStorageBuffersPerPipelineLayout = 4,
-        .maxSampledTexturesPerShaderStage = 16,
-        .maxSamplersPerShaderStage = 16,
-        .maxStorageBuffersPerShaderStage = 8,
-        .maxStorageTexturesPerShaderStage = 4,
-        .maxUniformBuffersPerShaderStage = 12,
-        .maxUniformBufferBindingSize = 64 << 10,
-        .maxStorageBufferBindingSize = 128 << 20,
-        .minUniformBufferOffsetAlignment = 256,
-        .minStorageBufferOffsetAlignment = 256,
-        .maxVertexBuffers = 8,
-        .maxBufferSize = 256 << 20,
-        .maxVertexAttributes = 16,
-        .maxVertexBufferArrayStride = 2048,
-        .maxInterStageShaderVariables = 16,
-        .maxColorAttachments = 8,
-        .maxColorAttachmentBytesPerSample = 32,
-        .maxComputeWorkgroupStorageSize = 16384,
-        .maxComputeInvocationsPerWorkgroup = 256,
-        .maxComputeWorkgroupSizeX = 256,
-        .maxComputeWorkgroupSizeY = 256,
-        .maxComputeWorkgroupSizeZ = 64,
-        .maxComputeWorkgroupsPerDimension = 65535,
-    };
+    start_on_device(renderer, device);
 }
 
 static void request_device(tess_renderer *renderer, bool baseline_limits) {
-    WGPULimits limits = default_limits();
+    WGPULimits limits = tess_default_limits();
     if (baseline_limits) {
         renderer->info.timer = false;
         renderer->info.compressed_textures = false;
@@ -240,6 +212,37 @@ static void request_device(tess_renderer *renderer, bool baseline_limits) {
     wgpuAdapterRequestDevice(renderer->adapter, &descriptor, callback);
 }
 
+static void describe_adapter(tess_renderer *renderer, WGPUAdapter adapter) {
+    renderer->info = tess_adapter_describe(adapter);
+    renderer->has_weak_raster_hardware = renderer->info.software || is_data_centre_gpu(renderer->info.name);
+}
+
+static tess_status check_hosts_device(const tess_renderer_desc *desc, tess_error *error) {
+    if (desc->device == NULL || desc->adapter == NULL) {
+        return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "the host's `device` and its `adapter` go together");
+    }
+    if (desc->adapter_name != NULL || desc->baseline_limits) {
+        return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT,
+                         "adapter_name and baseline_limits choose a device, so they do not go with the host's own");
+    }
+    WGPULimits limits = {0};
+    wgpuDeviceGetLimits(desc->device, &limits);
+    return tess_check_limits(&limits, error);
+}
+
+static void adopt_device(tess_renderer *renderer, const tess_renderer_desc *desc) {
+    tess_error error;
+    if (check_hosts_device(desc, &error) != TESS_OK) {
+        fail_request(renderer, &error);
+        return;
+    }
+    describe_adapter(renderer, desc->adapter);
+    renderer->info.timer = wgpuDeviceHasFeature(desc->device, WGPUFeatureName_TimestampQuery) != 0;
+    renderer->info.compressed_textures = wgpuDeviceHasFeature(desc->device, WGPUFeatureName_TextureCompressionBC) != 0;
+    wgpuDeviceAddRef(desc->device);
+    start_on_device(renderer, desc->device);
+}
+
 void tess_renderer_request(const tess_renderer_desc *desc, tess_renderer_callback callback, void *user) {
     const tess_renderer_desc options = desc != NULL ? *desc : (tess_renderer_desc){0};
     tess_error error;
@@ -253,6 +256,10 @@ void tess_renderer_request(const tess_renderer_desc *desc, tess_renderer_callbac
     renderer->shader_files = tess_shader_files;
     renderer->on_ready = callback;
     renderer->on_ready_user = user;
+    if (options.device != NULL || options.adapter != NULL) {
+        adopt_device(renderer, &options);
+        return;
+    }
     renderer->instance = tess_instance_open();
     if (renderer->instance == NULL) {
         tess_error_set(&error, TESS_ERROR_NO_ADAPTER, "WebGPU could not be started");
@@ -263,8 +270,7 @@ void tess_renderer_request(const tess_renderer_desc *desc, tess_renderer_callbac
         fail_request(renderer, &error);
         return;
     }
-    renderer->info = tess_adapter_describe(renderer->adapter);
-    renderer->has_weak_raster_hardware = renderer->info.software || is_data_centre_gpu(renderer->info.name);
+    describe_adapter(renderer, renderer->adapter);
     request_device(renderer, options.baseline_limits);
 }
 
@@ -315,6 +321,10 @@ void tess_renderer_destroy(tess_renderer *renderer) {
 
 tess_adapter_info tess_renderer_adapter(const tess_renderer *renderer) {
     return renderer->info;
+}
+
+WGPUDevice tess_renderer_device(const tess_renderer *renderer) {
+    return renderer->device;
 }
 
 uint64_t tess_renderer_device_bytes(const tess_renderer *renderer) {

@@ -10,7 +10,7 @@
 
 struct tess_renderer {
     tess_allocator allocator;
-    WGPUInstance instance;
+    WGPUInstance instance; // This and the adapter are NULL if the device is the host's.
     WGPUAdapter adapter;
     WGPUDevice device;
     WGPUQueue queue;

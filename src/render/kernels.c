@@ -29,6 +29,18 @@ static const tess_render_state to_depth = {
     .cull = WGPUCullMode_None,
 };
 
+#define TO_FORMAT(name)                                                                                            \
+    {                                                                                                              \
+        .targets = {{.format = WGPUTextureFormat_##name, .writeMask = WGPUColorWriteMask_All}}, .target_count = 1, \
+        .topology = WGPUPrimitiveTopology_TriangleList, .cull = WGPUCullMode_None,                                 \
+    }
+#define PRESENT(format, variant) \
+    { .file = "present.wgsl", .switches = "DRAWN " variant, .render = &to_hosts_texture[format] }
+
+static const tess_render_state to_hosts_texture[] = {TO_FORMAT(RGBA8Unorm), TO_FORMAT(RGBA8UnormSrgb),
+                                                     TO_FORMAT(BGRA8Unorm), TO_FORMAT(BGRA8UnormSrgb),
+                                                     TO_FORMAT(RGBA16Float)};
+
 const tess_kernel_set tess_kernels = {
     .clear = COMPUTE("clear", ""),
     .reset_counters = COMPUTE("reset_counters", ""),
@@ -83,4 +95,8 @@ const tess_kernel_set tess_kernels = {
     .resolve = COMPUTE("resolve", ""),
     .resolve_temporal = COMPUTE("resolve", "TEMPORAL"),
     .export = {COMPUTE("export", "COLOUR"), COMPUTE("export", "DEPTH"), COMPUTE("export", "IDS")},
+    .pick = COMPUTE("pick", ""),
+    .present_staged = {COMPUTE("present", ""), COMPUTE("present", "LINEAR")},
+    .present_stored = {COMPUTE("present", "STORED"), COMPUTE("present", "STORED LINEAR")},
+    .present_drawn = {PRESENT(0, ""), PRESENT(1, "LINEAR"), PRESENT(2, ""), PRESENT(3, "LINEAR"), PRESENT(4, "LINEAR")},
 };

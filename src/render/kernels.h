@@ -38,6 +38,9 @@ typedef struct tess_kernel_set {
     tess_kernel antialias;
     tess_kernel resolve, resolve_temporal;
     tess_kernel export[3]; // By tess_output.
+    tess_kernel pick;
+    tess_kernel present_staged[2], present_stored[2]; // The second of each writes 16-bit floats.
+    tess_kernel present_drawn[5];                     // For each format that present.c takes.
 } tess_kernel_set;
 
 extern const tess_kernel_set tess_kernels;

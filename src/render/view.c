@@ -122,7 +122,9 @@ void tess_view_destroy(tess_view *view) {
     for (size_t index = 0; index < TESS_OUTPUTS_IN_FLIGHT; index++) {
         tess_readback_release(&view->outputs[index]);
     }
+    tess_picks_release(renderer, &view->picks);
     tess_buffer_release(renderer, &view->exported);
+    tess_plan_release(&view->presenting);
     tess_plan_release(&view->plan);
     tess_resolve_release(&view->resolve);
     tess_shading_release(&view->shading);

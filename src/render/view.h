@@ -6,6 +6,7 @@
 #include "render/forward.h"
 #include "render/illumination.h"
 #include "render/motion.h"
+#include "render/pick.h"
 #include "render/resolve.h"
 #include "render/shading.h"
 #include "render/shadows.h"
@@ -50,6 +51,8 @@ struct tess_view {
 
     tess_buffer exported;
     tess_readback outputs[TESS_OUTPUTS_IN_FLIGHT];
+    tess_picks picks;
+    tess_plan presenting; // Kept for its memory.
 };
 
 // Keeps the next frame from counting as a repeat, when something has changed that is neither its own nor the scene's.

@@ -1,4 +1,7 @@
-foreach(name labels insets)
+foreach(name labels insets picking own_device)
     tessera_add_test(${name} LABEL gpu LIBRARIES render_fixture)
 endforeach()
 tessera_add_test(fonts LABEL gpu LIBRARIES render_fixture embedded_font)
+
+add_test(NAME example_own_device COMMAND own_device)
+set_tests_properties(example_own_device PROPERTIES LABELS gpu RESOURCE_LOCK gpu PASS_REGULAR_EXPRESSION "cover [1-9]")
