@@ -115,7 +115,8 @@ fn bears_outline(pixel: vec2u, own: u32, offset: vec2i, colour: vec4f) -> bool {
     if own == 0u {
         return true;
     }
-    return any(outline_table.outlines[own - 1u].colour != colour) && depth_beside(pixel, offset) > tess_scene_depth(pixel);
+    let is_nearer = depth_beside(pixel, offset) > tess_scene_depth(pixel);
+    return is_nearer && any(outline_table.outlines[own - 1u].colour != colour);
 }
 
 // That of the chosen surface whose line this pixel lies deepest within. Multiplied by its alpha.

@@ -52,7 +52,7 @@ static uint32_t send_order(tess_tile_list *list, const tess_view_camera *camera)
         sort_by_digit(entries, count, shift, spare);
         sort_by_digit(spare, count, shift + DIGIT_BITS, entries);
     }
-    uint32_t *order = &spare->key;
+    uint32_t *order = (uint32_t *)spare;
     for (uint32_t place = 0; place < count; place++) {
         order[place] = entries[place].index;
     }

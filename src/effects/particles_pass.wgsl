@@ -47,7 +47,8 @@ fn sprite_colour(index: u32, pixel: vec2u) -> vec4f {
         return vec4f(0.0);
     }
     let behind = tess_scene_depth(pixel);
-    let clear = select(saturate((tess_linear_depth(behind) - sprite.view_distance) / sprite.softness), 1.0, behind <= 0.0);
+    let gap = tess_linear_depth(behind) - sprite.view_distance;
+    let clear = select(saturate(gap / sprite.softness), 1.0, behind <= 0.0);
     let colour = sprite.colour * sprite_pattern(sprite, offset);
     let opacity = colour.a * clear;
     if opacity <= 0.0 {

@@ -1,4 +1,4 @@
-// Lights a coarse grid in each cloud that is in view: the surroundings and lights in rgb, and the share of the sun in a.
+// Lights a coarse grid in each cloud in view: the surroundings and lights in rgb, and the share of the sun in a.
 #include <tessera.wgsl>
 #include <airborne_light.wgsl>
 
@@ -42,7 +42,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     // Outside the branch, where lavapipe crashes on it if no thread enters.
     let sun_visible = airborne_sun_visibility(position);
     if sample_smoke(index, place).clearance <= cell_in_voxels {
-        light = vec4f(surrounding_light(index, position) + airborne_lamplight(position), sun_visible * sun_share(position));
+        let all_round = surrounding_light(index, position) + airborne_lamplight(position);
+        light = vec4f(all_round, sun_visible * sun_share(position));
     }
     textureStore(smoke_light, cell + vec3u(0u, 0u, (*cloud).slot * SMOKE_LIGHT_SIDE), min(light, vec4f(BRIGHTEST)));
 }

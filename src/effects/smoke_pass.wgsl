@@ -36,14 +36,16 @@ struct Gathered {
 }
 
 fn distance_along(ray: SmokeRay, depth_value: f32) -> f32 {
-    return select(tess_linear_depth(depth_value) / dot(ray.direction, camera.forward), ANY_DISTANCE, depth_value <= 0.0);
+    let along = tess_linear_depth(depth_value) / dot(ray.direction, camera.forward);
+    return select(along, ANY_DISTANCE, depth_value <= 0.0);
 }
 
 fn clouds_over(pixel: vec2u) -> u32 {
     var clouds = 0u;
     for (var rest = smoke_table.in_view; rest != 0u; rest &= rest - 1u) {
         let index = firstTrailingBit(rest);
-        let is_within = (pixel >= smoke_table.clouds[index].first_pixel) & (pixel < smoke_table.clouds[index].end_pixel);
+        let cloud = &smoke_table.clouds[index];
+        let is_within = (pixel >= (*cloud).first_pixel) & (pixel < (*cloud).end_pixel);
         clouds |= u32(all(is_within)) << index;
     }
     return clouds;

@@ -53,7 +53,7 @@ static void tiles_of_flat_ground_have_no_ink_at_a_grazing_angle(void **state) {
     assert_int_equal(count_inked(&set, black_ink, 0), EFFECT_WIDTH);
     assert_int_equal(count_inked(&set, black_ink, below_horizon), 0);
     assert_uint_in_range(count_inked(&set, (tess_ink){.colour = black_ink.colour, .between_ids = true}, below_horizon),
-                    EFFECT_HEIGHT - below_horizon, EFFECT_HEIGHT);
+                         EFFECT_HEIGHT - below_horizon, EFFECT_HEIGHT);
     close_stage(&set);
 }
 
@@ -74,15 +74,14 @@ static void an_outline_has_its_width_around_what_shows(void **state) {
     }
 
     // A pass's surface covers the picture's right third, in front of the card.
-    const tess_pass_desc pass = {
-        .name = "third",
-        .source = "#include <tessera.wgsl>\n@compute @workgroup_size(8, 8)\n"
-                  "fn main(@builtin(global_invocation_id) id: vec3u) { if id.x >= 45u {\n"
-                  "_ = tess_store_depth(id.xy, tess_depth_of(vec3f(0.0, 0.0, 1.0))); } }",
-        .phase = TESS_PHASE_OPAQUE,
-        .depth = TESS_DEPTH_WRITE,
-        .id = outlines[1].id,
-        .work = {.per_pixel = true}};
+    const tess_pass_desc pass = {.name = "third",
+                                 .source = "#include <tessera.wgsl>\n@compute @workgroup_size(8, 8)\n"
+                                           "fn main(@builtin(global_invocation_id) id: vec3u) { if id.x >= 45u {\n"
+                                           "_ = tess_store_depth(id.xy, tess_depth_of(vec3f(0.0, 0.0, 1.0))); } }",
+                                 .phase = TESS_PHASE_OPAQUE,
+                                 .depth = TESS_DEPTH_WRITE,
+                                 .id = outlines[1].id,
+                                 .work = {.per_pixel = true}};
     assert_ok(tess_scene_add_pass(set.scene, &pass, NULL, &test_error));
     assert_near(colour_at(&set, (tess_vec3){0.7f, 0, 0}), 0, 1, 0, 0);
     assert_near(colour_at(&set, (tess_vec3){0.8f, 0, 0}), 1, 1, 1, 0);
@@ -97,7 +96,8 @@ static void an_outline_has_its_width_around_what_shows(void **state) {
     outlines[1].id = 0;
     assert_fails(try_outlines(&set, (tess_outlines_desc){.outlines = outlines, .count = 2}), invalid, "outlines[1]");
     assert_fails(try_outlines(&set, (tess_outlines_desc){.count = 1}), invalid, "NULL");
-    assert_fails(try_outlines(&set, (tess_outlines_desc){.ink = {.width = TESS_MAX_OUTLINE_WIDTH + 1}}), invalid, "width");
+    assert_fails(try_outlines(&set, (tess_outlines_desc){.ink = {.width = TESS_MAX_OUTLINE_WIDTH + 1}}), invalid,
+                 "width");
     assert_fails(try_outlines(&set, (tess_outlines_desc){.outlines = outlines, .count = TESS_MAX_OUTLINES + 1}),
                  TESS_ERROR_CAPACITY, "outlines");
     assert_same_picture(before, draw_once(&set));

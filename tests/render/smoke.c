@@ -47,8 +47,9 @@ static void it_lets_through_what_beers_law_says(void **state) {
                  (tess_smoke_desc){.box = cube, .voxels = slab, .size = {1, 1, TESS_MAX_SMOKE_SIDE}, .density = 2});
     set.frame.camera.ortho_height = EFFECT_ORTHO_HEIGHT;
     const float pixels = 19 * 19;
-    change_cloud(&set, smoke,
-                 (tess_smoke_desc){.box = {{-0.95f, -0.95f, -1}, {0.95f, 0.95f, 1}}, .density = 2, .keeps_voxels = true});
+    change_cloud(
+        &set, smoke,
+        (tess_smoke_desc){.box = {{-0.95f, -0.95f, -1}, {0.95f, 0.95f, 1}}, .density = 2, .keeps_voxels = true});
     const float hidden = (EFFECT_WIDTH * EFFECT_HEIGHT - sum_of_colours(&set).x) / pixels;
     assert_float_equal(hidden, 1 - expf(-1), 0.01f);
     close_stage(&set);

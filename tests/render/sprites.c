@@ -123,7 +123,8 @@ static void a_line_has_its_width_wherever_it_lies(void **state) {
 
 static void lines_are_clipped_dimmed_and_lie_on_the_ground(void **state) {
     stage set = open_black_wall(*state);
-    tess_line lines[] = {{{-1, 0, -3}, {1, 0, -3}, {1, 0, 0, 1}, 3, 0.25f}, {{0, -1, 0}, {0, 1, 0}, {0, 1, 0, 0.5f}, 3, 0}};
+    tess_line lines[] = {{{-1, 0, -3}, {1, 0, -3}, {1, 0, 0, 1}, 3, 0.25f},
+                         {{0, -1, 0}, {0, 1, 0}, {0, 1, 0, 0.5f}, 3, 0}};
     assert_ok(try_lines(&set, lines, 2));
     assert_near(colour_at(&set, origin), 0.125f, 0.5f, 0, 0.002f);
 
