@@ -9,6 +9,9 @@
 #define NONE UINT32_MAX
 #define LONGEST_SUFFIX 16
 
+// In one of the host's files. wgpu's compiler follows one declaration's use of another by recursion.
+#define MOST_DECLARATIONS 4096u
+
 // Among the stages that reach a declaration: it is kept for the sake of one that no entry point reaches.
 #define KEPT 0x80u
 
@@ -57,7 +60,7 @@ static bool is_named(const linker *state, const tess_wgsl_declaration *declarati
 
 // Whether the host has numbered a binding itself, which would be another resource's number.
 static bool has_own_binding(const linker *state, const tess_wgsl_declaration *declaration) {
-    if (declaration->unit == 0 || declaration->binding < 0) {
+    if (declaration->binding < 0) {
         return false;
     }
     if ((uint32_t)declaration->binding >= state->source->resource_count) {
@@ -67,24 +70,41 @@ static bool has_own_binding(const linker *state, const tess_wgsl_declaration *de
     return !resource->is_hosts || !is_named(state, declaration, resource->name);
 }
 
-static tess_status enter_declarations(linker *state, tess_error *error) {
-    memset(state->table, 0xff, state->table_size * sizeof *state->table);
-    for (uint32_t index = 0; index < state->names.declaration_count; index++) {
-        const tess_wgsl_declaration *declaration = &state->names.declarations[index];
-        const tess_wgsl_span name = declaration->name;
+static tess_status check_hosts_declarations(const linker *state, tess_error *error) {
+    const tess_wgsl_declaration *declarations = state->names.declarations;
+    for (size_t index = 0; index < state->names.declaration_count; index++) {
+        const tess_wgsl_declaration *declaration = &declarations[index];
         const tess_line_origin *origin = &state->source->lines[declaration->line];
+        if (declaration->unit == 0) {
+            continue;
+        }
         if (has_own_binding(state, declaration)) {
             return TESS_FAIL(
                 error, TESS_ERROR_MALFORMED,
                 "%s:%u: write #resource in place of @group and @binding, and give the pass a resource of that name",
                 origin->file->name, origin->number);
         }
-        if (declaration->deepest > TESS_WGSL_DEEPEST && declaration->unit != 0) {
+        if (declaration->deepest > TESS_WGSL_DEEPEST) {
             return TESS_FAIL(
                 error, TESS_ERROR_MALFORMED,
                 "%s:%u: this declaration chains or nests more than %d operators, brackets or branches; split it up",
                 origin->file->name, origin->number, TESS_WGSL_DEEPEST);
         }
+        if (index >= MOST_DECLARATIONS && declarations[index - MOST_DECLARATIONS].unit == declaration->unit) {
+            return TESS_FAIL(error, TESS_ERROR_MALFORMED,
+                             "%s:%u: a source has at most %u declarations outside its functions", origin->file->name,
+                             origin->number, MOST_DECLARATIONS);
+        }
+    }
+    return TESS_OK;
+}
+
+static tess_status enter_declarations(linker *state, tess_error *error) {
+    memset(state->table, 0xff, state->table_size * sizeof *state->table);
+    for (uint32_t index = 0; index < state->names.declaration_count; index++) {
+        const tess_wgsl_declaration *declaration = &state->names.declarations[index];
+        const tess_wgsl_span name = declaration->name;
+        const tess_line_origin *origin = &state->source->lines[declaration->line];
         if (name.length == 0) {
             continue;
         }
@@ -287,6 +307,7 @@ static tess_status link_names(const tess_allocator *allocator, linker *state, te
     if (state->table == NULL || state->targets == NULL || state->reached == NULL || state->stack == NULL) {
         return TESS_OUT_OF_MEMORY(error, "a shader's names");
     }
+    TESS_TRY(check_hosts_declarations(state, error));
     TESS_TRY(enter_declarations(state, error));
     resolve_mentions(state);
     find_reach(state);

@@ -102,6 +102,7 @@ static stage open_kinds(tess_renderer *renderer, const tess_geometry *ball, bool
     tess_environment environment = tess_environment_preset(TESS_PRESET_NOON);
     environment.sun_direction = (tess_vec3){1, 1, 1.5f};
     environment.fog.density = 0.01f;
+    environment.exposure *= 0.4f;
     set_environment(&set, environment);
     assert_ok(tess_scene_add_light(set.scene, &(tess_light_desc){.position = {-2, 0, 3}, .intensity = {20, 5, 0}}, NULL,
                                    &test_error));
@@ -150,6 +151,18 @@ static void a_draw_looks_like_an_instance_whatever_its_material(void **state) {
         (tess_shadow_options){.enabled = true, .map_size = 256, .cascades = 2};
     sets[0].frame.ambient_occlusion = sets[1].frame.ambient_occlusion = true;
     assert_alike(sets, "shadowed");
+    for (size_t index = 0; index < 2; index++) {
+        tess_view_destroy(sets[index].view);
+        assert_ok(tess_view_create(*state, &(tess_view_desc){SIDE, SIDE, .resolution_scale = 0.75f}, &sets[index].view,
+                                   &test_error));
+        sets[index].frame.antialiasing = TESS_ANTIALIASING_TEMPORAL;
+    }
+    assert_alike(sets, "enlarged");
+    assert_alike(sets, "jittered");
+    for (size_t index = 0; index < 2; index++) {
+        renew_view(&sets[index], 0);
+        sets[index].frame.antialiasing = TESS_ANTIALIASING_NONE;
+    }
     sets[0].frame.camera.ortho_height = sets[1].frame.camera.ortho_height = 12;
     assert_alike(sets, "orthographic");
     const struct {

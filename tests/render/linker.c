@@ -227,6 +227,11 @@ static void endless_chains_are_refused(void **state) {
         sprintf(end, "%s }", chains[index][2]);
         assert_refused(&set, one_thread(text, NULL, 0), TESS_ERROR_MALFORMED, "own:1: ");
     }
+    char *end = text;
+    for (int link = 0; link < LINKS / 2; link++) {
+        end += sprintf(end, "const c%d = c%d;", link, link + 1);
+    }
+    assert_refused(&set, one_thread(text, NULL, 0), TESS_ERROR_MALFORMED, "declarations");
     free(text);
     close_stage(&set);
 }

@@ -243,6 +243,56 @@ static void a_surface_function_works_in_both_pipelines_and_can_be_replaced(void 
     close_stage(&set);
 }
 
+// The function shows one of its point's fields at a time.
+static void both_pipelines_give_a_surface_function_the_same_point(void **state) {
+    stage sets[2];
+    tess_material materials[2];
+    tess_material_desc descs[2];
+    const char *source = PRELUDE
+        "fn surface(point: TessPoint, given: TessSurface) -> TessSurface {\n"
+        "let fields = array(point.position * 0.25 + 0.5, point.local_position * 0.5 + 0.5, point.normal * 0.5 + 0.5,\n"
+        "    vec3f(point.uv, point.pixel_size), vec3f(abs(point.uv_right.x), abs(point.uv_down.y), 0.0) * 10.0,\n"
+        "    vec3f(point.pixel / tess_camera.size, f32(point.is_back)), vec3f(vec2f(vec2u(point.id, point.material)) * "
+        "0.25, point.colour.a));\n"
+        "var own = given; own.base_colour = fields[u32(tess_camera.time)]; own.opacity = point.parameters[0].x; return "
+        "own; }";
+    const tess_mat4 transform = tess_mat4_multiply(placed((tess_vec3){0.5f, 0, 1}, (tess_vec3){1, 1, 1}),
+                                                   tess_mat4_rotation((tess_vec3){1, 0, 0}, TESS_PI));
+    for (size_t index = 0; index < 2; index++) {
+        stage *set = &sets[index];
+        *set = open_stage(*state, SIDE, SIDE, NULL);
+        set->frame.camera.ortho_height = 4.5f;
+        set->frame.background = TESS_BACKGROUND_COLOUR;
+        descs[index] = unlit(1, 1, 1);
+        descs[index].two_sided = true;
+        descs[index].opacity = 0.9f;
+        descs[index].parameters[0].x = 0.5f;
+        assert_ok(tess_scene_add_shader(set->scene, &(tess_shader_desc){"fields", source}, &descs[index].shader,
+                                        &test_error));
+        materials[index] = add_material(set, &descs[index]);
+    }
+    assert_ok(tess_scene_add_instance(sets[0].scene,
+                                      &(tess_instance_desc){add_square(&sets[0]), transform, .material = materials[0]},
+                                      NULL, &test_error));
+    add_draw(&sets[1], (tess_draw_desc){add_forward_mesh(&sets[1], square_geometry()), &transform, 1, &(uint32_t){1},
+                                        .material = materials[1]});
+    const tess_vec3 expected[] = {{0.5f, 0.625f, 0.75f}, {0.25f, 0.25f, 0.5f}, {0.5f, 0.5f, 1},
+                                  {0.25f, 0.75f, 0.1f},  {0.5f, 0.5f, 0},      {0.5f, 17.5f / SIDE, 1},
+                                  {0.25f, 0.25f, 1}};
+    for (size_t round = 0; round < 4; round++) {
+        stage *set = &sets[round % 2];
+        descs[round % 2].alpha_mode = round < 2 ? TESS_ALPHA_OPAQUE : TESS_ALPHA_BLEND;
+        assert_ok(tess_scene_set_material(set->scene, materials[round % 2], &descs[round % 2], &test_error));
+        for (size_t field = 0; field < TESS_COUNT(expected); field++) {
+            set->frame.time = (double)field;
+            const tess_vec3 colour = tess_vec3_scale(expected[field], round < 2 ? 1 : 0.5f);
+            assert_near(colour_at(set, (tess_vec3){0, 0.5f, 1}), colour.x, colour.y, colour.z, 0.003f);
+        }
+    }
+    close_stage(&sets[0]);
+    close_stage(&sets[1]);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(illegal_declarations_are_refused_with_the_reason),
@@ -252,6 +302,7 @@ int main(void) {
         cmocka_unit_test(written_depth_shows_in_every_output),
         cmocka_unit_test(an_indirect_draw_has_its_bases),
         cmocka_unit_test(a_surface_function_works_in_both_pipelines_and_can_be_replaced),
+        cmocka_unit_test(both_pipelines_give_a_surface_function_the_same_point),
     };
     return cmocka_run_group_tests(tests, open_baseline_renderer, close_renderer);
 }
