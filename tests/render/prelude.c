@@ -413,17 +413,29 @@ static bool is_documented(const char *name) {
     return found;
 }
 
-static void check_name(void *renderer, const char *name, const tess_program *program) {
+static void count_if_undocumented(void *count, const char *name, const tess_program *program) {
+    (void)program;
     if (!is_documented(name)) {
-        fail_msg("the prelude's `%s` is not in the docs", name);
+        print_error("the prelude's `%s` is not in the docs\n", name);
+        ++*(size_t *)count;
     }
+}
+
+static void every_public_name_is_documented(void **state) {
+    (void)state;
+    size_t undocumented = 0;
+    assert_true(visit_public_names(count_if_undocumented, &undocumented) > 60);
+    assert_int_equal(undocumented, 0);
+}
+
+static void compile_use(void *renderer, const char *name, const tess_program *program) {
     tess_pipeline *pipeline = NULL;
     assert_ok(tess_pipeline_create(renderer, name, program, NULL, &pipeline, &test_error));
     tess_pipelines_release(renderer, pipeline);
 }
 
-static void every_public_name_is_documented_and_compiles(void **state) {
-    assert_true(visit_public_names(check_name, *state) > 60);
+static void every_public_name_compiles(void **state) {
+    assert_true(visit_public_names(compile_use, *state) > 60);
 }
 
 int main(void) {
@@ -435,7 +447,8 @@ int main(void) {
         cmocka_unit_test(a_pass_reads_its_mesh_as_it_changes_and_stores_depth),
         cmocka_unit_test(a_pass_can_shade_as_the_renderer_does),
         cmocka_unit_test(lights_reach_what_a_pass_draws_beyond_the_scene),
-        cmocka_unit_test(every_public_name_is_documented_and_compiles),
+        cmocka_unit_test(every_public_name_is_documented),
+        cmocka_unit_test(every_public_name_compiles),
     };
     return cmocka_run_group_tests(tests, open_baseline_renderer, close_renderer);
 }
