@@ -293,6 +293,27 @@ static void both_pipelines_give_a_surface_function_the_same_point(void **state) 
     close_stage(&sets[1]);
 }
 
+static void a_surface_function_samples_maps_in_both_pipelines(void **state) {
+    stage set = open_stage(*state, SIDE, SIDE, NULL);
+    tess_material_desc palette = tess_material_defaults();
+    palette.maps[TESS_MAP_EMISSION].texture = add_texel(&set, 51, 102, 153, 255, true);
+    tess_material_desc desc = unlit(1, 1, 1);
+    desc.parameters[0].x = (float)add_material(&set, &palette).slot;
+    const char *source =
+        PRELUDE "fn surface(point: TessPoint, given: TessSurface) -> TessSurface {\n"
+                "let palette = tess_material(u32(point.parameters[0].x));\n"
+                "let colour = tess_sample_map(palette, TESS_MAP_EMISSION, point.uv, point.uv_right, point.uv_down);\n"
+                "return tess_plastic(colour.rgb, given.normal); }";
+    assert_ok(tess_scene_add_shader(set.scene, &(tess_shader_desc){"palette", source}, &desc.shader, &test_error));
+    add_square_of(&set, false, tess_mat4_translation((tess_vec3){-1, 0, 0}), desc);
+    add_square_of(&set, true, tess_mat4_translation((tess_vec3){1, 0, 0}), desc);
+    for (set.frame.show = TESS_SHOW_LIT; set.frame.show <= TESS_SHOW_ALBEDO; set.frame.show++) {
+        assert_near(colour_at(&set, (tess_vec3){-1, 0, 0}), 0.2f, 0.4f, 0.6f, 0.003f);
+        assert_near(colour_at(&set, (tess_vec3){1, 0, 0}), 0.2f, 0.4f, 0.6f, 0.003f);
+    }
+    close_stage(&set);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(illegal_declarations_are_refused_with_the_reason),
@@ -303,6 +324,7 @@ int main(void) {
         cmocka_unit_test(an_indirect_draw_has_its_bases),
         cmocka_unit_test(a_surface_function_works_in_both_pipelines_and_can_be_replaced),
         cmocka_unit_test(both_pipelines_give_a_surface_function_the_same_point),
+        cmocka_unit_test(a_surface_function_samples_maps_in_both_pipelines),
     };
     return cmocka_run_group_tests(tests, open_baseline_renderer, close_renderer);
 }
