@@ -24,7 +24,7 @@ include(cmake/dependencies.cmake)
 
 # The layers that need no GPU.
 file(GLOB cpu_sources CONFIGURE_DEPENDS src/base/*.c src/geometry/*.c src/texture/*.c src/archive/*.c
-    src/text/*.c)
+    src/text/*.c src/creature/*/*.c)
 add_library(tessera_cpu STATIC ${cpu_sources})
 target_include_directories(tessera_cpu PUBLIC include PRIVATE src)
 target_link_libraries(tessera_cpu PUBLIC meshoptimizer::meshoptimizer deps::zstd Threads::Threads $<$<BOOL:${UNIX}>:m>)

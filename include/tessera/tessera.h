@@ -28,6 +28,7 @@
 #include <tessera/particles.h>
 #include <tessera/pass.h>
 #include <tessera/pick.h>
+#include <tessera/population.h>
 #include <tessera/reader.h>
 #include <tessera/renderer.h>
 #include <tessera/scene.h>
