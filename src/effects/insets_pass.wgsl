@@ -16,7 +16,8 @@ fn inset_covers(inset: InsetRecord, pixel: vec2u) -> bool {
 }
 
 fn inset_texel(picture: texture_2d<f32>, texel: vec2f) -> vec4f {
-    return overlay_light(textureLoad(picture, vec2u(clamp(texel, vec2f(0.0), vec2f(textureDimensions(picture) - 1u))), 0));
+    let last = vec2f(textureDimensions(picture) - 1u);
+    return overlay_light(textureLoad(picture, vec2u(clamp(texel, vec2f(0.0), last)), 0));
 }
 
 // A tent filter by hand, since the sampler would mix sRGB values with straight alpha. At the same size it is exact.

@@ -7,7 +7,7 @@
 #resource var<storage, read> layer_depth: array<f32>;
 #resource var<storage, read_write> pick: PickRecord;
 
-// The change in the nearest layer's depth over one pixel, from the side on which the same surface goes on most smoothly.
+// The change in the nearest layer's depth over one pixel, from the side on which its surface goes on more smoothly.
 fn layer_slope(pixel: vec2i, axis: vec2i) -> f32 {
     let own = pixel_index(vec2u(pixel));
     var slope = 0.0;

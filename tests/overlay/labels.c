@@ -188,6 +188,19 @@ static void priority_decides_and_some_may_overlap(void **state) {
     close_stage(&set);
 }
 
+static void a_blank_label_keeps_an_area_clear(void **state) {
+    stage set = open_page(*state);
+    // This font has a block even for a space, so that is given a clear colour.
+    tess_label labels[] = {text_at("a", 20, 20, RED), text_at("a", 70, 20, GREEN), text_at(" ", 0, 0, 1)};
+    labels[2].padding = (tess_vec2){25, 25};
+    labels[2].priority = 1;
+    picture image = draw_labels(&set, labels, 3);
+    assert_patch(&image, GREEN, 70, 20, BLOCK, ASCENT);
+    assert_int_equal(find_patch(&image, 0).count, WIDTH * HEIGHT - BLOCK * ASCENT);
+    release_picture(&image);
+    close_stage(&set);
+}
+
 static void labels_that_drift_together_change_once(void **state) {
     stage set = open_page(*state);
     assert_ok(tess_view_render(set.view, set.scene, &set.frame, &test_error));
@@ -323,6 +336,7 @@ int main(void) {
         cmocka_unit_test(lines_kerning_fallbacks_and_missing_glyphs_are_measured),
         cmocka_unit_test(the_counts_are_those_of_the_pixels),
         cmocka_unit_test(priority_decides_and_some_may_overlap),
+        cmocka_unit_test(a_blank_label_keeps_an_area_clear),
         cmocka_unit_test(labels_that_drift_together_change_once),
         cmocka_unit_test(outlines_plates_and_icons_blend_as_light),
         cmocka_unit_test(an_anchor_marks_its_thing_in_any_view),
