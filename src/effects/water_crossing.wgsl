@@ -25,10 +25,9 @@ fn follow_swell(on_level: vec3f, direction: vec3f) -> vec3f {
     let clearance = abs(tess_camera.eye.y - on_level.y) / max(water_record.wave_height, 1e-20);
     let calm = saturate(abs(direction.y) / max(steepest, 1e-9))
         * select(saturate(clearance - 1.0), 1.0, tess_camera.is_orthographic != 0u);
-    let strength = calm * water_swell_strength(tess_ground_at(on_level.xz).water_depth);
     var position = on_level;
-    for (var turn = 0; turn < 3 && strength > 0.0; turn++) {
-        position = on_level + direction * (water_swell(position.xz) * strength / direction.y);
+    for (var turn = 0; turn < 3 && calm > 0.0; turn++) {
+        position = on_level + direction * (calm * (tess_water_height(position.xz) - on_level.y) / direction.y);
     }
     return position;
 }
@@ -44,7 +43,8 @@ fn cross_water(ray: TessRay, scene_depth: f32, from_below: bool) -> WaterCrossin
         return crossing;
     }
     let on_level = ray.origin + ray.direction * to_level;
-    let earliest = on_level - ray.direction * min(water_record.wave_height / abs(ray.direction.y), 0.999 * abs(to_level));
+    let among_waves = min(water_record.wave_height / abs(ray.direction.y), 0.999 * abs(to_level));
+    let earliest = on_level - ray.direction * among_waves;
     if scene_depth > 0.0 && tess_depth_of(earliest) < scene_depth && !is_orthographic {
         return crossing;
     }

@@ -150,7 +150,8 @@ fn shade_from_below(pixel: vec2u, crossing: WaterCrossing, ray: TessRay) -> vec3
     var span = 1e9;
     if crossing.exists {
         let footprint = water_footprint(crossing.position, ray.direction);
-        let facing = dot(water_facet(crossing.position.xz, footprint, crossing.below.water_depth).normal, ray.direction);
+        let facet = water_facet(crossing.position.xz, footprint, crossing.below.water_depth);
+        let facing = dot(facet.normal, ray.direction);
         let critical = sqrt(1.0 - 1.0 / (WATER_INDEX * WATER_INDEX));
         seen = mix(deep_water() * (1.0 + 3.0 * saturate(facing)), seen, smoothstep(critical - 0.1, critical, facing));
         span = distance(crossing.position, ray.origin);

@@ -62,9 +62,10 @@ fn water_foam(place: vec2f, shore_distance: f32, blur: f32) -> f32 {
     let line = mix(0.35, smoothstep(0.0, 0.08, roll) * (1.0 - roll) * (1.0 - roll), water_detail(width / 4.0, blur));
     let rim = 1.0 - smoothstep(0.0, 0.24 + 0.1 * drift, out);
     let amount = max(rim, line * (1.0 - out * out));
-    let softness = 0.12 + 0.3 * (1.0 - water_detail(width / 8.0, blur));
-    let lace = amount + 0.26 * coarse + 0.2 * fine;
-    return 0.92 * smoothstep(0.45 - softness, 0.45 + softness, lace) * saturate(6.0 * amount);
+    let softness = 0.18 + 0.3 * (1.0 - water_detail(width / 8.0, blur));
+    let lace = amount + 0.3 * coarse + 0.28 * fine;
+    return mix(0.55, 0.95, saturate(lace)) * smoothstep(0.45 - softness, 0.45 + softness, lace)
+        * saturate(6.0 * amount);
 }
 
 // What the waves add to the sunlight at a place on the bed, as a share of it. Its mean is near zero.

@@ -4,7 +4,7 @@
 
 #define FEWEST_RIM_POINTS 32.0f
 #define MOST_RIM_POINTS 65536.0f
-#define RIM_POINTS_A_CELL 4.0f
+#define RIM_POINTS_A_CELL 12.0f
 
 typedef struct base_disc {
     tess_vec3 centre;
