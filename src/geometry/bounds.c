@@ -68,6 +68,9 @@ static void fit_cone(const tess_unpacked_cluster *cluster, tess_cluster_record *
 void tess_bound_cluster(const tess_unpacked_cluster *cluster, tess_cluster_record *record) {
     record->sphere_radius = cluster_radius(cluster, record);
     fit_cone(cluster, record);
+    if (cluster->format.attributes & TESS_HAS_SKIN) {
+        record->cone_sine = 1.0f;
+    }
 }
 
 tess_vec4 tess_cluster_sphere(const tess_cluster_record *record) {

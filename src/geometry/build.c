@@ -36,10 +36,13 @@ static tess_status explain_bad_source(const batch *work, tess_error *error) {
     return status;
 }
 
-static tess_status run_stages(tess_builder *builder, tess_hierarchy **hierarchy) {
+static tess_status run_stages(tess_builder *builder, tess_scratch *scratch, tess_hierarchy **hierarchy) {
+    const tess_skin *skin = &builder->source.geometry->skin;
+    TESS_TRY(tess_sweep_create(scratch, skin, builder->source.format.position_step, &builder->sweep));
     TESS_TRY(tess_build_source_clusters(builder));
     TESS_TRY(tess_build_levels(builder));
-    return tess_build_block(builder, hierarchy);
+    TESS_TRY(tess_build_block(builder, hierarchy));
+    return skin->bone_count > 0 ? tess_build_bone_boxes(builder, *hierarchy) : TESS_OK;
 }
 
 static tess_status build_mesh(void *context, size_t index) {
@@ -48,7 +51,9 @@ static tess_status build_mesh(void *context, size_t index) {
                             .pool = work->pool,
                             .progress = &work->progress,
                             .source = work->sources[index]};
-    const tess_status status = run_stages(&builder, &work->hierarchies[index]);
+    tess_scratch scratch = {.allocator = builder.allocator};
+    const tess_status status = run_stages(&builder, &scratch, &work->hierarchies[index]);
+    tess_scratch_release(&scratch);
     tess_cluster_list_release(builder.allocator, &builder.loose);
     tess_cluster_list_release(builder.allocator, &builder.grouped);
     tess_release(builder.allocator, builder.groups);

@@ -21,6 +21,7 @@ typedef struct tess_builder {
     tess_pool *pool;
     tess_progress *progress;
     tess_source source;
+    tess_sweep sweep;
     tess_cluster_list loose;   // The coarsest cut so far. Its clusters have no group yet.
     tess_cluster_list grouped; // Group after group.
     tess_group *groups;
@@ -36,5 +37,8 @@ tess_status tess_build_levels(tess_builder *builder);
 
 // Lays out the groups and their clusters as the device keeps them.
 tess_status tess_build_block(tess_builder *builder, tess_hierarchy **hierarchy);
+
+// Gives the hierarchy of a skin its bone count, bone boxes and reach.
+tess_status tess_build_bone_boxes(const tess_builder *builder, tess_hierarchy *hierarchy);
 
 #endif

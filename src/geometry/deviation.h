@@ -16,6 +16,7 @@ typedef struct tess_gap {
 typedef struct tess_deviation {
     float lost;  // The furthest that the fine patch or one of its witnesses lies from the coarse patch.
     float added; // The furthest that the coarse patch lies from the fine one.
+    float posed; // For a skin, the furthest that either lies from the other in any pose.
     uint32_t gap_count;
     tess_gap *gaps; // For each coarse triangle, the widest of either kind.
 } tess_deviation;

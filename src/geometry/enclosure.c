@@ -17,7 +17,7 @@
 
 typedef struct face {
     tess_vec3 corner, first_edge, second_edge;
-    tess_vec3 normal; // Of the front, with a length of twice the area. Zero if one can see through it.
+    tess_vec3 normal; // Of the front, with a length of twice the area. Zero if one can see through it, or it moves.
     bool two_sided;
 } face;
 
@@ -54,7 +54,9 @@ static void place_faces(const tess_model *model, const tess_model_instance *inst
         placed->first_edge = tess_vec3_subtract(corners[1], corners[0]);
         placed->second_edge = tess_vec3_subtract(corners[2], corners[0]);
         placed->two_sided = material != NULL && material->two_sided;
-        if (material == NULL || (material->alpha_mode == TESS_ALPHA_OPAQUE && material->transmission == 0.0f)) {
+        const bool is_solid =
+            material == NULL || (material->alpha_mode == TESS_ALPHA_OPAQUE && material->transmission == 0.0f);
+        if (is_solid && geometry->skin.bone_count == 0) {
             placed->normal = tess_vec3_scale(tess_vec3_cross(placed->first_edge, placed->second_edge), handedness);
         }
     }

@@ -51,6 +51,7 @@ static void decode_vertex(const tess_vertex_format *format, const tess_vertex *v
         const float step = format->uv_steps[set];
         decoded->uvs[set][index] = (tess_vec2){(float)vertex->uvs[set][0] * step, (float)vertex->uvs[set][1] * step};
     }
+    decoded->influences[index] = vertex->influence;
     if (format->attributes & TESS_HAS_TANGENT) {
         decoded->tangents[index] = tess_tangent_decode(vertex->tangent);
     }
@@ -79,5 +80,6 @@ void tess_hierarchy_destroy(tess_hierarchy *hierarchy) {
     }
     const tess_allocator allocator = hierarchy->allocator;
     tess_release(&allocator, hierarchy->block);
+    tess_release(&allocator, (void *)hierarchy->bone_boxes);
     tess_release(&allocator, hierarchy);
 }

@@ -36,6 +36,7 @@ static uint32_t part_history(const round_state *round, size_t part, tess_fidelit
             const tess_fidelity *own = &round->builder->groups[cluster->source_group].fidelity;
             fidelity->error = fmaxf(fidelity->error, own->error);
             fidelity->added = fmaxf(fidelity->added, own->added);
+            fidelity->posed = fmaxf(fidelity->posed, own->posed);
             fidelity->coverage = fmaxf(fidelity->coverage, own->coverage);
         }
     }
@@ -49,7 +50,8 @@ static tess_status replace_part(const round_state *round, size_t part, tess_scra
     const tess_geometry *geometry = round->builder->source.geometry;
     tess_patch_origin origin = {.source_triangles = geometry->triangle_count,
                                 .is_whole_mesh = round->partition.part_count == 1,
-                                .keep_borders = geometry->keep_borders};
+                                .keep_borders = geometry->keep_borders,
+                                .sweep = &round->builder->sweep};
     const uint32_t level = part_history(round, part, &origin.fidelity);
     tess_simplified simplified;
     TESS_TRY(tess_simplify(scratch, &patch, &origin, &simplified));

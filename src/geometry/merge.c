@@ -95,6 +95,9 @@ static void move_vertices(const merger *work) {
         if (destination != 0) {
             const uint32_t first = destination - 1;
             memmove(patch->vertices[vertex].position, patch->vertices[first].position, sizeof(int32_t[3]));
+            if (patch->firsts[vertex] != first) {
+                patch->vertices[vertex].influence = patch->vertices[first].influence;
+            }
             patch->positions[vertex] = patch->positions[first];
             patch->locked[vertex] = patch->locked[first];
             patch->firsts[vertex] = first;
@@ -104,8 +107,8 @@ static void move_vertices(const merger *work) {
     tess_patch_drop_collapsed(patch);
 }
 
-static bool can_share(const tess_vertex *a, const tess_vertex *b) {
-    return a->material_slot == b->material_slot && memcmp(a->position, b->position, sizeof(a->position)) == 0;
+static bool can_share(const tess_patch *patch, uint32_t a, uint32_t b) {
+    return patch->vertices[a].material_slot == patch->vertices[b].material_slot && patch->firsts[a] == patch->firsts[b];
 }
 
 tess_status tess_merge_short_edges(tess_scratch *scratch, tess_patch *patch, uint32_t target, float *error) {
@@ -130,7 +133,7 @@ void tess_merge_seams(tess_patch *patch, float *error) {
         tess_vertex merged = patch->vertices[vertex];
         tess_vec3 normal = {0.0f, 0.0f, 0.0f};
         for (uint32_t other = vertex; other < patch->vertex_count; other++) {
-            if (can_share(&merged, &patch->vertices[other])) {
+            if (can_share(patch, vertex, other)) {
                 normal = tess_vec3_add(normal, tess_direction_decode(patch->vertices[other].normal, TESS_NORMAL_BITS));
             }
         }
@@ -138,7 +141,7 @@ void tess_merge_seams(tess_patch *patch, float *error) {
             merged.normal = tess_direction_encode(normal, TESS_NORMAL_BITS);
         }
         for (uint32_t other = 0; other < patch->vertex_count; other++) {
-            if (can_share(&merged, &patch->vertices[other])) {
+            if (can_share(patch, vertex, other)) {
                 patch->vertices[other] = merged;
             }
         }

@@ -2,7 +2,7 @@
 #include "geometry/normals.h"
 
 #include "base/memory.h"
-#include "geometry/scratch.h"
+#include "geometry/plates.h"
 #include "geometry/sets.h"
 #include "geometry/weld.h"
 
@@ -222,6 +222,18 @@ static tess_status shade_range(void *context, size_t begin, size_t end) {
     return status;
 }
 
+static tess_status part_plates(tess_scratch *scratch, const deriver *work) {
+    const uint32_t count = work->source->geometry->vertex_count;
+    tess_influence *influences = tess_scratch_take(scratch, count, sizeof(tess_influence));
+    if (influences == NULL) {
+        return TESS_ERROR_OUT_OF_MEMORY;
+    }
+    for (uint32_t vertex = 0; vertex < count; vertex++) {
+        influences[vertex] = tess_source_influence(work->source, vertex);
+    }
+    return tess_part_plates(scratch, influences, sizeof(tess_influence), count, work->firsts);
+}
+
 static tess_status derive(tess_pool *pool, tess_scratch *scratch, deriver *work) {
     const tess_geometry *geometry = work->source->geometry;
     work->grid_positions = tess_scratch_take(scratch, geometry->vertex_count, sizeof(tess_vec3));
@@ -232,6 +244,7 @@ static tess_status derive(tess_pool *pool, tess_scratch *scratch, deriver *work)
     }
     TESS_TRY(tess_pool_for_ranges(pool, geometry->vertex_count, RANGE_SIZE, quantise_range, work));
     TESS_TRY(tess_weld_positions(pool, work->allocator, work->grid_positions, geometry->vertex_count, work->firsts));
+    TESS_TRY(geometry->skin.bone_count > 0 ? part_plates(scratch, work) : TESS_OK);
     TESS_TRY(tess_pool_for_ranges(pool, (size_t)geometry->triangle_count * 3, RANGE_SIZE, link_range, work));
     return tess_pool_for_ranges(pool, geometry->vertex_count, RANGE_SIZE, shade_range, work);
 }

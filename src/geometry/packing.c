@@ -104,6 +104,38 @@ static void write_positions(bit_writer *writer, const tess_unpacked_cluster *clu
     finish_word(writer);
 }
 
+static void write_bone_list(bit_writer *writer, const tess_unpacked_cluster *cluster) {
+    bool moves[TESS_MAX_BONES] = {0};
+    for (uint32_t vertex = 0; vertex < cluster->vertex_count; vertex++) {
+        for (uint32_t which = 0; which < TESS_BONES_PER_VERTEX; which++) {
+            moves[tess_influence_bone(cluster->vertices[vertex].influence, which)] = true;
+        }
+    }
+    uint8_t bones[TESS_MAX_BONES] = {0};
+    uint32_t count = 0;
+    for (uint32_t bone = 0; bone < TESS_MAX_BONES; bone++) {
+        if (moves[bone]) {
+            bones[count++] = (uint8_t)bone;
+        }
+    }
+    if (count > TESS_CLUSTER_BONES) {
+        write_bits(writer, TESS_MANY_BONES, 32);
+        write_bits(writer, 0, 32);
+        return;
+    }
+    for (uint32_t place = 0; place < TESS_CLUSTER_BONES; place++) {
+        write_bits(writer, bones[tess_min_u32(place, tess_max_u32(count, 1) - 1)], 8);
+    }
+}
+
+static void write_skin(bit_writer *writer, const tess_unpacked_cluster *cluster) {
+    write_bone_list(writer, cluster);
+    for (uint32_t vertex = 0; vertex < cluster->vertex_count; vertex++) {
+        write_bits(writer, cluster->vertices[vertex].influence.bones, 32);
+        write_bits(writer, cluster->vertices[vertex].influence.weights, 32);
+    }
+}
+
 static void write_uv_range(bit_writer *writer, const tess_unpacked_cluster *cluster, size_t set, span spans[2]) {
     for (size_t axis = 0; axis < 2; axis++) {
         spans[axis] = measure_span(cluster, offsetof(tess_vertex, uvs) + (set * 2 + axis) * sizeof(int32_t));
@@ -156,6 +188,9 @@ uint32_t tess_cluster_pack(const tess_unpacked_cluster *cluster, uint32_t level,
     bit_writer writer = {.next = words};
     write_triangles(&writer, cluster);
     write_positions(&writer, cluster, record);
+    if (cluster->format.attributes & TESS_HAS_SKIN) {
+        write_skin(&writer, cluster);
+    }
     write_attributes(&writer, cluster);
     return (uint32_t)(writer.next - words);
 }
@@ -176,6 +211,15 @@ static const uint32_t *read_positions(const tess_cluster_record *record, const u
 
 void tess_cluster_unpack_positions(const tess_cluster_record *record, const uint32_t *words, tess_vec3 *positions) {
     read_positions(record, words, positions);
+}
+
+// Returns the first word after the skin.
+static const uint32_t *read_skin(const uint32_t *words, tess_unpacked_cluster *cluster) {
+    words += TESS_CLUSTER_BONES / sizeof(uint32_t);
+    for (uint32_t vertex = 0; vertex < cluster->vertex_count; vertex++, words += 2) {
+        cluster->vertices[vertex].influence = (tess_influence){words[0], words[1]};
+    }
+    return words;
 }
 
 // Returns the step.
@@ -228,6 +272,9 @@ void tess_cluster_unpack(const tess_cluster_record *record, const uint32_t *word
         cluster->vertices[vertex] =
             (tess_vertex){.position = {(int32_t)position.x, (int32_t)position.y, (int32_t)position.z},
                           .material_slot = (uint16_t)record->material_slot};
+    }
+    if (cluster->format.attributes & TESS_HAS_SKIN) {
+        attribute_words = read_skin(attribute_words, cluster);
     }
     read_attributes(attribute_words, cluster);
 }

@@ -1,6 +1,7 @@
 #include "geometry/patch.h"
 
 #include "base/error.h"
+#include "geometry/plates.h"
 
 #include <meshoptimizer.h>
 #include <string.h>
@@ -51,6 +52,9 @@ tess_status tess_patch_weld(tess_scratch *scratch, tess_patch *patch) {
     patch->locked = locked;
     patch->vertex_count = (uint32_t)count;
     meshopt_generatePositionRemap(patch->firsts, &patch->positions->x, count, sizeof(tess_vec3));
+    if (tess_patch_has_skin(patch)) {
+        return tess_part_plates(scratch, &vertices->influence, sizeof(tess_vertex), patch->vertex_count, patch->firsts);
+    }
     return TESS_OK;
 }
 

@@ -20,10 +20,14 @@ typedef struct tess_patch {
     uint32_t *indices; // A triangle has the material slot of its first vertex.
     bool *locked;      // For each vertex, whether it must stay: another patch has its position too, or a kept border.
     tess_vec3 *positions; // For each vertex, in position steps.
-    uint32_t *firsts;     // For each vertex, the first with its position.
+    uint32_t *firsts;     // For each vertex, the first with its position and, in a skin, of its plate; see plates.h.
     uint32_t witness_count;
     tess_witness *witnesses; // Read from clusters, they are in the order of their triangles.
 } tess_patch;
+
+static inline bool tess_patch_has_skin(const tess_patch *patch) {
+    return (patch->format.attributes & TESS_HAS_SKIN) != 0;
+}
 
 // Makes a zeroed patch with these counts.
 tess_status tess_patch_create(tess_scratch *scratch, const tess_vertex_format *format, uint32_t vertex_count,

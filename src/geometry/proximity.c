@@ -12,7 +12,9 @@ typedef struct tess_proximity_node {
 typedef struct search {
     tess_vec3 point;
     float nearest;
-    float enough; // The search ends at a triangle this near.
+    float enough;          // The search ends at a triangle this near.
+    const uint64_t *kinds; // If not NULL, only triangles with a bit of `wanted` count.
+    uint64_t wanted;
 } search;
 
 static float smaller(float a, float b) {
@@ -146,6 +148,9 @@ static bool visit(tess_proximity *boxes, uint32_t level, uint32_t index, uint32_
             }
             continue;
         }
+        if (query->kinds != NULL && (query->kinds[child] & query->wanted) == 0) {
+            continue;
+        }
         const float distance = triangle_distance(boxes->patch, child, point, query->nearest);
         if (distance < query->nearest) {
             query->nearest = distance;
@@ -179,4 +184,12 @@ float tess_proximity_distance(tess_proximity *boxes, tess_vec3 point, float near
     query.nearest = triangle_distance(boxes->patch, boxes->last_hit, point, FLT_MAX);
     search_outwards(boxes, &query);
     return sqrtf(query.nearest);
+}
+
+void tess_proximity_find_kin(tess_proximity *boxes, tess_vec3 point, const uint64_t *kinds, uint64_t wanted) {
+    search query = {.point = point, .nearest = FLT_MAX, .kinds = kinds, .wanted = wanted};
+    if ((kinds[boxes->last_hit] & wanted) != 0) {
+        query.nearest = triangle_distance(boxes->patch, boxes->last_hit, point, FLT_MAX);
+    }
+    search_outwards(boxes, &query);
 }

@@ -19,4 +19,7 @@ tess_status tess_proximity_create(tess_scratch *scratch, const tess_patch *patch
 // A distance below `near` is given as `near`, which saves most of the search. Quickest for one point near the last.
 float tess_proximity_distance(tess_proximity *boxes, tess_vec3 point, float near);
 
+// Sets `last_hit` to the nearest of the triangles whose entry in `kinds` has a bit of `wanted`, if there is one.
+void tess_proximity_find_kin(tess_proximity *boxes, tess_vec3 point, const uint64_t *kinds, uint64_t wanted);
+
 #endif

@@ -10,6 +10,7 @@
 #include "geometry/foliage.h"
 #include "geometry/hull.h"
 #include "geometry/merge.h"
+#include "geometry/posed_deviation.h"
 
 #include <string.h>
 
@@ -26,6 +27,10 @@
 // something that may go at the next level, so foliage is measured more closely.
 #define NEGLIGIBLE 0.5f
 #define NEGLIGIBLE_IN_FOLIAGE 0.25f
+#define NEGLIGIBLE_IN_POSES 0.8f
+
+// Far beyond the grid, yet still below TESS_ROOT_ERROR in the mesh's units.
+#define LARGEST_POSED_ERROR 1e12f
 
 // Up to these counts of triangles, a mesh or a patch has large ones that can span a hole or a bay, and few enough of
 // them to afford a close look.
@@ -65,6 +70,7 @@ typedef struct simplifier {
     tess_scratch *scratch;
     const tess_patch *fine;
     tess_proximity fine_boxes;
+    const tess_bending *bending; // NULL without a skin.
     tess_fidelity inherited;
     bool close_look;
     double leaf_area;
@@ -100,6 +106,16 @@ static bool is_worth_a_level(const simplifier *work, const tess_patch *coarse) {
     return coarse->triangle_count > 0 && (float)coarse->triangle_count <= (float)work->fine->triangle_count * MOST_KEPT;
 }
 
+// Poses are measured level by level too.
+static tess_status judge_in_poses(simplifier *work, attempt *made) {
+    TESS_TRY(tess_measure_posed_deviation(work->scratch, work->bending, &work->fine_boxes, &made->result.patch,
+                                          made->expected * NEGLIGIBLE_IN_POSES, &made->deviation));
+    tess_fidelity *fidelity = &made->result.fidelity;
+    fidelity->posed = hypotf(work->inherited.posed, made->deviation.posed);
+    fidelity->error = fmaxf(fidelity->error, fminf(fidelity->posed / WORST_TO_STATED, LARGEST_POSED_ERROR));
+    return TESS_OK;
+}
+
 // Finishes an attempt whose triangles are chosen, measures it, and keeps it if it is the best.
 static tess_status judge(simplifier *work, attempt *made, float estimate) {
     tess_patch *coarse = &made->result.patch;
@@ -124,6 +140,9 @@ static tess_status judge(simplifier *work, attempt *made, float estimate) {
     *fidelity = work->inherited;
     fidelity->added = work->leaf_area > 0.0 ? before + now : sqrtf(before * before + now * now);
     fidelity->error = fmaxf(made->expected, fmaxf(made->deviation.lost, fidelity->added) / WORST_TO_STATED);
+    if (work->bending != NULL && work->bending->sweep->pose_count > 0) {
+        TESS_TRY(judge_in_poses(work, made));
+    }
     if (cost(&made->result) < cost(&work->best)) {
         work->best = made->result;
     }
@@ -168,7 +187,7 @@ static bool pin_gaps(const simplifier *work, const attempt *made) {
 static tess_status collapse(const simplifier *work, tess_patch *coarse, float *estimate) {
     TESS_TRY(tess_patch_copy(work->scratch, work->fine, coarse));
     if (work->leaf_area == 0.0) {
-        return tess_collapse_edges(work->scratch, coarse, work->pinned, work->target, estimate);
+        return tess_collapse_edges(work->scratch, coarse, work->bending, work->pinned, work->target, estimate);
     }
     bool *pinned = tess_scratch_take(work->scratch, coarse->vertex_count, sizeof(bool));
     if (pinned == NULL) {
@@ -179,7 +198,7 @@ static tess_status collapse(const simplifier *work, tess_patch *coarse, float *e
     float leaf_spacing;
     TESS_TRY(tess_thin_leaves(work->scratch, coarse, pinned, &leaf_triangles, &leaf_spacing));
     const uint32_t target = leaf_triangles + halve(coarse->triangle_count - leaf_triangles);
-    TESS_TRY(tess_collapse_edges(work->scratch, coarse, pinned, target, estimate));
+    TESS_TRY(tess_collapse_edges(work->scratch, coarse, NULL, pinned, target, estimate));
     *estimate = fmaxf(*estimate, leaf_spacing / WORST_TO_STATED);
     return TESS_OK;
 }
@@ -332,7 +351,13 @@ tess_status tess_simplify(tess_scratch *scratch, tess_patch *patch, const tess_p
     if (origin->keep_borders) {
         TESS_TRY(tess_lock_borders(scratch, patch, &work.border_vertices));
     }
-    TESS_TRY(tess_find_leaves(scratch, patch, inherited.error == 0.0f, &work.leaf_area));
+    tess_bending bending;
+    if (tess_patch_has_skin(patch)) {
+        TESS_TRY(tess_find_bending(scratch, origin->sweep, patch, &bending));
+        work.bending = &bending;
+    } else {
+        TESS_TRY(tess_find_leaves(scratch, patch, inherited.error == 0.0f, &work.leaf_area));
+    }
     if (origin->is_whole_mesh && tess_has_fewest_leaves(patch)) {
         *result = (tess_simplified){0};
         return TESS_OK;

@@ -3,6 +3,7 @@
 #define TESS_GEOMETRY_SIMPLIFY_H
 
 #include "geometry/patch.h"
+#include "geometry/sweep.h"
 
 // The rasteriser packs clusters this small eight to a workgroup, so nothing is gained below it.
 #define TESS_ROOT_TRIANGLES 16u
@@ -12,6 +13,7 @@
 typedef struct tess_fidelity {
     float error;    // What the device compares with its threshold.
     float added;    // How far the surface may reach into space that the source leaves empty.
+    float posed;    // How far a skin may lie from the source in its poses.
     float coverage; // Of the whole mesh, from the round in which it first fits one patch; 0 until then.
 } tess_fidelity;
 
@@ -20,6 +22,7 @@ typedef struct tess_patch_origin {
     uint32_t source_triangles; // Of the whole mesh.
     bool is_whole_mesh;
     bool keep_borders;
+    const tess_sweep *sweep;
     tess_fidelity fidelity;
 } tess_patch_origin;
 

@@ -57,17 +57,6 @@ tess_influence tess_influence_encode(const tess_skin *skin, uint32_t vertex) {
     return influence;
 }
 
-static uint32_t stored_weight(tess_influence influence, uint32_t which) {
-    return (influence.weights >> (TESS_WEIGHT_BITS * (which - 1))) & ((1U << TESS_WEIGHT_BITS) - 1);
-}
-
-uint32_t tess_influence_weight(tess_influence influence, uint32_t which) {
-    if (which > 0) {
-        return stored_weight(influence, which);
-    }
-    return TESS_WEIGHT_TOTAL - stored_weight(influence, 1) - stored_weight(influence, 2) - stored_weight(influence, 3);
-}
-
 tess_bone tess_influence_blend(tess_influence influence, const tess_bone *pose) {
     tess_bone blend = {0};
     for (uint32_t which = 0; which < TESS_BONES_PER_VERTEX; which++) {

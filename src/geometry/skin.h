@@ -18,8 +18,19 @@ static inline uint32_t tess_influence_bone(tess_influence influence, uint32_t wh
     return (influence.bones >> (8 * which)) & 0xffU;
 }
 
+// For the last three bones.
+static inline uint32_t tess_influence_stored_weight(tess_influence influence, uint32_t which) {
+    return (influence.weights >> (TESS_WEIGHT_BITS * (which - 1))) & ((1U << TESS_WEIGHT_BITS) - 1);
+}
+
 // Of TESS_WEIGHT_TOTAL.
-uint32_t tess_influence_weight(tess_influence influence, uint32_t which);
+static inline uint32_t tess_influence_weight(tess_influence influence, uint32_t which) {
+    if (which > 0) {
+        return tess_influence_stored_weight(influence, which);
+    }
+    return TESS_WEIGHT_TOTAL - tess_influence_stored_weight(influence, 1) - tess_influence_stored_weight(influence, 2) -
+           tess_influence_stored_weight(influence, 3);
+}
 
 tess_bone tess_influence_blend(tess_influence influence, const tess_bone *pose);
 

@@ -7,6 +7,7 @@
 
 // Squared distances must fit a float.
 #define LARGEST_COORDINATE 1e18f
+#define LARGEST_BONE_ENTRY 1e9f
 #define FINEST_STEP 0x1p-100f
 
 #define STEPS_A_SIDE 65536.0f
@@ -57,6 +58,62 @@ static tess_status check_counts(const tess_geometry *geometry, tess_error *error
     return TESS_OK;
 }
 
+static tess_status check_poses(const tess_skin *skin, tess_error *error) {
+    if (skin->pose_count > 0 && skin->poses == NULL) {
+        return TESS_FAIL(error, TESS_ERROR_INVALID_GEOMETRY, "skin.poses is NULL, but skin.pose_count is %u",
+                         skin->pose_count);
+    }
+    for (size_t index = 0; index < (size_t)skin->pose_count * skin->bone_count; index++) {
+        const tess_mat4 matrix = tess_bone_to_mat4(&skin->poses[index]);
+        for (size_t entry = 0; entry < TESS_COUNT(matrix.m); entry++) {
+            if (!(fabsf(matrix.m[entry]) <= LARGEST_BONE_ENTRY)) {
+                return TESS_FAIL(error, TESS_ERROR_INVALID_GEOMETRY,
+                                 "bone %zu of pose %zu holds %g; values must be finite and within %g",
+                                 index % skin->bone_count, index / skin->bone_count, (double)matrix.m[entry],
+                                 (double)LARGEST_BONE_ENTRY);
+            }
+        }
+    }
+    return TESS_OK;
+}
+
+static tess_status check_skin(const tess_skin *skin, tess_error *error) {
+    if (skin->bone_count == 0 && (skin->bones != NULL || skin->weights != NULL || skin->pose_count > 0)) {
+        return TESS_FAIL(error, TESS_ERROR_INVALID_GEOMETRY,
+                         "the skin has bones, weights or poses, but skin.bone_count is 0");
+    }
+    if (skin->bone_count > TESS_MAX_BONES) {
+        return TESS_FAIL(error, TESS_ERROR_UNSUPPORTED, "%u bones are more than the %d of one mesh; split it",
+                         skin->bone_count, TESS_MAX_BONES);
+    }
+    if (skin->bone_count > 0 && (skin->bones == NULL || skin->weights == NULL)) {
+        return TESS_FAIL(error, TESS_ERROR_INVALID_GEOMETRY, "skin.%s is NULL, but skin.bone_count is %u",
+                         skin->bones == NULL ? "bones" : "weights", skin->bone_count);
+    }
+    return check_poses(skin, error);
+}
+
+// A bone without weight may be any.
+static tess_status check_influence(const tess_skin *skin, uint32_t vertex, tess_error *error) {
+    const uint8_t *bones = skin->bones + (size_t)vertex * TESS_BONES_PER_VERTEX;
+    const float *weights = skin->weights + (size_t)vertex * TESS_BONES_PER_VERTEX;
+    bool has_weight = false;
+    for (size_t which = 0; which < TESS_BONES_PER_VERTEX; which++) {
+        if (!(weights[which] >= 0.0f && weights[which] <= FLT_MAX)) {
+            return TESS_FAIL(error, TESS_ERROR_INVALID_GEOMETRY,
+                             "vertex %u has the weight %g; weights must be finite and not negative", vertex,
+                             (double)weights[which]);
+        }
+        if (weights[which] > 0.0f && bones[which] >= skin->bone_count) {
+            return TESS_FAIL(error, TESS_ERROR_INVALID_GEOMETRY, "vertex %u has bone %u, but skin.bone_count is %u",
+                             vertex, bones[which], skin->bone_count);
+        }
+        has_weight = has_weight || weights[which] > 0.0f;
+    }
+    return has_weight ? TESS_OK
+                      : TESS_FAIL(error, TESS_ERROR_INVALID_GEOMETRY, "the weights of vertex %u are all zero", vertex);
+}
+
 static tess_status mark_used_vertices(const tess_geometry *geometry, bool *used, tess_error *error) {
     for (size_t corner = 0; corner < (size_t)geometry->triangle_count * 3; corner++) {
         const uint32_t vertex = tess_corner_vertex(geometry, corner);
@@ -87,6 +144,7 @@ static tess_status measure_vertex(const tess_geometry *geometry, uint32_t vertex
     TESS_TRY(check_values(geometry->flat ? NULL : geometry->normals, vertex, 3, "normal", error));
     TESS_TRY(check_values(geometry->tangents, vertex, 4, "tangent", error));
     TESS_TRY(check_values(geometry->colours, vertex, 4, "colour", error));
+    TESS_TRY(geometry->skin.bone_count > 0 ? check_influence(&geometry->skin, vertex, error) : TESS_OK);
     found->positions = tess_box_include(found->positions, tess_vec3_load(geometry->positions + (size_t)vertex * 3));
     for (size_t set = 0; set < TESS_UV_SETS; set++) {
         if (geometry->uvs[set] != NULL) {
@@ -183,13 +241,15 @@ static tess_vec3 to_grid(tess_vec3 position, float step) {
 tess_status tess_source_open(const tess_geometry *geometry, const tess_allocator *allocator, tess_source *source,
                              tess_error *error) {
     TESS_TRY(check_counts(geometry, error));
+    TESS_TRY(check_skin(&geometry->skin, error));
     extents found;
     TESS_TRY(measure(geometry, allocator, &found, error));
 
     tess_vertex_format format = {0};
     TESS_TRY(choose_position_step(geometry, found.positions, &format.position_step, error));
     format.attributes = (geometry->flat ? 0 : TESS_HAS_NORMAL) | (geometry->colours != NULL ? TESS_HAS_COLOUR : 0) |
-                        (geometry->tangents != NULL ? TESS_HAS_TANGENT : 0);
+                        (geometry->tangents != NULL ? TESS_HAS_TANGENT : 0) |
+                        (geometry->skin.bone_count > 0 ? TESS_HAS_SKIN : 0);
     for (uint32_t set = 0; set < TESS_UV_SETS; set++) {
         if (geometry->uvs[set] != NULL) {
             format.attributes |= TESS_HAS_UV0 << set;
@@ -209,6 +269,11 @@ tess_vec3 tess_source_position(const tess_source *source, uint32_t vertex) {
     return tess_vec3_is_finite(position) ? to_grid(position, source->format.position_step) : source->grid_bounds.min;
 }
 
+tess_influence tess_source_influence(const tess_source *source, uint32_t vertex) {
+    const tess_skin *skin = &source->geometry->skin;
+    return check_influence(skin, vertex, NULL) == TESS_OK ? tess_influence_encode(skin, vertex) : (tess_influence){0};
+}
+
 static tess_vec4 load_vec4(const float *values, size_t vertex) {
     return tess_vec4_make(tess_vec3_load(values + vertex * 4), values[vertex * 4 + 3]);
 }
@@ -225,6 +290,9 @@ tess_vertex tess_source_vertex(const tess_source *source, uint32_t vertex) {
     }
     if (geometry->tangents != NULL) {
         made.tangent = tess_tangent_encode(load_vec4(geometry->tangents, vertex));
+    }
+    if (geometry->skin.bone_count > 0) {
+        made.influence = tess_influence_encode(&geometry->skin, vertex);
     }
     for (size_t set = 0; set < TESS_UV_SETS; set++) {
         for (size_t axis = 0; geometry->uvs[set] != NULL && axis < 2; axis++) {

@@ -27,6 +27,9 @@ tess_status tess_source_open(const tess_geometry *geometry, const tess_allocator
 // Rounded to a whole number of position steps.
 tess_vec3 tess_source_position(const tess_source *source, uint32_t vertex);
 
+// For any vertex of a skin, used or not.
+tess_influence tess_source_influence(const tess_source *source, uint32_t vertex);
+
 // Leaves the material slot zero, and the normal too unless the geometry gives it.
 tess_vertex tess_source_vertex(const tess_source *source, uint32_t vertex);
 

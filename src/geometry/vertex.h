@@ -3,7 +3,7 @@
 #define TESS_GEOMETRY_VERTEX_H
 
 #include "base/maths.h"
-#include "geometry/hierarchy_shared.h"
+#include "geometry/skin.h"
 
 #include <tessera/geometry.h>
 
@@ -26,6 +26,7 @@ typedef struct tess_vertex {
     uint32_t colour;
     uint32_t tangent;
     int32_t uvs[TESS_UV_SETS][2]; // In UV steps.
+    tess_influence influence;
 } tess_vertex;
 
 static inline bool tess_has_uv_set(uint32_t attributes, uint32_t set) {

@@ -120,11 +120,9 @@ static void add_cluster(soup *cut, const tess_cluster_record *cluster) {
         corner corners[3];
         for (size_t index = 0; index < 3; index++) {
             const size_t vertex = decoded.triangles[triangle][index];
-            corners[index] = (corner){decoded.positions[vertex],
-                                      decoded.normals[vertex],
-                                      decoded.colours[vertex],
-                                      {decoded.uvs[0][vertex], decoded.uvs[1][vertex]},
-                                      decoded.tangents[vertex]};
+            corners[index] = (corner){decoded.positions[vertex], decoded.normals[vertex],
+                                      decoded.colours[vertex],   {decoded.uvs[0][vertex], decoded.uvs[1][vertex]},
+                                      decoded.tangents[vertex],  decoded.influences[vertex]};
         }
         soup_add(cut, corners, cluster->material_slot);
     }
@@ -302,6 +300,21 @@ float check_errors_are_honest(const tess_hierarchy *hierarchy, float ratio) {
                      (double)errors[index], (double)apart);
         }
         worst = fmaxf(worst, apart / errors[index]);
+        soup_release(&cut);
+    }
+    soup_release(&source);
+    return worst;
+}
+
+float worst_ratio_in_pose(const tess_hierarchy *hierarchy, const tess_bone *pose) {
+    soup source = cut_at(hierarchy, 0.0f);
+    soup_pose(&source, pose);
+    float errors[MOST_CUTS];
+    float worst = 0.0f;
+    for (size_t index = list_cut_errors(hierarchy, 1.3f, errors); index-- > 0;) {
+        soup cut = cut_at(hierarchy, errors[index]);
+        soup_pose(&cut, pose);
+        worst = fmaxf(worst, distance_between(&source, &cut) / errors[index]);
         soup_release(&cut);
     }
     soup_release(&source);

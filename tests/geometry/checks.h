@@ -29,6 +29,9 @@ float distance_between(const soup *first, const soup *second);
 // Checks that no cut lies further from the source than twice its error, and returns the greatest such ratio.
 float check_errors_are_honest(const tess_hierarchy *hierarchy, float ratio);
 
+// The greatest such ratio for a skin in one pose.
+float worst_ratio_in_pose(const tess_hierarchy *hierarchy, const tess_bone *pose);
+
 // The mean area of a cut as seen from all sides.
 float coverage_at(const tess_hierarchy *hierarchy, float error);
 

@@ -18,6 +18,7 @@ static void make_room(soup *mesh) {
     mesh->uvs[0] = resize(mesh->uvs[0], mesh->capacity, 3 * sizeof(tess_vec2));
     mesh->uvs[1] = resize(mesh->uvs[1], mesh->capacity, 3 * sizeof(tess_vec2));
     mesh->tangents = resize(mesh->tangents, mesh->capacity, 3 * sizeof(tess_vec4));
+    mesh->influences = resize(mesh->influences, mesh->capacity, 3 * sizeof(tess_influence));
     mesh->slots = resize(mesh->slots, mesh->capacity, sizeof(uint16_t));
 }
 
@@ -33,6 +34,7 @@ void soup_add(soup *mesh, const corner corners[3], uint32_t slot) {
         mesh->uvs[0][place] = corners[index].uvs[0];
         mesh->uvs[1][place] = corners[index].uvs[1];
         mesh->tangents[place] = corners[index].tangent;
+        mesh->influences[place] = corners[index].influence;
     }
     mesh->slots[mesh->count++] = (uint16_t)slot;
 }
@@ -71,6 +73,13 @@ tess_geometry soup_geometry(const soup *mesh, uint32_t attributes) {
                            .material_slots = mesh->slots};
 }
 
+void soup_pose(soup *mesh, const tess_bone *pose) {
+    for (size_t index = 0; index < (size_t)mesh->count * 3; index++) {
+        const tess_bone blend = tess_influence_blend(mesh->influences[index], pose);
+        mesh->positions[index] = tess_bone_carry(&blend, mesh->positions[index]);
+    }
+}
+
 tess_vec3 soup_cross(const soup *mesh, size_t triangle) {
     const tess_vec3 *points = mesh->positions + triangle * 3;
     return tess_vec3_cross(tess_vec3_subtract(points[1], points[0]), tess_vec3_subtract(points[2], points[0]));
@@ -91,6 +100,7 @@ void soup_release(soup *mesh) {
     free(mesh->uvs[0]);
     free(mesh->uvs[1]);
     free(mesh->tangents);
+    free(mesh->influences);
     free(mesh->slots);
     *mesh = (soup){0};
 }

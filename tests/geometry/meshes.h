@@ -18,6 +18,7 @@ typedef struct corner {
     tess_vec4 colour;
     tess_vec2 uvs[TESS_UV_SETS];
     tess_vec4 tangent;
+    tess_influence influence;
 } corner;
 
 // No vertex is shared. Zeroed, it is empty.
@@ -29,6 +30,7 @@ typedef struct soup {
     tess_vec4 *colours;
     tess_vec2 *uvs[TESS_UV_SETS];
     tess_vec4 *tangents;
+    tess_influence *influences;
     uint16_t *slots;
 } soup;
 
@@ -40,6 +42,9 @@ void soup_add_shape(soup *mesh, tess_shape shape, tess_mat4 transform);
 
 // `attributes` holds TESS_HAS_ bits. Without TESS_HAS_NORMAL the normals are derived.
 tess_geometry soup_geometry(const soup *mesh, uint32_t attributes);
+
+// Moves the positions to where the bones take them.
+void soup_pose(soup *mesh, const tess_bone *pose);
 
 // With a length of twice the triangle's area.
 tess_vec3 soup_cross(const soup *mesh, size_t triangle);
