@@ -78,7 +78,7 @@ fn mirrored_scene(start: vec3f, direction: vec3f) -> vec4f {
         return vec4f(0.0);
     }
     var near = 0.0;
-    var far = 4.0 * tess_pixel_size(start);
+    var far = max(4.0 * tess_pixel_size(start), 0.05 * water_record.wave_length);
     var found = vec4f(0.0);
     var halvings = 0;
     var has_hit = false;
@@ -111,7 +111,9 @@ fn water_mirror(position: vec3f, facet: WaterFacet, to_eye: vec3f) -> vec3f {
     var direction = reflect(-to_eye, facet.normal);
     direction = normalize(vec3f(direction.x, abs(direction.y) + 1.2 * sqrt(facet.lost_slope), direction.z));
     let sky = tess_reflection(direction, 0.0);
-    let scene = mirrored_scene(position, reflect(-to_eye, normalize(facet.normal + 2.0 * UP)));
+    // The scene is mirrored by calmer water, or it would break into blots, and never from below the surface.
+    let calmer = reflect(-to_eye, normalize(facet.normal + 3.0 * UP));
+    let scene = mirrored_scene(position, vec3f(calmer.x, max(calmer.y, 0.5 * to_eye.y), calmer.z));
     return mix(sky, scene.rgb, 0.85 * scene.a);
 }
 
