@@ -19,6 +19,11 @@ typedef struct tess_instance {
     uint32_t slot, generation;
 } tess_instance;
 
+/// The bones of a skinned mesh; see pose.h.
+typedef struct tess_pose {
+    uint32_t slot, generation;
+} tess_pose;
+
 /// Capacities, fixed for the scene's life.
 typedef struct tess_scene_desc {
     uint32_t max_instances;  ///< Default 65,536.
@@ -41,6 +46,8 @@ typedef struct tess_scene_desc {
 
     uint32_t max_forward_meshes; ///< Default 1,024.
     uint32_t max_draws;          ///< Default 1,024.
+
+    uint64_t pose_bytes; ///< See tess_pose_bytes. Default none, and then skinned meshes stay at rest.
 } tess_scene_desc;
 
 typedef struct tess_mesh_desc {
@@ -55,6 +62,7 @@ typedef struct tess_instance_desc {
     tess_material material; ///< Replaces all of the mesh's materials, unless zeroed.
     bool hidden;            ///< It keeps its slot, but is not drawn and casts no shadow.
     bool dynamic;           ///< It is no part of the static world, whose depth and triangles passes can ask for.
+    tess_pose pose;         ///< One of its mesh's. Zeroed, the mesh is at rest.
 } tess_instance_desc;
 
 /// These two are of the forward pipeline; see forward.h.
@@ -98,8 +106,9 @@ typedef struct tess_scene_info {
     uint32_t materials;
     uint32_t textures;
     uint32_t lights;
+    uint32_t poses, pose_pages;
     uint64_t triangles;      ///< Source triangles over all instances and draws that are not hidden.
-    uint64_t resident_bytes; ///< Geometry on the device, pages included.
+    uint64_t resident_bytes; ///< Geometry on the device, pages and poses included.
     tess_box bounds;         ///< Contains every instance and draw that is not hidden, not always tightly.
 } tess_scene_info;
 

@@ -29,6 +29,7 @@
 #include <tessera/pass.h>
 #include <tessera/pick.h>
 #include <tessera/population.h>
+#include <tessera/pose.h>
 #include <tessera/reader.h>
 #include <tessera/renderer.h>
 #include <tessera/scene.h>

@@ -19,7 +19,8 @@
 
 typedef struct tess_rig_bone {
     uint8_t parent; // Below the bone's own index. Bone 0 has 0.
-    // Makes this a helper, which turns half as far as that bone does. It has the same parent and pivot, and comes later.
+    // Makes this a helper, which turns half as far as that bone does. It has the same parent and pivot, and comes
+    // later.
     uint8_t halves;
     tess_vec3 pivot, tip;
     tess_vec3 axis;  // Of the hinge: unit length. Angles are radians from the bind pose, anticlockwise from its tip.
@@ -35,8 +36,8 @@ typedef struct tess_rig_run {
 } tess_rig_run;
 
 // Each bone is the parent of the next: yaw, upper, lower, foot. The hip is the pivot of `upper`, the knee that of
-// `lower`, and the ankle its tip. The knee's hinge follows from those and `bend`; the limits of `lower` count flexion as
-// positive. The hip is a ball, which strays from the bind pose by no more than the largest of its limits.
+// `lower`, and the ankle its tip. The knee's hinge follows from those and `bend`; the limits of `lower` count flexion
+// as positive. The hip is a ball, which strays from the bind pose by no more than the largest of its limits.
 typedef struct tess_rig_leg {
     uint8_t yaw; // Optional, for sprawling and hard-shell legs: turns about its axis, near +Y, to face the foot.
     uint8_t upper, lower;

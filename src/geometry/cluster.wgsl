@@ -60,6 +60,11 @@ fn open_cluster(row: u32) -> Cluster {
     return cluster;
 }
 
+fn word_after_positions(cluster: Cluster) -> u32 {
+    let widths = cluster.position_bits;
+    return cluster.positions + words_for_bits(cluster.vertex_count * (widths.x + widths.y + widths.z));
+}
+
 fn cluster_triangle(cluster: Cluster, triangle: u32) -> vec3u {
     let bits = geometry_bits(cluster.triangles, triangle * 3u * INDEX_BITS);
     return (vec3u(bits) >> (vec3u(0u, 1u, 2u) * INDEX_BITS)) & vec3u((1u << INDEX_BITS) - 1u);

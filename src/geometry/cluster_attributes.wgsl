@@ -26,8 +26,8 @@ fn uv_widths(range: UvRange) -> vec2u {
 }
 
 fn attribute_layout(cluster: Cluster) -> AttributeLayout {
-    let widths = cluster.position_bits;
-    var word = cluster.positions + words_for_bits(cluster.vertex_count * (widths.x + widths.y + widths.z));
+    let skin_words = select(0u, 2u + 2u * cluster.vertex_count, has_attribute(cluster, HAS_SKIN));
+    var word = word_after_positions(cluster) + skin_words;
     var places: AttributeLayout;
     places.colour = select(0u, 2u * NORMAL_BITS, has_attribute(cluster, HAS_NORMAL));
     var bit = places.colour + select(0u, 32u, has_attribute(cluster, HAS_COLOUR));

@@ -52,6 +52,7 @@
 #define TESS_CONE_BITS 16u
 #define TESS_WEIGHT_BITS 10u
 #define TESS_WEIGHT_TOTAL 1020u // A multiple of 255, so that weights which were bytes stay exact.
+#define TESS_BONE_ROWS 3u
 #define TESS_CLUSTER_BONES 8u
 #define TESS_MANY_BONES 0xffu
 

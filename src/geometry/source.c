@@ -77,7 +77,7 @@ static tess_status check_poses(const tess_skin *skin, tess_error *error) {
     return TESS_OK;
 }
 
-static tess_status check_skin(const tess_skin *skin, tess_error *error) {
+tess_status tess_skin_check(const tess_skin *skin, tess_error *error) {
     if (skin->bone_count == 0 && (skin->bones != NULL || skin->weights != NULL || skin->pose_count > 0)) {
         return TESS_FAIL(error, TESS_ERROR_INVALID_GEOMETRY,
                          "the skin has bones, weights or poses, but skin.bone_count is 0");
@@ -94,7 +94,7 @@ static tess_status check_skin(const tess_skin *skin, tess_error *error) {
 }
 
 // A bone without weight may be any.
-static tess_status check_influence(const tess_skin *skin, uint32_t vertex, tess_error *error) {
+tess_status tess_influence_check(const tess_skin *skin, uint32_t vertex, tess_error *error) {
     const uint8_t *bones = skin->bones + (size_t)vertex * TESS_BONES_PER_VERTEX;
     const float *weights = skin->weights + (size_t)vertex * TESS_BONES_PER_VERTEX;
     bool has_weight = false;
@@ -144,7 +144,7 @@ static tess_status measure_vertex(const tess_geometry *geometry, uint32_t vertex
     TESS_TRY(check_values(geometry->flat ? NULL : geometry->normals, vertex, 3, "normal", error));
     TESS_TRY(check_values(geometry->tangents, vertex, 4, "tangent", error));
     TESS_TRY(check_values(geometry->colours, vertex, 4, "colour", error));
-    TESS_TRY(geometry->skin.bone_count > 0 ? check_influence(&geometry->skin, vertex, error) : TESS_OK);
+    TESS_TRY(geometry->skin.bone_count > 0 ? tess_influence_check(&geometry->skin, vertex, error) : TESS_OK);
     found->positions = tess_box_include(found->positions, tess_vec3_load(geometry->positions + (size_t)vertex * 3));
     for (size_t set = 0; set < TESS_UV_SETS; set++) {
         if (geometry->uvs[set] != NULL) {
@@ -241,7 +241,7 @@ static tess_vec3 to_grid(tess_vec3 position, float step) {
 tess_status tess_source_open(const tess_geometry *geometry, const tess_allocator *allocator, tess_source *source,
                              tess_error *error) {
     TESS_TRY(check_counts(geometry, error));
-    TESS_TRY(check_skin(&geometry->skin, error));
+    TESS_TRY(tess_skin_check(&geometry->skin, error));
     extents found;
     TESS_TRY(measure(geometry, allocator, &found, error));
 
@@ -271,7 +271,8 @@ tess_vec3 tess_source_position(const tess_source *source, uint32_t vertex) {
 
 tess_influence tess_source_influence(const tess_source *source, uint32_t vertex) {
     const tess_skin *skin = &source->geometry->skin;
-    return check_influence(skin, vertex, NULL) == TESS_OK ? tess_influence_encode(skin, vertex) : (tess_influence){0};
+    return tess_influence_check(skin, vertex, NULL) == TESS_OK ? tess_influence_encode(skin, vertex)
+                                                               : (tess_influence){0};
 }
 
 static tess_vec4 load_vec4(const float *values, size_t vertex) {

@@ -70,6 +70,7 @@ void tess_scatter_flush(tess_scatter *scatter) {
     tess_submit_aside(scatter->renderer, encode_scatter, &scatter->target->plan);
     scatter->piece_count = 0;
     scatter->row_count = 0;
+    scatter->flush_count++;
 }
 
 static bool extends_last_piece(const tess_scatter *scatter, uint32_t first_row, uint32_t count) {

@@ -23,6 +23,7 @@ typedef struct tess_scatter {
     tess_scatter_piece *pieces;
     tess_uvec4 *rows;
     uint32_t piece_count, row_count;
+    uint32_t flush_count;
     tess_scatter_target *target; // Of what is staged.
     uint64_t sent_bytes;         // For the owner to read and reset.
 } tess_scatter;

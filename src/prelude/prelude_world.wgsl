@@ -1,6 +1,6 @@
 // The instance table, and the static world as a list of coarse triangles.
 #include <camera.wgsl>
-#include <instances.wgsl>
+#include <poses.wgsl>
 
 struct WorldTriangles {
     count: u32,
@@ -30,7 +30,7 @@ fn tess_instance(slot: u32) -> TessInstance {
     found.is_shown = (record.flags & INSTANCE_HIDDEN) == 0u;
     found.is_dynamic = (record.flags & INSTANCE_DYNAMIC) != 0u;
     if found.is_shown {
-        let mesh = load_mesh_record(record.mesh_row);
+        let mesh = instance_mesh(record);
         found.box_centre = mesh.box_centre;
         found.box_half_size = mesh.box_half_size;
     }
@@ -51,11 +51,12 @@ fn tess_world_triangle(index: u32) -> TessTriangle {
     let slot = entry.x >> PIXEL_TRIANGLE_BITS;
     let placement = place_instance(instances[slot], vec3f(0.0));
     let cluster = open_cluster(entry.y);
+    let bones_row = instance_bones_row(instances[slot]);
     var corners = cluster_triangle(cluster, low_bits(entry.x, PIXEL_TRIANGLE_BITS));
     corners = select(corners, corners.xzy, handedness(placement) < 0.0);
     return TessTriangle(mat3x3f(
-        place_point(placement, cluster_position(cluster, corners.x)),
-        place_point(placement, cluster_position(cluster, corners.y)),
-        place_point(placement, cluster_position(cluster, corners.z)),
+        place_point(placement, posed_position(cluster, bones_row, corners.x)),
+        place_point(placement, posed_position(cluster, bones_row, corners.y)),
+        place_point(placement, posed_position(cluster, bones_row, corners.z)),
     ), slot);
 }

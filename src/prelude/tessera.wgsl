@@ -7,6 +7,7 @@
 #if PASS
 #include <prelude_pass.wgsl>
 #include <prelude_picture.wgsl>
+#include <prelude_poses.wgsl>
 #include <prelude_world.wgsl>
 #include <prelude_light.wgsl>
 #include <prelude_smoke.wgsl>

@@ -11,6 +11,7 @@ set(shared_headers
     ${source}/text/text_shared.h
     ${source}/gpu/scatter_shared.h
     ${source}/scene/scene_shared.h
+    ${source}/scene/pose_shared.h
     ${source}/render/pick_shared.h
     ${source}/render/visibility_shared.h
     ${source}/render/frame_shared.h)

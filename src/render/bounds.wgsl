@@ -1,6 +1,6 @@
 // Boxes as the camera sees them. A box goes through its instance's transform whole, so shear and mirrors need no care.
 #include <camera.wgsl>
-#include <instances.wgsl>
+#include <poses.wgsl>
 #include <view_enums.wgsl>
 
 fn is_cull_on(cull: u32) -> bool {

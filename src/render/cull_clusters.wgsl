@@ -12,18 +12,17 @@
 
 // A group's clusters and those that replace them both ask this of the same record, so they never disagree. Where
 // the group's page is absent, its replacement has to do.
-fn is_too_coarse(placement: Placement, group_row: u32) -> bool {
-    let group = load_group_record(group_row);
+fn is_too_coarse(instance: InstanceRecord, placement: Placement, group_offset: u32) -> bool {
+    let group = instance_group(instance, instance.mesh_row + group_offset);
     let nearest = sphere_distances(placement, group.lod_sphere).x;
     return group.clusters_offset != 0u && error_in_pixels(placement, group.error, nearest) > job.threshold;
 }
 
 fn is_in_cut(instance: InstanceRecord, placement: Placement, cluster: ClusterRecord) -> bool {
-    if !is_too_coarse(placement, instance.mesh_row + cluster.group_offset) {
+    if !is_too_coarse(instance, placement, cluster.group_offset) {
         return false;
     }
-    return cluster.source_group_offset == 0u
-        || !is_too_coarse(placement, instance.mesh_row + cluster.source_group_offset);
+    return cluster.source_group_offset == 0u || !is_too_coarse(instance, placement, cluster.source_group_offset);
 }
 
 // Which side of a triangle the eye is on survives any affine map, so the eye is taken into the mesh's space, where the
@@ -52,9 +51,9 @@ fn shows_inside(instance: InstanceRecord, placement: Placement) -> bool {
     return length(place_point(placement, sphere.xyz)) > sphere.w * placement.stretch;
 }
 
-fn choose_tier(placement: Placement, cluster: ClusterRecord) -> u32 {
+fn choose_tier(placement: Placement, cluster: ClusterRecord, box: Box) -> u32 {
     let triangle_count = cluster_triangle_count(cluster);
-    let sphere = vec4f(cluster_box(cluster).centre, cluster.sphere_radius);
+    let sphere = vec4f(box.centre, cluster.sphere_radius);
     let nearest = sphere_distances(placement, sphere).x;
     let triangle_size = 2.0 * cluster.sphere_radius * inverseSqrt(f32(triangle_count));
     if error_in_pixels(placement, triangle_size, nearest) >= camera.hardware_size {
@@ -103,15 +102,17 @@ fn judge_candidate(index: u32) -> Route {
     let instance = instances[instance_index];
     let placement = place_instance(instance, camera.eye);
     let cluster = load_cluster_record(candidate.cluster_row);
-    let box = cluster_box(cluster);
     let material = cluster_material(instance, candidate.cluster_row);
     let two_sided = is_two_sided(material) || camera.is_shadow != 0u || shows_inside(instance, placement);
+    if !is_retest && !is_in_cut(instance, placement, cluster) {
+        candidates[index].instance_word = instance_index | (VERDICT_NOT_IN_CUT << VERDICT_SHIFT);
+        return Route();
+    }
 
+    let box = instance_cluster_box(instance, candidate.cluster_row);
     var verdict: u32;
     if is_retest {
         verdict = VERDICT_UNTESTED;
-    } else if !is_in_cut(instance, placement, cluster) {
-        verdict = VERDICT_NOT_IN_CUT;
     } else if is_cull_on(CULL_FRUSTUM) && is_outside_frustum(project_box(camera.to_clip, placement, box)) {
         verdict = VERDICT_FRUSTUM;
     } else if is_cull_on(CULL_CONE) && !two_sided && faces_away(placement, cluster) {
@@ -127,7 +128,7 @@ fn judge_candidate(index: u32) -> Route {
     if !is_drawn(verdict) {
         return Route();
     }
-    let tier = choose_tier(placement, cluster);
+    let tier = choose_tier(placement, cluster, box);
     tally(TALLY_TRIANGLES, cluster_triangle_count(cluster));
     if tier == TIER_HARDWARE {
         tally(TALLY_HARDWARE_CLUSTERS, 1u);

@@ -1,6 +1,6 @@
 // How large a simplification's error looks, which decides the cut.
 #include <camera.wgsl>
-#include <instances.wgsl>
+#include <poses.wgsl>
 
 // Instances and groups are tested with this much slack, so that rounding never drops what a cluster's test would keep.
 const DETAIL_SLACK = 1.002;

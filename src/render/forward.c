@@ -18,7 +18,7 @@
 static const WGPUVertexAttribute attributes[] = {
     VERTEX(Float32x3, position, 0), VERTEX(Unorm16x2, red_green, 1),
     VERTEX(Float32x3, normal, 2),   VERTEX(Unorm16x2, blue_alpha, 3),
-    VERTEX(Float32x4, uvs, 4),      VERTEX(Float32x4, tangent, 5),
+    VERTEX(Float32x4, uvs, 4),      VERTEX(Snorm16x4, tangent, 5),
     VERTEX(Float32x3, position, 6), COPY(Uint32x4, x_axis, 7),
     COPY(Float32x3, y_axis, 8),     COPY(Float32x3, z_axis, 9),
     COPY(Float32x3, origin, 10),    COPY(Float32x3, x_axis, 11),

@@ -68,6 +68,7 @@ static tess_frame_record describe_frame(const tess_view *view, const frame_work 
     const tess_vec2 distances = tess_projection_distances(&work->projection, bounds);
     const bool has_moved_instances = work->follows && scene->move_stamp > view->edit_stamp;
     const bool has_moved_draws = work->follows && scene->forward.move_stamp > view->edit_stamp;
+    const bool has_moved_poses = work->follows && scene->poses.move_stamp > view->edit_stamp;
     return (tess_frame_record){
         .environment = scene->environment,
         .space = describe_space(&scene->space),
@@ -84,8 +85,9 @@ static tess_frame_record describe_frame(const tess_view *view, const frame_work 
         .sample_number = sampling->sample_number,
         .history_use = sampling->history_use,
         .texture_sharpness = sampling->texture_sharpness,
-        .has_own_motion = work->options.instance_motion && (has_moved_instances || has_moved_draws),
+        .has_own_motion = work->options.instance_motion && (has_moved_instances || has_moved_draws || has_moved_poses),
         .has_moved_instances = has_moved_instances,
+        .last_round = (uint32_t)(work->follows ? view->round : scene->round),
     };
 }
 
@@ -212,6 +214,7 @@ tess_status tess_view_render(tess_view *view, tess_scene *scene, const tess_fram
     view->camera.time = (float)frame->time;
     view->camera.frame_length = frame->frame_length;
     view->edit_stamp = scene->edit_stamp;
+    view->round = scene->round - 1;
     view->repeats += view->repeats < UINT32_MAX ? 1 : 0;
     view->frame_count++;
     return TESS_OK;

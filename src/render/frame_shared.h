@@ -66,6 +66,8 @@ typedef struct tess_frame_record {
     float texture_sharpness;      // Multiplies a pixel's footprint in textures.
     uint32_t has_own_motion;      // Something has moved since the view's last frame,
     uint32_t has_moved_instances; // and instances are among it.
+    tess_uvec3 unused;
+    uint32_t last_round; // The scene's round that the view's last frame showed; this frame's after a cut.
 } tess_frame_record;
 
 // The probe is a stack of latitude-longitude bands: reflections of rising roughness, then diffuse light. The last band

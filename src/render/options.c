@@ -93,6 +93,8 @@ tess_plan_options tess_plan_options_choose(const tess_scene *scene, const tess_v
         is_lit && frame->shadows.enabled && tess_vec3_length(scene->environment.sun_irradiance) > 0;
     const bool is_temporal = is_lit && frame->antialiasing == TESS_ANTIALIASING_TEMPORAL;
     const bool reads_motion = is_temporal || frame->show == TESS_SHOW_MOTION;
+    // With room for poses the pass is there from the start, so that no creature waits for a pipeline.
+    const bool may_move = scene->move_stamp != 0 || scene->forward.move_stamp != 0 || scene->poses.page_capacity > 0;
     float world_error = 0.0f;
     const uint32_t pass_needs = tess_passes_need(&scene->passes, active_passes, &world_error);
     return (tess_plan_options){
@@ -112,7 +114,7 @@ tess_plan_options tess_plan_options_choose(const tess_scene *scene, const tess_v
         .shadow_map_size = has_shadows ? frame->shadows.map_size : 0,
         .ambient_occlusion = is_lit && frame->ambient_occlusion,
         .temporal = is_temporal,
-        .instance_motion = reads_motion && (scene->move_stamp != 0 || scene->forward.move_stamp != 0),
+        .instance_motion = reads_motion && may_move,
         .inspect = !is_lit,
         .overdraw = frame->show == TESS_SHOW_OVERDRAW,
     };

@@ -40,8 +40,9 @@ fn queue_blocks(box: PixelBox, id: u32, first: u32) {
 fn queue_for_tiles(candidate: u32, takes_blocks: bool) {
     let limit = vec2i(camera.size) - 1;
     var pixels = vec4i(0, 0, limit);
-    let record = load_cluster_record(candidates[candidate].cluster_row);
-    let box = project_box(camera.to_clip, open_candidate(candidate).placement, cluster_box(record));
+    let instance = instances[candidates[candidate].instance_word & CANDIDATE_INSTANCE_MASK];
+    let local_box = instance_cluster_box(instance, candidates[candidate].cluster_row);
+    let box = project_box(camera.to_clip, place_instance(instance, camera.eye), local_box);
     if is_outside_frustum(box) {
         return;
     }

@@ -1,7 +1,7 @@
 // Vertices as all the rasterisers see them. They snap to the same grid, sample at pixel centres and fill by the
 // top-left rule, so no pixel is lost or drawn twice where two of them meet.
 #include <camera.wgsl>
-#include <instances.wgsl>
+#include <poses.wgsl>
 
 #resource var<uniform> job: Job;
 #resource var<storage, read> candidates: array<Candidate>;
@@ -15,6 +15,7 @@ const GUARD_BAND = 8191.0;
 
 struct DrawnCluster {
     cluster: Cluster,
+    bones_row: u32,
     placement: Placement,
     is_mirrored: bool,
     is_two_sided: bool,
@@ -26,6 +27,7 @@ fn open_candidate(index: u32) -> DrawnCluster {
     let instance = instances[candidate.instance_word & CANDIDATE_INSTANCE_MASK];
     return DrawnCluster(
         open_cluster(candidate.cluster_row),
+        instance_bones_row(instance),
         place_instance(instance, camera.eye),
         (candidate.instance_word & CANDIDATE_MIRRORED) != 0u,
         (candidate.instance_word & CANDIDATE_TWO_SIDED) != 0u,
@@ -40,7 +42,8 @@ fn drawn_triangle(drawn: DrawnCluster, triangle: u32) -> vec3u {
 }
 
 fn clip_position(drawn: DrawnCluster, vertex: u32) -> vec4f {
-    return project(camera.to_clip, place_point(drawn.placement, cluster_position(drawn.cluster, vertex)));
+    let position = posed_position(drawn.cluster, drawn.bones_row, vertex);
+    return project(camera.to_clip, place_point(drawn.placement, position));
 }
 
 // In subpixels from the picture's corner.

@@ -84,7 +84,7 @@ fn examine_group(work: Work) -> Offer {
     let instance = instances[work.instance];
     let placement = place_instance(instance, camera.eye);
     let groups_row = instance.mesh_row + load_mesh_record(instance.mesh_row).groups_offset;
-    let group = load_group_record(groups_row + work.group * GROUP_RECORD_ROWS);
+    let group = instance_group(instance, groups_row + work.group * GROUP_RECORD_ROWS);
     let distances = sphere_distances(placement, group.lod_sphere);
     var offer = Offer(work.instance, instance.mesh_row + group.clusters_offset, group.cluster_count, 0u, 0u);
     let least_error = error_in_pixels(placement, group.least_own_error, distances.y);

@@ -10,8 +10,8 @@
 #resource var<storage, read_write> instance_work: array<u32>;
 #resource var<storage, read_write> block_work: array<u32>;
 
-fn needs_group(placement: Placement, first_row: u32, group: u32, nearest: f32) -> bool {
-    let error = load_group_record(first_row + group * GROUP_RECORD_ROWS).error;
+fn needs_group(instance: InstanceRecord, placement: Placement, row: u32, nearest: f32) -> bool {
+    let error = instance_group(instance, row).error;
     return error_in_pixels(placement, error, nearest) * DETAIL_SLACK > camera.lod_error;
 }
 
@@ -23,7 +23,7 @@ fn count_needed_groups(instance: InstanceRecord, placement: Placement, mesh: Mes
     var end = mesh.group_count;
     while needed < end {
         let probe = min(needed * 2u - 1u, (needed + end) / 2u);
-        if needs_group(placement, first_row, probe, nearest) {
+        if needs_group(instance, placement, first_row + probe * GROUP_RECORD_ROWS, nearest) {
             needed = probe + 1u;
         } else {
             end = probe;
@@ -49,7 +49,7 @@ fn select_instance(index: u32) -> Selection {
         return Selection(VERDICT_UNTESTED, 0u);
     }
     let placement = place_instance(instance, camera.eye);
-    let mesh = load_mesh_record(instance.mesh_row);
+    let mesh = instance_mesh(instance);
     let box = Box(mesh.box_centre, mesh.box_half_size);
 #if !LATE
     if is_cull_on(CULL_FRUSTUM) && is_outside_frustum(project_box(camera.to_clip, placement, box)) {

@@ -9,10 +9,13 @@
 // The nearest opaque forward draw's, whose motion is only its own.
 #optional var forward_surface: texture_2d<u32>;
 
+fn has_jumped(now: InstanceRecord, before: InstanceRecord) -> bool {
+    return now.flags / INSTANCE_JUMP != before.flags / INSTANCE_JUMP;
+}
+
 fn has_moved(now: InstanceRecord, before: InstanceRecord) -> bool {
-    let has_jumped = now.flags / INSTANCE_JUMP != before.flags / INSTANCE_JUMP;
     let has_turned = (now.x_axis != before.x_axis) | (now.y_axis != before.y_axis) | (now.z_axis != before.z_axis);
-    return !has_jumped && any(has_turned | (now.origin != before.origin));
+    return any(has_turned | (now.origin != before.origin));
 }
 
 // How far it has moved on screen by itself, in pixels.
@@ -22,15 +25,21 @@ fn own_motion(id: u32, pixel: vec2u) -> vec2f {
         // A blended draw has none.
         return select(vec2f(0.0), drawn.motion, drawn.id == shown_id(id));
     }
-    if id == 0u || is_foreign(id) || frame.has_moved_instances == 0u {
+    if id == 0u || is_foreign(id) || frame.has_own_motion == 0u {
         return vec2f(0.0);
     }
-    let before = instances_before_move[id_instance(id)];
-    if !has_moved(instances[id_instance(id)], before) {
+    let now = instances[id_instance(id)];
+    var before = now;
+    if frame.has_moved_instances != 0u {
+        before = instances_before_move[id_instance(id)];
+    }
+    let earlier_bones = bones_row_in_round(now, frame.last_round);
+    if has_jumped(now, before) || (!has_moved(now, before) && earlier_bones == instance_bones_row(now)) {
         return vec2f(0.0);
     }
     let hit = find_hit(id, vec2f(pixel) + 0.5);
-    return motion_between(hit.pixel, place_point(place_instance(before, camera.eye), hit.local_point), hit.point);
+    let earlier_point = point_between(hit_corners(hit, earlier_bones), hit.weights);
+    return motion_between(hit.pixel, place_point(place_instance(before, camera.eye), earlier_point), hit.point);
 }
 
 // Of the side that shows, without its material's maps. The surface must be the opaque one, unless it is an instance's.

@@ -45,7 +45,7 @@ struct tess_view {
     tess_frame_desc frame;
     tess_projection projection; // Without jitter.
     tess_view_camera camera;    // The same, as the host sees it.
-    uint64_t edit_stamp;
+    uint64_t edit_stamp, round;
     uint32_t repeats;
     bool has_its_pages; // Enough of those frames have asked for pages, and no more are to come.
 

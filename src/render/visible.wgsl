@@ -2,9 +2,9 @@
 #include <camera.wgsl>
 #include <cluster_attributes.wgsl>
 #include <frame.wgsl>
-#include <instances.wgsl>
 #include <maths.wgsl>
 #include <pixel_id.wgsl>
+#include <poses.wgsl>
 #include <textures.wgsl>
 
 #resource var<storage, read> candidates: array<Candidate>;
@@ -33,6 +33,8 @@ struct Hit {
     id: u32, // As id images show it.
     pixel: vec2f,
     cluster: Cluster,
+    bones_row: u32,
+    tint: vec3f,
     places: AttributeLayout,
     corners: vec3u,
     weights: vec3f,
@@ -40,7 +42,7 @@ struct Hit {
     weights_right: vec3f,
     weights_down: vec3f,
     point: vec3f,       // In the world, relative to the eye.
-    local_point: vec3f, // In the mesh's space.
+    local_point: vec3f, // In the mesh's space, at rest.
     steps: mat2x3f,     // How the point moves from one pixel to the next.
     pixel_size: f32,    // In world units, at the point's distance.
     axes: mat3x3f,
@@ -63,6 +65,20 @@ fn meet_plane(origin: vec3f, direction: vec3f, normal: vec3f) -> vec3f {
     return origin - direction * (dot(origin, normal) / select(slope, 1e-6, abs(slope) < 1e-6));
 }
 
+// In the mesh's space.
+fn hit_corners(hit: Hit, bones_row: u32) -> mat3x3f {
+    return mat3x3f(
+        posed_position(hit.cluster, bones_row, hit.corners.x),
+        posed_position(hit.cluster, bones_row, hit.corners.y),
+        posed_position(hit.cluster, bones_row, hit.corners.z),
+    );
+}
+
+// By way of the edges, which keeps the precision of a small triangle that lies far from the origin.
+fn point_between(corners: mat3x3f, weights: vec3f) -> vec3f {
+    return corners[0] + mat2x3f(corners[1] - corners[0], corners[2] - corners[0]) * weights.yz;
+}
+
 fn find_hit(id: u32, pixel: vec2f) -> Hit {
     let instance = instances[id_instance(id)];
     let placement = place_instance(instance, camera.eye);
@@ -70,6 +86,8 @@ fn find_hit(id: u32, pixel: vec2f) -> Hit {
     hit.id = id_instance(id) + 1u;
     hit.pixel = pixel;
     hit.cluster = open_cluster(id_cluster_row(id));
+    hit.bones_row = instance_bones_row(instance);
+    hit.tint = instance_tint(instance);
     hit.places = attribute_layout(hit.cluster);
     hit.corners = cluster_triangle(hit.cluster, id_triangle(id));
     hit.axes = placement.axes;
@@ -77,11 +95,9 @@ fn find_hit(id: u32, pixel: vec2f) -> Hit {
     hit.stretch = placement.stretch;
     hit.handedness = handedness(placement);
 
-    let first = cluster_position(hit.cluster, hit.corners.x);
-    let local_edges = mat2x3f(
-        cluster_position(hit.cluster, hit.corners.y) - first,
-        cluster_position(hit.cluster, hit.corners.z) - first,
-    );
+    let corners = hit_corners(hit, hit.bones_row);
+    let first = corners[0];
+    let local_edges = mat2x3f(corners[1] - first, corners[2] - first);
     let edges = placement.axes * local_edges;
     let ray = pixel_ray(pixel);
     let spanned = cross(edges[0], edges[1]);
@@ -97,7 +113,7 @@ fn find_hit(id: u32, pixel: vec2f) -> Hit {
     let weights = saturate(vec3f(1.0, 0.0, 0.0) + weight_change(gradients, point));
     hit.weights = weights / max(weights.x + weights.y + weights.z, 1e-6);
     hit.point = corner + edges * hit.weights.yz;
-    hit.local_point = first + local_edges * hit.weights.yz;
+    hit.local_point = point_between(hit_corners(hit, 0u), hit.weights);
 
     let steps = pixel_steps(dot(hit.point, camera.forward));
     hit.pixel_size = length(steps[1]);
@@ -107,29 +123,49 @@ fn find_hit(id: u32, pixel: vec2f) -> Hit {
     return hit;
 }
 
+fn posed_normal(hit: Hit, vertex: u32) -> vec3f {
+    let normal = vertex_normal(hit.places, vertex);
+#if POSES
+    if hit.bones_row != 0u {
+        return carry_normal(vertex_blend(hit.cluster, hit.bones_row, vertex), normal);
+    }
+#endif
+    return normal;
+}
+
+fn posed_tangent(hit: Hit, vertex: u32) -> vec4f {
+    let tangent = vertex_tangent(hit.places, vertex);
+#if POSES
+    if hit.bones_row != 0u {
+        return vec4f(carry_direction(vertex_blend(hit.cluster, hit.bones_row, vertex), tangent.xyz), tangent.w);
+    }
+#endif
+    return tangent;
+}
+
 // Of the front.
 fn hit_normal(hit: Hit) -> vec3f {
     if !has_attribute(hit.cluster, HAS_NORMAL) {
         return hit.face_normal;
     }
     let corners = mat3x3f(
-        vertex_normal(hit.places, hit.corners.x),
-        vertex_normal(hit.places, hit.corners.y),
-        vertex_normal(hit.places, hit.corners.z),
+        posed_normal(hit, hit.corners.x),
+        posed_normal(hit, hit.corners.y),
+        posed_normal(hit, hit.corners.z),
     );
     return direction_or(hit.normals * (corners * hit.weights), hit.face_normal);
 }
 
 fn hit_colour(hit: Hit) -> vec4f {
     if !has_attribute(hit.cluster, HAS_COLOUR) {
-        return vec4f(1.0);
+        return vec4f(hit.tint, 1.0);
     }
     let corners = mat3x4f(
         vertex_colour(hit.places, hit.corners.x),
         vertex_colour(hit.places, hit.corners.y),
         vertex_colour(hit.places, hit.corners.z),
     );
-    return corners * hit.weights;
+    return (corners * hit.weights) * vec4f(hit.tint, 1.0);
 }
 
 fn hit_footing(hit: Hit, uv_set: u32) -> Footing {
@@ -151,9 +187,9 @@ fn hit_tangent(hit: Hit) -> vec4f {
         return vec4f(0.0);
     }
     let corners = mat3x4f(
-        vertex_tangent(hit.places, hit.corners.x),
-        vertex_tangent(hit.places, hit.corners.y),
-        vertex_tangent(hit.places, hit.corners.z),
+        posed_tangent(hit, hit.corners.x),
+        posed_tangent(hit, hit.corners.y),
+        posed_tangent(hit, hit.corners.z),
     );
     return corners * hit.weights;
 }

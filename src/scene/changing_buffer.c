@@ -33,7 +33,7 @@ tess_status tess_changing_reserve(tess_scene *scene, tess_changing_buffer *buffe
 void tess_changing_write(tess_scene *scene, tess_changing_buffer *buffer, const void *content, size_t bytes,
                          bool moves) {
     tess_scene_note_edit(scene);
-    const bool is_first_in_round = buffer->round != scene->forward.round;
+    const bool is_first_in_round = buffer->round != scene->round;
     if (!follows(buffer, bytes, moves) || (!is_first_in_round && buffer->move_stamp == 0)) {
         buffer->move_stamp = 0;
     } else {
@@ -43,7 +43,7 @@ void tess_changing_write(tess_scene *scene, tess_changing_buffer *buffer, const 
         buffer->move_stamp = scene->edit_stamp;
         scene->forward.move_stamp = scene->edit_stamp;
     }
-    buffer->round = scene->forward.round;
+    buffer->round = scene->round;
     buffer->used_bytes = bytes;
     if (bytes > 0) {
         tess_buffer_write(scene->renderer, &buffer->now, 0, content, bytes);

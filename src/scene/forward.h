@@ -51,7 +51,6 @@ typedef struct tess_forward {
     // Every material's index in turn. A draw gets its own by where this is bound as a vertex buffer.
     tess_buffer material_numbers;
 
-    uint64_t round;      // Of edits: it rises with each frame.
     uint64_t move_stamp; // Of the last change that has motion vectors.
 
     tess_staged_mesh staged;

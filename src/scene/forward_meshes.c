@@ -8,7 +8,6 @@ tess_status tess_forward_create(const tess_allocator *allocator, const tess_scen
     TESS_TRY(tess_slots_create(allocator, "forward mesh", "max_forward_meshes", desc->max_forward_meshes,
                                &forward->mesh_slots, error));
     TESS_TRY(tess_slots_create(allocator, "draw", "max_draws", desc->max_draws, &forward->draw_slots, error));
-    forward->round = 1;
     forward->meshes = tess_allocate(allocator, desc->max_forward_meshes, sizeof *forward->meshes);
     forward->draws = tess_allocate(allocator, desc->max_draws, sizeof *forward->draws);
     return forward->meshes != NULL && forward->draws != NULL ? TESS_OK : TESS_OUT_OF_MEMORY(error, "the scene's draws");

@@ -1,20 +1,26 @@
 #include "scene/heap.h"
 
 #include "base/maths.h"
-#include "geometry/hierarchy_shared.h"
+#include "scene/poses.h"
 
-const char tess_heap_texture_switches[] = "GEOMETRY_IN_TEXTURE";
+const char *const tess_heap_switch_sets[2][2] = {{NULL, "POSES"}, {"GEOMETRY_IN_TEXTURE", "GEOMETRY_IN_TEXTURE POSES"}};
 
 tess_status tess_heap_create(tess_scatter *scatter, const tess_scene_desc *desc, tess_heap *heap, tess_error *error) {
     tess_renderer *renderer = scatter->renderer;
     const uint64_t pinned_rows = desc->geometry_bytes / TESS_ROW_BYTES;
     const uint64_t paged_rows = desc->paging_bytes / TESS_ROW_BYTES;
+    const uint64_t posed_rows = desc->pose_bytes / TESS_ROW_BYTES;
+    // Row zero stands for no pose.
+    const uint64_t first_posed_row = tess_max_u64(pinned_rows + paged_rows, 1);
     *heap = (tess_heap){.scatter = scatter};
-    TESS_TRY(tess_rows_create(renderer, "the scene's geometry", pinned_rows + paged_rows, &heap->device.rows, error));
+    TESS_TRY(
+        tess_rows_create(renderer, "the scene's geometry", first_posed_row + posed_rows, &heap->device.rows, error));
     TESS_TRY(tess_scatter_aim(scatter, &heap->device, error));
     const tess_allocator *allocator = &renderer->allocator;
     if (!tess_ranges_create(allocator, 0, (uint32_t)pinned_rows, desc->max_meshes, &heap->pinned) ||
-        !tess_ranges_create(allocator, (uint32_t)pinned_rows, (uint32_t)paged_rows, desc->max_pages, &heap->paged)) {
+        !tess_ranges_create(allocator, (uint32_t)pinned_rows, (uint32_t)paged_rows, desc->max_pages, &heap->paged) ||
+        !tess_ranges_create(allocator, (uint32_t)first_posed_row, (uint32_t)posed_rows,
+                            tess_most_pose_pages(desc->pose_bytes), &heap->posed)) {
         return TESS_OUT_OF_MEMORY(error, "the scene's geometry");
     }
     return TESS_OK;
@@ -24,6 +30,7 @@ void tess_heap_release(tess_renderer *renderer, tess_heap *heap) {
     tess_scatter_target_release(renderer, &heap->device);
     tess_ranges_release(&renderer->allocator, &heap->pinned);
     tess_ranges_release(&renderer->allocator, &heap->paged);
+    tess_ranges_release(&renderer->allocator, &heap->posed);
 }
 
 void tess_heap_write(tess_heap *heap, uint32_t first_row, const void *rows, uint32_t count) {
@@ -37,5 +44,5 @@ void *tess_heap_stage(tess_heap *heap, uint32_t first_row, uint32_t count) {
 }
 
 const char *tess_heap_switches(const tess_heap *heap) {
-    return tess_rows_are_in_texture(&heap->device.rows) ? tess_heap_texture_switches : NULL;
+    return tess_heap_switch_sets[tess_rows_are_in_texture(&heap->device.rows)][heap->posed.size > 0];
 }

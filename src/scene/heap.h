@@ -1,4 +1,4 @@
-// A scene's geometry on the device: one array of rows, whose first part holds what meshes pin, and the rest pages.
+// A scene's geometry on the device: one array of rows, whose parts hold what meshes pin, pages, and poses.
 #ifndef TESS_SCENE_HEAP_H
 #define TESS_SCENE_HEAP_H
 
@@ -10,7 +10,7 @@
 typedef struct tess_heap {
     tess_scatter *scatter;
     tess_scatter_target device;
-    tess_ranges pinned, paged;
+    tess_ranges pinned, paged, posed;
     uint32_t end_row; // None from here on has been written.
 } tess_heap;
 
@@ -22,8 +22,8 @@ void tess_heap_release(tess_renderer *renderer, tess_heap *heap);
 void tess_heap_write(tess_heap *heap, uint32_t first_row, const void *rows, uint32_t count);
 void *tess_heap_stage(tess_heap *heap, uint32_t first_row, uint32_t count);
 
-// The switches for heap.wgsl that read a heap in a texture.
-extern const char tess_heap_texture_switches[];
+// By whether the heap lies in a texture, and whether it has room for poses.
+extern const char *const tess_heap_switch_sets[2][2];
 
 // For the kernels that read this heap.
 const char *tess_heap_switches(const tess_heap *heap);

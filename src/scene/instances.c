@@ -154,6 +154,12 @@ static void fill_slot(tess_scene *scene, uint32_t slot, const tess_instance_desc
     record->material = tess_material_index(desc->material, TESS_NO_MATERIAL);
     tess_materials_hold(&scene->materials, record->material);
     join_mesh(scene, slot, desc->mesh.slot);
+    record->pose_row = 0;
+    if (desc->pose.generation != 0) {
+        scene->instances.ties[slot].pose = desc->pose.slot;
+        scene->poses.slots[desc->pose.slot].users++;
+        record->pose_row = tess_pose_row(&scene->poses, desc->pose.slot);
+    }
     restore(scene, slot);
 }
 
@@ -161,12 +167,16 @@ static void clear_slot(tess_scene *scene, uint32_t slot) {
     tess_instance_record *record = withdraw(scene, slot);
     set_hidden(record, true);
     tess_materials_let_go(&scene->materials, record->material);
+    if (record->pose_row != 0) {
+        scene->poses.slots[scene->instances.ties[slot].pose].users--;
+    }
     leave_mesh(scene, slot);
 }
 
 static tess_status check_desc(const tess_scene *scene, const tess_instance_desc *desc, tess_error *error) {
     TESS_TRY(tess_slots_check(&scene->meshes.slots, desc->mesh.slot, desc->mesh.generation, error));
     TESS_TRY(tess_materials_check(&scene->materials, desc->material, error));
+    TESS_TRY(tess_poses_check(&scene->poses, desc->pose, desc->mesh.slot, error));
     return tess_transform_check(&desc->transform, error);
 }
 

@@ -13,6 +13,7 @@
 // A mesh's instances form a ring.
 typedef struct tess_instance_ties {
     uint32_t mesh;
+    uint32_t pose; // If its record has one.
     uint32_t previous, next;
 } tess_instance_ties;
 

@@ -124,6 +124,10 @@ static void choose_coverage(const tess_material_desc *desc, tess_material_record
     } else if (blends) {
         // Where it is opaque, or not there at all, it spends none of a pixel's few layers.
         record->solid_from = (tess_vec2){1.0f - LEAST_VISIBLE_OPACITY, LEAST_SHADOWING_OPACITY};
+        if (desc->shader.generation != 0) {
+            // Only shading knows what a surface function makes of the opacity.
+            record->solid_from.x = FLT_MAX;
+        }
         record->coverages.x = layer | (desc->opacity >= record->solid_from.x ? cutout : 0);
         record->coverages.y = desc->opacity >= record->solid_from.y ? cutout : 0;
         record->layer_from = LEAST_VISIBLE_OPACITY;

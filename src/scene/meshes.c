@@ -17,6 +17,7 @@ tess_status tess_meshes_create(const tess_allocator *allocator, uint32_t capacit
 void tess_meshes_release(const tess_allocator *allocator, tess_meshes *meshes) {
     for (uint32_t slot = 0; slot < meshes->slots.end; slot++) {
         tess_release(allocator, meshes->records[slot].many_materials);
+        tess_release(allocator, meshes->records[slot].skin);
     }
     tess_release(allocator, meshes->records);
     tess_slots_release(allocator, &meshes->slots);
@@ -49,8 +50,9 @@ static tess_status check_heap_room(const tess_ranges *pinned, tess_range old, ui
                      left >= rows ? ", and removals have left those in smaller pieces" : "");
 }
 
-// After this, nothing stands in the way of putting the hierarchy into the slot.
-static tess_status make_room(tess_scene *scene, uint32_t slot, const tess_hierarchy *hierarchy, tess_error *error) {
+// After this, nothing stands in the way of putting the hierarchy into the slot, with `skin`.
+static tess_status make_room(tess_scene *scene, uint32_t slot, const tess_hierarchy *hierarchy, tess_mesh_skin **skin,
+                             tess_error *error) {
     tess_scene_mesh *mesh = &scene->meshes.records[slot];
     TESS_TRY(check_heap_room(&scene->heap.pinned, mesh->rows, pinned_rows(hierarchy), error));
     TESS_TRY(tess_paging_check_room(&scene->paging, slot, hierarchy, error));
@@ -62,6 +64,19 @@ static tess_status make_room(tess_scene *scene, uint32_t slot, const tess_hierar
         }
         mesh->many_materials = grown;
     }
+    if (hierarchy->info.bone_count > 0) {
+        *skin = tess_mesh_skin_create(&scene->renderer->allocator, hierarchy);
+        return *skin != NULL ? TESS_OK : TESS_OUT_OF_MEMORY(error, "a mesh's skin");
+    }
+    return TESS_OK;
+}
+
+static tess_status check_no_poses(const tess_scene *scene, uint32_t slot, tess_error *error) {
+    const tess_mesh_skin *skin = scene->meshes.records[slot].skin;
+    if (skin != NULL && skin->pose_count > 0) {
+        return TESS_FAIL(error, TESS_ERROR_IN_USE, "the mesh still has poses (%u); remove those first",
+                         skin->pose_count);
+    }
     return TESS_OK;
 }
 
@@ -71,6 +86,8 @@ static void clear_slot(tess_scene *scene, uint32_t slot) {
         tess_materials_let_go(&scene->materials, materials_of(mesh)[index]);
     }
     mesh->material_count = 0;
+    tess_release(&scene->renderer->allocator, mesh->skin);
+    mesh->skin = NULL;
     tess_paging_remove_mesh(&scene->paging, slot);
     tess_ranges_give_back(&scene->heap.pinned, &mesh->rows);
     // What is staged for these rows must land before their next owner's does.
@@ -100,12 +117,18 @@ static void write_block(tess_scene *scene, uint32_t slot, const tess_hierarchy *
     tess_heap_write(&scene->heap, mesh->rows.first + rest, block + rest, mesh->rows.count - rest);
 }
 
-static void fill_slot(tess_scene *scene, uint32_t slot, const tess_mesh_desc *desc, bool has_lid) {
+static void fill_slot(tess_scene *scene, uint32_t slot, const tess_mesh_desc *desc, tess_mesh_skin *skin,
+                      bool has_lid) {
     const tess_hierarchy_info *info = &desc->hierarchy->info;
     tess_scene_mesh *mesh = &scene->meshes.records[slot];
     tess_ranges_replace(&scene->heap.pinned, &mesh->rows, pinned_rows(desc->hierarchy));
     mesh->centre = tess_box_centre(info->bounds);
     mesh->half_size = tess_vec3_scale(tess_vec3_subtract(info->bounds.max, info->bounds.min), 0.5f);
+    mesh->skin = skin;
+    if (skin != NULL) {
+        mesh->centre = skin->reach_centre;
+        mesh->half_size = skin->reach_half_size;
+    }
     mesh->counts = (tess_mesh_counts){info->source_triangles, info->clusters, desc->hierarchy->root_clusters};
     mesh->material_count = info->material_slots;
     for (uint32_t index = 0; index < mesh->material_count; index++) {
@@ -126,12 +149,13 @@ tess_status tess_scene_add_mesh_of_model(tess_scene *scene, const tess_mesh_desc
     TESS_TRY(check_mesh(scene, desc, error));
     TESS_TRY(tess_slots_check_room(slots, error));
     const uint32_t slot = tess_slots_take(slots);
-    const tess_status status = make_room(scene, slot, desc->hierarchy, error);
+    tess_mesh_skin *skin = NULL;
+    const tess_status status = make_room(scene, slot, desc->hierarchy, &skin, error);
     if (status != TESS_OK) {
         tess_slots_give_back(slots, slot);
         return status;
     }
-    fill_slot(scene, slot, desc, has_lid);
+    fill_slot(scene, slot, desc, skin, has_lid && skin == NULL);
     if (mesh != NULL) {
         *mesh = (tess_mesh){.slot = slot, .generation = slots->generations[slot]};
     }
@@ -141,10 +165,12 @@ tess_status tess_scene_add_mesh_of_model(tess_scene *scene, const tess_mesh_desc
 tess_status tess_scene_set_mesh(tess_scene *scene, tess_mesh mesh, const tess_mesh_desc *desc, tess_error *error) {
     TESS_TRY(tess_slots_check(&scene->meshes.slots, mesh.slot, mesh.generation, error));
     TESS_TRY(check_mesh(scene, desc, error));
-    TESS_TRY(make_room(scene, mesh.slot, desc->hierarchy, error));
+    TESS_TRY(check_no_poses(scene, mesh.slot, error));
+    tess_mesh_skin *skin = NULL;
+    TESS_TRY(make_room(scene, mesh.slot, desc->hierarchy, &skin, error));
     tess_instances_withdraw(scene, mesh.slot);
     clear_slot(scene, mesh.slot);
-    fill_slot(scene, mesh.slot, desc, false);
+    fill_slot(scene, mesh.slot, desc, skin, false);
     tess_instances_restore(scene, mesh.slot);
     return TESS_OK;
 }
@@ -156,6 +182,7 @@ tess_status tess_scene_remove_mesh(tess_scene *scene, tess_mesh mesh, tess_error
         return TESS_FAIL(error, TESS_ERROR_IN_USE, "the mesh still has instances (%u); change or remove those first",
                          users);
     }
+    TESS_TRY(check_no_poses(scene, mesh.slot, error));
     clear_slot(scene, mesh.slot);
     tess_slots_give_back(&scene->meshes.slots, mesh.slot);
     return TESS_OK;

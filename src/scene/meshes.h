@@ -4,6 +4,7 @@
 
 #include "base/ranges.h"
 #include "base/slots.h"
+#include "scene/pose_bounds.h"
 
 #include <tessera/scene.h>
 
@@ -15,7 +16,8 @@ typedef struct tess_mesh_counts {
 } tess_mesh_counts;
 
 typedef struct tess_scene_mesh {
-    tess_vec3 centre, half_size; // Of its bounds.
+    tess_vec3 centre, half_size; // Of its bounds, in any of its poses.
+    tess_mesh_skin *skin;        // NULL if it is rigid.
     tess_range rows;             // In the heap.
     tess_mesh_counts counts;
     uint32_t instance_count;

@@ -33,6 +33,7 @@ static tess_status create_pools(tess_scene *scene, const tess_scene_desc *desc, 
     TESS_TRY(tess_heap_create(&scene->scatter, desc, &scene->heap, error));
     TESS_TRY(tess_paging_create(&scene->heap, desc, &scene->paging, error));
     TESS_TRY(tess_meshes_create(&renderer->allocator, desc->max_meshes, &scene->meshes, error));
+    TESS_TRY(tess_poses_create(&renderer->allocator, desc->pose_bytes, &scene->poses, error));
     TESS_TRY(tess_instances_create(&scene->scatter, desc->max_instances, &scene->instances, error));
     TESS_TRY(tess_textures_create(renderer, desc, &scene->textures, error));
     TESS_TRY(tess_forward_create(&renderer->allocator, desc, &scene->forward, error));
@@ -66,6 +67,7 @@ tess_status tess_scene_create(tess_renderer *renderer, const tess_scene_desc *de
         return TESS_OUT_OF_MEMORY(error, "a scene");
     }
     created->renderer = renderer;
+    created->round = 1;
     const tess_status status = create_pools(created, &capacities, error);
     if (status != TESS_OK) {
         tess_scene_destroy(created);
@@ -88,6 +90,7 @@ void tess_scene_destroy(tess_scene *scene) {
     tess_paging_release(&renderer->allocator, &scene->paging);
     tess_heap_release(renderer, &scene->heap);
     tess_meshes_release(&renderer->allocator, &scene->meshes);
+    tess_poses_release(&renderer->allocator, &scene->poses);
     tess_instances_release(renderer, &scene->instances);
     tess_materials_release(renderer, &scene->materials);
     tess_textures_release(renderer, &scene->textures);
@@ -107,9 +110,12 @@ tess_scene_info tess_scene_describe(const tess_scene *scene) {
         .materials = scene->materials.slots.count,
         .textures = scene->textures.slots.count,
         .lights = scene->light_slots.count,
+        .poses = scene->poses.count,
+        .pose_pages = scene->poses.page_count,
         .triangles = scene->instances.totals.triangles + forward.triangles,
         .resident_bytes =
-            ((uint64_t)scene->heap.pinned.taken + scene->heap.paged.taken) * TESS_ROW_BYTES + forward.bytes,
+            ((uint64_t)scene->heap.pinned.taken + scene->heap.paged.taken + scene->heap.posed.taken) * TESS_ROW_BYTES +
+            forward.bytes,
         .bounds = bounds.min.x <= bounds.max.x ? bounds : (tess_box){{0, 0, 0}, {0, 0, 0}},
     };
 }
@@ -144,7 +150,7 @@ tess_status tess_scene_wait_for_pages(tess_scene *scene, tess_error *error) {
 }
 
 uint64_t tess_scene_upload(tess_scene *scene) {
-    scene->forward.round++;
+    scene->round++;
     tess_instances_upload(&scene->instances, &scene->scatter);
     tess_table_upload(&scene->materials.table, &scene->scatter);
     tess_table_upload(&scene->lights, &scene->scatter);

@@ -9,6 +9,7 @@
 #include "scene/paging.h"
 #include "scene/parts.h"
 #include "scene/passes.h"
+#include "scene/poses.h"
 #include "scene/shaders.h"
 #include "scene/storages.h"
 #include "scene/textures.h"
@@ -21,6 +22,7 @@ struct tess_scene {
     // Stamps from tess_gpu_stamp, renewed when a resource that passes bind is replaced, when the light that the probe
     // gathers changes, when an instance moves, and with every edit.
     uint64_t binding_stamp, probe_stamp, move_stamp, edit_stamp;
+    uint64_t round; // Of edits: one more after each frame.
 
     tess_scatter scatter;
     uint64_t unreported_upload_bytes; // Apart from the scatter's.
@@ -28,6 +30,7 @@ struct tess_scene {
     tess_heap heap;
     tess_paging paging;
     tess_meshes meshes;
+    tess_poses poses;
     tess_instances instances;
     tess_materials materials;
     tess_textures textures;

@@ -33,7 +33,7 @@ typedef struct tess_instance_record {
     tess_vec3 z_axis;
     uint32_t flags;
     tess_vec3 origin;
-    uint32_t unused;
+    uint32_t pose_row; // Zero if it has none.
 } tess_instance_record;
 
 // Materials of one kind share a shader, and pixels are binned by it.
@@ -123,7 +123,8 @@ typedef struct tess_forward_vertex {
     tess_vec3 normal;   // Zero for flat shading.
     uint32_t blue_alpha;
     tess_vec4 uvs;
-    tess_vec4 tangent; // Zero if the mesh has none.
+    tess_uvec2 tangent;   // Four signed fractions of 16 bits. Zero if the mesh has none.
+    tess_uvec2 influence; // As a cluster has it.
 } tess_forward_vertex;
 
 // What a pass knows of itself. A kernel fills in the first four for one that is indirect.

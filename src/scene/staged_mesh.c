@@ -38,6 +38,20 @@ static void set_colour(tess_forward_vertex *vertex, tess_vec4 colour) {
     vertex->blue_alpha = pack_pair(colour.z, colour.w);
 }
 
+static uint32_t pack_signed_pair(float low, float high) {
+    return (uint16_t)(int16_t)rintf(tess_clamp(low, -1.0f, 1.0f) * 32767.0f) |
+           (uint32_t)(uint16_t)(int16_t)rintf(tess_clamp(high, -1.0f, 1.0f) * 32767.0f) << 16;
+}
+
+static tess_uvec2 pack_tangent(tess_vec4 tangent) {
+    const tess_vec3 direction = tess_vec3_normalise(tess_vec4_xyz(tangent));
+    return (tess_uvec2){pack_signed_pair(direction.x, direction.y), pack_signed_pair(direction.z, tangent.w)};
+}
+
+static tess_uvec2 pack_influence(tess_influence influence) {
+    return (tess_uvec2){influence.bones, influence.weights};
+}
+
 static tess_vec4 load_four(const float *array, size_t index, tess_vec4 otherwise) {
     return array != NULL ? tess_vec4_make(tess_vec3_load(array + 4 * index), array[4 * index + 3]) : otherwise;
 }
@@ -54,8 +68,12 @@ static tess_status stage_vertices(const tess_geometry *geometry, tess_staged_mes
         *vertex = (tess_forward_vertex){
             .position = tess_vec3_load(geometry->positions + 3 * index),
             .uvs = {first.x, first.y, second.x, second.y},
-            .tangent = load_four(geometry->tangents, index, (tess_vec4){0}),
+            .tangent = pack_tangent(load_four(geometry->tangents, index, (tess_vec4){0})),
         };
+        if (geometry->skin.bone_count > 0) {
+            TESS_TRY(tess_influence_check(&geometry->skin, (uint32_t)index, error));
+            vertex->influence = pack_influence(tess_influence_encode(&geometry->skin, (uint32_t)index));
+        }
         if (geometry->normals != NULL && !geometry->flat) {
             vertex->normal = tess_vec3_load(geometry->normals + 3 * index);
         }
@@ -91,6 +109,7 @@ tess_status tess_stage_geometry(const tess_allocator *allocator, const tess_geom
     if (geometry->positions == NULL && geometry->vertex_count > 0) {
         return TESS_FAIL(error, TESS_ERROR_INVALID_GEOMETRY, "the mesh has no positions");
     }
+    TESS_TRY(tess_skin_check(&geometry->skin, error));
     if (!make_room(allocator, staged, geometry->vertex_count, geometry->triangle_count)) {
         return TESS_OUT_OF_MEMORY(error, "a forward mesh");
     }
@@ -139,7 +158,8 @@ static tess_status stage_cluster(void *user, const tess_cluster_record *cluster,
             .position = decoded.positions[index],
             .normal = decoded.normals[index],
             .uvs = {decoded.uvs[0][index].x, decoded.uvs[0][index].y, decoded.uvs[1][index].x, decoded.uvs[1][index].y},
-            .tangent = decoded.tangents[index],
+            .tangent = pack_tangent(decoded.tangents[index]),
+            .influence = pack_influence(decoded.influences[index]),
         };
         set_colour(vertex,
                    (decoded.attributes & TESS_HAS_COLOUR) != 0 ? decoded.colours[index] : (tess_vec4){1, 1, 1, 1});

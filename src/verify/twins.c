@@ -1,6 +1,7 @@
 #include "verify/twins.h"
 
 #include "base/maths.h"
+#include "verify/posed.h"
 
 // Relative to the sizes that go into a comparison. Floats are a hundred times finer, but errors add up.
 #define ROUNDING 1e-5
@@ -28,17 +29,18 @@ tess_answer tess_twin_is_too_coarse(const tess_snapshot *snapshot, uint32_t inst
     if (group->error >= TESS_ROOT_ERROR || threshold == 0.0f) {
         return TESS_YES;
     }
+    const tess_group_record posed = tess_posed_group(snapshot, instance, group);
     const tess_camera_record *camera = &snapshot->camera;
     const double stretch = tess_exact_stretch(snapshot, instance);
-    const double tolerated_from = group->error * stretch * camera->pixels_per_unit / threshold;
+    const double tolerated_from = posed.error * stretch * camera->pixels_per_unit / threshold;
     if (camera->is_orthographic) {
         return exceeds(tolerated_from, 1.0, ROUNDING);
     }
-    const tess_vec3 local = tess_vec4_xyz(group->lod_sphere);
+    const tess_vec3 local = tess_vec4_xyz(posed.lod_sphere);
     const tess_dvec3 centre = tess_exact_place(snapshot, instance, local);
     const double middle =
         fmax(tess_dvec3_dot(centre, tess_widen(camera->forward)), tess_dvec3_length(centre) * camera->corner_cosine);
-    const double nearest = fmax(middle - group->lod_sphere.w * stretch, camera->near_plane);
+    const double nearest = fmax(middle - posed.lod_sphere.w * stretch, camera->near_plane);
     return exceeds(tolerated_from, nearest, (middle + nearest) * ROUNDING + position_doubt(snapshot, instance, local));
 }
 

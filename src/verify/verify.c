@@ -1,6 +1,7 @@
 // Walks every instance's cut on the CPU, and holds each of the device's verdicts against its twin and the triangles.
 #include "base/maths.h"
 #include "base/memory.h"
+#include "verify/posed.h"
 #include "verify/reference_raster.h"
 #include "verify/twins.h"
 
@@ -69,7 +70,7 @@ static void compare_occlusion(const checker *state, tess_verdict verdict, tess_b
 
 static void compare_cluster(const checker *state, const tess_cluster_record *cluster, tess_verdict verdict,
                             bool two_sided) {
-    const tess_box box = tess_cluster_box(cluster);
+    const tess_box box = tess_posed_cluster_box(state->snapshot, state->instance, cluster);
     compare(state, verdict == TESS_VERDICT_FRUSTUM, twin_is_outside(state, box),
             "a cluster's frustum test differs from its twin");
     if (verdict != TESS_VERDICT_FRUSTUM) {
@@ -113,7 +114,7 @@ static bool contradicts(const checker *state, const tess_reference_triangle *tri
 static void check_skipped(const checker *state, const tess_cluster_record *cluster, tess_verdict verdict,
                           bool two_sided) {
     tess_decoded_cluster decoded;
-    tess_cluster_decode(cluster, &decoded);
+    tess_posed_decode(state->snapshot, state->instance, cluster, &decoded);
     bool is_wrong = false;
     for (uint32_t index = 0; index < decoded.triangle_count; index++) {
         const tess_reference_triangle triangle =
@@ -172,7 +173,8 @@ static void check_instance(checker *state) {
     }
     const tess_mesh_record *mesh = tess_snapshot_mesh(snapshot, state->instance);
     const tess_verdict verdict = tess_snapshot_instance_verdict(snapshot, state->instance);
-    const tess_box box = centred_box(mesh->box_centre, mesh->box_half_size);
+    const tess_mesh_record bounds = tess_posed_mesh(snapshot, state->instance);
+    const tess_box box = centred_box(bounds.box_centre, bounds.box_half_size);
     compare(state, verdict == TESS_VERDICT_FRUSTUM, twin_is_outside(state, box),
             "its frustum test differs from its twin");
     compare_occlusion(state, verdict, box, "its occlusion test differs from its twin");
@@ -191,8 +193,9 @@ static void check_instance(checker *state) {
         }
         const tess_answer is_needed = tess_twin_is_too_coarse(snapshot, state->instance, group, threshold);
         tess_verdict inherited = is_drawn(verdict) ? TESS_VERDICT_UNTESTED : verdict;
+        const tess_group_record posed = tess_posed_group(snapshot, state->instance, group);
         if (is_drawn(verdict) &&
-            twin_is_outside(state, centred_box(group->box_centre, group->box_half_size)) != TESS_NO) {
+            twin_is_outside(state, centred_box(posed.box_centre, posed.box_half_size)) != TESS_NO) {
             inherited = TESS_VERDICT_FRUSTUM;
         }
         const tess_cluster_record *clusters = tess_group_clusters(mesh, group);

@@ -265,7 +265,6 @@ static void both_pipelines_give_a_surface_function_the_same_point(void **state) 
         set->frame.background = TESS_BACKGROUND_COLOUR;
         descs[index] = unlit(1, 1, 1);
         descs[index].two_sided = true;
-        descs[index].opacity = 0.9f;
         descs[index].parameters[0].x = 0.5f;
         assert_ok(tess_scene_add_shader(set->scene, &(tess_shader_desc){"fields", source}, &descs[index].shader,
                                         &test_error));

@@ -5,14 +5,14 @@
 #include "render/forward.h"
 #include "render/kernels.h"
 
-// Each kernel is visited with no dialect, and then with geometry in a texture and a surface function.
+// Each kernel is visited with no dialect, and then with geometry in a texture, poses and a surface function.
 static inline void visit_variants(void (*visit)(void *user, const tess_kernel *kernel, tess_dialect *dialect),
                                   void *user, tess_dialect *dialect) {
     static const tess_shader_file surface = {
         "stripes",
         "#include <tessera.wgsl>\nfn surface(point: TessPoint, given: TessSurface) -> TessSurface {\n"
         "return tess_plastic(given.base_colour * fract(point.position + tess_camera.time), given.normal); }"};
-    *dialect = (tess_dialect){.switches = tess_heap_texture_switches, .surfaces = &surface, .surface_count = 1};
+    *dialect = (tess_dialect){.switches = tess_heap_switch_sets[1][1], .surfaces = &surface, .surface_count = 1};
     const struct {
         const void *kernels;
         size_t bytes;

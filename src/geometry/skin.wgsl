@@ -1,0 +1,79 @@
+// The deformation function, through which every pass takes a posed vertex. skin.h is its twin.
+#include <cluster.wgsl>
+
+// Its columns are the rows of a tess_bone, so that a point is multiplied from the left.
+fn load_bone(bones_row: u32, bone: u32) -> mat3x4f {
+    let row = bones_row + bone * BONE_ROWS;
+    return mat3x4f(bitcast<vec4f>(geometry_row(row)), bitcast<vec4f>(geometry_row(row + 1u)),
+        bitcast<vec4f>(geometry_row(row + 2u)));
+}
+
+fn influence_bones(influence: vec2u) -> vec4u {
+    return (vec4u(influence.x) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(0xffu);
+}
+
+fn influence_weights(influence: vec2u) -> vec4f {
+    let stored = (vec3u(influence.y) >> (vec3u(0u, 1u, 2u) * WEIGHT_BITS)) & vec3u((1u << WEIGHT_BITS) - 1u);
+    return vec4f(vec4u(WEIGHT_TOTAL - stored.x - stored.y - stored.z, stored)) * (1.0 / f32(WEIGHT_TOTAL));
+}
+
+fn add_bone(blend: mat3x4f, bone: mat3x4f, weight: f32) -> mat3x4f {
+    let share = vec4f(weight);
+    return mat3x4f(fma(bone[0], share, blend[0]), fma(bone[1], share, blend[1]), fma(bone[2], share, blend[2]));
+}
+
+// This and carry_point are spelt out with fma, so that every shader rounds a vertex alike.
+fn blend_bones(bones_row: u32, influence: vec2u) -> mat3x4f {
+    let bones = influence_bones(influence);
+    let weights = influence_weights(influence);
+    var blend = load_bone(bones_row, bones.x) * weights.x;
+    if weights.y > 0.0 {
+        blend = add_bone(blend, load_bone(bones_row, bones.y), weights.y);
+    }
+    if weights.z > 0.0 {
+        blend = add_bone(blend, load_bone(bones_row, bones.z), weights.z);
+        blend = add_bone(blend, load_bone(bones_row, bones.w), weights.w);
+    }
+    return blend;
+}
+
+fn carry_point(bone: mat3x4f, point: vec3f) -> vec3f {
+    let columns = transpose(bone);
+    return fma(columns[2], point.zzz, fma(columns[1], point.yyy, fma(columns[0], point.xxx, columns[3])));
+}
+
+fn carry_direction(bone: mat3x4f, direction: vec3f) -> vec3f {
+    return vec4f(direction, 0.0) * bone;
+}
+
+// By the matrix of cofactors, which keeps it square to a squashed surface. The result has unit length, or none.
+fn carry_normal(bone: mat3x4f, normal: vec3f) -> vec3f {
+    let cofactors = mat3x3f(cross(bone[1].xyz, bone[2].xyz), cross(bone[2].xyz, bone[0].xyz),
+        cross(bone[0].xyz, bone[1].xyz));
+    let carried = normal * cofactors;
+    return carried / max(length(carried), 1e-30);
+}
+
+fn carry_box(bone: mat3x4f, box: Box) -> Box {
+    return Box(carry_point(bone, box.centre), box.half_size * mat3x3f(abs(bone[0].xyz), abs(bone[1].xyz), abs(bone[2].xyz)));
+}
+
+fn vertex_influence(cluster: Cluster, vertex: u32) -> vec2u {
+    let word = word_after_positions(cluster) + 2u + 2u * vertex;
+    return vec2u(geometry_word(word), geometry_word(word + 1u));
+}
+
+fn vertex_blend(cluster: Cluster, bones_row: u32, vertex: u32) -> mat3x4f {
+    return blend_bones(bones_row, vertex_influence(cluster, vertex));
+}
+
+// `bones_row` is zero for a mesh that is rigid or at rest.
+fn posed_position(cluster: Cluster, bones_row: u32, vertex: u32) -> vec3f {
+    let position = cluster_position(cluster, vertex);
+#if POSES
+    if bones_row != 0u {
+        return carry_point(vertex_blend(cluster, bones_row, vertex), position);
+    }
+#endif
+    return position;
+}

@@ -1,0 +1,278 @@
+// Adding, moving and removing poses.
+#include "base/range_check.h"
+#include "scene/scene.h"
+#include "scene/transforms.h"
+
+#include <inttypes.h>
+
+#define RECORD_ROWS TESS_ROWS_OF(tess_pose_record)
+
+static const uint32_t class_bones[TESS_BONE_CLASSES] = {16, 32, 64, TESS_MAX_BONES};
+
+static uint32_t class_for(uint32_t bone_count) {
+    uint32_t bone_class = 0;
+    while (bone_class + 1 < TESS_BONE_CLASSES && class_bones[bone_class] < bone_count) {
+        bone_class++;
+    }
+    return bone_class;
+}
+
+static uint32_t page_rows(uint32_t bone_class) {
+    return TESS_POSES_PER_PAGE * (RECORD_ROWS + 2 * class_bones[bone_class] * TESS_BONE_ROWS);
+}
+
+uint64_t tess_pose_bytes(uint32_t bone_count, uint32_t pose_count) {
+    return (uint64_t)tess_divide_up(pose_count, TESS_POSES_PER_PAGE) * page_rows(class_for(bone_count)) *
+           TESS_ROW_BYTES;
+}
+
+uint32_t tess_most_pose_pages(uint64_t pose_bytes) {
+    return (uint32_t)(pose_bytes / tess_pose_bytes(1, 1));
+}
+
+tess_status tess_poses_create(const tess_allocator *allocator, uint64_t pose_bytes, tess_poses *poses,
+                              tess_error *error) {
+    poses->page_capacity = tess_most_pose_pages(pose_bytes);
+    poses->pages = tess_allocate(allocator, poses->page_capacity, sizeof *poses->pages);
+    poses->slots = tess_allocate(allocator, poses->page_capacity, TESS_POSES_PER_PAGE * sizeof *poses->slots);
+    return poses->pages != NULL && poses->slots != NULL ? TESS_OK : TESS_OUT_OF_MEMORY(error, "the scene's poses");
+}
+
+void tess_poses_release(const tess_allocator *allocator, tess_poses *poses) {
+    tess_release(allocator, poses->pages);
+    tess_release(allocator, poses->slots);
+}
+
+static tess_status check_handle(const tess_poses *poses, tess_pose pose, tess_error *error) {
+    if (pose.slot / TESS_POSES_PER_PAGE < poses->page_capacity && pose.generation % 2 == 1 &&
+        poses->slots[pose.slot].generation == pose.generation) {
+        return TESS_OK;
+    }
+    return TESS_FAIL(error, TESS_ERROR_STALE_HANDLE,
+                     "the handle names no pose of this scene: it is zeroed, another scene's, or has been removed");
+}
+
+tess_status tess_poses_check(const tess_poses *poses, tess_pose pose, uint32_t mesh_slot, tess_error *error) {
+    if (pose.generation == 0 && pose.slot == 0) {
+        return TESS_OK;
+    }
+    TESS_TRY(check_handle(poses, pose, error));
+    if (poses->slots[pose.slot].mesh != mesh_slot) {
+        return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "the pose was added for another mesh");
+    }
+    return TESS_OK;
+}
+
+uint32_t tess_pose_row(const tess_poses *poses, uint32_t slot) {
+    return poses->pages[slot / TESS_POSES_PER_PAGE].rows.first + slot % TESS_POSES_PER_PAGE * RECORD_ROWS;
+}
+
+static uint32_t bones_row(const tess_poses *poses, uint32_t slot, uint32_t side) {
+    const tess_pose_page *page = &poses->pages[slot / TESS_POSES_PER_PAGE];
+    const uint32_t place = side * TESS_POSES_PER_PAGE + slot % TESS_POSES_PER_PAGE;
+    return page->rows.first + TESS_POSES_PER_PAGE * RECORD_ROWS +
+           place * class_bones[page->bone_class] * TESS_BONE_ROWS;
+}
+
+static tess_mesh_skin *skin_of(const tess_scene *scene, uint32_t slot) {
+    return scene->meshes.records[scene->poses.slots[slot].mesh].skin;
+}
+
+static void refit_mesh(tess_scene *scene, uint32_t mesh_slot) {
+    tess_scene_mesh *mesh = &scene->meshes.records[mesh_slot];
+    const tess_vec3 half_size = tess_mesh_skin_half_size(mesh->skin);
+    if (half_size.x != mesh->half_size.x) {
+        tess_instances_withdraw(scene, mesh_slot);
+        mesh->half_size = half_size;
+        tess_instances_restore(scene, mesh_slot);
+    }
+}
+
+static void set_growth(tess_scene *scene, uint32_t slot, uint32_t growth) {
+    tess_pose_slot *state = &scene->poses.slots[slot];
+    if (growth != state->growth) {
+        skin_of(scene, slot)->poses_by_growth[state->growth]--;
+        skin_of(scene, slot)->poses_by_growth[growth]++;
+        state->growth = (uint8_t)growth;
+        refit_mesh(scene, state->mesh);
+    }
+}
+
+void tess_pose_write(tess_scene *scene, uint32_t slot, const tess_bone *bones, tess_pose_record record, bool jumps) {
+    tess_poses *poses = &scene->poses;
+    tess_pose_slot *state = &poses->slots[slot];
+    if (state->round != (uint32_t)scene->round) {
+        state->side ^= 1u;
+        state->has_jumped = false;
+    } else if (state->flush == scene->scatter.flush_count) {
+        // What is staged for these rows must land first.
+        tess_scatter_flush(&scene->scatter);
+    }
+    state->has_jumped = state->has_jumped || jumps;
+    state->round = (uint32_t)scene->round;
+    record.bones_row = bones_row(poses, slot, state->side);
+    record.earlier_bones_row = state->has_jumped ? record.bones_row : bones_row(poses, slot, state->side ^ 1u);
+    record.round = state->round;
+    record.tint = state->tint;
+    tess_heap_write(&scene->heap, tess_pose_row(poses, slot), &record, RECORD_ROWS);
+    tess_heap_write(&scene->heap, record.bones_row, bones, record.bone_count * TESS_BONE_ROWS);
+    state->flush = scene->scatter.flush_count;
+    set_growth(scene, slot, tess_pose_growth(skin_of(scene, slot), &record));
+    tess_scene_note_edit(scene);
+    poses->move_stamp = jumps ? poses->move_stamp : scene->edit_stamp;
+}
+
+static tess_status measure(const tess_mesh_skin *skin, const tess_bone *bones, tess_pose_record *record,
+                           tess_error *error) {
+    if (!tess_pose_measure(skin, bones, record)) {
+        return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT,
+                         "the pose's bones, and the places to which they take the mesh, must be numbers within %g",
+                         (double)TESS_LARGEST_COORDINATE);
+    }
+    return TESS_OK;
+}
+
+// A descriptor that has passed its checks.
+typedef struct checked_pose {
+    tess_pose_record record;
+    const tess_bone *bones;
+    tess_bone rest[TESS_MAX_BONES];
+} checked_pose;
+
+static uint32_t pack_tint(tess_vec3 tint) {
+    const bool is_default = tint.x == 0.0f && tint.y == 0.0f && tint.z == 0.0f;
+    const float channels[] = {tint.x, tint.y, tint.z};
+    uint32_t packed = 0;
+    for (uint32_t channel = 0; channel < 3; channel++) {
+        const uint32_t code = (uint32_t)((is_default ? 1.0f : channels[channel]) * TESS_TINT_ONE + 0.5f);
+        packed |= tess_min_u32(code, (1u << TESS_TINT_BITS) - 1) << (channel * TESS_TINT_BITS);
+    }
+    return packed;
+}
+
+static tess_status check_desc(const tess_scene *scene, const tess_pose_desc *desc, checked_pose *checked,
+                              tess_error *error) {
+    TESS_TRY(tess_slots_check(&scene->meshes.slots, desc->mesh.slot, desc->mesh.generation, error));
+    const tess_mesh_skin *skin = scene->meshes.records[desc->mesh.slot].skin;
+    if (skin == NULL) {
+        return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "the mesh has no skin, so it takes no pose");
+    }
+    const tess_range_check tint = {"tint", &desc->tint, 3, 0.0f, (float)(1u << TESS_TINT_BITS) / TESS_TINT_ONE};
+    TESS_TRY(tess_check_ranges("pose", &tint, 1, error));
+    for (uint32_t bone = 0; bone < skin->bone_count && desc->bones == NULL; bone++) {
+        checked->rest[bone] = tess_bone_from_mat4(tess_mat4_identity());
+    }
+    checked->bones = desc->bones != NULL ? desc->bones : checked->rest;
+    checked->record = (tess_pose_record){.tint = pack_tint(desc->tint)};
+    return measure(skin, checked->bones, &checked->record, error);
+}
+
+static bool has_room(const tess_pose_page *page, uint32_t bone_class) {
+    return page->rows.count > 0 && page->bone_class == bone_class && page->taken != UINT64_MAX;
+}
+
+static tess_status open_page(tess_scene *scene, uint32_t bone_count, uint32_t *index, tess_error *error) {
+    tess_poses *poses = &scene->poses;
+    const uint32_t bone_class = class_for(bone_count);
+    for (*index = poses->first_open[bone_class]; *index < poses->page_capacity; ++*index) {
+        if (has_room(&poses->pages[*index], bone_class)) {
+            return TESS_OK;
+        }
+    }
+    tess_range rows = {0};
+    if (!tess_ranges_replace(&scene->heap.posed, &rows, page_rows(bone_class))) {
+        return TESS_FAIL(error, TESS_ERROR_CAPACITY,
+                         "the pose needs another page of %" PRIu64 " bytes, which the scene has no room for; raise "
+                         "pose_bytes",
+                         tess_pose_bytes(bone_count, 1));
+    }
+    for (*index = 0; poses->pages[*index].rows.count > 0;) {
+        ++*index;
+    }
+    poses->pages[*index] = (tess_pose_page){.rows = rows, .bone_class = bone_class};
+    poses->page_count++;
+    return TESS_OK;
+}
+
+static uint32_t take_slot(tess_poses *poses, uint32_t page_index) {
+    tess_pose_page *page = &poses->pages[page_index];
+    uint32_t place = 0;
+    while ((page->taken >> place & 1u) != 0) {
+        place++;
+    }
+    page->taken |= UINT64_C(1) << place;
+    poses->first_open[page->bone_class] = page_index;
+    poses->count++;
+    return page_index * TESS_POSES_PER_PAGE + place;
+}
+
+tess_status tess_scene_add_pose(tess_scene *scene, const tess_pose_desc *desc, tess_pose *pose, tess_error *error) {
+    checked_pose checked;
+    TESS_TRY(check_desc(scene, desc, &checked, error));
+    uint32_t page = 0;
+    TESS_TRY(open_page(scene, checked.record.bone_count, &page, error));
+    const uint32_t slot = take_slot(&scene->poses, page);
+    tess_pose_slot *state = &scene->poses.slots[slot];
+    state->generation++;
+    state->mesh = desc->mesh.slot;
+    state->tint = checked.record.tint;
+    skin_of(scene, slot)->pose_count++;
+    skin_of(scene, slot)->poses_by_growth[0]++;
+    tess_pose_write(scene, slot, checked.bones, checked.record, true);
+    if (pose != NULL) {
+        *pose = (tess_pose){.slot = slot, .generation = state->generation};
+    }
+    return TESS_OK;
+}
+
+tess_status tess_scene_set_pose(tess_scene *scene, tess_pose pose, const tess_pose_desc *desc, tess_error *error) {
+    checked_pose checked;
+    TESS_TRY(check_handle(&scene->poses, pose, error));
+    TESS_TRY(check_desc(scene, desc, &checked, error));
+    TESS_TRY(tess_poses_check(&scene->poses, pose, desc->mesh.slot, error));
+    scene->poses.slots[pose.slot].tint = checked.record.tint;
+    tess_pose_write(scene, pose.slot, checked.bones, checked.record, true);
+    return TESS_OK;
+}
+
+tess_status tess_scene_move_pose(tess_scene *scene, tess_pose pose, const tess_bone *bones, tess_error *error) {
+    TESS_TRY(check_handle(&scene->poses, pose, error));
+    if (bones == NULL) {
+        return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "moving a pose needs its bones");
+    }
+    tess_pose_record record;
+    TESS_TRY(measure(skin_of(scene, pose.slot), bones, &record, error));
+    tess_pose_write(scene, pose.slot, bones, record, false);
+    return TESS_OK;
+}
+
+static void give_slot_back(tess_scene *scene, uint32_t slot) {
+    tess_poses *poses = &scene->poses;
+    const uint32_t page_index = slot / TESS_POSES_PER_PAGE;
+    tess_pose_page *page = &poses->pages[page_index];
+    page->taken &= ~(UINT64_C(1) << slot % TESS_POSES_PER_PAGE);
+    poses->first_open[page->bone_class] = tess_min_u32(poses->first_open[page->bone_class], page_index);
+    poses->count--;
+    if (page->taken == 0) {
+        tess_ranges_give_back(&scene->heap.posed, &page->rows);
+        poses->page_count--;
+        // What is staged for these rows must land before their next owner's does.
+        tess_scatter_flush(&scene->scatter);
+    }
+}
+
+tess_status tess_scene_remove_pose(tess_scene *scene, tess_pose pose, tess_error *error) {
+    TESS_TRY(check_handle(&scene->poses, pose, error));
+    tess_pose_slot *state = &scene->poses.slots[pose.slot];
+    if (state->users > 0) {
+        return TESS_FAIL(error, TESS_ERROR_IN_USE, "the pose still has instances (%u); change or remove those first",
+                         state->users);
+    }
+    set_growth(scene, pose.slot, 0);
+    skin_of(scene, pose.slot)->poses_by_growth[0]--;
+    skin_of(scene, pose.slot)->pose_count--;
+    state->generation++;
+    give_slot_back(scene, pose.slot);
+    tess_scene_note_edit(scene);
+    return TESS_OK;
+}
