@@ -162,7 +162,7 @@ static const struct { const char *alias, *name; } aliases[] = {{"--output", "-o"
 // clang-format on
 
 // Names that are reserved for features to come.
-static const char *const planned[] = {"--pipeline", "--frames"};
+static const char *const planned[] = {"--frames"};
 
 static settings default_settings(command_id command) {
     const tess_frame_desc frame = tess_frame_defaults();

@@ -176,6 +176,24 @@ static void a_confined_model_reads_only_its_folder(void **state) {
     expect_text(run(1, "tessera render inner/panes.gltf --confine inner -o out.png").err, "confined");
 }
 
+static void the_forward_pipeline_draws_the_same_lit_and_shadowed_picture(void **state) {
+    (void)state;
+    const picture clusters = render(SHADOWED);
+    const double triangles = number_at(read_json("stats.json"), "scene.triangles");
+    assert_true(number_at(read_json("stats.json"), "drawn.clusters") > 0);
+
+    const picture draws = render(SHADOWED "--pipeline forward");
+    json_t *stats = read_json("stats.json");
+    expect_near(number_at(stats, "drawn.clusters"), 0, 0);
+    expect_near(number_at(stats, "drawn.triangles"), triangles, 0);
+    assert_true(shadow_depth(draws) > 20);
+    for (uint32_t x = 0; x < draws.width; x++) {
+        expect_near(green_at(draws, x, ROW), green_at(clusters, x, ROW), 2);
+    }
+    expect_text(run(1, "tessera render table.ply -o out.png --pipeline forward --memory 8").err,
+                "cannot follow --memory");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(effects_are_on_by_default_and_reported),
@@ -189,6 +207,7 @@ int main(void) {
         cmocka_unit_test(a_panorama_lights_alone_and_turns),
         cmocka_unit_test(a_files_cameras_lights_and_layers_are_drawn),
         cmocka_unit_test(a_confined_model_reads_only_its_folder),
+        cmocka_unit_test(the_forward_pipeline_draws_the_same_lit_and_shadowed_picture),
     };
     return cmocka_run_group_tests(tests, harness_enter, harness_leave);
 }
