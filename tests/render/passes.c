@@ -45,6 +45,43 @@ static void illegal_declarations_are_refused_with_the_reason(void **state) {
     close_stage(&set);
 }
 
+static void declarations_that_do_not_add_up_are_refused(void **state) {
+    stage set = open_wall(*state);
+    const picture before = draw_once(&set);
+    const tess_pass_resource empty = {.name = "tint"};
+    const tess_pass_resource large = {"tint", .storage = add_storage(&set, NULL, 1 << 17)};
+    const struct {
+        tess_pass_desc desc;
+        const char *words;
+    } cases[] = {
+        {{.kind = TESS_PASS_RENDER, .phase = TESS_PHASE_BACKGROUND, .depth = TESS_DEPTH_READ}, "has no depth test"},
+        {{.no_depth_test = true}, "no_depth_test is for"},
+        {{.blend = TESS_BLEND_ADD}, "only a render pass with an attachment can blend"},
+        {{.kind = TESS_PASS_RENDER, .attachment = TESS_ATTACHMENT_NONE}, "needs an attachment or depth"},
+        {{.phase = TESS_PHASE_OVERLAY, .attachment = TESS_ATTACHMENT_SCENE}, "attachment does not match"},
+        {{.resource_count = 1}, "needs its `resources`"},
+        {{.resources = &empty, .resource_count = 1}, "just one thing to bind"},
+        {{.work.workgroups = {1, 1 << 16}}, "along one axis"},
+        {{.id = TESS_ID_LIMIT}, "id"},
+        {{.world_error = -1}, "world_error"},
+        {{.source = "#resource var<uniform> tint: vec4f;\n" PER_PIXEL("_ = tint;"),
+          .resources = &large,
+          .resource_count = 1},
+         "too large for a uniform"},
+        {{.source = PER_PIXEL("tess_store_colour(id.xy, vec4f());"), .attachment = TESS_ATTACHMENT_NONE},
+         "stores colours"},
+    };
+    for (size_t index = 0; index < TESS_COUNT(cases); index++) {
+        tess_pass_desc desc = cases[index].desc;
+        desc.name = "own";
+        desc.source = desc.source != NULL ? desc.source : PER_PIXEL("");
+        desc.phase = desc.phase != TESS_PHASE_VISIBILITY ? desc.phase : TESS_PHASE_DECALS;
+        assert_refused(&set, desc, TESS_ERROR_INVALID_ARGUMENT, cases[index].words);
+    }
+    assert_same_picture(before, draw_once(&set));
+    close_stage(&set);
+}
+
 static void a_fault_names_the_hosts_own_line_and_changes_nothing(void **state) {
     stage set = open_wall(*state);
     const tess_pass pass = add_pass(&set, square_pass(SQUARE("1.0", "vec4f(1.0)"), TESS_PHASE_DECALS, TESS_DEPTH_NONE));
@@ -316,6 +353,7 @@ static void a_surface_function_samples_maps_in_both_pipelines(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(illegal_declarations_are_refused_with_the_reason),
+        cmocka_unit_test(declarations_that_do_not_add_up_are_refused),
         cmocka_unit_test(a_fault_names_the_hosts_own_line_and_changes_nothing),
         cmocka_unit_test(the_hosts_names_never_meet_the_renderers),
         cmocka_unit_test(depth_is_handed_over_only_for_passes_that_need_it),
