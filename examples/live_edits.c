@@ -7,7 +7,7 @@
 
 typedef struct ring {
     tess_mesh mesh;
-    tess_material red;
+    tess_material stone, red;
     tess_instance pebbles[PEBBLES];
 } ring;
 
@@ -23,7 +23,7 @@ static bool edit(tess_scene *scene, ring *all, uint32_t step, tess_error *error)
     for (uint32_t pebble = 0; pebble <= step; pebble++) {
         transforms[pebble] = place(pebble, step);
     }
-    tess_instance_desc desc = {.mesh = all->mesh, .transform = transforms[step]};
+    tess_instance_desc desc = {.mesh = all->mesh, .transform = transforms[step], .material = all->stone};
     if (tess_scene_add_instance(scene, &desc, &all->pebbles[step], error) ||
         tess_scene_move_instances(scene, all->pebbles, transforms, step, error)) {
         return true;
@@ -43,18 +43,24 @@ int main(void) {
     tess_view *view = NULL;
     tess_error error;
     ring all;
-    tess_material_desc red = tess_material_defaults();
-    red.base_colour = (tess_vec3){0.7f, 0.03f, 0.02f};
+    tess_material_desc stone = tess_material_defaults();
+    stone.base_colour = (tess_vec3){0.42f, 0.4f, 0.36f};
+    stone.roughness = 0.3f;
+    stone.grain = 0.6f;
+    tess_material_desc red = stone;
+    red.base_colour = (tess_vec3){0.5f, 0.04f, 0.02f};
     tess_frame_desc frame = tess_frame_defaults();
     frame.camera = (tess_camera){.eye = {0, 7, 9}, .target = {0, -0.7f, 0}};
     frame.shadows.enabled = false;
 
-    bool failed = tess_shape_blob(&(tess_blob_desc){.segments = 16}, &pebble, &error) ||
-                  tess_hierarchy_build(&pebble.geometry, 1, NULL, &hierarchy, &error) ||
-                  tess_renderer_create(NULL, &renderer, &error) || tess_scene_create(renderer, NULL, &scene, &error) ||
-                  tess_scene_add_mesh(scene, &(tess_mesh_desc){.hierarchy = hierarchy}, &all.mesh, &error) ||
-                  tess_scene_add_material(scene, &red, &all.red, &error) ||
-                  tess_view_create(renderer, &(tess_view_desc){.width = 640, .height = 360}, &view, &error);
+    bool failed =
+        tess_shape_blob(&(tess_blob_desc){.segments = 16, .amplitude = 0.15f, .facets = 14}, &pebble, &error) ||
+        tess_hierarchy_build(&pebble.geometry, 1, NULL, &hierarchy, &error) ||
+        tess_renderer_create(NULL, &renderer, &error) || tess_scene_create(renderer, NULL, &scene, &error) ||
+        tess_scene_add_mesh(scene, &(tess_mesh_desc){.hierarchy = hierarchy}, &all.mesh, &error) ||
+        tess_scene_add_material(scene, &stone, &all.stone, &error) ||
+        tess_scene_add_material(scene, &red, &all.red, &error) ||
+        tess_view_create(renderer, &(tess_view_desc){.width = 640, .height = 360}, &view, &error);
     for (uint32_t step = 0; step < PEBBLES && !failed; step++) {
         failed = edit(scene, &all, step, &error) || tess_view_render(view, scene, &frame, &error) ||
                  tess_renderer_poll(renderer, &error);

@@ -33,11 +33,14 @@ static bool add_rings(tess_scene *scene, tess_error *error) {
            tess_scene_add_pass(scene, &pass, NULL, error);
 }
 
-static bool add_shape(tess_scene *scene, const tess_shape *shape, float height, tess_error *error) {
+static bool add_shape(tess_scene *scene, const tess_shape *shape, float height, tess_vec3 colour, tess_error *error) {
+    tess_material_desc material = tess_material_defaults();
+    material.base_colour = colour;
     tess_hierarchy *hierarchy = NULL;
     tess_instance_desc instance = {.transform = tess_mat4_translation((tess_vec3){0, height, 0})};
     const bool failed = tess_hierarchy_build(&shape->geometry, 1, NULL, &hierarchy, error) ||
                         tess_scene_add_mesh(scene, &(tess_mesh_desc){.hierarchy = hierarchy}, &instance.mesh, error) ||
+                        tess_scene_add_material(scene, &material, &instance.material, error) ||
                         tess_scene_add_instance(scene, &instance, NULL, error);
     tess_hierarchy_destroy(hierarchy);
     return failed;
@@ -54,15 +57,17 @@ int main(void) {
     tess_frame_desc frame = tess_frame_defaults();
     frame.camera = (tess_camera){.eye = {0, 3.5f, 6}, .target = {0, 0.3f, 0}};
     frame.shadows.map_size = 1024;
+    frame.shadows.distance = 15;
 
-    const bool failed = tess_shape_sphere(&(tess_sphere_desc){.segments = 32}, &sphere, &error) ||
-                        tess_shape_box(&(tess_box_desc){.size = {40, 1, 40}}, &slab, &error) ||
-                        tess_renderer_create(NULL, &renderer, &error) ||
-                        tess_scene_create(renderer, NULL, &scene, &error) || add_shape(scene, &sphere, 1, &error) ||
-                        add_shape(scene, &slab, -0.5f, &error) || add_rings(scene, &error) ||
-                        tess_view_create(renderer, &(tess_view_desc){.width = 640, .height = 360}, &view, &error) ||
-                        tess_view_render(view, scene, &frame, &error) ||
-                        tess_view_read_output(view, TESS_OUTPUT_COLOUR, pixels, &error);
+    const bool failed =
+        tess_shape_sphere(&(tess_sphere_desc){.segments = 32}, &sphere, &error) ||
+        tess_shape_box(&(tess_box_desc){.size = {90, 1, 90}}, &slab, &error) ||
+        tess_renderer_create(NULL, &renderer, &error) || tess_scene_create(renderer, NULL, &scene, &error) ||
+        add_shape(scene, &sphere, 1, (tess_vec3){0.7f, 0.72f, 0.75f}, &error) ||
+        add_shape(scene, &slab, -0.5f, (tess_vec3){0.03f, 0.06f, 0.09f}, &error) || add_rings(scene, &error) ||
+        tess_view_create(renderer, &(tess_view_desc){.width = 640, .height = 360}, &view, &error) ||
+        tess_view_render(view, scene, &frame, &error) ||
+        tess_view_read_output(view, TESS_OUTPUT_COLOUR, pixels, &error);
     tess_view_destroy(view);
     tess_scene_destroy(scene);
     tess_renderer_destroy(renderer);
