@@ -1,5 +1,6 @@
 #include "input.h"
 
+#include "clips.h"
 #include "progress.h"
 #include "report.h"
 
@@ -57,7 +58,7 @@ bool input_open_archive(const char *path, input *loaded) {
     return succeeded(tess_reader_from_file(path, NULL, &reader, &error), &error) && open_reader(&reader, loaded);
 }
 
-bool input_load(const settings *asked, input *loaded) {
+static bool load_model(const settings *asked, input *loaded) {
     *loaded = (input){0};
     if (demo_is_meant(asked->input)) {
         loaded->demo = demo_create(asked->input, asked->seed, asked->count);
@@ -72,6 +73,10 @@ bool input_load(const settings *asked, input *loaded) {
     const tess_status status = tess_import_model(asked->input, &options, &loaded->imported, &error);
     loaded->model = loaded->imported;
     return succeeded(status, &error);
+}
+
+bool input_load(const settings *asked, input *loaded) {
+    return load_model(asked, loaded) && clips_choose(asked, loaded->model, &loaded->clip);
 }
 
 static void release_built(input *loaded) {
@@ -140,7 +145,8 @@ bool input_reopen(const settings *asked, input *loaded) {
     const bool is_stored = input_is_stored(loaded);
     tess_archive_close(loaded->archive);
     loaded->archive = NULL;
-    return is_stored ? input_open_archive(asked->input, loaded) : open_baked(asked, loaded);
+    const bool is_open = is_stored ? input_open_archive(asked->input, loaded) : open_baked(asked, loaded);
+    return is_open && clips_choose(asked, loaded->model, &loaded->clip);
 }
 
 demo_life *input_life(const input *loaded) {

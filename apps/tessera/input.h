@@ -11,6 +11,7 @@ typedef struct input {
     const tess_model *model; // The archive's if there is one, and otherwise that of one of the next two.
     tess_model *imported;
     demo_scene *demo;
+    uint32_t clip; // The one that --clip means, or TESS_NO_INDEX if the model has none.
 
     tess_archive *archive;
     tess_reader baked; // The archive's bytes, if they were baked to memory rather than found in a file.

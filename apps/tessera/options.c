@@ -138,6 +138,8 @@ static const option options[] = {
      .help = "how many see-through surfaces a pixel shows (4)"},
     {"--time", "SECONDS", DRAWING, FIELD(parse_precise, time), RANGE(0, 1e6),
      .help = "the moment of a demo that moves, or of the flight (0)"},
+    {"--clip", "NAME|INDEX", DRAWING, FIELD(parse_text, clip),
+     .help = "which of the model's animations --time plays (the first)"},
     {"--confine", "DIR", LOADING, FIELD(parse_text, confine),
      .help = "read only those files named by the model that lie within DIR"},
     {"--seed", "N", LOADING, FIELD(parse_whole, seed), RANGE(0, UINT32_MAX),

@@ -47,6 +47,7 @@ typedef struct settings {
     double memory; // In MiB.
 
     double time;
+    const char *clip;
     bool fly;
     double duration; // Of the flight.
 

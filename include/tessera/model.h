@@ -28,6 +28,58 @@ typedef struct tess_model_instance {
     tess_mat4 transform;
 } tess_model_instance;
 
+/// A place in the tree that clips move. It scales, turns, translates and then applies `frame`, into its parent's space.
+typedef struct tess_model_node {
+    const char *name;
+    uint32_t parent; ///< An earlier node, or TESS_NO_INDEX.
+    tess_vec3 translation;
+    tess_vec4 rotation; ///< A quaternion x, y, z, w.
+    tess_vec3 scale;
+    tess_mat4 frame; ///< The part that no clip changes. Usually the identity.
+} tess_model_node;
+
+/// Ties an instance or a bone to a node.
+typedef struct tess_node_link {
+    uint32_t node;
+    tess_mat4 to_node; ///< From the mesh's space. For a bone, this is glTF's inverse bind matrix.
+} tess_node_link;
+
+/// The nodes that move a mesh's bones. Zeroed for a rigid mesh.
+typedef struct tess_model_skin {
+    uint32_t joint_count;
+    const tess_node_link *joints; ///< One for each bone.
+    tess_mat4 to_mesh;            ///< From the model's space. It undoes the transform of the mesh's instance.
+} tess_model_skin;
+
+typedef enum tess_property {
+    TESS_PROPERTY_TRANSLATION,
+    TESS_PROPERTY_ROTATION,
+    TESS_PROPERTY_SCALE
+} tess_property;
+
+typedef enum tess_interpolation {
+    TESS_INTERPOLATION_LINEAR, ///< Rotations take the shorter arc, at a steady speed.
+    TESS_INTERPOLATION_STEP,
+    TESS_INTERPOLATION_CUBIC ///< Three values a key: the slope into it, its value, and the slope out of it.
+} tess_interpolation;
+
+/// How one property of a node changes.
+typedef struct tess_channel {
+    uint32_t node;
+    tess_property property;
+    tess_interpolation interpolation;
+    uint32_t key_count; ///< At least one.
+    const float *times; ///< In seconds, never falling.
+    const tess_vec4 *values;
+} tess_channel;
+
+typedef struct tess_model_clip {
+    const char *name;
+    float duration; ///< The time of its last key.
+    uint32_t channel_count;
+    const tess_channel *channels; ///< In the order of their nodes.
+} tess_model_clip;
+
 /// What a model without geometries remembers of them.
 typedef struct tess_model_summary tess_model_summary;
 
@@ -46,6 +98,16 @@ typedef struct tess_model {
     uint32_t camera_count;
     const tess_camera *cameras;
 
+    /// What animation.h samples. A model that stands still has none of these.
+    uint32_t node_count;
+    const tess_model_node *nodes;
+    uint32_t skin_count; ///< Zero, or one for each mesh.
+    const tess_model_skin *skins;
+    uint32_t attachment_count; ///< Zero, or one for each instance, whose node is TESS_NO_INDEX if it stands still.
+    const tess_node_link *attachments;
+    uint32_t clip_count;
+    const tess_model_clip *clips;
+
     /// Add this to a point of the model to get the file's own coordinates. It is zero unless the file lies so far from
     /// its origin that floats would lose its shape.
     double origin[3];
@@ -54,7 +116,8 @@ typedef struct tess_model {
     const tess_model_summary *summary;
 } tess_model;
 
-/// The tight box around every vertex that an instance's triangles use, relative to the model's `origin`.
+/// The tight box around every vertex that an instance's triangles use, relative to the model's `origin`, with its
+/// nodes at rest.
 TESS_API tess_box tess_model_bounds(const tess_model *model);
 
 /// As tess_camera_frame, but it comes as close as the model's outermost vertices allow, which is closer than its box

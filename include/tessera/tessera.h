@@ -6,6 +6,7 @@
 #ifndef TESSERA_TESSERA_H
 #define TESSERA_TESSERA_H
 
+#include <tessera/animation.h>
 #include <tessera/archive.h>
 #include <tessera/bake.h>
 #include <tessera/base.h>

@@ -161,7 +161,7 @@ static tess_status fetch_mesh(mesh_baker *work, uint32_t mesh, tess_geometry *ge
     } else {
         return TESS_FAIL(error, TESS_ERROR_CANCELLED, "supply_geometry cancelled the bake");
     }
-    const tess_box bounds = tess_geometry_bounds(geometry);
+    const tess_box bounds = tess_geometry_bounds(geometry, NULL);
     if (geometry->position_step == 0.0f) {
         geometry->position_step = step_for_bits(bounds, options->position_bits);
     }

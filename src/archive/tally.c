@@ -2,6 +2,7 @@
 
 #include "base/maths.h"
 #include "base/memory.h"
+#include "geometry/animation.h"
 
 #include <string.h>
 
@@ -30,16 +31,19 @@ tess_status tess_tally_begin(tess_tally *tally, const tess_allocator *allocator,
 tess_status tess_tally_mesh(tess_tally *tally, uint32_t mesh, const tess_geometry *geometry, tess_box own_bounds,
                             tess_error *error) {
     tallied_mesh *own = &tally->meshes[mesh];
+    tess_bone bones[TESS_MAX_BONES];
+    const tess_bone *pose = tess_model_rest_pose(tally->model, mesh, bones);
+    own_bounds = pose != NULL ? tess_geometry_bounds(geometry, pose) : own_bounds;
     for (uint32_t link = own->first_instance; link != 0; link = tally->next_instances[link - 1]) {
         tally->box =
-            tess_include_instance(tally->box, geometry, own_bounds, &tally->model->instances[link - 1].transform);
+            tess_include_instance(tally->box, geometry, pose, own_bounds, &tally->model->instances[link - 1].transform);
         tally->triangle_count += geometry->triangle_count;
     }
     if (own->first_instance == 0 || tally->triangle_count > TESS_MOST_OUTLINED_TRIANGLES) {
         return TESS_OK;
     }
     tess_outline outline;
-    tess_geometry_outline(geometry, own_bounds, &outline);
+    tess_geometry_outline(geometry, pose, own_bounds, &outline);
     own->points = tess_scratch_take(&tally->scratch, outline.count, sizeof(tess_vec3));
     if (own->points == NULL) {
         return TESS_OUT_OF_MEMORY(error, "its outline");

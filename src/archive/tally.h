@@ -19,7 +19,7 @@ typedef struct tess_tally {
 tess_status tess_tally_begin(tess_tally *tally, const tess_allocator *allocator, const tess_model *model,
                              tess_error *error);
 
-// `own_bounds` is what tess_geometry_bounds gives.
+// `own_bounds` is what tess_geometry_bounds gives without a pose.
 tess_status tess_tally_mesh(tess_tally *tally, uint32_t mesh, const tess_geometry *geometry, tess_box own_bounds,
                             tess_error *error);
 

@@ -2,6 +2,7 @@
 
 #include "base/maths.h"
 #include "base/memory.h"
+#include "geometry/animation.h"
 #include "geometry/source.h"
 
 #include <tessera/shapes.h>
@@ -41,6 +42,8 @@ static const tess_material_desc *material_of(const tess_model *model, const tess
 
 static void place_faces(const tess_model *model, const tess_model_instance *instance, face *faces) {
     const tess_geometry *geometry = &model->geometries[instance->mesh];
+    const bool moves =
+        geometry->skin.bone_count > 0 || tess_model_is_attached(model, (uint32_t)(instance - model->instances));
     const float handedness = tess_mat4_determinant(&instance->transform) < 0.0f ? -1.0f : 1.0f;
     for (size_t triangle = 0; triangle < geometry->triangle_count; triangle++) {
         tess_vec3 corners[3];
@@ -56,7 +59,7 @@ static void place_faces(const tess_model *model, const tess_model_instance *inst
         placed->two_sided = material != NULL && material->two_sided;
         const bool is_solid =
             material == NULL || (material->alpha_mode == TESS_ALPHA_OPAQUE && material->transmission == 0.0f);
-        if (is_solid && geometry->skin.bone_count == 0) {
+        if (is_solid && !moves) {
             placed->normal = tess_vec3_scale(tess_vec3_cross(placed->first_edge, placed->second_edge), handedness);
         }
     }

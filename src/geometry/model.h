@@ -17,14 +17,15 @@ struct tess_model_summary {
 
 void tess_model_summarise(const tess_model *model, tess_model_summary *summary);
 
-// Around the vertices that its triangles use.
-tess_box tess_geometry_bounds(const tess_geometry *geometry);
+// Around the vertices that its triangles use. Here and below, `pose` is NULL to take them as they are.
+tess_box tess_geometry_bounds(const tess_geometry *geometry, const tess_bone *pose);
 
 // `own_bounds` is what tess_geometry_bounds gives.
-void tess_geometry_outline(const tess_geometry *geometry, tess_box own_bounds, tess_outline *outline);
+void tess_geometry_outline(const tess_geometry *geometry, const tess_bone *pose, tess_box own_bounds,
+                           tess_outline *outline);
 
 // Grows `box` to hold one instance.
-tess_box tess_include_instance(tess_box box, const tess_geometry *geometry, tess_box own_bounds,
+tess_box tess_include_instance(tess_box box, const tess_geometry *geometry, const tess_bone *pose, tess_box own_bounds,
                                const tess_mat4 *transform);
 
 // Makes the model's bounds of a box that began empty and has grown to hold every instance, in any order.

@@ -62,7 +62,7 @@ static chain make_chain(soup mesh, uint32_t bone_count, uint32_t pose_count, boo
 }
 
 static chain make_body(tess_shape shape, float width, uint32_t bone_count, uint32_t pose_count) {
-    const tess_box box = tess_geometry_bounds(&shape.geometry);
+    const tess_box box = tess_geometry_bounds(&shape.geometry, NULL);
     const float scale = 1.0f / (box.max.x - box.min.x);
     const tess_mat4 stretch =
         tess_mat4_scaling(tess_vec3_make((float)bone_count * scale, width * scale, width * scale));

@@ -1,5 +1,6 @@
 #include "commands/commands.h"
 
+#include "clips.h"
 #include "json.h"
 #include "report.h"
 #include "totals.h"
@@ -11,6 +12,7 @@ typedef struct model_summary {
     uint64_t triangles;
     double min[3], max[3]; // In the file's own coordinates.
     totals sum;
+    uint64_t bones; // Over all meshes.
     double mean_cluster_triangles;
 } model_summary;
 
@@ -38,6 +40,9 @@ static model_summary summarise(const input *loaded) {
     const tess_box bounds = tess_model_bounds(loaded->model);
     to_file_coordinates(loaded->model, bounds.min, summary.min);
     to_file_coordinates(loaded->model, bounds.max, summary.max);
+    for (uint32_t mesh = 0; mesh < loaded->model->mesh_count; mesh++) {
+        summary.bones += tess_hierarchy_describe(loaded->hierarchies[mesh]).bone_count;
+    }
     if (summary.sum.clusters > 0) {
         summary.mean_cluster_triangles = (double)summary.sum.cluster_triangles / (double)summary.sum.clusters;
     }
@@ -58,6 +63,20 @@ static json_t *describe_file(const input *loaded, const totals *sum) {
                      "pinned_bytes", json_from_count(sum->pinned_bytes));
 }
 
+static json_t *describe_clips(const tess_model *model) {
+    json_t *clips = json_array();
+    for (uint32_t index = 0; index < model->clip_count; index++) {
+        const tess_model_clip *clip = &model->clips[index];
+        json_t *entry =
+            json_pack("{so sf}", "name", json_from_text(clip_name(clip)), "duration", as_written(clip->duration));
+        if (json_array_append_new(clips, entry) != 0) {
+            json_decref(clips);
+            return NULL;
+        }
+    }
+    return clips;
+}
+
 static json_t *describe(const char *name, const input *loaded, const model_summary *summary) {
     const tess_model *model = loaded->model;
     const double *min = summary->min;
@@ -69,7 +88,7 @@ static json_t *describe(const char *name, const input *loaded, const model_summa
                                   "root_triangles", json_from_count(summary->sum.root_triangles),                     //
                                   "mean_cluster_triangles", json_from_measure(summary->mean_cluster_triangles, true), //
                                   "device_bytes", json_from_count(summary->sum.device_bytes));
-    return json_pack("{so so so so so so so so so so so}",                //
+    return json_pack("{so so so so so so so so so so so so so}",          //
                      "input", json_from_text(name),                       //
                      "triangles", json_from_count(summary->triangles),    //
                      "bounds", bounds,                                    //
@@ -79,6 +98,8 @@ static json_t *describe(const char *name, const input *loaded, const model_summa
                      "images", json_from_count(model->image_count),       //
                      "lights", json_from_count(model->light_count),       //
                      "cameras", json_from_count(model->camera_count),     //
+                     "bones", json_from_count(summary->bones),            //
+                     "clips", describe_clips(model),                      //
                      "hierarchy", hierarchy,                              //
                      "file", describe_file(loaded, &summary->sum));
 }
@@ -98,6 +119,12 @@ static void print_summary(const char *name, const tess_model *model, const model
     printf("  images          %s\n", grouped(model->image_count).text);
     printf("  lights          %s\n", grouped(model->light_count).text);
     printf("  cameras         %s\n", grouped(model->camera_count).text);
+    printf("  bones           %s\n", grouped(summary->bones).text);
+    printf("  clips           %s\n", grouped(model->clip_count).text);
+    for (uint32_t index = 0; index < model->clip_count; index++) {
+        const char *title = clip_name(&model->clips[index]);
+        printf("    %-14u%s, %.4g s\n", index, title[0] != '\0' ? title : "unnamed", model->clips[index].duration);
+    }
     printf("hierarchy\n");
     printf("  clusters        %s, of %.1f triangles on average\n", grouped(summary->sum.clusters).text,
            summary->mean_cluster_triangles);
