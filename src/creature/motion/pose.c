@@ -1,0 +1,168 @@
+#include "creature/motion/pose.h"
+
+#define DEEPEST_DIP 0.3f // Of the hips' height.
+
+static inline tess_bone turn_joint(const tess_motion_plan *plan, const tess_posture *posture, uint32_t index) {
+    const tess_joint *joint = &plan->joints[index];
+    const tess_drive *drives = &plan->drives[joint->first_drive];
+    tess_vec3 angles = {joint->rest, 0.0f, 0.0f};
+    for (uint32_t drive = 0; drive < joint->drive_count; drive++) {
+        angles = tess_vec3_add_scaled(angles, drives[drive].angles, posture->dials[drives[drive].dial]);
+    }
+    if (posture->strains != NULL) {
+        angles = tess_vec3_add(angles, posture->strains[index]);
+    }
+    tess_vec3 turn = tess_vec3_scale(joint->axes[0], tess_within(angles.x, joint->low, joint->high));
+    turn = tess_vec3_add_scaled(turn, joint->axes[1], tess_within(angles.y, -joint->swing, joint->swing));
+    turn = tess_vec3_add_scaled(turn, joint->axes[2], tess_within(angles.z, -joint->swing, joint->swing));
+    return tess_bone_from_turn(turn, joint->pivot);
+}
+
+// Half of the turn that takes `parent` to `child`.
+static tess_bone halve_turn(const tess_bone *parent, const tess_bone *child, tess_vec3 pivot) {
+    tess_vec3 axis = {0};
+    float real = 1.0f;
+    for (size_t row = 0; row < 3; row++) {
+        const tess_vec3 from = tess_vec4_xyz(parent->rows[row]);
+        const tess_vec3 to = tess_vec4_xyz(child->rows[row]);
+        axis = tess_vec3_add(axis, tess_vec3_cross(to, from));
+        real += tess_vec3_dot(from, to);
+    }
+    // The whole turn's quaternion is (axis, real), and its length 2 sqrt(real).
+    real = tess_greater(real, 1e-6f);
+    return tess_bone_from_quaternion(axis, real + 2.0f * sqrtf(real), pivot);
+}
+
+static void pose_joints(const tess_motion_plan *plan, const tess_posture *posture, bool bearing, tess_bone *bones) {
+    for (uint32_t index = 1; index < plan->bone_count; index++) {
+        const tess_joint *joint = &plan->joints[index];
+        if (joint->bears_legs != bearing || joint->kind == TESS_JOINT_LEG) {
+            continue;
+        }
+        const tess_bone *parent = &bones[joint->parent];
+        if (joint->kind == TESS_JOINT_FIXED) {
+            bones[index] = *parent;
+            continue;
+        }
+        const tess_bone local = joint->kind == TESS_JOINT_DRIVEN
+                                    ? turn_joint(plan, posture, index)
+                                    : halve_turn(parent, &bones[joint->halves], joint->pivot);
+        bones[index] = tess_bone_multiply(parent, &local);
+    }
+}
+
+// Square to the ground, with the toes hanging while it is raised.
+static tess_bone place_foot(const tess_leg_plan *leg, const tess_sole *sole, tess_vec3 position) {
+    const tess_vec3 normal = sole->normal;
+    const float real = 1.0f + normal.y;
+    const float half_curl = 0.5f * leg->curl * sole->raised;
+    const float half_twist = 0.5f * sole->twist;
+    // The product of the quaternions (normal.z, 0, -normal.x, real) and (half_curl, half_twist, 0, 1).
+    const tess_vec3 axis = {real * half_curl + normal.z + normal.x * half_twist,
+                            real * half_twist - normal.x * half_curl, normal.z * half_twist - normal.x};
+    tess_bone foot = tess_bone_from_quaternion(axis, tess_greater(real - normal.z * half_curl, 1e-3f), leg->sole);
+    foot.rows[0].w += position.x - leg->sole.x;
+    foot.rows[1].w += position.y - leg->sole.y;
+    foot.rows[2].w += position.z - leg->sole.z;
+    return foot;
+}
+
+// How far the hip must sink for the leg to reach. A foot that is too far to the side for that asks for less.
+static float dip_for(const tess_leg_plan *leg, const tess_bone *bones, tess_vec3 ankle) {
+    const tess_vec3 offset = tess_vec3_subtract(tess_bone_point(&bones[leg->parent], leg->hip), ankle);
+    const float easy = leg->easy * leg->easy;
+    const float upright = tess_greater(easy - offset.x * offset.x - offset.z * offset.z, 0.1f * easy);
+    return offset.y - sqrtf(upright);
+}
+
+// The squash comes last and takes in the legs, so they aim at where it will carry on to the soles.
+static void pose_planted_legs(const tess_motion_plan *plan, const tess_posture *posture, tess_vec2 squash,
+                              tess_bone *bones) {
+    tess_bone feet[TESS_RIG_MAX_LEGS];
+    tess_vec3 ankles[TESS_RIG_MAX_LEGS];
+    const tess_vec2 undo = {1.0f / squash.x, 1.0f / squash.y};
+    const uint32_t count = plan->leg_count;
+    float dip = 0.0f;
+    for (uint32_t index = 0; index < count; index++) {
+        const tess_leg_plan *leg = &plan->legs[index];
+        const tess_sole *sole = &posture->soles[index];
+        ankles[index] = (tess_vec3){sole->position.x * undo.x, sole->position.y * undo.y, sole->position.z * undo.x};
+        if (leg->foot != 0) {
+            feet[index] = place_foot(leg, sole, ankles[index]);
+            ankles[index] = tess_vec3_add(ankles[index], tess_bone_direction(&feet[index], leg->ankle_offset));
+        }
+        dip = tess_greater(dip, dip_for(leg, bones, ankles[index]) * (1.0f - sole->raised));
+    }
+    dip = tess_lesser(dip, DEEPEST_DIP * plan->hip_height);
+    for (uint32_t index = 0; index < plan->bone_count && dip > 0.0f; index++) {
+        if (plan->joints[index].bears_legs) {
+            bones[index].rows[1].w -= dip;
+        }
+    }
+    for (uint32_t index = 0; index < count; index++) {
+        tess_pose_leg(&plan->legs[index], &feet[index], ankles[index], bones);
+    }
+}
+
+// In the air and in the water, legs trail under the body with the toes pointing back.
+static void pose_tucked_legs(const tess_motion_plan *plan, tess_bone *bones) {
+    for (uint32_t index = 0; index < plan->leg_count; index++) {
+        const tess_leg_plan *leg = &plan->legs[index];
+        const tess_vec3 bind = tess_vec3_add(leg->sole, leg->ankle_offset);
+        const tess_vec3 tucked = tess_vec3_add_scaled(leg->hip, (tess_vec3){0.0f, -0.4f, -0.7f}, leg->easy);
+        tess_bone foot = tess_bone_from_turn((tess_vec3){2.2f, 0.0f, 0.0f}, bind);
+        foot.rows[0].w += tucked.x - bind.x;
+        foot.rows[1].w += tucked.y - bind.y;
+        foot.rows[2].w += tucked.z - bind.z;
+        foot = tess_bone_multiply(&bones[leg->parent], &foot);
+        tess_pose_leg(leg, &foot, tess_bone_point(&bones[leg->parent], tucked), bones);
+    }
+}
+
+// Only the trunk and the spine swell; what hangs from them does not.
+static void breathe(const tess_motion_plan *plan, float breath, tess_bone *bones) {
+    const tess_rig_run *spine = &plan->rig->spine;
+    const float swell = TESS_MOST_BREATH * breath;
+    for (uint32_t link = 0; link <= spine->count; link++) {
+        const uint32_t index = link == 0 ? 0 : spine->bones[link - 1];
+        const tess_vec3 pivot = plan->joints[index].pivot;
+        for (size_t row = 0; row < 3; row++) {
+            tess_vec4 *values = &bones[index].rows[row];
+            values->w -= swell * (values->x * pivot.x + values->y * pivot.y);
+            values->x += swell * values->x;
+            values->y += swell * values->y;
+        }
+    }
+}
+
+static void scale_bones(uint32_t count, tess_vec2 squash, tess_bone *bones) {
+    for (uint32_t index = 0; index < count; index++) {
+        for (size_t row = 0; row < 3; row++) {
+            const float factor = row == 1 ? squash.y : squash.x;
+            tess_vec4 *values = &bones[index].rows[row];
+            *values = (tess_vec4){values->x * factor, values->y * factor, values->z * factor, values->w * factor};
+        }
+    }
+}
+
+void tess_pose(const tess_motion_plan *plan, const tess_posture *posture, tess_bone *bones) {
+    const float *dials = posture->dials;
+    const float height = plan->gait.rigid ? 1.0f : 1.0f + dials[TESS_DIAL_SQUASH];
+    const tess_vec2 squash = {1.0f / sqrtf(height), height};
+    bones[0] = turn_joint(plan, posture, 0);
+    bones[0].rows[0].w += plan->shift.x * dials[TESS_DIAL_WAVE_SINE] + plan->shift.y * dials[TESS_DIAL_WAVE_COSINE];
+    bones[0].rows[1].w += plan->rig->stand_lift + dials[TESS_DIAL_LIFT];
+    pose_joints(plan, posture, true, bones);
+    if (plan->foot_count > 0) {
+        pose_planted_legs(plan, posture, squash, bones);
+    } else {
+        pose_tucked_legs(plan, bones);
+    }
+    pose_joints(plan, posture, false, bones);
+    if (!plan->gait.rigid) {
+        breathe(plan, dials[TESS_DIAL_BREATH], bones);
+    }
+    if (height != 1.0f) {
+        scale_bones(plan->bone_count, squash, bones);
+    }
+}
