@@ -32,7 +32,7 @@ static const choice show_choices[] = {
     {"lit", TESS_SHOW_LIT}, {"albedo", TESS_SHOW_ALBEDO}, {"normal", TESS_SHOW_NORMAL}, {"depth", TESS_SHOW_DEPTH},
     {"cluster", TESS_SHOW_CLUSTER}, {"triangle", TESS_SHOW_TRIANGLE}, {"instance", TESS_SHOW_INSTANCE},
     {"lod", TESS_SHOW_LOD}, {"material", TESS_SHOW_MATERIAL}, {"motion", TESS_SHOW_MOTION},
-    {"overdraw", TESS_SHOW_OVERDRAW}, {0}};
+    {"overdraw", TESS_SHOW_OVERDRAW}, {"weights", TESS_SHOW_WEIGHTS}, {"segments", TESS_SHOW_SEGMENTS}, {0}};
 static const choice tonemap_choices[] = {
     {"none", TESS_TONEMAP_NONE}, {"aces", TESS_TONEMAP_ACES}, {"agx", TESS_TONEMAP_AGX},
     {"neutral", TESS_TONEMAP_NEUTRAL}, {0}};
@@ -321,6 +321,7 @@ static bool check_light(const settings *asked) {
 
 bool options_parse(command_id command, const char *command_name, char *const *arguments, settings *out) {
     *out = default_settings(command);
+    out->time = NOT_GIVEN;
     bool options_ended = false;
     while (*arguments != NULL && !out->help) {
         size_t taken = 1;
@@ -339,6 +340,8 @@ bool options_parse(command_id command, const char *command_name, char *const *ar
     if (out->help || (command & COMMANDS_LOADING) == 0) {
         return true;
     }
+    out->plays = out->time != NOT_GIVEN || out->clip != NULL || command == COMMAND_BENCH;
+    out->time = out->time != NOT_GIVEN ? out->time : 0.0;
     if (out->ambient_occlusion == NOT_GIVEN) {
         out->ambient_occlusion = out->shadows;
     }

@@ -48,6 +48,7 @@ typedef struct settings {
 
     double time;
     const char *clip;
+    bool plays; // A model stays in its rest pose unless a time or a clip is given, or frames follow each other.
     bool fly;
     double duration; // Of the flight.
 

@@ -67,7 +67,7 @@ static bool prepare_motion(stage *shown) {
     if (shown->life != NULL && asked->two_sided) {
         report_warning("--two-sided has no effect on the parts of %s that move", asked->input);
     }
-    if (shown->life == NULL && !asked->fly && asked->time > 0.0) {
+    if (shown->life == NULL && shown->loaded.clip == TESS_NO_INDEX && !asked->fly && asked->time > 0.0) {
         report_warning("--time has no effect without --fly, because %s stands still", asked->input);
     }
     return !asked->fly || flight_plan(shown->loaded.model, asked->input, &shown->path);
@@ -84,7 +84,7 @@ static bool set_up(stage *shown) {
     if (!open_device(shown) || !stage_make_view(shown) || !upload_prepare(shown) || !upload_scene(shown)) {
         return false;
     }
-    if (shown->life == NULL && loaded->archive == NULL) {
+    if (shown->life == NULL && shown->play.nodes == NULL && loaded->archive == NULL) {
         input_release(loaded);
     }
     return stage_seek(shown, asked->time);
@@ -100,6 +100,7 @@ bool stage_run(const settings *asked, bool (*perform)(stage *shown)) {
     const bool performed = set_up(&shown) && perform(&shown);
     stage_clear(&shown);
     tess_renderer_destroy(shown.renderer);
+    playback_release(&shown.play);
     flight_release(&shown.path);
     surroundings_release(&shown.around);
     input_release(&shown.loaded);
@@ -119,7 +120,7 @@ bool stage_reopen(stage *shown) {
 
 bool stage_advance(stage *shown, double seconds, bool wait) {
     if (shown->life == NULL) {
-        return true;
+        return playback_advance(&shown->play, shown->scene, seconds);
     }
     tess_camera camera = shown->frame.camera;
     if (!shown->life->advance(shown->life->state, shown->scene, seconds, wait, &camera)) {

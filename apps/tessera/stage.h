@@ -4,6 +4,7 @@
 
 #include "flight.h"
 #include "input.h"
+#include "playback.h"
 #include "surroundings.h"
 
 // The time from one frame to the next, for whatever moves.
@@ -15,6 +16,7 @@ typedef struct stage {
     demo_life *life; // NULL if the input stands still.
     surroundings around;
     flight path;
+    playback play; // Zeroed unless a clip plays.
 
     tess_renderer *renderer;
     tess_adapter_info adapter;

@@ -54,11 +54,12 @@ static json_t *describe_culled(const tess_frame_stats *stats) {
     const tess_cull_counts instances = stats->culled_instances;
     const tess_cull_counts groups = stats->culled_groups;
     const tess_cull_counts clusters = stats->culled_clusters;
-    return json_pack("{so so so so so so}",                                                                       //
+    return json_pack("{so so so so so so so}",                                                                    //
                      "frustum", json_from_count((uint64_t)instances.frustum + groups.frustum + clusters.frustum), //
                      "cone", json_from_count((uint64_t)instances.cone + groups.cone + clusters.cone),             //
                      "occlusion",
                      json_from_count((uint64_t)instances.occlusion + groups.occlusion + clusters.occlusion),
+                     "instance_pages", json_from_count(stats->culled_instance_pages),                     //
                      "instances", describe_culls(instances.frustum, instances.cone, instances.occlusion), //
                      "groups", describe_culls(groups.frustum, groups.cone, groups.occlusion),             //
                      "clusters", describe_culls(clusters.frustum, clusters.cone, clusters.occlusion));

@@ -1,11 +1,9 @@
 #include "upload.h"
 
-#include "layout.h"
 #include "report.h"
 #include "totals.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 // Well below what hierarchies take. A model that is over the budget even so is not built only to be baked.
 #define FEWEST_BYTES_PER_TRIANGLE 8
@@ -76,22 +74,11 @@ static bool create_scene(stage *shown, const tess_model_desc *desc) {
 }
 
 bool upload_scene(stage *shown) {
-    const input *loaded = &shown->loaded;
-    const uint32_t side = shown->asked->grid;
-    tess_mat4 *placements = side > 0 ? layout_grid(loaded, side) : NULL;
-    tess_model_material *materials = input_materials(shown->asked, loaded);
-    bool made = (side == 0 || placements != NULL) && materials != NULL;
-    if (made) {
-        tess_model model = *loaded->model;
-        model.materials = materials;
-        const tess_model_desc desc = {.model = &model,
-                                      .hierarchies = loaded->hierarchies,
-                                      .placements = placements,
-                                      .placement_count = side * side,
-                                      .forward = shown->asked->forward != 0};
-        made = create_scene(shown, &desc);
+    playback_release(&shown->play);
+    const bool made =
+        playback_prepare(shown->asked, &shown->loaded, &shown->play) && create_scene(shown, &shown->play.desc);
+    if (shown->play.nodes == NULL) {
+        playback_release(&shown->play);
     }
-    free(materials);
-    free(placements);
     return made;
 }

@@ -81,6 +81,7 @@ typedef struct tess_model_handles {
     tess_texture *textures; ///< TESS_MAP_COUNT for each material. A texture stands at its first use; others are zeroed.
     tess_instance *instances; ///< One for each instance, copy after copy.
     tess_light *lights;       ///< The same. Directional lights are added once, and zeroed in later copies.
+    tess_pose *poses;         ///< One for each mesh, shared by all copies. Zeroed for a mesh without a skin.
 
     /// In place of meshes and instances, for a model that is drawn forward.
     tess_forward_mesh *forward_meshes; ///< One for each mesh.
@@ -93,6 +94,7 @@ typedef struct tess_model_desc {
     tess_hierarchy *const *hierarchies; ///< One for each of the model's meshes.
     const tess_mat4 *placements;        ///< One for each copy. Default: a single copy, as it is.
     uint32_t placement_count;
+    const tess_mat4 *nodes; ///< From tess_model_place_nodes. Default: at rest.
     tess_model_handles handles;
 
     /// Draw every source triangle through the forward pipeline. Ids count from 1, as if the scene had no other
@@ -202,6 +204,10 @@ TESS_API tess_status tess_scene_set_probe(tess_scene *scene, const tess_hdr_imag
 /// Adds a model's textures, materials and meshes once, and its instances and lights for each copy in turn.
 /// If the model has geometries it reads them too, so they must still be those that the hierarchies were built from.
 TESS_API tess_status tess_scene_add_model(tess_scene *scene, const tess_model_desc *desc, tess_error *error);
+
+/// Moves the instances and poses of a model to `desc->nodes`. The rest of `desc` is as it was added, with its handles.
+/// A failure leaves what came before it moved. A model that is drawn forward is deformed on the CPU, and sent again.
+TESS_API tess_status tess_scene_move_model(tess_scene *scene, const tess_model_desc *desc, tess_error *error);
 
 /// Raises the capacities in `capacities` by what tess_scene_add_model needs for `desc`. That gives `paging_bytes` room
 /// for every page: lower it to a budget.

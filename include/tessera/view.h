@@ -56,7 +56,9 @@ typedef enum tess_show {
     TESS_SHOW_LOD,
     TESS_SHOW_MATERIAL,
     TESS_SHOW_OVERDRAW, ///< How many triangles were rasterised at each pixel, from blue (one) to white.
-    TESS_SHOW_MOTION    ///< Pixels moved since the last frame: r is 128 + 4 * right, and g is 128 + 4 * down.
+    TESS_SHOW_MOTION,   ///< Pixels moved since the last frame: r is 128 + 4 * right, and g is 128 + 4 * down.
+    TESS_SHOW_WEIGHTS,  ///< A colour for each bone, mixed by the skin's weights. What has no skin is grey.
+    TESS_SHOW_SEGMENTS  ///< The colour of the bone with the most weight.
 } tess_show;
 
 typedef enum tess_tonemap {
@@ -143,6 +145,7 @@ typedef struct tess_frame_stats {
 
     /// A thing is counted where it was removed, so a culled instance counts once, whatever it holds.
     tess_cull_counts culled_instances, culled_groups, culled_clusters;
+    uint32_t culled_instance_pages; ///< Runs of 64 slots that lay outside the frustum whole. Their instances count too.
 
     bool overflow;            ///< `max_clusters` was too small, so the frame is coarser than asked.
     uint32_t needed_clusters; ///< The `max_clusters` that the frame needed.

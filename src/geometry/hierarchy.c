@@ -83,3 +83,20 @@ void tess_hierarchy_destroy(tess_hierarchy *hierarchy) {
     tess_release(&allocator, (void *)hierarchy->bone_boxes);
     tess_release(&allocator, hierarchy);
 }
+
+void tess_cluster_deform(tess_decoded_cluster *decoded, const tess_bone *pose) {
+    for (uint32_t vertex = 0; vertex < decoded->vertex_count; vertex++) {
+        const tess_bone blend = tess_influence_blend(decoded->influences[vertex], pose);
+        const tess_vec3 x = tess_vec4_xyz(blend.rows[0]);
+        const tess_vec3 y = tess_vec4_xyz(blend.rows[1]);
+        const tess_vec3 z = tess_vec4_xyz(blend.rows[2]);
+        const tess_vec3 normal = decoded->normals[vertex];
+        const tess_vec3 tangent = tess_vec4_xyz(decoded->tangents[vertex]);
+        decoded->positions[vertex] = tess_bone_carry(&blend, decoded->positions[vertex]);
+        decoded->normals[vertex] = tess_vec3_normalise(tess_vec3_make(tess_vec3_dot(tess_vec3_cross(y, z), normal),
+                                                                      tess_vec3_dot(tess_vec3_cross(z, x), normal),
+                                                                      tess_vec3_dot(tess_vec3_cross(x, y), normal)));
+        decoded->tangents[vertex] = (tess_vec4){tess_vec3_dot(x, tangent), tess_vec3_dot(y, tangent),
+                                                tess_vec3_dot(z, tangent), decoded->tangents[vertex].w};
+    }
+}

@@ -71,4 +71,7 @@ tess_box tess_cluster_box(const tess_cluster_record *cluster);
 tess_vec3 tess_cluster_cone_axis(const tess_cluster_record *cluster);
 void tess_cluster_decode(const tess_cluster_record *cluster, tess_decoded_cluster *decoded);
 
+// Carries the positions, normals and tangents of one that has a skin.
+void tess_cluster_deform(tess_decoded_cluster *decoded, const tess_bone *pose);
+
 #endif

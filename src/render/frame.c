@@ -27,6 +27,7 @@ static tess_status update_plan(tess_view *view, frame_work *work, tess_error *er
     if (changed) {
         tess_plan_clear(&view->plan);
         view->repeats = 0;
+        view->lists.measured_stamp = 0;
     }
     if (status != TESS_OK || view->plan.pass_count > 0) {
         return status;
@@ -119,6 +120,7 @@ static tess_submission send_frame(tess_view *view, frame_work *work) {
         .forward_triangles = tess_forward_count_triangles(&view->forward),
         .labels = work->preparation.labels,
     };
+    submission.conditions |= tess_lists_conditions(&view->lists, work->scene);
     if (!work->options.inspect) {
         submission.conditions |= tess_illumination_conditions(&view->illumination, work->scene);
     }
@@ -163,6 +165,7 @@ static bool has_its_pages(const tess_view *view, const tess_paging *paging) {
 static void forget_history(tess_view *view) {
     tess_plan_clear(&view->plan);
     view->repeats = 0;
+    view->lists.measured_stamp = 0;
     view->illumination.probe_stamp = 0;
     view->resolve.has_history = false;
 }

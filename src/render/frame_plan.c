@@ -2,6 +2,7 @@
 #include "render/view.h"
 
 static void plan_visibility(tess_view *view, const tess_drawing *drawing) {
+    tess_lists_plan_pages(&view->lists, &drawing->bindings, drawing->plan);
     tess_shadows_plan(&view->shadows, drawing->context, &drawing->bindings, drawing->plan);
     tess_static_world_plan(&view->static_world, drawing);
     tess_visibility_plan(&view->visibility, drawing, view->phases.hardware_depth.view);

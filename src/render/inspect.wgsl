@@ -12,6 +12,37 @@ fn cluster_number(mesh_row: u32, row: u32) -> u32 {
     return group_offset * GROUP_CLUSTERS + (row - first_row) / CLUSTER_RECORD_ROWS;
 }
 
+// Bones of neighbouring numbers, which often meet, get hues far apart.
+fn bone_colour(bone: u32) -> vec3f {
+    return mix(hue(f32(bone) * 0.382), vec3f(1.0), 0.1 + 0.15 * f32(bone % 3u));
+}
+
+fn bone_weight(hit: Hit, bone: u32) -> f32 {
+    var weight = 0.0;
+    for (var corner = 0u; corner < 3u; corner++) {
+        let influence = vertex_influence(hit.cluster, hit.corners[corner]);
+        let is_this_bone = vec4f(influence_bones(influence) == vec4u(bone));
+        weight += hit.weights[corner] * dot(is_this_bone, influence_weights(influence));
+    }
+    return weight;
+}
+
+// Shaded a little, so that the body keeps its shape.
+fn inspect_skin(hit: Hit) -> vec3f {
+    var mixed = vec3f(0.5);
+    var strongest = vec4f(mixed, 0.0);
+    for (var place = 0u; place < 12u && has_attribute(hit.cluster, HAS_SKIN); place++) {
+        let influence = vertex_influence(hit.cluster, hit.corners[place / 4u]);
+        let bone = influence_bones(influence)[place % 4u];
+        let share = hit.weights[place / 4u] * influence_weights(influence)[place % 4u];
+        mixed += (bone_colour(bone) - 0.5) * share;
+        let weight = bone_weight(hit, bone);
+        strongest = select(strongest, vec4f(bone_colour(bone), weight), weight > strongest.w);
+    }
+    let facing = abs(dot(hit_normal(hit), normalize(pixel_ray(hit.pixel).direction)));
+    return select(mixed, strongest.rgb, frame.show == SHOW_SEGMENTS) * (0.6 + 0.4 * facing);
+}
+
 fn inspect(pixel: vec2u, id: u32) -> vec3f {
     // Keys come from the scene, never from the id, whose value differs from run to run.
     let instance = id_instance(id);
@@ -29,6 +60,9 @@ fn inspect(pixel: vec2u, id: u32) -> vec3f {
         }
         case SHOW_OVERDRAW: {
             return overdraw_colour(overdraw[pixel_index(pixel)]);
+        }
+        case SHOW_WEIGHTS, SHOW_SEGMENTS: {
+            return inspect_skin(find_hit(id, vec2f(pixel) + 0.5));
         }
         default: {
             return inspect_surface(id_material(id), find_hit(id, vec2f(pixel) + 0.5), stored_motion(pixel));

@@ -44,6 +44,7 @@ static const tess_render_state to_hosts_texture[] = {TO_FORMAT(RGBA8Unorm), TO_F
 const tess_kernel_set tess_kernels = {
     .clear = COMPUTE("clear", ""),
     .reset_counters = COMPUTE("reset_counters", ""),
+    .measure_instance_pages = COMPUTE("measure_instance_pages", NULL),
     .select_instances = {COMPUTE("select_instances", ""), COMPUTE("select_instances", "LATE")},
     .sum_blocks = COMPUTE("sum_blocks", ""),
     .select_groups = COMPUTE("select_groups", ""),

@@ -12,6 +12,7 @@
 // Nothing but kernels, so it can be walked as an array of them. Pairs are for the early and the late phase.
 typedef struct tess_kernel_set {
     tess_kernel clear, reset_counters;
+    tess_kernel measure_instance_pages;
     tess_kernel select_instances[2];
     tess_kernel sum_blocks;
     tess_kernel select_groups, reselect_groups;

@@ -46,7 +46,8 @@ typedef struct tess_plan_options {
 #define TESS_WHEN_PROBE_IS_STALE 2u
 #define TESS_WHEN_INSTANCES_HAVE_MOVED 4u
 #define TESS_WHEN_WORLD_IS_STALE 8u
-#define TESS_WHEN_CASCADE_IS_STALE(cascade) (16u << (cascade))
+#define TESS_WHEN_SCENE_IS_EDITED 16u
+#define TESS_WHEN_CASCADE_IS_STALE(cascade) (32u << (cascade))
 
 // Checks a frame's description, and copies it with the defaults filled in and the padding zeroed.
 tess_status tess_frame_complete(const tess_scene *scene, const tess_frame_desc *given, tess_frame_desc *frame,

@@ -7,6 +7,7 @@
 #include <prefix_sum.wgsl>
 #include <state.wgsl>
 
+#resource var<storage, read> instance_pages: array<InstancePage>;
 #resource var<storage, read_write> instance_work: array<u32>;
 #resource var<storage, read_write> block_work: array<u32>;
 
@@ -37,11 +38,33 @@ struct Selection {
     group_count: u32,
 }
 
+// VERDICT_EARLY if the instance has to be looked at.
+fn page_verdict(index: u32) -> u32 {
+    let page = instance_pages[index / INSTANCES_PER_PAGE];
+    let place = index % INSTANCES_PER_PAGE;
+    let world = Placement(mat3x3f(1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0), -camera.eye, 1.0);
+    let is_outside = is_cull_on(CULL_FRUSTUM) && (page.shown_low | page.shown_high) != 0u
+        && is_outside_frustum(project_box(camera.to_clip, world, Box(page.box_centre, page.box_half_size)));
+    if is_outside && place == 0u {
+        tally(TALLY_PAGES_FRUSTUM, 1u);
+        tally(TALLY_INSTANCES_FRUSTUM, countOneBits(page.shown_low) + countOneBits(page.shown_high));
+    }
+    if ((select(page.shown_low, page.shown_high, place >= 32u) >> (place % 32u)) & 1u) == 0u {
+        return VERDICT_UNTESTED;
+    }
+    return select(VERDICT_EARLY, VERDICT_FRUSTUM, is_outside);
+}
+
 fn select_instance(index: u32) -> Selection {
 #if LATE
     let early_verdict = instance_work[index] >> VERDICT_SHIFT;
     if early_verdict != VERDICT_OCCLUDED {
         return Selection(early_verdict, 0u);
+    }
+#else
+    let first_verdict = page_verdict(index);
+    if first_verdict != VERDICT_EARLY {
+        return Selection(first_verdict, 0u);
     }
 #endif
     let instance = instances[index];

@@ -25,7 +25,7 @@ fn own_motion(id: u32, pixel: vec2u) -> vec2f {
         // A blended draw has none.
         return select(vec2f(0.0), drawn.motion, drawn.id == shown_id(id));
     }
-    if id == 0u || is_foreign(id) || frame.has_own_motion == 0u {
+    if id == 0u || is_foreign(id) {
         return vec2f(0.0);
     }
     let now = instances[id_instance(id)];

@@ -51,6 +51,7 @@ static void read_counters(const report_bytes *report, tess_frame_stats *stats) {
     stats->drawn_clusters = tallies[TESS_TALLY_EARLY_CLUSTERS] + tallies[TESS_TALLY_LATE_CLUSTERS];
     stats->hardware_clusters = tallies[TESS_TALLY_HARDWARE_CLUSTERS];
     stats->late_clusters = tallies[TESS_TALLY_LATE_CLUSTERS];
+    stats->culled_instance_pages = tallies[TESS_TALLY_PAGES_FRUSTUM];
     stats->culled_instances.frustum = tallies[TESS_TALLY_INSTANCES_FRUSTUM];
     stats->culled_instances.occlusion = tallies[TESS_TALLY_INSTANCES_OCCLUDED];
     stats->culled_groups.frustum = tallies[TESS_TALLY_GROUPS_FRUSTUM];

@@ -63,6 +63,16 @@ typedef enum tess_verdict {
 #define TESS_INSTANCE_BLOCK 256u
 #define TESS_MAX_GROUP_WORK 0x10000000u
 
+// The instances of neighbouring slots, which are first tested as one.
+#define TESS_INSTANCES_PER_PAGE 64u
+
+typedef struct tess_instance_page {
+    tess_vec3 box_centre; // In the world.
+    uint32_t shown_low;   // A bit for each that is not hidden.
+    tess_vec3 box_half_size;
+    uint32_t shown_high;
+} tess_instance_page;
+
 // A cluster of one instance that may belong to the cut.
 typedef struct tess_candidate {
     uint32_t instance_word; // The instance, the two flags below and the verdict.
@@ -82,6 +92,7 @@ typedef struct tess_candidate {
 #define TESS_ID_VALUE_MASK 0x3fffffffu
 
 typedef enum tess_tally {
+    TESS_TALLY_PAGES_FRUSTUM,
     TESS_TALLY_INSTANCES_FRUSTUM,
     TESS_TALLY_INSTANCES_OCCLUDED,
     TESS_TALLY_GROUPS_FRUSTUM,

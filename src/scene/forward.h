@@ -66,6 +66,10 @@ void tess_forward_release(tess_renderer *renderer, tess_forward *forward);
 // Adds a user to a mesh, or takes one away. Accepts a zeroed handle.
 void tess_forward_count_user(tess_forward *forward, tess_forward_mesh mesh, bool adds);
 
+// Deforms one that was made from this hierarchy.
+tess_status tess_scene_pose_forward_mesh(tess_scene *scene, tess_forward_mesh mesh, const tess_hierarchy *hierarchy,
+                                         const tess_bone *bones, tess_error *error);
+
 // As tess_scene_add_forward_mesh, with the source triangles of `desc`'s hierarchy.
 tess_status tess_scene_add_forward_hierarchy(tess_scene *scene, const tess_mesh_desc *desc, tess_forward_mesh *mesh,
                                              tess_error *error);

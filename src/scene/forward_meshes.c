@@ -93,6 +93,16 @@ static void sort_into_parts(const tess_staged_mesh *staged, tess_plain_mesh *mes
     }
 }
 
+static void send_vertices(tess_scene *scene, tess_plain_mesh *mesh) {
+    const tess_staged_mesh *staged = &scene->forward.staged;
+    mesh->bounds = tess_box_empty();
+    for (size_t index = 0; index < staged->vertex_count; index++) {
+        mesh->bounds = tess_box_include(mesh->bounds, staged->vertices[index].position);
+    }
+    tess_changing_write(scene, &mesh->vertices, staged->vertices, staged->vertex_count * sizeof *staged->vertices,
+                        true);
+}
+
 // Puts what is staged into the mesh, or leaves that as it was.
 static tess_status fill_mesh(tess_scene *scene, tess_plain_mesh *mesh, const tess_material *materials, uint32_t given,
                              tess_error *error) {
@@ -110,12 +120,7 @@ static tess_status fill_mesh(tess_scene *scene, tess_plain_mesh *mesh, const tes
     }
     mesh->vertex_count = (uint32_t)staged->vertex_count;
     mesh->triangle_count = (uint32_t)staged->triangle_count;
-    mesh->bounds = tess_box_empty();
-    for (size_t index = 0; index < staged->vertex_count; index++) {
-        mesh->bounds = tess_box_include(mesh->bounds, staged->vertices[index].position);
-    }
-    tess_changing_write(scene, &mesh->vertices, staged->vertices, staged->vertex_count * sizeof *staged->vertices,
-                        true);
+    send_vertices(scene, mesh);
     tess_changing_write(scene, &mesh->indices, staged->sorted_indices,
                         3 * staged->triangle_count * sizeof *staged->indices, false);
     return TESS_OK;
@@ -151,11 +156,24 @@ tess_status tess_scene_add_forward_hierarchy(tess_scene *scene, const tess_mesh_
     if (desc->hierarchy == NULL) {
         return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "a mesh needs a hierarchy, from tess_hierarchy_build");
     }
-    tess_status status = tess_stage_hierarchy(allocator, desc->hierarchy, &scene->forward.staged, error);
+    tess_status status = tess_stage_hierarchy(allocator, desc->hierarchy, NULL, &scene->forward.staged, error);
     status = status != TESS_OK ? status : add_staged(scene, desc->materials, desc->material_count, mesh, error);
     // A model's meshes can be very large, and are not sent again.
     tess_staged_mesh_release(allocator, &scene->forward.staged);
     return status;
+}
+
+tess_status tess_scene_pose_forward_mesh(tess_scene *scene, tess_forward_mesh mesh, const tess_hierarchy *hierarchy,
+                                         const tess_bone *bones, tess_error *error) {
+    TESS_TRY(tess_slots_check(&scene->forward.mesh_slots, mesh.slot, mesh.generation, error));
+    tess_plain_mesh *found = &scene->forward.meshes[mesh.slot];
+    TESS_TRY(tess_stage_hierarchy(&scene->renderer->allocator, hierarchy, bones, &scene->forward.staged, error));
+    if (scene->forward.staged.vertex_count != found->vertex_count) {
+        return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "the forward mesh was not made from this hierarchy");
+    }
+    TESS_TRY(make_room(scene, found, found->part_count, error));
+    send_vertices(scene, found);
+    return TESS_OK;
 }
 
 tess_status tess_scene_set_forward_mesh(tess_scene *scene, tess_forward_mesh mesh, const tess_forward_mesh_desc *desc,

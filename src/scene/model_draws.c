@@ -1,6 +1,7 @@
 #include "scene/model_draws.h"
 
 #include "geometry/scratch.h"
+#include "scene/model_motion.h"
 #include "scene/scene.h"
 
 #include <stdlib.h>
@@ -40,14 +41,13 @@ static tess_status add_batch(tess_scene *scene, const batcher *work, const tess_
     for (uint32_t copy = 0; copy < work->copy_count; copy++) {
         for (uint32_t place = first; place < end; place++, draw.count++) {
             const uint32_t index = work->sorted[place].index;
-            const tess_mat4 transform = model->instances[index].transform;
-            work->transforms[draw.count] = work->desc->placements != NULL
-                                               ? tess_mat4_multiply(work->desc->placements[copy], transform)
-                                               : transform;
+            work->transforms[draw.count] = tess_model_place_instance(work->desc, copy, index);
             work->ids[draw.count] = copy * model->instance_count + index + 1;
         }
     }
-    return tess_scene_add_draw(scene, &draw, &handles->draws[work->sorted[first].index], error);
+    tess_draw *handle = &handles->draws[work->sorted[first].index];
+    return handle->generation != 0 ? tess_scene_set_draw(scene, *handle, &draw, error)
+                                   : tess_scene_add_draw(scene, &draw, handle, error);
 }
 
 static tess_status add_batches(tess_scene *scene, const batcher *work, const tess_model_handles *handles,
@@ -67,9 +67,9 @@ static tess_status add_batches(tess_scene *scene, const batcher *work, const tes
     return TESS_OK;
 }
 
-tess_status tess_model_draws_add(tess_scene *scene, const tess_model_desc *desc, const tess_model_handles *handles,
-                                 tess_error *error) {
-    batcher work = {.desc = desc, .copy_count = desc->placements != NULL ? desc->placement_count : 1};
+tess_status tess_model_draws_place(tess_scene *scene, const tess_model_desc *desc, const tess_model_handles *handles,
+                                   tess_error *error) {
+    batcher work = {.desc = desc, .copy_count = tess_model_copy_count(desc)};
     const uint64_t total = (uint64_t)work.copy_count * desc->model->instance_count;
     if (total >= TESS_ID_LIMIT) {
         return TESS_FAIL(error, TESS_ERROR_UNSUPPORTED, "a model that is drawn forward has fewer than %u instances",

@@ -4,8 +4,9 @@
 
 #include <tessera/forward.h>
 
-// The model's indices have been checked, and `handles` has its forward meshes and materials. It fills in the draws.
-tess_status tess_model_draws_add(tess_scene *scene, const tess_model_desc *desc, const tess_model_handles *handles,
-                                 tess_error *error);
+// The model's indices have been checked, and `handles` has its forward meshes and materials. It adds the draws
+// whose handles are zeroed, and moves the others.
+tess_status tess_model_draws_place(tess_scene *scene, const tess_model_desc *desc, const tess_model_handles *handles,
+                                   tess_error *error);
 
 #endif

@@ -4,8 +4,11 @@
 #include "geometry/hierarchy.h"
 #include "geometry/scratch.h"
 #include "scene/model_draws.h"
+#include "scene/model_motion.h"
 #include "scene/model_textures.h"
 #include "scene/scene.h"
+
+#include <tessera/animation.h>
 
 // The handles that the model's indices have become. Those of parts that have not been added are zeroed.
 typedef struct model_handles {
@@ -14,23 +17,33 @@ typedef struct model_handles {
     tess_texture *textures, *used_textures; // TESS_MAP_COUNT for each material.
     tess_instance *instances;
     tess_light *lights;
+    tess_pose *poses;
     tess_forward_mesh *forward_meshes;
     tess_draw *draws;
     bool *has_lid;
 } model_handles;
 
-static uint32_t copy_count(const tess_model_desc *desc) {
-    return desc->placements != NULL ? desc->placement_count : 1;
-}
-
 static uint32_t raised(uint32_t capacity, uint64_t more) {
     return (uint32_t)tess_min_u64(capacity + more, UINT32_MAX);
+}
+
+static uint64_t pose_bytes(const tess_model_desc *desc) {
+    uint32_t counts[TESS_BONE_CLASSES] = {0};
+    uint64_t bytes = 0;
+    for (uint32_t mesh = 0; mesh < desc->model->mesh_count; mesh++) {
+        const uint32_t bone_count = desc->hierarchies[mesh]->info.bone_count;
+        if (tess_model_mesh_is_posed(desc->model, mesh) &&
+            counts[tess_bone_class(bone_count)]++ % TESS_POSES_PER_PAGE == 0) {
+            bytes += tess_pose_bytes(bone_count, 1);
+        }
+    }
+    return bytes;
 }
 
 void tess_scene_make_room(tess_scene_desc *capacities, const tess_model_desc *desc) {
     const tess_model *model = desc->model;
     capacities->max_materials = raised(capacities->max_materials, model->material_count);
-    capacities->max_lights = raised(capacities->max_lights, (uint64_t)model->light_count * copy_count(desc));
+    capacities->max_lights = raised(capacities->max_lights, (uint64_t)model->light_count * tess_model_copy_count(desc));
     tess_model_textures_make_room(capacities, model);
     if (desc->forward) {
         capacities->max_forward_meshes = raised(capacities->max_forward_meshes, model->mesh_count);
@@ -38,7 +51,8 @@ void tess_scene_make_room(tess_scene_desc *capacities, const tess_model_desc *de
         capacities->max_draws = raised(capacities->max_draws, tess_min_u64(model->instance_count, pairs));
         return;
     }
-    capacities->max_instances = raised(capacities->max_instances, (uint64_t)model->instance_count * copy_count(desc));
+    capacities->max_instances =
+        raised(capacities->max_instances, (uint64_t)model->instance_count * tess_model_copy_count(desc));
     capacities->max_meshes = raised(capacities->max_meshes, model->mesh_count);
     for (uint32_t mesh = 0; mesh < model->mesh_count; mesh++) {
         const tess_hierarchy_info *info = &desc->hierarchies[mesh]->info;
@@ -46,6 +60,7 @@ void tess_scene_make_room(tess_scene_desc *capacities, const tess_model_desc *de
         capacities->paging_bytes += info->device_bytes - info->pinned_bytes;
         capacities->max_pages = raised(capacities->max_pages, info->pages);
     }
+    capacities->pose_bytes += pose_bytes(desc);
 }
 
 static tess_status material_handle(const tess_model *model, const model_handles *handles, uint32_t index,
@@ -84,14 +99,28 @@ static tess_status add_mesh(tess_scene *scene, const tess_model_desc *desc, cons
     return status;
 }
 
+static tess_status add_pose(tess_scene *scene, const tess_model_desc *desc, const model_handles *handles, uint32_t mesh,
+                            tess_error *error) {
+    if (!tess_model_mesh_is_posed(desc->model, mesh)) {
+        return TESS_OK;
+    }
+    tess_bone bones[TESS_MAX_BONES];
+    TESS_TRY(tess_model_find_bones(desc, mesh, bones, error));
+    if (desc->forward) {
+        return tess_scene_pose_forward_mesh(scene, handles->forward_meshes[mesh], desc->hierarchies[mesh], bones,
+                                            error);
+    }
+    const tess_pose_desc pose = {.mesh = handles->meshes[mesh], .bones = bones};
+    return tess_scene_add_pose(scene, &pose, &handles->poses[mesh], error);
+}
+
 static tess_status add_instance(tess_scene *scene, const tess_model_desc *desc, const model_handles *handles,
                                 uint32_t copy, uint32_t index, tess_error *error) {
     const tess_model_instance *instance = &desc->model->instances[index];
-    tess_instance_desc placed = {.mesh = handles->meshes[instance->mesh], .transform = instance->transform};
+    tess_instance_desc placed = {.mesh = handles->meshes[instance->mesh],
+                                 .transform = tess_model_place_instance(desc, copy, index),
+                                 .pose = handles->poses[instance->mesh]};
     TESS_TRY(material_handle(desc->model, handles, instance->material, &placed.material, error));
-    if (desc->placements != NULL) {
-        placed.transform = tess_mat4_multiply(desc->placements[copy], instance->transform);
-    }
     tess_instance *handle = &handles->instances[(size_t)copy * desc->model->instance_count + index];
     return tess_scene_add_instance(scene, &placed, handle, error);
 }
@@ -145,7 +174,7 @@ static tess_status add_draws(tess_scene *scene, const tess_model_desc *desc, con
     }
     const tess_model_handles made = {
         .materials = handles->materials, .forward_meshes = handles->forward_meshes, .draws = handles->draws};
-    return tess_model_draws_add(scene, desc, &made, error);
+    return tess_model_draws_place(scene, desc, &made, error);
 }
 
 static tess_status add_parts(tess_scene *scene, const tess_model_desc *desc, const model_handles *handles,
@@ -166,11 +195,12 @@ static tess_status add_parts(tess_scene *scene, const tess_model_desc *desc, con
     }
     for (uint32_t index = 0; index < model->mesh_count; index++) {
         TESS_TRY(blame(add_mesh(scene, desc, handles, index, error), "mesh", index, error));
+        TESS_TRY(blame(add_pose(scene, desc, handles, index, error), "mesh", index, error));
     }
     if (desc->forward) {
         TESS_TRY(add_draws(scene, desc, handles, error));
     }
-    for (uint32_t copy = 0; copy < copy_count(desc); copy++) {
+    for (uint32_t copy = 0; copy < tess_model_copy_count(desc); copy++) {
         for (uint32_t index = 0; index < model->instance_count && !desc->forward; index++) {
             TESS_TRY(blame(add_instance(scene, desc, handles, copy, index, error), "instance", index, error));
         }
@@ -184,10 +214,10 @@ static tess_status add_parts(tess_scene *scene, const tess_model_desc *desc, con
 // In reverse, so that the slots are later handed out in their order. A zeroed handle just fails.
 static void remove_parts(tess_scene *scene, const tess_model_desc *desc, const model_handles *handles) {
     const tess_model *model = desc->model;
-    for (size_t index = (size_t)model->light_count * copy_count(desc); index-- > 0;) {
+    for (size_t index = (size_t)model->light_count * tess_model_copy_count(desc); index-- > 0;) {
         tess_scene_remove_light(scene, handles->lights[index], NULL);
     }
-    for (size_t index = (size_t)model->instance_count * copy_count(desc); index-- > 0;) {
+    for (size_t index = (size_t)model->instance_count * tess_model_copy_count(desc); index-- > 0;) {
         tess_scene_remove_instance(scene, handles->instances[index], NULL);
     }
     for (size_t index = model->instance_count; index-- > 0;) {
@@ -195,6 +225,7 @@ static void remove_parts(tess_scene *scene, const tess_model_desc *desc, const m
     }
     for (size_t index = model->mesh_count; index-- > 0;) {
         tess_scene_remove_forward_mesh(scene, handles->forward_meshes[index], NULL);
+        tess_scene_remove_pose(scene, handles->poses[index], NULL);
         tess_scene_remove_mesh(scene, handles->meshes[index], NULL);
     }
     for (size_t index = model->material_count; index-- > 0;) {
@@ -214,7 +245,7 @@ static bool make_handles(tess_scratch *scratch, const tess_model_desc *desc, mod
     const tess_model *model = desc->model;
     const tess_model_handles *given = &desc->handles;
     const size_t maps = (size_t)model->material_count * TESS_MAP_COUNT;
-    const size_t copies = copy_count(desc);
+    const size_t copies = tess_model_copy_count(desc);
     bool made = true;
     handles->materials = array_for(scratch, given->materials, model->material_count, sizeof(tess_material), &made);
     handles->meshes = array_for(scratch, given->meshes, model->mesh_count, sizeof(tess_mesh), &made);
@@ -226,6 +257,7 @@ static bool make_handles(tess_scratch *scratch, const tess_model_desc *desc, mod
     handles->forward_meshes =
         array_for(scratch, given->forward_meshes, model->mesh_count, sizeof(tess_forward_mesh), &made);
     handles->draws = array_for(scratch, given->draws, model->instance_count, sizeof(tess_draw), &made);
+    handles->poses = array_for(scratch, given->poses, model->mesh_count, sizeof(tess_pose), &made);
     handles->has_lid = array_for(scratch, NULL, model->mesh_count, sizeof(bool), &made);
     return made;
 }
@@ -241,14 +273,28 @@ static tess_status add_whole_or_not(tess_scene *scene, const tess_model_desc *de
     return status;
 }
 
+static bool find_rest_nodes(tess_scratch *scratch, tess_model_desc *desc) {
+    if (desc->nodes != NULL || desc->model->node_count == 0) {
+        return true;
+    }
+    tess_mat4 *nodes = tess_scratch_take(scratch, desc->model->node_count, sizeof *nodes);
+    if (nodes != NULL) {
+        tess_model_place_nodes(desc->model, TESS_NO_INDEX, 0.0, nodes);
+    }
+    desc->nodes = nodes;
+    return nodes != NULL;
+}
+
 tess_status tess_scene_add_model(tess_scene *scene, const tess_model_desc *desc, tess_error *error) {
     if (desc->model == NULL || (desc->hierarchies == NULL && desc->model->mesh_count > 0)) {
         return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "adding a model needs the model and its hierarchies");
     }
     tess_scratch scratch = {.allocator = &scene->renderer->allocator};
+    tess_model_desc placed = *desc;
     model_handles handles;
-    const tess_status status = make_handles(&scratch, desc, &handles) ? add_whole_or_not(scene, desc, &handles, error)
-                                                                      : TESS_OUT_OF_MEMORY(error, "a model's handles");
+    const tess_status status = find_rest_nodes(&scratch, &placed) && make_handles(&scratch, desc, &handles)
+                                   ? add_whole_or_not(scene, &placed, &handles, error)
+                                   : TESS_OUT_OF_MEMORY(error, "a model's handles");
     tess_scratch_release(&scratch);
     return status;
 }

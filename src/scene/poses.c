@@ -9,7 +9,7 @@
 
 static const uint32_t class_bones[TESS_BONE_CLASSES] = {16, 32, 64, TESS_MAX_BONES};
 
-static uint32_t class_for(uint32_t bone_count) {
+uint32_t tess_bone_class(uint32_t bone_count) {
     uint32_t bone_class = 0;
     while (bone_class + 1 < TESS_BONE_CLASSES && class_bones[bone_class] < bone_count) {
         bone_class++;
@@ -22,7 +22,7 @@ static uint32_t page_rows(uint32_t bone_class) {
 }
 
 uint64_t tess_pose_bytes(uint32_t bone_count, uint32_t pose_count) {
-    return (uint64_t)tess_divide_up(pose_count, TESS_POSES_PER_PAGE) * page_rows(class_for(bone_count)) *
+    return (uint64_t)tess_divide_up(pose_count, TESS_POSES_PER_PAGE) * page_rows(tess_bone_class(bone_count)) *
            TESS_ROW_BYTES;
 }
 
@@ -173,7 +173,7 @@ static bool has_room(const tess_pose_page *page, uint32_t bone_class) {
 
 static tess_status open_page(tess_scene *scene, uint32_t bone_count, uint32_t *index, tess_error *error) {
     tess_poses *poses = &scene->poses;
-    const uint32_t bone_class = class_for(bone_count);
+    const uint32_t bone_class = tess_bone_class(bone_count);
     for (*index = poses->first_open[bone_class]; *index < poses->page_capacity; ++*index) {
         if (has_room(&poses->pages[*index], bone_class)) {
             return TESS_OK;

@@ -35,6 +35,7 @@ typedef struct tess_poses {
     uint64_t move_stamp;
 } tess_poses;
 
+uint32_t tess_bone_class(uint32_t bone_count);
 uint32_t tess_most_pose_pages(uint64_t pose_bytes);
 
 // Release them on failure too.

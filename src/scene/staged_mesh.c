@@ -134,6 +134,7 @@ tess_status tess_stage_geometry(const tess_allocator *allocator, const tess_geom
 typedef struct staging {
     const tess_allocator *allocator;
     tess_staged_mesh *staged;
+    const tess_bone *pose;
 } staging;
 
 static tess_status stage_cluster(void *user, const tess_cluster_record *cluster, tess_error *error) {
@@ -141,6 +142,9 @@ static tess_status stage_cluster(void *user, const tess_cluster_record *cluster,
     tess_staged_mesh *staged = work->staged;
     tess_decoded_cluster decoded;
     tess_cluster_decode(cluster, &decoded);
+    if (work->pose != NULL) {
+        tess_cluster_deform(&decoded, work->pose);
+    }
     if (!make_room(work->allocator, staged, staged->vertex_count + decoded.vertex_count,
                    staged->triangle_count + decoded.triangle_count)) {
         return TESS_OUT_OF_MEMORY(error, "a forward mesh");
@@ -168,8 +172,8 @@ static tess_status stage_cluster(void *user, const tess_cluster_record *cluster,
 }
 
 tess_status tess_stage_hierarchy(const tess_allocator *allocator, const tess_hierarchy *hierarchy,
-                                 tess_staged_mesh *staged, tess_error *error) {
+                                 const tess_bone *pose, tess_staged_mesh *staged, tess_error *error) {
     staged->vertex_count = 0;
     staged->triangle_count = 0;
-    return tess_visit_source_clusters(allocator, hierarchy, stage_cluster, &(staging){allocator, staged}, error);
+    return tess_visit_source_clusters(allocator, hierarchy, stage_cluster, &(staging){allocator, staged, pose}, error);
 }

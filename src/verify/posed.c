@@ -88,8 +88,7 @@ void tess_posed_decode(const tess_snapshot *snapshot, uint32_t instance, const t
                        tess_decoded_cluster *decoded) {
     tess_cluster_decode(cluster, decoded);
     const tess_pose_record *pose = pose_of(snapshot, instance);
-    for (uint32_t vertex = 0; vertex < decoded->vertex_count && pose != NULL; vertex++) {
-        const tess_bone blend = tess_influence_blend(decoded->influences[vertex], bones_of(snapshot, pose));
-        decoded->positions[vertex] = tess_bone_carry(&blend, decoded->positions[vertex]);
+    if (pose != NULL) {
+        tess_cluster_deform(decoded, bones_of(snapshot, pose));
     }
 }

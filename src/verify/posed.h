@@ -9,7 +9,7 @@ tess_mesh_record tess_posed_mesh(const tess_snapshot *snapshot, uint32_t instanc
 tess_group_record tess_posed_group(const tess_snapshot *snapshot, uint32_t instance, const tess_group_record *group);
 tess_box tess_posed_cluster_box(const tess_snapshot *snapshot, uint32_t instance, const tess_cluster_record *cluster);
 
-// As tess_cluster_decode, but the positions are posed.
+// As tess_cluster_decode, but deformed.
 void tess_posed_decode(const tess_snapshot *snapshot, uint32_t instance, const tess_cluster_record *cluster,
                        tess_decoded_cluster *decoded);
 
