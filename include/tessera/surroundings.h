@@ -8,14 +8,14 @@
 #define TESS_HOLD_TICKS 6
 
 /// Which parts of an answer hold. A part that is not finite counts as missing too.
-typedef enum tess_channel {
+typedef enum tess_sample_channel {
     TESS_CHANNEL_GROUND = 1,  ///< `support`, `point` and `normal`.
     TESS_CHANNEL_SURFACE = 2, ///< `surface`.
     TESS_CHANNEL_CURRENT = 4,
     TESS_CHANNEL_BED = 8,
     TESS_CHANNEL_WIND = 16,
     TESS_CHANNEL_GRAVITY = 32,
-} tess_channel;
+} tess_sample_channel;
 
 /// The ground to stand on, straight above or below the position asked about.
 typedef struct tess_ground_answer {
