@@ -145,7 +145,7 @@ static void scale_bones(uint32_t count, tess_vec2 squash, tess_bone *bones) {
     }
 }
 
-void tess_pose(const tess_motion_plan *plan, const tess_posture *posture, tess_bone *bones) {
+void tess_find_bones(const tess_motion_plan *plan, const tess_posture *posture, tess_bone *bones) {
     const float *dials = posture->dials;
     const float height = plan->gait.rigid ? 1.0f : 1.0f + dials[TESS_DIAL_SQUASH];
     const tess_vec2 squash = {1.0f / sqrtf(height), height};

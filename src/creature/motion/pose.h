@@ -17,7 +17,7 @@ typedef struct tess_posture {
     const tess_vec3 *strains;           // Optional: further angles for each joint, about its three axes.
 } tess_posture;
 
-void tess_pose(const tess_motion_plan *plan, const tess_posture *posture, tess_bone *bones);
+void tess_find_bones(const tess_motion_plan *plan, const tess_posture *posture, tess_bone *bones);
 
 // Writes the leg's bones, given its parent's. `foot` is where the foot's bone should be.
 void tess_pose_leg(const tess_leg_plan *leg, const tess_bone *foot, tess_vec3 ankle, tess_bone *bones);

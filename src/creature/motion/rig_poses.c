@@ -86,7 +86,7 @@ void tess_rig_stand(const tess_rig *rig, tess_bone *pose) {
     if (rig->gait.locomotion == TESS_RIG_FLYER) {
         tess_beat_dials(&plan, 0.0f, 0.0f, posture.dials);
     }
-    tess_pose(&plan, &posture, pose);
+    tess_find_bones(&plan, &posture, pose);
 }
 
 void tess_rig_cycle(const tess_rig *rig, float phase, tess_bone *pose) {
@@ -94,7 +94,7 @@ void tess_rig_cycle(const tess_rig *rig, float phase, tess_bone *pose) {
     tess_motion_plan_make(rig, &plan);
     tess_posture posture = standing(&plan);
     const float height = move(&plan, tess_fraction(phase), plan.gait.cruise_speed, &posture);
-    tess_pose(&plan, &posture, pose);
+    tess_find_bones(&plan, &posture, pose);
     for (uint32_t bone = 0; bone < rig->bone_count; bone++) {
         pose[bone].rows[1].w += height;
     }
@@ -161,6 +161,6 @@ void tess_rig_sweep(const tess_rig *rig, tess_bone *poses) {
         } else if (block >= 2) {
             vary(&plan, index, block == 6, &posture);
         }
-        tess_pose(&plan, &posture, &poses[(size_t)index * rig->bone_count]);
+        tess_find_bones(&plan, &posture, &poses[(size_t)index * rig->bone_count]);
     }
 }
