@@ -105,6 +105,9 @@ static tess_status flush_chunk(const tess_baker *baker, uint32_t id, tess_writer
 static tess_status write_tables(const tess_baker *baker, const tess_model *stored, tess_writer *content,
                                 tess_error *error) {
     for (uint32_t table = 0; table < TESS_TABLE_COUNT; table++) {
+        if (table >= TESS_REQUIRED_TABLES && tess_table_length(table, stored) == 0) {
+            continue;
+        }
         TESS_TRY(tess_table_write(table, stored, content, error));
         TESS_TRY(flush_chunk(baker, tess_table_chunk(table), content, error));
     }

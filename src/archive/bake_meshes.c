@@ -5,6 +5,7 @@
 #include "archive/tables.h"
 #include "archive/tally.h"
 #include "base/memory.h"
+#include "geometry/animation.h"
 #include "geometry/enclosure.h"
 #include "geometry/source.h"
 
@@ -54,6 +55,7 @@ static tess_status check_mesh(const tess_baker *baker, uint32_t mesh, const tess
     if (status != TESS_OK) {
         return status == TESS_ERROR_OUT_OF_MEMORY ? TESS_OUT_OF_MEMORY(error, "its vertices") : status;
     }
+    TESS_TRY(tess_check_joint_count(baker->model, mesh, geometry->skin.bone_count, error));
     return tess_check_material_slots(&baker->model->meshes[mesh], source.material_slots, error);
 }
 
@@ -148,6 +150,11 @@ static tess_status copy_arrays(tess_scratch *copies, tess_geometry *geometry, te
     }
     geometry->indices = copy_array(copies, geometry->indices, triangles, sizeof(uint32_t[3]), &has_memory);
     geometry->material_slots = copy_array(copies, geometry->material_slots, triangles, sizeof(uint16_t), &has_memory);
+    tess_skin *skin = &geometry->skin;
+    skin->bones = copy_array(copies, skin->bones, vertices, TESS_BONES_PER_VERTEX, &has_memory);
+    skin->weights = copy_array(copies, skin->weights, vertices, sizeof(float[TESS_BONES_PER_VERTEX]), &has_memory);
+    skin->poses =
+        copy_array(copies, skin->poses, (size_t)skin->pose_count * skin->bone_count, sizeof(tess_bone), &has_memory);
     return has_memory ? TESS_OK : TESS_OUT_OF_MEMORY(error, "a copy of a mesh");
 }
 

@@ -19,6 +19,14 @@
 #define TESS_CHUNK_MATERIALS TESS_CHUNK_ID('M', 'A', 'T', 'L')
 #define TESS_CHUNK_LIGHTS TESS_CHUNK_ID('L', 'I', 'T', 'E')
 #define TESS_CHUNK_CAMERAS TESS_CHUNK_ID('C', 'A', 'M', 'S')
+#define TESS_CHUNK_NODES TESS_CHUNK_ID('N', 'O', 'D', 'E')
+#define TESS_CHUNK_SKINS TESS_CHUNK_ID('S', 'K', 'I', 'N')
+#define TESS_CHUNK_ATTACHMENTS TESS_CHUNK_ID('A', 'T', 'C', 'H')
+#define TESS_CHUNK_CLIPS TESS_CHUNK_ID('A', 'N', 'I', 'M')
+
+// The flags of a hierarchy.
+#define TESS_STORED_LID 1u
+#define TESS_STORED_SKIN 2u
 
 // An image chunk has its width, height and format before the texels.
 #define TESS_IMAGE_HEADER_BYTES 12u

@@ -178,6 +178,29 @@ static tess_status expand_pinned(const reading *work, tess_cursor cursor, const 
     return TESS_OK;
 }
 
+static bool is_box(tess_box box) {
+    return is_extent(tess_vec3_subtract(box.max, box.min), 0.0f);
+}
+
+// Pages are checked against the bones' boxes as they are decoded.
+static tess_status read_skin(tess_cursor *cursor, tess_hierarchy *hierarchy, tess_error *error) {
+    const uint32_t count = tess_get(cursor, 4);
+    if (count == 0 || count > TESS_MAX_BONES) {
+        return refuse("its number of bones is out of range", error);
+    }
+    tess_box *boxes = tess_scratch_take(&hierarchy->archive->storage, count, sizeof *boxes);
+    if (boxes == NULL) {
+        return TESS_OUT_OF_MEMORY(error, "its bones");
+    }
+    if (!tess_get_floats(cursor, &hierarchy->reach, 6) || !is_box(hierarchy->reach) ||
+        !tess_get_floats(cursor, boxes, (size_t)count * 6)) {
+        return refuse("its reach or its bones' boxes are out of range", error);
+    }
+    hierarchy->info.bone_count = count;
+    hierarchy->bone_boxes = boxes;
+    return TESS_OK;
+}
+
 static tess_status read_description(tess_cursor *cursor, tess_hierarchy *hierarchy, tess_mesh_record *mesh,
                                     tess_error *error) {
     tess_hierarchy_info *info = &hierarchy->info;
@@ -191,22 +214,21 @@ static tess_status read_description(tess_cursor *cursor, tess_hierarchy *hierarc
                            tess_get_floats(cursor, &info->bounds, 6) && tess_get_floats(cursor, &mesh->lod_sphere, 4) &&
                            tess_get_floats(cursor, &mesh->box_centre, 3) &&
                            tess_get_floats(cursor, &mesh->box_half_size, 3);
-    const uint32_t has_lid = tess_get(cursor, 1);
-    const bool is_box = is_extent(tess_vec3_subtract(info->bounds.max, info->bounds.min), 0.0f);
-    if (!is_finite || !is_box || !is_extent(mesh->box_half_size, mesh->lod_sphere.w) || !(info->position_step > 0.0f) ||
-        info->position_step > FLT_MAX / (2.0f * TESS_GRID_LIMIT)) {
+    const uint32_t flags = tess_get(cursor, 1);
+    if (!is_finite || !is_box(info->bounds) || !is_extent(mesh->box_half_size, mesh->lod_sphere.w) ||
+        !(info->position_step > 0.0f) || info->position_step > FLT_MAX / (2.0f * TESS_GRID_LIMIT)) {
         return refuse("its bounds or its position step are out of range", error);
     }
     if (!tess_cursor_holds(cursor, mesh->group_count, LEAST_GROUP_BYTES) || hierarchy->pinned_groups == 0 ||
         hierarchy->pinned_groups > mesh->group_count || info->material_slots == 0 ||
-        info->material_slots > MOST_MATERIAL_SLOTS || has_lid > 1) {
+        info->material_slots > MOST_MATERIAL_SLOTS || flags > (TESS_STORED_LID | TESS_STORED_SKIN)) {
         return refuse("its counts are out of range", error);
     }
     mesh->groups_offset = TESS_ROWS_OF(tess_mesh_record) + tess_divide_up(info->material_slots, SLOTS_A_ROW);
     hierarchy->group_count = mesh->group_count;
-    hierarchy->has_lid = has_lid != 0;
+    hierarchy->has_lid = (flags & TESS_STORED_LID) != 0;
     info->pages = mesh->group_count - hierarchy->pinned_groups;
-    return TESS_OK;
+    return (flags & TESS_STORED_SKIN) != 0 ? read_skin(cursor, hierarchy, error) : TESS_OK;
 }
 
 static tess_status read_hierarchy(reading *work, tess_cursor *cursor, tess_hierarchy *hierarchy, tess_error *error) {

@@ -109,6 +109,13 @@ static uint32_t count_pinned(const tess_hierarchy *hierarchy, const page *pages)
     return count;
 }
 
+// The box of a bone that moves nothing is empty, which finite floats can say.
+static void put_skin(const tess_hierarchy *hierarchy, tess_writer *chunk) {
+    tess_put(chunk, hierarchy->info.bone_count, 4);
+    tess_put_floats(chunk, &hierarchy->reach, 6);
+    tess_put_floats(chunk, hierarchy->bone_boxes, (size_t)hierarchy->info.bone_count * 6);
+}
+
 static void put_description(const tess_hierarchy *hierarchy, uint32_t pinned_groups, tess_writer *chunk) {
     const tess_hierarchy_info *info = &hierarchy->info;
     tess_put(chunk, hierarchy->group_count, 4);
@@ -122,7 +129,10 @@ static void put_description(const tess_hierarchy *hierarchy, uint32_t pinned_gro
     tess_put_floats(chunk, &hierarchy->block->lod_sphere, 4);
     tess_put_floats(chunk, &hierarchy->block->box_centre, 3);
     tess_put_floats(chunk, &hierarchy->block->box_half_size, 3);
-    tess_put(chunk, hierarchy->has_lid, 1);
+    tess_put(chunk, (hierarchy->has_lid ? TESS_STORED_LID : 0) | (info->bone_count > 0 ? TESS_STORED_SKIN : 0), 1);
+    if (info->bone_count > 0) {
+        put_skin(hierarchy, chunk);
+    }
 }
 
 static void put_group(const page *own, tess_bytes stored, bool is_pinned, tess_writer *chunk) {

@@ -4,6 +4,7 @@
 #include "archive/tables.h"
 #include "base/maths.h"
 #include "base/memory.h"
+#include "geometry/animation.h"
 #include "texture/image.h"
 
 static uint32_t table_of(uint32_t id) {
@@ -141,14 +142,16 @@ static tess_status check_whole(const tess_archive *archive, tess_error *error) {
         return TESS_FAIL(error, TESS_ERROR_MALFORMED, "it has %u meshes but %u hierarchies", model->mesh_count,
                          archive->hierarchy_count);
     }
+    TESS_TRY(tess_check_references(model, error));
     for (uint32_t mesh = 0; mesh < model->mesh_count; mesh++) {
-        const uint32_t slots = archive->hierarchies[mesh]->info.material_slots;
-        if (tess_check_material_slots(&model->meshes[mesh], slots, error) != TESS_OK) {
+        const tess_hierarchy_info *info = &archive->hierarchies[mesh]->info;
+        if (tess_check_material_slots(&model->meshes[mesh], info->material_slots, error) != TESS_OK ||
+            tess_check_joint_count(model, mesh, info->bone_count, error) != TESS_OK) {
             tess_error_prefix(error, "mesh %u: ", mesh);
             return TESS_ERROR_MALFORMED;
         }
     }
-    return tess_check_references(model, error);
+    return TESS_OK;
 }
 
 static tess_status want_next_run(tess_opening *opening, tess_error *error) {
@@ -178,7 +181,8 @@ static tess_status find_only(const tess_opening *opening, uint32_t id, const tes
             count++;
         }
     }
-    if (count != 1) {
+    const bool is_optional = table_of(id) >= TESS_REQUIRED_TABLES && table_of(id) < TESS_TABLE_COUNT;
+    if (count > 1 || (count == 0 && !is_optional)) {
         return TESS_FAIL(error, TESS_ERROR_MALFORMED, "is damaged: it has %u %s chunks rather than one", count,
                          name_of(id).text);
     }

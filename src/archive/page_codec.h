@@ -17,8 +17,15 @@ typedef enum tess_stream {
     TESS_STREAM_COLOURS,
     TESS_STREAM_UVS,
     TESS_STREAM_TANGENTS,
+    TESS_STREAM_BONES,
+    TESS_STREAM_WEIGHTS,
     TESS_STREAM_COUNT
 } tess_stream;
+
+// A rigid mesh's pages lack the last two.
+static inline size_t tess_stream_count(bool has_skin) {
+    return has_skin ? TESS_STREAM_COUNT : TESS_STREAM_BONES;
+}
 
 // A vertex may repeat an earlier one of its page.
 typedef enum tess_twin {
@@ -31,7 +38,7 @@ typedef enum tess_twin {
 
 // No cluster takes more tokens from one stream, or more bytes of low bits, whatever the tokens say.
 #define TESS_CLUSTER_TOKENS (4u * TESS_CLUSTER_VERTICES)
-#define TESS_CLUSTER_LOW_BYTES (96u * TESS_CLUSTER_VERTICES)
+#define TESS_CLUSTER_LOW_BYTES (128u * TESS_CLUSTER_VERTICES)
 
 #define TESS_STREAM_SIZE_BYTES 2u
 #define TESS_MAX_PAGE_CONTENT (320u * 1024u)

@@ -6,7 +6,7 @@
 #include "archive/prediction.h"
 #include "base/memory.h"
 
-#define KNOWN_ATTRIBUTES (TESS_HAS_NORMAL | TESS_HAS_COLOUR | TESS_HAS_UV0 | TESS_HAS_UV1 | TESS_HAS_TANGENT)
+#define OPTIONAL_ATTRIBUTES (TESS_HAS_NORMAL | TESS_HAS_COLOUR | TESS_HAS_UV0 | TESS_HAS_UV1 | TESS_HAS_TANGENT)
 #define ROW_WORDS (TESS_ROW_BYTES / (uint32_t)sizeof(uint32_t))
 
 // Every UV, in steps of this size, is a finite float.
@@ -227,6 +227,12 @@ static bool get_other_attributes(streams *input, uint32_t attributes, tess_neigh
     if (attributes & TESS_HAS_TANGENT) {
         vertex->tangent = get_fields(input, TESS_STREAM_TANGENTS, near.from->tangent, 3, TESS_TANGENT_BITS);
     }
+    if (attributes & TESS_HAS_SKIN) {
+        const tess_influence guess = near.from->influence;
+        vertex->influence.bones = get_fields(input, TESS_STREAM_BONES, guess.bones, TESS_BONES_PER_VERTEX, 8);
+        vertex->influence.weights =
+            get_fields(input, TESS_STREAM_WEIGHTS, guess.weights, TESS_BONES_PER_VERTEX - 1, TESS_WEIGHT_BITS);
+    }
     return vertex->tangent >> (2 * TESS_TANGENT_BITS) <= 1;
 }
 
@@ -253,6 +259,43 @@ static bool get_vertices(tess_page_decoder *decoder) {
     memcpy(cluster->vertices, vertices, cluster->vertex_count * sizeof *vertices);
     decoder->vertex_count += cluster->vertex_count;
     return true;
+}
+
+static bool box_holds(tess_box box, tess_vec3 point) {
+    return point.x >= box.min.x && point.y >= box.min.y && point.z >= box.min.z && point.x <= box.max.x &&
+           point.y <= box.max.y && point.z <= box.max.z;
+}
+
+static const char *find_influence_fault(const tess_hierarchy *hierarchy, const tess_vertex *vertex) {
+    const tess_influence influence = vertex->influence;
+    const tess_vec3 position = tess_vec3_scale(tess_vertex_position(vertex), hierarchy->info.position_step);
+    uint32_t ceiling = TESS_WEIGHT_TOTAL;
+    for (uint32_t which = 0; which < TESS_BONES_PER_VERTEX; which++) {
+        const uint32_t bone = tess_influence_bone(influence, which);
+        const uint32_t weight =
+            tess_influence_weight(influence, which); // The first wraps round if the rest are too much.
+        if (weight > ceiling || (weight == 0 && bone != tess_influence_bone(influence, 0))) {
+            return "a vertex's weights are above their total or out of order";
+        }
+        if (bone >= hierarchy->info.bone_count) {
+            return "a vertex names a bone that does not exist";
+        }
+        if (!box_holds(hierarchy->bone_boxes[bone], position)) {
+            return "a vertex lies outside the box of its bone";
+        }
+        ceiling = weight;
+    }
+    return NULL;
+}
+
+// The list of a cluster's bones is not stored, but made from its vertices as it is packed.
+static const char *find_skin_fault(const tess_hierarchy *hierarchy, const tess_cluster_record *record,
+                                   const tess_unpacked_cluster *cluster) {
+    const char *fault = record->cone_sine != 1.0f ? "a cluster with a skin claims to face one way" : NULL;
+    for (uint32_t vertex = 0; fault == NULL && vertex < cluster->vertex_count; vertex++) {
+        fault = find_influence_fault(hierarchy, &cluster->vertices[vertex]);
+    }
+    return fault;
 }
 
 // A scene keeps a page's parents while it keeps the page, so a cluster may only name a source that knows of it.
@@ -298,7 +341,8 @@ static const char *get_record(tess_page_decoder *decoder, const tess_hierarchy *
     record->material_slot = get_number(input, TESS_STREAM_CLUSTERS);
     const uint32_t to_source = get_number(input, TESS_STREAM_CLUSTERS);
     if (spare_vertices >= TESS_CLUSTER_VERTICES || spare_triangles >= TESS_CLUSTER_TRIANGLES ||
-        (attributes & ~KNOWN_ATTRIBUTES) != 0 || *level > tess_mesh_groups(hierarchy->block)[group].level ||
+        (attributes & ~OPTIONAL_ATTRIBUTES) != (hierarchy->info.bone_count > 0 ? TESS_HAS_SKIN : 0) ||
+        *level > tess_mesh_groups(hierarchy->block)[group].level ||
         record->material_slot >= hierarchy->info.material_slots) {
         return "a cluster's counts, attributes, level or material slot are out of range";
     }
@@ -328,15 +372,15 @@ static bool is_within_streams(const tess_page_decoder *decoder, bool exactly) {
     return exactly ? low_bytes_read == decoder->low_byte_count : low_bytes_read <= decoder->low_byte_count;
 }
 
-static bool open_streams(tess_page_decoder *decoder, tess_bytes stored) {
+static bool open_streams(tess_page_decoder *decoder, tess_bytes stored, size_t stream_count) {
     uint64_t size = 0;
     if (!tess_frame_content_size(stored, &size) || size > (uint64_t)TESS_MAX_PAGE_CONTENT ||
         !tess_decompress(decoder->decompressor, stored, decoder->content, (size_t)size)) {
         return false;
     }
     tess_cursor cursor = {.next = decoder->content, .left = (size_t)size};
-    uint32_t sizes[TESS_STREAM_COUNT];
-    for (size_t stream = 0; stream < TESS_STREAM_COUNT; stream++) {
+    uint32_t sizes[TESS_STREAM_COUNT] = {0};
+    for (size_t stream = 0; stream < stream_count; stream++) {
         sizes[stream] = tess_get(&cursor, TESS_STREAM_SIZE_BYTES);
     }
     for (size_t stream = 0; stream < TESS_STREAM_COUNT; stream++) {
@@ -368,6 +412,10 @@ static const char *get_cluster(tess_page_decoder *decoder, const tess_hierarchy 
     if (!is_within_streams(decoder, false)) {
         return "a stream ends too soon";
     }
+    fault = hierarchy->info.bone_count > 0 ? find_skin_fault(hierarchy, record, &decoder->cluster) : NULL;
+    if (fault != NULL) {
+        return fault;
+    }
     const uint32_t word_count = tess_cluster_pack(&decoder->cluster, level, record, decoder->words);
     memset(decoder->words + word_count, 0, TESS_ROW_BYTES);
     *data_rows = tess_divide_up(word_count, ROW_WORDS);
@@ -376,7 +424,7 @@ static const char *get_cluster(tess_page_decoder *decoder, const tess_hierarchy 
 
 const char *tess_page_expand(tess_page_decoder *decoder, const tess_hierarchy *hierarchy, uint32_t group,
                              tess_bytes stored, void *rows, uint32_t row_count) {
-    if (!open_streams(decoder, stored)) {
+    if (!open_streams(decoder, stored, tess_stream_count(hierarchy->info.bone_count > 0))) {
         return "it does not decompress";
     }
     const uint32_t cluster_count = tess_mesh_groups(hierarchy->block)[group].cluster_count;

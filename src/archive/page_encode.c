@@ -262,6 +262,12 @@ static void put_other_attributes(tess_page_encoder *encoder, uint32_t index, uin
     if (attributes & TESS_HAS_TANGENT) {
         put_fields(encoder, TESS_STREAM_TANGENTS, vertex->tangent, near.from->tangent, 3, TESS_TANGENT_BITS);
     }
+    if (attributes & TESS_HAS_SKIN) {
+        const tess_influence guess = near.from->influence;
+        put_fields(encoder, TESS_STREAM_BONES, vertex->influence.bones, guess.bones, TESS_BONES_PER_VERTEX, 8);
+        put_fields(encoder, TESS_STREAM_WEIGHTS, vertex->influence.weights, guess.weights, TESS_BONES_PER_VERTEX - 1,
+                   TESS_WEIGHT_BITS);
+    }
 }
 
 static void put_record(tess_page_encoder *encoder, const tess_cluster_record *record) {
@@ -327,12 +333,13 @@ void tess_page_encode(tess_page_encoder *encoder, const tess_mesh_record *mesh, 
         put_cluster(encoder, &tess_group_clusters(mesh, record)[cluster]);
     }
 
+    const size_t streams = tess_stream_count((encoder->cluster.format.attributes & TESS_HAS_SKIN) != 0);
     uint8_t sizes[TESS_STREAM_COUNT][TESS_STREAM_SIZE_BYTES];
-    tess_bytes parts[TESS_STREAM_COUNT + 2] = {{sizes[0], sizeof sizes}};
-    for (size_t stream = 0; stream < TESS_STREAM_COUNT; stream++) {
+    tess_bytes parts[TESS_STREAM_COUNT + 2] = {{sizes[0], streams * TESS_STREAM_SIZE_BYTES}};
+    for (size_t stream = 0; stream < streams; stream++) {
         tess_store(sizes[stream], encoder->token_counts[stream], TESS_STREAM_SIZE_BYTES);
         parts[1 + stream] = (tess_bytes){encoder->tokens[stream], encoder->token_counts[stream]};
     }
-    parts[1 + TESS_STREAM_COUNT] = (tess_bytes){encoder->low_bytes, (encoder->low_bit_count + 7) / 8};
-    tess_compress(encoder->compressor, TESS_CONTENT_TOKENS, parts, TESS_COUNT(parts), writer);
+    parts[1 + streams] = (tess_bytes){encoder->low_bytes, (encoder->low_bit_count + 7) / 8};
+    tess_compress(encoder->compressor, TESS_CONTENT_TOKENS, parts, streams + 2, writer);
 }

@@ -3,6 +3,7 @@
 
 #include "base/maths.h"
 #include "base/memory.h"
+#include "geometry/animation.h"
 
 #define NO_NAME UINT32_MAX
 
@@ -54,7 +55,7 @@ static void floats(transfer *io, const char *field, void *values, size_t count) 
 #define FLOATS(io, record, field, count) floats((io), #field, &(record)->field, (count))
 
 // Zeroed room for items that take at least `stored_size` each in the chunk, and one more.
-static void *take_items(transfer *io, uint32_t count, size_t stored_size, size_t size) {
+static void *take_items(transfer *io, uint64_t count, size_t stored_size, size_t size) {
     if (!tess_cursor_holds(io->cursor, count, stored_size)) {
         return NULL;
     }
@@ -176,12 +177,97 @@ static void transfer_camera(transfer *io, void *record) {
     FLOATS(io, camera, near_plane, 1);
 }
 
+static void transfer_node(transfer *io, void *record) {
+    tess_model_node *node = record;
+    name(io, &node->name);
+    node->parent = number(io, node->parent, 4);
+    FLOATS(io, node, translation, 3);
+    FLOATS(io, node, rotation, 4);
+    FLOATS(io, node, scale, 3);
+    FLOATS(io, node, frame, 16);
+}
+
+static void transfer_link(transfer *io, void *record) {
+    tess_node_link *link = record;
+    link->node = number(io, link->node, 4);
+    FLOATS(io, link, to_node, 16);
+}
+
+// An array within a record.
+typedef struct item_kind {
+    const char *field;
+    void (*transfer_item)(transfer *io, void *item);
+    size_t least_stored_size, size;
+} item_kind;
+
+// Returns the items that it was given to write, or those that it has read.
+static const void *items(transfer *io, item_kind kind, const void *given, uint64_t count) {
+    if (io->writer == NULL) {
+        char *read = count > 0 ? take_items(io, count, kind.least_stored_size, kind.size) : NULL;
+        for (size_t index = 0; read != NULL && index < count; index++) {
+            kind.transfer_item(io, read + index * kind.size);
+        }
+        return read;
+    }
+    require(io, given != NULL || count == 0, kind.field, "is NULL");
+    for (size_t index = 0; given != NULL && index < count; index++) {
+        union {
+            tess_node_link link;
+            tess_channel channel;
+        } copy;
+        memcpy(&copy, (const char *)given + index * kind.size, kind.size);
+        kind.transfer_item(io, &copy);
+    }
+    return given;
+}
+
+static void transfer_skin(transfer *io, void *record) {
+    tess_model_skin *skin = record;
+    FLOATS(io, skin, to_mesh, 16);
+    skin->joint_count = number(io, skin->joint_count, 4);
+    skin->joints =
+        items(io, (item_kind){"joints", transfer_link, 68, sizeof(tess_node_link)}, skin->joints, skin->joint_count);
+}
+
+static void transfer_time(transfer *io, void *time) {
+    floats(io, "key's time", time, 1);
+}
+
+static void transfer_value(transfer *io, void *value) {
+    floats(io, "key's value", value, 4);
+}
+
+static void transfer_channel(transfer *io, void *record) {
+    tess_channel *channel = record;
+    channel->node = number(io, channel->node, 4);
+    channel->property = choice(io, "channel's property", channel->property, TESS_PROPERTY_SCALE);
+    channel->interpolation = choice(io, "channel's interpolation", channel->interpolation, TESS_INTERPOLATION_CUBIC);
+    channel->key_count = number(io, channel->key_count, 4);
+    channel->times =
+        items(io, (item_kind){"times", transfer_time, 4, sizeof(float)}, channel->times, channel->key_count);
+    channel->values = items(io, (item_kind){"values", transfer_value, 16, sizeof(tess_vec4)}, channel->values,
+                            (uint64_t)channel->key_count * tess_values_a_key(channel->interpolation));
+}
+
+static void transfer_clip(transfer *io, void *record) {
+    tess_model_clip *clip = record;
+    name(io, &clip->name);
+    FLOATS(io, clip, duration, 1);
+    clip->channel_count = number(io, clip->channel_count, 4);
+    clip->channels = items(io, (item_kind){"channels", transfer_channel, 10, sizeof(tess_channel)}, clip->channels,
+                           clip->channel_count);
+}
+
 typedef union any_record {
     tess_model_mesh mesh;
     tess_model_instance instance;
     tess_model_material material;
     tess_light_desc light;
     tess_camera camera;
+    tess_model_node node;
+    tess_model_skin skin;
+    tess_node_link attachment;
+    tess_model_clip clip;
 } any_record;
 
 typedef struct table_kind {
@@ -201,10 +287,20 @@ static const table_kind kinds[TESS_TABLE_COUNT] = {
     {TESS_CHUNK_MATERIALS, "material", transfer_material, 488, ARRAY(tess_model_material, material_count, materials)},
     {TESS_CHUNK_LIGHTS, "light", transfer_light, 50, ARRAY(tess_light_desc, light_count, lights)},
     {TESS_CHUNK_CAMERAS, "camera", transfer_camera, 48, ARRAY(tess_camera, camera_count, cameras)},
+    {TESS_CHUNK_NODES, "node", transfer_node, 112, ARRAY(tess_model_node, node_count, nodes)},
+    {TESS_CHUNK_SKINS, "skin", transfer_skin, 68, ARRAY(tess_model_skin, skin_count, skins)},
+    {TESS_CHUNK_ATTACHMENTS, "attachment", transfer_link, 68, ARRAY(tess_node_link, attachment_count, attachments)},
+    {TESS_CHUNK_CLIPS, "clip", transfer_clip, 12, ARRAY(tess_model_clip, clip_count, clips)},
 };
 
 uint32_t tess_table_chunk(uint32_t table) {
     return kinds[table].chunk;
+}
+
+uint32_t tess_table_length(uint32_t table, const tess_model *model) {
+    uint32_t count;
+    memcpy(&count, (const char *)model + kinds[table].count_offset, sizeof count);
+    return count;
 }
 
 static tess_status transfer_record(const table_kind *kind, transfer *io, uint32_t index, void *record,
@@ -222,9 +318,8 @@ static tess_status transfer_record(const table_kind *kind, transfer *io, uint32_
 
 tess_status tess_table_write(uint32_t table, const tess_model *model, tess_writer *writer, tess_error *error) {
     const table_kind *kind = &kinds[table];
-    uint32_t count;
+    const uint32_t count = tess_table_length(table, model);
     const char *records;
-    memcpy(&count, (const char *)model + kind->count_offset, sizeof count);
     memcpy(&records, (const char *)model + kind->records_offset, sizeof records);
     if (count > 0 && records == NULL) {
         return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "the model's %s_count is %u, but that array is NULL",
@@ -293,7 +388,7 @@ tess_status tess_check_references(const tess_model *model, tess_error *error) {
         TESS_TRY(check_optional_indices("material", index, "image", model->materials[index].images, TESS_MAP_COUNT,
                                         model->image_count, error));
     }
-    return TESS_OK;
+    return tess_check_animation(model, error);
 }
 
 tess_status tess_check_material_slots(const tess_model_mesh *mesh, uint32_t slots, tess_error *error) {

@@ -1,4 +1,4 @@
-// The chunks that hold a model's plain arrays: meshes, instances, materials, lights and cameras, and its summary.
+// The chunks that hold a model's plain arrays, and its summary.
 #ifndef TESS_ARCHIVE_TABLES_H
 #define TESS_ARCHIVE_TABLES_H
 
@@ -6,9 +6,13 @@
 #include "geometry/model.h"
 #include "geometry/scratch.h"
 
-#define TESS_TABLE_COUNT 5u
+#define TESS_TABLE_COUNT 9u
+
+// The tables after these have no chunk while they are empty.
+#define TESS_REQUIRED_TABLES 5u
 
 uint32_t tess_table_chunk(uint32_t table);
+uint32_t tess_table_length(uint32_t table, const tess_model *model);
 
 // Both name the record and the field that is not finite or names no choice. Reading takes its memory from `storage`.
 tess_status tess_table_write(uint32_t table, const tess_model *model, tess_writer *writer, tess_error *error);

@@ -21,7 +21,9 @@ static tess_vec3 blend(const tess_skin *skin, const tess_bone *pose, uint32_t ve
 
 static inline tess_vec3 posed_corner(const tess_geometry *geometry, const tess_bone *pose, size_t corner) {
     const tess_vec3 position = tess_corner_position(geometry, corner);
-    return pose != NULL ? blend(&geometry->skin, pose, tess_corner_vertex(geometry, corner), position) : position;
+    return pose != NULL && geometry->skin.bone_count > 0
+               ? blend(&geometry->skin, pose, tess_corner_vertex(geometry, corner), position)
+               : position;
 }
 
 static tess_box transformed_bounds(const tess_geometry *geometry, const tess_bone *pose, const tess_mat4 *transform,

@@ -58,7 +58,7 @@ static tess_status check_counts(const tess_geometry *geometry, tess_error *error
     return TESS_OK;
 }
 
-static tess_status check_poses(const tess_skin *skin, tess_error *error) {
+tess_status tess_check_poses(const tess_skin *skin, tess_error *error) {
     if (skin->pose_count > 0 && skin->poses == NULL) {
         return TESS_FAIL(error, TESS_ERROR_INVALID_GEOMETRY, "skin.poses is NULL, but skin.pose_count is %u",
                          skin->pose_count);
@@ -90,7 +90,7 @@ tess_status tess_skin_check(const tess_skin *skin, tess_error *error) {
         return TESS_FAIL(error, TESS_ERROR_INVALID_GEOMETRY, "skin.%s is NULL, but skin.bone_count is %u",
                          skin->bones == NULL ? "bones" : "weights", skin->bone_count);
     }
-    return check_poses(skin, error);
+    return tess_check_poses(skin, error);
 }
 
 // A bone without weight may be any.

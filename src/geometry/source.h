@@ -28,6 +28,9 @@ tess_status tess_influence_check(const tess_skin *skin, uint32_t vertex, tess_er
 tess_status tess_source_open(const tess_geometry *geometry, const tess_allocator *allocator, tess_source *source,
                              tess_error *error);
 
+// That a skin's poses are there, and small enough to be measured.
+tess_status tess_check_poses(const tess_skin *skin, tess_error *error);
+
 // Rounded to a whole number of position steps.
 tess_vec3 tess_source_position(const tess_source *source, uint32_t vertex);
 

@@ -8,6 +8,12 @@ tess_affine tess_affine_identity(void) {
     return (tess_affine){{{1.0, 0.0, 0.0}, {0.0, 1.0, 0.0}, {0.0, 0.0, 1.0}, {0.0, 0.0, 0.0}}};
 }
 
+tess_affine tess_affine_translation(const double offset[3]) {
+    tess_affine result = tess_affine_identity();
+    memcpy(result.columns[3], offset, sizeof result.columns[3]);
+    return result;
+}
+
 tess_affine tess_affine_compose(const double translation[3], const double rotation[4], const double scale[3]) {
     const double x = rotation[0];
     const double y = rotation[1];
@@ -72,6 +78,19 @@ double tess_affine_determinant(const tess_affine *transform) {
         sum += transform->columns[0][row] * cofactor(transform, 0, row);
     }
     return sum;
+}
+
+tess_affine tess_affine_inverse(const tess_affine *transform) {
+    const double determinant = tess_affine_determinant(transform);
+    tess_affine result = {0};
+    for (size_t column = 0; column < 3; column++) {
+        for (size_t row = 0; row < 3; row++) {
+            result.columns[row][column] = determinant != 0.0 ? cofactor(transform, column, row) / determinant : NAN;
+        }
+    }
+    const tess_affine back = tess_affine_translation(
+        (double[3]){-transform->columns[3][0], -transform->columns[3][1], -transform->columns[3][2]});
+    return tess_affine_multiply(&result, &back);
 }
 
 tess_affine tess_affine_for_normals(const tess_affine *transform) {

@@ -10,6 +10,8 @@ typedef struct tess_affine {
 
 tess_affine tess_affine_identity(void);
 
+tess_affine tess_affine_translation(const double offset[3]);
+
 // Scales, then turns by the quaternion x, y, z, w, which need not have unit length, then moves.
 tess_affine tess_affine_compose(const double translation[3], const double rotation[4], const double scale[3]);
 
@@ -26,6 +28,9 @@ void tess_affine_apply(const tess_affine *transform, const double vector[3], dou
 tess_affine tess_affine_mix(const tess_affine *a, const tess_affine *b, double share);
 
 double tess_affine_determinant(const tess_affine *transform);
+
+// Not finite if there is none.
+tess_affine tess_affine_inverse(const tess_affine *transform);
 
 // Turns normals as `transform` turns their surface, though not to unit length.
 tess_affine tess_affine_for_normals(const tess_affine *transform);

@@ -89,25 +89,25 @@ static tess_status choose_origin(tess_importer *importer, tess_extent *world, do
     return TESS_OK;
 }
 
-static tess_status assemble_meshes(tess_importer *importer, tess_model *model) {
+static tess_status assemble_meshes(tess_importer *importer, tess_model *model, tess_geometry *geometries) {
     tess_model_mesh *meshes = NULL;
-    tess_geometry *geometries = NULL;
     TESS_TRY(TESS_NEW(&importer->kept, meshes, importer->meshes.count));
-    TESS_TRY(TESS_NEW(&importer->kept, geometries, importer->meshes.count));
     for (size_t i = 0; i < importer->meshes.count; i++) {
         const tess_draft *draft = &importer->meshes.items[i];
         meshes[i] = (tess_model_mesh){
             .name = draft->name, .material_count = draft->material_count, .materials = draft->materials};
-        geometries[i] = (tess_geometry){.vertex_count = draft->vertex_count,
-                                        .triangle_count = draft->triangle_count,
-                                        .positions = draft->positions,
-                                        .normals = draft->normals,
-                                        .tangents = draft->tangents,
-                                        .colours = draft->colours,
-                                        .uvs = {draft->uvs[0], draft->uvs[1]},
-                                        .indices = draft->indices,
-                                        .material_slots = draft->material_count > 1 ? draft->material_slots : NULL,
-                                        .flat = draft->flat};
+        geometries[i] = (tess_geometry){
+            .vertex_count = draft->vertex_count,
+            .triangle_count = draft->triangle_count,
+            .positions = draft->positions,
+            .normals = draft->normals,
+            .tangents = draft->tangents,
+            .colours = draft->colours,
+            .uvs = {draft->uvs[0], draft->uvs[1]},
+            .indices = draft->indices,
+            .material_slots = draft->material_count > 1 ? draft->material_slots : NULL,
+            .flat = draft->flat,
+            .skin = {.bone_count = draft->bone_count, .bones = draft->bones, .weights = draft->weights}};
     }
     model->mesh_count = (uint32_t)importer->meshes.count;
     model->meshes = meshes;
@@ -188,8 +188,11 @@ tess_status tess_assemble_model(tess_importer *importer, tess_model *model) {
     model->materials = importer->materials.items;
     model->image_count = (uint32_t)importer->images.count;
     model->images = importer->images.items;
-    TESS_TRY(assemble_meshes(importer, model));
+    tess_geometry *geometries = NULL;
+    TESS_TRY(TESS_NEW(&importer->kept, geometries, importer->meshes.count));
+    TESS_TRY(assemble_meshes(importer, model, geometries));
     TESS_TRY(assemble_instances(importer, model));
     TESS_TRY(assemble_lights(importer, model));
-    return assemble_cameras(importer, &world, model);
+    TESS_TRY(assemble_cameras(importer, &world, model));
+    return tess_assemble_animation(importer, model, geometries);
 }

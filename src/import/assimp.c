@@ -126,6 +126,9 @@ static tess_status read_part(const tess_assimp *assimp, unsigned index, tess_dra
     if (part->triangle_count == 0) {
         return TESS_OK;
     }
+    if (mesh->mNumBones > 0) {
+        tess_import_warn(assimp->importer, "skins are left out, so meshes stay in their bind pose; glTF keeps them");
+    }
     TESS_TRY(copy_vertices(assimp, mesh, part));
     TESS_TRY(split_faces(assimp->importer, mesh, part));
     const bool has_material = mesh->mMaterialIndex < scene->mNumMaterials;

@@ -5,7 +5,7 @@
 #include <string.h>
 
 enum {
-    ATTRIBUTE_COUNT = 4 + TESS_UV_SETS
+    ATTRIBUTE_COUNT = 6 + TESS_UV_SETS
 };
 
 typedef struct attribute {
@@ -24,8 +24,12 @@ static attribute attribute_of(tess_draft *draft, size_t index) {
         return (attribute){&draft->tangents, 4, {1.0f, 0.0f, 0.0f, 1.0f}};
     case 3:
         return (attribute){&draft->colours, 4, {1.0f, 1.0f, 1.0f, 1.0f}};
+    case 4:
+        return (attribute){&draft->joints, TESS_BONES_PER_VERTEX, {0.0f}};
+    case 5:
+        return (attribute){&draft->weights, TESS_BONES_PER_VERTEX, {1.0f}};
     default:
-        return (attribute){&draft->uvs[index - 4], 2, {0.0f}};
+        return (attribute){&draft->uvs[index - 6], 2, {0.0f}};
     }
 }
 
@@ -278,16 +282,23 @@ static tess_status join_parts(tess_importer *importer, tess_draft *parts, size_t
     return join_triangles(importer, parts, count, whole);
 }
 
+tess_status tess_draft_join(tess_importer *importer, const char *name, tess_draft *parts, size_t count,
+                            tess_draft *whole) {
+    *whole = parts[0];
+    if (count > 1) {
+        TESS_TRY(join_parts(importer, parts, count, whole));
+    }
+    whole->name = name;
+    return TESS_OK;
+}
+
 tess_status tess_draft_add_parts(tess_importer *importer, const char *name, tess_draft *parts, size_t count,
                                  uint32_t *mesh) {
     if (count == 0) {
         *mesh = TESS_NO_INDEX;
         return TESS_OK;
     }
-    tess_draft whole = parts[0];
-    if (count > 1) {
-        TESS_TRY(join_parts(importer, parts, count, &whole));
-    }
-    whole.name = name;
+    tess_draft whole;
+    TESS_TRY(tess_draft_join(importer, name, parts, count, &whole));
     return tess_draft_add(importer, &whole, mesh);
 }

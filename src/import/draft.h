@@ -15,7 +15,11 @@ tess_status tess_draft_unweld(tess_importer *importer, tess_draft *draft);
 tess_status tess_draft_add_parts(tess_importer *importer, const char *name, tess_draft *parts, size_t count,
                                  uint32_t *mesh);
 
-// The same for a draft that has its slots already.
+// Only joins them. There must be at least one.
+tess_status tess_draft_join(tess_importer *importer, const char *name, tess_draft *parts, size_t count,
+                            tess_draft *whole);
+
+// Only adds a draft that has its slots already.
 tess_status tess_draft_add(tess_importer *importer, tess_draft *draft, uint32_t *mesh);
 
 #endif

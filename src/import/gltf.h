@@ -10,6 +10,7 @@
 typedef struct tess_gltf_node {
     uint32_t parent;
     bool is_placed;
+    uint32_t place; // Among the importer's nodes, if it keeps them.
     tess_affine world;
 } tess_gltf_node;
 
@@ -18,6 +19,7 @@ typedef struct tess_gltf_mesh {
     bool is_read;
     uint32_t mesh;
     uint32_t material;
+    bool has_skin;
 } tess_gltf_mesh;
 
 typedef struct tess_gltf_image {
@@ -41,7 +43,7 @@ typedef struct tess_gltf {
     tess_gltf_mesh *meshes;
     tess_gltf_image *images;
 
-    uint64_t triangles_read;
+    uint64_t triangles_read, keys_read;
     json_t *shapes; // From a description of a mesh's geometry to the model's mesh that has it.
 } tess_gltf;
 
@@ -135,6 +137,11 @@ tess_status tess_gltf_read_materials(tess_gltf *gltf);
 
 // Finds or makes the mesh that `node` shows. A skin replaces `transform`, since its joints alone place the mesh.
 tess_status tess_gltf_read_mesh(tess_gltf *gltf, const json_t *node, tess_gltf_mesh *result, tess_affine *transform);
+
+// gltf_clips.c
+
+// Needs the importer's nodes, and marks those that move.
+tess_status tess_gltf_read_clips(tess_gltf *gltf);
 
 // gltf_scene.c
 

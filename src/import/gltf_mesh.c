@@ -88,7 +88,13 @@ static tess_status make_mesh(tess_gltf *gltf, const json_t *json, const tess_glt
         TESS_TRY(tess_gltf_within(gltf, status, "primitive", i));
         count += parts[count].triangle_count > 0 ? 1 : 0;
     }
-    TESS_TRY(tess_draft_add_parts(importer, json_string_value(json_object_get(json, "name")), parts, count, mesh));
+    *mesh = TESS_NO_INDEX;
+    if (count > 0) {
+        tess_draft whole;
+        TESS_TRY(tess_draft_join(importer, json_string_value(json_object_get(json, "name")), parts, count, &whole));
+        TESS_TRY(tess_gltf_finish_skin(gltf, pose, &whole));
+        TESS_TRY(tess_draft_add(importer, &whole, mesh));
+    }
     tess_pool_release(&importer->scratch, parts);
     return TESS_OK;
 }
@@ -144,6 +150,7 @@ tess_status tess_gltf_read_mesh(tess_gltf *gltf, const json_t *node, tess_gltf_m
     TESS_TRY(tess_gltf_read_skin(gltf, &pose, transform));
     mesh_key key = {.pool = &gltf->importer->scratch};
     TESS_TRY(tess_gltf_within(gltf, share_or_make_mesh(gltf, mesh.json, &pose, &key, result), "mesh", mesh.index));
+    result->has_skin = pose.joint_count > 0;
     tess_pool_release(key.pool, key.text.items);
     tess_pool_release(key.pool, pose.joints);
     if (is_same_for_all_nodes) {

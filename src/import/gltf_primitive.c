@@ -155,7 +155,7 @@ static tess_status read_surface(tess_gltf_primitive *primitive, uint32_t mode) {
     }
     TESS_TRY(keep_used_vertices(primitive));
     TESS_TRY(read_attributes(primitive));
-    return tess_gltf_skin(primitive);
+    return tess_gltf_read_weights(primitive);
 }
 
 tess_status tess_gltf_read_primitive(tess_gltf *gltf, const json_t *json, const tess_gltf_pose *pose,

@@ -10,7 +10,8 @@ typedef struct tess_gltf_pose {
     const json_t *weights; // Of the morph targets, or NULL.
     const json_t *skin;    // An index, or NULL.
     size_t joint_count;
-    tess_affine *joints;
+    tess_draft_link *joints;
+    tess_affine to_mesh;
 } tess_gltf_pose;
 
 typedef struct tess_gltf_primitive {
@@ -44,15 +45,20 @@ tess_status tess_gltf_open_draco(tess_gltf_primitive *primitive, const json_t *e
 tess_status tess_gltf_open_draco_attribute(tess_gltf_primitive *primitive, uint32_t id, const json_t *reference,
                                            uint32_t least_width, uint32_t most_width, tess_gltf_accessor *accessor);
 
-// gltf_pose.c
-
-// If the pose has a skin, fills in its joints, in the scratch pool, and replaces the instance's `transform`.
-tess_status tess_gltf_read_skin(tess_gltf *gltf, tess_gltf_pose *pose, tess_affine *transform);
+// gltf_morph.c
 
 // Adds the weighted morph targets of the attribute `name` to the draft's `values` of it.
 tess_status tess_gltf_morph(tess_gltf_primitive *primitive, const char *name, uint32_t width, float *values);
 
-// Moves the draft's vertices by the pose's joints.
-tess_status tess_gltf_skin(tess_gltf_primitive *primitive);
+// gltf_skin.c
+
+// If the pose has a skin, fills in its joints, in the scratch pool, and replaces the instance's `transform`.
+tess_status tess_gltf_read_skin(tess_gltf *gltf, tess_gltf_pose *pose, tess_affine *transform);
+
+// Gives the draft its `joints` and `weights`, if the pose has a skin.
+tess_status tess_gltf_read_weights(tess_gltf_primitive *primitive);
+
+// Turns the `joints` of a whole mesh into bones.
+tess_status tess_gltf_finish_skin(tess_gltf *gltf, const tess_gltf_pose *pose, tess_draft *draft);
 
 #endif

@@ -24,18 +24,53 @@ static tess_status adopt_children(tess_gltf *gltf, uint32_t node) {
     return TESS_OK;
 }
 
-static tess_affine local_transform(tess_gltf *gltf, const json_t *node) {
+// A node has a matrix, or else the other three.
+typedef struct node_parts {
+    tess_affine matrix;
+    double translation[3], rotation[4], scale[3];
+} node_parts;
+
+// Returns the local transform.
+static tess_affine read_parts(tess_gltf *gltf, const json_t *node, node_parts *parts) {
+    *parts = (node_parts){tess_affine_identity(), {0.0, 0.0, 0.0}, {0.0, 0.0, 0.0, 1.0}, {1.0, 1.0, 1.0}};
     double matrix[16];
     if (tess_gltf_numbers(gltf, node, "matrix", matrix, 16)) {
-        return tess_affine_from_matrix(matrix);
+        parts->matrix = tess_affine_from_matrix(matrix);
+        return parts->matrix;
     }
-    double translation[3] = {0.0, 0.0, 0.0};
-    double rotation[4] = {0.0, 0.0, 0.0, 1.0};
-    double scale[3] = {1.0, 1.0, 1.0};
-    tess_gltf_numbers(gltf, node, "translation", translation, 3);
-    tess_gltf_numbers(gltf, node, "rotation", rotation, 4);
-    tess_gltf_numbers(gltf, node, "scale", scale, 3);
-    return tess_affine_compose(translation, rotation, scale);
+    tess_gltf_numbers(gltf, node, "translation", parts->translation, 3);
+    tess_gltf_numbers(gltf, node, "rotation", parts->rotation, 4);
+    tess_gltf_numbers(gltf, node, "scale", parts->scale, 3);
+    return tess_affine_compose(parts->translation, parts->rotation, parts->scale);
+}
+
+static tess_vec3 to_floats(const double values[3]) {
+    return tess_vec3_make((float)values[0], (float)values[1], (float)values[2]);
+}
+
+// Its parent has been kept before it.
+static tess_status keep_node(tess_gltf *gltf, uint32_t node, const node_parts *parts) {
+    tess_importer *importer = gltf->importer;
+    tess_gltf_node *placed = &gltf->nodes[node];
+    tess_draft_node kept = {
+        .node = {.parent = placed->parent != TESS_NO_INDEX ? gltf->nodes[placed->parent].place : TESS_NO_INDEX,
+                 .translation = to_floats(parts->translation),
+                 .rotation = tess_vec4_make(to_floats(parts->rotation), (float)parts->rotation[3]),
+                 .scale = to_floats(parts->scale)},
+        .frame = parts->matrix,
+        .world = placed->world};
+    const char *name = json_string_value(json_object_get(node_json(gltf, node), "name"));
+    TESS_TRY(tess_import_name(importer, name, &kept.node.name));
+    placed->place = (uint32_t)importer->nodes.count;
+    return TESS_APPEND(&importer->scratch, importer->nodes, kept);
+}
+
+static bool keeps_nodes(tess_gltf *gltf) {
+    return tess_gltf_total(gltf, "skins") > 0 || tess_gltf_total(gltf, "animations") > 0;
+}
+
+static bool moves(const tess_gltf *gltf, uint32_t node) {
+    return gltf->importer->nodes.count > 0 && gltf->importer->nodes.items[gltf->nodes[node].place].moves;
 }
 
 // Gives `node` and its ancestors their world transforms. `path` has room for every node.
@@ -49,10 +84,12 @@ static tess_status place_node(tess_gltf *gltf, uint32_t node, uint32_t *path, si
     }
     while (depth > 0) {
         tess_gltf_node *placed = &gltf->nodes[path[--depth]];
-        const tess_affine local = local_transform(gltf, node_json(gltf, path[depth]));
+        node_parts parts;
+        const tess_affine local = read_parts(gltf, node_json(gltf, path[depth]), &parts);
         const bool is_root = placed->parent == TESS_NO_INDEX;
         placed->world = is_root ? local : tess_affine_multiply(&gltf->nodes[placed->parent].world, &local);
         placed->is_placed = true;
+        TESS_TRY(keeps_nodes(gltf) ? keep_node(gltf, path[depth], &parts) : TESS_OK);
     }
     return TESS_OK;
 }
@@ -73,8 +110,27 @@ static tess_status place_nodes(tess_gltf *gltf, size_t total) {
     return TESS_OK;
 }
 
-static tess_status add_gpu_instances(tess_gltf *gltf, const json_t *attributes, tess_gltf_mesh mesh,
-                                     const tess_affine *world) {
+// Where a mesh is shown.
+typedef struct placement {
+    tess_gltf_mesh mesh;
+    tess_affine world;
+    uint32_t carrier; // The importer's node that moves it as a whole, or TESS_NO_INDEX.
+} placement;
+
+// `local` may be NULL.
+static tess_status add_instance(tess_importer *importer, const placement *shown, const tess_affine *local) {
+    const tess_affine transform = local != NULL ? tess_affine_multiply(&shown->world, local) : shown->world;
+    const size_t index = importer->instances.count;
+    TESS_TRY(tess_import_add_instance(importer, shown->mesh.mesh, shown->mesh.material, &transform));
+    if (shown->carrier == TESS_NO_INDEX || importer->instances.count == index) {
+        return TESS_OK;
+    }
+    const tess_draft_attachment attachment = {(uint32_t)index,
+                                              {shown->carrier, local != NULL ? *local : tess_affine_identity()}};
+    return TESS_APPEND(&importer->scratch, importer->attachments, attachment);
+}
+
+static tess_status add_gpu_instances(tess_gltf *gltf, const json_t *attributes, const placement *shown) {
     static const char *const names[] = {"TRANSLATION", "ROTATION", "SCALE"};
     static const uint32_t widths[] = {3, 4, 3};
     tess_gltf_accessor accessors[3];
@@ -88,7 +144,7 @@ static tess_status add_gpu_instances(tess_gltf *gltf, const json_t *attributes, 
         count = count == 0 ? accessors[i].count : count;
     }
     if (count == 0) {
-        return tess_import_add_instance(gltf->importer, mesh.mesh, mesh.material, world);
+        return add_instance(gltf->importer, shown, NULL);
     }
     for (uint32_t instance = 0; instance < count; instance++) {
         double parts[3][4] = {{0.0, 0.0, 0.0}, {0.0, 0.0, 0.0, 1.0}, {1.0, 1.0, 1.0}};
@@ -96,21 +152,21 @@ static tess_status add_gpu_instances(tess_gltf *gltf, const json_t *attributes, 
             tess_gltf_read_element(&accessors[i], instance, parts[i]);
         }
         const tess_affine local = tess_affine_compose(parts[0], parts[1], parts[2]);
-        const tess_affine transform = tess_affine_multiply(world, &local);
-        TESS_TRY(tess_import_add_instance(gltf->importer, mesh.mesh, mesh.material, &transform));
+        TESS_TRY(add_instance(gltf->importer, shown, &local));
     }
     return TESS_OK;
 }
 
-static tess_status add_mesh(tess_gltf *gltf, const json_t *node, const tess_affine *world) {
+static tess_status add_mesh(tess_gltf *gltf, uint32_t index) {
+    const json_t *node = node_json(gltf, index);
     if (tess_gltf_count(gltf, node, "mesh", TESS_NO_INDEX) == TESS_NO_INDEX) {
         return TESS_OK;
     }
-    tess_gltf_mesh mesh;
-    tess_affine transform = *world;
-    TESS_TRY(tess_gltf_read_mesh(gltf, node, &mesh, &transform));
+    placement shown = {.world = gltf->nodes[index].world};
+    TESS_TRY(tess_gltf_read_mesh(gltf, node, &shown.mesh, &shown.world));
+    shown.carrier = moves(gltf, index) && !shown.mesh.has_skin ? gltf->nodes[index].place : TESS_NO_INDEX;
     const json_t *instancing = tess_gltf_extension(gltf, node, "EXT_mesh_gpu_instancing");
-    return add_gpu_instances(gltf, tess_gltf_member(gltf, instancing, "attributes", JSON_OBJECT), mesh, &transform);
+    return add_gpu_instances(gltf, tess_gltf_member(gltf, instancing, "attributes", JSON_OBJECT), &shown);
 }
 
 static tess_status add_light(tess_gltf *gltf, const json_t *node, const tess_affine *world) {
@@ -193,9 +249,13 @@ static tess_status visit_node(scene_walk *walk, uint32_t node) {
         return TESS_OK;
     }
     const tess_affine *world = &gltf->nodes[node].world;
-    TESS_TRY(add_mesh(gltf, json, world));
+    TESS_TRY(add_mesh(gltf, node));
     TESS_TRY(add_light(gltf, json, world));
     TESS_TRY(add_camera(gltf, json, world));
+    if (moves(gltf, node) &&
+        (json_object_get(json, "camera") != NULL || tess_gltf_extension(gltf, json, "KHR_lights_punctual") != NULL)) {
+        tess_import_warn(gltf->importer, "lights and cameras on animated nodes stay at rest");
+    }
     return push_nodes(walk, json_object_get(json, "children"));
 }
 
@@ -221,6 +281,7 @@ static tess_status push_roots(scene_walk *walk, size_t total) {
 tess_status tess_gltf_read_scene(tess_gltf *gltf) {
     const size_t total = tess_gltf_total(gltf, "nodes");
     TESS_TRY(place_nodes(gltf, total));
+    TESS_TRY(tess_gltf_read_clips(gltf));
     scene_walk walk = {.gltf = gltf};
     TESS_TRY(TESS_NEW(&gltf->importer->scratch, walk.is_reached, total));
     TESS_TRY(TESS_NEW(&gltf->importer->scratch, walk.stack, total));

@@ -8,6 +8,12 @@
 
 #include <tessera/import.h>
 
+// As tess_node_link.
+typedef struct tess_draft_link {
+    uint32_t node;
+    tess_affine to_node;
+} tess_draft_link;
+
 // A mesh in the making. Its arrays are as in tess_geometry and lie in the kept pool; `indices` is never NULL.
 typedef struct tess_draft {
     const char *name;
@@ -24,7 +30,27 @@ typedef struct tess_draft {
     uint32_t material_count;
     uint32_t *materials;
     double offset[3]; // Has been taken from every position.
+
+    // For a skin. Until the mesh is whole, `joints` stands for `bones`, and counts among all of the file's skin.
+    float *joints;
+    float *weights;
+    uint8_t *bones;
+    uint32_t bone_count;
+    tess_draft_link *links; // One a bone, in the scratch pool.
+    tess_affine to_mesh;
 } tess_draft;
+
+typedef struct tess_draft_node {
+    tess_model_node node; // Without its frame.
+    tess_affine frame;
+    tess_affine world; // At rest.
+    bool moves;        // In some clip, by itself or with an ancestor.
+} tess_draft_node;
+
+typedef struct tess_draft_attachment {
+    uint32_t instance;
+    tess_draft_link link;
+} tess_draft_attachment;
 
 // Instances, lights and cameras keep their transforms in doubles until the model's origin is known.
 typedef struct tess_placed_mesh {
@@ -55,8 +81,11 @@ typedef struct tess_importer {
     tess_pool kept;    // Lives as long as the result.
     tess_pool scratch; // Freed when the import ends.
 
-    TESS_LIST(tess_model_material) materials; // These two are in the kept pool.
+    TESS_LIST(tess_model_material) materials; // These three are in the kept pool.
     TESS_LIST(tess_image) images;
+    TESS_LIST(tess_model_clip) clips;
+    TESS_LIST(tess_draft_node) nodes; // Only of a file with skins or animations.
+    TESS_LIST(tess_draft_attachment) attachments;
     TESS_LIST(tess_draft) meshes;
     TESS_LIST(tess_placed_mesh) instances;
     TESS_LIST(tess_placed_light) lights;

@@ -3,7 +3,7 @@ target_include_directories(archive_test_support PRIVATE ${PROJECT_SOURCE_DIR}/sr
 target_link_libraries(archive_test_support PUBLIC tessera_cpu deps::cmocka)
 tessera_target(archive_test_support)
 
-foreach(name baking damage reading version_1)
+foreach(name baking damage reading skins version_1)
     tessera_add_test(${name} LABEL cpu LIBRARIES archive_test_support)
 endforeach()
 # Framing belongs to the scene's layer, though it needs no device.

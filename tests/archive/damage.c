@@ -93,7 +93,7 @@ static void unknown_chunks_are_skipped(void **state) {
     // The others are reversed as well, but for the images, which are numbered by their order.
     for (uint32_t index = 0; index < chunks.count; index++) {
         const uint32_t known = index < 2 ? index : chunks.count + 1 - index;
-        mixed.ids[mixed.count] = TESS_CHUNK_ID('S', 'K', 'I', 'N');
+        mixed.ids[mixed.count] = TESS_CHUNK_ID('n', 'o', 't', 'e');
         mixed.contents[mixed.count++] = index % 2 == 0 ? filler : (tess_writer){0};
         mixed.ids[mixed.count] = chunks.ids[known];
         mixed.contents[mixed.count++] = chunks.contents[known];

@@ -1,5 +1,5 @@
 // Whatever is done to a file or to the allocator, an import gives a sound model or a named error, and leaks nothing.
-#include "harness.h"
+#include "documents.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -60,9 +60,29 @@ static const char *write_rich_gltf(void) {
                                "'extensions': {'KHR_lights_punctual': {'lights': [{'type': 'spot'}]}}");
 }
 
+static const char *write_animated_gltf(void) {
+    document file = triangle();
+    ADD(&file, uint8_t, layout(UINT8, "VEC4", 3), 0, 0, 0, 0, 0, 1, 0, 0, 1, 0, 0, 0);
+    ADD(&file, float, layout(FLOAT, "VEC4", 3), 1, 0, 0, 0, 3, 1, 0, 0, 1, 0, 0, 0);
+    ADD(&file, float, layout(FLOAT, "SCALAR", 3), 0, 1, 2);
+    const char *path = write_document(
+        &file,
+        "'nodes': [{'mesh': 0, 'skin': 0}, {'name': 'a', 'scale': [1, 200, 3], 'children': [2]}, {'mesh': 0}],"
+        "'skins': [{'joints': [1, 2]}], 'meshes': [{'primitives': [{'attributes': {'POSITION': 0}}, "
+        "{'attributes': {'POSITION': 0, 'JOINTS_0': 1, 'WEIGHTS_0': 2}}]}], 'animations': [{'samplers': "
+        "[{'input': 3, 'output': 2}], 'channels': [{'sampler': 0, 'target': {'node': 2, 'path': 'rotation'}}]}]");
+    size_t size = 0;
+    return write_text("animated.gltf", (const char *)read_file(path, &size));
+}
+
 TEST(any_allocation_may_fail) {
-    const char *paths[] = {write_rich_ply(), write_rich_gltf(), case_path("mirrored_instances.gltf"),
-                           case_path("windows_paths/tile.obj"), case_path("binary_named_solid.stl")};
+    const char *animated = write_animated_gltf();
+    const char *paths[] = {animated,
+                           write_rich_ply(),
+                           write_rich_gltf(),
+                           case_path("mirrored_instances.gltf"),
+                           case_path("windows_paths/tile.obj"),
+                           case_path("binary_named_solid.stl")};
     for (size_t i = 0; i < COUNT(paths); i++) {
         accounts whole = {0};
         assert_int_equal(import_and_check(paths[i], &whole), TESS_OK);
@@ -90,12 +110,14 @@ static void mutate(uint8_t *data, size_t *size, uint32_t *random) {
 }
 
 TEST(damaged_files_neither_crash_nor_claim_memory) {
+    const char *animated = write_animated_gltf();
     const char *paths[] = {write_rich_ply(),
                            write_rich_gltf(),
                            case_path("mirrored_instances.gltf"),
                            case_path("normalized_colours.gltf"),
                            case_path("header_end/lf.ply"),
-                           case_path("relative_indices.obj")};
+                           case_path("relative_indices.obj"),
+                           animated};
     uint32_t random = 2024;
     for (size_t i = 0; i < COUNT(paths); i++) {
         size_t whole_size = 0;

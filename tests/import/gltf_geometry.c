@@ -1,5 +1,7 @@
 // glTF's accessors, primitives, nodes and poses.
-#include "harness.h"
+#include "documents.h"
+
+#include "geometry/animation.h"
 
 #include <meshoptimizer.h>
 
@@ -7,55 +9,9 @@
 #include <stdio.h>
 #include <string.h>
 
-enum {
-    INT8 = 5120,
-    UINT8 = 5121,
-    INT16 = 5122,
-    UINT16 = 5123,
-    UINT32 = 5125,
-    FLOAT = 5126
-};
-
-// Accessors in the making, each with a buffer and a view of the same index.
-typedef struct document {
-    size_t count;
-    const char *buffers, *views, *accessors;
-} document;
-
-static const char *joined(const char *list, const char *item) {
-    return list != NULL ? text_of("%s, %s", list, item) : item;
-}
-
-static void add_accessor(document *file, const void *data, size_t size, const char *view, const char *accessor) {
-    const size_t index = file->count++;
-    const char *name = write_bytes(text_of("%zu.bin", index), data, size);
-    file->buffers = joined(file->buffers, text_of("{'uri': '%s', 'byteLength': %zu}", name, size));
-    file->views = joined(file->views, text_of("{'buffer': %zu, 'byteLength': %zu%s}", index, size, view));
-    file->accessors = joined(file->accessors, text_of("{'bufferView': %zu, %s}", index, accessor));
-}
-
-static const char *layout(int component, const char *type, size_t count) {
-    return text_of("'componentType': %d, 'type': '%s', 'count': %zu", component, type, count);
-}
-
-#define ADD(file, element, accessor, ...) \
-    add_accessor(file, (const element[]){__VA_ARGS__}, sizeof((const element[]){__VA_ARGS__}), "", accessor)
-
-static const char *write_document(const document *file, const char *members) {
-    return write_gltf(text_of("'buffers': [%s], 'bufferViews': [%s], 'accessors': [%s], %s", file->buffers, file->views,
-                              file->accessors, members));
-}
-
 static const char *write_primitives(const document *file, const char *primitives) {
     return write_document(
         file, text_of("'nodes': [{'mesh': 0}], 'meshes': [{'primitives': [%s]}], 'materials': [{}, {}]", primitives));
-}
-
-// Accessor 0 is a triangle in the XY plane.
-static document triangle(void) {
-    document file = {0};
-    ADD(&file, float, layout(FLOAT, "VEC3", 3), 0, 0, 0, 1, 0, 0, 0, 1, 0);
-    return file;
 }
 
 static void assert_front_area(const tess_geometry *geometry, double expected) {
@@ -207,12 +163,16 @@ TEST(a_skin_follows_its_joints_and_not_its_node) {
         "'meshes': [{'primitives': [{'attributes': {'POSITION': 0, 'JOINTS_0': 1, 'WEIGHTS_0': 2, 'NORMAL': 4}}]}]";
     const tess_model *model = load(write_document(&file, members));
     ASSERT_SHAPE(model, 1, 10, 0, 0, 11, 1, 3);
-    ASSERT_FLOATS(model->geometries->positions + 3, 1, 0.5, 1);
-    ASSERT_FLOATS(model->geometries->normals + 6, 0, -1, 0);
+    ASSERT_FLOATS(model->geometries->positions + 3, 1, 0, 0);
+    ASSERT_FLOATS(model->geometries->normals + 6, 0, 0, 1);
+    tess_bone bones[TESS_MAX_BONES];
+    const tess_mat4 blend = tess_skin_blend(&model->geometries->skin, 1, tess_model_rest_pose(model, 0, bones));
+    const tess_vec3 posed = tess_mat4_transform_point(blend, (tess_vec3){1.0f, 0.0f, 0.0f});
+    ASSERT_FLOATS(&posed, 1, 0.5, 1);
 
     model = load(write_document(&file, replaced(members, "'children'", "'scale': [1, 1, -1], 'children'")));
     ASSERT_SHAPE(model, 1, 10, 0, -3, 11, 1, 0);
-    assert_true(model->instances->transform.m[0] < 0.0f);
+    assert_true(model->instances->transform.m[10] < 0.0f);
     assert_refused(write_document(&file, replaced(members, "[1, 2]", "[1]")), TESS_ERROR_MALFORMED,
                    "uses joint 1, but the skin has 1");
 }

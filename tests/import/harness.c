@@ -1,5 +1,7 @@
 #include "harness.h"
 
+#include "geometry/animation.h"
+
 #include <ftw.h>
 #include <math.h>
 #include <png.h>
@@ -225,7 +227,14 @@ void assert_sound(const tess_model *model) {
     assert_true(model->instance_count > 0);
     for (size_t i = 0; i < model->mesh_count; i++) {
         assert_sound_mesh(model, &model->meshes[i], &model->geometries[i]);
+        const tess_skin *skin = &model->geometries[i].skin;
+        assert_int_equal(tess_model_joint_count(model, (uint32_t)i), skin->bone_count);
+        for (size_t j = 0;
+             skin->bone_count > 0 && j < TESS_BONES_PER_VERTEX * (size_t)model->geometries[i].vertex_count; j++) {
+            assert_true(skin->bones[j] < skin->bone_count && skin->weights[j] >= 0.0f && skin->weights[j] <= 1.0f);
+        }
     }
+    assert_int_equal(tess_check_animation(model, NULL), TESS_OK);
     for (size_t i = 0; i < model->instance_count; i++) {
         const tess_model_instance *instance = &model->instances[i];
         assert_true(instance->mesh < model->mesh_count);

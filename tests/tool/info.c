@@ -98,6 +98,18 @@ static void a_demo_that_supplies_its_meshes_is_baked_to_memory(void **state) {
     assert_true(json_is_null(value_at(canyon, "file")));
 }
 
+static void lists_bones_and_clips(void **state) {
+    (void)state;
+    json_t *puppet = info("\"$TESSERA_CASES/skinned.tess\"");
+    expect_near(number_at(puppet, "bones"), 4, 0);
+    assert_string_equal(text_at(puppet, "clips.0.name"), "bow");
+    expect_near(number_at(puppet, "clips.0.duration"), 2, 0);
+    expect_text(run(0, "tessera info \"$TESSERA_CASES/skinned.tess\"").out, "bow, 2 s");
+    expect_text(run(1, "tessera render \"$TESSERA_CASES/skinned.tess\" -o a.png --clip 1").err,
+                "has no clip '1'; its clips are 0 (bow)");
+    expect_text(run(1, "tessera render ring.ply -o a.png --clip bow").err, "has no clips");
+}
+
 static void losing_the_results_is_a_failure(void **state) {
     (void)state;
     expect_text(run(1, "tessera info steps.ply >/dev/full").err, "standard output");
@@ -109,6 +121,7 @@ int main(void) {
         cmocka_unit_test(the_large_demos_have_a_billion_triangles_in_little_memory),
         cmocka_unit_test(describes_a_model_and_its_hierarchy),
         cmocka_unit_test(counts_instances),
+        cmocka_unit_test(lists_bones_and_clips),
         cmocka_unit_test(bounds_are_in_the_files_own_coordinates),
         cmocka_unit_test(json_is_valid_for_any_name),
         cmocka_unit_test(a_demo_follows_its_count_and_seed),
