@@ -1,6 +1,7 @@
 #include "input.h"
 
 #include "clips.h"
+#include "creature_input.h"
 #include "progress.h"
 #include "report.h"
 
@@ -51,6 +52,18 @@ static bool open_baked(const settings *asked, input *loaded) {
     return open_reader(&borrowed, loaded);
 }
 
+static bool load_creature(const settings *asked, input *loaded) {
+    const tess_creature_spec *spec = preset_find(asked->input);
+    const tess_species_options options = {.seed = asked->seed};
+    tess_error error;
+    if (spec == NULL || !succeeded(tess_species_compile(spec, &options, &loaded->species, &error), &error)) {
+        return false;
+    }
+    loaded->model = tess_species_model(loaded->species);
+    loaded->hierarchies = tess_species_hierarchies(loaded->species);
+    return true;
+}
+
 bool input_open_archive(const char *path, input *loaded) {
     *loaded = (input){0};
     tess_reader reader;
@@ -64,6 +77,9 @@ static bool load_model(const settings *asked, input *loaded) {
         loaded->demo = demo_create(asked->input, asked->seed, asked->count);
         loaded->model = loaded->demo != NULL ? &loaded->demo->model : NULL;
         return loaded->demo != NULL;
+    }
+    if (preset_is_meant(asked->input)) {
+        return load_creature(asked, loaded);
     }
     if (input_is_archive(asked->input)) {
         return input_open_archive(asked->input, loaded);
@@ -174,6 +190,7 @@ void input_release(input *loaded) {
         loaded->baked.close(loaded->baked.user);
     }
     tess_import_release_model(loaded->imported);
+    tess_species_destroy(loaded->species);
     demo_destroy(loaded->demo);
     *loaded = (input){0};
 }

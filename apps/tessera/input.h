@@ -1,4 +1,4 @@
-// What INPUT names, a model file, an archive or a demo, as a model with its hierarchies. Needs no GPU.
+// What INPUT names, a model file, an archive, a creature or a demo, as a model with its hierarchies. Needs no GPU.
 #ifndef TOOL_INPUT_H
 #define TOOL_INPUT_H
 
@@ -6,11 +6,13 @@
 #include "options.h"
 
 #include <tessera/archive.h>
+#include <tessera/creature.h>
 
 typedef struct input {
-    const tess_model *model; // The archive's if there is one, and otherwise that of one of the next two.
+    const tess_model *model; // The archive's if there is one, and otherwise that of one of the next three.
     tess_model *imported;
     demo_scene *demo;
+    tess_species *species;
     uint32_t clip; // The one that --clip means, or TESS_NO_INDEX if the model has none.
 
     tess_archive *archive;

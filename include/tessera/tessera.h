@@ -11,6 +11,7 @@
 #include <tessera/bake.h>
 #include <tessera/base.h>
 #include <tessera/camera.h>
+#include <tessera/creature.h>
 #include <tessera/cues.h>
 #include <tessera/environment.h>
 #include <tessera/font.h>

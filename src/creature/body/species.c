@@ -1,0 +1,178 @@
+// A finished body as a model, with its materials and levels of detail.
+#include "creature/species.h"
+
+#include "base/memory.h"
+
+#include <stdio.h>
+
+static const uint32_t material_of_slot[TESS_FINISH_COUNT] = {TESS_FINISH_SKIN, TESS_FINISH_HORN, TESS_FINISH_EYE};
+
+static void make_materials(const tess_creature_spec *spec, tess_model_material *materials) {
+    static const char *const names[TESS_FINISH_COUNT] = {"skin", "horn", "eye"};
+    for (uint32_t i = 0; i < TESS_FINISH_COUNT; i++) {
+        materials[i] = (tess_model_material){.name = names[i], .desc = tess_material_defaults()};
+        for (uint32_t map = 0; map < TESS_MAP_COUNT; map++) {
+            materials[i].images[map] = TESS_NO_INDEX;
+        }
+    }
+    tess_material_desc *skin = &materials[TESS_FINISH_SKIN].desc;
+    skin->roughness = 0.85f - 0.55f * spec->gloss;
+    skin->sheen_colour = tess_vec3_scale((tess_vec3){0.12f, 0.10f, 0.08f}, 1.0f - spec->gloss);
+    skin->sheen_roughness = 0.5f;
+    materials[TESS_FINISH_HORN].desc.roughness = 0.45f - 0.2f * spec->gloss;
+    materials[TESS_FINISH_EYE].desc.roughness = 0.12f;
+}
+
+static void store(float *destination, tess_vec3 value) {
+    destination[0] = value.x;
+    destination[1] = value.y;
+    destination[2] = value.z;
+}
+
+static bool store_vertices(tess_species *species, const tess_figure *figure) {
+    const size_t count = figure->vertex_count;
+    float *positions = tess_scratch_take(&species->memory, count, 3 * sizeof(float));
+    float *normals = tess_scratch_take(&species->memory, count, 3 * sizeof(float));
+    float *colours = tess_scratch_take(&species->memory, count, 4 * sizeof(float));
+    float *weights = tess_scratch_take(&species->memory, count, TESS_BONES_PER_VERTEX * sizeof(float));
+    uint8_t *bones = tess_scratch_take(&species->memory, count, TESS_BONES_PER_VERTEX);
+    if (positions == NULL || normals == NULL || colours == NULL || weights == NULL || bones == NULL) {
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const tess_figure_vertex *vertex = &figure->vertices[i];
+        store(&positions[3 * i], vertex->position);
+        store(&normals[3 * i], vertex->normal);
+        store(&colours[4 * i], tess_vec3_min(tess_vec3_max(vertex->colour, (tess_vec3){0}), (tess_vec3){1, 1, 1}));
+        colours[4 * i + 3] = 1.0f;
+        for (size_t which = 0; which < TESS_BONES_PER_VERTEX; which++) {
+            bones[TESS_BONES_PER_VERTEX * i + which] = vertex->binding.bones[which];
+            weights[TESS_BONES_PER_VERTEX * i + which] = (float)vertex->binding.weights[which] / UINT8_MAX;
+        }
+    }
+    species->geometry =
+        (tess_geometry){.vertex_count = figure->vertex_count,
+                        .positions = positions,
+                        .normals = normals,
+                        .colours = colours,
+                        .skin = {.bone_count = species->rig.bone_count, .bones = bones, .weights = weights}};
+    return true;
+}
+
+// Those of one finish lie together.
+static bool store_triangles(tess_species *species, const tess_figure *figure) {
+    uint32_t *indices = tess_scratch_take(&species->memory, figure->triangle_count, 3 * sizeof(uint32_t));
+    uint16_t *slots = tess_scratch_take(&species->memory, figure->triangle_count, sizeof(uint16_t));
+    if (indices == NULL || slots == NULL) {
+        return false;
+    }
+    tess_geometry *geometry = &species->geometry;
+    geometry->indices = indices;
+    geometry->material_slots = slots;
+    for (uint32_t finish = 0; finish < TESS_FINISH_COUNT; finish++) {
+        for (uint32_t i = 0; i < figure->triangle_count; i++) {
+            if (figure->triangles[i].finish == finish) {
+                for (uint32_t corner = 0; corner < 3; corner++) {
+                    *indices++ = figure->triangles[i].corners[corner];
+                }
+                slots[geometry->triangle_count++] = (uint16_t)finish;
+            }
+        }
+    }
+    return true;
+}
+
+static void make_model(tess_species *species, const tess_creature_spec *spec) {
+    snprintf(species->name, sizeof species->name, "%s", spec->name != NULL ? spec->name : "creature");
+    make_materials(spec, species->materials);
+    species->mesh = (tess_model_mesh){species->name, TESS_FINISH_COUNT, material_of_slot};
+    species->instance = (tess_model_instance){.material = TESS_NO_INDEX, .transform = tess_mat4_identity()};
+    species->model = (tess_model){.mesh_count = 1,
+                                  .meshes = &species->mesh,
+                                  .geometries = &species->geometry,
+                                  .instance_count = 1,
+                                  .instances = &species->instance,
+                                  .material_count = TESS_FINISH_COUNT,
+                                  .materials = species->materials};
+}
+
+static tess_status store_body(tess_species *species, const tess_body *body, tess_error *error) {
+    species->identity = body->tree.identity;
+    species->rig = body->rig;
+    if (!store_vertices(species, &body->figure) || !store_triangles(species, &body->figure)) {
+        return TESS_OUT_OF_MEMORY(error, "a species");
+    }
+    make_model(species, body->anatomy.spec);
+    return TESS_OK;
+}
+
+static tess_status compile(tess_species *species, const tess_creature_spec *spec, uint32_t seed, tess_error *error) {
+    tess_body body;
+    tess_status status = tess_body_build(spec, seed, &species->allocator, &body, error);
+    status = status == TESS_OK ? store_body(species, &body, error) : status;
+    tess_body_release(&body);
+    TESS_TRY(status);
+    const tess_build_options options = {.thread_count = 1, .allocator = species->allocator};
+    return tess_hierarchy_build(&species->geometry, 1, &options, &species->hierarchy, error);
+}
+
+tess_status tess_species_compile(const tess_creature_spec *spec, const tess_species_options *options,
+                                 tess_species **species, tess_error *error) {
+    if (spec == NULL || species == NULL) {
+        return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT,
+                         "tess_species_compile needs a spec and a place for the species");
+    }
+    const tess_species_options chosen = options != NULL ? *options : (tess_species_options){0};
+    *species = NULL;
+    tess_species *made = tess_allocate(&chosen.allocator, 1, sizeof *made);
+    if (made == NULL) {
+        return TESS_OUT_OF_MEMORY(error, "a species");
+    }
+    made->allocator = chosen.allocator;
+    made->memory.allocator = &made->allocator;
+    const tess_status status = compile(made, spec, chosen.seed, error);
+    if (status != TESS_OK) {
+        tess_species_destroy(made);
+        return status;
+    }
+    *species = made;
+    return TESS_OK;
+}
+
+tess_status tess_species_identify(const tess_creature_spec *spec, const tess_species_options *options,
+                                  tess_species_identity *identity, tess_error *error) {
+    if (spec == NULL || identity == NULL) {
+        return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT,
+                         "tess_species_identify needs a spec and a place for the identity");
+    }
+    tess_part_tree tree;
+    TESS_TRY(tess_spec_check(spec, &tree, error));
+    tess_spec_identify(spec, options != NULL ? options->seed : 0, &tree);
+    *identity = tree.identity;
+    return TESS_OK;
+}
+
+tess_species_identity tess_species_get_identity(const tess_species *species) {
+    return species->identity;
+}
+
+const tess_rig *tess_species_rig(const tess_species *species) {
+    return &species->rig;
+}
+
+const tess_model *tess_species_model(const tess_species *species) {
+    return &species->model;
+}
+
+tess_hierarchy *const *tess_species_hierarchies(const tess_species *species) {
+    return &species->hierarchy;
+}
+
+void tess_species_destroy(tess_species *species) {
+    if (species != NULL) {
+        const tess_allocator allocator = species->allocator;
+        tess_hierarchy_destroy(species->hierarchy);
+        tess_scratch_release(&species->memory);
+        tess_release(&allocator, species);
+    }
+}
