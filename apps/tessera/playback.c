@@ -3,6 +3,8 @@
 #include "layout.h"
 #include "report.h"
 
+#include <tessera/animation.h>
+
 #include <math.h>
 #include <stdlib.h>
 

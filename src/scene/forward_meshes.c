@@ -171,7 +171,7 @@ tess_status tess_scene_pose_forward_mesh(tess_scene *scene, tess_forward_mesh me
     if (scene->forward.staged.vertex_count != found->vertex_count) {
         return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "the forward mesh was not made from this hierarchy");
     }
-    TESS_TRY(make_room(scene, found, found->part_count, error));
+    TESS_TRY(make_room(scene, found, (uint32_t)found->part_count, error));
     send_vertices(scene, found);
     return TESS_OK;
 }

@@ -230,7 +230,7 @@ static void a_camera_cut_loses_nothing_in_its_first_frame(void **state) {
 // A renderer whose shaders have one piece of text replaced.
 typedef struct sabotage {
     tess_renderer *renderer;
-    tess_shader_file files[128];
+    tess_shader_file files[512];
     char text[16384];
 } sabotage;
 
