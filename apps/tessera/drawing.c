@@ -4,6 +4,8 @@
 #include "report.h"
 #include "upload.h"
 
+#include <string.h>
+
 // Far more than either should take: they only keep a fault from becoming a hang.
 #define MOST_SETTLING_FRAMES 256
 #define MOST_ENLARGEMENTS 16
@@ -11,10 +13,47 @@
 // A frame that tolerates any error at all reports one far above this many pixels.
 #define ERROR_OF_ROOTS 1e20f
 
+#define INSET_PREFIX "inset "
+
+static bool submit_inset(stage *shown) {
+    demo_inset *inset = &shown->inset;
+    inset->frame.time = shown->frame.time;
+    inset->frame.frame_length = shown->frame.frame_length;
+    tess_error error;
+    return inset->place.view == NULL ||
+           succeeded(tess_view_render(inset->place.view, shown->scene, &inset->frame, &error), &error);
+}
+
+// The inset's passes go first, as they ran.
+static bool count_inset(stage *shown) {
+    tess_frame_stats *whole = &shown->stats;
+    tess_frame_stats inset;
+    tess_error error;
+    if (!succeeded(tess_view_stats(shown->inset.place.view, &inset, &error), &error)) {
+        return false;
+    }
+    if (whole->pass_count + inset.pass_count > TESS_MAX_PASSES) {
+        return FAIL("the frame and its inset have more than %d passes", TESS_MAX_PASSES);
+    }
+    memmove(whole->passes + inset.pass_count, whole->passes, whole->pass_count * sizeof *whole->passes);
+    for (uint32_t i = 0; i < inset.pass_count; i++) {
+        whole->passes[i] = inset.passes[i];
+        snprintf(whole->passes[i].name, TESS_PASS_NAME_BYTES, INSET_PREFIX "%.*s",
+                 (int)(TESS_PASS_NAME_BYTES - sizeof INSET_PREFIX), inset.passes[i].name);
+    }
+    shown->inset_stats = inset;
+    whole->pass_count += inset.pass_count;
+    whole->upload_bytes += inset.upload_bytes;
+    whole->gpu_ms += inset.gpu_ms;
+    whole->timed = whole->timed && inset.timed;
+    return true;
+}
+
 bool draw_frame(stage *shown) {
     tess_error error;
     const double start = clock_seconds();
-    if (!succeeded(tess_view_render(shown->view, shown->scene, &shown->frame, &error), &error)) {
+    if (!submit_inset(shown) ||
+        !succeeded(tess_view_render(shown->view, shown->scene, &shown->frame, &error), &error)) {
         return false;
     }
     shown->cpu_seconds = clock_seconds() - start;
@@ -23,7 +62,13 @@ bool draw_frame(stage *shown) {
     }
     shown->wall_seconds = clock_seconds() - start;
     shown->paging = tess_scene_describe_paging(shown->scene);
-    return succeeded(tess_view_stats(shown->view, &shown->stats, &error), &error);
+    return succeeded(tess_view_stats(shown->view, &shown->stats, &error), &error) &&
+           (shown->inset.place.view == NULL || count_inset(shown));
+}
+
+static bool has_settled(const stage *shown) {
+    const tess_view *inset = shown->inset.place.view;
+    return tess_view_settled(shown->view) && (inset == NULL || tess_view_settled(inset));
 }
 
 // Once the view has been asked for all that the frame needs, an overflow means that the device can hold no more.
@@ -39,7 +84,7 @@ static bool draw_until_settled(stage *shown) {
             return false;
         }
         // A frame that overflows is drawn again with longer lists, so refining it would be time lost.
-        if (tess_view_settled(shown->view) || should_enlarge(shown)) {
+        if (has_settled(shown) || should_enlarge(shown)) {
             return true;
         }
     }

@@ -20,11 +20,34 @@ static bool open_device(stage *shown) {
     return true;
 }
 
-bool stage_make_view(stage *shown) {
+static void destroy_views(stage *shown) {
     tess_view_destroy(shown->view);
+    tess_view_destroy(shown->inset.place.view);
     shown->view = NULL;
+    shown->inset.place.view = NULL;
+}
+
+// An inset belongs to a view and a scene, so this waits until there are both.
+static bool make_inset(stage *shown) {
+    const demo_life *life = shown->life;
+    if (life == NULL || life->fit == NULL || shown->scene == NULL || shown->frame.show != TESS_SHOW_LIT) {
+        return true;
+    }
+    demo_inset *inset = &shown->inset;
+    *inset = life->fit(life->state, shown->view_desc.width, shown->view_desc.height);
+    inset->frame.raster = shown->frame.raster;
+    inset->frame.tonemap = shown->frame.tonemap;
+    const tess_view_desc desc = {.width = inset->place.width, .height = inset->place.height};
     tess_error error;
-    return succeeded(tess_view_create(shown->renderer, &shown->view_desc, &shown->view, &error), &error);
+    return succeeded(tess_view_create(shown->renderer, &desc, &inset->place.view, &error), &error) &&
+           succeeded(tess_view_set_insets(shown->view, shown->scene, &inset->place, 1, &error), &error);
+}
+
+bool stage_make_view(stage *shown) {
+    destroy_views(shown);
+    tess_error error;
+    return succeeded(tess_view_create(shown->renderer, &shown->view_desc, &shown->view, &error), &error) &&
+           make_inset(shown);
 }
 
 // What the options leave out is the demo's own, unless a grid has shrunk the demo.
@@ -58,6 +81,8 @@ static bool make_frame(stage *shown) {
     shown->frame.shadows = choose_shadows(asked, loaded->demo);
     shown->frame.ambient_occlusion = asked->ambient_occlusion != 0;
     shown->frame.antialiasing = (tess_antialiasing)asked->antialiasing;
+    shown->frame.frame_length = (float)FRAME_SECONDS;
+    shown->frame.hidden_groups = shown->life != NULL ? shown->life->hidden_groups : 0;
     return layout_camera(asked, loaded, &shown->frame.camera);
 }
 
@@ -81,7 +106,8 @@ static bool set_up(stage *shown) {
         !surroundings_load(asked, loaded->demo, &shown->around) || !make_frame(shown)) {
         return false;
     }
-    if (!open_device(shown) || !stage_make_view(shown) || !upload_prepare(shown) || !upload_scene(shown)) {
+    if (!open_device(shown) || !stage_make_view(shown) || !upload_prepare(shown) || !upload_scene(shown) ||
+        !make_inset(shown)) {
         return false;
     }
     if (shown->life == NULL && shown->play.nodes == NULL && loaded->archive == NULL) {
@@ -108,9 +134,8 @@ bool stage_run(const settings *asked, bool (*perform)(stage *shown)) {
 }
 
 void stage_clear(stage *shown) {
-    tess_view_destroy(shown->view);
+    destroy_views(shown);
     tess_scene_destroy(shown->scene);
-    shown->view = NULL;
     shown->scene = NULL;
 }
 
@@ -119,6 +144,7 @@ bool stage_reopen(stage *shown) {
 }
 
 bool stage_advance(stage *shown, double seconds, bool wait) {
+    shown->frame.time = seconds;
     if (shown->life == NULL) {
         return playback_advance(&shown->play, shown->scene, seconds);
     }

@@ -24,11 +24,13 @@ typedef struct stage {
     tess_scene_desc capacities; // What the scene was made with.
     tess_view *view;
     tess_view_desc view_desc; // What the view was made with.
+    demo_inset inset;         // Its view is NULL unless the demo has one and the picture is lit.
     bool warned_of_overflow, warned_of_budget;
 
-    double origin[3];        // As layout_origin gives it.
-    tess_frame_desc frame;   // Commands may move its camera.
-    tess_frame_stats stats;  // Of the last frame.
+    double origin[3];       // As layout_origin gives it.
+    tess_frame_desc frame;  // Commands may move its camera.
+    tess_frame_stats stats; // Of the last frame. Its passes, times and uploads include the inset's.
+    tess_frame_stats inset_stats;
     tess_paging_info paging; // As the last frame left it.
 
     double cpu_seconds;  // To submit the last frame.
@@ -38,7 +40,7 @@ typedef struct stage {
 // Sets a stage up at --time, hands it to `perform` and takes it down again.
 bool stage_run(const settings *asked, bool (*perform)(stage *shown));
 
-// Replaces the view with a new one, made from `view_desc`.
+// Replaces the view with a new one, made from `view_desc`, and likewise its inset.
 bool stage_make_view(stage *shown);
 
 // Destroys the view and the scene.
@@ -47,7 +49,7 @@ void stage_clear(stage *shown);
 // Opens the archive of a cleared stage again, and makes a view and a scene that has none of its pages.
 bool stage_reopen(stage *shown);
 
-// Brings a moving demo and its camera to `seconds`. `wait` is as in demo_life.
+// Brings the frame, a moving demo and its camera to `seconds`. `wait` is as in demo_life.
 bool stage_advance(stage *shown, double seconds, bool wait);
 
 // Puts the camera `fraction` of the way along the flight, if there is one.

@@ -94,10 +94,28 @@ static json_t *describe_paging(const stage *shown) {
                      "read_bytes", json_from_count(paging->read_bytes));
 }
 
+static json_t *describe_labels(tess_label_counts labels) {
+    return json_pack("{so so so}", "drawn", json_from_count(labels.drawn), "overlapped",
+                     json_from_count(labels.overlapped), "outside", json_from_count(labels.outside));
+}
+
+static json_t *describe_inset(const stage *shown) {
+    const tess_inset *place = &shown->inset.place;
+    const tess_frame_stats *stats = &shown->inset_stats;
+    if (place->view == NULL) {
+        return json_null();
+    }
+    return json_pack("{si si si si so so}",                                    //
+                     "x", (int)place->x, "y", (int)place->y,                   //
+                     "width", (int)place->width, "height", (int)place->height, //
+                     "drawn", describe_drawn(stats),                           //
+                     "labels", describe_labels(stats->labels));
+}
+
 json_t *statistics_frame(const stage *shown) {
     const tess_frame_stats *stats = &shown->stats;
     const tess_scene_info scene = tess_scene_describe(shown->scene);
-    return json_pack("{so so si si so so so so sb so so so so so so so so so}",                    //
+    return json_pack("{so so si si so so so so sb so so so so so so so so so so so}",              //
                      "input", json_from_text(shown->asked->input),                                 //
                      "adapter", statistics_adapter(&shown->adapter),                               //
                      "width", (int)shown->asked->size.width,                                       //
@@ -113,6 +131,8 @@ json_t *statistics_frame(const stage *shown) {
                      "resident_bytes", json_from_count(scene.resident_bytes),                      //
                      "device_bytes", json_from_count(tess_renderer_device_bytes(shown->renderer)), //
                      "upload_bytes", json_from_count(stats->upload_bytes),                         //
+                     "labels", describe_labels(stats->labels),                                     //
+                     "inset", describe_inset(shown),                                               //
                      "paging", describe_paging(shown),                                             //
                      "gpu_ms", json_from_measure(stats->gpu_ms, stats->timed),                     //
                      "passes", describe_passes(stats));

@@ -52,6 +52,11 @@ static inline tess_vec3 vec3_heading(float angle) {
     return (tess_vec3){cosf(angle), 0.0f, -sinf(angle)};
 }
 
+// How far something that turns at `rate` radians a second has come, less its whole turns.
+static inline float turned(float rate, double seconds) {
+    return (float)fmod(rate * seconds, 2.0 * PI);
+}
+
 static inline float mix(float from, float to, float fraction) {
     return from + (to - from) * fraction;
 }

@@ -9,6 +9,6 @@ target_link_libraries(demos_support PUBLIC tessera embedded_font deps::cmocka m)
 tessera_target(demos_support)
 
 tessera_add_test(canyon LABEL cpu LIBRARIES demos_support)
-foreach(name swarm voxels)
+foreach(name island swarm voxels)
     tessera_add_test(${name} LABEL gpu LIBRARIES demos_support)
 endforeach()

@@ -34,8 +34,20 @@ static bool place_camera(stage *shown, tess_camera asked_for, int sample) {
     return true;
 }
 
-static bool warm_up(stage *shown) {
+// A step on and back again, so that no timed frame compiles what a scene's first move needs.
+static bool warm_motion(stage *shown) {
+    const tess_camera camera = shown->frame.camera;
     bool drawn = true;
+    for (int step = 1; drawn && step >= 0; step--) {
+        drawn = stage_advance(shown, shown->asked->time + step * FRAME_SECONDS, true);
+        shown->frame.camera = camera;
+        drawn = drawn && draw_frame(shown);
+    }
+    return drawn;
+}
+
+static bool warm_up(stage *shown) {
+    bool drawn = shown->life == NULL || warm_motion(shown);
     const uint32_t frames = shown->adapter.software ? SOFTWARE_WARM_UP_FRAMES : WARM_UP_FRAMES;
     const double end = clock_seconds() + (shown->adapter.software ? 0.0 : WARM_UP_SECONDS);
     for (uint32_t i = 0; drawn && (i < frames || clock_seconds() < end); i++) {

@@ -22,6 +22,7 @@ static const demo demos[] = {
     {"voxels", demo_build_voxels, 6, "chunks in radius of an endless land, streamed and dug."},
     {"canyon", demo_build_canyon, 104, "million unique triangles of canyon, to be baked."},
     {"swarm", demo_build_swarm, 100000, "paper birds over dunes, all moving."},
+    {"island", demo_build_island, 2400, "plants and stones, at most, on a strategy game's island."},
 };
 
 // Stands in front of each allocation.
@@ -74,6 +75,13 @@ static tess_model gather_model(const demo_scene *scene) {
                         .lights = scene->lights.items,
                         .camera_count = scene->cameras.count,
                         .cameras = scene->cameras.items};
+}
+
+tess_model demo_take_model(demo_scene *scene) {
+    const tess_model model = gather_model(scene);
+    scene->meshes = scene->geometries = scene->instances = scene->materials = (demo_list){0};
+    scene->images = scene->lights = scene->cameras = (demo_list){0};
+    return model;
 }
 
 bool demo_is_meant(const char *input) {

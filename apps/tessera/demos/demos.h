@@ -2,7 +2,8 @@
 #ifndef TOOL_DEMOS_H
 #define TOOL_DEMOS_H
 
-#include <tessera/view.h>
+#include <tessera/inset.h>
+#include <tessera/pick.h>
 
 #include <stdio.h>
 
@@ -12,6 +13,12 @@ typedef struct demo_list {
     uint32_t count, capacity;
 } demo_list;
 
+// A second view of a demo's scene, which shows inside the first.
+typedef struct demo_inset {
+    tess_inset place;      // The host makes its `view`, at its width and height.
+    tess_frame_desc frame; // The host sets its time.
+} demo_inset;
+
 // The part of a demo that changes with time. Functions that fail have reported why.
 typedef struct demo_life {
     tess_scene_desc capacities; // What it needs on top of the demo's model.
@@ -20,6 +27,13 @@ typedef struct demo_life {
     // frame, with times in any order. With `wait` the result depends on the time alone. Without, work that is still
     // going on in the background shows in a later frame, and the call never blocks.
     bool (*advance)(void *state, tess_scene *scene, double seconds, bool wait, tess_camera *camera);
+
+    // Lays the demo out for a picture of that size, from the next `advance` on. NULL in a demo without an inset.
+    demo_inset (*fit)(void *state, uint32_t width, uint32_t height);
+    uint32_t hidden_groups; // For the frames of the main view.
+
+    // Tells the demo what the user has clicked on, which shows from the next `advance` on. May be NULL.
+    void (*pick)(void *state, const tess_pick *picked);
 
     // Called by demo_destroy, whether or not the scene is still there, so it must not touch that.
     void (*destroy)(void *state);
@@ -51,7 +65,7 @@ typedef struct demo_scene {
 typedef void demo_builder(demo_scene *scene, uint32_t seed, uint32_t count);
 
 demo_builder demo_build_rocks, demo_build_city, demo_build_forest, demo_build_voxels, demo_build_canyon,
-    demo_build_swarm;
+    demo_build_swarm, demo_build_island;
 
 // Memory that lives as long as the scene, zeroed or filled from `data`, or NULL once the scene has failed.
 void *demo_allocate(demo_scene *scene, size_t count, size_t size);
@@ -59,6 +73,9 @@ void *demo_copy(demo_scene *scene, const void *data, size_t size);
 
 // Returns the item's index.
 uint32_t demo_append(demo_scene *scene, demo_list *list, const void *item, size_t size);
+
+// The parts that have been added so far, as a model that the scene's own will then not include.
+tess_model demo_take_model(demo_scene *scene);
 
 // Whether `input` has the form demo:NAME.
 bool demo_is_meant(const char *input);

@@ -41,6 +41,17 @@ void sculpt_triangle(sculpture *work, uint32_t a, uint32_t b, uint32_t c) {
     demo_append(work->scene, &work->slots, &work->slot, sizeof work->slot);
 }
 
+void sculpt_facet(sculpture *work, tess_vec3 a, tess_vec3 b, tess_vec3 c) {
+    const tess_vec3 normal = vec3_cross(vec3_towards(a, b), vec3_towards(a, c));
+    if (!isnormal(vec3_dot(normal, normal))) {
+        return;
+    }
+    const uint32_t first = sculpt_vertex(work, a, normal, 0.0f, 0.0f);
+    sculpt_vertex(work, b, normal, 0.0f, 0.0f);
+    sculpt_vertex(work, c, normal, 0.0f, 0.0f);
+    sculpt_triangle(work, first, first + 1, first + 2);
+}
+
 void sculpt_grid(sculpture *work, uint32_t rows, uint32_t columns) {
     const uint32_t first = work->positions.count - rows * columns;
     for (uint32_t row = 0; row + 1 < rows; row++) {

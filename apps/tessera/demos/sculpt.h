@@ -26,6 +26,9 @@ uint32_t sculpt_vertex(sculpture *work, tess_vec3 position, tess_vec3 normal, fl
 
 void sculpt_triangle(sculpture *work, uint32_t a, uint32_t b, uint32_t c);
 
+// A flat triangle with vertices of its own, counter-clockwise from the front. One without area is left out.
+void sculpt_facet(sculpture *work, tess_vec3 a, tess_vec3 b, tess_vec3 c);
+
 // Joins the last `rows` runs of `columns` vertices. Seen from the front, columns go right and rows go up.
 void sculpt_grid(sculpture *work, uint32_t rows, uint32_t columns);
 
