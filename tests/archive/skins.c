@@ -225,6 +225,43 @@ static void damaged_tables_are_named(void **state) {
     }
 }
 
+static void spoilt_chunks_are_refused_or_can_be_sampled(void **state) {
+    const puppet *made = *state;
+    chunk_list chunks = split_chunks(&made->file);
+    const uint32_t ids[] = {TESS_CHUNK_NODES, TESS_CHUNK_SKINS, TESS_CHUNK_ATTACHMENTS, TESS_CHUNK_CLIPS,
+                            TESS_CHUNK_HIERARCHIES};
+    const uint32_t rounds = 1500;
+    uint32_t random = 5;
+    uint32_t accepted = 0;
+    for (uint32_t turn = 0; turn < rounds; turn++) {
+        tess_writer *content = find_chunk(&chunks, ids[turn % TESS_COUNT(ids)]);
+        uint8_t *byte = content->data + (size_t)((double)tess_random(&random) * (double)content->size);
+        const uint8_t original = *byte;
+        *byte = (uint8_t)(tess_random(&random) * (turn % 2 == 0 ? 6.0f : 256.0f));
+        tess_writer file = join_chunks(&chunks);
+        *byte = original;
+        tess_error error;
+        const tess_status status = open_and_check(file.data, file.size, &error);
+        if (status == TESS_OK) {
+            tess_archive *archive = open_bytes(&file);
+            const tess_model *model = tess_archive_model(archive);
+            tess_mat4 nodes[3];
+            tess_bone bones[BONES];
+            assert_int_equal(model->node_count, 3);
+            tess_model_place_nodes(model, 0, 0.7, nodes);
+            assert_int_equal(tess_model_mesh_bones(model, nodes, 0, bones), BONES);
+            tess_model_instance_transform(model, nodes, 1);
+            tess_archive_close(archive);
+            accepted++;
+        } else {
+            expect_failure(status, &error, TESS_ERROR_MALFORMED, "is damaged: ");
+        }
+        tess_writer_release(&file);
+    }
+    assert_uint_in_range(accepted, rounds / 20, rounds - rounds / 20);
+    release_chunks(&chunks);
+}
+
 // Stores the root's page with one vertex changed, and returns what the decoder finds wrong with it.
 static const char *fault_with(const tess_hierarchy *hierarchy, tess_influence influence) {
     const tess_group_record *root = tess_mesh_groups(hierarchy->block);
@@ -312,6 +349,7 @@ int main(void) {
         WITH_PUPPET(a_supplied_skin_gives_the_same_file),
         WITH_PUPPET(a_bad_model_is_not_baked),
         WITH_PUPPET(damaged_tables_are_named),
+        WITH_PUPPET(spoilt_chunks_are_refused_or_can_be_sampled),
         WITH_PUPPET(damaged_influences_never_leave_the_decoder),
         WITH_PUPPET(the_kept_file_reads_as_recorded),
     };

@@ -239,6 +239,42 @@ static void any_thread_count_gives_the_same_bytes(void **state) {
     release_chain(&body);
 }
 
+typedef struct ration {
+    size_t left, live;
+} ration;
+
+static void *allocate_rationed(void *user, size_t size) {
+    ration *books = user;
+    if (books->left-- == 0) {
+        return NULL;
+    }
+    books->live++;
+    return malloc(size);
+}
+
+static void release_rationed(void *user, void *memory) {
+    ((ration *)user)->live--;
+    free(memory);
+}
+
+static void any_allocation_may_fail(void **state) {
+    (void)state;
+    chain body = make_body(make_sphere(2), 2.0f, 3, 4);
+    tess_status status = TESS_ERROR_OUT_OF_MEMORY;
+    for (size_t allowed = 0; status == TESS_ERROR_OUT_OF_MEMORY; allowed++) {
+        ration books = {.left = allowed};
+        const tess_build_options options = {.thread_count = 1,
+                                            .allocator = {allocate_rationed, release_rationed, &books}};
+        tess_hierarchy *hierarchy = NULL;
+        status = tess_hierarchy_build(&body.geometry, 1, &options, &hierarchy, NULL);
+        assert_true(status != TESS_OK || (hierarchy->info.levels > 1 && books.left <= allowed));
+        tess_hierarchy_destroy(hierarchy);
+        assert_int_equal(books.live, 0);
+    }
+    assert_int_equal(status, TESS_OK);
+    release_chain(&body);
+}
+
 static void check_refused(const tess_geometry *geometry, tess_skin skin, const char *cause) {
     tess_geometry changed = *geometry;
     changed.skin = skin;
@@ -277,6 +313,7 @@ int main(void) {
         cmocka_unit_test(a_seam_whose_weights_were_rounded_apart_stays_closed),
         cmocka_unit_test(clusters_list_their_bones_and_boxes_hold_every_level),
         cmocka_unit_test(any_thread_count_gives_the_same_bytes),
+        cmocka_unit_test(any_allocation_may_fail),
         cmocka_unit_test(a_bad_skin_is_refused_with_its_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -174,7 +174,7 @@ TEST(a_mesh_with_too_many_joints_stays_at_rest) {
     uint16_t joints[VERTICES][4] = {0};
     float weights[VERTICES][4] = {0};
     for (uint16_t extra = 0; extra < 2; extra++) {
-        for (uint16_t vertex = 0; vertex < VERTICES; vertex++) {
+        for (uint32_t vertex = 0; vertex < VERTICES; vertex++) {
             positions[vertex][1] = (float)(vertex % 2);
             joints[vertex][0] = (uint16_t)tess_min_u32(vertex, TESS_MAX_BONES - 1u + extra);
             weights[vertex][0] = 1.0f;
