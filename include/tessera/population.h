@@ -12,6 +12,7 @@
 
 #define TESS_TICKS_A_SECOND 60
 #define TESS_MAX_CATCH_UP_TICKS 8
+#define TESS_SECONDS_TO_REST 8
 #define TESS_CREATURES_A_PAGE 64
 #define TESS_MAX_CREATURE_BONES 64
 #define TESS_MAX_CREATURE_FEET 16
@@ -100,8 +101,12 @@ typedef struct tess_steering {
     tess_steering_kind kind;
     tess_vec3 velocity; ///< Relative to the support, the water or the air.
     tess_vec3 target;
-    float speed; ///< Towards a target or along a path. Default: the species' cruising speed.
-    tess_flight_path path;
+    float speed;           ///< Towards a target or along a path. Default: the species' cruising speed.
+    tess_flight_path path; ///< In the space of the support that the flyer was reparented to, if any.
+
+    /// With nothing to do, a walker or a hopper breathes and looks about for TESS_SECONDS_TO_REST, and then rests at no
+    /// cost. This keeps it at that.
+    bool stays_awake;
 } tess_steering;
 
 /// Holds from the next tick until the next order.
@@ -121,7 +126,7 @@ typedef struct tess_creature_state {
     /// Grows by at least as much as any joint or bone's tip moves in creature space. While `history` holds, the
     /// difference between two readings says how wrong it would be to keep the earlier pose.
     double pose_travel;
-    bool arrived; ///< It has done what it was told.
+    bool arrived; ///< It is at its target, or faces it.
     bool resting; ///< It holds its pose until something happens.
     bool starved; ///< It idles for want of valid surroundings.
 } tess_creature_state;

@@ -39,7 +39,7 @@ typedef struct tess_air_answer {
 /// Something that moves and carries creatures. The velocities of its points follow from its transforms.
 typedef struct tess_support {
     bool valid;
-    tess_mat4 transform; ///< A turn and a shift.
+    tess_mat4 transform; ///< A turn and a shift. One that scales counts as missing.
     uint32_t history;    ///< Change it when the support jumps: its riders' histories then change too.
 } tess_support;
 

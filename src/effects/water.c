@@ -1,15 +1,12 @@
-// The water's surface: its waves, which the host and the shaders both sum, and its two passes.
+// The water's surface: its record for the shaders, and its two passes.
 #include "base/maths.h"
 #include "base/range_check.h"
 #include "effects/ground.h"
+#include "geometry/waves.h"
 
 #include <tessera/water.h>
 
 #define WATER_ORDER 100
-#define WAVE_SHRINKING 0.79f // Each wave's length over that of the one before.
-#define WAVE_FAN 2.4f        // The angle over which they spread about the wind.
-#define GOLDEN_SECTION 0.618034f
-#define RIPPLE_SLOPE 0.034f
 
 typedef struct water_part {
     tess_buffer record;
@@ -27,49 +24,6 @@ static void release_water(tess_renderer *renderer, void *state) {
 }
 
 static const tess_part_kind water_kind = {sizeof(water_part), bind_water, release_water};
-
-tess_water_surface tess_water_surface_defaults(void) {
-    return (tess_water_surface){
-        .wave_height = 0.15f,
-        .wave_length = 9.0f,
-        .wave_speed = 1.8f,
-        .wind = {0.8f, 0.6f},
-        .ripples = 1.0f,
-        .foam_width = 2.5f,
-        .caustics = 1.0f,
-        .shallow_tint = {0.02f, 0.36f, 0.33f},
-    };
-}
-
-// Shorter waves are slower, as on deep water. The swells' amplitudes add up to the wave height.
-static tess_vec4 wave_of(const tess_water_surface *surface, uint32_t index) {
-    const float scale = powf(WAVE_SHRINKING, (float)index);
-    const float number = 2.0f * TESS_PI / (surface->wave_length * scale);
-    const float turn = fmodf(0.5f + GOLDEN_SECTION * (float)index, 1.0f) - 0.5f;
-    const float angle = atan2f(surface->wind.y, surface->wind.x) + WAVE_FAN * turn;
-    const float all_swells = (1.0f - powf(WAVE_SHRINKING, TESS_WATER_SWELLS)) / (1.0f - WAVE_SHRINKING);
-    const float amplitude = index < TESS_WATER_SWELLS ? surface->wave_height * scale / all_swells
-                                                      : surface->ripples * RIPPLE_SLOPE / number;
-    return (tess_vec4){number * cosf(angle), number * sinf(angle), number * surface->wave_speed * sqrtf(scale),
-                       amplitude};
-}
-
-bool tess_water_height(const tess_ground *ground, const tess_water_surface *surface, tess_vec2 place, double time,
-                       float *height) {
-    const tess_ground_point point = tess_ground_at(ground, place);
-    if (!point.is_water) {
-        return false;
-    }
-    float rise = 0.0f;
-    for (uint32_t index = 0; index < TESS_WATER_SWELLS; index++) {
-        const tess_vec4 wave = wave_of(surface, index);
-        const float phase = wave.x * place.x + wave.y * place.y - wave.z * (float)time;
-        rise += wave.w * sinf(phase + TESS_WATER_STAGGER * (float)index);
-    }
-    const float strength = fminf(point.water_depth / fmaxf(TESS_WATER_SHOALING * surface->wave_height, 1e-20f), 1.0f);
-    *height = tess_ground_describe(ground).water_level + rise * strength;
-    return true;
-}
 
 static tess_status check_surface(const tess_scene *scene, const tess_water_surface *surface, tess_error *error) {
     if (!tess_scene_ground_has_water(scene)) {
@@ -127,7 +81,7 @@ static tess_water_record describe_surface(const tess_water_surface *surface) {
         .ripples = surface->ripples,
     };
     for (uint32_t index = 0; index < TESS_WATER_WAVES; index++) {
-        record.waves[index] = wave_of(surface, index);
+        record.waves[index] = tess_water_wave(surface, index);
     }
     return record;
 }
