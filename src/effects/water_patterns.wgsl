@@ -32,6 +32,9 @@ fn water_facet(place: vec2f, footprint: mat2x2f, water_depth: f32) -> WaterFacet
     let flurry = tess_value_noise(vec3f(3.1 * scaled + 0.4 * eddy.xy, 0.9 * water_beat()));
     let broad_bend = (0.45 * gust.wz + 0.1 * eddy.wz) * water_record.wave_length;
     let fine_bend = broad_bend + 0.022 * flurry.wz * water_record.wave_length;
+    // Far off only a few waves show, and would cross as a lattice. So each has its crests broken up in its own way.
+    let blur = sqrt(length(footprint[0]) * length(footprint[1]));
+    var breaking = 1.3 * eddy.wz + 1.5 * flurry.wz * water_detail(0.3 * water_record.wave_length, blur);
     var slope = vec2f(0.0);
     var lost_slope = 0.0;
     for (var index = 0u; index < WATER_WAVES; index++) {
@@ -42,7 +45,9 @@ fn water_facet(place: vec2f, footprint: mat2x2f, water_depth: f32) -> WaterFacet
         let patchy = 1.0 + select(patches.x, patches.y, (index & 1u) == 0u) * select(0.8, -0.8, (index & 2u) == 0u);
         let steepness = wave.xy * wave.w * patchy * select(1.0, water_swell_strength(water_depth), is_swell);
         let shown = 1.0 - smoothstep(0.6, 2.4, length(wave.xy * footprint));
-        slope += steepness * shown * cos(water_wave_phase(index, place + select(broad_bend, fine_bend, is_fine)));
+        let phase = water_wave_phase(index, place + select(broad_bend, fine_bend, is_fine)) + breaking.x;
+        breaking = mat2x2f(-0.74, 0.67, -0.67, -0.74) * breaking;
+        slope += steepness * shown * cos(phase);
         lost_slope += 0.5 * dot(steepness, steepness) * (1.0 - shown * shown);
     }
     return WaterFacet(normalize(vec3f(-slope.x, 1.0, -slope.y)), lost_slope);
