@@ -106,6 +106,37 @@ static void a_frame_depends_on_its_time_alone(void **state) {
     assert_int_equal(count_differences(&first, &other), 0);
 }
 
+static void draw_step(stage *opened, tess_view *map, snapshot *motion) {
+    show *shown = &opened->shown;
+    for (int step = 0; step < 2; step++) {
+        advance_to(shown, 0.5 * step);
+        shown->frame.camera = shown->demo->model.cameras[0];
+        tess_error error;
+        if (map != NULL) {
+            expect_ok(tess_view_render(map, shown->scene, &opened->map.frame, &error));
+        }
+        show_draw(shown, motion);
+    }
+}
+
+static void drawing_the_minimap_first_keeps_the_motion(void **state) {
+    static snapshot alone;
+    static snapshot other;
+    stage *opened = *state;
+    tess_view *map = NULL;
+    tess_error error;
+    expect_ok(tess_view_create(opened->renderer, &(tess_view_desc){.width = 32, .height = 32}, &map, &error));
+    opened->shown.frame.show = TESS_SHOW_MOTION;
+    draw_step(opened, NULL, &alone);
+    draw_step(opened, map, &other);
+    assert_int_equal(count_differences(&alone, &other), 0);
+    // A repeat has no motion, so this counts the pixels that had some.
+    show_draw(&opened->shown, &other);
+    assert_true(count_differences(&alone, &other) > 100);
+    opened->shown.frame.show = TESS_SHOW_LIT;
+    tess_view_destroy(map);
+}
+
 static void a_click_on_its_sail_selects_a_ship(void **state) {
     const uint32_t ship = 2;
     show *shown = &((stage *)*state)->shown;
@@ -156,6 +187,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_view_and_the_minimap_agree_with_the_ground),
         cmocka_unit_test(a_frame_depends_on_its_time_alone),
+        cmocka_unit_test(drawing_the_minimap_first_keeps_the_motion),
         cmocka_unit_test(a_click_on_its_sail_selects_a_ship),
         cmocka_unit_test(ships_keep_to_the_water_and_villagers_to_the_land),
         cmocka_unit_test(the_count_caps_the_plants_and_stones),

@@ -131,8 +131,9 @@ static void light(island *state) {
     demo_scene *scene = state->demo;
     tess_environment *environment = &scene->environment;
     environment->sun_direction = VEC3(-0.66f, 0.58f, 0.48f);
-    environment->sun_irradiance = VEC3(4.1f, 3.6f, 2.7f);
-    environment->sky_radiance = VEC3(0.12f, 0.33f, 0.85f);
+    environment->sun_irradiance = VEC3(4.1f, 3.7f, 2.7f);
+    environment->sky_radiance = VEC3(0.1f, 0.3f, 0.75f);
+    environment->ambient_above = VEC3(0.17f, 0.1f, 0.0f);
     environment->horizon_radiance = VEC3(0.55f, 0.76f, 0.95f);
     environment->fog = (tess_fog){.radiance = environment->horizon_radiance, .density = 0.0002f, .thickness = 1.0f};
     environment->water.radiance = VEC3(0.004f, 0.12f, 0.31f);
@@ -169,6 +170,6 @@ void demo_build_island(demo_scene *scene, uint32_t seed, uint32_t count) {
     const tess_camera camera = camera_at(0.0);
     demo_append(scene, &scene->cameras, &camera, sizeof camera);
     add_camera(scene, VEC3(-22, 22, 62), VEC3(2, 4, 8), 40.0f);
-    add_camera(scene, VEC3(104, 26, 84), VEC3(30, 12, 12), 40.0f);
+    add_camera(scene, VEC3(66, 26, 112), VEC3(26, 13, 12), 40.0f);
     add_camera(scene, VEC3(60, 190, 150), VEC3(-4, 0, -6), 40.0f);
 }

@@ -14,9 +14,9 @@ typedef struct voyage {
 
 static const voyage voyages[ISLAND_SHIPS] = {
     {{0, 57}, {22, 10}, 2.25f, -0.15f, 1.1f},
-    {{-4, -14}, {134, 122}, -1.12f, 0.03f, 1.3f},
-    {{22, 39}, {4.5f, 4.5f}, 4.2f, 0.16f, 0.55f},
-    {{-4, -14}, {148, 138}, 3.85f, 0.03f, 1.1f},
+    {{-4, -14}, {134, 122}, -1.32f, 0.03f, 1.3f},
+    {{22, 39}, {4.5f, 4.5f}, 0.2f, 0.16f, 0.55f},
+    {{-4, -14}, {148, 138}, 3.8f, 0.03f, 1.3f},
 };
 
 static tess_vec2 ship_place(uint32_t ship, double seconds) {
@@ -86,8 +86,8 @@ static tess_mat4 villager_pose(const island *state, uint32_t unit, double second
 static tess_mat4 gull_pose(uint32_t gull, double seconds) {
     const float number = (float)gull;
     const float angle = turned(0.45f - 0.03f * number, seconds) + GOLDEN_ANGLE * number;
-    const tess_vec3 centre = {40.0f, 15.0f + 1.1f * number + sinf(2.0f * angle), 46.0f};
-    return leaning(placement(vec3_step(centre, vec3_heading(angle), 7.0f + number), angle + PI / 2.0f, 0.9f), -0.35f,
+    const tess_vec3 centre = {36.0f, 7.0f + 1.1f * number + sinf(2.0f * angle), 66.0f};
+    return leaning(placement(vec3_step(centre, vec3_heading(angle), 4.0f + number), angle + PI / 2.0f, 0.9f), -0.35f,
                    0.0f);
 }
 

@@ -40,8 +40,8 @@ static bool add_plume(tess_scene *scene, tess_smoke_desc desc, tess_vec3 foot, f
 bool island_add_weather(const island *state, tess_scene *scene) {
     tess_smoke_desc smoke = tess_smoke_defaults();
     smoke.seed = state->seed;
-    smoke.colour = VEC3(0.72f, 0.68f, 0.66f);
-    bool added = add_plume(scene, smoke, island_crater(state), 15.0f, 25.0f);
+    smoke.colour = VEC3(0.66f, 0.62f, 0.6f);
+    bool added = add_plume(scene, smoke, vec3_step(island_crater(state), UP, -7.0f), 19.0f, 34.0f);
     smoke.colour = VEC3(0.95f, 0.95f, 0.95f);
     smoke.density = 1.6f;
     for (size_t i = 0; added && i < ISLAND_CHIMNEYS; i++) {
@@ -65,10 +65,10 @@ static tess_particle spark(tess_vec3 crater, uint32_t chance, double seconds) {
     const float spent = (float)fmod(seconds / SPARK_SECONDS + tess_random(&chance), 1.0);
     const float age = spent * (float)SPARK_SECONDS;
     const tess_vec3 aim = random_offset(&chance);
-    const tess_vec3 thrown = {4.5f * aim.x, 17.0f + 4.0f * aim.y, 4.5f * aim.z};
+    const tess_vec3 thrown = {6.5f * aim.x, 17.0f + 4.0f * aim.y, 6.5f * aim.z};
     return (tess_particle){.position = vec3_step(crater, vec3_step(thrown, UP, -0.5f * GRAVITY * age), age),
                            .size = random_between(&chance, 0.5f, 1.0f),
-                           .colour = {1.6f, mix(0.7f, 0.12f, spent), 0.0f, ease(1.0f, 0.75f, spent)},
+                           .colour = {1.2f, mix(0.75f, 0.3f, spent), 0.0f, ease(1.0f, 0.75f, spent)},
                            .stretch = vec3_times(vec3_step(thrown, UP, -GRAVITY * age), 0.08f),
                            .emissive = true};
 }

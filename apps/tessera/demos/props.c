@@ -114,7 +114,7 @@ uint32_t add_bush(demo_scene *scene, uint32_t material, uint32_t seed, tess_vec3
 uint32_t add_stone(demo_scene *scene, uint32_t material, uint32_t seed) {
     sculpture work = sculpt_begin(scene, 0.0f);
     const tess_blob_desc blob = {.radius = 1.0f, .segments = 3, .seed = seed, .amplitude = 0.35f, .facets = 9};
-    sculpt_lump(&work, blob, VEC3(0.0f, 0.3f, 0.0f), VEC3(0.19f, 0.16f, 0.15f), VEC3(0.42f, 0.36f, 0.3f));
+    sculpt_lump(&work, blob, VEC3(0.0f, 0.3f, 0.0f), VEC3(0.14f, 0.12f, 0.11f), VEC3(0.36f, 0.31f, 0.26f));
     return sculpt_finish(&work, "stone", &material, 1);
 }
 
