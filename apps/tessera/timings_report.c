@@ -70,15 +70,15 @@ static json_t *describe(const stage *shown, const timings *times) {
 }
 
 static void print_heading(const char *name, const char *unit) {
-    printf("%-35s%9s%3s%9s%3s%9s%3s\n", name, "p50", unit, "p95", unit, "max", unit);
+    printf("%-38s%9s%3s%9s%3s%9s%3s\n", name, "p50", unit, "p95", unit, "max", unit);
 }
 
 static void print_values(const timings *times, uint32_t series, const char *name, const char *path, int decimals) {
     if (!timings_known(times, series)) {
-        printf("  %-24s%-9s%36s\n", name, path, "no timer");
+        printf("  %-27s%-9s%36s\n", name, path, "no timer");
         return;
     }
-    printf("  %-24s%-9s%12.*f%12.*f%12.*f\n", name, path, decimals, timings_percentile(times, series, 50), decimals,
+    printf("  %-27s%-9s%12.*f%12.*f%12.*f\n", name, path, decimals, timings_percentile(times, series, 50), decimals,
            timings_percentile(times, series, 95), decimals, timings_percentile(times, series, 100));
 }
 
