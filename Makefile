@@ -3,7 +3,7 @@ BUILD ?= build
 CMAKE_FLAGS ?=
 CTEST_FLAGS ?=
 
-.PHONY: all test demo sanitise dawn format lint clean
+.PHONY: all test demo sanitise dawn gltf format lint clean
 .NOTPARALLEL:
 
 all:
@@ -22,6 +22,9 @@ sanitise:
 
 dawn: all
 	@scripts/dawn.sh "$(BUILD)"
+
+gltf: all
+	@scripts/gltf.sh "$(BUILD)"
 
 format:
 	@scripts/format.sh

@@ -3,9 +3,15 @@
 #include "report.h"
 #include "suggest.h"
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #define PREFIX "preset:"
+
+// The key that marks a spec may come last, but a spec of the most parts and knots is shorter than this.
+#define LONGEST_SPEC ((size_t)1 << 20)
 
 bool preset_is_meant(const char *input) {
     return strncmp(input, PREFIX, strlen(PREFIX)) == 0;
@@ -22,4 +28,44 @@ const tess_creature_spec *preset_find(const char *input) {
         report_error("unknown preset '%s' (the presets are %s)%s", name, nearest.listed, nearest.advice);
     }
     return found;
+}
+
+bool creature_is_meant(const char *input) {
+    // Opening a pipe may never end. The importer says what is wrong with anything that cannot be read.
+    struct stat status;
+    FILE *file = stat(input, &status) == 0 && S_ISREG(status.st_mode) ? fopen(input, "rb") : NULL;
+    if (file == NULL) {
+        return preset_is_meant(input);
+    }
+    char *start = allocate(LONGEST_SPEC, 1);
+    const bool is_spec = start != NULL && tess_creature_recognise(start, fread(start, 1, LONGEST_SPEC, file));
+    free(start);
+    fclose(file);
+    return is_spec || preset_is_meant(input);
+}
+
+bool creature_input_load(const settings *asked, creature_input *loaded) {
+    *loaded = (creature_input){0};
+    tess_error error;
+    if (preset_is_meant(asked->input)) {
+        loaded->spec = preset_find(asked->input);
+    } else if (succeeded(tess_creature_read(asked->input, NULL, &loaded->from_file, &error), &error)) {
+        loaded->spec = loaded->from_file;
+    }
+    return loaded->spec != NULL;
+}
+
+void creature_input_release(creature_input *loaded) {
+    tess_creature_release(loaded->from_file);
+    *loaded = (creature_input){0};
+}
+
+tess_species *creature_input_compile(const settings *asked, const creature_input *loaded) {
+    const tess_species_options options = {.seed = asked->seed};
+    tess_species *species = NULL;
+    tess_error error;
+    if (tess_species_compile(loaded->spec, &options, &species, &error) != TESS_OK) {
+        report_error("%s: %s (%s)", asked->input, error.message, tess_status_name(error.status));
+    }
+    return species;
 }

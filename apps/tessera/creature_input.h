@@ -2,11 +2,28 @@
 #ifndef TOOL_CREATURE_INPUT_H
 #define TOOL_CREATURE_INPUT_H
 
-#include <tessera/creature.h>
+#include "options.h"
+
+#include <tessera/creature_files.h>
+
+typedef struct creature_input {
+    const tess_creature_spec *spec;
+    tess_creature_spec *from_file;
+} creature_input;
 
 bool preset_is_meant(const char *input);
 
 // NULL after a report.
 const tess_creature_spec *preset_find(const char *input);
+
+// Whether it is a preset, or a file whose content is that of a spec.
+bool creature_is_meant(const char *input);
+
+// Call creature_input_release whether or not this succeeds.
+bool creature_input_load(const settings *asked, creature_input *loaded);
+void creature_input_release(creature_input *loaded);
+
+// NULL after a report.
+tess_species *creature_input_compile(const settings *asked, const creature_input *loaded);
 
 #endif

@@ -53,10 +53,10 @@ static bool open_baked(const settings *asked, input *loaded) {
 }
 
 static bool load_creature(const settings *asked, input *loaded) {
-    const tess_creature_spec *spec = preset_find(asked->input);
-    const tess_species_options options = {.seed = asked->seed};
-    tess_error error;
-    if (spec == NULL || !succeeded(tess_species_compile(spec, &options, &loaded->species, &error), &error)) {
+    creature_input source;
+    loaded->species = creature_input_load(asked, &source) ? creature_input_compile(asked, &source) : NULL;
+    creature_input_release(&source);
+    if (loaded->species == NULL) {
         return false;
     }
     loaded->model = tess_species_model(loaded->species);
@@ -78,7 +78,7 @@ static bool load_model(const settings *asked, input *loaded) {
         loaded->model = loaded->demo != NULL ? &loaded->demo->model : NULL;
         return loaded->demo != NULL;
     }
-    if (preset_is_meant(asked->input)) {
+    if (creature_is_meant(asked->input)) {
         return load_creature(asked, loaded);
     }
     if (input_is_archive(asked->input)) {

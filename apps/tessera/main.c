@@ -29,11 +29,13 @@ static const command commands[] = {
     {"verify", "INPUT", COMMAND_VERIFY, command_verify,
      "Orbits the scene and checks every cull against the triangles."},
     {"bench", "INPUT", COMMAND_BENCH, command_bench, "Times frames, with a camera that sways or flies."},
+    {"creature", "SPEC -o OUT.glb", COMMAND_CREATURE, command_creature,
+     "Compiles a creature into a skinned model. Needs no GPU."},
     {"adapters", "", COMMAND_ADAPTERS, command_adapters, "Lists the adapters, the default one first."},
 };
 
 // Names that are reserved for features to come.
-static const char *const planned[] = {"view", "creature"};
+static const char *const planned[] = {"view"};
 
 static void print_help(FILE *stream) {
     fputs("Usage: tessera COMMAND [OPTIONS]\n\nCommands:\n", stream);
@@ -41,7 +43,7 @@ static void print_help(FILE *stream) {
         const int padding = 25 - (int)strlen(commands[i].name);
         fprintf(stream, "  %s %-*s%s\n", commands[i].name, padding, commands[i].arguments, commands[i].summary);
     }
-    fputs("\nINPUT is a model file, a .tess file or one of these:\n", stream);
+    fputs("\nINPUT is a model file, a .tess file, a creature's spec, preset:NAME or one of these:\n", stream);
     demo_print_list(stream);
     fputs("\n'tessera COMMAND --help' lists a command's options, and 'tessera --version' prints the version.\n"
           "Exit status: 0 done, 1 failed, 2 wrong usage.\n",

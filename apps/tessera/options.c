@@ -1,5 +1,6 @@
 #include "options.h"
 
+#include "creature_input.h"
 #include "demos/demos.h"
 #include "report.h"
 #include "suggest.h"
@@ -50,6 +51,14 @@ static const option options[] = {
      .help = "write the picture; for any output, - is standard output"},
     {"-o", "OUT.tess", COMMAND_BAKE, FIELD(parse_text, archive_path),
      .help = "the file to write; an earlier one stays until the new one is complete"},
+    {"-o", "OUT.glb", COMMAND_CREATURE, FIELD(parse_text, creature_paths[CREATURE_MODEL]),
+     .help = "write the skinned model, with one loop of its gait"},
+    {"--report", "OUT.json", COMMAND_CREATURE, FIELD(parse_text, creature_paths[CREATURE_REPORT]),
+     .help = "write its identity, its sizes and the measured value of every gate"},
+    {"--spec", "OUT.json", COMMAND_CREATURE, FIELD(parse_text, creature_paths[CREATURE_SPEC]),
+     .help = "write its spec, to start a new one from"},
+    {"--list", NULL, COMMAND_CREATURE, FIELD(parse_flag, list),
+     .help = "print the names that SPEC can have after preset:"},
     {"--precision", "BITS", COMMAND_BAKE, FIELD(parse_whole, position_bits), RANGE(4, 24),
      .help = "round positions to 2^-BITS of a mesh's longest side (16, or more for short edges)"},
     {"--textures", "FORMAT", COMMAND_BAKE, FIELD(parse_choice, texel_format), .choices = texel_choices,
@@ -142,8 +151,8 @@ static const option options[] = {
      .help = "which of the model's animations --time plays (the first)"},
     {"--confine", "DIR", LOADING, FIELD(parse_text, confine),
      .help = "read only those files named by the model that lie within DIR"},
-    {"--seed", "N", LOADING, FIELD(parse_whole, seed), RANGE(0, UINT32_MAX),
-     .help = "a demo's random seed (0)"},
+    {"--seed", "N", LOADING | COMMAND_CREATURE, FIELD(parse_whole, seed), RANGE(0, UINT32_MAX),
+     .help = "a demo's random seed, or a creature's variant (0)"},
     {"--count", "N", LOADING, FIELD(parse_whole, count), RANGE(1, 100000),
      .help = "a demo's population"},
     {"--threads", "N", LOADING, FIELD(parse_whole, threads), RANGE(1, 1024),
@@ -156,7 +165,7 @@ static const option options[] = {
      .help = "baseline is WebGPU's default limits and no optional feature (adapter)"},
     {"--adapter", "NAME", DRAWING, FIELD(parse_text, adapter),
      .help = "the first adapter whose name contains NAME (the fastest kind)"},
-    {"--help", NULL, LOADING | COMMAND_ADAPTERS, FIELD(parse_flag, help),
+    {"--help", NULL, LOADING | COMMAND_ADAPTERS | COMMAND_CREATURE, FIELD(parse_flag, help),
      .help = "print this help"},
 };
 
@@ -254,7 +263,7 @@ static size_t read_option(command_id command, const char *command_name, char *co
 }
 
 static bool read_input(command_id command, const char *command_name, const char *argument, settings *out) {
-    if ((command & COMMANDS_LOADING) == 0) {
+    if ((command & (COMMANDS_LOADING | COMMAND_CREATURE)) == 0) {
         return FAIL("%s takes no input, but was given '%s'", command_name, argument);
     }
     if (out->input != NULL) {
@@ -271,7 +280,25 @@ static bool check_input(const char *command_name, const settings *asked) {
     if (demo_is_meant(asked->input)) {
         return demo_find(asked->input) != NULL;
     }
+    if (preset_is_meant(asked->input) && preset_find(asked->input) == NULL) {
+        return false;
+    }
     return asked->count == 0 || FAIL("--count is for demos; --grid N draws copies of a model");
+}
+
+static bool check_creature(const settings *asked) {
+    const char *const *paths = asked->creature_paths;
+    const bool writes = paths[CREATURE_MODEL] != NULL || paths[CREATURE_REPORT] != NULL || paths[CREATURE_SPEC] != NULL;
+    if (asked->list) {
+        return (asked->input == NULL && !writes) || FAIL("--list takes no spec and writes no file");
+    }
+    if (asked->input == NULL || asked->input[0] == '\0') {
+        return FAIL("creature needs a spec: a JSON file, or a preset such as preset:grazer");
+    }
+    if (preset_is_meant(asked->input) && preset_find(asked->input) == NULL) {
+        return false;
+    }
+    return writes || FAIL("creature needs to know where the model goes: add -o OUT.glb");
 }
 
 static bool check_camera(const settings *asked) {
@@ -336,6 +363,9 @@ bool options_parse(command_id command, const char *command_name, char *const *ar
             return false;
         }
         arguments += taken;
+    }
+    if (!out->help && command == COMMAND_CREATURE) {
+        return check_creature(out);
     }
     if (out->help || (command & COMMANDS_LOADING) == 0) {
         return true;

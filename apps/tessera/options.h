@@ -10,7 +10,8 @@ typedef enum command_id {
     COMMAND_VERIFY = 4,
     COMMAND_BENCH = 8,
     COMMAND_ADAPTERS = 16,
-    COMMAND_BAKE = 32
+    COMMAND_BAKE = 32,
+    COMMAND_CREATURE = 64
 } command_id;
 
 // The commands that draw, and those that take an INPUT.
@@ -28,6 +29,14 @@ typedef enum product {
     PRODUCT_IDS,
     PRODUCT_COUNT
 } product;
+
+// The files that can be made from a creature.
+typedef enum creature_product {
+    CREATURE_MODEL,
+    CREATURE_REPORT,
+    CREATURE_SPEC,
+    CREATURE_PRODUCT_COUNT
+} creature_product;
 
 // For a number or a choice that was left out, where zero has a meaning of its own.
 #define NOT_GIVEN UINT32_MAX
@@ -89,6 +98,9 @@ typedef struct settings {
     // What bake writes, and how; as in tess_bake_options.
     const char *archive_path;
     uint32_t position_bits, texel_format;
+
+    const char *creature_paths[CREATURE_PRODUCT_COUNT];
+    bool list;
 } settings;
 
 // Reads the arguments that follow the command's name. `out` points into them. False means wrong usage.

@@ -51,34 +51,49 @@ static bool spares_inputs(const settings *asked, const product_kind *kind, const
            FAIL("%s '%s' would overwrite the image of --env", kind->option, path);
 }
 
-bool products_check_names(const settings *asked) {
-    if (asked->archive_path != NULL) {
-        const product_kind archive = {.option = "-o", .extension = ".tess"};
-        return spares_inputs(asked, &archive, asked->archive_path) && check_extension(&archive, asked->archive_path);
-    }
-    for (size_t i = 0; i < PRODUCT_COUNT; i++) {
-        const char *path = asked->paths[i];
-        if (path == NULL) {
+static const product_kind creature_kinds[CREATURE_PRODUCT_COUNT] = {
+    [CREATURE_MODEL] = {.option = "-o", .extension = ".glb"},
+    [CREATURE_REPORT] = {.option = "--report", .extension = ".json"},
+    [CREATURE_SPEC] = {.option = "--spec", .extension = ".json"},
+};
+
+static bool check_names(const settings *asked, const product_kind *list, const char *const *paths, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (paths[i] == NULL) {
             continue;
         }
-        if (!spares_inputs(asked, &kinds[i], path)) {
+        if (!spares_inputs(asked, &list[i], paths[i])) {
             return false;
         }
         for (size_t j = 0; j < i; j++) {
-            if (asked->paths[j] != NULL && output_file_same(path, asked->paths[j])) {
-                return FAIL("%s and %s both write to '%s'", kinds[j].option, kinds[i].option, path);
+            if (paths[j] != NULL && output_file_same(paths[i], paths[j])) {
+                return FAIL("%s and %s both write to '%s'", list[j].option, list[i].option, paths[i]);
             }
         }
-        if (!check_extension(&kinds[i], path)) {
+        if (!check_extension(&list[i], paths[i])) {
             return false;
         }
     }
     return true;
 }
 
+bool products_check_names(const settings *asked) {
+    if (asked->archive_path != NULL) {
+        const product_kind archive = {.option = "-o", .extension = ".tess"};
+        return spares_inputs(asked, &archive, asked->archive_path) && check_extension(&archive, asked->archive_path);
+    }
+    return check_names(asked, kinds, asked->paths, PRODUCT_COUNT) &&
+           check_names(asked, creature_kinds, asked->creature_paths, CREATURE_PRODUCT_COUNT);
+}
+
 bool products_check_writable(const settings *asked) {
     for (size_t i = 0; i < PRODUCT_COUNT; i++) {
         if (asked->paths[i] != NULL && !output_file_check(asked->paths[i])) {
+            return false;
+        }
+    }
+    for (size_t i = 0; i < CREATURE_PRODUCT_COUNT; i++) {
+        if (asked->creature_paths[i] != NULL && !output_file_check(asked->creature_paths[i])) {
             return false;
         }
     }

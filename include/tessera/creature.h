@@ -181,12 +181,30 @@ TESS_API tess_status tess_species_identify(const tess_creature_spec *spec, const
 
 TESS_API tess_species_identity tess_species_get_identity(const tess_species *species);
 
-/// One instance of one skinned mesh, with materials for skin, horn and eyes, and that mesh's hierarchy. They live as
-/// long as the species.
+/// One instance of one skinned mesh, with materials for skin, horn and eyes and one loop of its gait as a clip; and
+/// that mesh's hierarchy. They live as long as the species.
 TESS_API const tess_model *tess_species_model(const tess_species *species);
 TESS_API tess_hierarchy *const *tess_species_hierarchies(const tess_species *species);
 
 /// Accepts NULL.
 TESS_API void tess_species_destroy(tess_species *species);
+
+#define TESS_MAX_GATES 48
+
+/// A measure of a body's quality, and the range that it should lie in. docs/creatures.md lists them.
+typedef struct tess_gate {
+    const char *name;
+    double value, low, high;
+    bool passed;
+} tess_gate;
+
+typedef struct tess_gate_report {
+    uint32_t count;
+    tess_gate gates[TESS_MAX_GATES];
+} tess_gate_report;
+
+/// Compiles the body and measures it, at rest and over a sweep of poses. A gate that is missed is not a failure.
+TESS_API tess_status tess_creature_measure(const tess_creature_spec *spec, const tess_species_options *options,
+                                           tess_gate_report *report, tess_error *error);
 
 #endif

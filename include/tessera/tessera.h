@@ -12,6 +12,7 @@
 #include <tessera/base.h>
 #include <tessera/camera.h>
 #include <tessera/creature.h>
+#include <tessera/creature_files.h>
 #include <tessera/cues.h>
 #include <tessera/environment.h>
 #include <tessera/font.h>

@@ -21,6 +21,9 @@ struct tess_species {
     tess_hierarchy *hierarchy;
 };
 
+// Gives the model its nodes, its skin and its clip. False when memory runs out.
+bool tess_species_add_clip(tess_species *species);
+
 // Everything that compiling makes on the way to a species' geometry. It borrows the spec.
 typedef struct tess_body {
     tess_scratch scratch;

@@ -70,8 +70,11 @@ tess_status tess_body_build(const tess_creature_spec *spec, uint32_t seed, const
     }
     TESS_TRY(attach_pieces(body, error));
     TESS_TRY(tess_figure_paint(&body->figure, &body->anatomy, &body->hide, &body->scratch, error));
+    for (uint32_t i = 0; i < body->hide.vertex_count; i++) {
+        body->hide.positions[i] = body->figure.vertices[i].position;
+    }
     tess_figure_vary(&body->figure, &body->anatomy, &body->rig);
-    return TESS_OK;
+    return tess_rig_check(&body->rig, error);
 }
 
 void tess_body_release(tess_body *body) {

@@ -63,6 +63,19 @@ tess_status tess_figure_weigh(tess_figure *figure, const tess_anatomy *anatomy, 
 void tess_figure_add_plates(tess_figure *figure, const tess_anatomy *anatomy, uint32_t piece, tess_binding binding);
 void tess_figure_add_eye(tess_figure *figure, const tess_anatomy *anatomy, uint32_t piece, tess_binding binding);
 
+// A vertex's move towards the edge of a marking.
+typedef struct tess_slide {
+    tess_vec3 shift, turn; // Of its position and its normal, all the way to the edge.
+    float share;           // How much of the way it goes.
+    uint32_t count;
+    bool is_held; // It is on the edge of an earlier marking.
+} tess_slide;
+
+// Brings the vertices next to where `distances` changes sign to `half_width` from there, as far as the triangles'
+// shapes allow, and updates their distances. FLT_MAX leaves a vertex out. `slides` starts zeroed, and is kept.
+void tess_figure_follow_contour(tess_figure *figure, float half_width, float *distances, tess_slide *slides);
+
+// It slides some vertices along the surface.
 tess_status tess_figure_paint(tess_figure *figure, const tess_anatomy *anatomy, const tess_hide *hide,
                               tess_scratch *scratch, tess_error *error);
 

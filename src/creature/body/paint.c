@@ -9,14 +9,34 @@
 #define SEAM_PASSES 4
 #define DEEPEST_SHADE 0.55f
 
+// Half the width of a marking's edge, in cells.
+#define CRISP_EDGE 0.3f
+
+typedef struct painter {
+    tess_figure *figure;
+    const tess_anatomy *anatomy;
+    float *distances; // From each vertex to the edge of the marking being painted: below zero inside it.
+    tess_slide *slides;
+} painter;
+
 static void tint(tess_figure_vertex *vertex, tess_vec3 colour, float amount) {
     vertex->colour = tess_vec3_blend(vertex->colour, colour, amount);
 }
 
-// 1 inside, 0 outside, and a ramp between that is wide enough for the mesh to show without jags.
-static float coverage(const tess_anatomy *anatomy, float distance, float softness) {
-    const float half_width = fmaxf(0.7f * anatomy->cell, 0.5f * softness);
+// 1 inside, 0 outside, and a ramp between that is wide enough for any triangles to show without jags.
+static float soft_coverage(const tess_anatomy *anatomy, float distance, float softness) {
+    const float half_width = fmaxf(anatomy->cell, 0.5f * softness);
     return 1.0f - tess_ramp(-half_width, half_width, distance);
+}
+
+static void follow_contour(const painter *work) {
+    tess_figure_follow_contour(work->figure, CRISP_EDGE * work->anatomy->cell, work->distances, work->slides);
+}
+
+// For a marking whose contour has been followed.
+static float crisp_coverage(const painter *work, uint32_t vertex) {
+    const float half_width = CRISP_EDGE * work->anatomy->cell;
+    return 0.5f - 0.5f * tess_limit(work->distances[vertex], -half_width, half_width) / half_width;
 }
 
 static float underside(const tess_part *part, const tess_figure_vertex *vertex) {
@@ -25,21 +45,21 @@ static float underside(const tess_part *part, const tess_figure_vertex *vertex) 
 }
 
 // Stripes go round the part, and thin to points on its flanks.
-static float stripes(const tess_anatomy *anatomy, const tess_part *part, const tess_figure_vertex *vertex) {
+static float stripe_distance(const tess_anatomy *anatomy, const tess_part *part, const tess_figure_vertex *vertex) {
     const float size = part->pattern_size;
     const tess_vec3 place = {fabsf(vertex->position.x), vertex->position.y, vertex->position.z};
     const float phase =
         vertex->along / size + 0.15f * tess_noise(tess_vec3_scale(place, 1.0f / size), 1, anatomy->seed);
     const float half_width = 0.25f * size * tess_limit(0.9f * vertex->normal.y + 0.45f, -1.0f, 1.0f);
-    return coverage(anatomy, fabsf(phase - floorf(phase) - 0.5f) * size - half_width, 0.0f);
+    return fabsf(phase - floorf(phase) - 0.5f) * size - half_width;
 }
 
-static void apply_tints(const tess_anatomy *anatomy, tess_figure_vertex *vertex) {
+static void apply_tints(const tess_anatomy *anatomy, tess_figure_vertex *vertex, float stripe) {
     const tess_piece *piece = &anatomy->pieces[vertex->piece];
     const tess_part *part = piece->part;
     vertex->colour = anatomy->palette[part->tint];
     if (part->pattern == TESS_PATTERN_STRIPES) {
-        tint(vertex, anatomy->palette[part->pattern_tint], stripes(anatomy, part, vertex));
+        tint(vertex, anatomy->palette[part->pattern_tint], stripe);
     } else if (part->pattern == TESS_PATTERN_SADDLE) {
         tint(vertex, anatomy->palette[part->pattern_tint], tess_ramp(0.2f, 1.0f, vertex->normal.y));
     }
@@ -47,7 +67,22 @@ static void apply_tints(const tess_anatomy *anatomy, tess_figure_vertex *vertex)
     if (part->tip > 0.0f) {
         const float length = tess_solid_length(&piece->solid);
         const float before = (1.0f - part->tip) * length - vertex->along;
-        tint(vertex, anatomy->palette[part->tip_tint], coverage(anatomy, before, 0.6f * part->tip * length));
+        tint(vertex, anatomy->palette[part->tip_tint], soft_coverage(anatomy, before, 0.6f * part->tip * length));
+    }
+}
+
+static void apply_parts(const painter *work) {
+    tess_figure_vertex *vertices = work->figure->vertices;
+    for (uint32_t i = 0; i < work->figure->vertex_count; i++) {
+        const tess_part *part = work->anatomy->pieces[vertices[i].piece].part;
+        const bool is_striped = part->pattern == TESS_PATTERN_STRIPES && !vertices[i].is_coloured;
+        work->distances[i] = is_striped ? stripe_distance(work->anatomy, part, &vertices[i]) : FLT_MAX;
+    }
+    follow_contour(work);
+    for (uint32_t i = 0; i < work->figure->vertex_count; i++) {
+        if (!vertices[i].is_coloured) {
+            apply_tints(work->anatomy, &vertices[i], crisp_coverage(work, i));
+        }
     }
 }
 
@@ -70,9 +105,15 @@ static void soften_seams(tess_figure *figure, const tess_hide *hide, uint8_t *ri
     }
 }
 
-static bool is_clear_of(const tess_vec4 *spots, uint32_t count, tess_vec3 place, float spacing) {
+typedef struct spot {
+    tess_vec3 centre;
+    float radius;
+    uint32_t piece;
+} spot;
+
+static bool is_clear_of(const spot *spots, uint32_t count, tess_vec3 place, float spacing) {
     for (uint32_t i = 0; i < count; i++) {
-        if (tess_vec3_separation(tess_vec4_xyz(spots[i]), place) < spacing) {
+        if (tess_vec3_separation(spots[i].centre, place) < spacing) {
             return false;
         }
     }
@@ -80,9 +121,7 @@ static bool is_clear_of(const tess_vec4 *spots, uint32_t count, tess_vec3 place,
 }
 
 // Throws darts at the vertices that face up, and keeps those that land apart.
-static void apply_spots(tess_figure *figure, const tess_anatomy *anatomy) {
-    tess_vec4 spots[MOST_SPOTS];
-    tess_tint tints[MOST_SPOTS];
+static uint32_t scatter_spots(const tess_figure *figure, const tess_anatomy *anatomy, spot *spots) {
     uint32_t count = 0;
     for (uint32_t dart = 0; dart < figure->vertex_count && count < MOST_SPOTS; dart++) {
         const uint32_t chosen = (uint32_t)(tess_body_random(anatomy->seed, 2 * dart) * (float)figure->vertex_count);
@@ -91,19 +130,42 @@ static void apply_spots(tess_figure *figure, const tess_anatomy *anatomy) {
         if (part->pattern == TESS_PATTERN_SPOTS && !vertex->is_coloured && vertex->normal.y > 0.1f &&
             is_clear_of(spots, count, vertex->position, part->pattern_size)) {
             const float radius = part->pattern_size * (0.17f + 0.13f * tess_body_random(anatomy->seed, 2 * dart + 1));
-            tints[count] = part->pattern_tint;
-            spots[count++] = tess_vec4_make(vertex->position, radius);
+            spots[count++] = (spot){vertex->position, radius, vertex->piece};
         }
     }
-    for (uint32_t i = 0; i < figure->vertex_count; i++) {
-        tess_figure_vertex *vertex = &figure->vertices[i];
-        const bool takes_spots =
-            i < figure->skin_vertex_count || anatomy->pieces[vertex->piece].part->pattern == TESS_PATTERN_SPOTS;
-        for (uint32_t spot = 0; takes_spots && !vertex->is_coloured && spot < count; spot++) {
-            const float distance = tess_vec3_separation(vertex->position, tess_vec4_xyz(spots[spot])) - spots[spot].w;
-            if (distance < anatomy->cell) {
-                tint(vertex, anatomy->palette[tints[spot]], coverage(anatomy, distance, 0.0f));
-            }
+    return count;
+}
+
+// A spot on the skin may run over onto any flesh. Returns NULL if none can reach the vertex.
+static const spot *nearest_spot(const painter *work, const spot *spots, uint32_t count, uint32_t index,
+                                float *distance) {
+    const tess_figure_vertex *vertex = &work->figure->vertices[index];
+    const spot *nearest = NULL;
+    *distance = FLT_MAX;
+    for (const spot *each = spots; each < spots + count; each++) {
+        const bool is_on_skin = work->anatomy->pieces[each->piece].part->form == TESS_FORM_FLESH;
+        const float gap = tess_vec3_separation(vertex->position, each->centre) - each->radius;
+        if (gap < *distance && (is_on_skin ? index < work->figure->skin_vertex_count : vertex->piece == each->piece)) {
+            *distance = gap;
+            nearest = each;
+        }
+    }
+    return nearest;
+}
+
+static void apply_spots(const painter *work) {
+    spot spots[MOST_SPOTS];
+    const uint32_t count = scatter_spots(work->figure, work->anatomy, spots);
+    for (uint32_t i = 0; i < work->figure->vertex_count; i++) {
+        nearest_spot(work, spots, count, i, &work->distances[i]);
+    }
+    follow_contour(work);
+    for (uint32_t i = 0; i < work->figure->vertex_count; i++) {
+        float distance = 0.0f;
+        const spot *nearest = crisp_coverage(work, i) > 0.0f ? nearest_spot(work, spots, count, i, &distance) : NULL;
+        if (nearest != NULL) {
+            const tess_tint colour = work->anatomy->pieces[nearest->piece].part->pattern_tint;
+            tint(&work->figure->vertices[i], work->anatomy->palette[colour], crisp_coverage(work, i));
         }
     }
 }
@@ -115,14 +177,24 @@ static float true_distance(tess_nearness sample) {
 }
 
 // Paint on flesh colours all of the skin inside it. Paint on anything else colours that piece alone.
-static void apply_paint(tess_figure *figure, const tess_anatomy *anatomy, const tess_piece *paint) {
+static void apply_paint(const painter *work, const tess_piece *paint) {
+    const tess_anatomy *anatomy = work->anatomy;
+    tess_figure_vertex *vertices = work->figure->vertices;
+    const float softness = paint->part->blend;
     const bool is_on_skin = anatomy->pieces[paint->parent].part->form == TESS_FORM_FLESH;
-    for (uint32_t i = 0; i < figure->vertex_count; i++) {
-        tess_figure_vertex *vertex = &figure->vertices[i];
-        if (is_on_skin ? i < figure->skin_vertex_count : vertex->piece == paint->parent) {
-            const float reach = anatomy->cell + paint->part->blend;
-            const float distance = true_distance(tess_solid_sample(&paint->solid, vertex->position, reach));
-            tint(vertex, anatomy->palette[paint->part->tint], coverage(anatomy, distance, paint->part->blend));
+    for (uint32_t i = 0; i < work->figure->vertex_count; i++) {
+        const bool is_reached = is_on_skin ? i < work->figure->skin_vertex_count : vertices[i].piece == paint->parent;
+        const float reach = 3.0f * anatomy->cell + softness;
+        work->distances[i] =
+            is_reached ? true_distance(tess_solid_sample(&paint->solid, vertices[i].position, reach)) : FLT_MAX;
+    }
+    if (softness == 0.0f) {
+        follow_contour(work);
+    }
+    for (uint32_t i = 0; i < work->figure->vertex_count; i++) {
+        if (work->distances[i] < FLT_MAX) {
+            tint(&vertices[i], anatomy->palette[paint->part->tint],
+                 softness > 0.0f ? soft_coverage(anatomy, work->distances[i], softness) : crisp_coverage(work, i));
         }
     }
 }
@@ -157,19 +229,17 @@ static void shade(const tess_anatomy *anatomy, bool has_flesh, tess_figure_verte
 tess_status tess_figure_paint(tess_figure *figure, const tess_anatomy *anatomy, const tess_hide *hide,
                               tess_scratch *scratch, tess_error *error) {
     uint8_t *rings = tess_scratch_take(scratch, hide->vertex_count, sizeof *rings);
-    if (rings == NULL) {
+    const painter work = {figure, anatomy, tess_scratch_take(scratch, figure->vertex_count, sizeof(float)),
+                          tess_scratch_take(scratch, figure->vertex_count, sizeof(tess_slide))};
+    if (rings == NULL || work.distances == NULL || work.slides == NULL) {
         return TESS_OUT_OF_MEMORY(error, "a creature's colours");
     }
-    for (uint32_t i = 0; i < figure->vertex_count; i++) {
-        if (!figure->vertices[i].is_coloured) {
-            apply_tints(anatomy, &figure->vertices[i]);
-        }
-    }
+    apply_parts(&work);
     soften_seams(figure, hide, rings);
-    apply_spots(figure, anatomy);
+    apply_spots(&work);
     for (uint32_t i = 0; i < anatomy->piece_count; i++) {
         if (anatomy->pieces[i].part->form == TESS_FORM_PAINT) {
-            apply_paint(figure, anatomy, &anatomy->pieces[i]);
+            apply_paint(&work, &anatomy->pieces[i]);
         }
     }
     for (uint32_t i = 0; i < figure->vertex_count; i++) {

@@ -4,6 +4,11 @@
 #define FEWEST_AROUND 8
 #define MOST_AROUND 64
 #define MOST_STEPS 32
+#define STRAIGHT_ENOUGH 0.98f
+
+// Edges, in cells: a plate needs short ones only to show markings.
+#define MARKED_SPACING 0.9f
+#define PLAIN_SPACING 1.7f
 
 typedef struct sweeper {
     tess_figure *figure;
@@ -12,6 +17,7 @@ typedef struct sweeper {
     uint32_t around;
     float spacing;  // The wanted length of an edge, in creature space.
     float exponent; // Of the cross-section's superellipse.
+    tess_vec3 axis; // At the last sample that got a ring.
     tess_vec3 side; // Carried from ring to ring without twisting.
 } sweeper;
 
@@ -70,13 +76,15 @@ static slant slant_at(const tess_sample *sample, const tess_sample *first, const
                    tess_limit(0.5f * (before->taper + after->taper), -0.9f, 0.9f)};
 }
 
-// The rings of the cone that starts at `from`. Short cones are passed over, unless they start at a knot.
+// The rings of the cone that starts at `from`. Between knots, one that adds little to the last ring is passed over.
 static void add_cone(sweeper *work, const tess_sample *from, slant start, slant end, bool is_first) {
     const float length = from[1].along - from[0].along;
     const bool is_on_knot = is_first || from[-1].knot != from->knot;
-    if (!is_on_knot && length < 0.5f * work->spacing && (from - work->solid->samples) % 2 == 1) {
+    const bool is_straight = tess_vec3_dot(start.axis, work->axis) > STRAIGHT_ENOUGH;
+    if (!is_on_knot && is_straight && from->along + length - work->vertex.along < 1.5f * work->spacing) {
         return;
     }
+    work->axis = start.axis;
     const uint32_t steps = steps_for(work, 0.75f * length, 1, MOST_STEPS);
     for (uint32_t step = 0; step < steps; step++) {
         const float fraction = (float)step / (float)steps;
@@ -148,12 +156,21 @@ static void add_plate(sweeper *work, const tess_piece *piece, const tess_sample 
     finish_plate(work, first_vertex, first_triangle, piece->is_mirrored);
 }
 
+static bool is_marked(const tess_anatomy *anatomy, uint32_t index) {
+    const tess_pattern pattern = anatomy->pieces[index].part->pattern;
+    bool has_marks = pattern == TESS_PATTERN_SPOTS || pattern == TESS_PATTERN_STRIPES;
+    for (uint32_t i = index + 1; i < anatomy->piece_count; i++) {
+        has_marks |= anatomy->pieces[i].parent == index && anatomy->pieces[i].part->form == TESS_FORM_PAINT;
+    }
+    return has_marks;
+}
+
 void tess_figure_add_plates(tess_figure *figure, const tess_anatomy *anatomy, uint32_t index, tess_binding binding) {
     const tess_piece *piece = &anatomy->pieces[index];
     sweeper work = {.figure = figure,
                     .solid = &piece->solid,
                     .vertex = {.piece = index},
-                    .spacing = anatomy->cell,
+                    .spacing = anatomy->cell * (is_marked(anatomy, index) ? MARKED_SPACING : PLAIN_SPACING),
                     .exponent = 2.0f + 4.0f * piece->part->squareness};
     const tess_sample *first = piece->solid.samples;
     const tess_sample *end = first + piece->solid.sample_count - 1;

@@ -103,6 +103,13 @@ static tess_status store_body(tess_species *species, const tess_body *body, tess
         return TESS_OUT_OF_MEMORY(error, "a species");
     }
     make_model(species, body->anatomy.spec);
+    tess_bone *sweep = tess_scratch_take(&species->memory, TESS_RIG_SWEEP_POSES, body->rig.bone_count * sizeof *sweep);
+    if (sweep == NULL || !tess_species_add_clip(species)) {
+        return TESS_OUT_OF_MEMORY(error, "a species");
+    }
+    tess_rig_sweep(&species->rig, sweep);
+    species->geometry.skin.poses = sweep;
+    species->geometry.skin.pose_count = TESS_RIG_SWEEP_POSES;
     return TESS_OK;
 }
 

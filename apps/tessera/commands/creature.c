@@ -1,0 +1,104 @@
+#include "commands/commands.h"
+
+#include "creature_input.h"
+#include "json.h"
+#include "output_file.h"
+#include "report.h"
+
+#include <inttypes.h>
+#include <time.h>
+
+typedef struct compilation {
+    const settings *asked;
+    creature_input source;
+    tess_species *species;
+    double seconds; // Of processor time.
+} compilation;
+
+// A failure of the stream is found, with its cause, when it is closed.
+static bool write_to_stream(void *stream, const void *bytes, size_t size) {
+    fwrite(bytes, 1, size, stream);
+    return true;
+}
+
+static json_t *describe_hash(tess_hash hash) {
+    return json_sprintf("%016" PRIx64 "%016" PRIx64, hash.high, hash.low);
+}
+
+static json_t *describe_gates(const tess_gate_report *report) {
+    json_t *gates = json_object();
+    for (const tess_gate *gate = report->gates; gate < report->gates + report->count; gate++) {
+        json_t *entry = json_pack("{sf sf sf sb}", "value", gate->value, "low", gate->low, "high", gate->high, "passed",
+                                  gate->passed);
+        if (json_object_set_new(gates, gate->name, entry) != 0) {
+            json_decref(gates);
+            return NULL;
+        }
+    }
+    return gates;
+}
+
+static bool write_report(const compilation *work, FILE *stream) {
+    const tess_species_options options = {.seed = work->asked->seed};
+    tess_gate_report report;
+    tess_error error;
+    if (!succeeded(tess_creature_measure(work->source.spec, &options, &report, &error), &error)) {
+        return false;
+    }
+    const tess_model *model = tess_species_model(work->species);
+    const tess_species_identity identity = tess_species_get_identity(work->species);
+    const tess_hierarchy_info info = tess_hierarchy_describe(tess_species_hierarchies(work->species)[0]);
+    return json_write(
+        stream,
+        json_pack("{so so s{so so so} so so so so so so}", "name", json_from_text(model->meshes->name), "seed",
+                  json_from_count(options.seed), "identity", "settings", describe_hash(identity.settings), "topology",
+                  describe_hash(identity.topology), "geometry", describe_hash(identity.geometry), "vertices",
+                  json_from_count(model->geometries->vertex_count), "triangles", json_from_count(info.source_triangles),
+                  "bones", json_from_count(info.bone_count), "levels", json_from_count(info.levels), "compile_seconds",
+                  json_from_measure(work->seconds, true), "gates", describe_gates(&report)));
+}
+
+static bool write_product(const compilation *work, creature_product which, FILE *stream) {
+    const tess_writer writer = {write_to_stream, stream};
+    tess_error error;
+    if (which == CREATURE_REPORT) {
+        return write_report(work, stream);
+    }
+    return succeeded(which == CREATURE_MODEL ? tess_species_write_glb(work->species, writer, &error)
+                                             : tess_creature_write(work->source.spec, writer, &error),
+                     &error);
+}
+
+static bool save(const compilation *work) {
+    output_file files[CREATURE_PRODUCT_COUNT] = {0};
+    bool saved = true;
+    for (creature_product i = 0; i < CREATURE_PRODUCT_COUNT && saved; i++) {
+        const char *path = work->asked->creature_paths[i];
+        saved = path == NULL || (output_file_open(&files[i], path) && write_product(work, i, files[i].stream) &&
+                                 output_file_close(&files[i]));
+    }
+    for (size_t i = 0; i < CREATURE_PRODUCT_COUNT; i++) {
+        saved = saved && output_file_commit(&files[i]);
+        output_file_discard(&files[i]);
+    }
+    return saved;
+}
+
+bool command_creature(const settings *asked) {
+    if (asked->list) {
+        for (uint32_t i = 0; tess_creature_preset_at(i) != NULL; i++) {
+            puts(tess_creature_preset_at(i)->name);
+        }
+        return true;
+    }
+    compilation work = {.asked = asked};
+    if (creature_input_load(asked, &work.source)) {
+        const clock_t start = clock();
+        work.species = creature_input_compile(asked, &work.source);
+        work.seconds = (double)(clock() - start) / CLOCKS_PER_SEC;
+    }
+    const bool saved = work.species != NULL && save(&work);
+    tess_species_destroy(work.species);
+    creature_input_release(&work.source);
+    return saved;
+}
