@@ -11,6 +11,7 @@
 #include <tessera/bake.h>
 #include <tessera/base.h>
 #include <tessera/camera.h>
+#include <tessera/controls.h>
 #include <tessera/creature.h>
 #include <tessera/creature_files.h>
 #include <tessera/cues.h>

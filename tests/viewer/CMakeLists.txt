@@ -1,0 +1,1 @@
+tessera_add_test(controls LABEL cpu LIBRARIES tessera)
