@@ -10,6 +10,16 @@ function(tessera_target target)
     endif()
 endfunction()
 
+# Each source is compiled once, for both the static and the shared libraries. Those export only what a list names, so
+# nothing can take a function's place at run time, and the compiler may inline as it does in a program.
+if(NOT EMSCRIPTEN)
+    set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+    add_compile_options($<$<AND:$<PLATFORM_ID:Linux>,$<C_COMPILER_ID:GNU>>:-fno-semantic-interposition>)
+endif()
+# Keeps the instances of other libraries' templates to ourselves.
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+
 if(TESSERA_SANITISE)
     if(MSVC)
         message(FATAL_ERROR "TESSERA_SANITISE needs GCC or Clang: MSVC has no undefined-behaviour sanitiser.")

@@ -8,8 +8,8 @@
 #include <tessera/bake.h>
 #include <tessera/import.h>
 
+#include <os.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 static void on_warning(void *user, const char *message) {
     (void)user;
@@ -23,8 +23,9 @@ static bool on_progress(void *bar, float fraction) {
 
 bool input_is_archive(const char *path) {
     // Opening a pipe may never end. The importer says what is wrong with anything that cannot be read.
-    struct stat status;
-    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rb") : NULL;
+    tess_file_facts facts;
+    const bool is_regular = tess_os_examine(path, &facts) && facts.kind == TESS_FILE_REGULAR;
+    FILE *file = is_regular ? tess_os_open_stream(path, "rb") : NULL;
     if (file == NULL) {
         return false;
     }

@@ -1,12 +1,10 @@
 #include "interrupt.h"
 
-#include "report.h"
-
+#include <os.h>
 #include <signal.h>
 #include <stdatomic.h>
 
-static const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGXFSZ};
-static struct sigaction earlier[COUNT_OF(signals)];
+static uint32_t caught;
 static atomic_int pending; // Any thread may get the signal.
 
 static void remember(int signal) {
@@ -14,15 +12,7 @@ static void remember(int signal) {
 }
 
 void interrupt_defer(void) {
-    for (size_t i = 0; i < COUNT_OF(signals); i++) {
-        // Some steps take seconds to stop, so a second Ctrl-C does not wait for them.
-        const int once = signals[i] == SIGINT ? (int)SA_RESETHAND : 0;
-        const struct sigaction action = {.sa_handler = remember, .sa_flags = SA_RESTART | once};
-        // What nohup or a shell has set to be ignored stays so.
-        if (sigaction(signals[i], NULL, &earlier[i]) == 0 && earlier[i].sa_handler != SIG_IGN) {
-            sigaction(signals[i], &action, NULL);
-        }
-    }
+    caught = tess_os_catch_signals(remember);
 }
 
 bool interrupt_is_pending(void) {
@@ -30,9 +20,7 @@ bool interrupt_is_pending(void) {
 }
 
 void interrupt_resume(void) {
-    for (size_t i = 0; i < COUNT_OF(signals); i++) {
-        sigaction(signals[i], &earlier[i], NULL);
-    }
+    tess_os_release_signals(caught);
     if (pending != 0) {
         raise(pending);
     }

@@ -5,6 +5,7 @@
 #include "report.h"
 #include "suggest.h"
 
+#include <os.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -116,6 +117,11 @@ int main(int argument_count, char **arguments) {
     if (argument_count < 2) {
         print_help(stderr);
         return EXIT_USAGE;
+    }
+    arguments = tess_os_begin_program(arguments);
+    if (arguments == NULL) {
+        report_error("out of memory");
+        return EXIT_FAILED;
     }
     const exit_status status = run(arguments + 1);
     if (status == EXIT_DONE && (fflush(stdout) != 0 || ferror(stdout))) {

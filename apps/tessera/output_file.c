@@ -3,16 +3,10 @@
 #include "report.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#define MOST_LINKS 40
-#define MOST_TEMPORARY_NAMES 100
 
 static bool cannot_write(const char *path, int cause) {
-    return FAIL("cannot write '%s': %s", path, cause == ENOENT ? "its folder does not exist" : strerror(cause));
+    return FAIL("cannot write '%s': %s", path, tess_write_failure(cause));
 }
 
 static bool is_standard_output(const char *path) {
@@ -25,65 +19,9 @@ static bool names_a_descriptor(const char *path) {
 }
 
 static bool is_written_in_place(const char *path) {
-    struct stat status;
+    tess_file_facts facts;
     return is_standard_output(path) || names_a_descriptor(path) ||
-           (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
-}
-
-// The length of the path's folder, with its last slash.
-static int folder_length(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash != NULL ? (int)(slash - path) + 1 : 0;
-}
-
-// Writes `name` as seen from the folder of `path` to `result`, which has room for PATH_MAX bytes.
-static bool path_beside(const char *path, const char *name, char *result) {
-    if (snprintf(result, PATH_MAX, "%.*s%s", name[0] == '/' ? 0 : folder_length(path), path, name) >= PATH_MAX) {
-        errno = ENAMETOOLONG;
-        return false;
-    }
-    return true;
-}
-
-// Unlike realpath, this also follows a link to a file that does not exist yet.
-static bool follow_links(const char *path, char *destination) {
-    if (!path_beside("", path, destination)) {
-        return false;
-    }
-    for (int i = 0; i < MOST_LINKS; i++) {
-        char target[PATH_MAX] = {0};
-        if (readlink(destination, target, sizeof target - 1) < 0) {
-            return errno == EINVAL || errno == ENOENT;
-        }
-        char link[PATH_MAX];
-        memcpy(link, destination, sizeof link);
-        if (!path_beside(link, target, destination)) {
-            return false;
-        }
-    }
-    errno = ELOOP;
-    return false;
-}
-
-// Beside the destination, since only a rename within one file system is atomic. Leaves the cause in errno.
-static FILE *open_temporary(output_file *file) {
-    for (int i = 0; i < MOST_TEMPORARY_NAMES; i++) {
-        char name[64];
-        snprintf(name, sizeof name, ".tessera-%ld-%d.tmp", (long)getpid(), i);
-        FILE *stream = path_beside(file->destination, name, file->temporary) ? fopen(file->temporary, "wbx") : NULL;
-        if (stream != NULL) {
-            struct stat earlier;
-            if (stat(file->destination, &earlier) == 0) {
-                fchmod(fileno(stream), earlier.st_mode & 0777);
-            }
-            return stream;
-        }
-        if (errno != EEXIST) {
-            break;
-        }
-    }
-    file->temporary[0] = '\0';
-    return NULL;
+           (tess_os_examine(path, &facts) && facts.kind != TESS_FILE_REGULAR);
 }
 
 bool output_file_open(output_file *file, const char *path) {
@@ -91,9 +29,9 @@ bool output_file_open(output_file *file, const char *path) {
     if (is_standard_output(path)) {
         file->stream = stdout;
     } else if (is_written_in_place(path)) {
-        file->stream = fopen(path, "ab");
-    } else if (follow_links(path, file->destination)) {
-        file->stream = open_temporary(file);
+        file->stream = tess_os_open_stream(path, "ab");
+    } else if (tess_draft_begin(path, &file->draft)) {
+        file->stream = tess_draft_open_stream(&file->draft);
     }
     return file->stream != NULL || cannot_write(path, errno);
 }
@@ -111,10 +49,10 @@ bool output_file_close(output_file *file) {
 }
 
 bool output_file_commit(output_file *file) {
-    if (file->temporary[0] != '\0' && rename(file->temporary, file->destination) != 0) {
+    if (file->draft.is_open && !tess_draft_commit(&file->draft, false)) {
         return cannot_write(file->name, errno);
     }
-    file->temporary[0] = '\0';
+    tess_draft_end(&file->draft);
     return true;
 }
 
@@ -122,23 +60,20 @@ void output_file_discard(output_file *file) {
     if (file->stream != NULL && file->stream != stdout) {
         fclose(file->stream);
     }
-    if (file->temporary[0] != '\0') {
-        remove(file->temporary);
-    }
     file->stream = NULL;
-    file->temporary[0] = '\0';
+    tess_draft_end(&file->draft);
 }
 
 bool output_file_check(const char *path) {
     if (is_standard_output(path)) {
         return true;
     }
-    struct stat status;
-    const bool exists = stat(path, &status) == 0;
-    if (exists && S_ISDIR(status.st_mode)) {
+    tess_file_facts facts;
+    const bool exists = tess_os_examine(path, &facts);
+    if (exists && facts.kind == TESS_FILE_FOLDER) {
         return FAIL("cannot write '%s': it is a folder; name a file in it", path);
     }
-    if (exists && access(path, W_OK) != 0) {
+    if (exists && !tess_os_is_writable(path)) {
         return cannot_write(path, errno);
     }
     // Opening and closing a named pipe would end its reader's input.
@@ -160,25 +95,25 @@ bool output_file_check_ordinary(const char *path) {
 }
 
 // Finds a file's identity: its own if it exists, and otherwise its folder's, with its name in `name`.
-static bool identify(const char *path, struct stat *status, char *name) {
+static bool identify(const char *path, tess_file_facts *facts, char name[TESS_PATH_BYTES]) {
     name[0] = '\0';
     if (is_standard_output(path)) {
-        return fstat(STDOUT_FILENO, status) == 0;
+        return tess_os_examine_open(TESS_STANDARD_OUTPUT, facts);
     }
-    if (stat(path, status) == 0) {
+    if (tess_os_examine(path, facts)) {
         return true;
     }
-    char destination[PATH_MAX];
-    char folder[PATH_MAX];
-    return follow_links(path, destination) && path_beside("", destination + folder_length(destination), name) &&
-           path_beside(destination, ".", folder) && stat(folder, status) == 0;
+    char destination[TESS_PATH_BYTES];
+    char folder[TESS_PATH_BYTES];
+    return tess_os_follow_links(path, destination) &&
+           tess_path_beside("", destination + tess_folder_length(destination), name) &&
+           tess_path_beside(destination, ".", folder) && tess_os_examine(folder, facts);
 }
 
 bool output_file_same(const char *a, const char *b) {
-    struct stat status[2];
-    char name[2][PATH_MAX];
+    tess_file_facts facts[2];
+    char name[2][TESS_PATH_BYTES];
     // Any number of outputs may go to a device such as /dev/null.
-    return identify(a, &status[0], name[0]) && identify(b, &status[1], name[1]) && !S_ISCHR(status[0].st_mode) &&
-           status[0].st_dev == status[1].st_dev && status[0].st_ino == status[1].st_ino &&
-           strcmp(name[0], name[1]) == 0;
+    return identify(a, &facts[0], name[0]) && identify(b, &facts[1], name[1]) && facts[0].kind != TESS_FILE_DEVICE &&
+           facts[0].volume == facts[1].volume && facts[0].number == facts[1].number && strcmp(name[0], name[1]) == 0;
 }

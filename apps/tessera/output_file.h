@@ -3,15 +3,14 @@
 #ifndef TOOL_OUTPUT_FILE_H
 #define TOOL_OUTPUT_FILE_H
 
-#include <limits.h>
+#include <os.h>
 #include <stdbool.h>
 #include <stdio.h>
 
 typedef struct output_file {
     FILE *stream;
-    const char *name;           // As the user gave it.
-    char destination[PATH_MAX]; // With links followed.
-    char temporary[PATH_MAX];   // Empty unless a temporary file exists.
+    const char *name; // As the user gave it.
+    tess_draft draft; // Not open for what is written in place.
 } output_file;
 
 // Tries the path without changing what is there.

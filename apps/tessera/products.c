@@ -7,9 +7,9 @@
 #include "report.h"
 #include "statistics.h"
 
+#include <os.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 typedef struct product_kind {
     const char *option;
@@ -32,11 +32,11 @@ static const char *const known_extensions[] = {".png", ".pfm", ".json", ".jpg", 
 
 static bool check_extension(const product_kind *kind, const char *path) {
     const char *extension = strrchr(path, '.');
-    if (extension == NULL || strcasecmp(extension, kind->extension) == 0) {
+    if (extension == NULL || tess_names_match(extension, kind->extension, SIZE_MAX)) {
         return true;
     }
     for (size_t i = 0; i < COUNT_OF(known_extensions); i++) {
-        if (strcasecmp(extension, known_extensions[i]) == 0) {
+        if (tess_names_match(extension, known_extensions[i], SIZE_MAX)) {
             return FAIL("%s writes only %s files, but '%s' ends in %s", kind->option, kind->extension, path, extension);
         }
     }

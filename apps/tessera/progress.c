@@ -1,10 +1,9 @@
 #include "progress.h"
 
 #include <math.h>
+#include <os.h>
 #include <stdio.h>
 #include <string.h>
-#include <time.h>
-#include <unistd.h>
 
 #define QUIET_SECONDS 0.4
 #define REDRAW_SECONDS 0.1
@@ -12,23 +11,20 @@
 static const char filled[] = "##############################";
 
 double clock_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+    return tess_os_seconds();
 }
 
 void clock_wait_until(double moment) {
     double left = moment - clock_seconds();
     while (left > 0.0) {
-        const struct timespec span = {.tv_sec = (time_t)left, .tv_nsec = (long)((left - floor(left)) * 1e9)};
-        nanosleep(&span, NULL);
+        tess_os_sleep(left);
         left = moment - clock_seconds();
     }
 }
 
 progress_bar progress_begin(const char *label) {
     return (progress_bar){
-        .label = label, .next_draw = clock_seconds() + QUIET_SECONDS, .terminal = isatty(STDERR_FILENO) == 1};
+        .label = label, .next_draw = clock_seconds() + QUIET_SECONDS, .terminal = tess_os_is_terminal(stderr)};
 }
 
 void progress_update(progress_bar *bar, float fraction) {

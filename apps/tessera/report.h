@@ -4,7 +4,9 @@
 
 #include <tessera/base.h>
 
-#if defined(__GNUC__)
+#if defined(__MINGW32__) && !defined(__clang__)
+#define PRINTF_LIKE __attribute__((format(gnu_printf, 1, 2)))
+#elif defined(__GNUC__)
 #define PRINTF_LIKE __attribute__((format(printf, 1, 2)))
 #else
 #define PRINTF_LIKE

@@ -1,10 +1,10 @@
 #include "suggest.h"
 
 #include <ctype.h>
+#include <os.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
 #define LONGEST_NAME 32
 
@@ -45,7 +45,7 @@ void suggestion_offer(suggestion *best, const char *name) {
     }
     const size_t dashes = strspn(name, "-");
     size_t distance = edit_distance(best->typed, best->length, name, length);
-    if (best->length >= dashes + 3 && strncasecmp(best->typed, name, smaller(length, best->length)) == 0) {
+    if (best->length >= dashes + 3 && tess_names_match(best->typed, name, smaller(length, best->length))) {
         distance = smaller(distance, 1); // An abbreviation, or a longer form.
     }
     if (distance <= 1 + (length - dashes) / 5 && distance < best->distance) {

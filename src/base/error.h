@@ -4,7 +4,10 @@
 
 #include <tessera/base.h>
 
-#if defined(__GNUC__)
+#if defined(__MINGW32__) && !defined(__clang__)
+// There, plain "printf" means that of Windows' oldest C library, which MinGW replaces.
+#define TESS_PRINTF(format_index) __attribute__((format(gnu_printf, format_index, (format_index) + 1)))
+#elif defined(__GNUC__)
 #define TESS_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 #else
 #define TESS_PRINTF(format_index)

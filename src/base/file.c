@@ -1,42 +1,40 @@
 #include "base/file.h"
 
 #include "base/memory.h"
+#include "base/os/os_files.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 static tess_status fail_to_read(const char *path, const char *cause, tess_error *error) {
     return TESS_FAIL(error, TESS_ERROR_FILE, "cannot read '%s': %s", path, cause);
 }
 
-static tess_status check_regular(const char *path, const struct stat *facts, tess_error *error) {
-    if (S_ISREG(facts->st_mode)) {
+static tess_status check_regular(const char *path, const tess_file_facts *facts, tess_error *error) {
+    if (facts->kind == TESS_FILE_REGULAR) {
         return TESS_OK;
     }
-    return fail_to_read(path, S_ISDIR(facts->st_mode) ? "it is a folder" : "it is not a regular file", error);
+    return fail_to_read(path, facts->kind == TESS_FILE_FOLDER ? "it is a folder" : "it is not a regular file", error);
 }
 
 tess_status tess_file_open(const char *path, tess_file *file, tess_error *error) {
     // Merely opening a device can have effects, so look first. The open file is checked again, in case of a swap.
-    struct stat facts;
-    if (stat(path, &facts) != 0) {
+    tess_file_facts facts;
+    if (!tess_os_examine(path, &facts)) {
         return fail_to_read(path, strerror(errno), error);
     }
     TESS_TRY(check_regular(path, &facts, error));
-    const int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    const int descriptor = tess_os_open_to_read(path);
     if (descriptor < 0) {
         return fail_to_read(path, strerror(errno), error);
     }
-    const tess_status status = fstat(descriptor, &facts) == 0 ? check_regular(path, &facts, error)
-                                                              : fail_to_read(path, strerror(errno), error);
+    const tess_status status = tess_os_examine_open(descriptor, &facts) ? check_regular(path, &facts, error)
+                                                                        : fail_to_read(path, strerror(errno), error);
     if (status != TESS_OK) {
-        close(descriptor);
+        tess_os_close(descriptor);
         return status;
     }
-    *file = (tess_file){.descriptor = descriptor, .size = (uint64_t)facts.st_size, .path = path};
+    *file = (tess_file){.descriptor = descriptor, .size = facts.size, .path = path};
     return TESS_OK;
 }
 
@@ -46,7 +44,8 @@ tess_status tess_file_read_at(const tess_file *file, uint64_t offset, size_t siz
     size_t done = 0;
     while (done < size) {
         const size_t wanted = size - done < largest_read ? size - done : largest_read;
-        const ssize_t got = pread(file->descriptor, (char *)destination + done, wanted, (off_t)(offset + done));
+        const int64_t got =
+            tess_os_read_at(file->descriptor, offset + done, (char *)destination + done, (uint32_t)wanted);
         if (got > 0) {
             done += (size_t)got;
         } else if (got == 0) {
@@ -59,7 +58,7 @@ tess_status tess_file_read_at(const tess_file *file, uint64_t offset, size_t siz
 }
 
 void tess_file_close(const tess_file *file) {
-    close(file->descriptor);
+    tess_os_close(file->descriptor);
 }
 
 static tess_status read_whole(const tess_file *file, const tess_allocator *allocator, tess_bytes *bytes,
@@ -87,6 +86,6 @@ tess_status tess_file_read(const char *path, const tess_allocator *allocator, te
 }
 
 bool tess_file_exists(const char *path) {
-    struct stat facts;
-    return stat(path, &facts) == 0;
+    tess_file_facts facts;
+    return tess_os_examine(path, &facts);
 }

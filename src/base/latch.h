@@ -2,12 +2,11 @@
 #ifndef TESS_BASE_LATCH_H
 #define TESS_BASE_LATCH_H
 
-#include <pthread.h>
-#include <stdbool.h>
+#include "base/os/os_threads.h"
 
 typedef struct tess_latch {
-    pthread_mutex_t mutex;
-    pthread_cond_t opened;
+    tess_mutex mutex;
+    tess_condition opened;
     bool is_open;
 } tess_latch;
 

@@ -1,16 +1,13 @@
-// Writing a file whole or not at all. Until it is committed, whatever had its name is untouched.
+// Writing a file whole or not at all: a draft, with the library's errors.
 #ifndef TESS_BASE_REPLACEMENT_H
 #define TESS_BASE_REPLACEMENT_H
 
 #include "base/error.h"
-
-#define TESS_PATH_BYTES 4096
+#include "base/os/os_draft.h"
 
 typedef struct tess_replacement {
-    int descriptor;
-    const char *path;                  // The caller's, for messages.
-    char destination[TESS_PATH_BYTES]; // Where links lead.
-    char temporary[TESS_PATH_BYTES];   // Empty while the new file has no name, so that a kill leaves nothing behind.
+    tess_draft draft;
+    const char *path; // The caller's, for messages.
 } tess_replacement;
 
 // A link is followed, and an earlier file's permissions are kept. Only a regular, writable file is replaced.

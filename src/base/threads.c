@@ -4,14 +4,9 @@
 
 #include <tessera/base.h>
 
-#include <pthread.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-#include <unistd.h>
-
-// Some systems give a new thread as little as 128 KiB.
-#define STACK_BYTES ((size_t)2 << 20)
 
 // Lives on the stack of the thread that started it.
 typedef struct loop {
@@ -27,19 +22,14 @@ typedef struct loop {
 
 struct tess_pool {
     tess_allocator allocator;
-    pthread_t owner;
-    pthread_t *workers;
+    tess_thread_id owner;
+    tess_thread *workers;
     uint32_t worker_count;
-    pthread_mutex_t mutex; // Guards what follows, and every loop.
-    pthread_cond_t changed;
+    tess_mutex mutex; // Guards what follows, and every loop.
+    tess_condition changed;
     loop *newest;
     bool closing;
 };
-
-uint32_t tess_core_count(void) {
-    const long count = sysconf(_SC_NPROCESSORS_ONLN);
-    return count > 1 ? (uint32_t)count : 1;
-}
 
 static bool has_turns(const loop *candidate) {
     return candidate->status == TESS_OK && candidate->started < candidate->count;
@@ -58,48 +48,43 @@ static loop *find_work(const tess_pool *pool, const loop *limit) {
 // Called with the mutex held. Runs a turn of `work` or, if that is NULL, sleeps until something changes.
 static void work_or_wait(tess_pool *pool, loop *work) {
     if (work == NULL) {
-        pthread_cond_wait(&pool->changed, &pool->mutex);
+        tess_condition_wait(&pool->changed, &pool->mutex);
         return;
     }
     const size_t index = work->started++;
     work->running++;
-    pthread_mutex_unlock(&pool->mutex);
+    tess_mutex_unlock(&pool->mutex);
     const tess_status status = work->task(work->context, index);
-    pthread_mutex_lock(&pool->mutex);
+    tess_mutex_lock(&pool->mutex);
     work->running--;
     if (status != TESS_OK && index < work->failed_index) {
         work->failed_index = index;
         work->status = status;
     }
     if (work->running == 0 && !has_turns(work)) {
-        pthread_cond_broadcast(&pool->changed);
+        tess_condition_wake_all(&pool->changed);
     }
 }
 
-static void *run_worker(void *argument) {
+static void run_worker(void *argument) {
     tess_pool *pool = argument;
-    pthread_mutex_lock(&pool->mutex);
+    tess_mutex_lock(&pool->mutex);
     while (!pool->closing) {
         work_or_wait(pool, find_work(pool, NULL));
     }
-    pthread_mutex_unlock(&pool->mutex);
-    return NULL;
+    tess_mutex_unlock(&pool->mutex);
 }
 
 static void start_workers(tess_pool *pool, uint32_t thread_count) {
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_BYTES);
     while (pool->worker_count + 1 < thread_count &&
-           pthread_create(&pool->workers[pool->worker_count], &attributes, run_worker, pool) == 0) {
+           tess_thread_start(&pool->workers[pool->worker_count], run_worker, pool)) {
         pool->worker_count++;
     }
-    pthread_attr_destroy(&attributes);
 }
 
 tess_pool *tess_pool_create(const tess_allocator *allocator, uint32_t thread_count) {
     tess_pool *pool = tess_allocate(allocator, 1, sizeof(tess_pool));
-    pthread_t *workers = tess_allocate(allocator, thread_count, sizeof(pthread_t));
+    tess_thread *workers = tess_allocate(allocator, thread_count, sizeof(tess_thread));
     if (pool == NULL || workers == NULL) {
         tess_release(allocator, pool);
         tess_release(allocator, workers);
@@ -108,10 +93,10 @@ tess_pool *tess_pool_create(const tess_allocator *allocator, uint32_t thread_cou
     if (allocator != NULL) {
         pool->allocator = *allocator;
     }
-    pool->owner = pthread_self();
+    pool->owner = tess_thread_current();
     pool->workers = workers;
-    pthread_mutex_init(&pool->mutex, NULL);
-    pthread_cond_init(&pool->changed, NULL);
+    tess_mutex_begin(&pool->mutex);
+    tess_condition_begin(&pool->changed);
     start_workers(pool, thread_count);
     return pool;
 }
@@ -120,32 +105,32 @@ void tess_pool_destroy(tess_pool *pool) {
     if (pool == NULL) {
         return;
     }
-    pthread_mutex_lock(&pool->mutex);
+    tess_mutex_lock(&pool->mutex);
     pool->closing = true;
-    pthread_cond_broadcast(&pool->changed);
-    pthread_mutex_unlock(&pool->mutex);
+    tess_condition_wake_all(&pool->changed);
+    tess_mutex_unlock(&pool->mutex);
     for (uint32_t worker = 0; worker < pool->worker_count; worker++) {
-        pthread_join(pool->workers[worker], NULL);
+        tess_thread_join(&pool->workers[worker]);
     }
-    pthread_cond_destroy(&pool->changed);
-    pthread_mutex_destroy(&pool->mutex);
+    tess_condition_end(&pool->changed);
+    tess_mutex_end(&pool->mutex);
     const tess_allocator allocator = pool->allocator;
     tess_release(&allocator, pool->workers);
     tess_release(&allocator, pool);
 }
 
 bool tess_pool_is_owner(const tess_pool *pool) {
-    return pthread_equal(pool->owner, pthread_self()) != 0;
+    return tess_thread_is_current(pool->owner);
 }
 
 tess_status tess_pool_for(tess_pool *pool, size_t count, tess_task task, void *context) {
     if (count <= 1) {
         return count == 1 ? task(context, 0) : TESS_OK;
     }
-    pthread_mutex_lock(&pool->mutex);
+    tess_mutex_lock(&pool->mutex);
     loop own = {.older = pool->newest, .task = task, .context = context, .count = count, .failed_index = SIZE_MAX};
     pool->newest = &own;
-    pthread_cond_broadcast(&pool->changed);
+    tess_condition_wake_all(&pool->changed);
     while (has_turns(&own) || own.running > 0) {
         // An older loop is left alone: one of its turns could outlast this whole loop many times over.
         work_or_wait(pool, has_turns(&own) ? &own : find_work(pool, &own));
@@ -155,7 +140,7 @@ tess_status tess_pool_for(tess_pool *pool, size_t count, tess_task task, void *c
         link = &(*link)->older;
     }
     *link = own.older;
-    pthread_mutex_unlock(&pool->mutex);
+    tess_mutex_unlock(&pool->mutex);
     return own.status;
 }
 

@@ -2,15 +2,14 @@
 #ifndef TESS_BASE_THREADS_H
 #define TESS_BASE_THREADS_H
 
+#include "base/os/os_threads.h"
+
 #include <tessera/base.h>
 
 typedef struct tess_pool tess_pool;
 
 // One turn of a loop. Any status but TESS_OK ends the loop early.
 typedef tess_status (*tess_task)(void *context, size_t index);
-
-// How many cores are online; at least 1.
-uint32_t tess_core_count(void);
 
 // `thread_count` includes the calling thread, and is an upper limit: where the system grants fewer threads, as a
 // browser may, those that there are do the same work. NULL if there is no memory.

@@ -1,11 +1,7 @@
 #include "base/workers.h"
 
 #include "base/memory.h"
-
-#include <pthread.h>
-
-// Some systems give a new thread as little as 128 KiB.
-#define STACK_BYTES ((size_t)2 << 20)
+#include "base/os/os_threads.h"
 
 typedef struct job_list {
     tess_background_job *first, *last;
@@ -13,10 +9,10 @@ typedef struct job_list {
 
 struct tess_workers {
     tess_allocator allocator;
-    pthread_t *threads;
+    tess_thread *threads;
     uint32_t thread_count;
-    pthread_mutex_t mutex; // Guards what follows.
-    pthread_cond_t has_work, has_results;
+    tess_mutex mutex; // Guards what follows.
+    tess_condition has_work, has_results;
     uint32_t numbered_threads;
     job_list waiting, finished;
     bool closing;
@@ -38,35 +34,34 @@ static void run_next(tess_workers *workers, uint32_t worker) {
     workers->waiting.first = job->next;
     if (job->next != NULL) {
         // Each wakes the next, so that the thread which pushed has to wake only one.
-        pthread_cond_signal(&workers->has_work);
+        tess_condition_wake_one(&workers->has_work);
     }
-    pthread_mutex_unlock(&workers->mutex);
+    tess_mutex_unlock(&workers->mutex);
     const bool is_finished = job->run(job, worker);
-    pthread_mutex_lock(&workers->mutex);
+    tess_mutex_lock(&workers->mutex);
     if (is_finished) {
         append(&workers->finished, job);
-        pthread_cond_signal(&workers->has_results);
+        tess_condition_wake_one(&workers->has_results);
     }
 }
 
-static void *run_thread(void *argument) {
+static void run_thread(void *argument) {
     tess_workers *workers = argument;
-    pthread_mutex_lock(&workers->mutex);
+    tess_mutex_lock(&workers->mutex);
     const uint32_t worker = workers->numbered_threads++;
     while (!workers->closing) {
         if (workers->waiting.first != NULL) {
             run_next(workers, worker);
         } else {
-            pthread_cond_wait(&workers->has_work, &workers->mutex);
+            tess_condition_wait(&workers->has_work, &workers->mutex);
         }
     }
-    pthread_mutex_unlock(&workers->mutex);
-    return NULL;
+    tess_mutex_unlock(&workers->mutex);
 }
 
 tess_workers *tess_workers_create(const tess_allocator *allocator, uint32_t thread_count) {
     tess_workers *workers = tess_allocate(allocator, 1, sizeof *workers);
-    pthread_t *threads = tess_allocate(allocator, thread_count, sizeof *threads);
+    tess_thread *threads = tess_allocate(allocator, thread_count, sizeof *threads);
     if (workers == NULL || threads == NULL) {
         tess_release(allocator, workers);
         tess_release(allocator, threads);
@@ -74,17 +69,13 @@ tess_workers *tess_workers_create(const tess_allocator *allocator, uint32_t thre
     }
     workers->allocator = allocator != NULL ? *allocator : (tess_allocator){0};
     workers->threads = threads;
-    pthread_mutex_init(&workers->mutex, NULL);
-    pthread_cond_init(&workers->has_work, NULL);
-    pthread_cond_init(&workers->has_results, NULL);
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    tess_mutex_begin(&workers->mutex);
+    tess_condition_begin(&workers->has_work);
+    tess_condition_begin(&workers->has_results);
     while (workers->thread_count < thread_count &&
-           pthread_create(&threads[workers->thread_count], &attributes, run_thread, workers) == 0) {
+           tess_thread_start(&threads[workers->thread_count], run_thread, workers)) {
         workers->thread_count++;
     }
-    pthread_attr_destroy(&attributes);
     return workers;
 }
 
@@ -92,23 +83,23 @@ void tess_workers_destroy(tess_workers *workers) {
     if (workers == NULL) {
         return;
     }
-    pthread_mutex_lock(&workers->mutex);
+    tess_mutex_lock(&workers->mutex);
     workers->closing = true;
-    pthread_cond_broadcast(&workers->has_work);
-    pthread_mutex_unlock(&workers->mutex);
+    tess_condition_wake_all(&workers->has_work);
+    tess_mutex_unlock(&workers->mutex);
     for (uint32_t index = 0; index < workers->thread_count; index++) {
-        pthread_join(workers->threads[index], NULL);
+        tess_thread_join(&workers->threads[index]);
     }
-    pthread_cond_destroy(&workers->has_work);
-    pthread_cond_destroy(&workers->has_results);
-    pthread_mutex_destroy(&workers->mutex);
+    tess_condition_end(&workers->has_work);
+    tess_condition_end(&workers->has_results);
+    tess_mutex_end(&workers->mutex);
     const tess_allocator allocator = workers->allocator;
     tess_release(&allocator, workers->threads);
     tess_release(&allocator, workers);
 }
 
 void tess_workers_push(tess_workers *workers, tess_background_job *jobs) {
-    pthread_mutex_lock(&workers->mutex);
+    tess_mutex_lock(&workers->mutex);
     while (jobs != NULL) {
         tess_background_job *job = jobs;
         jobs = job->next;
@@ -117,17 +108,17 @@ void tess_workers_push(tess_workers *workers, tess_background_job *jobs) {
     while (workers->thread_count == 0 && workers->waiting.first != NULL) {
         run_next(workers, 0);
     }
-    pthread_cond_signal(&workers->has_work);
-    pthread_mutex_unlock(&workers->mutex);
+    tess_condition_wake_one(&workers->has_work);
+    tess_mutex_unlock(&workers->mutex);
 }
 
 tess_background_job *tess_workers_collect(tess_workers *workers, bool wait) {
-    pthread_mutex_lock(&workers->mutex);
+    tess_mutex_lock(&workers->mutex);
     while (wait && workers->finished.first == NULL) {
-        pthread_cond_wait(&workers->has_results, &workers->mutex);
+        tess_condition_wait(&workers->has_results, &workers->mutex);
     }
     tess_background_job *finished = workers->finished.first;
     workers->finished.first = NULL;
-    pthread_mutex_unlock(&workers->mutex);
+    tess_mutex_unlock(&workers->mutex);
     return finished;
 }

@@ -1,6 +1,6 @@
 #include "import/format.h"
 
-#include "import/reference.h"
+#include "base/os/os_paths.h"
 #include "import/scalar.h"
 
 #include <tessera/archive.h>

@@ -1,39 +1,30 @@
 #include "import/reference.h"
 
+#include "base/os/os_files.h"
 #include "import/text.h"
 
-#include <dirent.h>
-#include <limits.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
-#define PATH_ROOM 4096
+typedef struct name_search {
+    char *name;
+    bool found;
+} name_search;
 
-size_t tess_folder_length(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash != NULL ? (size_t)(slash + 1 - path) : 0;
+// Of several matches the least wins, so that the order in which the folder is listed does not matter.
+static void offer_name(void *user, const char *name) {
+    name_search *search = user;
+    if (tess_text_is(tess_text_of_string(search->name), name) && (!search->found || strcmp(name, search->name) < 0)) {
+        memcpy(search->name, name, strlen(name) + 1);
+        search->found = true;
+    }
 }
 
-// Respells the last name in `path` as its folder has it. Of several matches the least wins, so that the order in
-// which the folder is listed does not matter.
+// Respells the last name in `path` as its folder has it.
 static bool match_last_name(char *path) {
-    char *name = path + tess_folder_length(path);
-    char folder_path[PATH_ROOM + 1];
-    snprintf(folder_path, sizeof folder_path, "%.*s.", (int)(name - path), path);
-    DIR *folder = opendir(folder_path);
-    if (folder == NULL) {
-        return false;
-    }
-    bool found = false;
-    for (const struct dirent *entry = readdir(folder); entry != NULL; entry = readdir(folder)) {
-        if (tess_text_is(tess_text_of_string(name), entry->d_name) && (!found || strcmp(entry->d_name, name) < 0)) {
-            memcpy(name, entry->d_name, strlen(name) + 1);
-            found = true;
-        }
-    }
-    closedir(folder);
-    return found;
+    name_search search = {.name = path + tess_folder_length(path)};
+    char folder[TESS_PATH_BYTES];
+    return tess_path_beside(path, ".", folder) && tess_os_list(folder, offer_name, &search) && search.found;
 }
 
 // Whether `path` exists once the names from `start` on are respelt in another letter case.
@@ -57,28 +48,30 @@ static bool match_case(char *path, size_t start) {
 
 // With every link and ".." followed.
 static bool is_within(const char *folder, const char *path) {
-    char real_folder[PATH_MAX];
-    char real_path[PATH_MAX];
-    if (realpath(folder, real_folder) == NULL || realpath(path, real_path) == NULL) {
+    char real_folder[TESS_PATH_BYTES];
+    char real_path[TESS_PATH_BYTES];
+    if (!tess_os_resolve(folder, real_folder) || !tess_os_resolve(path, real_path)) {
         return false;
     }
-    const size_t length = strcmp(real_folder, "/") == 0 ? 0 : strlen(real_folder);
+    // Only a root ends in a slash.
+    size_t length = strlen(real_folder);
+    length -= real_folder[length - 1] == '/' ? 1 : 0;
     return strncmp(real_path, real_folder, length) == 0 && real_path[length] == '/';
 }
 
+// On the machine that wrote it, whichever that was.
 static bool is_absolute(const char *name) {
     return name[0] == '/' || (name[0] != '\0' && name[1] == ':' && name[2] == '/');
 }
 
-static bool try_name(const tess_importer *importer, const char *name, char path[PATH_ROOM]) {
-    const size_t folder_length = name[0] == '/' ? 0 : tess_folder_length(importer->path);
-    const int length = snprintf(path, PATH_ROOM, "%.*s%s", (int)folder_length, importer->path, name);
-    return length < PATH_ROOM && match_case(path, folder_length);
+static bool try_name(const tess_importer *importer, const char *name, char path[TESS_PATH_BYTES]) {
+    return tess_path_beside(importer->path, name, path) && !tess_path_is_remote(name) &&
+           match_case(path, strlen(path) - strlen(name));
 }
 
 // Leaves in `path` where the file is, or else where it should have been.
-static bool find_file(const tess_importer *importer, const char *written, char path[PATH_ROOM]) {
-    char name[PATH_ROOM];
+static bool find_file(const tess_importer *importer, const char *written, char path[TESS_PATH_BYTES]) {
+    char name[TESS_PATH_BYTES];
     snprintf(name, sizeof name, "%s", written);
     for (char *backslash = strchr(name, '\\'); backslash != NULL; backslash = strchr(backslash, '\\')) {
         *backslash = '/';
@@ -96,15 +89,15 @@ static bool find_file(const tess_importer *importer, const char *written, char p
 }
 
 bool tess_reference_exists(const tess_importer *importer, const char *name) {
-    char path[PATH_ROOM];
+    char path[TESS_PATH_BYTES];
     return find_file(importer, name, path);
 }
 
 tess_status tess_reference_read_file(tess_importer *importer, const char *name, tess_bytes *bytes) {
-    if (name[0] == '\0' || strlen(importer->path) + strlen(name) >= PATH_ROOM) {
+    if (name[0] == '\0' || strlen(importer->path) + strlen(name) >= TESS_PATH_BYTES) {
         return TESS_FAIL(importer->error, TESS_ERROR_FILE, "the file name '%.60s' is empty or too long", name);
     }
-    char path[PATH_ROOM];
+    char path[TESS_PATH_BYTES];
     const bool exists = find_file(importer, name, path);
     // A missing file gets the same answer as one outside, so that a model cannot probe for what is there.
     if (importer->options.confine_to != NULL && !(exists && is_within(importer->options.confine_to, path))) {

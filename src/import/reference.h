@@ -13,7 +13,4 @@ bool tess_reference_exists(const tess_importer *importer, const char *name);
 // Reads the same way from a percent-encoded or a data URI.
 tess_status tess_reference_read_uri(tess_importer *importer, const char *uri, tess_bytes *bytes);
 
-// The length of the part of `path` up to and including its last slash.
-size_t tess_folder_length(const char *path);
-
 #endif

@@ -8,12 +8,8 @@
 
 #include <tessera/bake.h>
 
+#include <os.h>
 #include <stdlib.h>
-#include <sys/resource.h>
-
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
 typedef struct baking {
     const settings *asked;
@@ -25,17 +21,6 @@ typedef struct baking {
     uint64_t load_peak_bytes, peak_bytes;
 } baking;
 
-// The most memory that the process has had resident so far.
-static uint64_t peak_resident_bytes(void) {
-    struct rusage usage = {0};
-    getrusage(RUSAGE_SELF, &usage);
-#if defined(__APPLE__)
-    return (uint64_t)usage.ru_maxrss;
-#else
-    return (uint64_t)usage.ru_maxrss * 1024;
-#endif
-}
-
 static bool load(baking *work) {
     const char *name = work->asked->input;
     if (input_is_archive(name)) {
@@ -46,7 +31,7 @@ static bool load(baking *work) {
         return false;
     }
     work->load_seconds = clock_seconds() - start;
-    work->load_peak_bytes = peak_resident_bytes();
+    work->load_peak_bytes = tess_os_peak_resident_bytes();
     return input_life(&work->source) == NULL ||
            FAIL("%s moves, and a .tess file holds only what stands still; render it directly", name);
 }
@@ -101,7 +86,7 @@ static bool bake(baking *work) {
     const bool written = write_model(work, &model);
     work->bake_seconds = clock_seconds() - start - work->supply_seconds;
     work->load_seconds += work->supply_seconds;
-    work->peak_bytes = peak_resident_bytes();
+    work->peak_bytes = tess_os_peak_resident_bytes();
     free(materials);
     return written;
 }
@@ -173,15 +158,8 @@ static bool report_result(const baking *work) {
     return done;
 }
 
-// glibc otherwise raises this threshold as large blocks are freed, and then keeps them, in a heap for each thread.
-static void return_large_blocks_at_once(void) {
-#ifdef __GLIBC__
-    mallopt(M_MMAP_THRESHOLD, 1 << 20);
-#endif
-}
-
 bool command_bake(const settings *asked) {
-    return_large_blocks_at_once();
+    tess_os_return_large_blocks();
     baking work = {.asked = asked};
     const bool baked = load(&work) && bake(&work);
     input_release(&work.source);

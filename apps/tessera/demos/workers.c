@@ -2,48 +2,47 @@
 
 #include "report.h"
 
-#include <pthread.h>
+#include <errno.h>
+#include <os.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define LEAST_THREADS 2
 #define MOST_THREADS 64
 
 struct workers {
-    pthread_t threads[MOST_THREADS];
+    tess_thread threads[MOST_THREADS];
     uint32_t thread_count;
 
-    pthread_mutex_t lock; // Guards the rest. It is never held during a job.
-    pthread_cond_t has_work, is_done;
+    tess_mutex lock; // Guards the rest. It is never held during a job.
+    tess_condition has_work, is_done;
     worker_job *job;
     void *context;
     uint32_t count, begun, finished;
     bool stopping;
 };
 
-static void *work(void *argument) {
+static void work(void *argument) {
     workers *crew = argument;
-    pthread_mutex_lock(&crew->lock);
+    tess_mutex_lock(&crew->lock);
     while (!crew->stopping) {
         if (crew->begun == crew->count) {
-            pthread_cond_wait(&crew->has_work, &crew->lock);
+            tess_condition_wait(&crew->has_work, &crew->lock);
             continue;
         }
         const uint32_t index = crew->begun++;
-        pthread_mutex_unlock(&crew->lock);
+        tess_mutex_unlock(&crew->lock);
         crew->job(crew->context, index);
-        pthread_mutex_lock(&crew->lock);
+        tess_mutex_lock(&crew->lock);
         if (++crew->finished == crew->count) {
-            pthread_cond_signal(&crew->is_done);
+            tess_condition_wake_one(&crew->is_done);
         }
     }
-    pthread_mutex_unlock(&crew->lock);
-    return NULL;
+    tess_mutex_unlock(&crew->lock);
 }
 
 static uint32_t count_threads(uint32_t spare_cores) {
-    const long cores = sysconf(_SC_NPROCESSORS_ONLN) - (long)spare_cores;
+    const long cores = (long)tess_core_count() - (long)spare_cores;
     if (cores < LEAST_THREADS) {
         return LEAST_THREADS;
     }
@@ -55,12 +54,12 @@ workers *workers_create(uint32_t spare_cores) {
     if (crew == NULL) {
         return NULL;
     }
-    *crew = (workers){
-        .lock = PTHREAD_MUTEX_INITIALIZER, .has_work = PTHREAD_COND_INITIALIZER, .is_done = PTHREAD_COND_INITIALIZER};
+    tess_mutex_begin(&crew->lock);
+    tess_condition_begin(&crew->has_work);
+    tess_condition_begin(&crew->is_done);
     for (const uint32_t wanted = count_threads(spare_cores); crew->thread_count < wanted; crew->thread_count++) {
-        const int failure = pthread_create(&crew->threads[crew->thread_count], NULL, work, crew);
-        if (failure != 0) {
-            report_error("cannot start a worker thread: %s", strerror(failure));
+        if (!tess_thread_start(&crew->threads[crew->thread_count], work, crew)) {
+            report_error("cannot start a worker thread: %s", strerror(errno));
             workers_destroy(crew);
             return NULL;
         }
@@ -69,44 +68,44 @@ workers *workers_create(uint32_t spare_cores) {
 }
 
 void workers_start(workers *crew, worker_job *job, void *context, uint32_t count) {
-    pthread_mutex_lock(&crew->lock);
+    tess_mutex_lock(&crew->lock);
     crew->job = job;
     crew->context = context;
     crew->count = count;
     crew->begun = 0;
     crew->finished = 0;
-    pthread_cond_broadcast(&crew->has_work);
-    pthread_mutex_unlock(&crew->lock);
+    tess_condition_wake_all(&crew->has_work);
+    tess_mutex_unlock(&crew->lock);
 }
 
 bool workers_are_done(workers *crew) {
-    pthread_mutex_lock(&crew->lock);
+    tess_mutex_lock(&crew->lock);
     const bool done = crew->finished == crew->count;
-    pthread_mutex_unlock(&crew->lock);
+    tess_mutex_unlock(&crew->lock);
     return done;
 }
 
 void workers_wait(workers *crew) {
-    pthread_mutex_lock(&crew->lock);
+    tess_mutex_lock(&crew->lock);
     while (crew->finished < crew->count) {
-        pthread_cond_wait(&crew->is_done, &crew->lock);
+        tess_condition_wait(&crew->is_done, &crew->lock);
     }
-    pthread_mutex_unlock(&crew->lock);
+    tess_mutex_unlock(&crew->lock);
 }
 
 void workers_destroy(workers *crew) {
     if (crew == NULL) {
         return;
     }
-    pthread_mutex_lock(&crew->lock);
+    tess_mutex_lock(&crew->lock);
     crew->stopping = true;
-    pthread_cond_broadcast(&crew->has_work);
-    pthread_mutex_unlock(&crew->lock);
+    tess_condition_wake_all(&crew->has_work);
+    tess_mutex_unlock(&crew->lock);
     for (uint32_t i = 0; i < crew->thread_count; i++) {
-        pthread_join(crew->threads[i], NULL);
+        tess_thread_join(&crew->threads[i]);
     }
-    pthread_cond_destroy(&crew->has_work);
-    pthread_cond_destroy(&crew->is_done);
-    pthread_mutex_destroy(&crew->lock);
+    tess_condition_end(&crew->has_work);
+    tess_condition_end(&crew->is_done);
+    tess_mutex_end(&crew->lock);
     free(crew);
 }

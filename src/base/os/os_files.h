@@ -1,0 +1,52 @@
+// Files and folders. A failure is false, NULL or below zero, and leaves its cause in errno.
+#ifndef TESS_OS_FILES_H
+#define TESS_OS_FILES_H
+
+#include "os_paths.h"
+
+#include <stdint.h>
+#include <stdio.h>
+
+#define TESS_STANDARD_OUTPUT 1
+
+typedef enum tess_file_kind {
+    TESS_FILE_REGULAR,
+    TESS_FILE_FOLDER,
+    TESS_FILE_DEVICE, // A terminal, the null device and their like.
+    TESS_FILE_OTHER
+} tess_file_kind;
+
+typedef struct tess_file_facts {
+    tess_file_kind kind;
+    uint64_t size;
+    uint64_t volume, number; // Together they tell one file from another.
+} tess_file_facts;
+
+// Links are followed.
+bool tess_os_examine(const char *path, tess_file_facts *facts);
+bool tess_os_examine_open(int descriptor, tess_file_facts *facts);
+
+// Whether the file exists and may be written.
+bool tess_os_is_writable(const char *path);
+
+// Gives a descriptor, without waiting for a pipe's writer.
+int tess_os_open_to_read(const char *path);
+void tess_os_close(int descriptor);
+
+// These give how many bytes were moved, which may be fewer than asked. Several threads may share a descriptor.
+int64_t tess_os_read_at(int descriptor, uint64_t offset, void *bytes, uint32_t size);
+int64_t tess_os_write_at(int descriptor, uint64_t offset, const void *bytes, uint32_t size);
+
+// As fopen, which on Windows does not take UTF-8.
+FILE *tess_os_open_stream(const char *path, const char *mode);
+
+// The full path of what exists, with every link and ".." followed, and with forward slashes.
+bool tess_os_resolve(const char *path, char result[TESS_PATH_BYTES]);
+
+// Where writing to `path` would put the bytes. That need not exist.
+bool tess_os_follow_links(const char *path, char result[TESS_PATH_BYTES]);
+
+// Calls `visit` with each name in the folder, in any order.
+bool tess_os_list(const char *folder, void (*visit)(void *user, const char *name), void *user);
+
+#endif

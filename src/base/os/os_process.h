@@ -1,0 +1,31 @@
+// What a program needs of its process, and a library leaves alone.
+#ifndef TESS_OS_PROCESS_H
+#define TESS_OS_PROCESS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+// Makes standard output carry bytes unchanged, and gives main's arguments in UTF-8. NULL if there is no memory.
+char **tess_os_begin_program(char **arguments);
+
+// Since some fixed moment. It never goes back.
+double tess_os_seconds(void);
+
+// May return early.
+void tess_os_sleep(double seconds);
+
+bool tess_os_is_terminal(FILE *stream);
+
+// The most memory that the process has had resident so far.
+uint64_t tess_os_peak_resident_bytes(void);
+
+// Has the C library hand large blocks back to the system as soon as they are freed, where it would not.
+void tess_os_return_large_blocks(void);
+
+// Has `handler` called, on any thread, in place of the signals that would end the process. A second Ctrl-C ends it all
+// the same, and what nohup or a shell has set to be ignored stays so. The result is for tess_os_release_signals.
+uint32_t tess_os_catch_signals(void (*handler)(int signal));
+void tess_os_release_signals(uint32_t caught);
+
+#endif
