@@ -1,5 +1,7 @@
 #include "gpu/adapters.h"
 
+#ifndef __EMSCRIPTEN__
+
 #include "base/error.h"
 
 #include <ctype.h>
@@ -141,3 +143,5 @@ uint32_t tess_list_adapters(tess_adapter_info *adapters, uint32_t capacity) {
     wgpuInstanceRelease(instance);
     return count;
 }
+
+#endif

@@ -1,4 +1,4 @@
-// Finding and describing adapters.
+// Finding and describing adapters. A browser has only the last of these, in backend_browser.c.
 #ifndef TESS_GPU_ADAPTERS_H
 #define TESS_GPU_ADAPTERS_H
 

@@ -1,23 +1,26 @@
 #include "gpu/readback.h"
 
+#include "gpu/backend.h"
+
 tess_status tess_readback_create(tess_renderer *renderer, uint64_t bytes, tess_readback *readback, tess_error *error) {
     *readback = (tess_readback){.renderer = renderer};
-    return tess_buffer_create(renderer, "a readback buffer", bytes, WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst,
-                              &readback->buffer, error);
+    TESS_TRY(tess_backend_prepare_readback(readback, error));
+    const tess_status status =
+        tess_buffer_create(renderer, "a readback buffer", bytes, WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst,
+                           &readback->buffer, error);
+    if (status != TESS_OK) {
+        tess_backend_end_readback(readback);
+    }
+    return status;
 }
 
-static void on_mapped(WGPUMapAsyncStatus status, WGPUStringView message, void *user, void *unused) {
-    (void)unused;
-    tess_readback *readback = user;
-    if (status == WGPUMapAsyncStatus_Success) {
+void tess_readback_on_mapped(tess_readback *readback, const tess_error *error) {
+    if (error == NULL) {
         const void *bytes = wgpuBufferGetConstMappedRange(readback->buffer.handle, 0, (size_t)readback->buffer.bytes);
         readback->callback(readback->user, bytes, NULL);
         wgpuBufferUnmap(readback->buffer.handle);
     } else {
-        tess_error error;
-        tess_error_set(&error, TESS_ERROR_DEVICE, "the device did not return a result: %.*s",
-                       TESS_STRING_ARGUMENTS(message));
-        readback->callback(readback->user, NULL, &error);
+        readback->callback(readback->user, NULL, error);
     }
     readback->busy = false;
     readback->renderer->busy_readbacks--;
@@ -28,18 +31,11 @@ void tess_readback_start(tess_readback *readback, tess_readback_callback callbac
     readback->renderer->busy_readbacks++;
     readback->callback = callback;
     readback->user = user;
-    const WGPUBufferMapCallbackInfo info = {
-        .mode = WGPUCallbackMode_AllowSpontaneous,
-        .callback = on_mapped,
-        .userdata1 = readback,
-    };
-    wgpuBufferMapAsync(readback->buffer.handle, WGPUMapMode_Read, 0, (size_t)readback->buffer.bytes, info);
+    tess_backend_map(readback);
 }
 
 void tess_readback_release(tess_readback *readback) {
-    if (readback->busy) {
-        tess_gpu_drain(readback->renderer);
-    }
+    tess_backend_end_readback(readback);
     tess_buffer_release(readback->renderer, &readback->buffer);
 }
 

@@ -14,6 +14,7 @@ typedef struct tess_readback {
     bool busy;
     tess_readback_callback callback;
     void *user;
+    struct tess_mapping *mapping; // What a browser calls back with, which may outlive this.
 } tess_readback;
 
 tess_status tess_readback_create(tess_renderer *renderer, uint64_t bytes, tess_readback *readback, tess_error *error);
@@ -21,7 +22,7 @@ tess_status tess_readback_create(tess_renderer *renderer, uint64_t bytes, tess_r
 // Call it after submitting the copy into `readback->buffer`. The callback runs from a later poll or wait.
 void tess_readback_start(tess_readback *readback, tess_readback_callback callback, void *user);
 
-// Waits for it if it is busy. Accepts a zeroed one.
+// If it is busy this waits for it, or in a browser tells the callback that it was cancelled. Accepts a zeroed one.
 void tess_readback_release(tess_readback *readback);
 
 // Copies the start of a buffer to `destination`, and waits. Native only.

@@ -2,6 +2,7 @@
 
 #include "base/maths.h"
 #include "gpu/adapters.h"
+#include "gpu/backend.h"
 #include "gpu/blanks.h"
 #include "gpu/device_limits.h"
 #include "gpu/pipeline.h"
@@ -36,43 +37,20 @@ tess_error tess_gpu_set_fault_aside(tess_renderer *renderer) {
     return fault;
 }
 
-static void raise_device_error(tess_renderer *renderer, WGPUErrorType type, WGPUStringView message) {
+void tess_gpu_on_error(tess_renderer *renderer, WGPUErrorType type, int length, const char *message) {
     tess_error fault;
     if (type == WGPUErrorType_OutOfMemory) {
-        tess_error_set(&fault, TESS_ERROR_OUT_OF_MEMORY, "the device is out of memory: %.*s",
-                       TESS_STRING_ARGUMENTS(message));
+        tess_error_set(&fault, TESS_ERROR_OUT_OF_MEMORY, "the device is out of memory: %.*s", length, message);
     } else {
-        tess_error_set(&fault, TESS_ERROR_DEVICE, "WebGPU reported: %.*s", TESS_STRING_ARGUMENTS(message));
+        tess_error_set(&fault, TESS_ERROR_DEVICE, "WebGPU reported: %.*s", length, message);
     }
     tess_gpu_raise(renderer, &fault);
 }
 
-static void on_uncaptured_error(const WGPUDevice *device, WGPUErrorType type, WGPUStringView message, void *renderer,
-                                void *unused) {
-    (void)device;
-    (void)unused;
-    raise_device_error(renderer, type, message);
-}
-
-static void on_scope_closed(WGPUPopErrorScopeStatus status, WGPUErrorType type, WGPUStringView message, void *renderer,
-                            void *unused) {
-    (void)unused;
-    if (status == WGPUPopErrorScopeStatus_Success && type != WGPUErrorType_NoError) {
-        raise_device_error(renderer, type, message);
-    }
-}
-
-static void on_device_lost(const WGPUDevice *device, WGPUDeviceLostReason reason, WGPUStringView message, void *user,
-                           void *unused) {
-    (void)device;
-    (void)unused;
-    if (reason == WGPUDeviceLostReason_Destroyed || reason == WGPUDeviceLostReason_InstanceDropped) {
-        return;
-    }
-    tess_renderer *renderer = user;
+void tess_gpu_on_lost(tess_renderer *renderer, int length, const char *message) {
     renderer->lost = true;
-    tess_error_set(&renderer->fault, TESS_ERROR_DEVICE, "the device is lost, so create a new renderer: %.*s",
-                   TESS_STRING_ARGUMENTS(message));
+    tess_error_set(&renderer->fault, TESS_ERROR_DEVICE, "the device is lost, so create a new renderer: %.*s", length,
+                   message);
 }
 
 void tess_gpu_begin_checks(tess_renderer *renderer) {
@@ -82,13 +60,8 @@ void tess_gpu_begin_checks(tess_renderer *renderer) {
 }
 
 tess_status tess_gpu_end_checks(tess_renderer *renderer, tess_error *error) {
-    const WGPUPopErrorScopeCallbackInfo callback = {
-        .mode = WGPUCallbackMode_AllowSpontaneous,
-        .callback = on_scope_closed,
-        .userdata1 = renderer,
-    };
-    wgpuDevicePopErrorScope(renderer->device, callback);
-    wgpuDevicePopErrorScope(renderer->device, callback);
+    tess_backend_close_scope(renderer);
+    tess_backend_close_scope(renderer);
     return take_fault(renderer, error);
 }
 
@@ -124,7 +97,7 @@ static bool is_data_centre_gpu(const char *name) {
     return false;
 }
 
-static void fail_request(tess_renderer *renderer, const tess_error *error) {
+void tess_gpu_fail_request(tess_renderer *renderer, const tess_error *error) {
     const tess_renderer_callback callback = renderer->on_ready;
     void *user = renderer->on_ready_user;
     tess_renderer_destroy(renderer);
@@ -149,11 +122,10 @@ static WGPUSampler create_sampler(WGPUDevice device, WGPUAddressMode sideways) {
 static void start_on_device(tess_renderer *renderer, WGPUDevice device) {
     renderer->device = device;
     renderer->queue = wgpuDeviceGetQueue(device);
-    renderer->nanoseconds_per_tick = wgpuQueueGetTimestampPeriod(renderer->queue);
+    renderer->nanoseconds_per_tick = tess_backend_tick_nanoseconds(renderer->queue);
     renderer->clamping_sampler = create_sampler(device, WGPUAddressMode_ClampToEdge);
     renderer->panorama_sampler = create_sampler(device, WGPUAddressMode_Repeat);
-    WGPULimits limits = {0};
-    wgpuDeviceGetLimits(device, &limits);
+    const WGPULimits limits = tess_backend_device_limits(device);
     renderer->max_buffer_bytes =
         tess_min_u64(tess_min_u64(limits.maxStorageBufferBindingSize, limits.maxBufferSize), LARGEST_BUFFER_BYTES);
     renderer->max_texture_size = limits.maxTextureDimension2D;
@@ -161,28 +133,24 @@ static void start_on_device(tess_renderer *renderer, WGPUDevice device) {
     renderer->on_ready(renderer->on_ready_user, renderer, NULL);
 }
 
-static void on_device(WGPURequestDeviceStatus status, WGPUDevice device, WGPUStringView message, void *user,
-                      void *unused) {
-    (void)unused;
-    tess_renderer *renderer = user;
-    if (status != WGPURequestDeviceStatus_Success) {
+void tess_gpu_on_device(tess_renderer *renderer, WGPUDevice device, int length, const char *message) {
+    if (device == NULL) {
         tess_error error;
         tess_error_set(&error, TESS_ERROR_NO_ADAPTER, "\"%s\" cannot give a device with WebGPU's default limits: %.*s",
-                       renderer->info.name, TESS_STRING_ARGUMENTS(message));
-        fail_request(renderer, &error);
+                       renderer->info.name, length, message);
+        tess_gpu_fail_request(renderer, &error);
         return;
     }
     start_on_device(renderer, device);
 }
 
-static void request_device(tess_renderer *renderer, bool baseline_limits) {
+static void request_device(tess_renderer *renderer) {
     WGPULimits limits = tess_default_limits();
-    if (baseline_limits) {
+    if (renderer->wants_baseline_limits) {
         renderer->info.timer = false;
         renderer->info.compressed_textures = false;
     } else {
-        WGPULimits offered = {0};
-        wgpuAdapterGetLimits(renderer->adapter, &offered);
+        const WGPULimits offered = tess_backend_adapter_limits(renderer->adapter);
         limits.maxStorageBufferBindingSize = tess_min_u64(offered.maxStorageBufferBindingSize, LARGEST_BUFFER_BYTES);
         limits.maxBufferSize = tess_min_u64(offered.maxBufferSize, LARGEST_BUFFER_BYTES);
     }
@@ -194,27 +162,17 @@ static void request_device(tess_renderer *renderer, bool baseline_limits) {
     if (renderer->info.compressed_textures) {
         features[feature_count++] = WGPUFeatureName_TextureCompressionBC;
     }
-    const WGPUDeviceDescriptor descriptor = {
-        .label = TESS_STRING("tessera"),
-        .requiredFeatureCount = feature_count,
-        .requiredFeatures = features,
-        .requiredLimits = &limits,
-        .deviceLostCallbackInfo = {.mode = WGPUCallbackMode_AllowSpontaneous,
-                                   .callback = on_device_lost,
-                                   .userdata1 = renderer},
-        .uncapturedErrorCallbackInfo = {.callback = on_uncaptured_error, .userdata1 = renderer},
-    };
-    const WGPURequestDeviceCallbackInfo callback = {
-        .mode = WGPUCallbackMode_AllowSpontaneous,
-        .callback = on_device,
-        .userdata1 = renderer,
-    };
-    wgpuAdapterRequestDevice(renderer->adapter, &descriptor, callback);
+    tess_backend_request_device(renderer, &limits, features, feature_count);
 }
 
 static void describe_adapter(tess_renderer *renderer, WGPUAdapter adapter) {
     renderer->info = tess_adapter_describe(adapter);
     renderer->has_weak_raster_hardware = renderer->info.software || is_data_centre_gpu(renderer->info.name);
+}
+
+void tess_gpu_on_adapter(tess_renderer *renderer) {
+    describe_adapter(renderer, renderer->adapter);
+    request_device(renderer);
 }
 
 static tess_status check_hosts_device(const tess_renderer_desc *desc, tess_error *error) {
@@ -225,15 +183,14 @@ static tess_status check_hosts_device(const tess_renderer_desc *desc, tess_error
         return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT,
                          "adapter_name and baseline_limits choose a device, so they do not go with the host's own");
     }
-    WGPULimits limits = {0};
-    wgpuDeviceGetLimits(desc->device, &limits);
+    const WGPULimits limits = tess_backend_device_limits(desc->device);
     return tess_check_limits(&limits, error);
 }
 
 static void adopt_device(tess_renderer *renderer, const tess_renderer_desc *desc) {
     tess_error error;
     if (check_hosts_device(desc, &error) != TESS_OK) {
-        fail_request(renderer, &error);
+        tess_gpu_fail_request(renderer, &error);
         return;
     }
     describe_adapter(renderer, desc->adapter);
@@ -260,18 +217,8 @@ void tess_renderer_request(const tess_renderer_desc *desc, tess_renderer_callbac
         adopt_device(renderer, &options);
         return;
     }
-    renderer->instance = tess_instance_open();
-    if (renderer->instance == NULL) {
-        tess_error_set(&error, TESS_ERROR_NO_ADAPTER, "WebGPU could not be started");
-        fail_request(renderer, &error);
-        return;
-    }
-    if (tess_adapter_choose(renderer->instance, options.adapter_name, &renderer->adapter, &error) != TESS_OK) {
-        fail_request(renderer, &error);
-        return;
-    }
-    describe_adapter(renderer, renderer->adapter);
-    request_device(renderer, options.baseline_limits);
+    renderer->wants_baseline_limits = options.baseline_limits;
+    tess_backend_request_adapter(renderer, options.adapter_name);
 }
 
 typedef struct request_result {
@@ -286,9 +233,11 @@ static void keep_result(void *user, tess_renderer *renderer, const tess_error *e
 }
 
 tess_status tess_renderer_create(const tess_renderer_desc *desc, tess_renderer **renderer, tess_error *error) {
-    // wgpu-native answers a request before it returns.
-    request_result result = {.error = {TESS_ERROR_NOT_READY, "this WebGPU cannot wait; use tess_renderer_request"}};
-    tess_renderer_request(desc, keep_result, &result);
+    request_result result = {.error = {TESS_ERROR_UNSUPPORTED, "a browser cannot wait; use tess_renderer_request"}};
+    if (TESS_BACKEND_CAN_WAIT) {
+        // wgpu-native answers a request before it returns.
+        tess_renderer_request(desc, keep_result, &result);
+    }
     *renderer = result.renderer;
     if (result.error.status != TESS_OK && error != NULL) {
         *error = result.error;
@@ -307,7 +256,7 @@ void tess_renderer_destroy(tess_renderer *renderer) {
         wgpuSamplerRelease(renderer->clamping_sampler);
         wgpuSamplerRelease(renderer->panorama_sampler);
         wgpuQueueRelease(renderer->queue);
-        wgpuDeviceRelease(renderer->device);
+        tess_backend_release_device(renderer);
     }
     if (renderer->adapter != NULL) {
         wgpuAdapterRelease(renderer->adapter);
@@ -315,8 +264,7 @@ void tess_renderer_destroy(tess_renderer *renderer) {
     if (renderer->instance != NULL) {
         wgpuInstanceRelease(renderer->instance);
     }
-    const tess_allocator allocator = renderer->allocator;
-    tess_release(&allocator, renderer);
+    tess_backend_free_renderer(renderer);
 }
 
 tess_adapter_info tess_renderer_adapter(const tess_renderer *renderer) {
@@ -333,19 +281,22 @@ uint64_t tess_renderer_device_bytes(const tess_renderer *renderer) {
 
 void tess_gpu_drain(tess_renderer *renderer) {
     // A callback may start another readback.
-    for (bool again = true; again && !renderer->lost; again = renderer->busy_readbacks > 0) {
-        wgpuDevicePoll(renderer->device, true, NULL);
+    for (bool again = TESS_BACKEND_CAN_WAIT; again && !renderer->lost; again = renderer->busy_readbacks > 0) {
+        tess_backend_poll(renderer->device, true);
     }
 }
 
 tess_status tess_renderer_poll(tess_renderer *renderer, tess_error *error) {
     if (!renderer->lost) {
-        wgpuDevicePoll(renderer->device, false, NULL);
+        tess_backend_poll(renderer->device, false);
     }
     return take_fault(renderer, error);
 }
 
 tess_status tess_renderer_wait(tess_renderer *renderer, tess_error *error) {
+    if (!TESS_BACKEND_CAN_WAIT) {
+        return TESS_FAIL(error, TESS_ERROR_UNSUPPORTED, "a browser cannot wait; use the call that takes a callback");
+    }
     tess_gpu_drain(renderer);
     return take_fault(renderer, error);
 }

@@ -35,6 +35,11 @@ struct tess_renderer {
 
     tess_renderer_callback on_ready;
     void *on_ready_user;
+    bool wants_baseline_limits;
+
+    // A browser cannot wait for its callbacks, so there the last of them frees a renderer that has been destroyed.
+    uint32_t awaited_callbacks;
+    bool is_destroyed;
 };
 
 // A number that this renderer has never given before, to tell one state of a thing from any other.
@@ -57,7 +62,8 @@ tess_error tess_gpu_set_fault_aside(tess_renderer *renderer);
 WGPUCommandEncoder tess_gpu_begin_commands(tess_renderer *renderer);
 tess_status tess_gpu_submit(tess_renderer *renderer, WGPUCommandEncoder encoder, tess_error *error);
 
-// Waits for submitted work and runs its callbacks, but leaves any error to be reported later.
+// Waits for submitted work and runs its callbacks, but leaves any error to be reported later. In a browser it does
+// nothing.
 void tess_gpu_drain(tess_renderer *renderer);
 
 #endif

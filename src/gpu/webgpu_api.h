@@ -3,10 +3,31 @@
 #ifndef TESS_GPU_WEBGPU_API_H
 #define TESS_GPU_WEBGPU_API_H
 
+#include <string.h>
+
+#ifdef __EMSCRIPTEN__
+
+// Emscripten's own header is older than wgpu-native's. These are the newer names for what it has.
+#include <webgpu/webgpu.h>
+
+#define TESS_STRING(text) (text)
+#define TESS_OPTIONAL_BOOL(value) (value)
+
+typedef WGPUImageCopyBuffer WGPUTexelCopyBufferInfo;
+typedef WGPUImageCopyTexture WGPUTexelCopyTextureInfo;
+typedef WGPUTextureDataLayout WGPUTexelCopyBufferLayout;
+typedef WGPUShaderModuleWGSLDescriptor WGPUShaderSourceWGSL;
+#define WGPUSType_ShaderSourceWGSL WGPUSType_ShaderModuleWGSLDescriptor
+
+#define wgpuBufferAddRef wgpuBufferReference
+#define wgpuDeviceAddRef wgpuDeviceReference
+#define wgpuSamplerAddRef wgpuSamplerReference
+#define wgpuTextureViewAddRef wgpuTextureViewReference
+
+#else
+
 #include <webgpu.h>
 #include <wgpu.h>
-
-#include <string.h>
 
 #define TESS_STRING(text) ((WGPUStringView){.data = (text), .length = WGPU_STRLEN})
 
@@ -21,5 +42,7 @@ static inline int tess_string_length(WGPUStringView view) {
     }
     return (int)(view.length == WGPU_STRLEN ? strlen(view.data) : view.length);
 }
+
+#endif
 
 #endif
