@@ -1,4 +1,4 @@
-file(GLOB tool_sources CONFIGURE_DEPENDS *.c commands/*.c demos/*.c)
+file(GLOB tool_sources CONFIGURE_DEPENDS *.c batch/*.c commands/*.c demos/*.c)
 add_executable(tessera_tool ${tool_sources})
 target_include_directories(tessera_tool PRIVATE .)
 target_link_libraries(tessera_tool PRIVATE tessera tessera_import embedded_font PNG::PNG deps::jansson tessera_os)

@@ -11,6 +11,8 @@
 #define DEFAULT_SAMPLES 100
 #define DEFAULT_VIEWS 12
 #define DEFAULT_DURATION 10
+#define DEFAULT_FRAME_RATE 30
+#define LATEST_TIME 1e6
 #define SHADOW_SIZE_STEP 8
 
 #define STRING_OF(value) #value
@@ -69,6 +71,14 @@ static const option options[] = {
      .help = "write instance ids as r + 256 g + 65536 b; 0 where nothing is"},
     {"--stats", "OUT.json", DRAWING, FIELD(parse_text, paths[PRODUCT_STATS]),
      .help = "write the frame's statistics"},
+    {"--cameras", "OUT.json", DRAWING, FIELD(parse_text, paths[PRODUCT_CAMERAS]),
+     .help = "write the frame's camera matrices and intrinsics"},
+    {"--frames", "A:B", COMMAND_RENDER, FIELD(parse_frames, frames), RANGE(0, 999999999),
+     .help = "draw frames A to B, both included, to names such as frame%04d.png"},
+    {"--fps", "N", COMMAND_RENDER, FIELD(parse_precise, frame_rate), RANGE(0.001, 1e6),
+     .help = "frame F shows the moment F / N seconds after --time" DEFAULT_IS(DEFAULT_FRAME_RATE)},
+    {"--skip-finished", NULL, COMMAND_RENDER, FIELD(parse_flag, skip_finished),
+     .help = "leave out the frames that have all their files"},
     {"--json", NULL, REPORTING, FIELD(parse_flag, json),
      .help = "print the results as JSON"},
     {"--samples", "N", COMMAND_BENCH, FIELD(parse_whole, samples), RANGE(1, 100000),
@@ -85,8 +95,12 @@ static const option options[] = {
      .help = "look through one of the file's cameras, counted from 0"},
     {"--fly", NULL, DRAWING, FIELD(parse_flag, fly),
      .help = "move the camera through the file's cameras, in order"},
+    {"--turntable", NULL, COMMAND_RENDER, FIELD(parse_flag, turntable),
+     .help = "move the camera around its target, anticlockwise as seen from above"},
+    {"--camera-path", "FILE", COMMAND_RENDER, FIELD(parse_text, camera_path),
+     .help = "move the camera through the keys of a JSON file"},
     {"--duration", "SECONDS", COMMAND_RENDER | COMMAND_VERIFY, FIELD(parse_precise, duration), RANGE(1e-3, 1e6),
-     .help = "how long that flight takes, for --time" DEFAULT_IS(DEFAULT_DURATION)},
+     .help = "how long the flight or one turn takes" DEFAULT_IS(DEFAULT_DURATION)},
     {"--eye", "x,y,z", DRAWING, FIELD(parse_point, eye),
      .help = "the camera's place, in the file's coordinates (frames the model)"},
     {"--target", "x,y,z", DRAWING, FIELD(parse_point, target),
@@ -145,7 +159,7 @@ static const option options[] = {
      .help = "the width of a shadow's soft edge, in texels (3)"},
     {"--blend-layers", "N", DRAWING, FIELD(parse_whole, blend_layers), RANGE(1, TESS_MAX_BLEND_LAYERS),
      .help = "how many see-through surfaces a pixel shows (4)"},
-    {"--time", "SECONDS", DRAWING, FIELD(parse_precise, time), RANGE(0, 1e6),
+    {"--time", "SECONDS", DRAWING, FIELD(parse_precise, time), RANGE(0, LATEST_TIME),
      .help = "the moment of a demo that moves, or of the flight (0)"},
     {"--clip", "NAME|INDEX", DRAWING, FIELD(parse_text, clip),
      .help = "which of the model's animations --time plays (the first)"},
@@ -172,9 +186,6 @@ static const option options[] = {
 static const struct { const char *alias, *name; } aliases[] = {{"--output", "-o"}, {"-h", "--help"}};
 // clang-format on
 
-// Names that are reserved for features to come.
-static const char *const planned[] = {"--frames"};
-
 static settings default_settings(command_id command) {
     const tess_frame_desc frame = tess_frame_defaults();
     const bool is_for_looks = command != COMMAND_VERIFY;
@@ -195,6 +206,7 @@ static settings default_settings(command_id command) {
         .fog = -1.0f,
         .scale = 1.0f,
         .duration = DEFAULT_DURATION,
+        .frame_rate = DEFAULT_FRAME_RATE,
         .samples = DEFAULT_SAMPLES,
         .views = DEFAULT_VIEWS,
     };
@@ -223,12 +235,6 @@ static const option *find_option(command_id command, const char *argument) {
 }
 
 static void refuse_option(command_id command, const char *argument) {
-    for (size_t i = 0; i < COUNT_OF(planned); i++) {
-        if (names(argument, planned[i])) {
-            report_error("%s is not available yet", planned[i]);
-            return;
-        }
-    }
     suggestion nearest = suggestion_begin(argument, strcspn(argument, "="));
     for (size_t i = 0; i < COUNT_OF(options); i++) {
         if ((options[i].commands & command) != 0) {
@@ -318,8 +324,8 @@ static bool check_camera(const settings *asked) {
 
 static bool check_flight(command_id command, const settings *asked) {
     if (!asked->fly) {
-        if (asked->duration != DEFAULT_DURATION) {
-            report_warning("--duration has no effect without --fly");
+        if (asked->duration != DEFAULT_DURATION && !asked->turntable) {
+            report_warning("--duration has no effect without --fly or --turntable");
         }
         return true;
     }
@@ -332,6 +338,33 @@ static bool check_flight(command_id command, const settings *asked) {
     return command == COMMAND_BENCH || asked->time <= asked->duration ||
            FAIL("--time %g is past the end of the flight, which takes %g s; --duration changes that", asked->time,
                 asked->duration);
+}
+
+double options_frame_time(const settings *asked, uint32_t frame) {
+    return asked->time + frame / asked->frame_rate;
+}
+
+static bool check_sequence(const settings *asked) {
+    if (asked->fly + asked->turntable + (asked->camera_path != NULL) > 1) {
+        return FAIL("only one of --fly, --turntable and --camera-path can move the camera");
+    }
+    if (asked->camera_path != NULL && asked->camera != NOT_GIVEN) {
+        return FAIL("--camera-path cannot be combined with --camera, since it has cameras of its own");
+    }
+    if (!asked->frames.given) {
+        if (asked->frame_rate != DEFAULT_FRAME_RATE) {
+            report_warning("--fps has no effect without --frames");
+        }
+        return !asked->skip_finished || FAIL("--skip-finished needs --frames");
+    }
+    const uint32_t last = asked->frames.last;
+    const double end = options_frame_time(asked, last);
+    // The slack is for a last frame that falls on the end, but for rounding.
+    if (asked->fly && end > asked->duration * (1.0 + 1e-12)) {
+        return FAIL("frame %u, at %g s, is past the end of the flight, which takes %g s; --duration changes that", last,
+                    end, asked->duration);
+    }
+    return end <= LATEST_TIME || FAIL("frame %u is at %g s, but time ends at %g s", last, end, LATEST_TIME);
 }
 
 static bool check_light(const settings *asked) {
@@ -370,12 +403,13 @@ bool options_parse(command_id command, const char *command_name, char *const *ar
     if (out->help || (command & COMMANDS_LOADING) == 0) {
         return true;
     }
-    out->plays = out->time != NOT_GIVEN || out->clip != NULL || command == COMMAND_BENCH;
+    out->plays = out->time != NOT_GIVEN || out->clip != NULL || out->frames.given || command == COMMAND_BENCH;
     out->time = out->time != NOT_GIVEN ? out->time : 0.0;
     if (out->ambient_occlusion == NOT_GIVEN) {
         out->ambient_occlusion = out->shadows;
     }
-    if (!check_input(command_name, out) || !check_camera(out) || !check_flight(command, out) || !check_light(out)) {
+    if (!check_input(command_name, out) || !check_camera(out) || !check_flight(command, out) || !check_sequence(out) ||
+        !check_light(out)) {
         return false;
     }
     if (command == COMMAND_BAKE && out->archive_path == NULL) {

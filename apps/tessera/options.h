@@ -25,6 +25,7 @@ typedef enum command_id {
 typedef enum product {
     PRODUCT_PICTURE,
     PRODUCT_STATS,
+    PRODUCT_CAMERAS,
     PRODUCT_DEPTH,
     PRODUCT_IDS,
     PRODUCT_COUNT
@@ -58,8 +59,13 @@ typedef struct settings {
     double time;
     const char *clip;
     bool plays; // A model stays in its rest pose unless a time or a clip is given, or frames follow each other.
-    bool fly;
-    double duration; // Of the flight.
+    bool fly, turntable;
+    double duration; // Of the flight, or of one turn.
+    const char *camera_path;
+
+    frame_range frames;
+    double frame_rate;
+    bool skip_finished;
 
     picture_size size;
     uint32_t camera; // Or NOT_GIVEN.
@@ -105,6 +111,9 @@ typedef struct settings {
 
 // Reads the arguments that follow the command's name. `out` points into them. False means wrong usage.
 bool options_parse(command_id command, const char *command_name, char *const *arguments, settings *out);
+
+// The moment that a frame of --frames shows.
+double options_frame_time(const settings *asked, uint32_t frame);
 
 void options_print_help(command_id command);
 

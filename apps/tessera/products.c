@@ -1,8 +1,8 @@
 #include "products.h"
 
+#include "batch/camera_report.h"
 #include "drawing.h"
 #include "images.h"
-#include "json.h"
 #include "output_file.h"
 #include "report.h"
 #include "statistics.h"
@@ -14,15 +14,17 @@
 typedef struct product_kind {
     const char *option;
     const char *extension;
-    bool (*encode)(FILE *stream, picture_size size, void *pixels); // NULL for the statistics, which are no image.
+    bool (*encode)(FILE *stream, picture_size size, void *pixels);
     tess_output output;
+    json_t *(*describe)(const stage *shown); // In place of those two, for what is no image.
 } product_kind;
 
 static const product_kind kinds[PRODUCT_COUNT] = {
     [PRODUCT_PICTURE] = {"-o", ".png", image_write_colour, TESS_OUTPUT_COLOUR},
     [PRODUCT_DEPTH] = {"--depth", ".pfm", image_write_depth, TESS_OUTPUT_DEPTH},
     [PRODUCT_IDS] = {"--ids", ".png", image_write_ids, TESS_OUTPUT_IDS},
-    [PRODUCT_STATS] = {.option = "--stats", .extension = ".json"},
+    [PRODUCT_STATS] = {.option = "--stats", .extension = ".json", .describe = statistics_frame},
+    [PRODUCT_CAMERAS] = {.option = "--cameras", .extension = ".json", .describe = camera_report},
 };
 
 // Only these mislead. Other endings, such as a temporary file's, say nothing about the format.
@@ -46,6 +48,9 @@ static bool check_extension(const product_kind *kind, const char *path) {
 static bool spares_inputs(const settings *asked, const product_kind *kind, const char *path) {
     if (output_file_same(path, asked->input)) {
         return FAIL("%s '%s' would overwrite the input", kind->option, path);
+    }
+    if (asked->camera_path != NULL && output_file_same(path, asked->camera_path)) {
+        return FAIL("%s '%s' would overwrite the camera path", kind->option, path);
     }
     return asked->probe_path == NULL || !output_file_same(path, asked->probe_path) ||
            FAIL("%s '%s' would overwrite the image of --env", kind->option, path);
@@ -77,57 +82,105 @@ static bool check_names(const settings *asked, const product_kind *list, const c
     return true;
 }
 
+bool products_name(const settings *asked, uint32_t frame, product_names *names) {
+    for (size_t i = 0; i < PRODUCT_COUNT; i++) {
+        names->paths[i] = asked->paths[i] != NULL ? names->texts[i] : NULL;
+        if (names->paths[i] != NULL && !pattern_expand(kinds[i].option, asked->paths[i], frame, names->texts[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool products_check_names(const settings *asked) {
     if (asked->archive_path != NULL) {
         const product_kind archive = {.option = "-o", .extension = ".tess"};
         return spares_inputs(asked, &archive, asked->archive_path) && check_extension(&archive, asked->archive_path);
     }
+    if (asked->frames.given) {
+        product_names names;
+        return products_name(asked, asked->frames.first, &names) &&
+               check_names(asked, kinds, names.paths, PRODUCT_COUNT);
+    }
     return check_names(asked, kinds, asked->paths, PRODUCT_COUNT) &&
            check_names(asked, creature_kinds, asked->creature_paths, CREATURE_PRODUCT_COUNT);
 }
 
-bool products_check_writable(const settings *asked) {
-    for (size_t i = 0; i < PRODUCT_COUNT; i++) {
-        if (asked->paths[i] != NULL && !output_file_check(asked->paths[i])) {
+static bool check_writable(const char *const *paths, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (paths[i] != NULL && !output_file_check(paths[i])) {
             return false;
         }
     }
-    for (size_t i = 0; i < CREATURE_PRODUCT_COUNT; i++) {
-        if (asked->creature_paths[i] != NULL && !output_file_check(asked->creature_paths[i])) {
-            return false;
-        }
-    }
-    return asked->archive_path == NULL || output_file_check_ordinary(asked->archive_path);
+    return true;
 }
 
-static bool write_product(stage *shown, const product_kind *kind, FILE *stream) {
-    if (kind->encode == NULL) {
-        return json_write(stream, statistics_frame(shown));
+bool products_check_writable(const settings *asked) {
+    return (asked->frames.given || check_writable(asked->paths, PRODUCT_COUNT)) &&
+           check_writable(asked->creature_paths, CREATURE_PRODUCT_COUNT) &&
+           (asked->archive_path == NULL || output_file_check_ordinary(asked->archive_path));
+}
+
+bool products_check_frame(const settings *asked, uint32_t frame) {
+    product_names names;
+    return products_name(asked, frame, &names) && check_names(asked, kinds, names.paths, PRODUCT_COUNT) &&
+           check_writable(names.paths, PRODUCT_COUNT);
+}
+
+bool products_take(stage *shown, product which, product_set *set) {
+    const product_kind *kind = &kinds[which];
+    if (shown->asked->paths[which] == NULL) {
+        return true;
+    }
+    if (kind->describe != NULL) {
+        set->documents[which] = kind->describe(shown);
+        return true;
     }
     if (kind->output != TESS_OUTPUT_COLOUR && !draw_exact(shown)) {
         return false;
     }
-    const picture_size size = shown->asked->size;
-    void *pixels = allocate((size_t)size.width * size.height, 4);
+    set->size = shown->asked->size;
+    set->pixels[which] = allocate((size_t)set->size.width * set->size.height, 4);
     tess_error error;
-    const bool written = pixels != NULL &&
-                         succeeded(tess_view_read_output(shown->view, kind->output, pixels, &error), &error) &&
-                         kind->encode(stream, size, pixels);
-    free(pixels);
-    return written;
+    return set->pixels[which] != NULL &&
+           succeeded(tess_view_read_output(shown->view, kind->output, set->pixels[which], &error), &error);
 }
 
-bool products_save(stage *shown) {
+static bool write_product(product_set *set, size_t which, FILE *stream) {
+    return kinds[which].describe != NULL ? json_write(stream, json_incref(set->documents[which]))
+                                         : kinds[which].encode(stream, set->size, set->pixels[which]);
+}
+
+bool products_write(product_set *set, const char *const *paths) {
     output_file files[PRODUCT_COUNT] = {0};
     bool saved = true;
     for (size_t i = 0; i < PRODUCT_COUNT && saved; i++) {
-        const char *path = shown->asked->paths[i];
-        saved = path == NULL || (output_file_open(&files[i], path) &&
-                                 write_product(shown, &kinds[i], files[i].stream) && output_file_close(&files[i]));
+        saved = paths[i] == NULL || (output_file_open(&files[i], paths[i]) && write_product(set, i, files[i].stream) &&
+                                     output_file_close(&files[i]));
     }
-    for (size_t i = 0; i < PRODUCT_COUNT; i++) {
+    // The picture comes last, so whoever sees a new one finds the rest.
+    for (size_t i = PRODUCT_COUNT; i-- > 0;) {
         saved = saved && output_file_commit(&files[i]);
         output_file_discard(&files[i]);
     }
+    return saved;
+}
+
+void products_release(product_set *set) {
+    for (size_t i = 0; i < PRODUCT_COUNT; i++) {
+        free(set->pixels[i]);
+        json_decref(set->documents[i]);
+    }
+    *set = (product_set){0};
+}
+
+bool products_save(stage *shown) {
+    product_set set = {0};
+    bool saved = true;
+    for (product which = 0; which < PRODUCT_COUNT && saved; which++) {
+        saved = products_take(shown, which, &set);
+    }
+    saved = saved && products_write(&set, shown->asked->paths);
+    products_release(&set);
     return saved;
 }

@@ -83,7 +83,11 @@ static bool make_frame(stage *shown) {
     shown->frame.antialiasing = (tess_antialiasing)asked->antialiasing;
     shown->frame.frame_length = (float)FRAME_SECONDS;
     shown->frame.hidden_groups = shown->life != NULL ? shown->life->hidden_groups : 0;
-    return layout_camera(asked, loaded, &shown->frame.camera);
+    if (!layout_camera(asked, loaded, &shown->frame.camera)) {
+        return false;
+    }
+    dolly_place(asked, loaded, shown->frame.camera, &shown->mount);
+    return true;
 }
 
 static bool prepare_motion(stage *shown) {
@@ -92,7 +96,7 @@ static bool prepare_motion(stage *shown) {
     if (shown->life != NULL && asked->two_sided) {
         report_warning("--two-sided has no effect on the parts of %s that move", asked->input);
     }
-    if (shown->life == NULL && shown->loaded.clip == TESS_NO_INDEX && !asked->fly && asked->time > 0.0) {
+    if (!stage_moves(shown) && shown->loaded.clip == TESS_NO_INDEX && asked->time > 0.0) {
         report_warning("--time has no effect without --fly, because %s stands still", asked->input);
     }
     return !asked->fly || flight_plan(shown->loaded.model, asked->input, &shown->path);
@@ -102,8 +106,8 @@ static bool prepare_motion(stage *shown) {
 static bool set_up(stage *shown) {
     const settings *asked = shown->asked;
     input *loaded = &shown->loaded;
-    if (!input_load(asked, loaded) || !layout_check_grid(asked, loaded) || !prepare_motion(shown) ||
-        !surroundings_load(asked, loaded->demo, &shown->around) || !make_frame(shown)) {
+    if (!dolly_load(asked, &shown->mount) || !input_load(asked, loaded) || !layout_check_grid(asked, loaded) ||
+        !prepare_motion(shown) || !surroundings_load(asked, loaded->demo, &shown->around) || !make_frame(shown)) {
         return false;
     }
     if (!open_device(shown) || !stage_make_view(shown) || !upload_prepare(shown) || !upload_scene(shown) ||
@@ -128,6 +132,7 @@ bool stage_run(const settings *asked, bool (*perform)(stage *shown)) {
     tess_renderer_destroy(shown.renderer);
     playback_release(&shown.play);
     flight_release(&shown.path);
+    dolly_release(&shown.mount);
     surroundings_release(&shown.around);
     input_release(&shown.loaded);
     return performed;
@@ -168,7 +173,14 @@ bool stage_fly(stage *shown, double fraction) {
 }
 
 bool stage_seek(stage *shown, double seconds) {
-    return stage_advance(shown, seconds, true) && stage_fly(shown, seconds / shown->asked->duration);
+    return stage_advance(shown, seconds, true) && stage_fly(shown, seconds / shown->asked->duration) &&
+           dolly_aim(shown->asked, &shown->mount, seconds, &shown->frame.camera);
+}
+
+bool stage_moves(const stage *shown) {
+    const settings *asked = shown->asked;
+    return shown->life != NULL || shown->play.nodes != NULL || asked->fly || asked->turntable ||
+           asked->camera_path != NULL;
 }
 
 stage_effects stage_effects_in_use(const stage *shown) {

@@ -2,6 +2,7 @@
 #ifndef TOOL_STAGE_H
 #define TOOL_STAGE_H
 
+#include "batch/dolly.h"
 #include "flight.h"
 #include "input.h"
 #include "playback.h"
@@ -16,6 +17,7 @@ typedef struct stage {
     demo_life *life; // NULL if the input stands still.
     surroundings around;
     flight path;
+    dolly mount;
     playback play; // Zeroed unless a clip plays.
 
     tess_renderer *renderer;
@@ -55,8 +57,11 @@ bool stage_advance(stage *shown, double seconds, bool wait);
 // Puts the camera `fraction` of the way along the flight, if there is one.
 bool stage_fly(stage *shown, double fraction);
 
-// Both of those for a still picture, in which the flight takes --duration.
+// Both of those for a still picture, in which the flight takes --duration, and likewise a turntable or a camera path.
 bool stage_seek(stage *shown, double seconds);
+
+// Whether time changes anything.
+bool stage_moves(const stage *shown);
 
 // What the frames really have: only a lit picture has any effect, and only a sun casts shadows.
 typedef struct stage_effects {

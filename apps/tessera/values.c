@@ -91,6 +91,19 @@ bool parse_size(const option *self, const char *text, void *field) {
     return true;
 }
 
+bool parse_frames(const option *self, const char *text, void *field) {
+    frame_range *range = field;
+    const char *rest = read_whole(self, text, &range->first);
+    range->last = range->first;
+    rest = rest != NULL && *rest == ':' ? read_whole(self, rest + 1, &range->last) : rest;
+    if (rest == NULL || *rest != '\0') {
+        return FAIL("%s needs a first and a last frame from %.0f to %.0f, as in 0:239, not '%s'", self->name, self->low,
+                    self->high, text);
+    }
+    range->given = true;
+    return range->first <= range->last || FAIL("%s %s ends before it starts", self->name, text);
+}
+
 bool parse_point(const option *self, const char *text, void *field) {
     point_value *point = field;
     point->given = read_numbers(text, 3, point->xyz);

@@ -36,6 +36,12 @@ typedef struct point_value {
     double xyz[3];
 } point_value;
 
+// Both ends are included.
+typedef struct frame_range {
+    bool given;
+    uint32_t first, last;
+} frame_range;
+
 typedef struct background_value {
     tess_background kind;
     tess_vec3 colour;
@@ -47,6 +53,7 @@ value_parser parse_whole;      // uint32_t
 value_parser parse_real;       // float
 value_parser parse_precise;    // double
 value_parser parse_size;       // picture_size
+value_parser parse_frames;     // frame_range
 value_parser parse_point;      // point_value
 value_parser parse_background; // background_value
 value_parser parse_choice;     // uint32_t

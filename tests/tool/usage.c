@@ -55,7 +55,7 @@ static void what_does_not_exist_yet_is_refused(void **state) {
     (void)state;
     static const refusal cases[] = {
         {"tessera view steps.ply", "view is not available yet"},
-        {RENDER "--frames=0:9", "--frames is not available yet"},
+        {RENDER "--frames=0:9", "-o needs a place for the frame's number"},
         {0},
     };
     expect_refusals(2, cases);

@@ -1,5 +1,6 @@
 #include "commands/commands.h"
 
+#include "batch/sequence.h"
 #include "drawing.h"
 #include "products.h"
 #include "report.h"
@@ -14,8 +15,7 @@ static bool draw_motion(stage *shown) {
 }
 
 static bool render(stage *shown) {
-    const bool moves = shown->life != NULL || shown->asked->fly;
-    if (!(moves && shown->frame.show == TESS_SHOW_MOTION ? draw_motion(shown) : draw_still(shown))) {
+    if (!(stage_moves(shown) && shown->frame.show == TESS_SHOW_MOTION ? draw_motion(shown) : draw_still(shown))) {
         return false;
     }
     if (shown->stats.covered_pixels == 0) {
@@ -26,5 +26,5 @@ static bool render(stage *shown) {
 }
 
 bool command_render(const settings *asked) {
-    return stage_run(asked, render);
+    return asked->frames.given ? sequence_render(asked) : stage_run(asked, render);
 }

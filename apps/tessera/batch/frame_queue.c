@@ -1,0 +1,77 @@
+// Frames gather in one tray while the workers empty the other, so as many are written at once as it takes to keep up.
+#include "batch/frame_queue.h"
+
+#include "demos/workers.h"
+#include "report.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#define MOST_FRAMES_IN_A_TRAY 8u
+#define MOST_PIXELS_IN_A_TRAY (1u << 24)
+
+typedef struct tray {
+    uint32_t count;
+    uint32_t frames[MOST_FRAMES_IN_A_TRAY];
+    product_set sets[MOST_FRAMES_IN_A_TRAY];
+} tray;
+
+struct frame_queue {
+    const settings *asked;
+    workers *crew;
+    tray waiting;
+    tray writing; // The workers', until they are done.
+    atomic_bool failed;
+};
+
+frame_queue *frame_queue_create(const settings *asked) {
+    frame_queue *queue = allocate(1, sizeof *queue);
+    if (queue == NULL) {
+        return NULL;
+    }
+    queue->asked = asked;
+    queue->crew = workers_create(1);
+    if (queue->crew == NULL) {
+        free(queue);
+        return NULL;
+    }
+    return queue;
+}
+
+static void write_frame(void *context, uint32_t index) {
+    frame_queue *queue = context;
+    product_set *set = &queue->writing.sets[index];
+    product_names names;
+    if (queue->failed || !products_name(queue->asked, queue->writing.frames[index], &names) ||
+        !products_write(set, names.paths)) {
+        queue->failed = true;
+    }
+    products_release(set);
+}
+
+static void hand_over(frame_queue *queue) {
+    workers_wait(queue->crew);
+    queue->writing = queue->waiting;
+    queue->waiting.count = 0;
+    workers_start(queue->crew, write_frame, queue, queue->writing.count);
+}
+
+bool frame_queue_push(frame_queue *queue, uint32_t frame, product_set set) {
+    tray *waiting = &queue->waiting;
+    waiting->frames[waiting->count] = frame;
+    waiting->sets[waiting->count++] = set;
+    const uint64_t pixels = (uint64_t)waiting->count * set.size.width * set.size.height;
+    if (waiting->count == MOST_FRAMES_IN_A_TRAY || pixels >= MOST_PIXELS_IN_A_TRAY || workers_are_done(queue->crew)) {
+        hand_over(queue);
+    }
+    return !queue->failed;
+}
+
+bool frame_queue_finish(frame_queue *queue) {
+    hand_over(queue);
+    workers_wait(queue->crew);
+    workers_destroy(queue->crew);
+    const bool written = !queue->failed;
+    free(queue);
+    return written;
+}

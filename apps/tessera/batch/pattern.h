@@ -1,0 +1,13 @@
+// File names with a place for a frame's number: %d, or %0Nd for at least N digits. %% is a per cent sign.
+#ifndef TOOL_BATCH_PATTERN_H
+#define TOOL_BATCH_PATTERN_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#define PATTERN_NAME_BYTES 4096
+
+// Fills in `name`, which has room for PATTERN_NAME_BYTES. `option` is for messages.
+bool pattern_expand(const char *option, const char *pattern, uint32_t frame, char *name);
+
+#endif
