@@ -54,7 +54,7 @@ static void raise_parents(tess_page_budget *budget, const tess_residency *reside
 }
 
 // Children are met before their parents, and stay so among equal keys.
-static void take_census(tess_page_budget *budget, tess_residency *residency, uint32_t tick, census *found) {
+static void take_census(tess_page_budget *budget, tess_residency *residency, uint32_t tick, bool exact, census *found) {
     for (uint32_t number = residency->number_end - 1; number > 0; number--) {
         const uint32_t priority = budget->priorities[number];
         const uint32_t state = residency->states[number];
@@ -72,7 +72,7 @@ static void take_census(tess_page_budget *budget, tess_residency *residency, uin
         if (state != TESS_PAGE_RESIDENT) {
             key = FIRST_MISSING_KEY + priority;
         }
-        if (state != TESS_PAGE_RESIDENT || budget->step >= TESS_PAGE_EXACT_STEPS) {
+        if (exact || state != TESS_PAGE_RESIDENT || budget->step >= TESS_PAGE_EXACT_STEPS) {
             raise_parents(budget, residency, number);
         }
         budget->unsorted[found->count] = number;
@@ -107,9 +107,9 @@ static void choose_step(tess_page_budget *budget, const tess_residency *residenc
     budget->step = step;
 }
 
-void tess_page_budget_plan(tess_page_budget *budget, tess_residency *residency, uint32_t tick) {
+void tess_page_budget_plan(tess_page_budget *budget, tess_residency *residency, uint32_t tick, bool exact) {
     census found = {0};
-    take_census(budget, residency, tick, &found);
+    take_census(budget, residency, tick, exact, &found);
     choose_step(budget, residency, &found);
 
     uint32_t starts[KEY_COUNT + 1] = {0};

@@ -27,7 +27,8 @@ typedef struct tess_page_budget {
 bool tess_page_budget_create(const tess_allocator *allocator, uint32_t max_pages, tess_page_budget *budget);
 void tess_page_budget_release(const tess_allocator *allocator, tess_page_budget *budget);
 
-void tess_page_budget_plan(tess_page_budget *budget, tess_residency *residency, uint32_t tick);
+// An `exact` plan takes longer, and does not depend on which pages are resident.
+void tess_page_budget_plan(tess_page_budget *budget, tess_residency *residency, uint32_t tick, bool exact);
 
 static inline bool tess_page_is_needed(const tess_page_budget *budget, uint32_t number) {
     return budget->priorities[number] > budget->step;

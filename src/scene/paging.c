@@ -118,7 +118,7 @@ static void plan(tess_paging *paging) {
             merged[number] = wanted[number] > merged[number] ? wanted[number] : merged[number];
         }
     }
-    tess_page_budget_plan(&paging->budget, &paging->residency, paging->tick);
+    tess_page_budget_plan(&paging->budget, &paging->residency, paging->tick, paging->is_waiting);
     paging->failed_count = 0;
     paging->needs_plan = false;
 }
@@ -136,11 +136,32 @@ static bool evict_one(tess_paging *paging) {
     return false;
 }
 
+// Children have higher numbers than their parents.
+static void evict_all(tess_paging *paging) {
+    for (uint32_t number = paging->residency.number_end - 1; number > 0; number--) {
+        if (paging->residency.states[number] == TESS_PAGE_RESIDENT) {
+            tess_residency_evict(&paging->residency, number);
+            paging->totals.evictions++;
+        }
+    }
+}
+
+// The gaps between pages depend on what was wanted before and on the order in which reads finished. A frame that cannot
+// wait becomes coarser for them, but a still picture must not, so its pages are loaded again, with no gaps.
+static void make_room(tess_paging *paging) {
+    if (paging->is_waiting && !paging->has_repacked) {
+        paging->has_repacked = true;
+        evict_all(paging);
+    } else {
+        tess_page_budget_squeeze(&paging->budget);
+    }
+    paging->needs_plan = true;
+}
+
 static bool install(tess_paging *paging, const tess_loaded_page *loaded) {
     while (!tess_residency_install(&paging->residency, loaded->number, loaded->rows)) {
         if (!evict_one(paging)) {
-            tess_page_budget_squeeze(&paging->budget);
-            paging->needs_plan = true;
+            make_room(paging);
             return false;
         }
     }
@@ -251,12 +272,15 @@ tess_status tess_paging_wait(tess_paging *paging, bool *changed, tess_error *err
         paging->residency.pages[number].failures = 0;
     }
     paging->needs_plan = true;
+    paging->is_waiting = true;
+    paging->has_repacked = false;
     for (bool has_more = true; !tess_paging_is_idle(paging);) {
         if (!has_more) {
             tess_page_loader_wait(paging->loader);
         }
         *changed |= do_share(paging, &has_more);
     }
+    paging->is_waiting = false;
     if (paging->failed_count == 0) {
         return TESS_OK;
     }

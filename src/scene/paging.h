@@ -26,7 +26,8 @@ typedef struct tess_paging {
     tess_page_demand *demands;
     uint32_t tick; // One for each frame of any view.
     bool needs_plan;
-    uint32_t failed_count; // Of the missing pages that the plan has come to.
+    bool is_waiting, has_repacked; // Within tess_paging_wait.
+    uint32_t failed_count;         // Of the missing pages that the plan has come to.
     tess_paging_info totals;
 } tess_paging;
 
