@@ -24,7 +24,7 @@ typedef struct place {
     bool is_shown;
     voxel_key shown;
     tess_mesh mesh;
-    tess_instance instance;
+    tess_instance instance; // The same for good, so that ids do not depend on which times came before.
 
     bool is_wanted; // At the coming tick.
     voxel_key wanted;
@@ -49,7 +49,24 @@ struct voxel_stream {
     int32_t shown_tick, coming_tick;
     int32_t origin;
     tess_material materials[VOXEL_SLOT_COUNT];
+    tess_instance_desc vacancy; // What the instance of an empty place is.
+    order stand_in;             // Its mesh, which even a hidden instance needs.
 };
+
+static void build_stand_in(void *context, uint32_t index) {
+    static const float corners[] = {0.0f, 0.0f, 0.0f, 1.0f, 0.0f, 0.0f, 0.0f, 1.0f, 0.0f};
+    static const uint32_t indices[] = {0, 1, 2};
+    const tess_geometry triangle = {.vertex_count = 3, .triangle_count = 1, .positions = corners, .indices = indices};
+    order *job = (order *)context + index;
+    job->status =
+        tess_hierarchy_build(&triangle, 1, &(tess_build_options){.thread_count = 1}, &job->hierarchy, &job->error);
+}
+
+static bool make_stand_in(voxel_stream *stream) {
+    workers_start(stream->crew, build_stand_in, &stream->stand_in, 1);
+    workers_wait(stream->crew);
+    return succeeded(stream->stand_in.status, &stream->stand_in.error);
+}
 
 voxel_stream *voxel_stream_create(uint32_t seed, uint32_t radius) {
     voxel_stream *stream = allocate(1, sizeof *stream);
@@ -66,7 +83,7 @@ voxel_stream *voxel_stream_create(uint32_t seed, uint32_t radius) {
     stream->places = allocate(stream->place_count, sizeof(place));
     stream->orders = allocate(stream->place_count, sizeof(order));
     stream->crew = workers_create(1);
-    if (stream->places == NULL || stream->orders == NULL || stream->crew == NULL) {
+    if (stream->places == NULL || stream->orders == NULL || stream->crew == NULL || !make_stand_in(stream)) {
         voxel_stream_destroy(stream);
         return NULL;
     }
@@ -84,6 +101,7 @@ void voxel_stream_destroy(voxel_stream *stream) {
     if (stream != NULL) {
         workers_destroy(stream->crew);
         clear_orders(stream);
+        tess_hierarchy_destroy(stream->stand_in.hierarchy);
         free(stream->orders);
         free(stream->places);
         free(stream);
@@ -92,7 +110,7 @@ void voxel_stream_destroy(voxel_stream *stream) {
 
 tess_scene_desc voxel_stream_capacities(const voxel_stream *stream) {
     return (tess_scene_desc){.max_instances = stream->place_count,
-                             .max_meshes = stream->place_count,
+                             .max_meshes = stream->place_count + 1,
                              .max_materials = VOXEL_SLOT_COUNT,
                              .geometry_bytes = (uint64_t)stream->place_count * BYTES_A_PLACE};
 }
@@ -145,10 +163,10 @@ static tess_mat4 chunk_transform(const voxel_stream *stream, voxel_key key) {
 }
 
 // The instance goes first: a mesh that is in use cannot be removed.
-static bool remove_chunk(tess_scene *scene, place *spot) {
+static bool remove_chunk(const voxel_stream *stream, tess_scene *scene, place *spot) {
     tess_error error;
     spot->is_shown = false;
-    return succeeded(tess_scene_remove_instance(scene, spot->instance, &error), &error) &&
+    return succeeded(tess_scene_set_instance(scene, spot->instance, &stream->vacancy, &error), &error) &&
            succeeded(tess_scene_remove_mesh(scene, spot->mesh, &error), &error);
 }
 
@@ -169,7 +187,7 @@ static bool show_chunk(const voxel_stream *stream, tess_scene *scene, const orde
         return false;
     }
     const tess_instance_desc instance = {.mesh = spot->mesh, .transform = chunk_transform(stream, spot->shown)};
-    spot->is_shown = succeeded(tess_scene_add_instance(scene, &instance, &spot->instance, &error), &error);
+    spot->is_shown = succeeded(tess_scene_set_instance(scene, spot->instance, &instance, &error), &error);
     return spot->is_shown;
 }
 
@@ -182,6 +200,17 @@ static bool add_materials(voxel_stream *stream, tess_scene *scene) {
         }
     }
     return true;
+}
+
+static bool add_places(voxel_stream *stream, tess_scene *scene) {
+    const tess_mesh_desc mesh = {.hierarchy = stream->stand_in.hierarchy};
+    tess_error error;
+    stream->vacancy.hidden = true;
+    tess_status status = tess_scene_add_mesh(scene, &mesh, &stream->vacancy.mesh, &error);
+    for (uint32_t i = 0; status == TESS_OK && i < stream->place_count; i++) {
+        status = tess_scene_add_instance(scene, &stream->vacancy, &stream->places[i].instance, &error);
+    }
+    return succeeded(status, &error);
 }
 
 // The chunks move as far as the camera does, so their motion vectors hide the stride from anti-aliasing.
@@ -206,10 +235,10 @@ static bool follow_camera(voxel_stream *stream, tess_scene *scene) {
 
 // Removals come first, so that the new chunks can take their room.
 static bool swap_chunks(voxel_stream *stream, tess_scene *scene) {
-    bool fine = stream->shown_tick != NO_TICK || add_materials(stream, scene);
+    bool fine = stream->shown_tick != NO_TICK || (add_materials(stream, scene) && add_places(stream, scene));
     for (uint32_t i = 0; fine && i < stream->place_count; i++) {
         place *spot = &stream->places[i];
-        fine = !spot->is_shown || holds_wanted_chunk(spot) || remove_chunk(scene, spot);
+        fine = !spot->is_shown || holds_wanted_chunk(spot) || remove_chunk(stream, scene, spot);
     }
     fine = fine && follow_camera(stream, scene);
     for (uint32_t i = 0; fine && i < stream->order_count; i++) {
