@@ -1,6 +1,6 @@
 file(GLOB tool_sources CONFIGURE_DEPENDS *.c batch/*.c commands/*.c demos/*.c)
 add_executable(tessera_tool ${tool_sources})
 target_include_directories(tessera_tool PRIVATE .)
-target_link_libraries(tessera_tool PRIVATE tessera tessera_import embedded_font PNG::PNG deps::jansson tessera_os)
+target_link_libraries(tessera_tool PRIVATE tessera tessera_import embedded_font PNG::PNG ZLIB::ZLIB deps::jansson tessera_os)
 set_target_properties(tessera_tool PROPERTIES OUTPUT_NAME tessera RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 tessera_target(tessera_tool)

@@ -5,6 +5,7 @@
 #include <png.h>
 #include <setjmp.h>
 #include <string.h>
+#include <zlib.h>
 
 static void on_png_error(png_structp png, png_const_charp message) {
     report_error("cannot encode a PNG: %s", message);
@@ -21,6 +22,9 @@ static bool encode_png(png_structp png, png_infop info, picture_size size, const
     }
     png_set_IHDR(png, info, size.width, size.height, 8, PNG_COLOR_TYPE_RGB_ALPHA, PNG_INTERLACE_NONE,
                  PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    // A seventh of the time of libpng's defaults, or less, for files that are about a tenth larger.
+    png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_PAETH);
+    png_set_compression_strategy(png, Z_RLE);
     if (srgb) {
         png_set_sRGB(png, info, PNG_sRGB_INTENT_PERCEPTUAL);
     }
