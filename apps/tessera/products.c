@@ -1,6 +1,7 @@
 #include "products.h"
 
 #include "batch/camera_report.h"
+#include "batch/pattern.h"
 #include "drawing.h"
 #include "images.h"
 #include "output_file.h"

@@ -2,9 +2,10 @@
 #ifndef TOOL_PRODUCTS_H
 #define TOOL_PRODUCTS_H
 
-#include "batch/pattern.h"
 #include "json.h"
 #include "stage.h"
+
+#include <os.h>
 
 // Refuses a name that promises another format, or that the input or another product has too. False means wrong usage.
 bool products_check_names(const settings *asked);
@@ -18,7 +19,7 @@ bool products_check_frame(const settings *asked, uint32_t frame);
 // The paths of one frame of a sequence. They point into the same struct, and are NULL for what was not asked for.
 typedef struct product_names {
     const char *paths[PRODUCT_COUNT];
-    char texts[PRODUCT_COUNT][PATTERN_NAME_BYTES];
+    char texts[PRODUCT_COUNT][TESS_PATH_BYTES];
 } product_names;
 
 bool products_name(const settings *asked, uint32_t frame, product_names *names);

@@ -40,7 +40,8 @@ static void every_command_in_the_manual_runs(void **state) {
 static void the_manual_has_every_option(void **state) {
     (void)state;
     const char *manual = read_file(MANUAL, NULL);
-    const char *help = run(0, "tessera bench --help && tessera verify --help && tessera bake --help").out;
+    const char *help =
+        run(0, "tessera render --help && tessera bench --help && tessera verify --help && tessera bake --help").out;
     expect_text(help, "\n  -");
     for (const char *line = strstr(help, "\n  -"); line != NULL; line = strstr(line + 1, "\n  -")) {
         char name[40];

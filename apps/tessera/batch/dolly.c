@@ -5,6 +5,7 @@
 #include "vectors.h"
 
 #include <errno.h>
+#include <os.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -36,7 +37,7 @@ bool dolly_load(const settings *asked, dolly *mount) {
     if (name == NULL) {
         return true;
     }
-    FILE *stream = fopen(name, "rb");
+    FILE *stream = tess_os_open_stream(name, "rb");
     if (stream == NULL) {
         return FAIL("cannot read the camera path '%s': %s", name, strerror(errno));
     }

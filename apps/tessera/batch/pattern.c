@@ -20,7 +20,7 @@ bool pattern_expand(const char *option, const char *pattern, uint32_t frame, cha
     size_t used = 0;
     uint32_t places = 0;
     for (const char *next = pattern; *next != '\0'; next++) {
-        if (used + longest_number >= PATTERN_NAME_BYTES) {
+        if (used + longest_number >= TESS_PATH_BYTES) {
             return FAIL("the name that %s was given is too long", option);
         }
         if (*next != '%' || *++next == '%') {

@@ -2,12 +2,9 @@
 #ifndef TOOL_BATCH_PATTERN_H
 #define TOOL_BATCH_PATTERN_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include <os.h>
 
-#define PATTERN_NAME_BYTES 4096
-
-// Fills in `name`, which has room for PATTERN_NAME_BYTES. `option` is for messages.
+// Fills in `name`, which has room for TESS_PATH_BYTES. `option` is for messages.
 bool pattern_expand(const char *option, const char *pattern, uint32_t frame, char *name);
 
 #endif

@@ -6,15 +6,14 @@
 #include "progress.h"
 #include "report.h"
 
-#include <string.h>
-#include <sys/stat.h>
+#include <os.h>
 
 // A file has its name only once it is whole, but a machine that loses power can leave it empty.
 static bool is_finished(const product_names *names) {
     for (size_t i = 0; i < PRODUCT_COUNT; i++) {
-        struct stat status;
+        tess_file_facts facts;
         const char *path = names->paths[i];
-        if (path != NULL && (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0)) {
+        if (path != NULL && (!tess_os_examine(path, &facts) || facts.kind != TESS_FILE_REGULAR || facts.size == 0)) {
             return false;
         }
     }

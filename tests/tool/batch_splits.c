@@ -1,0 +1,75 @@
+// Any part of a sequence has the same bytes as the whole.
+#include "harness.h"
+#include "models.h"
+
+#include <string.h>
+
+#define OUTPUTS "-o c%d.png --depth d%d.pfm --ids i%d.png --stats s%d.json --cameras k%d.json"
+#define OUTPUT_COUNT 5
+#define EFFECTS "--size 64x36 --shadow-size 64 --shadow-cascades 1 "
+
+// Draws frames 0 to `last` in one run, and the last two in another.
+static void expect_same_in_part(const char *options, int last) {
+    run(0, "rm -rf whole part && mkdir whole part");
+    run(0, "cd whole && tessera render %s --frames 0:%d %s", options, last, OUTPUTS);
+    run(0, "cd part && tessera render %s --frames %d:%d %s", options, last - 1, last, OUTPUTS);
+    run(0, "cd part && test $(ls -A | wc -l) = %d && for f in *; do cmp $f ../whole/$f || exit 1; done",
+        2 * OUTPUT_COUNT);
+    run(1, "cmp -s part/c%d.png part/c%d.png", last - 1, last);
+}
+
+static void with_every_effect(void **state) {
+    (void)state;
+    expect_same_in_part("../ring.ply " EFFECTS "--grid 2 --turntable --fps 1 --scale 0.9", 2);
+}
+
+static void with_a_budget_that_is_too_small(void **state) {
+    (void)state;
+    write_hills();
+    run(0, "tessera bake hills.gltf -o hills.tess");
+    expect_same_in_part("../hills.tess --size 96x54 " NO_EFFECTS "--lod-error 0.05 --memory 0.2 --fly --fps 1", 8);
+    assert_true(number_at(read_json("part/s8.json"), "paging.coarsening") > 1);
+}
+
+static void with_chunks_that_come_and_go(void **state) {
+    (void)state;
+    expect_same_in_part("demo:voxels --count 2 --size 64x36 " NO_EFFECTS "--fps 0.5", 4);
+}
+
+static void with_the_motion_of_instances(void **state) {
+    (void)state;
+    expect_same_in_part("demo:swarm --count 500 --size 64x36 --show motion --fps 4", 3);
+}
+
+static void with_a_skinned_clip(void **state) {
+    (void)state;
+    expect_same_in_part("$TESSERA_CASES/skinned.tess --size 64x36 --two-sided " NO_EFFECTS "--fps 5", 3);
+}
+
+// The command is the manual's, with fewer and smaller frames.
+static void with_gnu_parallel(void **state) {
+    (void)state;
+    if (strstr(run(0, "parallel --version 2>&1 || :").out, "GNU parallel") == NULL) {
+        print_message("GNU parallel is not installed\n");
+        skip();
+    }
+    run(0,
+        "cp ring.ply model.tess && mkdir frames && sed -n '/^seq 0 24 239/,/^```/p' '%s/docs/batch.md' | "
+        "sed '$d; s/0 24 239/0 2 5/; s/+ 23/+ 1/; s/--turntable/& --size 64x36 " NO_EFFECTS "/' >split.sh",
+        PROJECT_FOLDER);
+    run(0, "PARALLEL_HOME=$PWD sh split.sh && mv frames split && mkdir frames");
+    run(0, "tessera render model.tess --turntable --size 64x36 " NO_EFFECTS "--fps 24 --frames 0:5 "
+           "-o frames/%%04d.png && diff -r frames split");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(with_every_effect),
+        cmocka_unit_test(with_a_budget_that_is_too_small),
+        cmocka_unit_test(with_chunks_that_come_and_go),
+        cmocka_unit_test(with_the_motion_of_instances),
+        cmocka_unit_test(with_a_skinned_clip),
+        cmocka_unit_test(with_gnu_parallel),
+    };
+    return cmocka_run_group_tests(tests, harness_enter, harness_leave);
+}
