@@ -216,7 +216,7 @@ static tess_vec2 walking_yaw(const wiring *wires, float z) {
         return (tess_vec2){swing * (plan->leg_count <= 2 ? 1.0f - along : tess_cosine(0.5f * along)), 0.0f};
     }
     const float back = (hind - z) / plan->length;
-    const float amplitude = swing * (1.0f + 2.0f * back);
+    const float amplitude = swing * (1.0f + 1.5f * back);
     return (tess_vec2){amplitude * tess_cosine(back), -amplitude * tess_sine(back)};
 }
 

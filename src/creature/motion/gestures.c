@@ -2,18 +2,18 @@
 
 #include <tessera/population.h>
 
-#define SHORTEST_SWING_TICKS 4.0f
+#define SHORTEST_SWING_TICKS 5.0f
 #define BLINK_TICKS 12.0f
 
 float tess_fastest_walk(const tess_motion_plan *plan, float run) {
     const float stance = tess_stance(plan, run);
-    return (1.0f - stance) * TESS_TICKS_A_SECOND / SHORTEST_SWING_TICKS * 2.0f * plan->half_stride / stance;
+    return (1.0f - stance) * TESS_TICKS_A_SECOND / SHORTEST_SWING_TICKS * tess_longest_stride(plan, run);
 }
 
 // Short strides would have to be frantic before the Froude number called for a run.
 float tess_running_speed(const tess_motion_plan *plan, float gravity, float scale) {
     const float by_froude = sqrtf(TESS_RUNNING_FROUDE * gravity * plan->leg_span / scale);
-    const float by_cadence = 2.4f * plan->least_cadence * 2.0f * plan->half_stride / plan->stances[0];
+    const float by_cadence = 2.4f * plan->least_cadence * tess_longest_stride(plan, 0.0f);
     return tess_lesser(tess_lesser(by_froude, by_cadence), 0.9f * tess_fastest_walk(plan, 0.0f));
 }
 
@@ -25,11 +25,12 @@ void tess_stride_dials(const tess_motion_plan *plan, float phase, float vigour, 
     const float bounce = (cosine * cosine - sine * sine) * vigour;
     const float rock = 2.0f * sine * cosine * vigour;
     const float spring = plan->sprawls ? 0.3f : (plan->leg_count <= 2 ? 1.0f : 0.6f);
-    const float crouch = vigour * (0.02f + 0.02f * run);
+    const float winding = vigour * (1.0f - 0.35f * run * plan->gait.sway);
+ const float crouch = vigour * (0.02f + 0.02f * run);
     dials[TESS_DIAL_LIFT] = plan->hip_height * spring * (bounce * tess_mix(0.02f, -0.05f, run) - crouch);
     dials[TESS_DIAL_PITCH] = spring * 0.02f * rock + (plan->leg_count <= 2 ? 0.12f * run * vigour : 0.0f);
-    dials[TESS_DIAL_WAVE_SINE] = sine * vigour;
-    dials[TESS_DIAL_WAVE_COSINE] = cosine * vigour;
+    dials[TESS_DIAL_WAVE_SINE] = sine * winding;
+    dials[TESS_DIAL_WAVE_COSINE] = cosine * winding;
     dials[TESS_DIAL_NOD] = spring * tess_mix(1.4f * rock, -bounce, run);
     dials[TESS_DIAL_RUSH] = vigour * (0.25f + 0.75f * run);
 }

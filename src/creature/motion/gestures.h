@@ -20,9 +20,14 @@ static inline float tess_leg_phase(const tess_leg_plan *leg, float phase, float 
     return tess_fraction(phase + 4.0f - tess_mix(leg->offsets[0], leg->offsets[1], run));
 }
 
+// A running foot swings out beyond where it lands, which takes some of the leg's reach.
+static inline float tess_longest_stride(const tess_motion_plan *plan, float run) {
+    return (2.0f - 0.25f * run) * plan->half_stride / tess_stance(plan, run);
+}
+
 // Slow strides shorten, and fast ones quicken, since a planted foot can only go so far.
 static inline float tess_cadence(const tess_motion_plan *plan, float speed, float run) {
-    return tess_greater(plan->least_cadence, speed * tess_stance(plan, run) / (2.0f * plan->half_stride));
+    return tess_greater(plan->least_cadence, speed / tess_longest_stride(plan, run));
 }
 
 // A foot leaves the ground and meets it at rest.

@@ -36,6 +36,7 @@ static void take_off(const tess_tick *tick) {
     const tess_vec3 landing = tess_vec3_add_scaled(tick->root->position, way, hop->distance);
     for (uint32_t index = 0; index < tick->plan->foot_count; index++) {
         tick->feet[index].swing = TESS_LEAST_SWING;
+ tick->feet[index].rise = 0.0f;
         tess_foot_aim(tick, index, tess_home_at(tick, index, landing, facing));
     }
 }
@@ -60,7 +61,9 @@ static float fly(const tess_tick *tick, uint32_t ticks_flown) {
         tess_foot_move(tick, index, from, to);
         tick->feet[index].swing = lands ? 0.0f : flown;
         tick->soles[index].raised = tess_arch(flown);
-        tick->soles[index].position.y = height + hang;
+        // Before a ledge the feet are drawn up at once.
+ const float clear = tick->feet[index].rise * tess_lesser(3.0f * tess_arch(flown), 1.0f);
+ tick->soles[index].position.y = tess_greater(height + hang, clear);
     }
     if (lands) {
         life->velocity = (tess_vec3){0};

@@ -37,15 +37,30 @@ static float eased_reach(const tess_leg_plan *leg, float distance) {
     return leg->easy + room * beyond / (room + beyond);
 }
 
-// Swings the whole leg back until the thigh is on the rim of the hip's cone.
-static void limit_hip(const tess_leg_plan *leg, tess_vec3 middle, tess_vec3 *thigh, tess_vec3 *shin, tess_vec3 *hinge) {
+// Swings the leg back until the thigh is on the rim of the hip's cone.
+static void limit_hip(const tess_leg_plan *leg, tess_vec3 middle, tess_vec3 *thigh, tess_vec3 *hinge) {
     const tess_vec3 out = tess_vec3_normalise(tess_vec3_reject(*thigh, middle));
     const tess_vec3 rim = tess_vec3_add_scaled(tess_vec3_scale(middle, leg->hip_cosine), out, leg->hip_sine);
     const float real = tess_greater(1.0f + tess_vec3_dot(*thigh, rim), 1e-6f);
     const tess_bone back = tess_bone_from_quaternion(tess_vec3_cross(*thigh, rim), real, (tess_vec3){0});
     *thigh = tess_bone_direction(&back, *thigh);
-    *shin = tess_bone_direction(&back, *shin);
     *hinge = tess_bone_direction(&back, *hinge);
+}
+
+static float knee_cosine(const tess_leg_plan *leg, float reach) {
+    const float upper = leg->upper_length;
+    const float lower = leg->lower_length;
+    return (reach * reach - upper * upper - lower * lower) / (2.0f * upper * lower);
+}
+
+// As near to `way` as the knee allows.
+static tess_vec3 aim_shin(const tess_leg_plan *leg, tess_vec3 thigh, tess_vec3 hinge, tess_vec3 way) {
+    const tess_vec3 flexed = tess_vec3_cross(hinge, thigh);
+    const float along = tess_vec3_dot(way, thigh);
+    const float across = tess_greater(tess_vec3_dot(way, flexed), 0.0f);
+    const float cosine = tess_within(along / sqrtf(along * along + across * across + TINY),
+                                     knee_cosine(leg, leg->shortest), knee_cosine(leg, leg->longest));
+    return tess_vec3_add_scaled(tess_vec3_scale(thigh, cosine), flexed, sqrtf(tess_greater(1.0f - cosine * cosine, 0.0f)));
 }
 
 void tess_pose_leg(const tess_leg_plan *leg, const tess_bone *foot, tess_vec3 ankle, tess_bone *bones) {
@@ -74,16 +89,18 @@ void tess_pose_leg(const tess_leg_plan *leg, const tess_bone *foot, tess_vec3 an
     tess_vec3 thigh = tess_vec3_add_scaled(tess_vec3_scale(line, along / upper), bend, out / upper);
     tess_vec3 shin = tess_vec3_add_scaled(tess_vec3_scale(line, (reach - along) / lower), bend, -out / lower);
     if (tess_vec3_dot(thigh, middle) < leg->hip_cosine) {
-        limit_hip(leg, middle, &thigh, &shin, &hinge);
+        limit_hip(leg, middle, &thigh, &hinge);
+ shin = aim_shin(leg, thigh, hinge, tess_vec3_add_scaled(offset, thigh, -upper));
     }
     const tess_vec3 knee = tess_vec3_add_scaled(hip, thigh, upper);
     bones[leg->upper] = place(thigh, hinge, hip, &leg->upper_from);
     bones[leg->lower] = place(shin, hinge, knee, &leg->lower_from);
     if (leg->foot != 0) {
-        const tess_vec3 missed = tess_vec3_subtract(tess_vec3_add_scaled(knee, shin, lower), ankle);
+        const tess_vec3 bind = tess_vec3_add(leg->sole, leg->ankle_offset);
+ const tess_vec3 origin = tess_vec3_subtract(tess_vec3_add_scaled(knee, shin, lower), tess_bone_direction(foot, bind));
         bones[leg->foot] = *foot;
-        bones[leg->foot].rows[0].w += missed.x;
-        bones[leg->foot].rows[1].w += missed.y;
-        bones[leg->foot].rows[2].w += missed.z;
+        bones[leg->foot].rows[0].w = origin.x;
+        bones[leg->foot].rows[1].w = origin.y;
+        bones[leg->foot].rows[2].w = origin.z;
     }
 }

@@ -7,7 +7,7 @@
 
 #define STRAIGHTEST_KNEE 0.03f
 #define TIGHTEST_KNEE 2.9f
-#define STRIDE_DIP 0.06f // How far the hips may sink at the ends of a stride, as a share of their height.
+#define STRIDE_DIP 0.08f // How far the hips may sink at the ends of a stride, as a share of their height.
 
 static float chosen(float given, float fallback) {
     return given > 0.0f ? given : fallback;
@@ -116,7 +116,7 @@ static bool reaches(const tess_motion_plan *plan, const tess_leg_plan *leg, floa
     *(plan->gait.sideways ? &sole.x : &sole.z) += travel;
     const float upright = tess_vec3_distance(sole, leg->standing_hip);
     sole.y += STRIDE_DIP * plan->hip_height;
-    return tess_vec3_distance(sole, leg->standing_hip) <= leg->easy && upright >= 1.15f * leg->shortest;
+    return tess_vec3_distance(sole, leg->standing_hip) <= leg->easy && upright >= 1.3f * leg->shortest;
 }
 
 // As long as every leg can reach, and as keeps neighbours from treading on each other.
@@ -155,7 +155,8 @@ static void measure_legs(tess_motion_plan *plan) {
         tess_leg_plan *leg = &plan->legs[index];
         // The toes must clear the ground.
         const float toes = tess_vec3_distance(plan->rig->bones[leg->foot].tip, leg->sole);
-        leg->curl = tess_lesser(plan->sprawls ? 0.3f : 0.9f, plan->step_height / tess_greater(toes, 1e-6f));
+        const float clearance = (plan->gait.locomotion == TESS_RIG_HOPPER ? 2.0f : 1.0f) * plan->step_height;
+ leg->curl = tess_lesser(plan->sprawls ? 0.3f : 0.9f, clearance / tess_greater(toes, 1e-6f));
     }
 }
 
@@ -204,12 +205,12 @@ static void choose_footfalls(tess_motion_plan *plan) {
 
 static void choose_speeds(tess_motion_plan *plan) {
     tess_rig_gait *gait = &plan->gait;
-    const float walk = 1.3f * plan->least_cadence * 2.0f * plan->half_stride / plan->stances[0];
+    const float walk = 1.3f * plan->least_cadence * tess_longest_stride(plan, 0.0f);
     gait->hop_height = chosen(gait->hop_height, 0.4f * plan->length);
     gait->beat_rate = tess_lesser(chosen(gait->beat_rate, 2.4f / sqrtf(plan->length)), 12.0f);
     const float cruises[] = {walk, 1.6f * plan->length, 8.0f * sqrtf(plan->length), 1.2f * plan->length};
     gait->cruise_speed = chosen(gait->cruise_speed, cruises[gait->locomotion]);
-    gait->top_speed = chosen(gait->top_speed, (gait->locomotion == TESS_RIG_WALKER ? 3.0f : 2.0f) * gait->cruise_speed);
+    gait->top_speed = chosen(gait->top_speed, (gait->locomotion == TESS_RIG_WALKER ? 3.5f : 2.0f) * gait->cruise_speed);
     gait->turn_rate = chosen(gait->turn_rate, 2.0f);
     if (gait->locomotion == TESS_RIG_WALKER) {
         gait->top_speed = tess_lesser(gait->top_speed, tess_fastest_walk(plan, 1.0f));

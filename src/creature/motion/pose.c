@@ -52,7 +52,7 @@ static void pose_joints(const tess_motion_plan *plan, const tess_posture *postur
 }
 
 // Square to the ground, with the toes hanging while it is raised.
-static tess_bone place_foot(const tess_leg_plan *leg, const tess_sole *sole, tess_vec3 position) {
+static tess_bone turn_foot(const tess_leg_plan *leg, const tess_sole *sole) {
     const tess_vec3 normal = sole->normal;
     const float real = 1.0f + normal.y;
     const float half_curl = 0.5f * leg->curl * sole->raised;
@@ -60,11 +60,7 @@ static tess_bone place_foot(const tess_leg_plan *leg, const tess_sole *sole, tes
     // The product of the quaternions (normal.z, 0, -normal.x, real) and (half_curl, half_twist, 0, 1).
     const tess_vec3 axis = {real * half_curl + normal.z + normal.x * half_twist,
                             real * half_twist - normal.x * half_curl, normal.z * half_twist - normal.x};
-    tess_bone foot = tess_bone_from_quaternion(axis, tess_greater(real - normal.z * half_curl, 1e-3f), leg->sole);
-    foot.rows[0].w += position.x - leg->sole.x;
-    foot.rows[1].w += position.y - leg->sole.y;
-    foot.rows[2].w += position.z - leg->sole.z;
-    return foot;
+    return tess_bone_from_quaternion(axis, tess_greater(real - normal.z * half_curl, 1e-3f), (tess_vec3){0});
 }
 
 // How far the hip must sink for the leg to reach. A foot that is too far to the side for that asks for less.
@@ -73,6 +69,20 @@ static float dip_for(const tess_leg_plan *leg, const tess_bone *bones, tess_vec3
     const float easy = leg->easy * leg->easy;
     const float upright = tess_greater(easy - offset.x * offset.x - offset.z * offset.z, 0.1f * easy);
     return offset.y - sqrtf(upright);
+}
+
+// A swinging foot that is out of reach keeps its height and falls short, rather than heading for the ground.
+static tess_vec3 draw_in(const tess_leg_plan *leg, const tess_bone *bones, tess_vec3 ankle) {
+    const tess_vec3 hip = tess_bone_point(&bones[leg->parent], leg->hip);
+    const tess_vec3 offset = tess_vec3_subtract(ankle, hip);
+    const float easy = leg->easy * leg->easy;
+    const float room = tess_greater(easy - offset.y * offset.y, 0.1f * easy);
+    const float level = offset.x * offset.x + offset.z * offset.z;
+    if (level <= room) {
+        return ankle;
+    }
+    const float share = sqrtf(room / level);
+    return (tess_vec3){hip.x + offset.x * share, ankle.y, hip.z + offset.z * share};
 }
 
 // The squash comes last and takes in the legs, so they aim at where it will carry on to the soles.
@@ -88,7 +98,7 @@ static void pose_planted_legs(const tess_motion_plan *plan, const tess_posture *
         const tess_sole *sole = &posture->soles[index];
         ankles[index] = (tess_vec3){sole->position.x * undo.x, sole->position.y * undo.y, sole->position.z * undo.x};
         if (leg->foot != 0) {
-            feet[index] = place_foot(leg, sole, ankles[index]);
+            feet[index] = turn_foot(leg, sole);
             ankles[index] = tess_vec3_add(ankles[index], tess_bone_direction(&feet[index], leg->ankle_offset));
         }
         dip = tess_greater(dip, dip_for(leg, bones, ankles[index]) * (1.0f - sole->raised));
@@ -100,7 +110,9 @@ static void pose_planted_legs(const tess_motion_plan *plan, const tess_posture *
         }
     }
     for (uint32_t index = 0; index < count; index++) {
-        tess_pose_leg(&plan->legs[index], &feet[index], ankles[index], bones);
+        const tess_leg_plan *leg = &plan->legs[index];
+ const bool swings = posture->soles[index].raised > 0.0f;
+ tess_pose_leg(leg, &feet[index], swings ? draw_in(leg, bones, ankles[index]) : ankles[index], bones);
     }
 }
 
@@ -108,13 +120,10 @@ static void pose_planted_legs(const tess_motion_plan *plan, const tess_posture *
 static void pose_tucked_legs(const tess_motion_plan *plan, tess_bone *bones) {
     for (uint32_t index = 0; index < plan->leg_count; index++) {
         const tess_leg_plan *leg = &plan->legs[index];
-        const tess_vec3 bind = tess_vec3_add(leg->sole, leg->ankle_offset);
+        
         const tess_vec3 tucked = tess_vec3_add_scaled(leg->hip, (tess_vec3){0.0f, -0.4f, -0.7f}, leg->easy);
-        tess_bone foot = tess_bone_from_turn((tess_vec3){2.2f, 0.0f, 0.0f}, bind);
-        foot.rows[0].w += tucked.x - bind.x;
-        foot.rows[1].w += tucked.y - bind.y;
-        foot.rows[2].w += tucked.z - bind.z;
-        foot = tess_bone_multiply(&bones[leg->parent], &foot);
+        const tess_bone trailing = tess_bone_from_turn((tess_vec3){2.2f, 0.0f, 0.0f}, (tess_vec3){0});
+ const tess_bone foot = tess_bone_multiply(&bones[leg->parent], &trailing);
         tess_pose_leg(leg, &foot, tess_bone_point(&bones[leg->parent], tucked), bones);
     }
 }

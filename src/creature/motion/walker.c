@@ -1,13 +1,14 @@
 // Walking on any number of legs. A phase says when each foot may lift, and each swing then runs its own course.
 #include "creature/motion/feet.h"
 
-#define SECOND_LOOK 0.35f // How far into a swing the aim is checked.
+#define LOOKS 2.9f // The aim is checked each time that a swing passes a multiple of 1 / LOOKS.
 #define MOST_TWIST 0.7f
 
 // What the legs need to know about the body's progress in this tick.
 typedef struct pace {
     float goal, acceleration; // Of the speed.
     float bearing;
+ float step; // How far it goes in this tick, in the species' own measure.
     float stance, cadence;
     float swing_step;
     float step_height;
@@ -56,15 +57,16 @@ static bool is_untidy(const tess_tick *tick, uint32_t index) {
 }
 
 // The leg will soon fail to hold its foot, which must step out of turn.
-static bool is_strained(const tess_tick *tick, uint32_t index) {
+static bool is_strained(const tess_tick *tick, const pace *now, uint32_t index) {
     const tess_motion_plan *plan = tick->plan;
     const tess_leg_plan *leg = &plan->legs[index];
-    const tess_sole *sole = &tick->last_soles[index];
-    const float stray = stray_squared(leg, sole) / (plan->half_stride * plan->half_stride);
-    tess_vec3 offset = tess_vec3_subtract(leg->standing_hip, sole->position);
+    tess_sole sole = tick->last_soles[index];
+ *(plan->gait.sideways ? &sole.position.x : &sole.position.z) -= now->step;
+    const float stray = stray_squared(leg, &sole) / (plan->half_stride * plan->half_stride);
+    tess_vec3 offset = tess_vec3_subtract(leg->standing_hip, sole.position);
     offset.y -= 0.15f * plan->hip_height;
     const float from_hip = tess_vec3_dot(offset, offset);
-    return stray > 1.35f * 1.35f || (stray > 0.3f && from_hip > 0.92f * leg->easy * leg->easy);
+    return stray > 1.3f * 1.3f || (stray > 0.3f && from_hip > 0.92f * leg->easy * leg->easy);
 }
 
 static void lift_if_due(const tess_tick *tick, const pace *now, uint32_t index) {
@@ -73,7 +75,7 @@ static void lift_if_due(const tess_tick *tick, const pace *now, uint32_t index) 
     const float late =
         (tess_leg_phase(&tick->plan->legs[index], life->phase, life->walk.run) - now->stance) / (1.0f - now->stance);
     const bool is_due = late >= 0.0f && late < 0.5f && (now->is_moving || is_untidy(tick, index));
-    if (is_due || is_strained(tick, index)) {
+    if (is_due || is_strained(tick, now, index)) {
         foot->swing = is_due ? tess_within(late, TESS_LEAST_SWING, 0.5f * now->swing_step) : TESS_LEAST_SWING;
         foot->rise = 0.0f;
         tess_foot_aim(tick, index, foresee(tick, now, index));
@@ -93,10 +95,11 @@ static void swing_on(const tess_tick *tick, const pace *now, uint32_t index) {
     tess_foot_move(tick, index, share_of_way(tick, foot, before), share_of_way(tick, foot, foot->swing));
     if (foot->swing >= 1.0f) {
         foot->swing = 0.0f;
-    } else if (before < SECOND_LOOK && foot->swing >= SECOND_LOOK) {
+    } else if ((int)(before * LOOKS) != (int)(foot->swing * LOOKS)) {
         const tess_vec3 guess = foresee(tick, now, index);
         const tess_vec3 off = tess_vec3_subtract(guess, tess_from_support(tick->world, foot->support, foot->aim));
-        if (fabsf(off.x) + fabsf(off.z) > 0.1f * tick->plan->half_stride * tick->life->scale) {
+        const bool is_across = share_of_way(tick, foot, foot->swing + now->swing_step) >= 1.0f;
+ if (!is_across && fabsf(off.x) + fabsf(off.z) > 0.1f * tick->plan->half_stride * tick->life->scale) {
             tess_foot_aim(tick, index, guess);
         }
     }
@@ -106,6 +109,7 @@ static void swing_on(const tess_tick *tick, const pace *now, uint32_t index) {
 static bool move_feet(const tess_tick *tick, const pace *now) {
     const float turned = tick->life->turn * TESS_TICK_SECONDS;
     bool is_stepping = false;
+ float highest = 0.0f;
     for (uint32_t index = 0; index < tick->plan->leg_count; index++) {
         const tess_foot *foot = &tick->feet[index];
         tess_sole *sole = &tick->soles[index];
@@ -119,10 +123,13 @@ static bool move_feet(const tess_tick *tick, const pace *now) {
         }
         sole->twist = twist;
         sole->raised = tess_step_raise(foot->swing);
-        sole->position.y = sole->raised * (now->step_height + foot->rise);
+        sole->position.y = sole->raised * tess_greater(now->step_height, foot->rise + 0.6f * now->step_height);
+ highest = tess_greater(highest, foot->rise);
         is_stepping = is_stepping || foot->swing > 0.0f || is_untidy(tick, index);
     }
-    return is_stepping;
+    tess_walk_state *walk = &tick->life->walk;
+ walk->roughness = tess_approach(walk->roughness, highest / (tick->plan->leg_span * tick->life->scale), 0.01f);
+ return is_stepping;
 }
 
 static void steer(const tess_tick *tick, pace *now) {
@@ -142,16 +149,18 @@ static void steer(const tess_tick *tick, pace *now) {
         ahead = tess_greater(ahead, 0.0f);
     }
     now->bearing = tess_bearing(axis, wish.way);
-    // Speed counts along the ground.
+    // Speed counts along the ground, and nothing sprints on stairs.
     const float grade = life->slope.x * axis.x + life->slope.y * axis.y;
-    now->goal = wish.speed * ahead / sqrtf(1.0f + grade * grade);
+    const float careful = plan->gait.top_speed * life->scale * (1.0f - 1.8f * life->walk.roughness);
+ now->goal = tess_lesser(wish.speed, careful) * ahead / sqrtf(1.0f + grade * grade);
     life->speed = tess_approach(life->speed, now->goal, now->acceleration * TESS_TICK_SECONDS);
     tess_turn_by_bearing(tick, now->bearing, plan->gait.turn_rate);
     const tess_vec2 way = travel_axis(plan, tick->root->facing);
     life->velocity = (tess_vec3){way.x * life->speed, grade * fabsf(life->speed), way.y * life->speed};
     tick->root->position.x += life->velocity.x * TESS_TICK_SECONDS;
     tick->root->position.z += life->velocity.z * TESS_TICK_SECONDS;
-    now->is_moving = life->speed != 0.0f || life->turn != 0.0f;
+    now->step = life->speed * TESS_TICK_SECONDS / life->scale;
+ now->is_moving = life->speed != 0.0f || life->turn != 0.0f;
 }
 
 static void choose_gait(const tess_tick *tick, pace *now) {
@@ -160,7 +169,7 @@ static void choose_gait(const tess_tick *tick, pace *now) {
     tess_walk_state *walk = &life->walk;
     const float speed = tess_vec3_length(life->velocity) / life->scale;
     // Steps are shorter on a slope, and quicken before the speed does.
-    const float steepness = life->slope.x * life->slope.x + life->slope.y * life->slope.y;
+    const float steepness = tess_greater(life->slope.x * life->slope.x + life->slope.y * life->slope.y, walk->roughness);
     const float coming = tess_within((fabsf(now->goal) - fabsf(life->speed)) / life->scale, 0.0f,
                                      0.3f * now->acceleration / (plan->least_cadence * life->scale));
     const float foot_speed = (speed + coming + fabsf(life->turn) * plan->foot_radius) * (1.0f + steepness);
@@ -175,7 +184,7 @@ static void choose_gait(const tess_tick *tick, pace *now) {
     now->cadence = now->swing_step * (1.0f - now->stance) * TESS_TICKS_A_SECOND;
     const float cycles = now->cadence * TESS_TICK_SECONDS;
     walk->run = tess_approach(walk->run, walk->wants_to_run ? 1.0f : 0.0f, cycles);
-    const float full_stride = 2.0f * plan->half_stride * plan->least_cadence / plan->stances[0];
+    const float full_stride = plan->least_cadence * tess_longest_stride(plan, 0.0f);
     walk->vigour = tess_approach(walk->vigour, tess_lesser(foot_speed / full_stride, 1.0f), 1.5f * cycles);
     life->phase = tess_fraction(life->phase + cycles);
     now->step_height = tess_step_height(plan, walk->vigour, walk->run) * life->scale;
@@ -197,7 +206,10 @@ static void carry_body(const tess_tick *tick, const pace *now) {
         dials[TESS_DIAL_PITCH] += (plan->leg_count <= 2 ? 0.6f : 0.15f) * life->lean;
         dials[TESS_DIAL_ROLL] = -0.6f * bank;
     }
-    dials[TESS_DIAL_BEND] = 0.45f * life->turn / plan->gait.turn_rate;
+    // A long body that bent as far would pull its end legs off their feet.
+ dials[TESS_DIAL_BEND] = (plan->leg_count <= 6 ? 0.45f : 0.15f) * life->turn / plan->gait.turn_rate;
+ // The head stays over the feet on a climb.
+ dials[TESS_DIAL_RUSH] += plan->sprawls ? 0.0f : tess_within(2.0f * tick->root->climb, -0.4f, 1.0f);
 }
 
 void tess_tick_walker(tess_tick *tick) {
