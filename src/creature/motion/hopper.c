@@ -41,6 +41,11 @@ static void take_off(const tess_tick *tick) {
     }
 }
 
+// Before a ledge the feet go up first.
+static float share_after(float wait, float share) {
+ return tess_within((share - wait) / (1.0f - wait), 0.0f, 1.0f);
+}
+
 // Returns the height above the ground.
 static float fly(const tess_tick *tick, uint32_t ticks_flown) {
     const tess_motion_plan *plan = tick->plan;
@@ -56,13 +61,13 @@ static float fly(const tess_tick *tick, uint32_t ticks_flown) {
     const float height = hop->apex * tess_arch(flown);
     const float hang = tess_hop_foot_height(plan, flown, hop->apex / life->scale) * life->scale;
     const float from = tess_hop_foot_share(plan, before, hop->distance / life->scale);
-    const float to = lands ? 1.0f : tess_hop_foot_share(plan, flown, hop->distance / life->scale);
+    const float to = tess_hop_foot_share(plan, flown, hop->distance / life->scale);
     for (uint32_t index = 0; index < plan->foot_count; index++) {
-        tess_foot_move(tick, index, from, to);
+        const float wait = tess_lesser(tick->feet[index].rise / (plan->leg_span * life->scale), 0.06f);
+ tess_foot_move(tick, index, share_after(wait, from), lands ? 1.0f : share_after(wait, to));
         tick->feet[index].swing = lands ? 0.0f : flown;
         tick->soles[index].raised = tess_arch(flown);
-        // Before a ledge the feet are drawn up at once.
- const float clear = tick->feet[index].rise * tess_lesser(3.0f * tess_arch(flown), 1.0f);
+        const float clear = tick->feet[index].rise * tess_lesser(3.0f * tess_arch(flown), 1.0f);
  tick->soles[index].position.y = tess_greater(height + hang, clear);
     }
     if (lands) {
@@ -83,6 +88,18 @@ static void wait_or_start(const tess_tick *tick, const tess_wish *wish) {
         const float sine = facing.y * wish->way.x - facing.x * wish->way.y;
         plan_hop(tick, wish, atan2f(sine, facing.x * wish->way.x + facing.y * wish->way.y));
     }
+}
+
+// On stairs some legs are already folded, so it crouches less.
+static void spare_legs(const tess_tick *tick) {
+ float ledge = 0.0f;
+ for (uint32_t index = 0; index < tick->plan->leg_count; index++) {
+ ledge = tess_greater(ledge, tick->feet[index].rise);
+ }
+ const float share = tess_greater(1.0f - 3.0f * ledge / (tick->plan->leg_span * tick->life->scale), 0.0f);
+ float *dials = tick->dials;
+ dials[TESS_DIAL_LIFT] = tess_greater(dials[TESS_DIAL_LIFT], share * dials[TESS_DIAL_LIFT]);
+ dials[TESS_DIAL_PITCH] = tess_lesser(dials[TESS_DIAL_PITCH], share * dials[TESS_DIAL_PITCH]);
 }
 
 void tess_tick_hopper(tess_tick *tick) {
@@ -107,6 +124,7 @@ void tess_tick_hopper(tess_tick *tick) {
     }
     if (hop->tick > 0) {
         tess_hop_dials(tick->plan, (float)hop->tick, (float)hop->flight_ticks, hop->vigour, tick->dials);
+ spare_legs(tick);
     }
     tick->is_busy = hop->tick > 0 || (wish.speed > 0.0f && !tick->life->starved);
     tess_feet_carry(tick, 0.3f, height);

@@ -101,7 +101,7 @@ static void pose_planted_legs(const tess_motion_plan *plan, const tess_posture *
             feet[index] = turn_foot(leg, sole);
             ankles[index] = tess_vec3_add(ankles[index], tess_bone_direction(&feet[index], leg->ankle_offset));
         }
-        dip = tess_greater(dip, dip_for(leg, bones, ankles[index]) * (1.0f - sole->raised));
+        dip = tess_greater(dip, dip_for(leg, bones, ankles[index]) * tess_lesser(2.0f - 2.0f * sole->raised, 1.0f));
     }
     dip = tess_lesser(dip, DEEPEST_DIP * plan->hip_height);
     for (uint32_t index = 0; index < plan->bone_count && dip > 0.0f; index++) {

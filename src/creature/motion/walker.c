@@ -3,6 +3,8 @@
 
 #define LOOKS 2.9f // The aim is checked each time that a swing passes a multiple of 1 / LOOKS.
 #define MOST_TWIST 0.7f
+#define TIDYING_CYCLES 2.0f // On stairs each step moves the other homes, so tidying need never end.
+#define FULL_SWAY_CADENCE 3.0f
 
 // What the legs need to know about the body's progress in this tick.
 typedef struct pace {
@@ -35,7 +37,10 @@ static tess_vec3 foresee(const tess_tick *tick, const pace *now, uint32_t index)
     const float before = distance_in(now, life->speed, landing);
     const float distance = before + tess_within(distance_in(now, life->speed, midway) - before, -reach, reach);
     const float most = fabsf(now->bearing) + 0.3f * fabsf(life->turn) * landing;
-    const float angle = tess_within(life->turn * midway, -most, most);
+    // Legs reach less far across the body than along it.
+ const float widest = 0.6f * tick->plan->half_stride / tess_greater(tick->plan->foot_radius, 1e-6f);
+ const float after = tess_within(life->turn * (midway - landing), -widest, widest);
+ const float angle = tess_within(life->turn * landing + after, -most, most);
     const tess_vec2 halfway = tess_facing_turn(tick->root->facing, 0.5f * angle);
     const tess_vec2 way = travel_axis(tick->plan, halfway);
     const tess_vec3 position = tess_vec3_add_scaled(tick->root->position, (tess_vec3){way.x, 0.0f, way.y}, distance);
@@ -53,7 +58,8 @@ static bool is_untidy(const tess_tick *tick, uint32_t index) {
     const float near = 0.3f * tick->plan->half_stride;
     // On a slope the body leans, and so the feet stand off their homes.
     const float slack = near + 0.4f * fabsf(sole->position.y);
-    return stray_squared(&tick->plan->legs[index], sole) > slack * slack || fabsf(sole->twist) > 0.2f;
+    const bool is_off = stray_squared(&tick->plan->legs[index], sole) > slack * slack || fabsf(sole->twist) > 0.2f;
+ return is_off && tick->life->walk.stood < TIDYING_CYCLES;
 }
 
 // The leg will soon fail to hold its foot, which must step out of turn.
@@ -168,11 +174,11 @@ static void choose_gait(const tess_tick *tick, pace *now) {
     tess_life *life = tick->life;
     tess_walk_state *walk = &life->walk;
     const float speed = tess_vec3_length(life->velocity) / life->scale;
-    // Steps are shorter on a slope, and quicken before the speed does.
+    // Steps are shorter on a slope and in a turn, and quicken before the speed does.
     const float steepness = tess_greater(life->slope.x * life->slope.x + life->slope.y * life->slope.y, walk->roughness);
     const float coming = tess_within((fabsf(now->goal) - fabsf(life->speed)) / life->scale, 0.0f,
                                      0.3f * now->acceleration / (plan->least_cadence * life->scale));
-    const float foot_speed = (speed + coming + fabsf(life->turn) * plan->foot_radius) * (1.0f + steepness);
+    const float foot_speed = (speed + coming + 1.5f * fabsf(life->turn) * plan->foot_radius) * (1.0f + steepness);
     const float threshold = tess_running_speed(plan, life->gravity, life->scale);
     walk->wants_to_run = speed > threshold * (walk->wants_to_run ? 0.85f : 1.0f);
     now->cadence = tess_greater(tess_cadence(plan, foot_speed, walk->run), plan->least_cadence * life->tempo);
@@ -186,7 +192,8 @@ static void choose_gait(const tess_tick *tick, pace *now) {
     walk->run = tess_approach(walk->run, walk->wants_to_run ? 1.0f : 0.0f, cycles);
     const float full_stride = plan->least_cadence * tess_longest_stride(plan, 0.0f);
     walk->vigour = tess_approach(walk->vigour, tess_lesser(foot_speed / full_stride, 1.0f), 1.5f * cycles);
-    life->phase = tess_fraction(life->phase + cycles);
+    walk->stood = now->is_moving ? 0.0f : tess_lesser(walk->stood + cycles, TIDYING_CYCLES);
+ life->phase = tess_fraction(life->phase + cycles);
     now->step_height = tess_step_height(plan, walk->vigour, walk->run) * life->scale;
 }
 
@@ -195,7 +202,11 @@ static void carry_body(const tess_tick *tick, const pace *now) {
     tess_life *life = tick->life;
     float *dials = tick->dials;
     tess_stride_dials(plan, life->phase, life->walk.vigour, life->walk.run, dials);
-    // It leans into a change of speed, and into a turn.
+    // A tail cannot keep up with very quick steps.
+ const float sway = tess_lesser(FULL_SWAY_CADENCE / now->cadence, 1.0f);
+ dials[TESS_DIAL_WAVE_SINE] *= sway;
+ dials[TESS_DIAL_WAVE_COSINE] *= sway;
+ // It leans into a change of speed, and into a turn.
     const float push = tess_within(3.0f * (now->goal - life->speed), -now->acceleration, now->acceleration);
     life->lean += 0.1f * (tess_within(push / life->gravity, -0.25f, 0.25f) - life->lean);
     life->lean = fabsf(life->lean) < 1e-6f ? 0.0f : life->lean;
