@@ -41,7 +41,7 @@ typedef struct tess_rig_run {
 typedef struct tess_rig_leg {
     uint8_t yaw; // Optional, for sprawling and hard-shell legs: turns about its axis, near +Y, to face the foot.
     uint8_t upper, lower;
-    uint8_t foot;   // Optional. It is level in the bind pose, and is kept square to the ground.
+    uint8_t foot;   // Optional. It is level in the bind pose, and is kept square to the ground, whatever its limits.
     tess_vec3 bend; // Roughly where the knee points.
     tess_vec3 sole; // The point that touches the ground, in the bind pose. Without a foot, at or near the ankle.
     // Where the sole goes when standing, with y = 0. It should take 80 to 90% of the leg's reach, to leave room for a

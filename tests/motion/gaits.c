@@ -1,8 +1,6 @@
 // Every walker and hopper starts, runs, turns and stops on every course, watched at 144 frames a second.
 #include "menagerie.h"
 
-#include <stdlib.h>
-
 #define FRAMES_A_SECOND 144
 #define DEEPEST 0.005f
 
@@ -11,7 +9,7 @@ typedef struct findings {
     float drift, residual, planted_depth, swinging_depth;
     float bone_error, roll, leg_roll, travel_used;
     uint32_t steps, knee_flips;
- uint32_t swings, grazes; // Sightings of a swinging foot, and of one that is too deep.
+    uint32_t swings, grazes; // Sightings of a swinging foot, and of one that is too deep.
 } findings;
 
 typedef struct trial {
@@ -46,7 +44,7 @@ static void watch_feet(trial *run, double time) {
         const float depth = (course_height(&run->track, behind, time) - foot->position.y) / run->length;
         note(foot->planted ? &run->worst.planted_depth : &run->worst.swinging_depth, depth);
         run->worst.swings += !foot->planted;
- run->worst.grazes += !foot->planted && depth > DEEPEST;
+        run->worst.grazes += !foot->planted && depth > DEEPEST;
         if (foot->planted && !run->was_planted[index]) {
             run->footprints[index] = print;
             run->worst.steps++;
@@ -94,9 +92,12 @@ static void watch_bones(trial *run) {
             const tess_vec3 along = tess_vec3_normalise(tess_vec3_subtract(bone->tip, bone->pivot));
             const tess_vec3 across = tess_vec3_across(along);
             const tess_vec3 third = tess_vec3_cross(along, across);
- const float roll = 0.5f * (tess_vec3_dot(tess_bone_direction(&bones[index], across), tess_bone_direction(last, third)) - tess_vec3_dot(tess_bone_direction(&bones[index], third), tess_bone_direction(last, across)));
- const bool is_leg = run->plan->joints[index].kind >= TESS_JOINT_HELPER;
-            note(is_leg ? &run->worst.leg_roll : &run->worst.roll, fabsf(roll) * FRAMES_A_SECOND / TESS_TICKS_A_SECOND * 180.0f / TESS_PI);
+            const float roll =
+                0.5f * (tess_vec3_dot(tess_bone_direction(&bones[index], across), tess_bone_direction(last, third)) -
+                        tess_vec3_dot(tess_bone_direction(&bones[index], third), tess_bone_direction(last, across)));
+            const bool is_leg = run->plan->joints[index].kind >= TESS_JOINT_HELPER;
+            note(is_leg ? &run->worst.leg_roll : &run->worst.roll,
+                 fabsf(roll) * FRAMES_A_SECOND / TESS_TICKS_A_SECOND * 180.0f / TESS_PI);
         }
         run->last_bones[index] = bones[index];
     }
@@ -145,23 +146,26 @@ static void check_course(course_kind kind) {
         const tess_rig *rig = &animal_at(species)->rig;
         for (uint32_t seed = 1; seed <= 2 && rig->gait.locomotion <= TESS_RIG_HOPPER; seed++) {
             const findings worst = cross_course(species, kind, seed);
-            print_message("%-10s drift %.1e residual %.1e depth %.1e, swinging %.1e bones %.1e roll %4.1f, legs %4.1f travel %.2f "
+            print_message("%-10s drift %.1e residual %.1e depth %.1e, swinging %.1e bones %.1e roll %4.1f, legs %4.1f "
+                          "travel %.2f "
                           "steps %u flips %u grazes %u of %u\n",
                           name, (double)worst.drift, (double)worst.residual, (double)worst.planted_depth,
-                          (double)worst.swinging_depth, (double)worst.bone_error, (double)worst.roll, (double)worst.leg_roll,
-                          (double)worst.travel_used, worst.steps, worst.knee_flips, worst.grazes, worst.swings);
-            if (getenv("SURVEY")) continue;
+                          (double)worst.swinging_depth, (double)worst.bone_error, (double)worst.roll,
+                          (double)worst.leg_roll, (double)worst.travel_used, worst.steps, worst.knee_flips,
+                          worst.grazes, worst.swings);
+
             assert_true(worst.steps >= 8 * rig->leg_count);
             assert_int_equal(worst.knee_flips, 0);
             expect_at_most(name, "the drift of a planted foot", worst.drift, 1e-3f);
             expect_at_most(name, "a planted foot's residual", worst.residual, 1e-3f);
             expect_at_most(name, "a planted foot's depth", worst.planted_depth, DEEPEST);
             // The ground is known only where feet land, so a swinging foot may brush the edge of a stair.
- expect_at_most(name, "the share of swinging feet in the ground", (float)worst.grazes / (float)(worst.swings + 1), kind == COURSE_STAIRS ? 0.01f : 0.0f);
+            expect_at_most(name, "the share of swinging feet in the ground",
+                           (float)worst.grazes / (float)(worst.swings + 1), kind == COURSE_STAIRS ? 0.005f : 0.0f);
             expect_at_most(name, "the error in a bone's length", worst.bone_error, 1e-4f);
             expect_at_most(name, "a bone's roll in a tick", worst.roll, 15.0f);
- // The quickest swing lasts three ticks, and turns a sprawling leg through most of its range.
- expect_at_most(name, "a leg's roll in a tick", worst.leg_roll, 45.0f);
+            // The quickest swing lasts three ticks, and turns a sprawling leg through most of its range.
+            expect_at_most(name, "a leg's roll in a tick", worst.leg_roll, 45.0f);
             expect_at_most(name, "the share of pose_travel used", worst.travel_used, 1.0f);
         }
     }

@@ -32,7 +32,8 @@ static void everyone_reaches_a_target_behind_them(void **state) {
         run_ticks(population, 900);
         expect_at_most(animal_at(species)->name, "lateness", (float)!describe(population, creature).arrived, 0.0f);
         const float near = plan->gait.locomotion == TESS_RIG_FLYER ? 0.5f * far : 0.35f * plan->length;
-        expect_at_most(animal_at(species)->name, "the distance left", tess_vec3_distance(position_of(population, creature), target), near);
+        expect_at_most(animal_at(species)->name, "the distance left",
+                       tess_vec3_distance(position_of(population, creature), target), near);
         tess_population_destroy(population);
     }
 }
@@ -56,7 +57,8 @@ static void a_walk_becomes_a_trot(void **state) {
     const uint32_t species = animal_named("four legs");
     tess_population *population = make_population((tess_surroundings){0}, 1, 1);
     const tess_creature walker = spawn(population, species, (tess_vec3){0}, 1);
-    const float pace = sqrtf(TESS_EARTH_GRAVITY * plan_of(population, species)->hip_height * scale_of(population, walker));
+    const float pace =
+        sqrtf(TESS_EARTH_GRAVITY * plan_of(population, species)->hip_height * scale_of(population, walker));
     // Feet 0 and 3 are the left hind and the right fore.
     steer(population, walker, (tess_steering){.velocity = {0, 0, sqrtf(0.15f) * pace}});
     const tess_vec2 walk = watch_pair(population, walker, 0, 3);
@@ -161,7 +163,8 @@ static tess_vec3 joint_angles(const tess_joint *joint, const tess_bone *parent, 
     const tess_vec3 axis = {rows[2].y - rows[1].z, rows[0].z - rows[2].x, rows[1].x - rows[0].y};
     const float angle = atan2f(tess_vec3_length(axis), rows[0].x + rows[1].y + rows[2].z - 1.0f);
     const tess_vec3 turn = tess_vec3_scale(tess_vec3_normalise(axis), angle);
-    return (tess_vec3){tess_vec3_dot(turn, joint->axes[0]), tess_vec3_dot(turn, joint->axes[1]), tess_vec3_dot(turn, joint->axes[2])};
+    return (tess_vec3){tess_vec3_dot(turn, joint->axes[0]), tess_vec3_dot(turn, joint->axes[1]),
+                       tess_vec3_dot(turn, joint->axes[2])};
 }
 
 static void check_limits(const char *name, const tess_motion_plan *plan, const tess_bone *pose) {

@@ -32,7 +32,8 @@ static tess_rig build_walker(uint32_t pairs) {
     tess_rig_run *tail = &rig.chains[rig.chain_count++].run;
     for (uint8_t parent = 0; tail->count < 4; tail->count++) {
         const float z = -0.5f * length - 0.1f * (float)tail->count;
-        parent = tail->bones[tail->count] = add_bone(&rig, parent, (tess_vec3){0, 0.7f, z}, (tess_vec3){0, 0.7f, z - 0.1f});
+        parent = tail->bones[tail->count] =
+            add_bone(&rig, parent, (tess_vec3){0, 0.7f, z}, (tess_vec3){0, 0.7f, z - 0.1f});
     }
     return rig;
 }
@@ -66,7 +67,8 @@ uint32_t animal_count(void) {
         animals[count++] = (animal){"blob", build_blob()};
         for (uint32_t index = 0; tess_creature_preset_at(index) != NULL; index++) {
             assert_true(count < MOST_ANIMALS);
-            animals[count++] = (animal){tess_creature_preset_at(index)->name, rig_of_spec(tess_creature_preset_at(index))};
+            animals[count++] =
+                (animal){tess_creature_preset_at(index)->name, rig_of_spec(tess_creature_preset_at(index))};
         }
     }
     return count;

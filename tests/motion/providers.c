@@ -24,7 +24,8 @@ static void check_outage(uint32_t species, fault kind) {
     for (int tick = 0; tick < 240; tick++) {
         run_ticks(population, 1);
         hash_population(population);
-        expect_at_most(name, "the change of height without answers", fabsf(position_of(population, creature).y - height), 0.3f);
+        expect_at_most(name, "the change of height without answers",
+                       fabsf(position_of(population, creature).y - height), 0.3f);
     }
     assert_true(describe(population, creature).starved);
     assert_int_equal(tess_population_measure(population).starved, 1);
@@ -100,7 +101,8 @@ static void supports_carry_their_riders_even_through_a_jump(void **state) {
         track.platform_history++;
         run_ticks(population, 1);
         assert_int_not_equal(describe(population, rider).history, history);
-        expect_at_most("lizard", "the drift aboard", tess_vec3_distance(place_aboard(population, &track, rider), start), 1e-3f);
+        expect_at_most("lizard", "the drift aboard", tess_vec3_distance(place_aboard(population, &track, rider), start),
+                       1e-3f);
         tess_population_destroy(population);
     }
 }

@@ -59,7 +59,7 @@ static void only_creation_allocates_and_nothing_is_left(void **state) {
     tess_population_for_pages(population, count_visit, &sum);
     assert_int_equal(atomic_load(&sum), statistics.pages * (statistics.pages + 1) / 2);
     assert_int_equal(book.made, made);
-    assert_uint_in_range(statistics.peak_bytes, book.bytes - 1024, book.bytes);
+    assert_true(statistics.peak_bytes <= book.bytes && statistics.peak_bytes + 1024 >= book.bytes);
     tess_population_destroy(population);
     assert_int_equal(book.alive, 0);
 }
@@ -73,7 +73,8 @@ static void a_full_species_refuses_and_a_reused_slot_is_new(void **state) {
     }
     tess_creature extra;
     tess_error error;
-    assert_int_equal(tess_creature_spawn(population, &(tess_creature_desc){.species = 1}, &extra, &error), TESS_ERROR_CAPACITY);
+    assert_int_equal(tess_creature_spawn(population, &(tess_creature_desc){.species = 1}, &extra, &error),
+                     TESS_ERROR_CAPACITY);
     assert_non_null(strstr(error.message, "capacity"));
     assert_int_equal(tess_population_measure(population).creatures, 70);
     assert_int_equal(tess_population_measure(population).pages_in_use, 2);
@@ -82,14 +83,17 @@ static void a_full_species_refuses_and_a_reused_slot_is_new(void **state) {
     assert_int_equal(tess_creature_remove(population, old.creature, NULL), TESS_OK);
     const tess_creature_state reborn = describe(population, spawn(population, 1, (tess_vec3){0}, 5));
     assert_int_equal(reborn.creature.slot, old.creature.slot);
-    assert_true(reborn.history != old.history && reborn.root_stamp != old.root_stamp && reborn.pose_stamp != old.pose_stamp);
+    assert_true(reborn.history != old.history && reborn.root_stamp != old.root_stamp &&
+                reborn.pose_stamp != old.pose_stamp);
     const tess_creature stale[] = {old.creature, {0}, {UINT32_MAX, 1}, {creatures[69].slot + 1, 1}};
     for (size_t index = 0; index < TESS_COUNT(stale); index++) {
         tess_bone bones[TESS_MAX_CREATURE_BONES];
         assert_int_equal(tess_creature_pose(population, stale[index], bones), 0);
         assert_int_equal(tess_creature_remove(population, stale[index], NULL), TESS_ERROR_STALE_HANDLE);
-        assert_int_equal(tess_creature_steer(population, stale[index], &(tess_steering){0}, NULL), TESS_ERROR_STALE_HANDLE);
-        assert_int_equal(tess_creature_teleport(population, stale[index], (tess_vec3){0}, 0, NULL), TESS_ERROR_STALE_HANDLE);
+        assert_int_equal(tess_creature_steer(population, stale[index], &(tess_steering){0}, NULL),
+                         TESS_ERROR_STALE_HANDLE);
+        assert_int_equal(tess_creature_teleport(population, stale[index], (tess_vec3){0}, 0, NULL),
+                         TESS_ERROR_STALE_HANDLE);
     }
     tess_population_destroy(population);
 }
@@ -104,7 +108,8 @@ static void pages_tile_the_table_of_bones(void **state) {
         const tess_population_page page = tess_population_read_page(population, index, NULL);
         assert_int_equal(page.first_bone, bones);
         assert_int_equal(page.bone_count, animal_at(page.species)->rig.bone_count);
-        assert_true(page.bone_count <= page.bone_class && (page.bone_class == 16 || page.bone_count > page.bone_class / 2));
+        assert_true(page.bone_count <= page.bone_class &&
+                    (page.bone_class == 16 || page.bone_count > page.bone_class / 2));
         bones += page.bone_class * TESS_CREATURES_A_PAGE;
     }
     assert_int_equal(statistics.table_bones, bones);
@@ -140,15 +145,18 @@ static void bad_input_is_named_and_changes_nothing(void **state) {
     assert_non_null(strstr(error.message, "scale"));
     assert_int_not_equal(tess_creature_teleport(population, walker, (tess_vec3){NAN, 0, 0}, 0, &error), TESS_OK);
     assert_non_null(strstr(error.message, "position"));
-    assert_int_not_equal(tess_creature_steer(population, walker, &(tess_steering){.velocity.x = INFINITY}, &error), TESS_OK);
+    assert_int_not_equal(tess_creature_steer(population, walker, &(tess_steering){.velocity.x = INFINITY}, &error),
+                         TESS_OK);
     assert_non_null(strstr(error.message, "velocity"));
-    assert_int_not_equal(tess_creature_steer(population, walker, &(tess_steering){.kind = TESS_STEER_PATH}, &error), TESS_OK);
+    assert_int_not_equal(tess_creature_steer(population, walker, &(tess_steering){.kind = TESS_STEER_PATH}, &error),
+                         TESS_OK);
     assert_non_null(strstr(error.message, "flyers"));
     assert_int_not_equal(tess_creature_reparent(population, walker, 1, &error), TESS_OK);
     assert_non_null(strstr(error.message, "support"));
     assert_int_equal(hash_population(population), before);
     tess_population_destroy(population);
-    assert_int_equal(tess_population_create(&(tess_population_desc){0}, &population, NULL), TESS_ERROR_INVALID_ARGUMENT);
+    assert_int_equal(tess_population_create(&(tess_population_desc){0}, &population, NULL),
+                     TESS_ERROR_INVALID_ARGUMENT);
     assert_null(population);
 }
 
@@ -210,7 +218,8 @@ static void a_compiled_species_joins_a_population(void **state) {
     assert_int_equal(tess_species_compile(tess_creature_preset("beetle"), NULL, &beetle, NULL), TESS_OK);
     double seconds = 0.0;
     const tess_population_species species = {beetle, 1};
-    const tess_population_desc desc = {.species = &species, .species_count = 1, .clock = count_seconds, .clock_user = &seconds};
+    const tess_population_desc desc = {
+        .species = &species, .species_count = 1, .clock = count_seconds, .clock_user = &seconds};
     tess_population *population = NULL;
     assert_int_equal(tess_population_create(&desc, &population, NULL), TESS_OK);
     tess_bone bones[TESS_MAX_CREATURE_BONES];

@@ -16,8 +16,9 @@ static void order_all(tess_population *population, uint32_t seed) {
         if (tess_slot_is_live(population, slot)) {
             const tess_vec3 way = {tess_random(&seed) - 0.5f, 0, tess_random(&seed) - 0.5f};
             const tess_steering_kind kind = tess_random(&seed) < 0.7f ? TESS_STEER_VELOCITY : TESS_STEER_TARGET;
-            steer(population, (tess_creature){slot, 1},
-                  (tess_steering){.kind = kind, .velocity = tess_vec3_scale(way, 4), .target = tess_vec3_scale(way, 30)});
+            steer(
+                population, (tess_creature){slot, 1},
+                (tess_steering){.kind = kind, .velocity = tess_vec3_scale(way, 4), .target = tess_vec3_scale(way, 30)});
         }
     }
 }

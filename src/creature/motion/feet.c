@@ -14,18 +14,20 @@ static tess_vec3 turn_to_support(const tess_world *world, uint32_t support, tess
     return support == 0 ? direction : tess_bone_direction_back(&world->carriers[support].place, direction);
 }
 
-tess_vec3 tess_home_at(const tess_tick *tick, uint32_t foot, tess_vec3 position, tess_vec2 facing) {
-    const tess_vec3 home = tess_vec3_scale(tick->plan->legs[foot].home, tick->life->scale);
+static void lean_on_slope(const tess_tick *tick, tess_root *root) {
     const tess_vec2 slope = tick->life->slope;
-    const tess_vec2 level = {home.x * facing.y + home.z * facing.x, home.z * facing.y - home.x * facing.x};
-    // On a slope the home keeps its distance along the ground.
-    const float rise = slope.x * level.x + slope.y * level.y;
-    const float square = level.x * level.x + level.y * level.y + 1e-20f;
-    const float shrink = sqrtf(square / (square + rise * rise));
+    root->climb = tick->plan->tilt.y * (slope.x * root->facing.x + slope.y * root->facing.y);
+    root->tilt = tick->plan->tilt.x * (slope.x * root->facing.y - slope.y * root->facing.x);
+}
+
+tess_vec3 tess_home_at(const tess_tick *tick, uint32_t foot, tess_vec3 position, tess_vec2 facing) {
+    tess_root root = {.position = position, .facing = facing};
+    lean_on_slope(tick, &root);
+    const tess_bone there = tess_root_bone(&root);
+    tess_vec3 home = tess_bone_point(&there, tess_vec3_scale(tick->plan->legs[foot].home, tick->life->scale));
     const tess_vec3 here = tick->root->position;
-    const float x = position.x + level.x * shrink;
-    const float z = position.z + level.y * shrink;
-    return (tess_vec3){x, here.y + slope.x * (x - here.x) + slope.y * (z - here.z), z};
+    home.y = here.y + tick->life->slope.x * (home.x - here.x) + tick->life->slope.y * (home.z - here.z);
+    return home;
 }
 
 void tess_foot_aim(const tess_tick *tick, uint32_t foot, tess_vec3 guess) {
@@ -191,8 +193,7 @@ static void rest_root(const tess_tick *tick, const tess_vec3 *points, const tess
         slope->y = tess_within(slope->y + gain * error.y, -STEEPEST, STEEPEST);
     }
     root->position.y = height;
-    root->climb = tick->plan->tilt.y * (slope->x * root->facing.x + slope->y * root->facing.y);
-    root->tilt = tick->plan->tilt.x * (slope->x * root->facing.y - slope->y * root->facing.x);
+    lean_on_slope(tick, root);
 }
 
 void tess_feet_carry(const tess_tick *tick, float gain, float height) {

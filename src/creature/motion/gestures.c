@@ -26,7 +26,7 @@ void tess_stride_dials(const tess_motion_plan *plan, float phase, float vigour, 
     const float rock = 2.0f * sine * cosine * vigour;
     const float spring = plan->sprawls ? 0.3f : (plan->leg_count <= 2 ? 1.0f : 0.6f);
     const float winding = vigour * (1.0f - 0.2f * run * plan->gait.sway);
- const float crouch = vigour * (0.02f + 0.02f * run);
+    const float crouch = vigour * (0.02f + 0.02f * run);
     dials[TESS_DIAL_LIFT] = plan->hip_height * spring * (bounce * tess_mix(0.02f, -0.05f, run) - crouch);
     dials[TESS_DIAL_PITCH] = spring * 0.02f * rock + (plan->leg_count <= 2 ? 0.12f * run * vigour : 0.0f);
     dials[TESS_DIAL_WAVE_SINE] = sine * winding;

@@ -36,14 +36,14 @@ static void take_off(const tess_tick *tick) {
     const tess_vec3 landing = tess_vec3_add_scaled(tick->root->position, way, hop->distance);
     for (uint32_t index = 0; index < tick->plan->foot_count; index++) {
         tick->feet[index].swing = TESS_LEAST_SWING;
- tick->feet[index].rise = 0.0f;
+        tick->feet[index].rise = 0.0f;
         tess_foot_aim(tick, index, tess_home_at(tick, index, landing, facing));
     }
 }
 
 // Before a ledge the feet go up first.
 static float share_after(float wait, float share) {
- return tess_within((share - wait) / (1.0f - wait), 0.0f, 1.0f);
+    return tess_within((share - wait) / (1.0f - wait), 0.0f, 1.0f);
 }
 
 // Returns the height above the ground.
@@ -64,11 +64,11 @@ static float fly(const tess_tick *tick, uint32_t ticks_flown) {
     const float to = tess_hop_foot_share(plan, flown, hop->distance / life->scale);
     for (uint32_t index = 0; index < plan->foot_count; index++) {
         const float wait = tess_lesser(tick->feet[index].rise / (plan->leg_span * life->scale), 0.06f);
- tess_foot_move(tick, index, share_after(wait, from), lands ? 1.0f : share_after(wait, to));
+        tess_foot_move(tick, index, share_after(wait, from), lands ? 1.0f : share_after(wait, to));
         tick->feet[index].swing = lands ? 0.0f : flown;
         tick->soles[index].raised = tess_arch(flown);
         const float clear = tick->feet[index].rise * tess_lesser(3.0f * tess_arch(flown), 1.0f);
- tick->soles[index].position.y = tess_greater(height + hang, clear);
+        tick->soles[index].position.y = tess_greater(height + hang, clear);
     }
     if (lands) {
         life->velocity = (tess_vec3){0};
@@ -92,14 +92,14 @@ static void wait_or_start(const tess_tick *tick, const tess_wish *wish) {
 
 // On stairs some legs are already folded, so it crouches less.
 static void spare_legs(const tess_tick *tick) {
- float ledge = 0.0f;
- for (uint32_t index = 0; index < tick->plan->leg_count; index++) {
- ledge = tess_greater(ledge, tick->feet[index].rise);
- }
- const float share = tess_greater(1.0f - 3.0f * ledge / (tick->plan->leg_span * tick->life->scale), 0.0f);
- float *dials = tick->dials;
- dials[TESS_DIAL_LIFT] = tess_greater(dials[TESS_DIAL_LIFT], share * dials[TESS_DIAL_LIFT]);
- dials[TESS_DIAL_PITCH] = tess_lesser(dials[TESS_DIAL_PITCH], share * dials[TESS_DIAL_PITCH]);
+    float ledge = 0.0f;
+    for (uint32_t index = 0; index < tick->plan->leg_count; index++) {
+        ledge = tess_greater(ledge, tick->feet[index].rise);
+    }
+    const float share = tess_greater(1.0f - 3.0f * ledge / (tick->plan->leg_span * tick->life->scale), 0.0f);
+    float *dials = tick->dials;
+    dials[TESS_DIAL_LIFT] = tess_greater(dials[TESS_DIAL_LIFT], share * dials[TESS_DIAL_LIFT]);
+    dials[TESS_DIAL_PITCH] = tess_lesser(dials[TESS_DIAL_PITCH], share * dials[TESS_DIAL_PITCH]);
 }
 
 void tess_tick_hopper(tess_tick *tick) {
@@ -124,7 +124,7 @@ void tess_tick_hopper(tess_tick *tick) {
     }
     if (hop->tick > 0) {
         tess_hop_dials(tick->plan, (float)hop->tick, (float)hop->flight_ticks, hop->vigour, tick->dials);
- spare_legs(tick);
+        spare_legs(tick);
     }
     tick->is_busy = hop->tick > 0 || (wish.speed > 0.0f && !tick->life->starved);
     tess_feet_carry(tick, 0.3f, height);

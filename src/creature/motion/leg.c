@@ -60,7 +60,8 @@ static tess_vec3 aim_shin(const tess_leg_plan *leg, tess_vec3 thigh, tess_vec3 h
     const float across = tess_greater(tess_vec3_dot(way, flexed), 0.0f);
     const float cosine = tess_within(along / sqrtf(along * along + across * across + TINY),
                                      knee_cosine(leg, leg->shortest), knee_cosine(leg, leg->longest));
-    return tess_vec3_add_scaled(tess_vec3_scale(thigh, cosine), flexed, sqrtf(tess_greater(1.0f - cosine * cosine, 0.0f)));
+    return tess_vec3_add_scaled(tess_vec3_scale(thigh, cosine), flexed,
+                                sqrtf(tess_greater(1.0f - cosine * cosine, 0.0f)));
 }
 
 void tess_pose_leg(const tess_leg_plan *leg, const tess_bone *foot, tess_vec3 ankle, tess_bone *bones) {
@@ -90,14 +91,15 @@ void tess_pose_leg(const tess_leg_plan *leg, const tess_bone *foot, tess_vec3 an
     tess_vec3 shin = tess_vec3_add_scaled(tess_vec3_scale(line, (reach - along) / lower), bend, -out / lower);
     if (tess_vec3_dot(thigh, middle) < leg->hip_cosine) {
         limit_hip(leg, middle, &thigh, &hinge);
- shin = aim_shin(leg, thigh, hinge, tess_vec3_add_scaled(offset, thigh, -upper));
+        shin = aim_shin(leg, thigh, hinge, tess_vec3_add_scaled(offset, thigh, -upper));
     }
     const tess_vec3 knee = tess_vec3_add_scaled(hip, thigh, upper);
     bones[leg->upper] = place(thigh, hinge, hip, &leg->upper_from);
     bones[leg->lower] = place(shin, hinge, knee, &leg->lower_from);
     if (leg->foot != 0) {
         const tess_vec3 bind = tess_vec3_add(leg->sole, leg->ankle_offset);
- const tess_vec3 origin = tess_vec3_subtract(tess_vec3_add_scaled(knee, shin, lower), tess_bone_direction(foot, bind));
+        const tess_vec3 origin =
+            tess_vec3_subtract(tess_vec3_add_scaled(knee, shin, lower), tess_bone_direction(foot, bind));
         bones[leg->foot] = *foot;
         bones[leg->foot].rows[0].w = origin.x;
         bones[leg->foot].rows[1].w = origin.y;

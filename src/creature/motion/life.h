@@ -29,8 +29,8 @@ typedef struct tess_spring {
 
 typedef struct tess_walk_state {
     float run, vigour;
- float stood; // Cycles since it stopped.
- float roughness; // The height of the ledges that it meets, as a share of its legs' span.
+    float stood;     // Cycles since it stopped.
+    float roughness; // The height of the ledges that it meets, as a share of its legs' span.
     bool wants_to_run;
 } tess_walk_state;
 

@@ -156,7 +156,7 @@ static void measure_legs(tess_motion_plan *plan) {
         // The toes must clear the ground.
         const float toes = tess_vec3_distance(plan->rig->bones[leg->foot].tip, leg->sole);
         const float clearance = (plan->gait.locomotion == TESS_RIG_HOPPER ? 2.0f : 1.0f) * plan->step_height;
- leg->curl = tess_lesser(plan->sprawls ? 0.3f : 0.9f, clearance / tess_greater(toes, 1e-6f));
+        leg->curl = tess_lesser(plan->sprawls ? 0.3f : 0.9f, clearance / tess_greater(toes, 1e-6f));
     }
 }
 

@@ -111,8 +111,8 @@ static void pose_planted_legs(const tess_motion_plan *plan, const tess_posture *
     }
     for (uint32_t index = 0; index < count; index++) {
         const tess_leg_plan *leg = &plan->legs[index];
- const bool swings = posture->soles[index].raised > 0.0f;
- tess_pose_leg(leg, &feet[index], swings ? draw_in(leg, bones, ankles[index]) : ankles[index], bones);
+        const bool swings = posture->soles[index].raised > 0.0f;
+        tess_pose_leg(leg, &feet[index], swings ? draw_in(leg, bones, ankles[index]) : ankles[index], bones);
     }
 }
 
@@ -120,10 +120,10 @@ static void pose_planted_legs(const tess_motion_plan *plan, const tess_posture *
 static void pose_tucked_legs(const tess_motion_plan *plan, tess_bone *bones) {
     for (uint32_t index = 0; index < plan->leg_count; index++) {
         const tess_leg_plan *leg = &plan->legs[index];
-        
+
         const tess_vec3 tucked = tess_vec3_add_scaled(leg->hip, (tess_vec3){0.0f, -0.4f, -0.7f}, leg->easy);
         const tess_bone trailing = tess_bone_from_turn((tess_vec3){2.2f, 0.0f, 0.0f}, (tess_vec3){0});
- const tess_bone foot = tess_bone_multiply(&bones[leg->parent], &trailing);
+        const tess_bone foot = tess_bone_multiply(&bones[leg->parent], &trailing);
         tess_pose_leg(leg, &foot, tess_bone_point(&bones[leg->parent], tucked), bones);
     }
 }

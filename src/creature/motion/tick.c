@@ -6,7 +6,7 @@
 #define FADING_TICKS 60u
 #define GRAVITY_TICKS 64u // Between questions, for those who need no wind.
 #define CHAIN_KEEPS 0.88f // Of its velocity, each tick.
-#define DIAL_GAIN 1.3f // The levers are those of a body that is not stretched.
+#define DIAL_GAIN 1.3f    // The levers are those of a body that is not stretched.
 #define KNEE_GAIN 3.0f    // A knee near full stretch moves farther than its foot.
 
 static void hear_air(const tess_motion_plan *plan, const tess_world *world, tess_errands *errands) {
@@ -153,7 +153,7 @@ static float travel_of(const tess_tick *tick, const float *last_dials) {
         const tess_sole *last = &tick->last_soles[index];
         const tess_vec3 moved = tess_vec3_subtract(now->position, last->position);
         const float angle = fabsf(now->twist - last->twist) + 0.5f * fabsf(now->raised - last->raised);
- const float turned = 0.3f * tick->plan->leg_span * angle;
+        const float turned = 0.3f * tick->plan->leg_span * angle;
         farthest = tess_greater(farthest, tess_vec3_dot(moved, moved) + turned * turned);
     }
     return DIAL_GAIN * (lanes[0] + lanes[1] + lanes[2] + lanes[3]) + KNEE_GAIN * sqrtf(farthest);

@@ -10,7 +10,7 @@
 typedef struct pace {
     float goal, acceleration; // Of the speed.
     float bearing;
- float step; // How far it goes in this tick, in the species' own measure.
+    float step; // How far it goes in this tick, in the species' own measure.
     float stance, cadence;
     float swing_step;
     float step_height;
@@ -38,9 +38,9 @@ static tess_vec3 foresee(const tess_tick *tick, const pace *now, uint32_t index)
     const float distance = before + tess_within(distance_in(now, life->speed, midway) - before, -reach, reach);
     const float most = fabsf(now->bearing) + 0.3f * fabsf(life->turn) * landing;
     // Legs reach less far across the body than along it.
- const float widest = 0.6f * tick->plan->half_stride / tess_greater(tick->plan->foot_radius, 1e-6f);
- const float after = tess_within(life->turn * (midway - landing), -widest, widest);
- const float angle = tess_within(life->turn * landing + after, -most, most);
+    const float widest = 0.6f * tick->plan->half_stride / tess_greater(tick->plan->foot_radius, 1e-6f);
+    const float after = tess_within(life->turn * (midway - landing), -widest, widest);
+    const float angle = tess_within(life->turn * landing + after, -most, most);
     const tess_vec2 halfway = tess_facing_turn(tick->root->facing, 0.5f * angle);
     const tess_vec2 way = travel_axis(tick->plan, halfway);
     const tess_vec3 position = tess_vec3_add_scaled(tick->root->position, (tess_vec3){way.x, 0.0f, way.y}, distance);
@@ -59,7 +59,7 @@ static bool is_untidy(const tess_tick *tick, uint32_t index) {
     // On a slope the body leans, and so the feet stand off their homes.
     const float slack = near + 0.4f * fabsf(sole->position.y);
     const bool is_off = stray_squared(&tick->plan->legs[index], sole) > slack * slack || fabsf(sole->twist) > 0.2f;
- return is_off && tick->life->walk.stood < TIDYING_CYCLES;
+    return is_off && tick->life->walk.stood < TIDYING_CYCLES;
 }
 
 // The leg will soon fail to hold its foot, which must step out of turn.
@@ -67,7 +67,7 @@ static bool is_strained(const tess_tick *tick, const pace *now, uint32_t index) 
     const tess_motion_plan *plan = tick->plan;
     const tess_leg_plan *leg = &plan->legs[index];
     tess_sole sole = tick->last_soles[index];
- *(plan->gait.sideways ? &sole.position.x : &sole.position.z) -= now->step;
+    *(plan->gait.sideways ? &sole.position.x : &sole.position.z) -= now->step;
     const float stray = stray_squared(leg, &sole) / (plan->half_stride * plan->half_stride);
     tess_vec3 offset = tess_vec3_subtract(leg->standing_hip, sole.position);
     offset.y -= 0.15f * plan->hip_height;
@@ -105,7 +105,7 @@ static void swing_on(const tess_tick *tick, const pace *now, uint32_t index) {
         const tess_vec3 guess = foresee(tick, now, index);
         const tess_vec3 off = tess_vec3_subtract(guess, tess_from_support(tick->world, foot->support, foot->aim));
         const bool is_across = share_of_way(tick, foot, foot->swing + now->swing_step) >= 1.0f;
- if (!is_across && fabsf(off.x) + fabsf(off.z) > 0.1f * tick->plan->half_stride * tick->life->scale) {
+        if (!is_across && fabsf(off.x) + fabsf(off.z) > 0.1f * tick->plan->half_stride * tick->life->scale) {
             tess_foot_aim(tick, index, guess);
         }
     }
@@ -115,7 +115,7 @@ static void swing_on(const tess_tick *tick, const pace *now, uint32_t index) {
 static bool move_feet(const tess_tick *tick, const pace *now) {
     const float turned = tick->life->turn * TESS_TICK_SECONDS;
     bool is_stepping = false;
- float highest = 0.0f;
+    float highest = 0.0f;
     for (uint32_t index = 0; index < tick->plan->leg_count; index++) {
         const tess_foot *foot = &tick->feet[index];
         tess_sole *sole = &tick->soles[index];
@@ -130,12 +130,12 @@ static bool move_feet(const tess_tick *tick, const pace *now) {
         sole->twist = twist;
         sole->raised = tess_step_raise(foot->swing);
         sole->position.y = sole->raised * tess_greater(now->step_height, foot->rise + 0.6f * now->step_height);
- highest = tess_greater(highest, foot->rise);
+        highest = tess_greater(highest, foot->rise);
         is_stepping = is_stepping || foot->swing > 0.0f || is_untidy(tick, index);
     }
     tess_walk_state *walk = &tick->life->walk;
- walk->roughness = tess_approach(walk->roughness, highest / (tick->plan->leg_span * tick->life->scale), 0.01f);
- return is_stepping;
+    walk->roughness = tess_approach(walk->roughness, highest / (tick->plan->leg_span * tick->life->scale), 0.01f);
+    return is_stepping;
 }
 
 static void steer(const tess_tick *tick, pace *now) {
@@ -158,7 +158,7 @@ static void steer(const tess_tick *tick, pace *now) {
     // Speed counts along the ground, and nothing sprints on stairs.
     const float grade = life->slope.x * axis.x + life->slope.y * axis.y;
     const float careful = plan->gait.top_speed * life->scale * (1.0f - 1.8f * life->walk.roughness);
- now->goal = tess_lesser(wish.speed, careful) * ahead / sqrtf(1.0f + grade * grade);
+    now->goal = tess_lesser(wish.speed, careful) * ahead / sqrtf(1.0f + grade * grade);
     life->speed = tess_approach(life->speed, now->goal, now->acceleration * TESS_TICK_SECONDS);
     tess_turn_by_bearing(tick, now->bearing, plan->gait.turn_rate);
     const tess_vec2 way = travel_axis(plan, tick->root->facing);
@@ -166,7 +166,7 @@ static void steer(const tess_tick *tick, pace *now) {
     tick->root->position.x += life->velocity.x * TESS_TICK_SECONDS;
     tick->root->position.z += life->velocity.z * TESS_TICK_SECONDS;
     now->step = life->speed * TESS_TICK_SECONDS / life->scale;
- now->is_moving = life->speed != 0.0f || life->turn != 0.0f;
+    now->is_moving = life->speed != 0.0f || life->turn != 0.0f;
 }
 
 static void choose_gait(const tess_tick *tick, pace *now) {
@@ -175,7 +175,8 @@ static void choose_gait(const tess_tick *tick, pace *now) {
     tess_walk_state *walk = &life->walk;
     const float speed = tess_vec3_length(life->velocity) / life->scale;
     // Steps are shorter on a slope and in a turn, and quicken before the speed does.
-    const float steepness = tess_greater(life->slope.x * life->slope.x + life->slope.y * life->slope.y, walk->roughness);
+    const float steepness =
+        tess_greater(life->slope.x * life->slope.x + life->slope.y * life->slope.y, walk->roughness);
     const float coming = tess_within((fabsf(now->goal) - fabsf(life->speed)) / life->scale, 0.0f,
                                      0.3f * now->acceleration / (plan->least_cadence * life->scale));
     const float foot_speed = (speed + coming + 1.5f * fabsf(life->turn) * plan->foot_radius) * (1.0f + steepness);
@@ -193,7 +194,7 @@ static void choose_gait(const tess_tick *tick, pace *now) {
     const float full_stride = plan->least_cadence * tess_longest_stride(plan, 0.0f);
     walk->vigour = tess_approach(walk->vigour, tess_lesser(foot_speed / full_stride, 1.0f), 1.5f * cycles);
     walk->stood = now->is_moving ? 0.0f : tess_lesser(walk->stood + cycles, TIDYING_CYCLES);
- life->phase = tess_fraction(life->phase + cycles);
+    life->phase = tess_fraction(life->phase + cycles);
     now->step_height = tess_step_height(plan, walk->vigour, walk->run) * life->scale;
 }
 
@@ -203,10 +204,10 @@ static void carry_body(const tess_tick *tick, const pace *now) {
     float *dials = tick->dials;
     tess_stride_dials(plan, life->phase, life->walk.vigour, life->walk.run, dials);
     // A tail cannot keep up with very quick steps.
- const float sway = tess_lesser(FULL_SWAY_CADENCE / now->cadence, 1.0f);
- dials[TESS_DIAL_WAVE_SINE] *= sway;
- dials[TESS_DIAL_WAVE_COSINE] *= sway;
- // It leans into a change of speed, and into a turn.
+    const float sway = tess_lesser(FULL_SWAY_CADENCE / now->cadence, 1.0f);
+    dials[TESS_DIAL_WAVE_SINE] *= sway;
+    dials[TESS_DIAL_WAVE_COSINE] *= sway;
+    // It leans into a change of speed, and into a turn.
     const float push = tess_within(3.0f * (now->goal - life->speed), -now->acceleration, now->acceleration);
     life->lean += 0.1f * (tess_within(push / life->gravity, -0.25f, 0.25f) - life->lean);
     life->lean = fabsf(life->lean) < 1e-6f ? 0.0f : life->lean;
@@ -218,9 +219,9 @@ static void carry_body(const tess_tick *tick, const pace *now) {
         dials[TESS_DIAL_ROLL] = -0.6f * bank;
     }
     // A long body that bent as far would pull its end legs off their feet.
- dials[TESS_DIAL_BEND] = (plan->leg_count <= 6 ? 0.45f : 0.15f) * life->turn / plan->gait.turn_rate;
- // The head stays over the feet on a climb.
- dials[TESS_DIAL_RUSH] += plan->sprawls ? 0.0f : tess_within(2.0f * tick->root->climb, -0.4f, 1.0f);
+    dials[TESS_DIAL_BEND] = (plan->leg_count <= 6 ? 0.45f : 0.15f) * life->turn / plan->gait.turn_rate;
+    // The head stays over the feet on a climb.
+    dials[TESS_DIAL_RUSH] += plan->sprawls ? 0.0f : tess_within(2.0f * tick->root->climb, -0.4f, 1.0f);
 }
 
 void tess_tick_walker(tess_tick *tick) {
