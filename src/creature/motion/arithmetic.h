@@ -2,7 +2,7 @@
 #ifndef TESS_CREATURE_MOTION_ARITHMETIC_H
 #define TESS_CREATURE_MOTION_ARITHMETIC_H
 
-#include "base/maths.h"
+#include "creature/motion/lanes.h"
 
 #include <tessera/skin.h>
 
@@ -144,9 +144,11 @@ static inline tess_bone tess_bone_inverse(const tess_bone *bone) {
 }
 
 static inline tess_vec4 tess_bone_row_times(tess_vec4 row, const tess_bone *first) {
-    tess_vec4 sum = tess_vec4_add_scaled((tess_vec4){0.0f, 0.0f, 0.0f, row.w}, first->rows[0], row.x);
-    sum = tess_vec4_add_scaled(sum, first->rows[1], row.y);
-    return tess_vec4_add_scaled(sum, first->rows[2], row.z);
+    // Scaling a constant is far quicker than putting `w` into a vector of zeros, which goes through memory.
+    tess_vec4 sum = tess_lanes_add_scaled((tess_vec4){0}, (tess_vec4){0.0f, 0.0f, 0.0f, 1.0f}, row.w);
+    sum = tess_lanes_add_scaled(sum, first->rows[0], row.x);
+    sum = tess_lanes_add_scaled(sum, first->rows[1], row.y);
+    return tess_lanes_add_scaled(sum, first->rows[2], row.z);
 }
 
 static inline tess_bone tess_bone_multiply(const tess_bone *second, const tess_bone *first) {

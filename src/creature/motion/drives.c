@@ -263,24 +263,73 @@ static void drive_winding(wiring *wires) {
     }
 }
 
-static void list_drives(wiring *wires) {
-    tess_motion_plan *plan = wires->plan;
-    uint16_t count = 0;
-    for (uint32_t bone = 0; bone < plan->bone_count; bone++) {
-        tess_joint *joint = &plan->joints[bone];
-        joint->first_drive = count;
-        for (uint32_t dial = 0; dial < TESS_DIAL_COUNT && joint->kind == TESS_JOINT_FIXED; dial++) {
-            const tess_vec3 turn = wires->turns[bone][dial];
-            if (tess_vec3_length(turn) > 1e-4f) {
-                const tess_vec3 angles = {tess_vec3_dot(turn, joint->axes[0]), tess_vec3_dot(turn, joint->axes[1]),
-                                          tess_vec3_dot(turn, joint->axes[2])};
-                plan->drives[count++] = (tess_drive){angles, dial};
+static bool is_driven_by(const wiring *wires, uint32_t bone, uint32_t dial) {
+    return tess_vec3_length(wires->turns[bone][dial]) > 1e-4f;
+}
+
+static void put_in_lane(float (*vectors)[4], size_t lane, tess_vec3 vector) {
+    vectors[0][lane] = vector.x;
+    vectors[1][lane] = vector.y;
+    vectors[2][lane] = vector.z;
+}
+
+static void lay_out_quartet(const tess_joint *joints, tess_quartet *quartet) {
+    float rests[4];
+    for (size_t lane = 0; lane < 4; lane++) {
+        const tess_joint *joint = &joints[quartet->bones[lane]];
+        rests[lane] = joint->rest;
+        quartet->low[lane] = joint->low;
+        quartet->high[lane] = joint->high;
+        quartet->swing[lane] = joint->swing;
+        put_in_lane(quartet->pivot, lane, joint->pivot);
+        for (size_t axis = 0; axis < 3; axis++) {
+            put_in_lane(quartet->axes[axis], lane, joint->axes[axis]);
+        }
+    }
+    memcpy(&quartet->rest, rests, sizeof rests);
+}
+
+static void list_drives(wiring *wires, tess_quartet *quartet) {
+    for (uint32_t dial = 0; dial < TESS_DIAL_COUNT; dial++) {
+        float angles[3][4];
+        bool is_used = false;
+        for (size_t lane = 0; lane < 4; lane++) {
+            const uint32_t bone = quartet->bones[lane];
+            is_used = is_used || is_driven_by(wires, bone, dial);
+            for (size_t axis = 0; axis < 3; axis++) {
+                angles[axis][lane] = tess_vec3_dot(wires->turns[bone][dial], wires->plan->joints[bone].axes[axis]);
             }
         }
-        joint->drive_count = (uint16_t)(count - joint->first_drive);
-        if (joint->kind == TESS_JOINT_FIXED && (joint->drive_count > 0 || joint->rest != 0.0f)) {
-            joint->kind = TESS_JOINT_DRIVEN;
+        if (is_used) {
+            tess_drive *listed = &wires->plan->drives[quartet->first_drive + quartet->drive_count++];
+            memcpy(listed->angles, angles, sizeof angles);
+            listed->dial = dial;
         }
+    }
+}
+
+static void form_quartets(wiring *wires) {
+    tess_motion_plan *plan = wires->plan;
+    uint32_t count = 0;
+    for (uint32_t bone = 0; bone < plan->bone_count; bone++) {
+        tess_joint *joint = &plan->joints[bone];
+        bool turns = joint->rest != 0.0f;
+        for (uint32_t dial = 0; dial < TESS_DIAL_COUNT; dial++) {
+            turns = turns || is_driven_by(wires, bone, dial);
+        }
+        if (turns && joint->kind == TESS_JOINT_FIXED) {
+            joint->kind = TESS_JOINT_DRIVEN;
+            memset(&plan->quartets[count / 4].bones[count % 4], (int)bone, 4 - count % 4);
+            count++;
+        }
+    }
+    plan->quartet_count = tess_divide_up(count, 4);
+    uint32_t drives = 0;
+    for (tess_quartet *quartet = plan->quartets; quartet < plan->quartets + plan->quartet_count; quartet++) {
+        quartet->first_drive = drives;
+        lay_out_quartet(plan->joints, quartet);
+        list_drives(wires, quartet);
+        drives += quartet->drive_count;
     }
 }
 
@@ -326,6 +375,6 @@ void tess_motion_plan_drives(tess_motion_plan *plan) {
     if (rig->gait.locomotion == TESS_RIG_WALKER || rig->gait.locomotion == TESS_RIG_SWIMMER) {
         drive_winding(&wires);
     }
-    list_drives(&wires);
+    form_quartets(&wires);
     measure_levers(&wires);
 }

@@ -96,7 +96,9 @@ static void spare_legs(const tess_tick *tick) {
     for (uint32_t index = 0; index < tick->plan->leg_count; index++) {
         ledge = tess_greater(ledge, tick->feet[index].rise);
     }
-    const float share = tess_greater(1.0f - 3.0f * ledge / (tick->plan->leg_span * tick->life->scale), 0.0f);
+    const float roughness =
+        tess_greater(ledge / (tick->plan->leg_span * tick->life->scale), 0.6f * fabsf(tick->root->climb));
+    const float share = tess_greater(1.0f - 3.0f * roughness, 0.0f);
     float *dials = tick->dials;
     dials[TESS_DIAL_LIFT] = tess_greater(dials[TESS_DIAL_LIFT], share * dials[TESS_DIAL_LIFT]);
     dials[TESS_DIAL_PITCH] = tess_lesser(dials[TESS_DIAL_PITCH], share * dials[TESS_DIAL_PITCH]);

@@ -86,9 +86,10 @@ void tess_pose_leg(const tess_leg_plan *leg, const tess_bone *foot, tess_vec3 an
     const float upper = leg->upper_length;
     const float lower = leg->lower_length;
     const float along = (reach * reach + upper * upper - lower * lower) / (2.0f * reach);
+    const tess_vec2 inverse = {1.0f / upper, 1.0f / lower};
     const float out = sqrtf(tess_greater(upper * upper - along * along, 0.0f));
-    tess_vec3 thigh = tess_vec3_add_scaled(tess_vec3_scale(line, along / upper), bend, out / upper);
-    tess_vec3 shin = tess_vec3_add_scaled(tess_vec3_scale(line, (reach - along) / lower), bend, -out / lower);
+    tess_vec3 thigh = tess_vec3_add_scaled(tess_vec3_scale(line, along * inverse.x), bend, out * inverse.x);
+    tess_vec3 shin = tess_vec3_add_scaled(tess_vec3_scale(line, (reach - along) * inverse.y), bend, -out * inverse.y);
     if (tess_vec3_dot(thigh, middle) < leg->hip_cosine) {
         limit_hip(leg, middle, &thigh, &hinge);
         shin = aim_shin(leg, thigh, hinge, tess_vec3_add_scaled(offset, thigh, -upper));

@@ -42,10 +42,21 @@ typedef enum tess_dial {
     TESS_DIAL_COUNT
 } tess_dial;
 
+// One dial's effect on four joints.
 typedef struct tess_drive {
-    tess_vec3 angles; // For each unit of the dial, about the joint's three axes.
+    tess_vec4 angles[3]; // For each unit of the dial, about each of the joints' three axes.
     uint32_t dial;
 } tess_drive;
+
+// Four driven joints, laid out side by side. The last quartet repeats a joint to fill up.
+typedef struct tess_quartet {
+    tess_vec4 rest;
+    float low[4], high[4], swing[4];
+    float axes[3][3][4];
+    float pivot[3][4];
+    uint8_t bones[4];
+    uint32_t first_drive, drive_count;
+} tess_quartet;
 
 typedef enum tess_joint_kind {
     TESS_JOINT_FIXED,
@@ -57,7 +68,7 @@ typedef enum tess_joint_kind {
 typedef struct tess_joint {
     uint8_t kind, parent, halves;
     bool bears_legs;
-    uint16_t first_drive, drive_count;
+
     tess_vec3 pivot;
     tess_vec3 axes[3]; // The hinge's first.
     float rest, low, high, swing;
@@ -100,7 +111,9 @@ typedef struct tess_motion_plan {
     float levers[TESS_DIAL_COUNT]; // The most that a joint or a tip moves for each unit of a dial.
     tess_leg_plan legs[TESS_RIG_MAX_LEGS];
     tess_joint joints[TESS_RIG_MAX_BONES];
-    tess_drive drives[TESS_RIG_MAX_BONES * TESS_DIAL_COUNT];
+    uint32_t quartet_count;
+    tess_quartet quartets[TESS_RIG_MAX_BONES / 4];
+    tess_drive drives[TESS_RIG_MAX_BONES / 4 * TESS_DIAL_COUNT];
 } tess_motion_plan;
 
 // The rig must pass tess_rig_check, and outlive the plan.

@@ -2,22 +2,6 @@
 
 #define DEEPEST_DIP 0.3f // Of the hips' height.
 
-static inline tess_bone turn_joint(const tess_motion_plan *plan, const tess_posture *posture, uint32_t index) {
-    const tess_joint *joint = &plan->joints[index];
-    const tess_drive *drives = &plan->drives[joint->first_drive];
-    tess_vec3 angles = {joint->rest, 0.0f, 0.0f};
-    for (uint32_t drive = 0; drive < joint->drive_count; drive++) {
-        angles = tess_vec3_add_scaled(angles, drives[drive].angles, posture->dials[drives[drive].dial]);
-    }
-    if (posture->strains != NULL) {
-        angles = tess_vec3_add(angles, posture->strains[index]);
-    }
-    tess_vec3 turn = tess_vec3_scale(joint->axes[0], tess_within(angles.x, joint->low, joint->high));
-    turn = tess_vec3_add_scaled(turn, joint->axes[1], tess_within(angles.y, -joint->swing, joint->swing));
-    turn = tess_vec3_add_scaled(turn, joint->axes[2], tess_within(angles.z, -joint->swing, joint->swing));
-    return tess_bone_from_turn(turn, joint->pivot);
-}
-
 // Half of the turn that takes `parent` to `child`.
 static tess_bone halve_turn(const tess_bone *parent, const tess_bone *child, tess_vec3 pivot) {
     tess_vec3 axis = {0};
@@ -33,7 +17,8 @@ static tess_bone halve_turn(const tess_bone *parent, const tess_bone *child, tes
     return tess_bone_from_quaternion(axis, real + 2.0f * sqrtf(real), pivot);
 }
 
-static void pose_joints(const tess_motion_plan *plan, const tess_posture *posture, bool bearing, tess_bone *bones) {
+// Each driven bone holds its own turn on entry.
+static void pose_joints(const tess_motion_plan *plan, bool bearing, tess_bone *bones) {
     for (uint32_t index = 1; index < plan->bone_count; index++) {
         const tess_joint *joint = &plan->joints[index];
         if (joint->bears_legs != bearing || joint->kind == TESS_JOINT_LEG) {
@@ -44,10 +29,10 @@ static void pose_joints(const tess_motion_plan *plan, const tess_posture *postur
             bones[index] = *parent;
             continue;
         }
-        const tess_bone local = joint->kind == TESS_JOINT_DRIVEN
-                                    ? turn_joint(plan, posture, index)
-                                    : halve_turn(parent, &bones[joint->halves], joint->pivot);
-        bones[index] = tess_bone_multiply(parent, &local);
+        if (joint->kind == TESS_JOINT_HELPER) {
+            bones[index] = halve_turn(parent, &bones[joint->halves], joint->pivot);
+        }
+        bones[index] = tess_bone_multiply(parent, &bones[index]);
     }
 }
 
@@ -158,16 +143,16 @@ void tess_find_bones(const tess_motion_plan *plan, const tess_posture *posture, 
     const float *dials = posture->dials;
     const float height = plan->gait.rigid ? 1.0f : 1.0f + dials[TESS_DIAL_SQUASH];
     const tess_vec2 squash = {1.0f / sqrtf(height), height};
-    bones[0] = turn_joint(plan, posture, 0);
+    tess_find_turns(plan, posture, bones);
     bones[0].rows[0].w += plan->shift.x * dials[TESS_DIAL_WAVE_SINE] + plan->shift.y * dials[TESS_DIAL_WAVE_COSINE];
     bones[0].rows[1].w += plan->rig->stand_lift + dials[TESS_DIAL_LIFT];
-    pose_joints(plan, posture, true, bones);
+    pose_joints(plan, true, bones);
     if (plan->foot_count > 0) {
         pose_planted_legs(plan, posture, squash, bones);
     } else {
         pose_tucked_legs(plan, bones);
     }
-    pose_joints(plan, posture, false, bones);
+    pose_joints(plan, false, bones);
     if (!plan->gait.rigid) {
         breathe(plan, dials[TESS_DIAL_BREATH], bones);
     }

@@ -148,15 +148,17 @@ static float travel_of(const tess_tick *tick, const float *last_dials) {
         }
     }
     float farthest = 0.0f;
+    float widest = 0.0f;
     for (uint32_t index = 0; index < tick->plan->foot_count; index++) {
         const tess_sole *now = &tick->soles[index];
         const tess_sole *last = &tick->last_soles[index];
         const tess_vec3 moved = tess_vec3_subtract(now->position, last->position);
         const float angle = fabsf(now->twist - last->twist) + 0.5f * fabsf(now->raised - last->raised);
-        const float turned = 0.3f * tick->plan->leg_span * angle;
-        farthest = tess_greater(farthest, tess_vec3_dot(moved, moved) + turned * turned);
+        widest = tess_greater(widest, angle);
+        farthest = tess_greater(farthest, tess_vec3_dot(moved, moved));
     }
-    return DIAL_GAIN * (lanes[0] + lanes[1] + lanes[2] + lanes[3]) + KNEE_GAIN * sqrtf(farthest);
+    return DIAL_GAIN * (lanes[0] + lanes[1] + lanes[2] + lanes[3]) + KNEE_GAIN * sqrtf(farthest) +
+           widest * tick->plan->leg_span;
 }
 _Static_assert(TESS_DIAL_COUNT % 4 == 0, "travel_of sums the dials in fours");
 
