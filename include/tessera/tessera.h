@@ -45,5 +45,6 @@
 #include <tessera/view.h>
 #include <tessera/water.h>
 #include <tessera/webgpu.h>
+#include <tessera/window.h>
 
 #endif

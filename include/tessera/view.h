@@ -112,6 +112,11 @@ typedef struct tess_frame_desc {
     float frame_length;
 
     uint32_t hidden_groups; ///< See `groups` in tess_pass_desc.
+
+    /// For looking at a cut from outside: instances are detailed, culled and paged as `culling_camera` would have them,
+    /// and what is left is drawn from `camera`. Depth is rasterised twice. Shadows, draws and passes follow `camera`.
+    bool has_culling_camera;
+    tess_camera culling_camera;
 } tess_frame_desc;
 
 /// A lit frame at 1 pixel of error with every cull, shadows, ambient occlusion and anti-aliasing. It has no camera yet.

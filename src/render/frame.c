@@ -7,7 +7,7 @@ typedef struct frame_work {
     tess_scene *scene;
     tess_frame_desc frame;
     bool cut, follows;
-    tess_projection projection, previous; // Without jitter.
+    tess_projection projection, previous, culling; // Without jitter.
     tess_preparation preparation;
     tess_plan_options options;
     tess_frame_context context;
@@ -126,7 +126,7 @@ static tess_submission send_frame(tess_view *view, frame_work *work) {
     }
     uint64_t sent = sizeof record + tess_scene_upload(work->scene);
     sent += tess_shadows_aim(&view->shadows, context, &work->projection, &record.shadows, &submission.conditions);
-    sent += tess_visibility_aim(&view->visibility, context, &jittered);
+    sent += tess_visibility_aim(&view->visibility, context, &jittered, &work->culling);
     sent += tess_static_world_aim(&view->static_world, context, &view->visibility.record, &submission.conditions);
     sent += tess_phases_aim(&view->phases, context, &work->projection, &camera, &work->preparation.output_camera);
     tess_buffer_write(view->renderer, &view->frame_record, 0, &record, sizeof record);
@@ -176,6 +176,12 @@ static tess_status work_out_frame(tess_view *view, const tess_frame_desc *frame,
     const float aspect = (float)view->desc.width / (float)view->desc.height;
     TESS_TRY(tess_projection_from_camera(&frame->camera, aspect, bounds_to_see(scene, &frame->camera),
                                          &work->projection, error));
+    if (frame->has_culling_camera &&
+        tess_projection_from_camera(&frame->culling_camera, aspect, bounds_to_see(scene, &frame->culling_camera),
+                                    &work->culling, error) != TESS_OK) {
+        tess_error_prefix(error, "the frame's culling_camera: ");
+        return TESS_ERROR_INVALID_ARGUMENT;
+    }
     work->cut = frame->cut;
     work->follows = view->frame_count > 0 && !frame->cut;
     work->previous = work->follows ? view->projection : work->projection;

@@ -52,6 +52,7 @@ const tess_kernel_set tess_kernels = {
     .fit_budget = {COMPUTE("fit_budget", ""), COMPUTE("fit_budget", "LATE")},
     .cull_clusters = {COMPUTE("cull_clusters", ""), COMPUTE("cull_clusters", "LATE")},
     .schedule_raster = COMPUTE("schedule_raster", ""),
+    .requeue = COMPUTE("requeue", ""),
     .raster =
         {
             [TESS_COVERAGE_SOLID] = RASTERISERS(""),

@@ -76,6 +76,10 @@ tess_status tess_frame_complete(const tess_scene *scene, const tess_frame_desc *
     frame->ambient_occlusion = given->ambient_occlusion;
     frame->ambient_occlusion_radius = given->ambient_occlusion_radius;
     frame->hidden_groups = given->hidden_groups;
+    if (given->has_culling_camera) {
+        frame->has_culling_camera = true;
+        frame->culling_camera = given->culling_camera;
+    }
     if (tess_scene_is_animated(scene)) {
         frame->time = given->time;
         frame->frame_length = given->frame_length;
@@ -102,6 +106,7 @@ tess_plan_options tess_plan_options_choose(const tess_scene *scene, const tess_v
         .pass_needs = pass_needs,
         .world_error = world_error,
         .draw_classes = tess_draw_classes(scene, is_lit),
+        .has_culling_camera = frame->has_culling_camera,
         .compute = frame->raster != TESS_RASTER_HARDWARE,
         .hardware = frame->raster == TESS_RASTER_HARDWARE || splits,
         .occlusion = (frame->culls & TESS_CULL_OCCLUSION) != 0,

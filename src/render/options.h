@@ -25,7 +25,7 @@ typedef struct tess_plan_options {
     uint32_t pass_needs;    // Bits of tess_pass_need, over those passes.
     float world_error;
     uint32_t draw_classes; // Bits of tess_draw_class.
-    uint32_t unused;
+    uint32_t has_culling_camera;
     uint32_t compute, hardware;
     uint32_t occlusion;
     uint32_t coverages[2]; // As the scene's materials need them.

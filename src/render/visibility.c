@@ -12,6 +12,8 @@ tess_status tess_visibility_reserve(tess_visibility *visibility, const tess_plan
     const uint64_t layer_bytes = picture_bytes * options->layer_count;
     const tess_buffer_need needs[] = {
         {&visibility->camera, "the view's camera", sizeof(tess_camera_record), TESS_USAGE_UNIFORM},
+        {&visibility->culling_camera, "the view's culling camera",
+         options->has_culling_camera ? sizeof(tess_camera_record) : 0, TESS_USAGE_UNIFORM},
         {&visibility->state, "the view's counters", sizeof(tess_visibility_state), TESS_USAGE_STORAGE},
         {&visibility->depth, "the view's depth", picture_bytes, TESS_USAGE_STORAGE},
         {&visibility->ids, "the view's ids", picture_bytes, TESS_USAGE_STORAGE},
@@ -29,9 +31,9 @@ tess_status tess_visibility_reserve(tess_visibility *visibility, const tess_plan
 }
 
 void tess_visibility_release(tess_visibility *visibility) {
-    tess_buffer *const buffers[] = {&visibility->camera,    &visibility->state,   &visibility->depth,
-                                    &visibility->ids,       &visibility->pyramid, &visibility->layer_depth,
-                                    &visibility->layer_ids, &visibility->overdraw};
+    tess_buffer *const buffers[] = {&visibility->camera,    &visibility->state,    &visibility->depth,
+                                    &visibility->ids,       &visibility->pyramid,  &visibility->layer_depth,
+                                    &visibility->layer_ids, &visibility->overdraw, &visibility->culling_camera};
     for (size_t index = 0; index < TESS_COUNT(buffers); index++) {
         tess_buffer_release(visibility->renderer, buffers[index]);
     }
@@ -66,6 +68,16 @@ static void plan_pyramid(const tess_visibility *visibility, const tess_drawing *
     }
 }
 
+// Keeps the clusters that the culling camera has queued, and draws their depth again from the frame's own.
+static void plan_change_of_camera(const tess_visibility *visibility, tess_drawing *drawing, uint32_t coverages) {
+    tess_bind_buffer(&drawing->bindings, "camera", &visibility->camera);
+    tess_plan_compute_pass(drawing->plan, "change camera", TESS_PHASE_VISIBILITY);
+    clear(drawing->plan, &visibility->depth);
+    tess_plan_dispatch(drawing->plan, &tess_kernels.requeue, &drawing->bindings, 1, 1);
+    tess_plan_dispatch(drawing->plan, &tess_kernels.schedule_raster, &drawing->bindings, 1, 1);
+    tess_plan_raster(drawing, "raster depth again", TESS_STAGE_DEPTH, coverages);
+}
+
 void tess_visibility_plan(const tess_visibility *visibility, const tess_drawing *view, WGPUTextureView hardware_depth) {
     tess_drawing drawing = *view;
     tess_plan *plan = drawing.plan;
@@ -85,6 +97,9 @@ void tess_visibility_plan(const tess_visibility *visibility, const tess_drawing 
         clear(plan, &visibility->overdraw);
     }
 
+    if (options->has_culling_camera) {
+        tess_bind_buffer(&drawing.bindings, "camera", &visibility->culling_camera);
+    }
     tess_plan_compute_pass(plan, "cull", TESS_PHASE_VISIBILITY);
     tess_plan_culling(&drawing, TESS_EARLY);
     tess_plan_raster(&drawing, "raster depth", TESS_STAGE_DEPTH, opaque);
@@ -93,6 +108,9 @@ void tess_visibility_plan(const tess_visibility *visibility, const tess_drawing 
         tess_plan_compute_pass(plan, "cull late", TESS_PHASE_VISIBILITY);
         tess_plan_culling(&drawing, TESS_LATE);
         tess_plan_raster(&drawing, "raster depth late", TESS_STAGE_DEPTH, opaque);
+    }
+    if (options->has_culling_camera) {
+        plan_change_of_camera(visibility, &drawing, opaque);
     }
     tess_plan_raster(&drawing, "raster ids", TESS_STAGE_IDS, opaque);
     tess_forward_plan_surfaces(&drawing, hardware_depth);
@@ -111,17 +129,26 @@ void tess_visibility_plan(const tess_visibility *visibility, const tess_drawing 
     }
 }
 
-uint64_t tess_visibility_aim(tess_visibility *visibility, const tess_frame_context *context,
-                             const tess_projection *projection) {
-    tess_camera_record *record = &visibility->record;
-    *record = tess_camera_describe(context, projection, visibility->size);
-    record->layer_count = context->options->layer_count;
-    record->has_history = context->options->occlusion && visibility->has_pyramid;
-    if (record->has_history) {
-        record->to_previous_clip = tess_projection_matrix(&visibility->pyramid_projection, projection->eye);
+static tess_camera_record send_camera(const tess_visibility *visibility, const tess_frame_context *context,
+                                      const tess_projection *projection, const tess_buffer *buffer) {
+    tess_camera_record record = tess_camera_describe(context, projection, visibility->size);
+    record.layer_count = context->options->layer_count;
+    record.has_history = context->options->occlusion && visibility->has_pyramid;
+    if (record.has_history) {
+        record.to_previous_clip = tess_projection_matrix(&visibility->pyramid_projection, projection->eye);
     }
-    tess_buffer_write(visibility->renderer, &visibility->camera, 0, record, sizeof *record);
-    visibility->pyramid_projection = *projection;
+    tess_buffer_write(visibility->renderer, buffer, 0, &record, sizeof record);
+    return record;
+}
+
+uint64_t tess_visibility_aim(tess_visibility *visibility, const tess_frame_context *context,
+                             const tess_projection *projection, const tess_projection *culling) {
+    const bool has_culling_camera = context->options->has_culling_camera;
+    visibility->record = send_camera(visibility, context, projection, &visibility->camera);
+    if (has_culling_camera) {
+        send_camera(visibility, context, culling, &visibility->culling_camera);
+    }
+    visibility->pyramid_projection = has_culling_camera ? *culling : *projection;
     visibility->has_pyramid = context->options->occlusion;
-    return sizeof *record;
+    return (has_culling_camera ? 2 : 1) * sizeof(tess_camera_record);
 }

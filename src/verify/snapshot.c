@@ -50,6 +50,9 @@ tess_status tess_snapshot_take(tess_view *view, const tess_scene *scene, tess_sn
         return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT,
                          "the view's last frame is not of this scene as it is now; render it first");
     }
+    if (view->frame.has_culling_camera) {
+        return TESS_FAIL(error, TESS_ERROR_UNSUPPORTED, "a frame with a culling_camera cannot be verified");
+    }
     tess_status status =
         tess_buffer_read(renderer, &visibility->state, sizeof snapshot->state, &snapshot->state, error);
     const uint32_t count = snapshot->state.candidate_count;
