@@ -5,6 +5,7 @@
 
 #define GRID_SPACING 2.2
 #define GRID_COPY_SIZE 2.0f
+#define ROOM_FOR_CLIPS 1.25f // A model is framed at rest, and limbs reach farther when they move.
 #define GRID_FOV 55.0f
 
 bool layout_check_grid(const settings *asked, const input *loaded) {
@@ -79,7 +80,11 @@ static tess_camera default_camera(const settings *asked, const input *loaded) {
     }
     // Framing depends on the lens.
     const float aspect = (float)asked->size.width / (float)asked->size.height;
-    return tess_model_frame(with_lens(asked, (tess_camera){0}), model, aspect);
+    tess_camera camera = tess_model_frame(with_lens(asked, (tess_camera){0}), model, aspect);
+    if (asked->plays && loaded->clip != TESS_NO_INDEX) {
+        camera.eye = vec3_mix(camera.target, camera.eye, ROOM_FOR_CLIPS);
+    }
+    return camera;
 }
 
 bool layout_adjust_camera(const settings *asked, const double *origin, tess_camera *camera) {

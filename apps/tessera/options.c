@@ -25,6 +25,7 @@
 #define REPORTING (COMMAND_INFO | COMMAND_VERIFY | COMMAND_BENCH | COMMAND_ADAPTERS | COMMAND_BAKE)
 
 // clang-format off
+static const choice mark_choices[] = {{"none", 0}, {"skeleton", TESS_MARK_SKELETON}, {"feet", TESS_MARK_FEET}, {"bounds", TESS_MARK_BOUNDS}, {0}};
 static const choice cull_choices[] = {
     {"all", TESS_CULL_ALL}, {"none", 0},
     {"frustum", TESS_CULL_FRUSTUM}, {"cone", TESS_CULL_CONE}, {"occlusion", TESS_CULL_OCCLUSION}, {0}};
@@ -119,6 +120,8 @@ static const option options[] = {
      .help = "largest geometric error on screen; 0 draws every source triangle (1)"},
     {"--cull", "LIST", DRAWING, FIELD(parse_choices, culls), .choices = cull_choices,
      .help = "the culls to use, with commas between (all)"},
+    {"--marks", "LIST", DRAWING, FIELD(parse_choices, marks), .choices = mark_choices,
+     .help = "lines to draw over a crowd, with commas between (none)"},
     {"--raster", "PATH", DRAWING, FIELD(parse_choice, raster), .choices = raster_choices,
      .help = "the rasteriser (auto)"},
     {"--pipeline", "NAME", DRAWING, FIELD(parse_choice, forward), .choices = pipeline_choices,

@@ -58,6 +58,7 @@ typedef struct settings {
 
     double time;
     const char *clip;
+    uint32_t marks;
     bool plays; // A model stays in its rest pose unless a time or a clip is given, or frames follow each other.
     bool fly, turntable;
     double duration; // Of the flight, or of one turn.

@@ -1,5 +1,6 @@
 #include "stage.h"
 
+#include "crowd_display.h"
 #include "layout.h"
 #include "report.h"
 #include "upload.h"
@@ -93,6 +94,10 @@ static bool make_frame(stage *shown) {
 static bool prepare_motion(stage *shown) {
     const settings *asked = shown->asked;
     shown->life = input_life(&shown->loaded);
+    shown->marks = asked->marks;
+    if (asked->marks != 0 && (shown->life == NULL || shown->life->population == NULL)) {
+        report_warning("--marks has no effect, because %s has no crowd", asked->input);
+    }
     if (shown->life != NULL && asked->two_sided) {
         report_warning("--two-sided has no effect on the parts of %s that move", asked->input);
     }
@@ -157,11 +162,10 @@ bool stage_advance(stage *shown, double seconds, bool wait) {
     if (!shown->life->advance(shown->life->state, shown->scene, seconds, wait, &camera)) {
         return false;
     }
-    if (shown->asked->camera != NOT_GIVEN) {
-        return true;
+    if (shown->asked->camera == NOT_GIVEN) {
+        shown->frame.camera = camera;
     }
-    shown->frame.camera = camera;
-    return layout_adjust_camera(shown->asked, shown->origin, &shown->frame.camera);
+    return layout_adjust_camera(shown->asked, shown->origin, &shown->frame.camera) && crowd_display_update(shown, wait);
 }
 
 bool stage_fly(stage *shown, double fraction) {

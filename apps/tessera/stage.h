@@ -18,7 +18,9 @@ typedef struct stage {
     surroundings around;
     flight path;
     dolly mount;
-    playback play; // Zeroed unless a clip plays.
+    uint32_t marks; // Bits of tess_crowd_marks.
+    bool has_marks; // In the scene.
+    playback play;  // Zeroed unless a clip plays.
 
     tess_renderer *renderer;
     tess_adapter_info adapter;

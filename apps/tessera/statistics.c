@@ -1,5 +1,6 @@
 #include "statistics.h"
 
+#include "crowd_display.h"
 #include "json.h"
 #include "upload.h"
 
@@ -115,7 +116,7 @@ static json_t *describe_inset(const stage *shown) {
 json_t *statistics_frame(const stage *shown) {
     const tess_frame_stats *stats = &shown->stats;
     const tess_scene_info scene = tess_scene_describe(shown->scene);
-    return json_pack("{so so si si so so so so sb so so so so so so so so so so so}",              //
+    return json_pack("{so so si si so so so so sb so so so so so so so so so so so so}",           //
                      "input", json_from_text(shown->asked->input),                                 //
                      "adapter", statistics_adapter(&shown->adapter),                               //
                      "width", (int)shown->asked->size.width,                                       //
@@ -133,6 +134,7 @@ json_t *statistics_frame(const stage *shown) {
                      "upload_bytes", json_from_count(stats->upload_bytes),                         //
                      "labels", describe_labels(stats->labels),                                     //
                      "inset", describe_inset(shown),                                               //
+                     "crowd", crowd_display_describe(shown),                                       //
                      "paging", describe_paging(shown),                                             //
                      "gpu_ms", json_from_measure(stats->gpu_ms, stats->timed),                     //
                      "passes", describe_passes(stats));

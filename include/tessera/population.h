@@ -49,6 +49,9 @@ TESS_API tess_status tess_population_create(const tess_population_desc *desc, te
 /// Accepts NULL.
 TESS_API void tess_population_destroy(tess_population *population);
 
+/// NULL past the last.
+TESS_API const tess_species *tess_population_species_at(const tess_population *population, uint32_t index);
+
 /// Ticks up to `time`, which must not run backwards. Beyond TESS_MAX_CATCH_UP_TICKS the creatures fall behind, and
 /// later calls make that up.
 TESS_API tess_status tess_population_advance(tess_population *population, double time, tess_error *error);

@@ -14,6 +14,7 @@
 #include <tessera/controls.h>
 #include <tessera/creature.h>
 #include <tessera/creature_files.h>
+#include <tessera/crowd.h>
 #include <tessera/cues.h>
 #include <tessera/environment.h>
 #include <tessera/font.h>

@@ -239,8 +239,7 @@ static tess_status check_handles(const tess_scene *scene, const tess_instance *i
     return TESS_OK;
 }
 
-// Before the first move since the last frame.
-static tess_status remember_places(tess_scene *scene, tess_error *error) {
+tess_status tess_instances_prepare_moves(tess_scene *scene, tess_error *error) {
     tess_instances *instances = &scene->instances;
     const tess_buffer *current = tess_table_buffer(&instances->table);
     if (instances->before_move.handle == NULL) {
@@ -248,6 +247,14 @@ static tess_status remember_places(tess_scene *scene, tess_error *error) {
                                     TESS_USAGE_STORAGE, &instances->before_move, error));
         tess_scene_note_rebinding(scene);
     }
+    return TESS_OK;
+}
+
+// Before the first move since the last frame.
+static tess_status remember_places(tess_scene *scene, tess_error *error) {
+    tess_instances *instances = &scene->instances;
+    const tess_buffer *current = tess_table_buffer(&instances->table);
+    TESS_TRY(tess_instances_prepare_moves(scene, error));
     if (instances->differing_first < instances->differing_end) {
         const uint64_t count = instances->differing_end - instances->differing_first;
         tess_buffer_copy(scene->renderer, current, &instances->before_move,

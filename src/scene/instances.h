@@ -38,6 +38,9 @@ void tess_instances_release(tess_renderer *renderer, tess_instances *instances);
 
 void tess_instances_upload(tess_instances *instances, tess_scatter *scatter);
 
+// Takes the memory that the first move would.
+tess_status tess_instances_prepare_moves(tess_scene *scene, tess_error *error);
+
 // Around those that are not hidden; empty if there is none.
 tess_box tess_instances_bounds(const tess_scene *scene);
 

@@ -1,6 +1,7 @@
 // Putting a model's instances and bones where its nodes are.
 #include "scene/model_motion.h"
 
+#include "geometry/animation.h"
 #include "scene/model_draws.h"
 #include "scene/scene.h"
 
@@ -17,12 +18,7 @@ bool tess_model_mesh_is_posed(const tess_model *model, uint32_t mesh) {
 }
 
 tess_status tess_model_find_bones(const tess_model_desc *desc, uint32_t mesh, tess_bone *bones, tess_error *error) {
-    const uint32_t joints = desc->model->skins[mesh].joint_count;
-    const uint32_t bone_count = desc->hierarchies[mesh]->info.bone_count;
-    if (joints != bone_count) {
-        return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "its skin has %u joints, but its hierarchy %u bones",
-                         joints, bone_count);
-    }
+    TESS_TRY(tess_check_joint_count(desc->model, mesh, desc->hierarchies[mesh]->info.bone_count, error));
     tess_model_mesh_bones(desc->model, desc->nodes, mesh, bones);
     return TESS_OK;
 }

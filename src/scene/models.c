@@ -1,5 +1,6 @@
 // Adding a whole model to a scene.
 #include "base/maths.h"
+#include "geometry/animation.h"
 #include "geometry/enclosure.h"
 #include "geometry/hierarchy.h"
 #include "geometry/scratch.h"
@@ -289,6 +290,7 @@ tess_status tess_scene_add_model(tess_scene *scene, const tess_model_desc *desc,
     if (desc->model == NULL || (desc->hierarchies == NULL && desc->model->mesh_count > 0)) {
         return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "adding a model needs the model and its hierarchies");
     }
+    TESS_TRY(tess_check_animation(desc->model, error));
     tess_scratch scratch = {.allocator = &scene->renderer->allocator};
     tess_model_desc placed = *desc;
     model_handles handles;

@@ -32,7 +32,9 @@ void *tess_scene_need_part(tess_scene *scene, const tess_part_kind *kind) {
 
 void tess_parts_bind(const tess_part *first, tess_bindings *bindings) {
     for (const tess_part *part = first; part != NULL; part = part->next) {
-        part->kind->bind(part->state, bindings);
+        if (part->kind->bind != NULL) {
+            part->kind->bind(part->state, bindings);
+        }
     }
 }
 

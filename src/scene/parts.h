@@ -11,6 +11,7 @@ typedef struct tess_part_kind {
     size_t state_bytes;
 
     // Offers its resources to every shader of a frame. After replacing one, call tess_scene_note_rebinding.
+    // May be NULL.
     void (*bind)(const void *state, tess_bindings *bindings);
 
     // The scene is going, and takes the part's passes with it.

@@ -47,7 +47,7 @@ static bool warm_motion(stage *shown) {
 }
 
 static bool warm_up(stage *shown) {
-    bool drawn = shown->life == NULL || warm_motion(shown);
+    bool drawn = (shown->life == NULL && shown->play.nodes == NULL) || warm_motion(shown);
     const uint32_t frames = shown->adapter.software ? SOFTWARE_WARM_UP_FRAMES : WARM_UP_FRAMES;
     const double end = clock_seconds() + (shown->adapter.software ? 0.0 : WARM_UP_SECONDS);
     for (uint32_t i = 0; drawn && (i < frames || clock_seconds() < end); i++) {

@@ -23,6 +23,7 @@ static const demo demos[] = {
     {"canyon", demo_build_canyon, 104, "million unique triangles of canyon, to be baked."},
     {"swarm", demo_build_swarm, 100000, "paper birds over dunes, all moving."},
     {"island", demo_build_island, 2400, "plants and stones, at most, on a strategy game's island."},
+    {"herd", demo_build_herd, 3000, "creatures of nine species, on the hills around a lake."},
 };
 
 // Stands in front of each allocation.

@@ -2,6 +2,7 @@
 #ifndef TOOL_DEMOS_H
 #define TOOL_DEMOS_H
 
+#include <tessera/crowd.h>
 #include <tessera/inset.h>
 #include <tessera/pick.h>
 
@@ -35,6 +36,10 @@ typedef struct demo_life {
     // Tells the demo what the user has clicked on, which shows from the next `advance` on. May be NULL.
     void (*pick)(void *state, const tess_pick *picked);
 
+    // Set by a demo with creatures, the crowd from its first `advance` on. The host updates that after each.
+    tess_population *population;
+    tess_crowd *crowd;
+
     // Called by demo_destroy, whether or not the scene is still there, so it must not touch that.
     void (*destroy)(void *state);
     void *state;
@@ -65,7 +70,7 @@ typedef struct demo_scene {
 typedef void demo_builder(demo_scene *scene, uint32_t seed, uint32_t count);
 
 demo_builder demo_build_rocks, demo_build_city, demo_build_forest, demo_build_voxels, demo_build_canyon,
-    demo_build_swarm, demo_build_island;
+    demo_build_swarm, demo_build_island, demo_build_herd;
 
 // Memory that lives as long as the scene, zeroed or filled from `data`, or NULL once the scene has failed.
 void *demo_allocate(demo_scene *scene, size_t count, size_t size);

@@ -70,12 +70,12 @@ static uint32_t add_marks(demo_scene *scene, tess_box bounds, const terrain_look
     return demo_append(scene, &scene->images, &image, sizeof image);
 }
 
-static void add_tile(demo_scene *scene, const tess_ground *ground, uint32_t tile, uint32_t material) {
+tess_geometry terrain_tile(demo_scene *scene, const tess_ground *ground, uint32_t tile) {
     tess_shape shape;
     tess_error error;
     if (!succeeded(tess_ground_tile(ground, tile, &shape, &error), &error)) {
         scene->failed = true;
-        return;
+        return (tess_geometry){0};
     }
     tess_geometry kept = shape.geometry;
     kept.positions = demo_copy(scene, kept.positions, kept.vertex_count * sizeof(tess_vec3));
@@ -83,7 +83,7 @@ static void add_tile(demo_scene *scene, const tess_ground *ground, uint32_t tile
     kept.uvs[0] = demo_copy(scene, kept.uvs[0], kept.vertex_count * sizeof(tess_vec2));
     kept.indices = demo_copy(scene, kept.indices, kept.triangle_count * sizeof(uint32_t[3]));
     tess_shape_release(&shape);
-    add_instance(scene, add_mesh(scene, "terrain", &kept, &material, 1), tess_mat4_identity());
+    return kept;
 }
 
 uint32_t terrain_add(demo_scene *scene, const tess_ground *ground, const terrain_look *look) {
@@ -93,7 +93,8 @@ uint32_t terrain_add(demo_scene *scene, const tess_ground *ground, const terrain
     earth.images[MARKS_MAP] = add_marks(scene, info.bounds, look);
     const uint32_t material = add_material(scene, &earth);
     for (uint32_t tile = 0; !scene->failed && tile < info.tile_count; tile++) {
-        add_tile(scene, ground, tile, material);
+        const tess_geometry geometry = terrain_tile(scene, ground, tile);
+        add_instance(scene, add_mesh(scene, "terrain", &geometry, &material, 1), tess_mat4_identity());
     }
     return material;
 }

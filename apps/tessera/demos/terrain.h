@@ -16,6 +16,9 @@ typedef struct terrain_look {
     float grass_from, grass_to; // Heights. Sand lies below and bare rock above, as it does on steep slopes.
 } terrain_look;
 
+// Its arrays belong to the scene.
+tess_geometry terrain_tile(demo_scene *scene, const tess_ground *ground, uint32_t tile);
+
 // Adds a mesh and an instance for each tile, and returns the index of their material.
 uint32_t terrain_add(demo_scene *scene, const tess_ground *ground, const terrain_look *look);
 

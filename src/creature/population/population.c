@@ -83,6 +83,7 @@ static tess_status fill(tess_population *population, const tess_population_desc 
     }
     for (uint32_t index = 0; index < desc->species_count; index++) {
         TESS_TRY(add_breed(population, rig_of(desc->species[index].species), desc->species[index].capacity, error));
+        population->breeds[index].species = desc->species[index].species;
     }
     tess_world_begin_tick(world, 0, desc->start_time);
     return TESS_OK;

@@ -7,6 +7,7 @@
 #include "creature/motion/life.h"
 
 typedef struct tess_breed {
+    const tess_species *species;
     tess_motion_plan plan;
     size_t life_size;
     uint32_t first_page, capacity, count;

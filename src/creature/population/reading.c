@@ -65,6 +65,10 @@ tess_status tess_creature_describe(const tess_population *population, tess_creat
     return TESS_OK;
 }
 
+const tess_species *tess_population_species_at(const tess_population *population, uint32_t index) {
+    return index < population->breed_count ? population->breeds[index].species : NULL;
+}
+
 tess_population_page tess_population_read_page(const tess_population *population, uint32_t page,
                                                tess_creature_state *states) {
     if (page >= population->page_count) {
