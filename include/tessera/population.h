@@ -126,7 +126,7 @@ typedef struct tess_creature_state {
     uint32_t history;   ///< Changes when it must not be blended with what the slot showed before.
     uint32_t root_stamp, pose_stamp;
 
-    /// Grows by at least as much as any joint or bone's tip moves in creature space. While `history` holds, the
+    /// A generous estimate of how far any joint or bone's tip has moved in creature space. While `history` holds, the
     /// difference between two readings says how wrong it would be to keep the earlier pose.
     double pose_travel;
     bool arrived; ///< It is at its target, or faces it.

@@ -17,7 +17,7 @@ tess_vec3 tess_home_at(const tess_tick *tick, uint32_t foot, tess_vec3 position,
 void tess_foot_aim(const tess_tick *tick, uint32_t foot, tess_vec3 guess);
 
 // Moves a swinging foot from one share of its way to a later one. At 1 it lands.
-void tess_foot_move(const tess_tick *tick, uint32_t foot, float from, float to);
+void tess_foot_move(const tess_tick *tick, uint32_t index, float from, float to);
 
 // Keeps the foot where it is.
 void tess_foot_transfer(const tess_world *world, tess_foot *foot, uint32_t support);
