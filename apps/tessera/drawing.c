@@ -17,6 +17,7 @@
 
 static bool submit_inset(stage *shown) {
     demo_inset *inset = &shown->inset;
+    inset->frame.time_passes = shown->frame.time_passes;
     inset->frame.time = shown->frame.time;
     inset->frame.frame_length = shown->frame.frame_length;
     tess_error error;

@@ -68,6 +68,7 @@ static bool make_frame(stage *shown) {
     const settings *asked = shown->asked;
     memcpy(shown->origin, layout_origin(asked, loaded), sizeof shown->origin);
     shown->frame = tess_frame_defaults();
+    shown->frame.time_passes = true;
     shown->frame.lod_error = asked->lod_error;
     shown->frame.culls = asked->culls;
     shown->frame.raster = (tess_raster)asked->raster;

@@ -69,7 +69,7 @@ static json_t *describe_culled(const tess_frame_stats *stats) {
 static json_t *describe_passes(const tess_frame_stats *stats) {
     json_t *passes = json_array();
     for (const tess_pass_stats *pass = stats->passes; pass < stats->passes + stats->pass_count; pass++) {
-        passes = json_with_item(passes, statistics_pass(pass, json_from_measure(pass->gpu_ms, stats->timed)));
+        passes = json_with_item(passes, statistics_pass(pass, json_from_measure(pass->gpu_ms, stats->passes_timed)));
     }
     return passes;
 }

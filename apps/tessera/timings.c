@@ -5,6 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define PASS_SAMPLE_PERIOD 5
+#define SHORT_RUN 20
+
 bool timings_create(uint32_t samples, timings *times) {
     *times = (timings){.samples = samples, .timed = true};
     times->values = allocate((size_t)SERIES_COUNT * samples, sizeof(double));
@@ -45,6 +48,14 @@ static bool record_passes(timings *times, const tess_frame_stats *stats, uint32_
     return true;
 }
 
+bool timings_sample_passes(const timings *times, uint32_t sample) {
+    return times->samples < SHORT_RUN || sample % PASS_SAMPLE_PERIOD == 0;
+}
+
+static uint32_t sample_count(const timings *times, uint32_t series) {
+    return series < SERIES_FIRST_PASS ? times->frame_samples : times->pass_samples;
+}
+
 bool timings_record(timings *times, const stage *shown, uint32_t sample, double advance_seconds) {
     const tess_frame_stats *stats = &shown->stats;
     const double edit_seconds = shown->life != NULL ? shown->life->edit_seconds : 0.0;
@@ -59,8 +70,12 @@ bool timings_record(timings *times, const stage *shown, uint32_t sample, double 
         [SERIES_MISSING_PAGES] = shown->paging.missing_pages,
         [SERIES_LOD_ERROR] = stats->lod_error,
     };
-    for (uint32_t series = 0; series < SERIES_FIRST_PASS; series++) {
-        values_of(times, series)[sample] = frame[series];
+    const bool is_for_passes = timings_sample_passes(times, sample);
+    if (!is_for_passes || times->samples < SHORT_RUN) {
+        for (uint32_t series = 0; series < SERIES_FIRST_PASS; series++) {
+            values_of(times, series)[times->frame_samples] = frame[series];
+        }
+        times->frame_samples++;
     }
     times->timed = times->timed && stats->timed;
     times->overflowed_frames += stats->overflow ? 1 : 0;
@@ -68,7 +83,7 @@ bool timings_record(timings *times, const stage *shown, uint32_t sample, double 
     if (resident_bytes > times->peak_resident_bytes) {
         times->peak_resident_bytes = resident_bytes;
     }
-    return record_passes(times, stats, sample);
+    return !is_for_passes || record_passes(times, stats, times->pass_samples++);
 }
 
 static int compare_values(const void *a, const void *b) {
@@ -79,12 +94,12 @@ static int compare_values(const void *a, const void *b) {
 
 void timings_sort(timings *times) {
     for (uint32_t series = 0; series < SERIES_COUNT; series++) {
-        qsort(values_of(times, series), times->samples, sizeof(double), compare_values);
+        qsort(values_of(times, series), sample_count(times, series), sizeof(double), compare_values);
     }
 }
 
 double timings_percentile(const timings *times, uint32_t series, uint32_t percent) {
-    return values_of(times, series)[(times->samples * percent + 99) / 100 - 1];
+    return values_of(times, series)[(sample_count(times, series) * percent + 99) / 100 - 1];
 }
 
 bool timings_known(const timings *times, uint32_t series) {

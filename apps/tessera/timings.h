@@ -30,8 +30,9 @@ typedef struct start_times {
 
 typedef struct timings {
     uint32_t samples;
-    double *values; // SERIES_COUNT runs of `samples`.
-    bool timed;     // The device timed every frame.
+    double *values;                       // SERIES_COUNT runs of `samples`.
+    uint32_t frame_samples, pass_samples; // How many of those the frames' series and the passes' have so far.
+    bool timed;                           // The device timed every frame.
     uint32_t overflowed_frames;
     uint32_t pass_count;
     tess_pass_stats passes[TESS_MAX_PASSES];
@@ -44,6 +45,10 @@ typedef struct timings {
 // Call timings_release whether or not this succeeds.
 bool timings_create(uint32_t samples, timings *times);
 void timings_release(timings *times);
+
+// Timing each pass slows a frame, so one sample in five serves the passes and the others serve the whole frame. In a
+// short run every sample serves both.
+bool timings_sample_passes(const timings *times, uint32_t sample);
 
 // Takes the figures of the stage's last frame, before which a moving demo took `advance_seconds`.
 bool timings_record(timings *times, const stage *shown, uint32_t sample, double advance_seconds);

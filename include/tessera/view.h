@@ -117,6 +117,8 @@ typedef struct tess_frame_desc {
     /// and what is left is drawn from `camera`. Depth is rasterised twice. Shadows, draws and passes follow `camera`.
     bool has_culling_camera;
     tess_camera culling_camera;
+
+    bool time_passes; ///< Time each pass, and not only the whole. That makes the frame a little slower.
 } tess_frame_desc;
 
 /// A lit frame at 1 pixel of error with every cull, shadows, ambient occlusion and anti-aliasing. It has no camera yet.
@@ -127,7 +129,7 @@ typedef struct tess_pass_stats {
     const char *phase; ///< As in "decals". This string and the next two live as long as the library.
     const char *depth; ///< Its use of scene depth: "none", "read", "write" or "read-write".
     const char *path;  ///< "compute" or "hardware".
-    double gpu_ms;     ///< Only if the frame is `timed`.
+    double gpu_ms;     ///< Only if the frame's `passes_timed`.
 } tess_pass_stats;
 
 /// How many things each cull removed.
@@ -163,7 +165,8 @@ typedef struct tess_frame_stats {
 
     uint32_t covered_pixels; ///< At the resolution of the scene.
     uint64_t upload_bytes;
-    bool timed; ///< Whether the device could time the frame.
+    bool timed;        ///< Whether the device could time the frame.
+    bool passes_timed; ///< And each pass, as `time_passes` asks.
     double gpu_ms;
     uint32_t pass_count;
     tess_pass_stats passes[TESS_MAX_PASSES];

@@ -27,23 +27,33 @@ fn scramble(value: u32) -> u32 {
     return mixed ^ (mixed >> 13u);
 }
 
+const CELL_PRIMES = vec3u(0x8da6b343u, 0xd8163841u, 0xcb1ab31fu);
+
 fn hash_cell(cell: vec3i) -> u32 {
-    let bits = bitcast<vec3u>(cell);
-    return scramble((bits.x * 0x8da6b343u) ^ (bits.y * 0xd8163841u) ^ (bits.z * 0xcb1ab31fu));
+    let bits = bitcast<vec3u>(cell) * CELL_PRIMES;
+    return scramble(bits.x ^ bits.y ^ bits.z);
+}
+
+// From -1 to 1.
+fn corner_values(keys: vec4u) -> vec4f {
+    let hashes = vec4u(scramble(keys.x), scramble(keys.y), scramble(keys.z), scramble(keys.w));
+    return vec4f(hashes >> vec4u(8u)) / f32(1u << 23u) - 1.0;
 }
 
 // Smooth noise from -1 to 1 with features one unit across: its gradient, and then its value.
 fn value_noise(point: vec3f) -> vec4f {
-    let cell = vec3i(floor(point));
+    let low = bitcast<vec3u>(vec3i(floor(point))) * CELL_PRIMES;
+    let high = low + CELL_PRIMES;
     let within = fract(point);
     let ease = within * within * (3.0 - 2.0 * within);
-    var sum = vec4f(0.0);
-    for (var corner = 0u; corner < 8u; corner++) {
-        let is_high = (vec3u(corner) & vec3u(1u, 2u, 4u)) != vec3u(0u);
-        let weights = select(1.0 - ease, ease, is_high);
-        let slopes = select(vec3f(-1.0), vec3f(1.0), is_high) * weights.yzx * weights.zxy;
-        let value = f32(hash_cell(cell + vec3i(is_high)) >> 8u) / f32(1u << 23u) - 1.0;
-        sum += value * vec4f(slopes, weights.x * weights.y * weights.z);
-    }
-    return sum * vec4f(6.0 * within * (1.0 - within), 1.0);
+    // The cell's four edges along z are blended first, then the two pairs of those along y, and last along x.
+    let edges = vec4u(low.x, high.x, low.x, high.x) ^ vec4u(low.y, low.y, high.y, high.y);
+    let near = corner_values(edges ^ vec4u(low.z));
+    let rise_z = corner_values(edges ^ vec4u(high.z)) - near;
+    let square = near + rise_z * ease.z;
+    let rise_y = square.zw - square.xy;
+    let pair = square.xy + rise_y * ease.y;
+    let pair_rise_z = mix(rise_z.xy, rise_z.zw, ease.y);
+    let rises = vec3f(pair.y - pair.x, mix(vec2f(rise_y.x, pair_rise_z.x), vec2f(rise_y.y, pair_rise_z.y), ease.x));
+    return vec4f(rises * 6.0 * within * (1.0 - within), pair.x + rises.x * ease.x);
 }

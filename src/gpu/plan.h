@@ -86,9 +86,14 @@ static inline bool tess_pass_runs(const tess_planned_pass *pass, uint32_t met_co
     return (pass->condition & ~met_conditions) == 0;
 }
 
-// The i-th pass that runs writes its start and end to timestamps 2i and 2i + 1, unless `timestamps` is NULL.
-void tess_plan_encode(const tess_plan *plan, uint32_t met_conditions, WGPUCommandEncoder encoder,
-                      WGPUQuerySet timestamps);
+// The whole writes its start and end to timestamps 0 and 1, or else the i-th pass that runs to 2i and 2i + 1. Each of
+// WebGPU's passes costs both processors some microseconds, so compute passes that are not timed apart share one.
+typedef struct tess_timing {
+    WGPUQuerySet timestamps; // NULL for no times.
+    bool each_pass;
+} tess_timing;
+
+void tess_plan_encode(const tess_plan *plan, uint32_t met_conditions, WGPUCommandEncoder encoder, tess_timing timing);
 
 // All but the time.
 tess_pass_stats tess_pass_describe(const tess_planned_pass *pass);

@@ -5,18 +5,13 @@ static const uint32_t *counts_of(const tess_step *step) {
     return step->changing_counts != NULL ? step->changing_counts : step->counts;
 }
 
-static void encode_compute_pass(const tess_plan *plan, const tess_planned_pass *pass, uint32_t index,
-                                WGPUCommandEncoder encoder, WGPUQuerySet timestamps) {
-    const WGPUComputePassTimestampWrites writes = {
-        .querySet = timestamps,
-        .beginningOfPassWriteIndex = 2 * index,
-        .endOfPassWriteIndex = 2 * index + 1,
-    };
-    const WGPUComputePassDescriptor descriptor = {
-        .label = TESS_STRING(pass->name),
-        .timestampWrites = timestamps != NULL ? &writes : NULL,
-    };
-    WGPUComputePassEncoder commands = wgpuCommandEncoderBeginComputePass(encoder, &descriptor);
+// Where one of WebGPU's passes writes its start and its end.
+typedef struct time_slots {
+    WGPUQuerySet timestamps; // NULL if it writes neither.
+    uint32_t start, end;
+} time_slots;
+
+static void encode_dispatches(const tess_plan *plan, const tess_planned_pass *pass, WGPUComputePassEncoder commands) {
     for (size_t offset = 0; offset < pass->step_count; offset++) {
         const tess_step *step = &plan->steps[pass->first_step + offset];
         const uint32_t *counts = counts_of(step);
@@ -27,6 +22,23 @@ static void encode_compute_pass(const tess_plan *plan, const tess_planned_pass *
         } else {
             wgpuComputePassEncoderDispatchWorkgroups(commands, counts[0], counts[1], counts[2]);
         }
+    }
+}
+
+static void encode_compute_passes(const tess_plan *plan, const tess_planned_pass *const *passes, uint32_t count,
+                                  WGPUCommandEncoder encoder, time_slots slots) {
+    const WGPUComputePassTimestampWrites writes = {
+        .querySet = slots.timestamps,
+        .beginningOfPassWriteIndex = slots.start,
+        .endOfPassWriteIndex = slots.end,
+    };
+    const WGPUComputePassDescriptor descriptor = {
+        .label = TESS_STRING(passes[0]->name),
+        .timestampWrites = slots.timestamps != NULL ? &writes : NULL,
+    };
+    WGPUComputePassEncoder commands = wgpuCommandEncoderBeginComputePass(encoder, &descriptor);
+    for (uint32_t index = 0; index < count; index++) {
+        encode_dispatches(plan, passes[index], commands);
     }
     wgpuComputePassEncoderEnd(commands);
     wgpuComputePassEncoderRelease(commands);
@@ -44,15 +56,15 @@ static void encode_draws(const tess_step *step, WGPURenderPassEncoder commands) 
     }
 }
 
-static void encode_render_pass(const tess_plan *plan, const tess_planned_pass *pass, uint32_t index,
-                               WGPUCommandEncoder encoder, WGPUQuerySet timestamps) {
+static void encode_render_pass(const tess_plan *plan, const tess_planned_pass *pass, WGPUCommandEncoder encoder,
+                               time_slots slots) {
     const tess_targets *targets = &pass->targets;
     const WGPULoadOp load = targets->clears ? WGPULoadOp_Clear : WGPULoadOp_Load;
     const WGPUStoreOp store = targets->discards ? WGPUStoreOp_Discard : WGPUStoreOp_Store;
     const WGPURenderPassTimestampWrites writes = {
-        .querySet = timestamps,
-        .beginningOfPassWriteIndex = 2 * index,
-        .endOfPassWriteIndex = 2 * index + 1,
+        .querySet = slots.timestamps,
+        .beginningOfPassWriteIndex = slots.start,
+        .endOfPassWriteIndex = slots.end,
     };
     WGPURenderPassColorAttachment colours[TESS_MAX_TARGETS];
     size_t colour_count = 0;
@@ -71,7 +83,7 @@ static void encode_render_pass(const tess_plan *plan, const tess_planned_pass *p
         .colorAttachmentCount = colour_count,
         .colorAttachments = colours,
         .depthStencilAttachment = targets->depth != NULL ? &depth : NULL,
-        .timestampWrites = timestamps != NULL ? &writes : NULL,
+        .timestampWrites = slots.timestamps != NULL ? &writes : NULL,
     };
     WGPURenderPassEncoder commands = wgpuCommandEncoderBeginRenderPass(encoder, &descriptor);
     for (size_t offset = 0; offset < pass->step_count; offset++) {
@@ -81,17 +93,34 @@ static void encode_render_pass(const tess_plan *plan, const tess_planned_pass *p
     wgpuRenderPassEncoderRelease(commands);
 }
 
-void tess_plan_encode(const tess_plan *plan, uint32_t met_conditions, WGPUCommandEncoder encoder,
-                      WGPUQuerySet timestamps) {
-    uint32_t index = 0;
-    for (const tess_planned_pass *pass = plan->passes; pass < plan->passes + plan->pass_count; pass++) {
-        if (!tess_pass_runs(pass, met_conditions)) {
-            continue;
+// For the passes from `first` up to `end`, of `count` in all.
+static time_slots choose_slots(tess_timing timing, uint32_t first, uint32_t end, uint32_t count) {
+    if (timing.each_pass) {
+        return (time_slots){timing.timestamps, 2 * first, 2 * first + 1};
+    }
+    return (time_slots){first == 0 || end == count ? timing.timestamps : NULL,
+                        first == 0 ? 0 : WGPU_QUERY_SET_INDEX_UNDEFINED,
+                        end == count ? 1 : WGPU_QUERY_SET_INDEX_UNDEFINED};
+}
+
+void tess_plan_encode(const tess_plan *plan, uint32_t met_conditions, WGPUCommandEncoder encoder, tess_timing timing) {
+    const tess_planned_pass *running[TESS_MAX_PASSES];
+    uint32_t count = 0;
+    for (size_t index = 0; index < plan->pass_count; index++) {
+        if (tess_pass_runs(&plan->passes[index], met_conditions)) {
+            running[count++] = &plan->passes[index];
         }
-        if (pass->is_render) {
-            encode_render_pass(plan, pass, index++, encoder, timestamps);
+    }
+    for (uint32_t first = 0, end = 0; first < count; first = end) {
+        const bool takes_more = !timing.each_pass && !running[first]->is_render;
+        for (end = first + 1; takes_more && end < count && !running[end]->is_render;) {
+            end++;
+        }
+        const time_slots slots = choose_slots(timing, first, end, count);
+        if (running[first]->is_render) {
+            encode_render_pass(plan, running[first], encoder, slots);
         } else {
-            encode_compute_pass(plan, pass, index++, encoder, timestamps);
+            encode_compute_passes(plan, running + first, end - first, encoder, slots);
         }
     }
 }

@@ -57,7 +57,7 @@ static void send(tess_scatter *scatter, const tess_buffer *buffer, uint32_t firs
 }
 
 static void encode_scatter(const void *plan, WGPUCommandEncoder encoder) {
-    tess_plan_encode(plan, 0, encoder, NULL);
+    tess_plan_encode(plan, 0, encoder, (tess_timing){0});
 }
 
 void tess_scatter_flush(tess_scatter *scatter) {

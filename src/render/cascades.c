@@ -8,6 +8,10 @@
 // Room around a sphere for the band in which a map gives way to the next, and for the filter.
 #define MARGIN 1.12f
 
+// A map follows the view in steps of about this share of its sphere's radius, and is wider by half a step. So a still
+// scene's maps are drawn again only now and then, while each frame's still depend on its camera alone.
+#define STEP 0.125f
+
 typedef struct sphere {
     tess_vec3 centre;
     float radius;
@@ -25,22 +29,28 @@ static sphere slice_sphere(const tess_projection *view, float near, float far) {
     return (sphere){tess_vec3_add(view->eye, tess_vec3_scale(view->forward, middle)), radius};
 }
 
-static double snapped_along(tess_vec3 point, tess_vec3 axis, double texel) {
-    const double distance = (double)point.x * axis.x + (double)point.y * axis.y + (double)point.z * axis.z;
-    return round(distance / texel) * texel - distance;
+// The nearest point of a grid along the cascade's axes. Every point near it gives the same bits.
+static tess_vec3 snapped(tess_vec3 point, const tess_projection *cascade, double spacing) {
+    const tess_vec3 axes[] = {cascade->right, cascade->up, cascade->forward};
+    double sum[3] = {0};
+    for (const tess_vec3 *axis = axes; axis < axes + 3; axis++) {
+        const double distance = (double)point.x * axis->x + (double)point.y * axis->y + (double)point.z * axis->z;
+        const double whole = round(distance / spacing) * spacing;
+        sum[0] += whole * axis->x;
+        sum[1] += whole * axis->y;
+        sum[2] += whole * axis->z;
+    }
+    return tess_vec3_make((float)sum[0], (float)sum[1], (float)sum[2]);
 }
 
-static tess_projection look_from_sun(sphere region, tess_box bounds, tess_vec3 to_sun, uint32_t map_size) {
+static tess_projection look_from_sun(sphere region, float step, tess_box bounds, tess_vec3 to_sun, uint32_t map_size) {
     const tess_vec3 pole = fabsf(to_sun.y) < 0.99f ? tess_vec3_make(0, 1, 0) : tess_vec3_make(0, 0, 1);
-    tess_projection cascade = {.orthographic = true, .forward = tess_vec3_scale(to_sun, -1.0f), .eye = region.centre};
+    tess_projection cascade = {.orthographic = true, .forward = tess_vec3_scale(to_sun, -1.0f)};
     cascade.right = tess_vec3_normalise(tess_vec3_cross(cascade.forward, pole));
     cascade.up = tess_vec3_cross(cascade.right, cascade.forward);
-    cascade.half_width = cascade.half_height = region.radius * MARGIN;
+    cascade.half_width = cascade.half_height = region.radius * (MARGIN + step / 2);
     const double texel = 2.0 * cascade.half_width / map_size;
-    cascade.eye = tess_vec3_add(
-        cascade.eye, tess_vec3_scale(cascade.right, (float)snapped_along(region.centre, cascade.right, texel)));
-    cascade.eye =
-        tess_vec3_add(cascade.eye, tess_vec3_scale(cascade.up, (float)snapped_along(region.centre, cascade.up, texel)));
+    cascade.eye = snapped(region.centre, &cascade, texel * fmax(floor(step * region.radius / texel), 1.0));
     // The near plane lies behind the eye, past all that could cast a shadow, in view or not.
     const float slack = cascade.half_width - region.radius;
     cascade.near_plane = fminf(tess_projection_distances(&cascade, bounds).x, -region.radius) - slack;
@@ -73,7 +83,8 @@ uint32_t tess_fit_cascades(const tess_projection *view, tess_box bounds, tess_ve
         const sphere slice = slice_sphere(view, start, end);
         // A map that is hardly finer than one of the whole scene is not worth drawing.
         const bool takes_all = slice.radius * 1.3f >= scene.radius;
-        cascades[index] = look_from_sun(takes_all ? scene : slice, bounds, to_sun, options->map_size);
+        cascades[index] =
+            look_from_sun(takes_all ? scene : slice, takes_all ? 0.0f : STEP, bounds, to_sun, options->map_size);
         if (takes_all) {
             return index + 1;
         }

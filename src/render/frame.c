@@ -6,8 +6,8 @@
 typedef struct frame_work {
     tess_scene *scene;
     tess_frame_desc frame;
-    bool cut, follows;
     tess_projection projection, previous, culling; // Without jitter.
+    bool cut, follows, times_passes;
     tess_preparation preparation;
     tess_plan_options options;
     tess_frame_context context;
@@ -116,6 +116,7 @@ static tess_submission send_frame(tess_view *view, frame_work *work) {
 
     tess_submission submission = {
         .frame = view->frame_count + 1,
+        .times_passes = work->times_passes,
         .conditions = record.has_own_motion ? TESS_WHEN_INSTANCES_HAVE_MOVED : 0,
         .forward_triangles = tess_forward_count_triangles(&view->forward),
         .labels = work->preparation.labels,
@@ -138,7 +139,8 @@ static tess_submission send_frame(tess_view *view, frame_work *work) {
 static tess_status submit_frame(tess_view *view, frame_work *work, tess_error *error) {
     const tess_submission submission = send_frame(view, work);
     WGPUCommandEncoder encoder = tess_gpu_begin_commands(view->renderer);
-    tess_plan_encode(&view->plan, submission.conditions, encoder, view->statistics.timestamps);
+    const tess_timing timing = {view->statistics.timestamps, submission.times_passes};
+    tess_plan_encode(&view->plan, submission.conditions, encoder, timing);
     tess_page_request *request = tess_page_requests_encode(&view->requests, encoder);
     TESS_TRY(tess_statistics_submit_frame(&view->statistics, &view->plan, &submission, encoder, error));
     tess_page_request_start(request, submission.frame);
@@ -183,6 +185,7 @@ static tess_status work_out_frame(tess_view *view, const tess_frame_desc *frame,
         return TESS_ERROR_INVALID_ARGUMENT;
     }
     work->cut = frame->cut;
+    work->times_passes = frame->time_passes && view->statistics.timestamps != NULL;
     work->follows = view->frame_count > 0 && !frame->cut;
     work->previous = work->follows ? view->projection : work->projection;
     work->preparation = (tess_preparation){

@@ -89,6 +89,7 @@ typedef struct tess_frame_record {
 
 // Each kind of material has a bin: a list of the square tiles in which it shows.
 #define TESS_BIN_TILE_SIZE 8u
+#define TESS_BIN_REGION_SIZE 32u
 
 typedef struct tess_bin_entry {
     tess_uvec2 corner; // The tile's first pixel.

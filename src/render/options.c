@@ -84,7 +84,7 @@ tess_status tess_frame_complete(const tess_scene *scene, const tess_frame_desc *
         frame->time = given->time;
         frame->frame_length = given->frame_length;
     }
-    // `cut` is left out: it tells how a frame follows the last, not what it shows.
+    // `cut` and `time_passes` are left out: they do not tell what a frame shows.
     return check_frame(frame, error);
 }
 

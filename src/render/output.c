@@ -44,7 +44,7 @@ static tess_status export_image(tess_view *view, tess_output output, const tess_
     }
 
     WGPUCommandEncoder encoder = tess_gpu_begin_commands(view->renderer);
-    tess_plan_encode(&plan, 0, encoder, NULL);
+    tess_plan_encode(&plan, 0, encoder, (tess_timing){0});
     if (copy != NULL) {
         wgpuCommandEncoderCopyBufferToBuffer(encoder, view->exported.handle, 0, copy->handle, 0, image_bytes(view));
     }

@@ -82,7 +82,7 @@ static tess_status submit_pick(tess_view *view, const tess_scene *scene, const t
 
     tess_buffer_write(view->renderer, &picks->record, 0, &record, sizeof record);
     WGPUCommandEncoder encoder = tess_gpu_begin_commands(view->renderer);
-    tess_plan_encode(&picks->plan, 0, encoder, NULL);
+    tess_plan_encode(&picks->plan, 0, encoder, (tess_timing){0});
     wgpuCommandEncoderCopyBufferToBuffer(encoder, picks->record.handle, 0, request->readback.buffer.handle, 0,
                                          sizeof record);
     const tess_status status = tess_gpu_submit(view->renderer, encoder, error);

@@ -80,7 +80,7 @@ static tess_status encode_kernel(tess_view *view, const tess_kernel *kernel, tes
     }
     TESS_TRY(tess_plan_finish(plan, error));
     *encoder = tess_gpu_begin_commands(view->renderer);
-    tess_plan_encode(plan, 0, *encoder, NULL);
+    tess_plan_encode(plan, 0, *encoder, (tess_timing){0});
     tess_plan_clear(plan);
     return TESS_OK;
 }

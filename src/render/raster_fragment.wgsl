@@ -82,15 +82,16 @@ fn insert_depth(pixel: vec2u, bits: u32) {
     }
 }
 
-fn draw_fragment(pixel: vec2u, fragment_depth: f32, id: u32, opacity: OpacityPlanes) {
-    let bits = bitcast<u32>(max(fragment_depth, 0.0));
-    // A blended surface that lies exactly on an opaque one shows.
-    if fragment_depth <= 0.0 || bits < depth[pixel_index(pixel)] {
-        return;
-    }
+// A blended surface that lies exactly on an opaque one shows.
+fn may_show(pixel: vec2u, fragment_depth: f32) -> bool {
+    return fragment_depth > 0.0 && bitcast<u32>(fragment_depth) >= depth[pixel_index(pixel)];
+}
+
+fn draw_if_opacity_fits(pixel: vec2u, fragment_depth: f32, id: u32, opacity: OpacityPlanes) {
     if !is_layer_opacity(opacity.material, opacity_at(opacity, pixel)) {
         return;
     }
+    let bits = bitcast<u32>(fragment_depth);
     if job.mode == STAGE_DEPTH {
         insert_depth(pixel, bits);
     } else if job.mode == STAGE_OVERDRAW {
@@ -103,34 +104,47 @@ fn draw_fragment(pixel: vec2u, fragment_depth: f32, id: u32, opacity: OpacityPla
     }
 }
 #else
-fn draw_fragment(pixel: vec2u, fragment_depth: f32, id: u32, opacity: OpacityPlanes) {
-    if fragment_depth <= 0.0 {
-        return;
-    }
-    let index = pixel_index(pixel);
-    // Depths from 0 to 1 order as their bits do.
+// Depths from 0 to 1 order as their bits do.
+fn may_show(pixel: vec2u, fragment_depth: f32) -> bool {
     let bits = bitcast<u32>(fragment_depth);
+    if fragment_depth <= 0.0 {
+        return false;
+    }
+    if job.mode == STAGE_IDS {
+        return atomicLoad(&depth[pixel_index(pixel)]) == bits;
+    }
+#if TESTED
+    // A solid fragment would only wait for the answer, but a tested one may be spared its texture.
+    if job.mode == STAGE_DEPTH {
+        return atomicLoad(&depth[pixel_index(pixel)]) < bits;
+    }
+#endif
+    return true;
+}
+
+fn draw_if_opacity_fits(pixel: vec2u, fragment_depth: f32, id: u32, opacity: OpacityPlanes) {
+    let index = pixel_index(pixel);
     if job.mode == STAGE_OVERDRAW {
         // The host binds a buffer of counts in place of the ids.
         atomicAdd(&ids[index], 1u);
         return;
     }
-    if job.mode == STAGE_IDS && atomicLoad(&depth[index]) != bits {
-        return;
-    }
 #if TESTED
-    // Depth is asked first because it is the cheaper question.
-    if job.mode == STAGE_DEPTH && atomicLoad(&depth[index]) >= bits {
-        return;
-    }
     if opacity_at(opacity, pixel) < materials[opacity.material].solid_from[camera.is_shadow] {
         return;
     }
 #endif
     if job.mode == STAGE_DEPTH {
-        atomicMax(&depth[index], bits);
+        atomicMax(&depth[index], bitcast<u32>(fragment_depth));
     } else {
         claim_pixel(index, id);
     }
 }
 #endif
+
+// Depth is asked first because it is the cheaper question.
+fn draw_fragment(pixel: vec2u, fragment_depth: f32, id: u32, opacity: OpacityPlanes) {
+    if may_show(pixel, fragment_depth) {
+        draw_if_opacity_fits(pixel, fragment_depth, id, opacity);
+    }
+}

@@ -31,6 +31,69 @@ fn opacity_corner(vertex: u32, origin: vec2i) -> vec3f {
 }
 #endif
 
+// A set of the pixels in a triangle's box has a bit for each, row after row. Threads find their sets with arithmetic
+// alone, and only then touch memory, so a workgroup waits for its fullest set and not for its largest box.
+const_assert SMALL_TRIANGLE_PIXELS <= 32;
+
+// One flat loop, so that threads with boxes of different shapes still run in step.
+fn covered_pixels(size: vec2i, start: vec3i, step_x: vec3i, step_y: vec3i) -> u32 {
+    var row = start;
+    var edges = start;
+    var x = 0;
+    var covered = 0u;
+    for (var index = 0u; index < u32(size.x * size.y); index++) {
+        covered |= u32((edges.x | edges.y | edges.z) >= 0) << index;
+        x++;
+        edges += step_x;
+        if x == size.x {
+            x = 0;
+            row += step_y;
+            edges = row;
+        }
+    }
+    return covered;
+}
+
+// The weights are those of the second and third corner, times twice the area.
+struct SmallTriangle {
+    first_pixel: vec2i,
+    width: i32,
+    per_row: f32,
+    weights: vec2i,
+    weights_right: vec2i,
+    weights_down: vec2i,
+    depth: f32,
+    depth_slopes: vec2f,
+}
+
+struct Fragment {
+    pixel: vec2u,
+    depth: f32,
+}
+
+// For the lowest pixel of a set.
+fn first_fragment(triangle: SmallTriangle, pixels: u32) -> Fragment {
+    let index = i32(firstTrailingBit(pixels));
+    // Exact for numbers this small, and much cheaper than a division of integers.
+    let y = i32((f32(index) + 0.5) * triangle.per_row);
+    let x = index - y * triangle.width;
+    let weights = vec2f(triangle.weights + triangle.weights_right * x + triangle.weights_down * y);
+    let slopes = triangle.depth_slopes;
+    return Fragment(vec2u(triangle.first_pixel + vec2i(x, y)),
+        fma(weights.x, slopes.x, fma(weights.y, slopes.y, triangle.depth)));
+}
+
+#if TESTED
+fn pixels_that_may_show(triangle: SmallTriangle, covered: u32) -> u32 {
+    var kept = 0u;
+    for (var rest = covered; rest != 0u; rest &= rest - 1u) {
+        let fragment = first_fragment(triangle, rest);
+        kept |= u32(may_show(fragment.pixel, fragment.depth)) << firstTrailingBit(rest);
+    }
+    return kept;
+}
+#endif
+
 fn draw_small_triangle(corners: vec3u, box: PixelBox, two_sided: bool, material: u32, id: u32) {
     let a = vertices[corners.x];
     let b = vertices[corners.y];
@@ -54,8 +117,15 @@ fn draw_small_triangle(corners: vec3u, box: PixelBox, two_sided: bool, material:
     let start = box.first * SUBPIXELS + HALF_PIXEL - a.position;
     let start_b = edge_value(gradient_b, start);
     let start_c = edge_value(gradient_c, start);
-    let depth_slopes = vec2f(b.depth - a.depth, c.depth - a.depth) * (1.0 / f32(area));
+    let size = box.last - box.first + 1;
+    var pixels = covered_pixels(size, vec3i(area - start_b - start_c, start_b, start_c) - bias, step_x, step_y);
+    let triangle = SmallTriangle(box.first, size.x, 1.0 / f32(size.x), vec2i(start_b, start_c), step_x.yz, step_y.yz,
+        a.depth, vec2f(b.depth - a.depth, c.depth - a.depth) * (1.0 / f32(area)));
 #if TESTED
+    pixels = pixels_that_may_show(triangle, pixels);
+    if pixels == 0u {
+        return;
+    }
     let opacity_corners = mat3x3f(
         opacity_corner(corners.x, box.first),
         opacity_corner(corners.y, box.first),
@@ -66,24 +136,13 @@ fn draw_small_triangle(corners: vec3u, box: PixelBox, two_sided: bool, material:
 #else
     let opacity = OpacityPlanes();
 #endif
-
-    // One flat loop, so that threads with boxes of different shapes still run in step.
-    var row = vec3i(area - start_b - start_c, start_b, start_c) - bias;
-    var edges = row;
-    var pixel = box.first;
-    while pixel.y <= box.last.y {
-        if (edges.x | edges.y | edges.z) >= 0 {
-            let weights = vec2f(edges.yz + bias.yz);
-            let fragment_depth = fma(weights.x, depth_slopes.x, fma(weights.y, depth_slopes.y, a.depth));
-            draw_fragment(vec2u(pixel), fragment_depth, id, opacity);
-        }
-        pixel.x++;
-        edges += step_x;
-        if pixel.x > box.last.x {
-            pixel = vec2i(box.first.x, pixel.y + 1);
-            row += step_y;
-            edges = row;
-        }
+    for (; pixels != 0u; pixels &= pixels - 1u) {
+        let fragment = first_fragment(triangle, pixels);
+#if TESTED
+        draw_if_opacity_fits(fragment.pixel, fragment.depth, id, opacity);
+#else
+        draw_fragment(fragment.pixel, fragment.depth, id, opacity);
+#endif
     }
 }
 

@@ -87,11 +87,7 @@ struct PixelBox {
 // One thread walks a small triangle's box, so these bound how long its neighbours wait. They also keep its edge
 // functions within 32 bits.
 const SMALL_TRIANGLE_SIDE = 64 * SUBPIXELS;
-#if TESTED
-const SMALL_TRIANGLE_PIXELS = 16;
-#else
 const SMALL_TRIANGLE_PIXELS = 32;
-#endif
 
 // One thread queues all of a triangle's blocks, too.
 const BLOCK_SIZE = 16;

@@ -69,7 +69,7 @@ static void add_over(const tess_shading *shading, const tess_drawing *drawing, c
 
 void tess_shading_plan_bins(const tess_shading *shading, const tess_drawing *drawing) {
     tess_plan_compute_pass(drawing->plan, "bin pixels", TESS_PHASE_VISIBILITY);
-    add_over(shading, drawing, &tess_kernels.bin_pixels, TESS_BIN_TILE_SIZE);
+    add_over(shading, drawing, &tess_kernels.bin_pixels, TESS_BIN_REGION_SIZE);
     tess_plan_dispatch(drawing->plan, &tess_kernels.schedule_shading, &drawing->bindings, 1, 1);
 }
 

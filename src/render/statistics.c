@@ -82,17 +82,21 @@ static double milliseconds(const tess_renderer *renderer, uint64_t start, uint64
     return end > start ? (double)(end - start) * renderer->nanoseconds_per_tick * 1e-6 : 0.0;
 }
 
+static uint32_t time_count(const tess_frame_stats *stats) {
+    return 2 * (stats->passes_timed ? stats->pass_count : 1);
+}
+
 static void read_times(const tess_renderer *renderer, const uint64_t *times, tess_frame_stats *stats) {
-    for (size_t pass = 0; pass < stats->pass_count; pass++) {
+    for (size_t pass = 0; pass < stats->pass_count && stats->passes_timed; pass++) {
         stats->passes[pass].gpu_ms = milliseconds(renderer, times[2 * pass], times[2 * pass + 1]);
     }
-    stats->gpu_ms = milliseconds(renderer, times[0], times[2 * stats->pass_count - 1]);
+    stats->gpu_ms = milliseconds(renderer, times[0], times[time_count(stats) - 1]);
 }
 
 static void encode_report(const tess_statistics *statistics, const tess_report *report, WGPUCommandEncoder encoder) {
     WGPUBuffer target = report->readback.buffer.handle;
     if (statistics->timestamps != NULL) {
-        wgpuCommandEncoderResolveQuerySet(encoder, statistics->timestamps, 0, 2 * report->outline.stats.pass_count,
+        wgpuCommandEncoderResolveQuerySet(encoder, statistics->timestamps, 0, time_count(&report->outline.stats),
                                           statistics->times.handle, 0);
         wgpuCommandEncoderCopyBufferToBuffer(encoder, statistics->times.handle, 0, target, 0, statistics->times.bytes);
     }
@@ -174,7 +178,8 @@ tess_status tess_statistics_submit_frame(tess_statistics *statistics, const tess
                   .upload_bytes = submission->upload_bytes,
                   .forward_triangles = submission->forward_triangles,
                   .labels = submission->labels,
-                  .timed = statistics->timestamps != NULL},
+                  .timed = statistics->timestamps != NULL,
+                  .passes_timed = submission->times_passes},
         .cascade_count = submission->cascade_count,
     };
     for (const tess_planned_pass *pass = plan->passes; pass < plan->passes + plan->pass_count; pass++) {

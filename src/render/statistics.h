@@ -15,6 +15,7 @@ typedef struct tess_submission {
     uint64_t frame;
     uint64_t upload_bytes;
     uint32_t conditions; // That the frame meets.
+    bool times_passes;
     uint32_t cascade_count;
     uint64_t forward_triangles;
     tess_label_counts labels;

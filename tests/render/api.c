@@ -135,6 +135,12 @@ static void passes_are_timed_where_the_device_can(void **state) {
     add_instance(&set, add_sphere(&set, 8), tess_mat4_identity());
     picture image = draw_once(&set);
     assert_int_equal(image.stats.timed, tess_renderer_adapter(renderer).timer);
+    assert_int_equal(image.stats.gpu_ms > 0, image.stats.timed);
+    assert_false(image.stats.passes_timed);
+    release_picture(&image);
+    set.frame.time_passes = true;
+    image = draw_once(&set);
+    assert_int_equal(image.stats.passes_timed, tess_renderer_adapter(renderer).timer);
     double sum = 0;
     for (uint32_t pass = 0; pass < image.stats.pass_count; pass++) {
         sum += image.stats.passes[pass].gpu_ms;

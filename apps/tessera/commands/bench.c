@@ -112,6 +112,7 @@ static bool take_sample(stage *shown, timings *times, tess_camera asked_for, uin
         return false;
     }
     const double advance_seconds = clock_seconds() - start;
+    shown->frame.time_passes = timings_sample_passes(times, sample);
     if (!place_camera(shown, asked_for, (int)sample) || !draw_frame(shown)) {
         return false;
     }
