@@ -2,8 +2,10 @@
 // side of a marking's edge towards it, so that markings are crisp without a texture or any more triangles.
 #include "creature/body/figure.h"
 
-// The sine of 21 degrees. No triangle is made sharper than this, or much sharper than it was.
+// No triangle is made sharper than this sine, of 21 degrees, or much sharper than it was. Plates do not bend, so theirs
+// need only a fraction of that.
 #define SHARPEST 0.36f
+#define PLATE_FRACTION 0.25f
 
 static void pull(const tess_figure *figure, const float *distances, tess_slide *slides, uint32_t from, uint32_t to) {
     const float near = distances[from];
@@ -40,7 +42,8 @@ static bool restrain(const tess_figure *figure, const uint32_t *corners, tess_sl
         after[i] = tess_vec3_advance(before[i], slides[corners[i]].shift, slides[corners[i]].share);
     }
     const tess_vec3 facing = tess_vec3_normalise(tess_face_normal(before[0], before[1], before[2]));
-    if (bluntness(after, facing) >= fminf(SHARPEST, 0.9f * bluntness(before, facing))) {
+    const float fraction = corners[0] < figure->skin_vertex_count ? 1.0f : PLATE_FRACTION;
+    if (bluntness(after, facing) >= fraction * fminf(SHARPEST, 0.9f * bluntness(before, facing))) {
         return false;
     }
     for (uint32_t i = 0; i < 3; i++) {

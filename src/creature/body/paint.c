@@ -127,7 +127,7 @@ static uint32_t scatter_spots(const tess_figure *figure, const tess_anatomy *ana
         const uint32_t chosen = (uint32_t)(tess_body_random(anatomy->seed, 2 * dart) * (float)figure->vertex_count);
         const tess_figure_vertex *vertex = &figure->vertices[tess_min_u32(chosen, figure->vertex_count - 1)];
         const tess_part *part = anatomy->pieces[vertex->piece].part;
-        if (part->pattern == TESS_PATTERN_SPOTS && !vertex->is_coloured && vertex->normal.y > 0.1f &&
+        if (part->pattern == TESS_PATTERN_SPOTS && !vertex->is_coloured && vertex->normal.y > 0.25f &&
             is_clear_of(spots, count, vertex->position, part->pattern_size)) {
             const float radius = part->pattern_size * (0.17f + 0.13f * tess_body_random(anatomy->seed, 2 * dart + 1));
             spots[count++] = (spot){vertex->position, radius, vertex->piece};

@@ -2,7 +2,7 @@
 #include "creature/body/figure.h"
 
 #define FEWEST_AROUND 8
-#define MOST_AROUND 64
+#define MOST_AROUND 80
 #define MOST_STEPS 32
 #define STRAIGHT_ENOUGH 0.98f
 
@@ -85,7 +85,7 @@ static void add_cone(sweeper *work, const tess_sample *from, slant start, slant 
         return;
     }
     work->axis = start.axis;
-    const uint32_t steps = steps_for(work, 0.75f * length, 1, MOST_STEPS);
+    const uint32_t steps = steps_for(work, 0.9f * length, 1, MOST_STEPS);
     for (uint32_t step = 0; step < steps; step++) {
         const float fraction = (float)step / (float)steps;
         work->vertex.along = from->along + length * fraction;

@@ -208,10 +208,13 @@ static void compact(tess_hide *hide, uint32_t *new_names) {
     tess_hide_connect(hide);
 }
 
-// Faces need detail whatever their radius, and so do the fillets between pieces, where the skin bends most.
+// Faces and markings need detail whatever their radius, and so do the fillets between pieces, where the skin bends most.
 static float shortest_edge(const tess_anatomy *anatomy, const tess_hide *hide, uint32_t vertex) {
     const tess_nearness *sample = &hide->samples[vertex];
-    bool is_detailed = anatomy->pieces[sample->piece].is_on_head;
+    const tess_piece *piece = &anatomy->pieces[sample->piece];
+    const tess_pattern pattern = piece->part->pattern;
+    const bool is_marked = (pattern == TESS_PATTERN_SPOTS || pattern == TESS_PATTERN_STRIPES) && sample->gradient.y > -0.3f;
+    bool is_detailed = piece->is_on_head || is_marked;
     for (uint32_t i = 0; i < hide->fans[vertex].count; i++) {
         is_detailed |= hide->samples[tess_hide_neighbour(hide, vertex, i)].piece != sample->piece;
     }

@@ -260,19 +260,23 @@ static tess_status rig_piece(rigger *work, uint32_t index) {
     }
 }
 
-// For every knee of flesh, or for none.
-static void add_helpers(const tess_anatomy *anatomy, tess_rig *rig) {
+// For every knee of flesh or every ankle, or for none.
+static void add_helpers(const tess_anatomy *anatomy, tess_rig *rig, bool at_ankles) {
     if (rig->bone_count + rig->leg_count > BONES_WITH_HELPERS) {
         return;
     }
     const tess_rig_leg *leg = rig->legs;
     for (const tess_piece *piece = anatomy->pieces; piece < anatomy->pieces + anatomy->piece_count; piece++) {
-        if (piece->part->role == TESS_ROLE_LEG && piece->part->form == TESS_FORM_FLESH) {
-            tess_rig_bone helper = rig->bones[leg->lower];
-            helper.halves = leg->lower;
+        if (piece->part->role != TESS_ROLE_LEG) {
+            continue;
+        }
+        const uint8_t halved = at_ankles ? leg->foot : leg->lower;
+        if (halved != 0 && piece->part->form == TESS_FORM_FLESH) {
+            tess_rig_bone helper = rig->bones[halved];
+            helper.halves = halved;
             add_bone(rig, helper, helper.parent);
         }
-        leg += piece->part->role == TESS_ROLE_LEG;
+        leg++;
     }
 }
 
@@ -309,7 +313,8 @@ tess_status tess_skeleton_build(tess_anatomy *anatomy, tess_rig *rig, tess_error
             return status;
         }
     }
-    add_helpers(anatomy, rig);
+    add_helpers(anatomy, rig, false);
+    add_helpers(anatomy, rig, true);
     describe_motion(anatomy, rig);
     return TESS_OK;
 }

@@ -4,10 +4,10 @@
 #include "creature/body/figure.h"
 #include "geometry/sets.h"
 
-#define DIFFUSION_STEPS 60
+#define DIFFUSION_STEPS 110
 
 // The standard deviation of the diffusion, in local radii.
-#define SPREAD 0.7f
+#define SPREAD 0.95f
 
 // One more than a vertex keeps.
 #define CANDIDATES (TESS_BONES_PER_VERTEX + 1)
@@ -201,7 +201,7 @@ static void diffuse(weigher *work, uint8_t bone) {
     }
 }
 
-// What a knee's two bones share goes to the helper that halves its angle, so that the joint keeps its width.
+// What a joint's two bones share goes to the helper that halves its angle, so that the joint keeps its width.
 static void share_with_helpers(const tess_rig *rig, candidates *best) {
     for (uint32_t helper = rig->bone_count - 1; rig->bones[helper].halves != 0; helper--) {
         float halves[2] = {0.0f, 0.0f};

@@ -5,8 +5,11 @@
 static const tess_part parts[] = {
     {PART("body", NULL, HARD, SPINE), TINT(DARK), .stretch = XYZ(1, 0.6, 1),
      KNOTS(JOINT(0, 0.1, -0.09, 0.085), AT(0, 0.1, 0.06, 0.07))},
-    {PART("wing case", "body", HARD, NONE), .mirror = true, .stretch = XYZ(0.8, 0.85, 1), PATTERN(SPOTS, ACCENT, 0.06),
+    {PART("wing case", "body", HARD, NONE), .mirror = true, .stretch = XYZ(0.8, 0.85, 1),
      KNOTS(AT(0.036, 0.14, -0.025, 0.088), AT(0.036, 0.138, -0.075, 0.092), AT(0.022, 0.115, -0.14, 0.06))},
+    {PART("front spot", "wing case", PAINT, NONE), TINT(ACCENT), KNOTS(AT(0.072, 0.203, -0.03, 0.022))},
+    {PART("side spot", "wing case", PAINT, NONE), TINT(ACCENT), KNOTS(AT(0.106, 0.16, -0.078, 0.019))},
+    {PART("rear spot", "wing case", PAINT, NONE), TINT(ACCENT), KNOTS(AT(0.05, 0.195, -0.133, 0.022))},
     {PART("shield", "body", HARD, NONE), TINT(MARKING), .stretch = XYZ(1.15, 0.9, 0.8), KNOTS(AT(0, 0.14, 0.075, 0.076))},
     {PART("collar", "body", HARD, NONE), TINT(ACCENT), .stretch = XYZ(1.18, 0.92, 0.3), KNOTS(AT(0, 0.137, 0.04, 0.076))},
     {PART("spur", "shield", HARD, NONE), TINT(MARKING), TIP(0.4, ACCENT),
@@ -17,7 +20,7 @@ static const tess_part parts[] = {
      KNOTS(AT(0, 0.008, 0.045, 0.022), AT(0, 0.04, 0.095, 0.016), AT(0, 0.095, 0.118, 0.011), AT(0, 0.14, 0.105, 0.009))},
     {PART("prong", "horn", HARD, NONE), .mirror = true, TINT(ACCENT),
      KNOTS(AT(0, 0.135, 0.107, 0.009), AT(0.018, 0.157, 0.097, 0.007), AT(0.026, 0.178, 0.078, 0.002))},
-    {PART("eye", "head", EYE, NONE), .mirror = true, .tilt = XYZ(0, 35, 0), .pupil = 0.5f, .iris = 0.68f, .lid = 0.22f,
+    {PART("eye", "head", EYE, NONE), .mirror = true, .tilt = XYZ(-8, 32, -14), .pupil = 0.5f, .iris = 0.68f, .lid = 0.22f,
      TINT(HORN), KNOTS(JOINT(0.036, 0.012, 0.04, 0.024))},
     {PART("mandible", "head", HARD, NONE), .mirror = true, TINT(ACCENT),
      KNOTS(AT(0.02, -0.026, 0.045, 0.009), AT(0.02, -0.032, 0.068, 0.006), AT(0.006, -0.034, 0.08, 0.002))},
@@ -41,5 +44,5 @@ const tess_creature_spec tess_preset_beetle = {
     PARTS(parts),
     .palette = {0x1f9a8a, 0xf0d9a0, 0x2a4fa8, 0xf2b632, 0x3a2a4a, 0x231c2e, 0xf2a21c},
     .gloss = 1.0f,
-    .cell = 0.0065f,
+    .cell = 0.007f,
     USUAL_VARIATION};

@@ -14,7 +14,7 @@ static const tess_part parts[] = {
      KNOTS(AT(0, 0.002, 0.056, 0.02), AT(0, 0.001, 0.085, 0.012), AT(0, -0.007, 0.113, 0.002))},
     {PART("lower beak", "head", HARD, NONE), TINT(ACCENT), .stretch = XYZ(1, 0.6, 1),
      KNOTS(AT(0, -0.012, 0.054, 0.016), AT(0, -0.015, 0.097, 0.002))},
-    {PART("eye", "head", EYE, NONE), .mirror = true, .clings = true, .tilt = XYZ(0, 48, 0), .pupil = 0.62f,
+    {PART("eye", "head", EYE, NONE), .mirror = true, .clings = true, .tilt = XYZ(-10, 46, -16), .pupil = 0.62f,
      .iris = 0.88f, .lid = 0.15f, KNOTS(JOINT(0.042, 0.018, 0.042, 0.02))},
     {PART("crest", "head", BLADE, NONE), TIP(0.4, MARKING), .stretch = XYZ(0.45, 1, 1), .copies = 3,
      .spread = XYZ(-22, 0, 0), .step = XYZ(0, -0.003, -0.012),
@@ -48,5 +48,5 @@ const tess_creature_spec tess_preset_bird = {
     PARTS(parts),
     .palette = {0x3b82d9, 0xfaf3e6, 0x1f3f8c, 0xf28a3c, 0xf5b82e, 0x1c1c28, 0x4a2a14},
     .gait = {.locomotion = TESS_LOCOMOTION_FLYER},
-    .cell = 0.0055f,
+    .cell = 0.0058f,
     USUAL_VARIATION};

@@ -14,7 +14,7 @@ static const tess_part parts[] = {
      KNOTS(JOINT(0.015, 0.09, -0.295, 0.012), AT(0.04, 0.105, -0.36, 0.008), AT(0.045, 0.145, -0.42, 0.002))},
     {PART("head", "body", HARD, HEAD), .origin = XYZ(0, 0.115, 0.315), .stretch = XYZ(1.1, 0.95, 0.95), .underside = 0.35f,
      KNOTS(JOINT(0, 0, 0, 0.064))},
-    {PART("eye", "head", EYE, NONE), .mirror = true, .tilt = XYZ(0, 22, 0), .pupil = 0.45f, .iris = 0.68f, .lid = 0.2f,
+    {PART("eye", "head", EYE, NONE), .mirror = true, .tilt = XYZ(-6, 20, -14), .pupil = 0.45f, .iris = 0.68f, .lid = 0.2f,
      KNOTS(JOINT(0.031, 0.016, 0.042, 0.025))},
     {PART("mouth", "head", BLADE, NONE), .mirror = true, TINT(DARK),
      KNOTS(AT(0, -0.026, 0.055, 0.0026), AT(0.014, -0.024, 0.0546, 0.0026), AT(0.026, -0.017, 0.054, 0.0018))},
@@ -34,5 +34,5 @@ const tess_creature_spec tess_preset_centipede = {
     .palette = {0x8a4fc4, 0xf5dfb0, 0x5a2f94, 0xffb32e, 0xfff0d8, 0x2a1c38, 0x35b8a0},
     .gloss = 0.7f,
     .gait = {.sway = 0.5f},
-    .cell = 0.009f,
+    .cell = 0.007f,
     USUAL_VARIATION};

@@ -3,7 +3,7 @@
 
 // clang-format off
 static const tess_part parts[] = {
-    {PART("shell", NULL, HARD, SPINE), .stretch = XYZ(1.3, 0.55, 1), .underside = 0.42f, PATTERN(SPOTS, ACCENT, 0.036),
+    {PART("shell", NULL, HARD, SPINE), .stretch = XYZ(1.3, 0.55, 1), .underside = 0.42f, PATTERN(SPOTS, ACCENT, 0.042),
      KNOTS(JOINT(0, 0.135, 0, 0.11))},
     {PART("belly", "shell", HARD, NONE), TINT(BELLY), .stretch = XYZ(1.25, 0.5, 1), KNOTS(AT(0, 0.105, 0, 0.092))},
     {PART("spike", "shell", HARD, NONE), .mirror = true, TIP(0.4, HORN), .stretch = XYZ(1, 0.6, 1), .copies = 3,
@@ -13,7 +13,7 @@ static const tess_part parts[] = {
      KNOTS(AT(0, 0.122, 0.1075, 0.003), AT(0.018, 0.125, 0.1075, 0.003), AT(0.033, 0.135, 0.107, 0.002))},
     {PART("stalk", "shell", HARD, NONE), .mirror = true,
      KNOTS(AT(0.036, 0.165, 0.07, 0.014), AT(0.042, 0.195, 0.078, 0.009), AT(0.046, 0.225, 0.08, 0.01))},
-    {PART("eye", "stalk", EYE, NONE), .tilt = XYZ(0, 8, 0), .pupil = 0.46f, .iris = 0.6f, .lid = 0.2f,
+    {PART("eye", "stalk", EYE, NONE), .tilt = XYZ(0, 6, -8), .pupil = 0.46f, .iris = 0.6f, .lid = 0.2f,
      KNOTS(AT(0.047, 0.238, 0.082, 0.026))},
     {PART("arm", "shell", HARD, CLAW), .mirror = true, .straight = true, .underside = 0.3f, .low = -15, .high = 15,
      KNOTS(JOINT(0.09, 0.115, 0.05, 0.017), AT(0.135, 0.115, 0.085, 0.022), JOINT(0.17, 0.118, 0.115, 0.016),

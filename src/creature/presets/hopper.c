@@ -22,7 +22,7 @@ static const tess_part parts[] = {
      KNOTS(AT(0.034, -0.03, 0.1, 0.0013), AT(0.12, -0.012, 0.1, 0.0006))},
     {PART("eye patch", "head", PAINT, NONE), .mirror = true, TINT(BELLY), .blend = 0.012f,
      KNOTS(AT(0.052, 0.022, 0.055, 0.031))},
-    {PART("eye", "head", EYE, NONE), .mirror = true, .clings = true, .tilt = XYZ(0, 42, 0), .pupil = 0.6f,
+    {PART("eye", "head", EYE, NONE), .mirror = true, .clings = true, .tilt = XYZ(-10, 40, -16), .pupil = 0.6f,
      .iris = 0.9f, .lid = 0.14f, KNOTS(JOINT(0.052, 0.022, 0.055, 0.027))},
     {PART("ear", "head", FLESH, EAR), .mirror = true, .blend = 0.008f, .stretch = XYZ(1, 1, 0.62), .tilt = XYZ(-12, 25, 0),
      TIP(0.15, MARKING), .stiffness = 0.6f, .swing = 20,
@@ -36,8 +36,8 @@ static const tess_part parts[] = {
      KNOTS(JOINT(0.052, 0.19, 0.09, 0.04), JOINT(0.052, 0.105, 0.075, 0.025), JOINT(0.048, 0.026, 0.11, 0.02),
            AT(0.048, 0.016, 0.138, 0.023))},
     {PART("hind leg", "body", FLESH, LEG), .mirror = true, .blend = 0.014f, TIP(0.35, BELLY), .low = -40, .high = 40,
-     KNOTS(JOINT(0.07, 0.165, -0.095, 0.08), JOINT(0.1, 0.115, -0.05, 0.052), JOINT(0.1, 0.024, -0.115, 0.022),
-           AT(0.108, 0.016, -0.04, 0.022), AT(0.115, 0.016, 0.015, 0.027))},
+     KNOTS(JOINT(0.068, 0.19, -0.1, 0.078), JOINT(0.108, 0.125, -0.035, 0.044), JOINT(0.108, 0.024, -0.115, 0.02),
+           AT(0.115, 0.016, -0.04, 0.02), AT(0.122, 0.016, 0.015, 0.027))},
 };
 // clang-format on
 
@@ -45,6 +45,6 @@ const tess_creature_spec tess_preset_hopper = {
     .name = "hopper",
     PARTS(parts),
     .palette = {0xbfa184, 0xfbf5ec, 0x8f7059, 0xf0a3a3, 0xfffaf0, 0x33261f, 0x4a2a14},
-    .gait = {.locomotion = TESS_LOCOMOTION_HOPPER, .squash = 0.7f},
+    .gait = {.locomotion = TESS_LOCOMOTION_HOPPER, .squash = 0.5f},
     .cell = 0.007f,
     USUAL_VARIATION};

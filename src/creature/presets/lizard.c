@@ -16,7 +16,7 @@ static const tess_part parts[] = {
      .underside = 0.42f, .low = -15, .high = 15,
      KNOTS(JOINT(0, 0, 0, 0.054), AT(0, 0, 0.025, 0.059), AT(0, -0.005, 0.09, 0.033))},
     {PART("brow", "head", FLESH, NONE), .mirror = true, .blend = 0.01f, KNOTS(AT(0.033, 0.028, 0.03, 0.024))},
-    {PART("eye", "head", EYE, NONE), .mirror = true, .tilt = XYZ(-5, 50, 0), .pupil = 0.52f, .iris = 0.88f, .lid = 0.22f,
+    {PART("eye", "head", EYE, NONE), .mirror = true, .tilt = XYZ(-14, 46, -16), .pupil = 0.52f, .iris = 0.88f, .lid = 0.22f,
      KNOTS(JOINT(0.04, 0.032, 0.04, 0.025))},
     {PART("mouth", "head", BLADE, NONE), .mirror = true, .clings = true, TINT(DARK),
      KNOTS(AT(0, -0.01, 0.124, 0.0018), AT(0.028, -0.011, 0.106, 0.0018), AT(0.048, -0.012, 0.062, 0.0018),
