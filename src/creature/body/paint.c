@@ -199,6 +199,33 @@ static void apply_paint(const painter *work, const tess_piece *paint) {
     }
 }
 
+static float thickness(const tess_piece *piece) {
+    float radius = 0.0f;
+    for (uint32_t i = 0; i < piece->knot_count; i++) {
+        radius = fmaxf(radius, piece->knots[i].radius);
+    }
+    return radius * piece->solid.least_stretch;
+}
+
+// The order of the parts has no meaning, so thinner paint lies on top of thicker.
+static void apply_paints(const painter *work) {
+    const tess_piece *pieces = work->anatomy->pieces;
+    uint32_t order[TESS_MAX_PIECES];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < work->anatomy->piece_count; i++) {
+        if (pieces[i].part->form == TESS_FORM_PAINT) {
+            uint32_t place = count++;
+            for (; place > 0 && thickness(&pieces[i]) > thickness(&pieces[order[place - 1]]); place--) {
+                order[place] = order[place - 1];
+            }
+            order[place] = i;
+        }
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        apply_paint(work, &pieces[order[i]]);
+    }
+}
+
 static float clearance(const tess_anatomy *anatomy, bool has_flesh, tess_vec3 point, float reach) {
     float least = has_flesh ? fminf(reach, true_distance(tess_field_sample(anatomy, point, reach))) : reach;
     for (uint32_t i = 0; i < anatomy->piece_count; i++) {
@@ -237,11 +264,7 @@ tess_status tess_figure_paint(tess_figure *figure, const tess_anatomy *anatomy, 
     apply_parts(&work);
     soften_seams(figure, hide, rings);
     apply_spots(&work);
-    for (uint32_t i = 0; i < anatomy->piece_count; i++) {
-        if (anatomy->pieces[i].part->form == TESS_FORM_PAINT) {
-            apply_paint(&work, &anatomy->pieces[i]);
-        }
-    }
+    apply_paints(&work);
     for (uint32_t i = 0; i < figure->vertex_count; i++) {
         if (!figure->vertices[i].is_coloured) {
             shade(anatomy, hide->vertex_count > 0, &figure->vertices[i]);

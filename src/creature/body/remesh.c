@@ -208,13 +208,26 @@ static void compact(tess_hide *hide, uint32_t *new_names) {
     tess_hide_connect(hide);
 }
 
-// Faces and markings need detail whatever their radius, and so do the fillets between pieces, where the skin bends most.
+static bool is_at_crisp_paint(const tess_anatomy *anatomy, tess_vec3 point) {
+    const float reach = 1.5f * anatomy->cell;
+    for (const tess_piece *piece = anatomy->pieces; piece < anatomy->pieces + anatomy->piece_count; piece++) {
+        if (piece->part->form == TESS_FORM_PAINT && piece->part->blend == 0.0f &&
+            fabsf(tess_solid_sample(&piece->solid, point, reach).distance) < reach) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Faces and markings need detail whatever their radius, and so do the fillets between pieces, where the skin bends
+// most.
 static float shortest_edge(const tess_anatomy *anatomy, const tess_hide *hide, uint32_t vertex) {
     const tess_nearness *sample = &hide->samples[vertex];
     const tess_piece *piece = &anatomy->pieces[sample->piece];
     const tess_pattern pattern = piece->part->pattern;
-    const bool is_marked = (pattern == TESS_PATTERN_SPOTS || pattern == TESS_PATTERN_STRIPES) && sample->gradient.y > -0.3f;
-    bool is_detailed = piece->is_on_head || is_marked;
+    const bool is_marked =
+        (pattern == TESS_PATTERN_SPOTS || pattern == TESS_PATTERN_STRIPES) && sample->gradient.y > -0.3f;
+    bool is_detailed = piece->is_on_head || is_marked || is_at_crisp_paint(anatomy, hide->positions[vertex]);
     for (uint32_t i = 0; i < hide->fans[vertex].count; i++) {
         is_detailed |= hide->samples[tess_hide_neighbour(hide, vertex, i)].piece != sample->piece;
     }

@@ -82,6 +82,20 @@ static bool sprawls(const tess_piece *piece) {
     return fabsf(span.x) > 0.7f * fabsf(span.y);
 }
 
+// Of a leg and all that it carries, such as a hoof. Those pieces follow it, up to the first whose parent comes before
+// it.
+static float lowest_point(const tess_anatomy *anatomy, const tess_piece *leg) {
+    const uint32_t index = (uint32_t)(leg - anatomy->pieces);
+    float lowest = FLT_MAX;
+    for (uint32_t i = index; i == index || (i < anatomy->piece_count && anatomy->pieces[i].parent >= index); i++) {
+        const tess_piece *piece = &anatomy->pieces[i];
+        if (piece->part->form != TESS_FORM_PAINT && piece->part->form != TESS_FORM_HOLLOW) {
+            lowest = fminf(lowest, tess_solid_bounds(&piece->solid).min.y);
+        }
+    }
+    return fmaxf(lowest, 0.0f);
+}
+
 static tess_status set_knee(rigger *work, const tess_piece *piece, tess_rig_leg *leg) {
     tess_rig_bone *upper = &work->rig->bones[leg->upper];
     tess_rig_bone *lower = &work->rig->bones[leg->lower];
@@ -99,7 +113,7 @@ static tess_status set_knee(rigger *work, const tess_piece *piece, tess_rig_leg 
     lower->swing = 0.0f;
     const tess_vec3 end = piece->knots[piece->knot_count - 1].at;
     leg->sole = leg->foot != 0 ? tess_vec3_blend(lower->tip, end, 0.5f) : end;
-    leg->sole.y = fmaxf(end.y - piece->knots[piece->knot_count - 1].radius, 0.0f);
+    leg->sole.y = lowest_point(work->anatomy, piece);
     leg->home = (tess_vec3){leg->sole.x, 0.0f, leg->sole.z};
     return TESS_OK;
 }

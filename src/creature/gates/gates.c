@@ -9,7 +9,7 @@ void tess_gate_add(tess_surveyor *survey, const char *name, double value, double
     survey->report->gates[survey->report->count++] = (tess_gate){name, value, low, high, value >= low && value <= high};
 }
 
-static tess_status survey_body(tess_body *body, tess_gate_report *report, tess_error *error) {
+tess_status tess_survey_body(tess_body *body, tess_gate_report *report, tess_error *error) {
     const tess_figure *figure = &body->figure;
     tess_surveyor survey = {
         .body = body,
@@ -35,7 +35,7 @@ tess_status tess_creature_measure(const tess_creature_spec *spec, const tess_spe
     *report = (tess_gate_report){0};
     tess_body body;
     tess_status status = tess_body_build(spec, chosen.seed, &chosen.allocator, &body, error);
-    status = status == TESS_OK ? survey_body(&body, report, error) : status;
+    status = status == TESS_OK ? tess_survey_body(&body, report, error) : status;
     tess_body_release(&body);
     return status;
 }

@@ -17,6 +17,8 @@ typedef struct tess_surveyor {
 
 #define TESS_SURVEY_BUCKETS (1u << 16)
 
+tess_status tess_survey_body(tess_body *body, tess_gate_report *report, tess_error *error);
+
 void tess_gate_add(tess_surveyor *survey, const char *name, double value, double low, double high);
 
 // Call it whenever `positions` has changed, before the next two.

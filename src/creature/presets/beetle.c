@@ -44,5 +44,5 @@ const tess_creature_spec tess_preset_beetle = {
     PARTS(parts),
     .palette = {0x1f9a8a, 0xf0d9a0, 0x2a4fa8, 0xf2b632, 0x3a2a4a, 0x231c2e, 0xf2a21c},
     .gloss = 1.0f,
-    .cell = 0.007f,
+    .cell = 0.0074f,
     USUAL_VARIATION};

@@ -14,7 +14,7 @@ static const tess_part parts[] = {
      KNOTS(JOINT(0, -0.045, -0.02, 0.05), AT(0, 0.005, 0, 0.08), AT(0, -0.02, 0.065, 0.046))},
     {PART("cheek", "head", FLESH, NONE), .mirror = true, .blend = 0.02f, .underside = 0.5f,
      KNOTS(AT(0.04, -0.03, 0.02, 0.047))},
-    {PART("muzzle", "head", FLESH, NONE), .mirror = true, .blend = 0.006f, TINT(BELLY), KNOTS(AT(0.018, -0.032, 0.094, 0.024))},
+    {PART("muzzle", "head", FLESH, NONE), .mirror = true, .blend = 0.008f, TINT(BELLY), KNOTS(AT(0.018, -0.032, 0.094, 0.024))},
     {PART("nose", "head", BLADE, NONE), TINT(ACCENT), .stretch = XYZ(1.3, 0.85, 0.9), KNOTS(AT(0, -0.01, 0.111, 0.011))},
     {PART("tooth", "head", HARD, NONE), .mirror = true, TINT(HORN), .stretch = XYZ(1, 1, 0.5), .squareness = 0.5f,
      KNOTS(AT(0.006, -0.048, 0.102, 0.006), AT(0.006, -0.064, 0.102, 0.006))},
@@ -35,7 +35,7 @@ static const tess_part parts[] = {
     {PART("foreleg", "body", FLESH, LEG), .mirror = true, .blend = 0.018f, TIP(0.3, BELLY), .low = -40, .high = 40,
      KNOTS(JOINT(0.052, 0.19, 0.09, 0.04), JOINT(0.052, 0.105, 0.075, 0.025), JOINT(0.048, 0.026, 0.11, 0.02),
            AT(0.048, 0.016, 0.138, 0.023))},
-    {PART("hind leg", "body", FLESH, LEG), .mirror = true, .blend = 0.014f, TIP(0.35, BELLY), .low = -40, .high = 40,
+    {PART("hind leg", "body", FLESH, LEG), .mirror = true, .blend = 0.02f, TIP(0.35, BELLY), .low = -40, .high = 40,
      KNOTS(JOINT(0.068, 0.19, -0.1, 0.078), JOINT(0.108, 0.125, -0.035, 0.044), JOINT(0.108, 0.024, -0.115, 0.02),
            AT(0.115, 0.016, -0.04, 0.02), AT(0.122, 0.016, 0.015, 0.027))},
 };

@@ -1,0 +1,5 @@
+foreach(name presets bodies specs)
+    tessera_add_test(${name} LABEL cpu LIBRARIES tessera_cpu SOURCES fixture.c)
+endforeach()
+tessera_add_test(files LABEL cpu LIBRARIES tessera_import SOURCES fixture.c)
+target_compile_definitions(creature_files PRIVATE _XOPEN_SOURCE=700)
