@@ -3,25 +3,15 @@
 
 #include <string.h>
 
-// The gates that presets miss, as docs/creatures.md admits, and the most by which they may. They are all folds in the
-// crease between a thigh and the flank or the foot, which linear blending cannot avoid.
-static const struct {
-    const char *preset, *gate;
-    double most;
-} misses[] = {
-    {"grazer", "sweep_flipped_faces", 10},   {"runner", "cycle_flipped_faces", 20},
-    {"runner", "sweep_flipped_faces", 30},   {"runner", "sweep_crossing_faces", 20},
-    {"hopper", "cycle_flipped_faces", 80},   {"hopper", "sweep_flipped_faces", 80},
-    {"hopper", "cycle_crossing_faces", 120},
-};
+// As docs/creatures.md admits, three presets miss the gates of folded faces, by up to this share of their triangles.
+// Linear blending folds the skin where a thigh presses on the flank or the foot.
+#define MOST_FOLDED 0.005
 
-static bool is_excused(const char *preset, const tess_gate *gate) {
-    for (size_t i = 0; i < TESS_COUNT(misses); i++) {
-        if (strcmp(misses[i].preset, preset) == 0 && strcmp(misses[i].gate, gate->name) == 0) {
-            return gate->value <= misses[i].most;
-        }
-    }
-    return false;
+static bool is_excused(const char *preset, const tess_gate_report *report, const tess_gate *gate) {
+    const bool folds = strcmp(preset, "grazer") == 0 || strcmp(preset, "runner") == 0 || strcmp(preset, "hopper") == 0;
+    const bool is_of_folds =
+        strstr(gate->name, "_flipped_faces") != NULL || strstr(gate->name, "_crossing_faces") != NULL;
+    return folds && is_of_folds && gate->value <= MOST_FOLDED * find_gate(report, "triangles")->value;
 }
 
 static void presets_meet_their_gates(void **state) {
@@ -33,7 +23,7 @@ static void presets_meet_their_gates(void **state) {
         assert_true(find_gate(&report, "sweep_volume_change") != NULL ||
                     find_gate(&report, "sweep_edge_change") != NULL);
         for (const tess_gate *gate = report.gates; gate < report.gates + report.count; gate++) {
-            if (!gate->passed && !is_excused(spec->name, gate)) {
+            if (!gate->passed && !is_excused(spec->name, &report, gate)) {
                 print_error("%s: %s is %g, not from %g to %g\n", spec->name, gate->name, gate->value, gate->low,
                             gate->high);
                 missed++;

@@ -60,8 +60,8 @@ tess_status tess_figure_weigh(tess_figure *figure, const tess_anatomy *anatomy, 
                               const tess_hide *hide, tess_scratch *scratch, tess_error *error);
 
 // `binding` carries all of the piece, or what comes before its first joint.
-void tess_figure_add_plates(tess_figure *figure, const tess_anatomy *anatomy, uint32_t piece, tess_binding binding);
-void tess_figure_add_eye(tess_figure *figure, const tess_anatomy *anatomy, uint32_t piece, tess_binding binding);
+void tess_figure_add_plates(tess_figure *figure, const tess_anatomy *anatomy, uint32_t index, tess_binding binding);
+void tess_figure_add_eye(tess_figure *figure, const tess_anatomy *anatomy, uint32_t index, tess_binding binding);
 
 // A vertex's move towards the edge of a marking.
 typedef struct tess_slide {

@@ -35,8 +35,8 @@ static const tess_part parts[] = {
     {PART("foreleg", "body", FLESH, LEG), .mirror = true, .blend = 0.018f, TIP(0.3, BELLY), .low = -40, .high = 40,
      KNOTS(JOINT(0.052, 0.19, 0.09, 0.04), JOINT(0.052, 0.105, 0.075, 0.025), JOINT(0.048, 0.026, 0.11, 0.02),
            AT(0.048, 0.016, 0.138, 0.023))},
-    {PART("hind leg", "body", FLESH, LEG), .mirror = true, .blend = 0.02f, TIP(0.35, BELLY), .low = -40, .high = 40,
-     KNOTS(JOINT(0.068, 0.19, -0.1, 0.078), JOINT(0.108, 0.125, -0.035, 0.044), JOINT(0.108, 0.024, -0.115, 0.02),
+    {PART("hind leg", "body", FLESH, LEG), .mirror = true, .blend = 0.014f, TIP(0.35, BELLY), .low = -40, .high = 40,
+     KNOTS(JOINT(0.07, 0.195, -0.09, 0.074), JOINT(0.11, 0.12, -0.05, 0.036), JOINT(0.11, 0.024, -0.11, 0.019),
            AT(0.115, 0.016, -0.04, 0.02), AT(0.122, 0.016, 0.015, 0.027))},
 };
 // clang-format on
