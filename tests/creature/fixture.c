@@ -8,7 +8,8 @@ static const tess_part biped_parts[BIPED_PARTS] = {
     {PART("head", "body", FLESH, HEAD), .blend = 0.04f, KNOTS(JOINT(0, 0.88, 0.25, 0.09), AT(0, 1, 0.35, 0.13))},
     {PART("eye", "head", EYE, NONE), .mirror = true, .clings = true, .lid = 0.2f, KNOTS(JOINT(0.07, 1.04, 0.45, 0.04))},
     {PART("leg", "body", FLESH, LEG), .mirror = true, .blend = 0.02f,
-     KNOTS(JOINT(0.14, 0.62, 0, 0.09), JOINT(0.15, 0.35, 0.1, 0.06), JOINT(0.15, 0.06, 0, 0.05), AT(0.15, 0.04, 0.1, 0.05))},
+     KNOTS(JOINT(0.14, 0.62, 0, 0.09), JOINT(0.15, 0.35, 0.1, 0.06), JOINT(0.15, 0.06, 0, 0.05),
+           AT(0.15, 0.04, 0.1, 0.05))},
 };
 // clang-format on
 

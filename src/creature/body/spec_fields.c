@@ -15,7 +15,7 @@ _Static_assert(sizeof(tess_form) == sizeof(uint32_t), "choices are read as 32-bi
 
 #define FIELD(kind, member) .name = #member, .type = TESS_FIELD_##kind, .offset = offsetof(OWNER, member)
 #define RANGE(from, to) .low = (from), .high = (to)
-#define CHOICES(names) .choices = (names), .high = sizeof(names) / sizeof(const char *) - 2
+#define CHOICES(names) .choices = (names), .high = (float)sizeof(names) / sizeof(const char *) - 2
 
 #define OWNER tess_part
 const tess_spec_field tess_part_fields[] = {{FIELD(CHOICE, form), CHOICES(form_names), .is_structural = true},

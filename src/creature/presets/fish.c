@@ -3,13 +3,15 @@
 
 // clang-format off
 static const tess_part parts[] = {
-    {PART("body", NULL, FLESH, SPINE), .origin = XYZ(0, 0.2, 0), .stretch = XYZ(0.58, 1, 1), PATTERN(SADDLE, MARKING, 0),
+    {PART("body", NULL, FLESH, SPINE), .origin = XYZ(0, 0.2, 0), .stretch = XYZ(0.58, 1, 1),
+     PATTERN(SADDLE, MARKING, 0),
      KNOTS(JOINT(0, 0.003, 0.06, 0.115), AT(0, -0.003, 0.11, 0.098), AT(0, -0.022, 0.185, 0.042))},
     {PART("tail", "body", FLESH, TAIL), .stretch = XYZ(0.58, 1, 1), .blend = 0.002f, PATTERN(SADDLE, MARKING, 0),
      .low = -8, .high = 8, .swing = 20,
      KNOTS(JOINT(0, 0.003, 0.04, 0.115), JOINT(0, 0.002, -0.03, 0.098), JOINT(0, 0, -0.095, 0.06),
            JOINT(0, 0, -0.15, 0.033), AT(0, 0, -0.185, 0.03))},
-    {PART("band edge", "body", PAINT, NONE), TINT(DARK), .stretch = XYZ(8, 8, 1), .copies = 3, .step = XYZ(0, 0, -0.125),
+    {PART("band edge", "body", PAINT, NONE), TINT(DARK), .stretch = XYZ(8, 8, 1), .copies = 3,
+     .step = XYZ(0, 0, -0.125),
      .growth = -0.13f, KNOTS(AT(0, 0, 0.095, 0.031))},
     {PART("band", "body", PAINT, NONE), TINT(BELLY), .stretch = XYZ(10, 10, 1), .copies = 3,
      .step = XYZ(0, 0, -0.125), .growth = -0.2f, KNOTS(AT(0, 0, 0.095, 0.019))},
