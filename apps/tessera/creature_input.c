@@ -1,24 +1,24 @@
 #include "creature_input.h"
 
+#include "input.h"
 #include "report.h"
 #include "suggest.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #define PREFIX "preset:"
 
 // The key that marks a spec may come last, but a spec of the most parts and knots is shorter than this.
 #define LONGEST_SPEC ((size_t)1 << 20)
 
-bool preset_is_meant(const char *input) {
-    return strncmp(input, PREFIX, strlen(PREFIX)) == 0;
+bool preset_is_meant(const char *argument) {
+    return strncmp(argument, PREFIX, strlen(PREFIX)) == 0;
 }
 
-const tess_creature_spec *preset_find(const char *input) {
-    const char *name = input + strlen(PREFIX);
+const tess_creature_spec *preset_find(const char *argument) {
+    const char *name = argument + strlen(PREFIX);
     const tess_creature_spec *found = tess_creature_preset(name);
     if (found == NULL) {
         suggestion nearest = suggestion_begin(name, strlen(name));
@@ -30,18 +30,16 @@ const tess_creature_spec *preset_find(const char *input) {
     return found;
 }
 
-bool creature_is_meant(const char *input) {
-    // Opening a pipe may never end. The importer says what is wrong with anything that cannot be read.
-    struct stat status;
-    FILE *file = stat(input, &status) == 0 && S_ISREG(status.st_mode) ? fopen(input, "rb") : NULL;
+bool creature_is_meant(const char *argument) {
+    FILE *file = input_peek(argument);
     if (file == NULL) {
-        return preset_is_meant(input);
+        return preset_is_meant(argument);
     }
     char *start = allocate(LONGEST_SPEC, 1);
     const bool is_spec = start != NULL && tess_creature_recognise(start, fread(start, 1, LONGEST_SPEC, file));
     free(start);
     fclose(file);
-    return is_spec || preset_is_meant(input);
+    return is_spec || preset_is_meant(argument);
 }
 
 bool creature_input_load(const settings *asked, creature_input *loaded) {

@@ -11,13 +11,13 @@ typedef struct creature_input {
     tess_creature_spec *from_file;
 } creature_input;
 
-bool preset_is_meant(const char *input);
+bool preset_is_meant(const char *argument);
 
 // NULL after a report.
-const tess_creature_spec *preset_find(const char *input);
+const tess_creature_spec *preset_find(const char *argument);
 
 // Whether it is a preset, or a file whose content is that of a spec.
-bool creature_is_meant(const char *input);
+bool creature_is_meant(const char *argument);
 
 // Call creature_input_release whether or not this succeeds.
 bool creature_input_load(const settings *asked, creature_input *loaded);

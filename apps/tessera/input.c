@@ -21,11 +21,15 @@ static bool on_progress(void *bar, float fraction) {
     return true;
 }
 
-bool input_is_archive(const char *path) {
+FILE *input_peek(const char *path) {
     // Opening a pipe may never end. The importer says what is wrong with anything that cannot be read.
     tess_file_facts facts;
     const bool is_regular = tess_os_examine(path, &facts) && facts.kind == TESS_FILE_REGULAR;
-    FILE *file = is_regular ? tess_os_open_stream(path, "rb") : NULL;
+    return is_regular ? tess_os_open_stream(path, "rb") : NULL;
+}
+
+bool input_is_archive(const char *path) {
+    FILE *file = input_peek(path);
     if (file == NULL) {
         return false;
     }

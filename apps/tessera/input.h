@@ -8,6 +8,8 @@
 #include <tessera/archive.h>
 #include <tessera/creature.h>
 
+#include <stdio.h>
+
 typedef struct input {
     const tess_model *model; // The archive's if there is one, and otherwise that of one of the next three.
     tess_model *imported;
@@ -21,6 +23,9 @@ typedef struct input {
     tess_hierarchy *const *hierarchies; // One a mesh, once they are there: the archive's, or `built`.
     tess_hierarchy **built;
 } input;
+
+// For a look at how a file starts. NULL, with no report, unless it is a regular file that can be read.
+FILE *input_peek(const char *path);
 
 // Whether the content of the file is that of a .tess file.
 bool input_is_archive(const char *path);
