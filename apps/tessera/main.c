@@ -1,6 +1,7 @@
 // The tessera command: finds the command that was asked for, and turns its outcome into an exit status.
 #include "commands/commands.h"
 #include "demos/demos.h"
+#include "manual.h"
 #include "products.h"
 #include "report.h"
 #include "suggest.h"
@@ -14,14 +15,6 @@ typedef enum exit_status {
     EXIT_FAILED = 1,
     EXIT_USAGE = 2
 } exit_status;
-
-typedef struct command {
-    const char *name;
-    const char *arguments;
-    command_id id;
-    bool (*run)(const settings *asked);
-    const char *summary;
-} command;
 
 static const command commands[] = {
     {"render", "INPUT -o OUT.png", COMMAND_RENDER, command_render, "Draws a picture, headless."},
@@ -95,6 +88,10 @@ static exit_status run(char *const *arguments) {
     const char *first = arguments[0];
     if (strcmp(first, "--version") == 0) {
         printf("tessera %s\n", tess_version());
+        return EXIT_DONE;
+    }
+    if (strcmp(first, "--manual") == 0) {
+        manual_print(commands, COUNT_OF(commands));
         return EXIT_DONE;
     }
     const bool help = strcmp(first, "help") == 0 || strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0;

@@ -422,6 +422,10 @@ bool options_parse(command_id command, const char *command_name, char *const *ar
            FAIL("render needs to know where the picture goes: add -o OUT.png");
 }
 
+const option *options_at(size_t index) {
+    return index < COUNT_OF(options) ? &options[index] : NULL;
+}
+
 void options_print_help(command_id command) {
     for (const option *each = options; each < options + COUNT_OF(options); each++) {
         if ((each->commands & command) == 0) {

@@ -118,4 +118,7 @@ double options_frame_time(const settings *asked, uint32_t frame);
 
 void options_print_help(command_id command);
 
+// The rows of the table, and NULL after the last.
+const option *options_at(size_t index);
+
 #endif

@@ -4,6 +4,14 @@
 
 #include "options.h"
 
+typedef struct command {
+    const char *name;
+    const char *arguments;
+    command_id id;
+    bool (*run)(const settings *asked);
+    const char *summary;
+} command;
+
 bool command_render(const settings *asked);
 bool command_info(const settings *asked);
 bool command_bake(const settings *asked);
