@@ -8,6 +8,10 @@ function(tessera_target target)
         target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion -ffp-contract=off
             $<$<BOOL:${TESSERA_WARNINGS_AS_ERRORS}>:-Werror>)
     endif()
+    if(MINGW)
+        # Its isfinite casts to float in a branch that it does not take.
+        target_compile_options(${target} PRIVATE -Wno-float-conversion)
+    endif()
 endfunction()
 
 # Each source is compiled once, for both the static and the shared libraries. Those export only what a list names, so

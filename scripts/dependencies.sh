@@ -104,3 +104,19 @@ need_node_packages() {
     export NODE_PATH="$PWD/.deps/npm/node_modules"
     export PATH="$NODE_PATH/.bin:$PATH"
 }
+
+# Makes sure of the program $1, which only a check needs and conda-forge lacks. As root on Debian, it installs the
+# packages that follow.
+need_from_debian() {
+    local program=$1
+    shift
+    if command -v "$program" >/dev/null; then
+        return 0
+    fi
+    if [[ $(id -u) -ne 0 ]] || ! command -v apt-get >/dev/null; then
+        fail "cannot find $program: install it (on Debian: apt-get install $*)"
+    fi
+    echo "Installing from Debian: $*" >&2
+    apt-get -qq update >&2
+    DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends "$@" >/dev/null
+}
