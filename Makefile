@@ -2,8 +2,10 @@
 BUILD ?= build
 CMAKE_FLAGS ?=
 CTEST_FLAGS ?=
+PREFIX ?= /usr/local
 
 .PHONY: all test demo sanitise dawn gltf format lint clean
+.PHONY: install package test-package test-windows
 .NOTPARALLEL:
 
 all:
@@ -15,6 +17,19 @@ test: all
 demo: all
 	"$(BUILD)/tessera" render demo:rocks -o "$(BUILD)/demo.png" --size 1920x1080
 	@echo "The picture is in $$(cd "$(BUILD)" && pwd)/demo.png"
+
+install: all
+	@DESTDIR="$(DESTDIR)" scripts/install.sh "$(BUILD)" "$(PREFIX)"
+	@echo "Tessera is installed in $(DESTDIR)$(PREFIX)"
+
+package: all
+	@scripts/package.sh "$(BUILD)"
+
+test-package: package
+	@tests/package/check.sh "$(BUILD)"
+
+test-windows: all
+	@scripts/windows.sh "$(BUILD)"
 
 sanitise:
 	@scripts/build.sh "$(BUILD)/sanitised" -DCMAKE_BUILD_TYPE=Debug -DTESSERA_SANITISE=ON $(CMAKE_FLAGS)

@@ -108,9 +108,10 @@ endif()
 
 # The pinned C++ libraries need the C++ runtime beside them, which may be newer than the one that the compiler links.
 if(EXISTS ${TESSERA_PREFIX}/lib/libstdc++.so)
+    set(tessera_cxx_runtime ${TESSERA_PREFIX}/lib/libstdc++.so)
     foreach(target meshoptimizer::meshoptimizer deps::assimp deps::draco)
         if(TARGET ${target})
-            target_link_libraries(${target} INTERFACE ${TESSERA_PREFIX}/lib/libstdc++.so)
+            target_link_libraries(${target} INTERFACE ${tessera_cxx_runtime})
         endif()
     endforeach()
 endif()

@@ -42,6 +42,7 @@
 #include <tessera/skin.h>
 #include <tessera/smoke.h>
 #include <tessera/space.h>
+#include <tessera/surroundings.h>
 #include <tessera/verify.h>
 #include <tessera/view.h>
 #include <tessera/water.h>

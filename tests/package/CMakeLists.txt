@@ -1,0 +1,4 @@
+# Draws the picture that check.sh expects of the same program outside the checkout.
+add_executable(model_picture host/model_picture.cpp)
+target_link_libraries(model_picture PRIVATE tessera tessera_import tessera_font)
+tessera_target(model_picture)

@@ -1,0 +1,206 @@
+#!/usr/bin/env bash
+# Uses the build in FOLDER as others will, from a temporary folder outside the checkout. Linux only.
+#   tests/package/check.sh FOLDER [CHECK...]
+# shellcheck disable=SC2317 # The checks are called by name.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+source scripts/dependencies.sh
+
+[[ $# -ge 1 && -x $1/tessera ]] || fail "usage: tests/package/check.sh FOLDER [CHECK...]"
+need_build_tools
+need_from_debian pkg-config pkg-config
+need_from_debian groff groff-base
+need_from_debian git git
+root=$PWD
+build=$(cd "$1" && pwd)
+pinned=$(cd .deps/env && pwd -P)
+version=$("$build/tessera" --version | cut -d ' ' -f 2)
+font=$pinned/fonts/Ubuntu-M.ttf
+shift
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+installed=$work/staged/opt/tessera
+export LC_ALL=C
+
+# Runs a program with nothing in its environment but a Vulkan driver, which is what a user's machine adds.
+clean() {
+    timeout 300 env -i VK_DRIVER_FILES="$(compgen -G "$pinned/share/vulkan/icd.d/lvp_icd*.json")" "$@"
+}
+
+quietly() {
+    "$@" >"$work/log" 2>&1 || { cat "$work/log" && fail "$* failed"; }
+}
+
+same() {
+    diff "$2" "$3" || fail "$1"
+}
+
+# Prints the red of the pixel at ($2, $3) in the 640x360 PAM image $1.
+red_at() {
+    od -An -tu1 -N 1 -j "$(($(wc -c <"$1") - 4 * 640 * (360 - $3) + 4 * $2))" "$1" | tr -d ' '
+}
+
+# Both programs draw a shape in the middle, lit from above. Every route must give the same bytes as these.
+draw_references() {
+    printf 'v %s\n' '1 0 0' '0 0 -1' '-1 0 0' '0 0 1' '0 1 0' '0 -1 0' >gem.obj
+    printf 'f %s\n' '1 2 5' '2 3 5' '3 4 5' '4 1 5' '2 1 6' '3 2 6' '4 3 6' '1 4 6' >>gem.obj
+    clean "$build/examples/first_picture" >first_picture.pam
+    clean "$build/tests/package/model_picture" gem.obj "$font" >model_picture.pam
+    local picture
+    for picture in first_picture.pam model_picture.pam; do
+        (($(red_at $picture 335 130) > $(red_at $picture 335 255) + 20)) || fail "$picture is not lit from above"
+        (($(red_at $picture 335 130) != $(red_at $picture 100 130))) || fail "$picture shows only its background"
+    done
+}
+
+# Runs the programs that follow, which were built from host/.
+expect_pictures() {
+    local program name
+    for program in "$@"; do
+        name=$(basename "$program" _static)
+        clean "$program" gem.obj "$font" >drawn.pam
+        cmp drawn.pam "$name.pam" || fail "$program draws another picture"
+    done
+}
+
+# Every library that the program $1 loads is under $2, or is the C library's.
+expect_libraries_within() {
+    local strays
+    strays=$(env -i "$(command -v ldd)" "$1" | grep -F '=>' | grep -vF "=> $2/" |
+        grep -vE '^\s*lib(c|m|dl|rt|pthread|resolv)\.so' || true)
+    [[ -z $strays ]] || fail "$1 loads libraries from elsewhere: $strays"
+}
+
+build_host() {
+    local folder=$1
+    shift
+    quietly cmake -S host -B "$folder" "$@"
+    quietly cmake --build "$folder" --parallel "$(cores)"
+    expect_pictures "$folder"/{first,model}_picture{,_static}
+    [[ $(clean "$folder/own_device") =~ cover\ [1-9] ]] || fail "$folder/own_device draws nothing"
+}
+
+# Prints the global symbols that the files define, but for hidden ones.
+exported() {
+    readelf --wide "$@" | awk '$5 ~ /GLOBAL|WEAK|UNIQUE/ && $6 == "DEFAULT" && $7 != "UND" { print $8 }' | sort -u
+}
+
+check_headers() {
+    local header flags=(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wcast-qual -Werror -fsyntax-only)
+    for header in "$installed"/include/tessera/*.h; do
+        grep -qF "<tessera/${header##*/}>" "$installed/include/tessera/tessera.h" || [[ $header == */tessera.h ]] ||
+            fail "tessera.h leaves out ${header##*/}"
+        echo "#include <tessera/${header##*/}>" >alone.h
+        "${CC:-cc}" -x c -std=c11 -Wstrict-prototypes "${flags[@]}" -I"$installed/include" alone.h
+        "${CXX:-c++}" -x c++ -std=c++11 -Wold-style-cast "${flags[@]}" -I"$installed/include" alone.h
+    done
+}
+
+check_symbols() {
+    # The preprocessor's reading of the headers, not that of the script which wrote the linker's lists.
+    "${CC:-cc}" -E -P -x c -I"$installed/include" "$installed/include/tessera/tessera.h" | tr '\n' ' ' |
+        grep -oE 'extern [^(;]*\btess_\w+\(' | grep -oE '\w+\($' | tr -d '(' | sort -u >declared
+    exported --dyn-syms "$installed"/lib*/libtessera*.so >public
+    [[ -s public ]] || fail "the shared libraries export nothing"
+    same "the shared libraries (>) do not export just what the headers declare (<)" declared public
+    if exported --syms "$installed"/lib*/libtessera*.a | grep -v '^tess_'; then
+        fail "the static libraries export the symbols above"
+    fi
+    [[ $(readelf -d "$installed"/lib*/libtessera.so) == *"soname: [libtessera.so.${version%.*}]"* ]] ||
+        fail "libtessera.so has the wrong soname"
+
+    local objects
+    mapfile -t objects < <(find "$build/apps" -name '*.o')
+    exported --syms "$build/libtessera_os.a" | sort -u - public >allowed
+    if nm -u "${objects[@]}" | grep -oE '\btess_\w+' | sort -u | comm -23 - allowed | grep .; then
+        fail "the tool calls the functions above, which are not public"
+    fi
+    echo "$(wc -l <public) public functions"
+}
+
+check_manual() {
+    local page=$installed/share/man/man1/tessera.1 command
+    groff -man -Tascii -ww -P-cbou "$page" >manual.txt 2>warnings
+    [[ ! -s warnings ]] || fail "the manual page is faulty: $(cat warnings)"
+    for command in $("$build/tessera" --help | sed -n '/^Commands/,/^$/s/^  \([a-z]\+\).*/\1/p'); do
+        echo "$command"
+        "$build/tessera" "$command" --help | sed -n 's/^  \(-[^ ]*\).*/\1/p'
+    done | sort -u >helped
+    sed -n '/^\.TP/{n;s/\\fR.*//;s/\\fB\|\\&\|\\//g;p}' "$page" | sort -u >described
+    grep -qx -- --size described || fail "the manual page has no options"
+    same "the manual page (>) and the help (<) differ" helped described
+}
+
+check_package() {
+    local tree=$work/moved\ here/tessera scene
+    mkdir unpacked "moved here"
+    (cd unpacked && cmake -E tar xf "$build/tessera-$version"-linux-*.tar.xz)
+    mv unpacked/tessera-* "$tree"
+    if grep -rlF -e "$root" -e "$build" -e "$pinned" "$tree" || find "$tree" -lname '/*' -o -name '*lvp*' | grep .; then
+        fail "the files above name a folder of this machine, or are a driver"
+    fi
+    local file
+    for file in LICENSE third-party/{font-ttf-ubuntu/LICENCE.txt,wgpu-native/LICENSE.MIT,libfreetype6/docs/FTL.TXT}; do
+        [[ -s $tree/share/doc/tessera/$file ]] || fail "the package lacks $file"
+    done
+    for file in "$tree"/bin/* "$tree"/lib*/libtessera*.so; do
+        expect_libraries_within "$file" "$tree"
+    done
+    clean LD_DEBUG=libs "$tree/bin/tessera" adapters >loaded 2>&1
+    grep -q "calling init: $tree/.*/libvulkan.so.1" loaded || fail "the package does not use its own Vulkan loader"
+
+    for scene in gem.obj "demo:rocks --count 20"; do
+        local options
+        read -ra options <<<"$scene --size 160x90 --shadows off --aa none"
+        quietly clean "$build/tessera" render "${options[@]}" -o expected.png
+        quietly clean "$tree/bin/tessera" render "${options[@]}" -o drawn.png --stats drawn.json
+        cmp expected.png drawn.png || fail "the packaged tool draws another picture of $scene"
+        grep -qE '"covered_pixels": [0-9]{3}' drawn.json || fail "the packaged tool draws next to nothing of $scene"
+    done
+    build_host from_package -DCMAKE_PREFIX_PATH="$tree" -DVERSION="$version"
+}
+
+check_find_package() {
+    build_host found -DCMAKE_PREFIX_PATH="$installed" -DVERSION="$version"
+    expect_libraries_within found/model_picture "$installed"
+    if cmake -S host -B refused -DCMAKE_PREFIX_PATH="$installed" -DVERSION=0.0 >log 2>&1; then
+        fail "find_package accepts a version whose interface differs"
+    fi
+}
+
+check_pkg_config() {
+    local flags
+    PKG_CONFIG_PATH=$(compgen -G "$installed/lib*/pkgconfig")
+    export PKG_CONFIG_PATH
+    mkdir by_hand
+    read -ra flags <<<"$(pkg-config --cflags --libs tessera)"
+    "${CC:-cc}" host/first_picture.c "${flags[@]}" -o by_hand/first_picture
+    read -ra flags <<<"$(pkg-config --cflags --libs tessera-import tessera-font)"
+    "${CXX:-c++}" host/model_picture.cpp "${flags[@]}" -o by_hand/model_picture
+    read -ra flags <<<"$(pkg-config --cflags --libs --static tessera-import tessera-font |
+        sed -E 's/-l(tessera\w*)/-l:lib\1.a/g')"
+    "${CXX:-c++}" host/model_picture.cpp "${flags[@]}" -o by_hand/model_picture_static
+    expect_pictures by_hand/*
+}
+
+# The repository holds the checkout as it is now, committed or not.
+check_fetch_content() {
+    mkdir repository
+    tar -C "$root" -cf - CMakeLists.txt LICENSE apps cmake include src | tar -C repository -xf -
+    quietly git -C repository init --initial-branch main
+    quietly git -C repository add .
+    quietly git -C repository -c user.name=check -c user.email=check@localhost -c commit.gpgsign=false commit -m Tessera
+    build_host fetched -DREPOSITORY="file://$work/repository" -DTESSERA_PREFIX="$pinned" -DTESSERA_FETCH=OFF
+}
+
+cp -R "$root/tests/package/host" .
+cp "$root"/examples/{first_picture,own_device}.c host/
+DESTDIR=$work/elsewhere "$root/scripts/install.sh" "$build" /opt/tessera
+mv elsewhere staged
+draw_references
+[[ $# -gt 0 ]] || set -- headers symbols manual package find_package pkg_config fetch_content
+for check in "$@"; do
+    "check_$check"
+    echo "passed: $check (at $SECONDS s)"
+done

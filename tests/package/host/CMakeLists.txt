@@ -1,0 +1,20 @@
+# A project of someone else's. check.sh copies it out of the checkout, with two of the examples.
+cmake_minimum_required(VERSION 3.20)
+project(host C CXX)
+
+if(REPOSITORY)
+    include(FetchContent)
+    FetchContent_Declare(tessera GIT_REPOSITORY ${REPOSITORY} GIT_TAG main)
+    FetchContent_MakeAvailable(tessera)
+else()
+    find_package(tessera ${VERSION} REQUIRED COMPONENTS import font)
+endif()
+
+foreach(kind "" _static)
+    add_executable(first_picture${kind} first_picture.c)
+    target_link_libraries(first_picture${kind} PRIVATE tessera::tessera${kind})
+    add_executable(model_picture${kind} model_picture.cpp)
+    target_link_libraries(model_picture${kind} PRIVATE tessera::import${kind} tessera::font${kind})
+endforeach()
+add_executable(own_device own_device.c)
+target_link_libraries(own_device PRIVATE tessera::tessera tessera::webgpu)
