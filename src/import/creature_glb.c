@@ -55,11 +55,11 @@ static int add_accessor(packer *work, const void *items, size_t count, layout fo
     for (size_t i = 0; i < count; i++) {
         memcpy(work->bytes.items + offset + i * form.size, (const uint8_t *)items + i * form.stride, form.size);
     }
-    work->bytes.count += count * form.size;
+    const size_t size = count * form.size;
+    work->bytes.count += size;
     const int index = (int)json_array_size(work->views);
     append(work, work->views,
-           json_pack("{si sI sI}", "buffer", 0, "byteOffset", (json_int_t)offset, "byteLength",
-                     (json_int_t)(count * form.size)));
+           json_pack("{si sI sI}", "buffer", 0, "byteOffset", (json_int_t)offset, "byteLength", (json_int_t)size));
     if (form.target != 0) {
         set(work, json_array_get(work->views, (size_t)index), "target", json_integer(form.target));
     }
