@@ -107,6 +107,18 @@ void tess_paging_detach(tess_page_demand *demand) {
     demand->paging = NULL;
 }
 
+// Children have higher numbers than their parents, and after an exact plan no higher priority.
+static void evict_up_to(tess_paging *paging, uint32_t priority) {
+    tess_page_budget *budget = &paging->budget;
+    for (uint32_t number = paging->residency.number_end - 1; number > 0; number--) {
+        if (paging->residency.states[number] == TESS_PAGE_RESIDENT && budget->priorities[number] <= priority) {
+            tess_residency_evict(&paging->residency, number);
+            paging->totals.evictions++;
+        }
+    }
+    budget->next_victim = budget->victim_end;
+}
+
 static void plan(tess_paging *paging) {
     uint8_t *merged = paging->budget.priorities;
     const size_t count = paging->residency.number_end;
@@ -118,7 +130,13 @@ static void plan(tess_paging *paging) {
             merged[number] = wanted[number] > merged[number] ? wanted[number] : merged[number];
         }
     }
+    const uint32_t step_before = paging->budget.step;
     tess_page_budget_plan(&paging->budget, &paging->residency, paging->tick, paging->is_waiting);
+    // At such a step, frames also draw pages that are not needed but happen to be left, which a still picture must not.
+    const uint32_t step = paging->budget.step;
+    if (paging->is_waiting && step > step_before && step >= TESS_PAGE_EXACT_STEPS) {
+        evict_up_to(paging, step);
+    }
     paging->failed_count = 0;
     paging->needs_plan = false;
 }
@@ -136,22 +154,12 @@ static bool evict_one(tess_paging *paging) {
     return false;
 }
 
-// Children have higher numbers than their parents.
-static void evict_all(tess_paging *paging) {
-    for (uint32_t number = paging->residency.number_end - 1; number > 0; number--) {
-        if (paging->residency.states[number] == TESS_PAGE_RESIDENT) {
-            tess_residency_evict(&paging->residency, number);
-            paging->totals.evictions++;
-        }
-    }
-}
-
 // The gaps between pages depend on what was wanted before and on the order in which reads finished. A frame that cannot
 // wait becomes coarser for them, but a still picture must not, so its pages are loaded again, with no gaps.
 static void make_room(tess_paging *paging) {
     if (paging->is_waiting && !paging->has_repacked) {
         paging->has_repacked = true;
-        evict_all(paging);
+        evict_up_to(paging, UINT8_MAX);
     } else {
         tess_page_budget_squeeze(&paging->budget);
     }

@@ -6,6 +6,7 @@
 
 #define OUTPUTS "-o c%d.png --depth d%d.pfm --ids i%d.png --stats s%d.json --cameras k%d.json"
 #define OUTPUT_COUNT 5
+#define HILLS "../hills.tess --size 96x54 --lod-error 0.05 --fly --fps 1 " NO_EFFECTS
 #define EFFECTS "--size 64x36 --shadow-size 64 --shadow-cascades 1 "
 
 // Draws frames 0 to `last` in one run, and the last two in another.
@@ -27,8 +28,12 @@ static void with_a_budget_that_is_too_small(void **state) {
     (void)state;
     write_hills();
     run(0, "tessera bake hills.gltf -o hills.tess");
-    expect_same_in_part("../hills.tess --size 96x54 " NO_EFFECTS "--lod-error 0.05 --memory 0.2 --fly --fps 1", 8);
+    expect_same_in_part(HILLS "--memory 0.2", 8);
     assert_true(number_at(read_json("part/s8.json"), "paging.coarsening") > 1);
+
+    // Beyond a factor of 8, pages that are left from earlier frames would show.
+    expect_same_in_part(HILLS "--memory 0.14 --duration 19", 9);
+    assert_true(number_at(read_json("part/s9.json"), "paging.coarsening") > 8);
 }
 
 static void with_chunks_that_come_and_go(void **state) {
