@@ -24,12 +24,15 @@ static void with_every_effect(void **state) {
     expect_same_in_part("../ring.ply " EFFECTS "--grid 2 --turntable --fps 1 --scale 0.9", 2);
 }
 
-static void with_a_budget_that_is_too_small(void **state) {
+static void with_any_budget(void **state) {
     (void)state;
     write_hills();
     run(0, "tessera bake hills.gltf -o hills.tess");
-    expect_same_in_part(HILLS "--memory 0.2", 8);
-    assert_true(number_at(read_json("part/s8.json"), "paging.coarsening") > 1);
+    expect_same_in_part(HILLS "--memory 8", 8);
+    expect_near(number_at(read_json("part/s8.json"), "paging.coarsening"), 1, 0);
+
+    expect_same_in_part(HILLS "--memory 0.7", 8);
+    assert_in_range(number_at(read_json("part/s8.json"), "paging.coarsening"), 2, 7);
 
     // Beyond a factor of 8, pages that are left from earlier frames would show.
     expect_same_in_part(HILLS "--memory 0.14 --duration 19", 9);
@@ -70,7 +73,7 @@ static void with_gnu_parallel(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(with_every_effect),
-        cmocka_unit_test(with_a_budget_that_is_too_small),
+        cmocka_unit_test(with_any_budget),
         cmocka_unit_test(with_chunks_that_come_and_go),
         cmocka_unit_test(with_the_motion_of_instances),
         cmocka_unit_test(with_a_skinned_clip),

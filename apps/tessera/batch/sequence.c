@@ -64,8 +64,14 @@ static void steady_statistics(json_t *stats) {
     for (size_t i = 0; i < COUNT_OF(of_frame); i++) {
         json_object_set_new(stats, of_frame[i], json_null());
     }
-    for (size_t i = 0; i < COUNT_OF(of_paging); i++) {
-        json_object_set_new(json_object_get(stats, "paging"), of_paging[i], json_null());
+    json_t *paging = json_object_get(stats, "paging");
+    if (json_is_object(paging)) {
+        for (size_t i = 0; i < COUNT_OF(of_paging); i++) {
+            json_object_set_new(paging, of_paging[i], json_null());
+        }
+        // These count what lies out of view too, in pages that earlier frames have left.
+        json_object_set_new(stats, "culled", json_null());
+        json_object_set_new(stats, "needed_clusters", json_null());
     }
     const json_t *passes = json_object_get(stats, "passes");
     for (size_t i = 0; i < json_array_size(passes); i++) {
