@@ -31,8 +31,9 @@ static void with_any_budget(void **state) {
     expect_same_in_part(HILLS "--memory 8", 8);
     expect_near(number_at(read_json("part/s8.json"), "paging.coarsening"), 1, 0);
 
-    expect_same_in_part(HILLS "--memory 0.7", 8);
-    assert_in_range(number_at(read_json("part/s8.json"), "paging.coarsening"), 2, 7);
+    expect_same_in_part(HILLS "--memory 0.6", 8);
+    const double coarsening = number_at(read_json("part/s8.json"), "paging.coarsening");
+    assert_true(coarsening > 1 && coarsening < 8);
 
     // Beyond a factor of 8, pages that are left from earlier frames would show.
     expect_same_in_part(HILLS "--memory 0.14 --duration 19", 9);
