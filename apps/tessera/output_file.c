@@ -6,7 +6,7 @@
 #include <string.h>
 
 static bool cannot_write(const char *path, int cause) {
-    return FAIL("cannot write '%s': %s", path, tess_write_failure(cause));
+    return FAIL("cannot write '%s': %s", path, tess_os_write_failure(cause));
 }
 
 static bool is_standard_output(const char *path) {
@@ -30,8 +30,8 @@ bool output_file_open(output_file *file, const char *path) {
         file->stream = stdout;
     } else if (is_written_in_place(path)) {
         file->stream = tess_os_open_stream(path, "ab");
-    } else if (tess_draft_begin(path, &file->draft)) {
-        file->stream = tess_draft_open_stream(&file->draft);
+    } else if (tess_os_draft_begin(path, &file->draft)) {
+        file->stream = tess_os_draft_open_stream(&file->draft);
     }
     return file->stream != NULL || cannot_write(path, errno);
 }
@@ -49,10 +49,10 @@ bool output_file_close(output_file *file) {
 }
 
 bool output_file_commit(output_file *file) {
-    if (file->draft.is_open && !tess_draft_commit(&file->draft, false)) {
+    if (file->draft.is_open && !tess_os_draft_commit(&file->draft, false)) {
         return cannot_write(file->name, errno);
     }
-    tess_draft_end(&file->draft);
+    tess_os_draft_end(&file->draft);
     return true;
 }
 
@@ -61,7 +61,7 @@ void output_file_discard(output_file *file) {
         fclose(file->stream);
     }
     file->stream = NULL;
-    tess_draft_end(&file->draft);
+    tess_os_draft_end(&file->draft);
 }
 
 bool output_file_check(const char *path) {

@@ -9,8 +9,8 @@
 
 typedef struct output_file {
     FILE *stream;
-    const char *name; // As the user gave it.
-    tess_draft draft; // Not open for what is written in place.
+    const char *name;    // As the user gave it.
+    tess_os_draft draft; // Not open for what is written in place.
 } output_file;
 
 // Tries the path without changing what is there.

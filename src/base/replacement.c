@@ -7,7 +7,7 @@ static tess_status refuse(const char *path, const char *cause, tess_error *error
 }
 
 static tess_status refuse_by_errno(const char *path, tess_error *error) {
-    return refuse(path, tess_write_failure(errno), error);
+    return refuse(path, tess_os_write_failure(errno), error);
 }
 
 tess_status tess_replacement_begin(const char *path, tess_replacement *file, tess_error *error) {
@@ -21,7 +21,7 @@ tess_status tess_replacement_begin(const char *path, tess_replacement *file, tes
         const bool is_folder = earlier.kind == TESS_FILE_FOLDER;
         return refuse(path, is_folder ? "it is a folder; name a file in it" : "it is not a regular file", error);
     }
-    if ((exists && !tess_os_is_writable(path)) || !tess_draft_begin(path, &file->draft)) {
+    if ((exists && !tess_os_is_writable(path)) || !tess_os_draft_begin(path, &file->draft)) {
         return refuse_by_errno(path, error);
     }
     return TESS_OK;
@@ -45,9 +45,9 @@ tess_status tess_replacement_write(tess_replacement *file, uint64_t offset, cons
 }
 
 tess_status tess_replacement_commit(tess_replacement *file, tess_error *error) {
-    return tess_draft_commit(&file->draft, true) ? TESS_OK : refuse_by_errno(file->path, error);
+    return tess_os_draft_commit(&file->draft, true) ? TESS_OK : refuse_by_errno(file->path, error);
 }
 
 void tess_replacement_end(tess_replacement *file) {
-    tess_draft_end(&file->draft);
+    tess_os_draft_end(&file->draft);
 }

@@ -6,7 +6,7 @@
 #include "base/os/os_draft.h"
 
 typedef struct tess_replacement {
-    tess_draft draft;
+    tess_os_draft draft;
     const char *path; // The caller's, for messages.
 } tess_replacement;
 

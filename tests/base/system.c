@@ -68,19 +68,19 @@ static void a_file_is_replaced_whole_or_not_at_all(void **state) {
 static void two_drafts_stream_into_one_folder(void **state) {
     (void)state;
     const char *const names[] = {"left.txt", "right.txt"};
-    tess_draft drafts[2];
+    tess_os_draft drafts[2];
     for (int i = 0; i < 2; i++) {
         write_text(names[i], "earlier", true);
-        assert_true(tess_draft_begin(names[i], &drafts[i]));
-        FILE *stream = tess_draft_open_stream(&drafts[i]);
+        assert_true(tess_os_draft_begin(names[i], &drafts[i]));
+        FILE *stream = tess_os_draft_open_stream(&drafts[i]);
         assert_non_null(stream);
         fprintf(stream, "%d\n", i);
         assert_int_equal(fclose(stream), 0);
         expect_text(names[i], "earlier");
     }
     for (int i = 0; i < 2; i++) {
-        assert_true(tess_draft_commit(&drafts[i], false));
-        tess_draft_end(&drafts[i]);
+        assert_true(tess_os_draft_commit(&drafts[i], false));
+        tess_os_draft_end(&drafts[i]);
     }
     expect_text(names[0], "0\n");
     expect_text(names[1], "1\n");
