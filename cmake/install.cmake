@@ -9,9 +9,10 @@ endforeach()
 
 option(TESSERA_INSTALL_RUNTIME "Install copies of the pinned or fetched libraries, in a folder of their own" ${UNIX})
 set(runtime_folder ${CMAKE_INSTALL_LIBDIR}/tessera)
+set(conda_prefixes ${TESSERA_PREFIX} ${tessera_sdl_prefix})
 set(runtime_sources "")
 if(TESSERA_INSTALL_RUNTIME)
-    set(runtime_sources ${TESSERA_PREFIX} ${tessera_fetched})
+    set(runtime_sources ${conda_prefixes} ${tessera_fetched})
 endif()
 
 # Sets `result` to whether `path` is among what is copied.
@@ -161,7 +162,10 @@ install(EXPORT tessera-targets NAMESPACE tessera:: DESTINATION ${package_folder}
 install(FILES cmake/tessera-config.cmake ${version_file} DESTINATION ${package_folder})
 
 tessera_library_files(runtime_libraries ${linked})
-# wgpu opens the loader by name, so nothing links it.
+# These two are opened by name, so nothing links them.
+if(tessera_has_sdl)
+    list(APPEND runtime_libraries ${SDL3_LIBRARY})
+endif()
 if(EXISTS ${TESSERA_PREFIX}/lib/libvulkan.so.1)
     list(APPEND runtime_libraries ${TESSERA_PREFIX}/lib/libvulkan.so.1)
 endif()
@@ -169,7 +173,7 @@ install(CODE "
     set(LIBRARIES \"${runtime_libraries}\")
     set(EXTRAS \"${runtime_extras}\")
     set(SOURCES \"${runtime_sources}\")
-    set(PINNED \"${TESSERA_PREFIX}\")
+    set(CONDA_PREFIXES \"${conda_prefixes}\")
     set(STRIP \"${CMAKE_STRIP}\")
     set(RUNTIME_FOLDER \"${runtime_folder}\")
     set(LICENCE_FOLDER \"${CMAKE_INSTALL_DOCDIR}/third-party\")")

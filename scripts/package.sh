@@ -13,11 +13,11 @@ platform=$(uname -sm | tr 'A-Z ' 'a-z-' | sed 's/darwin/macos/; s/arm64/aarch64/
 name=$("$folder/tessera" --version | tr ' ' -)-$platform
 tree=$folder/package/$name
 
-# Conda writes its prefix into some libraries: the Vulkan loader looks there for drivers. On another machine that
+# Conda writes its prefix ($1) into some libraries: the Vulkan loader looks there for drivers. On another machine that
 # folder could be anyone's, so it becomes /usr, with slashes to keep the length.
 forget_conda_prefix() {
     local prefix file
-    prefix=$(cd .deps/env && pwd -P)
+    prefix=$(cd "$1" && pwd -P)
     { grep -rlF "$prefix" "$tree" || true; } | while read -r file; do
         OLD=$prefix perl -0777 -pi -e 's{\Q$ENV{OLD}\E}{"/usr" . "/" x (length($ENV{OLD}) - 4)}ge' "$file"
     done
@@ -29,7 +29,9 @@ compgen -G "$tree/lib*/tessera/libwgpu_native.*" >/dev/null ||
     fail "the run-time libraries were not installed: set TESSERA_INSTALL_RUNTIME=ON"
 unlicensed=$(find "$tree/share/doc/tessera/third-party" -type d -empty)
 [[ -z $unlicensed ]] || fail "licences are missing, for the reason above: $unlicensed"
-forget_conda_prefix
+for environment in .deps/*/conda-meta; do
+    forget_conda_prefix "$environment/.."
+done
 (cd "$folder/package" && cmake -E tar cJf "$name.tar.xz" "$name" && mv "$name.tar.xz" ..)
 rm -rf "$folder/package"
 echo "$folder/$name.tar.xz"

@@ -149,6 +149,12 @@ check_package() {
     done
     clean LD_DEBUG=libs "$tree/bin/tessera" adapters >loaded 2>&1
     grep -q "calling init: $tree/.*/libvulkan.so.1" loaded || fail "the package does not use its own Vulkan loader"
+    if grep -qF libSDL3 "$tree/bin/tessera"; then
+        # With no such video driver, the viewer gives up as soon as it has loaded SDL.
+        clean LD_DEBUG=libs SDL_VIDEO_DRIVER=none "$tree/bin/tessera" view gem.obj >loaded 2>&1 || true
+        grep -q "calling init: $tree/.*/libSDL3.so.0" loaded || fail "the viewer does not use the package's SDL"
+        expect_libraries_within "$tree"/lib*/tessera/libSDL3.so.0 "$tree"
+    fi
 
     for scene in gem.obj "demo:rocks --count 20"; do
         local options

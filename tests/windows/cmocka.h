@@ -1,5 +1,4 @@
-// The part of cmocka's interface that tests/base uses, since Debian has no cmocka for MinGW. A failure ends the
-// program.
+// The part of cmocka's interface that the tests under Wine use, since Debian has no cmocka for MinGW.
 #ifndef TESTS_WINDOWS_CMOCKA_H
 #define TESTS_WINDOWS_CMOCKA_H
 
