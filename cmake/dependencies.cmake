@@ -93,6 +93,23 @@ if(TESSERA_BUILD_IMPORT)
         SHA1=7a71f3e2f01ac7e0d01cc62cfcda7ff651466401 -DASSIMP_BUILD_TESTS=OFF -DASSIMP_WARNINGS_AS_ERRORS=OFF)
 endif()
 
+# The viewer is optional, so SDL is never fetched. Only its own headers are taken from its prefix, which has other
+# versions of libraries that are pinned.
+option(TESSERA_BUILD_VIEWER "Give the tool its window, if SDL 3 is installed" ON)
+set(tessera_has_sdl FALSE)
+if(TESSERA_BUILD_IMPORT AND TESSERA_BUILD_VIEWER)
+    set(tessera_sdl_prefix ${PROJECT_SOURCE_DIR}/.deps/sdl)
+    find_path(SDL3_INCLUDE_DIR SDL3/SDL.h HINTS ${tessera_sdl_prefix}/include ${tessera_sdl_prefix}/Library/include)
+    find_library(SDL3_LIBRARY SDL3 HINTS ${tessera_sdl_prefix}/lib ${tessera_sdl_prefix}/Library/lib)
+    if(SDL3_INCLUDE_DIR AND SDL3_LIBRARY)
+        set(tessera_has_sdl TRUE)
+        set(tessera_sdl_headers ${PROJECT_BINARY_DIR}/sdl_headers)
+        file(COPY ${SDL3_INCLUDE_DIR}/SDL3 DESTINATION ${tessera_sdl_headers})
+    else()
+        message(NOTICE "SDL 3 is not installed, so `tessera view` will only say that.")
+    endif()
+endif()
+
 if(TESSERA_BUILD_FONT)
     tessera_require(Freetype::Freetype PACKAGE Freetype
         FETCH freetype https://download.savannah.gnu.org/releases/freetype/freetype-<version>.tar.gz

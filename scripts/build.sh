@@ -11,6 +11,7 @@ shift
 
 if is_installed env || conda_tool >/dev/null; then
     install_pins env
+    (install_pins sdl) || echo "Building without the viewer, unless SDL 3 is installed elsewhere." >&2
 else
     echo "No micromamba, mamba or conda: CMake will use installed libraries and fetch the rest." >&2
 fi
