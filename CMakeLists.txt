@@ -27,7 +27,7 @@ include(cmake/dependencies.cmake)
 file(GLOB os_sources CONFIGURE_DEPENDS src/base/os/*.c)
 add_library(tessera_os STATIC ${os_sources})
 target_include_directories(tessera_os INTERFACE src/base/os)
-target_link_libraries(tessera_os PUBLIC Threads::Threads)
+target_link_libraries(tessera_os PUBLIC Threads::Threads PRIVATE ${CMAKE_DL_LIBS})
 tessera_target(tessera_os)
 
 # The layers that need no GPU.

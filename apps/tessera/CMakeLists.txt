@@ -4,3 +4,13 @@ target_include_directories(tessera_tool PRIVATE .)
 target_link_libraries(tessera_tool PRIVATE tessera tessera_import embedded_font PNG::PNG ZLIB::ZLIB deps::jansson tessera_os)
 set_target_properties(tessera_tool PROPERTIES OUTPUT_NAME tessera RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 tessera_target(tessera_tool)
+
+# The viewer is compiled against SDL's headers, but loads the library only when it opens a window.
+if(tessera_has_sdl)
+    file(GLOB viewer_sources CONFIGURE_DEPENDS viewer/*.c)
+    target_sources(tessera_tool PRIVATE ${viewer_sources})
+    target_include_directories(tessera_tool SYSTEM PRIVATE ${tessera_sdl_headers})
+    target_compile_definitions(tessera_tool PRIVATE TOOL_HAS_VIEWER)
+    get_filename_component(sdl_folder ${SDL3_LIBRARY} DIRECTORY)
+    set_property(TARGET tessera_tool APPEND PROPERTY BUILD_RPATH ${TESSERA_PREFIX}/lib ${sdl_folder})
+endif()

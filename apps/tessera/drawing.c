@@ -67,7 +67,7 @@ bool draw_frame(stage *shown) {
            (shown->inset.place.view == NULL || count_inset(shown));
 }
 
-static bool has_settled(const stage *shown) {
+bool draw_has_settled(const stage *shown) {
     const tess_view *inset = shown->inset.place.view;
     return tess_view_settled(shown->view) && (inset == NULL || tess_view_settled(inset));
 }
@@ -78,6 +78,17 @@ static bool should_enlarge(const stage *shown) {
            shown->stats.needed_clusters > shown->view_desc.max_clusters;
 }
 
+static bool enlarge(stage *shown) {
+    // An eighth to spare lets the camera move.
+    const uint64_t roomy = (uint64_t)shown->stats.needed_clusters * 9 / 8;
+    shown->view_desc.max_clusters = roomy < UINT32_MAX ? (uint32_t)roomy : UINT32_MAX;
+    return stage_make_view(shown);
+}
+
+bool draw_live(stage *shown) {
+    return draw_frame(shown) && (!should_enlarge(shown) || (enlarge(shown) && draw_frame(shown)));
+}
+
 static bool draw_until_settled(stage *shown) {
     for (uint32_t i = 0; i < MOST_SETTLING_FRAMES; i++) {
         tess_error error;
@@ -85,7 +96,7 @@ static bool draw_until_settled(stage *shown) {
             return false;
         }
         // A frame that overflows is drawn again with longer lists, so refining it would be time lost.
-        if (has_settled(shown) || should_enlarge(shown)) {
+        if (draw_has_settled(shown) || should_enlarge(shown)) {
             return true;
         }
     }
@@ -132,10 +143,7 @@ bool draw_still(stage *shown) {
     shown->frame.cut = true;
     bool drawn = draw_until_settled(shown);
     for (uint32_t i = 0; drawn && i < MOST_ENLARGEMENTS && should_enlarge(shown); i++) {
-        // An eighth to spare lets the camera move.
-        const uint64_t roomy = (uint64_t)shown->stats.needed_clusters * 9 / 8;
-        shown->view_desc.max_clusters = roomy < UINT32_MAX ? (uint32_t)roomy : UINT32_MAX;
-        drawn = stage_make_view(shown) && draw_until_settled(shown);
+        drawn = enlarge(shown) && draw_until_settled(shown);
     }
     shown->frame.cut = false;
     if (drawn) {

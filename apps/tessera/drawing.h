@@ -7,6 +7,12 @@
 // Draws one frame and waits for it, but not for its pages.
 bool draw_frame(stage *shown);
 
+// The same, but if the view's lists overflow it makes them larger and draws again.
+bool draw_live(stage *shown);
+
+// Whether drawing the last frame again would improve nothing.
+bool draw_has_settled(const stage *shown);
+
 // Draws until the picture can get no better. If the view's lists overflow it makes them larger, or warns if it may not.
 bool draw_still(stage *shown);
 

@@ -23,13 +23,11 @@ static const command commands[] = {
     {"verify", "INPUT", COMMAND_VERIFY, command_verify,
      "Orbits the scene and checks every cull against the triangles."},
     {"bench", "INPUT", COMMAND_BENCH, command_bench, "Times frames, with a camera that sways or flies."},
+    {"view", "INPUT", COMMAND_VIEW, command_view, "Opens a window. H lists its keys."},
     {"creature", "SPEC -o OUT.glb", COMMAND_CREATURE, command_creature,
      "Compiles a creature into a skinned model. Needs no GPU."},
     {"adapters", "", COMMAND_ADAPTERS, command_adapters, "Lists the adapters, the default one first."},
 };
-
-// Names that are reserved for features to come.
-static const char *const planned[] = {"view"};
 
 static void print_help(FILE *stream) {
     fputs("Usage: tessera COMMAND [OPTIONS]\n\nCommands:\n", stream);
@@ -60,12 +58,6 @@ static const command *find_command(const char *name) {
             return &commands[i];
         }
         suggestion_offer(&nearest, commands[i].name);
-    }
-    for (size_t i = 0; i < COUNT_OF(planned); i++) {
-        if (strcmp(name, planned[i]) == 0) {
-            report_error("%s is not available yet (the commands are %s)", name, nearest.listed);
-            return NULL;
-        }
     }
     report_error("unknown command '%s' (the commands are %s)%s", name, nearest.listed, nearest.advice);
     return NULL;

@@ -96,11 +96,11 @@ static const option options[] = {
      .help = "look through one of the file's cameras, counted from 0"},
     {"--fly", NULL, DRAWING, FIELD(parse_flag, fly),
      .help = "move the camera through the file's cameras, in order"},
-    {"--turntable", NULL, COMMAND_RENDER, FIELD(parse_flag, turntable),
+    {"--turntable", NULL, COMMAND_RENDER | COMMAND_VIEW, FIELD(parse_flag, turntable),
      .help = "move the camera around its target, anticlockwise as seen from above"},
-    {"--camera-path", "FILE", COMMAND_RENDER, FIELD(parse_text, camera_path),
+    {"--camera-path", "FILE", COMMAND_RENDER | COMMAND_VIEW, FIELD(parse_text, camera_path),
      .help = "move the camera through the keys of a JSON file"},
-    {"--duration", "SECONDS", COMMAND_RENDER | COMMAND_VERIFY, FIELD(parse_precise, duration), RANGE(1e-3, 1e6),
+    {"--duration", "SECONDS", DRAWING & ~COMMAND_BENCH, FIELD(parse_precise, duration), RANGE(1e-3, 1e6),
      .help = "how long the flight or one turn takes" DEFAULT_IS(DEFAULT_DURATION)},
     {"--eye", "x,y,z", DRAWING, FIELD(parse_point, eye),
      .help = "the camera's place, in the file's coordinates (frames the model)"},
@@ -116,6 +116,8 @@ static const option options[] = {
      .help = "N x N copies, 2.2 apart, each scaled to a longest side of 2"},
     {"--two-sided", NULL, DRAWING | COMMAND_BAKE, FIELD(parse_flag, two_sided),
      .help = "draw the back of every triangle too"},
+    {"--shader", "FILE.wgsl", DRAWING, FIELD(parse_text, shader_path),
+     .help = "a surface function for all of the input's materials"},
     {"--lod-error", "PX", DRAWING, FIELD(parse_real, lod_error), RANGE(0, 1e6),
      .help = "largest geometric error on screen; 0 draws every source triangle (1)"},
     {"--cull", "LIST", DRAWING, FIELD(parse_choices, culls), .choices = cull_choices,
@@ -406,7 +408,8 @@ bool options_parse(command_id command, const char *command_name, char *const *ar
     if (out->help || (command & COMMANDS_LOADING) == 0) {
         return true;
     }
-    out->plays = out->time != NOT_GIVEN || out->clip != NULL || out->frames.given || command == COMMAND_BENCH;
+    out->plays = out->time != NOT_GIVEN || out->clip != NULL || out->frames.given || command == COMMAND_BENCH ||
+                 command == COMMAND_VIEW;
     out->time = out->time != NOT_GIVEN ? out->time : 0.0;
     if (out->ambient_occlusion == NOT_GIVEN) {
         out->ambient_occlusion = out->shadows;
@@ -424,6 +427,14 @@ bool options_parse(command_id command, const char *command_name, char *const *ar
 
 const option *options_at(size_t index) {
     return index < COUNT_OF(options) ? &options[index] : NULL;
+}
+
+const char *options_choice_name(const char *option_name, uint32_t value) {
+    const choice *item = find_option(COMMAND_RENDER, option_name)->choices;
+    while (item->name != NULL && item->value != value) {
+        item++;
+    }
+    return item->name;
 }
 
 void options_print_help(command_id command) {

@@ -11,11 +11,12 @@ typedef enum command_id {
     COMMAND_BENCH = 8,
     COMMAND_ADAPTERS = 16,
     COMMAND_BAKE = 32,
-    COMMAND_CREATURE = 64
+    COMMAND_CREATURE = 64,
+    COMMAND_VIEW = 128
 } command_id;
 
 // The commands that draw, and those that take an INPUT.
-#define COMMANDS_DRAWING (COMMAND_RENDER | COMMAND_VERIFY | COMMAND_BENCH)
+#define COMMANDS_DRAWING (COMMAND_RENDER | COMMAND_VERIFY | COMMAND_BENCH | COMMAND_VIEW)
 #define COMMANDS_LOADING (COMMANDS_DRAWING | COMMAND_INFO | COMMAND_BAKE)
 
 // The budget for the geometry of a paged scene, unless --memory gives one.
@@ -54,6 +55,7 @@ typedef struct settings {
     uint32_t threads;
     uint32_t grid;
     bool two_sided;
+    const char *shader_path;
     double memory; // In MiB.
 
     double time;
@@ -115,6 +117,9 @@ bool options_parse(command_id command, const char *command_name, char *const *ar
 
 // The moment that a frame of --frames shows.
 double options_frame_time(const settings *asked, uint32_t frame);
+
+// What the command line calls one of an option's choices, or NULL if it has no such value.
+const char *options_choice_name(const char *option_name, uint32_t value);
 
 void options_print_help(command_id command);
 

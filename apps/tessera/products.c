@@ -53,6 +53,9 @@ static bool spares_inputs(const settings *asked, const product_kind *kind, const
     if (asked->camera_path != NULL && output_file_same(path, asked->camera_path)) {
         return FAIL("%s '%s' would overwrite the camera path", kind->option, path);
     }
+    if (asked->shader_path != NULL && output_file_same(path, asked->shader_path)) {
+        return FAIL("%s '%s' would overwrite the shader", kind->option, path);
+    }
     return asked->probe_path == NULL || !output_file_same(path, asked->probe_path) ||
            FAIL("%s '%s' would overwrite the image of --env", kind->option, path);
 }

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <os.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -9,6 +10,9 @@
 #define REDRAW_SECONDS 0.1
 
 static const char filled[] = "##############################";
+
+static const char *_Atomic latest_label;
+static _Atomic float latest_fraction;
 
 double clock_seconds(void) {
     return tess_os_seconds();
@@ -28,6 +32,8 @@ progress_bar progress_begin(const char *label) {
 }
 
 void progress_update(progress_bar *bar, float fraction) {
+    latest_fraction = fraction;
+    latest_label = bar->label;
     if (!bar->terminal || clock_seconds() < bar->next_draw) {
         return;
     }
@@ -39,7 +45,13 @@ void progress_update(progress_bar *bar, float fraction) {
     bar->showing = true;
 }
 
+const char *progress_latest(float *fraction) {
+    *fraction = fminf(fmaxf(latest_fraction, 0.0f), 1.0f);
+    return latest_label;
+}
+
 void progress_end(progress_bar *bar) {
+    latest_label = NULL;
     if (bar->showing) {
         fprintf(stderr, "%*s\r", (int)(strlen(bar->label) + strlen(filled) + strlen(" [] 100%")), "");
     }

@@ -20,6 +20,9 @@ typedef struct progress_bar {
 progress_bar progress_begin(const char *label);
 void progress_update(progress_bar *bar, float fraction);
 
+// The label of the work that is under way, on any thread, and how far it has come. NULL if there is none.
+const char *progress_latest(float *fraction);
+
 // Wipes the bar from its line.
 void progress_end(progress_bar *bar);
 

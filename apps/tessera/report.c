@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+static _Thread_local char last_error[REPORT_BYTES];
+
 static void report(const char *kind, const char *format, va_list arguments) {
     // Keeps the order of results and messages where both streams go to one place.
     fflush(stdout);
@@ -18,6 +20,13 @@ void report_error(const char *format, ...) {
     va_start(arguments, format);
     report("error", format, arguments);
     va_end(arguments);
+    va_start(arguments, format);
+    vsnprintf(last_error, sizeof last_error, format, arguments);
+    va_end(arguments);
+}
+
+const char *report_last_error(void) {
+    return last_error;
 }
 
 void report_warning(const char *format, ...) {

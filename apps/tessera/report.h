@@ -18,6 +18,11 @@ void report_error(const char *format, ...) PRINTF_LIKE;
 void report_warning(const char *format, ...) PRINTF_LIKE;
 void report_note(const char *format, ...) PRINTF_LIKE;
 
+#define REPORT_BYTES 2048
+
+// The last error that this thread has reported, for a window to show. Empty if there has been none.
+const char *report_last_error(void);
+
 // Reports an error and yields false. A macro, so that compilers and analysers see what comes back.
 #define FAIL(...) (report_error(__VA_ARGS__), false)
 

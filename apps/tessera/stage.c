@@ -7,16 +7,15 @@
 
 #include <string.h>
 
-static bool open_device(stage *shown) {
-    const tess_renderer_desc desc = {.adapter_name = shown->asked->adapter,
-                                     .baseline_limits = shown->asked->baseline_limits != 0};
+bool stage_open_renderer(const settings *asked, tess_renderer **renderer) {
+    const tess_renderer_desc desc = {.adapter_name = asked->adapter, .baseline_limits = asked->baseline_limits != 0};
     tess_error error;
-    if (!succeeded(tess_renderer_create(&desc, &shown->renderer, &error), &error)) {
+    if (!succeeded(tess_renderer_create(&desc, renderer, &error), &error)) {
         return false;
     }
-    shown->adapter = tess_renderer_adapter(shown->renderer);
-    if (shown->adapter.software) {
-        report_note("drawing in software, on %s: the picture is right, but timings are void", shown->adapter.name);
+    const tess_adapter_info adapter = tess_renderer_adapter(*renderer);
+    if (adapter.software) {
+        report_note("drawing in software, on %s: the picture is right, but timings are void", adapter.name);
     }
     return true;
 }
@@ -108,39 +107,56 @@ static bool prepare_motion(stage *shown) {
     return !asked->fly || flight_plan(shown->loaded.model, asked->input, &shown->path);
 }
 
-// The scene comes last: whatever else can fail does so before the long build of its hierarchies.
-static bool set_up(stage *shown) {
+void stage_begin(const settings *asked, stage *shown) {
+    *shown = (stage){.asked = asked,
+                     .view_desc = {.width = asked->size.width,
+                                   .height = asked->size.height,
+                                   .max_clusters = asked->max_clusters,
+                                   .resolution_scale = asked->scale,
+                                   .blend_layers = asked->blend_layers}};
+}
+
+bool stage_load(stage *shown) {
     const settings *asked = shown->asked;
     input *loaded = &shown->loaded;
-    if (!dolly_load(asked, &shown->mount) || !input_load(asked, loaded) || !layout_check_grid(asked, loaded) ||
-        !prepare_motion(shown) || !surroundings_load(asked, loaded->demo, &shown->around) || !make_frame(shown)) {
+    return dolly_load(asked, &shown->mount) && input_load(asked, loaded) && layout_check_grid(asked, loaded) &&
+           prepare_motion(shown) && surroundings_load(asked, loaded->demo, &shown->around) && make_frame(shown);
+}
+
+bool stage_upload(stage *shown) {
+    if (!upload_scene(shown) || !make_inset(shown)) {
         return false;
     }
-    if (!open_device(shown) || !stage_make_view(shown) || !upload_prepare(shown) || !upload_scene(shown) ||
-        !make_inset(shown)) {
+    if (shown->life == NULL && shown->play.nodes == NULL && shown->loaded.archive == NULL) {
+        input_release(&shown->loaded);
+    }
+    return stage_seek(shown, shown->asked->time);
+}
+
+void stage_release(stage *shown) {
+    stage_clear(shown);
+    playback_release(&shown->play);
+    flight_release(&shown->path);
+    dolly_release(&shown->mount);
+    surroundings_release(&shown->around);
+    input_release(&shown->loaded);
+}
+
+// The scene comes last: whatever else can fail does so before the long build of its hierarchies.
+static bool set_up(stage *shown) {
+    if (!stage_load(shown) || !stage_open_renderer(shown->asked, &shown->renderer)) {
         return false;
     }
-    if (shown->life == NULL && shown->play.nodes == NULL && loaded->archive == NULL) {
-        input_release(loaded);
-    }
-    return stage_seek(shown, asked->time);
+    shown->adapter = tess_renderer_adapter(shown->renderer);
+    return stage_make_view(shown) && upload_prepare(shown) && stage_upload(shown);
 }
 
 bool stage_run(const settings *asked, bool (*perform)(stage *shown)) {
-    stage shown = {.asked = asked,
-                   .view_desc = {.width = asked->size.width,
-                                 .height = asked->size.height,
-                                 .max_clusters = asked->max_clusters,
-                                 .resolution_scale = asked->scale,
-                                 .blend_layers = asked->blend_layers}};
+    stage shown;
+    stage_begin(asked, &shown);
     const bool performed = set_up(&shown) && perform(&shown);
-    stage_clear(&shown);
+    stage_release(&shown);
     tess_renderer_destroy(shown.renderer);
-    playback_release(&shown.play);
-    flight_release(&shown.path);
-    dolly_release(&shown.mount);
-    surroundings_release(&shown.around);
-    input_release(&shown.loaded);
     return performed;
 }
 

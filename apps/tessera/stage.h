@@ -26,6 +26,7 @@ typedef struct stage {
     tess_adapter_info adapter;
     tess_scene *scene;
     tess_scene_desc capacities; // What the scene was made with.
+    tess_shader shader;         // That of --shader.
     tess_view *view;
     tess_view_desc view_desc; // What the view was made with.
     demo_inset inset;         // Its view is NULL unless the demo has one and the picture is lit.
@@ -43,6 +44,14 @@ typedef struct stage {
 
 // Sets a stage up at --time, hands it to `perform` and takes it down again.
 bool stage_run(const settings *asked, bool (*perform)(stage *shown));
+
+// Its steps, for a command that takes them on several threads. stage_load needs no device, and nor does upload_prepare,
+// which follows it. stage_upload needs a renderer and a view. stage_release leaves the renderer alone.
+void stage_begin(const settings *asked, stage *shown);
+bool stage_load(stage *shown);
+bool stage_open_renderer(const settings *asked, tess_renderer **renderer);
+bool stage_upload(stage *shown);
+void stage_release(stage *shown);
 
 // Replaces the view with a new one, made from `view_desc`, and likewise its inset.
 bool stage_make_view(stage *shown);

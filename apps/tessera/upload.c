@@ -2,6 +2,7 @@
 
 #include "report.h"
 #include "totals.h"
+#include "user_shader.h"
 
 #include <math.h>
 
@@ -61,6 +62,18 @@ static bool fit_budget(const stage *shown, tess_scene_desc *capacities) {
     return true;
 }
 
+static bool add_model(stage *shown, tess_model_desc desc) {
+    if (!user_shader_add(shown->asked, shown->scene, &shown->shader)) {
+        return false;
+    }
+    if (shown->asked->shader_path != NULL && desc.model->material_count == 0) {
+        report_warning("--shader has no effect, because %s has no materials of its own", shown->asked->input);
+    }
+    desc.shader = shown->shader;
+    tess_error error;
+    return succeeded(tess_scene_add_model(shown->scene, &desc, &error), &error);
+}
+
 static bool create_scene(stage *shown, const tess_model_desc *desc) {
     const surroundings *around = &shown->around;
     shown->capacities = life_capacities(shown);
@@ -68,7 +81,7 @@ static bool create_scene(stage *shown, const tess_model_desc *desc) {
     tess_error error;
     return fit_budget(shown, &shown->capacities) &&
            succeeded(tess_scene_create(shown->renderer, &shown->capacities, &shown->scene, &error), &error) &&
-           succeeded(tess_scene_add_model(shown->scene, desc, &error), &error) &&
+           add_model(shown, *desc) &&
            succeeded(tess_scene_set_environment(shown->scene, &around->environment, &error), &error) &&
            (around->probe == NULL || succeeded(tess_scene_set_probe(shown->scene, around->probe, &error), &error));
 }

@@ -100,6 +100,8 @@ typedef struct tess_model_desc {
     /// Draw every source triangle through the forward pipeline. Ids count from 1, as if the scene had no other
     /// instance. With an archive's hierarchies this waits for their pages.
     bool forward;
+
+    tess_shader shader; ///< For all of the model's materials. Default: none.
 } tess_model_desc;
 
 typedef struct tess_scene_info {

@@ -149,13 +149,13 @@ static tess_status add_light(tess_scene *scene, const tess_model_desc *desc, con
     return tess_scene_add_light(scene, &light, handle, error);
 }
 
-static tess_status add_material(tess_scene *scene, const tess_model *model, const model_handles *handles,
+static tess_status add_material(tess_scene *scene, const tess_model_desc *desc, const model_handles *handles,
                                 uint32_t index, tess_error *error) {
-    tess_material_desc material = model->materials[index].desc;
+    tess_material_desc material = desc->model->materials[index].desc;
     for (size_t map = 0; map < TESS_MAP_COUNT; map++) {
         material.maps[map].texture = handles->used_textures[(size_t)index * TESS_MAP_COUNT + map];
     }
-    material.shader = (tess_shader){0};
+    material.shader = desc->shader;
     return tess_scene_add_material(scene, &material, &handles->materials[index], error);
 }
 
@@ -192,7 +192,7 @@ static tess_status add_parts(tess_scene *scene, const tess_model_desc *desc, con
     }
     TESS_TRY(tess_model_textures_add(scene, model, handles->textures, handles->used_textures, error));
     for (uint32_t index = 0; index < model->material_count; index++) {
-        TESS_TRY(blame(add_material(scene, model, handles, index, error), "material", index, error));
+        TESS_TRY(blame(add_material(scene, desc, handles, index, error), "material", index, error));
     }
     for (uint32_t index = 0; index < model->mesh_count; index++) {
         TESS_TRY(blame(add_mesh(scene, desc, handles, index, error), "mesh", index, error));

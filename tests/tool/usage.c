@@ -54,7 +54,7 @@ static void mistyped_names_get_the_nearest(void **state) {
 static void what_does_not_exist_yet_is_refused(void **state) {
     (void)state;
     static const refusal cases[] = {
-        {"tessera view steps.ply", "view is not available yet"},
+        {"tessera view", "view needs an input"},
         {RENDER "--frames=0:9", "-o needs a place for the frame's number"},
         {0},
     };

@@ -18,6 +18,7 @@ bool command_bake(const settings *asked);
 bool command_verify(const settings *asked);
 bool command_bench(const settings *asked);
 bool command_creature(const settings *asked);
+bool command_view(const settings *asked);
 bool command_adapters(const settings *asked);
 
 #endif

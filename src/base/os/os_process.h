@@ -17,6 +17,14 @@ void tess_os_sleep(double seconds);
 
 bool tess_os_is_terminal(FILE *stream);
 
+// Loads a shared library for good, from where the program's own libraries are sought. If it cannot, it gives NULL and
+// a `cause` that lasts until the next call.
+void *tess_os_load_library(const char *name, const char **cause);
+
+// NULL if the library has none of that name.
+typedef void (*tess_os_function)(void);
+tess_os_function tess_os_find_function(void *library, const char *name);
+
 // The most memory that the process has had resident so far.
 uint64_t tess_os_peak_resident_bytes(void);
 

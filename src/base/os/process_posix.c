@@ -2,6 +2,7 @@
 
 #ifndef _WIN32
 
+#include <dlfcn.h>
 #include <signal.h>
 #include <sys/resource.h>
 #include <time.h>
@@ -32,6 +33,21 @@ void tess_os_sleep(double seconds) {
 
 bool tess_os_is_terminal(FILE *stream) {
     return isatty(fileno(stream)) == 1;
+}
+
+void *tess_os_load_library(const char *name, const char **cause) {
+    void *library = dlopen(name, RTLD_NOW | RTLD_LOCAL);
+    *cause = dlerror();
+    return library;
+}
+
+tess_os_function tess_os_find_function(void *library, const char *name) {
+    // ISO C has no cast between the two kinds of pointer.
+    const union {
+        void *data;
+        tess_os_function function;
+    } found = {dlsym(library, name)};
+    return found.function;
 }
 
 uint64_t tess_os_peak_resident_bytes(void) {

@@ -63,6 +63,15 @@ bool tess_os_is_terminal(FILE *stream) {
     return GetConsoleMode((HANDLE)handle, &mode);
 }
 
+void *tess_os_load_library(const char *name, const char **cause) {
+    *cause = "its DLL is neither beside the program nor on PATH";
+    return LoadLibraryA(name);
+}
+
+tess_os_function tess_os_find_function(void *library, const char *name) {
+    return (tess_os_function)GetProcAddress(library, name);
+}
+
 uint64_t tess_os_peak_resident_bytes(void) {
     PROCESS_MEMORY_COUNTERS counters = {0};
     GetProcessMemoryInfo(GetCurrentProcess(), &counters, sizeof counters);

@@ -1,0 +1,175 @@
+#include "viewer/viewer.h"
+
+#include "drawing.h"
+#include "products.h"
+#include "progress.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define IDLE_SECONDS 0.1
+#define NOTICE_SECONDS 2.5
+#define STATS_SECONDS 0.25
+
+// After a stall, time and flight go on from where they were.
+#define LONGEST_STEP_SECONDS 0.25
+
+void viewer_tell(viewer *app, const char *text) {
+    snprintf(app->notice, sizeof app->notice, "%s", text);
+    app->notice_end = 0.0;
+    app->panels_are_stale = true;
+}
+
+void viewer_complain(viewer *app, const char *text) {
+    snprintf(app->fault, sizeof app->fault, "%s", text);
+    app->notice[0] = '\0';
+    app->panels_are_stale = true;
+}
+
+static bool is_playing(const viewer *app) {
+    return !app->paused && (stage_moves(&app->current->shown) || app->current->asked.shader_path != NULL);
+}
+
+static bool wants_frame(const viewer *app) {
+    return app->current != NULL && (app->scene_is_stale || is_playing(app) || app->click != CLICK_NONE ||
+                                    app->controls.glide_seconds > 0.0f || !draw_has_settled(&app->current->shown));
+}
+
+static bool fit_window(viewer *app) {
+    stage *shown = &app->current->shown;
+    const picture_size size = app->desk.size;
+    if (shown->view_desc.width == size.width && shown->view_desc.height == size.height) {
+        return true;
+    }
+    app->current->asked.size = size;
+    shown->view_desc.width = size.width;
+    shown->view_desc.height = size.height;
+    app->scene_is_stale = true;
+    return stage_make_view(shown);
+}
+
+// The stage's own camera goes on moving while the user has another.
+static bool advance_stage(viewer *app) {
+    stage *shown = &app->current->shown;
+    const settings *asked = shown->asked;
+    shown->frame.camera = app->stage_camera;
+    if (!stage_advance(shown, app->time, false) || !stage_fly(shown, fmod(app->time / asked->duration, 1.0)) ||
+        !dolly_aim(asked, &shown->mount, app->time, &shown->frame.camera)) {
+        return false;
+    }
+    app->stage_camera = shown->frame.camera;
+    if (app->owner == CAMERA_RETURNING && app->controls.glide_seconds == 0.0f) {
+        app->owner = CAMERA_OF_STAGE;
+    }
+    if (app->owner == CAMERA_OF_STAGE) {
+        app->controls = tess_controls_make(app->stage_camera);
+    }
+    shown->frame.camera = app->controls.camera;
+    return true;
+}
+
+static bool draw_scene(viewer *app, double seconds) {
+    stage *shown = &app->current->shown;
+    if (is_playing(app)) {
+        app->time += seconds;
+        shown->frame.frame_length = (float)seconds;
+    }
+    app->scene_is_stale = false;
+    app->panels_are_stale = true;
+    if (!advance_stage(app) || !draw_live(shown) || !actions_pick(app)) {
+        return false;
+    }
+    if (clock_seconds() >= app->next_stats || !wants_frame(app)) {
+        app->stats = shown->stats;
+        app->frame_seconds = shown->wall_seconds;
+        app->next_stats = clock_seconds() + STATS_SECONDS;
+    }
+    return true;
+}
+
+static bool draw_screen(viewer *app) {
+    if (!screen_begin(&app->glass, &app->desk)) {
+        return false;
+    }
+    panels_draw(app);
+    tess_view *picture = app->current != NULL ? app->current->shown.view : NULL;
+    const tess_camera camera = picture != NULL ? app->controls.camera : (tess_camera){.eye = {0.0f, 0.0f, 1.0f}};
+    bool shown = false;
+    const bool drawn = screen_present(&app->glass, picture, camera, &shown);
+    app->panels_are_stale = !shown;
+    if (drawn) {
+        actions_save_screenshot(app);
+    }
+    return drawn;
+}
+
+// A notice's time starts once the frame that it is about has been drawn, which may take long.
+static void age_notice(viewer *app) {
+    if (app->notice[0] != '\0' && app->notice_end == 0.0) {
+        app->notice_end = clock_seconds() + NOTICE_SECONDS;
+    } else if (app->notice[0] != '\0' && clock_seconds() > app->notice_end) {
+        app->notice[0] = '\0';
+        app->panels_are_stale = true;
+    }
+}
+
+static bool take_turn(viewer *app) {
+    const bool is_idle = !wants_frame(app) && !app->is_flying;
+    if (!events_handle(app, is_idle ? IDLE_SECONDS : 0.0) || !loading_advance(app)) {
+        return false;
+    }
+    const double now = clock_seconds();
+    const double seconds = is_idle ? FRAME_SECONDS : fmin(now - app->last_tick, LONGEST_STEP_SECONDS);
+    app->last_tick = now;
+    desktop_measure(&app->desk);
+    if (app->current != NULL) {
+        events_fly(app, (float)seconds);
+        if (!fit_window(app) || (wants_frame(app) && !draw_scene(app, seconds))) {
+            return false;
+        }
+    }
+    age_notice(app);
+    return (!app->panels_are_stale && app->coming == NULL) || draw_screen(app);
+}
+
+static bool save_products(viewer *app) {
+    bool is_wanted = false;
+    for (size_t i = 0; app->current != NULL && i < PRODUCT_COUNT; i++) {
+        is_wanted |= app->current->asked.paths[i] != NULL;
+    }
+    return !is_wanted || (draw_still(&app->current->shown) && products_save(&app->current->shown));
+}
+
+static bool open_viewer(viewer *app, const settings *asked) {
+    if (!desktop_open(&app->desk, asked->size) || !stage_open_renderer(asked, &app->renderer) ||
+        !screen_open(&app->glass, app->renderer, &app->desk)) {
+        return false;
+    }
+    app->shows_statistics = true;
+    app->coming = exhibit_load(asked);
+    return app->coming != NULL;
+}
+
+bool viewer_run(const settings *asked) {
+    viewer *app = allocate(1, sizeof *app);
+    if (app == NULL) {
+        return false;
+    }
+    bool is_well = open_viewer(app, asked);
+    while (is_well && !app->quits) {
+        is_well = take_turn(app);
+    }
+    is_well = is_well && save_products(app);
+    exhibit_destroy(app->current);
+    screen_close(&app->glass);
+    tess_renderer_destroy(app->renderer);
+    desktop_close(&app->desk);
+    if (app->coming != NULL) {
+        // An importer cannot be stopped, and writes nothing. Exit handlers would pull its libraries from under it.
+        fflush(stdout);
+        _Exit(is_well ? EXIT_SUCCESS : EXIT_FAILURE);
+    }
+    free(app);
+    return is_well;
+}
