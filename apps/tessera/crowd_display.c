@@ -9,9 +9,13 @@
 #define MOST_MARK_LINES 60000u
 #define LEAST_MARK_REACH 12.0f
 
+static const tess_camera *seeing_camera(const stage *shown) {
+    return shown->steered != NULL ? shown->steered : &shown->frame.camera;
+}
+
 // Around the eye, twice as far as its target, or less if that would take too many lines.
 static bool set_marks(const stage *shown) {
-    const tess_camera *camera = &shown->frame.camera;
+    const tess_camera *camera = seeing_camera(shown);
     float reach = fmaxf(2.0f * vec3_length(vec3_towards(camera->eye, camera->target)), LEAST_MARK_REACH);
     tess_line *lines = allocate(MOST_MARK_LINES, sizeof *lines);
     if (lines == NULL) {
@@ -31,7 +35,7 @@ bool crowd_display_update(stage *shown, bool exact) {
     if (shown->life->crowd == NULL) {
         return true;
     }
-    const tess_crowd_audience audience = {shown->frame.camera, shown->view_desc.width, shown->view_desc.height,
+    const tess_crowd_audience audience = {*seeing_camera(shown), shown->view_desc.width, shown->view_desc.height,
                                           0.5f * shown->frame.lod_error};
     const double start = clock_seconds();
     tess_error error;

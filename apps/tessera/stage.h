@@ -32,9 +32,10 @@ typedef struct stage {
     demo_inset inset;         // Its view is NULL unless the demo has one and the picture is lit.
     bool warned_of_overflow, warned_of_budget;
 
-    double origin[3];       // As layout_origin gives it.
-    tess_frame_desc frame;  // Commands may move its camera.
-    tess_frame_stats stats; // Of the last frame. Its passes, times and uploads include the inset's.
+    double origin[3];           // As layout_origin gives it.
+    tess_frame_desc frame;      // Commands may move its camera.
+    const tess_camera *steered; // If set, the one that the next frame will have in place of the stage's own.
+    tess_frame_stats stats;     // Of the last frame. Its passes, times and uploads include the inset's.
     tess_frame_stats inset_stats;
     tess_paging_info paging; // As the last frame left it.
 

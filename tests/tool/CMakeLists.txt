@@ -9,6 +9,7 @@ foreach(property INCLUDE_DIRECTORIES COMPILE_DEFINITIONS LINK_LIBRARIES)
 endforeach()
 set_source_files_properties(${tool_sources} PROPERTIES COMPILE_DEFINITIONS
     "tess_verify_frame=rigged_verify_frame;tess_view_create=rigged_view_create;tess_bake_file=rigged_bake_file")
+target_include_directories(tessera_rigged SYSTEM PRIVATE ${tessera_sdl_headers})
 tessera_target(tessera_rigged)
 
 add_library(tool_harness STATIC harness.c models.c pictures.c)

@@ -1,2 +1,13 @@
 tessera_add_test(controls LABEL cpu LIBRARIES tessera)
 tessera_add_test(frozen LABEL gpu LIBRARIES render_fixture)
+tessera_add_test(headless LABEL gpu LIBRARIES tool_harness)
+
+find_path(XLIB_INCLUDE_DIR X11/Xlib.h HINTS ${tessera_sdl_prefix}/include)
+find_library(XLIB_LIBRARY X11 HINTS ${tessera_sdl_prefix}/lib)
+if(tessera_has_sdl AND XLIB_INCLUDE_DIR AND XLIB_LIBRARY AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    tessera_add_test(window LABEL gpu LIBRARIES tool_harness ${XLIB_LIBRARY} SOURCES session.c)
+    target_include_directories(viewer_window SYSTEM PRIVATE ${XLIB_INCLUDE_DIR})
+    set_tests_properties(viewer_window PROPERTIES SKIP_RETURN_CODE 77)
+else()
+    message(NOTICE "The test viewer_window is left out: it needs SDL 3 and X11.")
+endif()

@@ -57,6 +57,29 @@ static void change_detail(tess_frame_desc *frame, bool finer) {
     }
 }
 
+// None, each kind by itself, and then all.
+static void next_marks(viewer *app) {
+    stage *shown = &app->current->shown;
+    if (shown->life == NULL || shown->life->crowd == NULL) {
+        viewer_tell(app, "Only a crowd has marks, such as demo:herd");
+        return;
+    }
+    static const struct {
+        uint32_t marks;
+        const char *notice;
+    } round[] = {{0, "No marks"},
+                 {TESS_MARK_SKELETON, "Skeletons"},
+                 {TESS_MARK_FEET, "Feet"},
+                 {TESS_MARK_BOUNDS, "Bounds"},
+                 {TESS_MARK_SKELETON | TESS_MARK_FEET | TESS_MARK_BOUNDS, "Skeletons, feet and bounds"}};
+    size_t next = 0;
+    for (size_t i = 0; i + 1 < COUNT_OF(round); i++) {
+        next = round[i].marks == shown->marks ? i + 1 : next;
+    }
+    shown->marks = round[next].marks;
+    viewer_tell(app, round[next].notice);
+}
+
 static void frame_all(viewer *app) {
     const float aspect = (float)app->desk.size.width / (float)app->desk.size.height;
     tess_controls_frame(&app->controls, tess_scene_describe(app->current->shown.scene).bounds, aspect);
@@ -176,6 +199,9 @@ static bool take_scene_key(viewer *app, const SDL_KeyboardEvent *key) {
         break;
     case SDLK_P:
         next_preset(app);
+        break;
+    case SDLK_M:
+        next_marks(app);
         break;
     case SDLK_MINUS:
     case SDLK_KP_MINUS:

@@ -3,6 +3,7 @@
 #include "report.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 static bool find_handles(desktop *desk) {
@@ -39,6 +40,12 @@ bool desktop_open(desktop *desk, picture_size size) {
     sdl.SetAppMetadata("Tessera", tess_version(), "tessera");
     sdl.SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
     sdl.SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
+#ifdef __unix__
+    // Wayland's library prints an error of its own when it is tried where it cannot be.
+    if (getenv("WAYLAND_DISPLAY") == NULL && getenv("XDG_RUNTIME_DIR") == NULL) {
+        sdl.SetHint(SDL_HINT_VIDEO_DRIVER, "x11");
+    }
+#endif
     if (!sdl.Init(SDL_INIT_VIDEO)) {
         return FAIL("there is no display to open a window on (%s); 'tessera render' needs none", sdl.GetError());
     }

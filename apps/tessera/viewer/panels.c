@@ -6,9 +6,10 @@
 #include <math.h>
 #include <string.h>
 
-#define PLATE 0xE01E1814u
-#define FAULT_PLATE 0xF0201A4Au
-#define TRACK 0x28FFFFFFu
+#define PLATE 0xF41E1814u
+#define FAULT_PLATE 0xFC201A4Au
+#define OPAQUE_ALPHA 0xFF000000u
+#define TRACK 0xFF4C423Cu
 #define BRIGHT 0xFFF6F1EEu
 #define DIM 0xFFB5A79Eu
 #define ACCENT 0xFF50B8FFu
@@ -242,7 +243,7 @@ static void draw_help(screen *glass) {
     const float inset = 2.0f * PADDING;
     const tess_vec2 size = {HELP_WIDTH, (float)row_count * line + 2.0f * inset};
     const tess_vec2 corner = {fmaxf((glass->size.x - size.x) / 2.0f, 0.0f), (glass->size.y - size.y) / 2.0f};
-    screen_plate(glass, corner, size, 1.5f * RADIUS, PLATE | 0xF8000000u);
+    screen_plate(glass, corner, size, 1.5f * RADIUS, PLATE | OPAQUE_ALPHA);
     for (size_t column = 0; column < COUNT_OF(help_columns); column++) {
         const float x = corner.x + inset + (float)column * (HELP_WIDTH / 2.0f);
         for (size_t i = 0; i < row_count; i++) {
@@ -310,7 +311,7 @@ static void draw_markers(viewer *app) {
     if (app->picked.hit) {
         const tess_vec3 point = app->picked.position;
         char caption[ROW_BYTES];
-        snprintf(caption, sizeof caption, "id %u at %.2f, %.2f, %.2f", app->picked.id, shown->origin[0] + point.x,
+        snprintf(caption, sizeof caption, "id %u at %.3f, %.3f, %.3f", app->picked.id, shown->origin[0] + point.x,
                  shown->origin[1] + point.y, shown->origin[2] + point.z);
         screen_marker(&app->glass, point, ACCENT, caption);
     }

@@ -13,7 +13,7 @@
 #define SMALLEST_SHRINKAGE 0.7f
 
 #define BACKDROP ((tess_vec3){0.075f, 0.082f, 0.1f})
-#define CAPTION_PLATE 0xD81E1814u
+#define CAPTION_PLATE 0xF41E1814u
 
 static bool add_font(screen *glass) {
     if (embedded_font_bytes == 0) {

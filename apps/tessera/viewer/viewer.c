@@ -54,6 +54,7 @@ static bool advance_stage(viewer *app) {
     stage *shown = &app->current->shown;
     const settings *asked = shown->asked;
     shown->frame.camera = app->stage_camera;
+    shown->steered = app->owner != CAMERA_OF_STAGE ? &app->controls.camera : NULL;
     if (!stage_advance(shown, app->time, false) || !stage_fly(shown, fmod(app->time / asked->duration, 1.0)) ||
         !dolly_aim(asked, &shown->mount, app->time, &shown->frame.camera)) {
         return false;
