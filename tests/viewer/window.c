@@ -47,7 +47,7 @@ static bool lacks_red_square(picture shown) {
 }
 
 static bool has_statistics(picture shown) {
-    return is_panel(shown, shown.width - 14, 60) && count_amber(shown) > 50;
+    return is_panel(shown, shown.width - 14, 60) && !is_panel(shown, shown.width - 2, 60) && count_amber(shown) > 50;
 }
 
 static bool has_only_the_scene(picture shown) {
@@ -203,7 +203,12 @@ static void keys_change_the_picture(void **state) {
 }
 
 static bool has_frozen_chip(picture shown) {
-    return is_panel(shown, 150, shown.height - 13) && count_amber(shown) == 0;
+    uint32_t pale_blue = 0;
+    for (uint32_t x = 0; x < shown.width; x++) {
+        const uint32_t y = shown.height - 19;
+        pale_blue += blue_at(shown, x, y) > 220 && green_at(shown, x, y) > red_at(shown, x, y) + 50;
+    }
+    return pale_blue > 5;
 }
 
 static void freezing_keeps_what_was_culled_away(void **state) {

@@ -190,6 +190,7 @@ static bool take_scene_key(viewer *app, const SDL_KeyboardEvent *key) {
     tess_frame_desc *frame = &app->current->shown.frame;
     if (key->scancode >= SDL_SCANCODE_1 && key->scancode <= SDL_SCANCODE_0) {
         app->scene_is_stale = true;
+        app->next_stats = 0.0;
         return show(app, shows_of_digits[key->scancode - SDL_SCANCODE_1]);
     }
     bool is_done = true;
