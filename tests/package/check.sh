@@ -78,7 +78,8 @@ build_host() {
     quietly cmake -S host -B "$folder" "$@"
     quietly cmake --build "$folder" --parallel "$(cores)"
     expect_pictures "$folder"/{first,model}_picture{,_static}
-    [[ $(clean "$folder/own_device") =~ cover\ [1-9] ]] || fail "$folder/own_device draws nothing"
+    quietly clean "$folder/own_device"
+    grep -q 'cover [1-9]' "$work/log" || fail "$folder/own_device draws nothing"
 }
 
 # Prints the global symbols that the files define, but for hidden ones.
