@@ -143,7 +143,7 @@ static tess_status cut_region(void *context, size_t index) {
     }
     sort_item *items = whole->work->items + whole->begin;
     const uint32_t middle = tess_divide_up(count, CHUNK_TRIANGLES) / 2 * CHUNK_TRIANGLES;
-    split_at(items, count, middle, longest_axis(items, count));
+    split_at(items, (ptrdiff_t)count, (ptrdiff_t)middle, longest_axis(items, count));
     region halves[2] = {{whole->work, whole->begin, whole->begin + middle},
                         {whole->work, whole->begin + middle, whole->end}};
     return tess_pool_for(whole->work->builder->pool, 2, cut_region, halves);

@@ -12,7 +12,7 @@
 #define LEAST_ROOM (1u << 16) // So that a small scene can be edited without ever outgrowing the lists.
 #define WORD_BYTES sizeof(uint32_t)
 #define PAGES_PER_BLOCK (TESS_INSTANCE_BLOCK / TESS_INSTANCES_PER_PAGE)
-#define JOB_COUNT (TESS_JOB_FIRST_RASTER + TESS_STAGE_COUNT * TESS_COVERAGE_COUNT * TESS_TIER_COUNT)
+#define JOB_COUNT (TESS_JOB_FIRST_RASTER + (int)TESS_STAGE_COUNT * TESS_COVERAGE_COUNT * TESS_TIER_COUNT)
 
 // Queues are laid out by coverage, and end with the last that the scene uses.
 static uint64_t region_count(const tess_scene *scene) {

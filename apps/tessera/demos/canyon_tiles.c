@@ -68,7 +68,7 @@ static void survey_row(void *context, uint32_t row) {
 static void set_back_row(void *context, uint32_t index) {
     const canyon_tiles *tiles = context;
     const size_t row = index + 1;
-    const ptrdiff_t next_row = tiles->padded;
+    const ptrdiff_t next_row = (ptrdiff_t)tiles->padded;
     for (size_t column = 1; column < tiles->padded - 1; column++) {
         const canyon_sample *sample = &tiles->samples[row * tiles->padded + column];
         const float east = (sample[1].inland - sample[-1].inland) / (tiles->xs[column + 1] - tiles->xs[column - 1]);
@@ -83,7 +83,7 @@ static void set_back_row(void *context, uint32_t index) {
 
 static void shade_row(void *context, uint32_t row) {
     const canyon_tiles *tiles = context;
-    const ptrdiff_t next_row = tiles->padded;
+    const ptrdiff_t next_row = (ptrdiff_t)tiles->padded;
     for (size_t column = 0; column <= tiles->cells; column++) {
         const size_t sample = (size_t)(row + PADDING) * tiles->padded + column + PADDING;
         const tess_vec3 *point = &tiles->points[sample];
