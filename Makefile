@@ -5,7 +5,7 @@ CTEST_FLAGS ?=
 PREFIX ?= /usr/local
 
 .PHONY: all test demo sanitise dawn gltf format lint clean
-.PHONY: install package test-package test-windows
+.PHONY: install package test-package test-windows web web-test
 .NOTPARALLEL:
 
 all:
@@ -41,6 +41,12 @@ dawn: all
 gltf: all
 	@scripts/gltf.sh "$(BUILD)"
 
+web:
+	@scripts/web.sh "$(BUILD)" $(filter -DTESSERA_%,$(CMAKE_FLAGS))
+
+web-test: all web
+	@scripts/web_test.sh "$(BUILD)"
+
 format:
 	@scripts/format.sh
 
@@ -51,7 +57,8 @@ lint: all
 clean:
 	@if [ -f "$(BUILD)/CMakeLists.txt" ]; then \
 	    echo "error: $(BUILD) holds sources, so it was not removed" >&2; exit 1; \
-	elif [ -f "$(BUILD)/CMakeCache.txt" ] || [ -f "$(BUILD)/sanitised/CMakeCache.txt" ]; then \
+	elif [ -f "$(BUILD)/CMakeCache.txt" ] || [ -f "$(BUILD)/sanitised/CMakeCache.txt" ] || \
+	    [ -f "$(BUILD)/web/wasm/CMakeCache.txt" ]; then \
 	    rm -rf "$(BUILD)"; \
 	elif [ -e "$(BUILD)" ]; then \
 	    echo "error: $(BUILD) is not a build folder, so it was not removed" >&2; exit 1; \

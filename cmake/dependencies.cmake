@@ -56,11 +56,9 @@ endfunction()
 find_package(Threads REQUIRED)
 tessera_require(deps::webgpu LIBRARY wgpu.h wgpu_native wgpu_native.dll FETCH wgpu-native)
 tessera_require(meshoptimizer::meshoptimizer PACKAGE meshoptimizer 1.0 CONFIG
-    FETCH meshoptimizer https://github.com/zeux/meshoptimizer/archive/refs/tags/v<version>.tar.gz
-    SHA256=9579624541e27e1cd01379c87e1295407e72c49e4b5b3e2f948393f3b68258ac -DMESHOPT_BUILD_SHARED_LIBS=ON)
+    FETCH meshoptimizer ${tessera_release_meshoptimizer} -DMESHOPT_BUILD_SHARED_LIBS=ON)
 tessera_require(deps::zstd LIBRARY zstd.h zstd libzstd
-    FETCH zstd https://github.com/facebook/zstd/archive/v<version>.tar.gz
-    SHA256=37d7284556b20954e56e1ca85b80226768902e2edabd3b649e9e72c0c9012ee3 PROJECT_FOLDER build/cmake
+    FETCH zstd ${tessera_release_zstd} PROJECT_FOLDER build/cmake
     -DZSTD_BUILD_PROGRAMS=OFF -DZSTD_BUILD_STATIC=OFF -DZSTD_BUILD_TESTS=OFF)
 
 if(TESSERA_BUILD_IMPORT)
@@ -82,8 +80,7 @@ if(TESSERA_BUILD_IMPORT)
         FETCH liblzma-devel https://github.com/tukaani-project/xz/releases/download/v<version>/xz-<version>.tar.gz
         SHA256=3d3a1b973af218114f4f889bbaa2f4c037deaae0c8e815eec381c3d546b974a0)
     tessera_require(deps::jansson LIBRARY jansson.h jansson
-        FETCH jansson https://github.com/akheron/jansson/archive/v<version>.tar.gz
-        SHA256=73ac12bbc62ff536e40c7a3e15ed007993c5ca4d23897de23f1906f891b5a4bb
+        FETCH jansson ${tessera_release_jansson}
         -DJANSSON_BUILD_SHARED_LIBS=ON -DJANSSON_BUILD_DOCS=OFF -DJANSSON_WITHOUT_TESTS=ON)
     tessera_require(deps::draco LIBRARY draco/compression/decode.h draco
         FETCH draco https://github.com/google/draco/archive/<version>.tar.gz
@@ -112,8 +109,7 @@ endif()
 
 if(TESSERA_BUILD_FONT)
     tessera_require(Freetype::Freetype PACKAGE Freetype
-        FETCH freetype https://download.savannah.gnu.org/releases/freetype/freetype-<version>.tar.gz
-        SHA256=e61b31ab26358b946e767ed7eb7f4bb2e507da1cfefeb7a8861ace7fd5c899a1
+        FETCH freetype ${tessera_release_freetype}
         -DFT_DISABLE_HARFBUZZ=ON -DFT_DISABLE_BROTLI=ON -DFT_DISABLE_BZIP2=ON)
 endif()
 
@@ -124,7 +120,7 @@ if(TESSERA_BUILD_TESTS)
 endif()
 
 # The pinned C++ libraries need the C++ runtime beside them, which may be newer than the one that the compiler links.
-if(EXISTS ${TESSERA_PREFIX}/lib/libstdc++.so)
+if(EXISTS ${TESSERA_PREFIX}/lib/libstdc++.so AND NOT EMSCRIPTEN)
     set(tessera_cxx_runtime ${TESSERA_PREFIX}/lib/libstdc++.so)
     foreach(target meshoptimizer::meshoptimizer deps::assimp deps::draco)
         if(TARGET ${target})

@@ -9,6 +9,16 @@ set(tessera_fetched ${PROJECT_BINARY_DIR}/fetched)
 set(tessera_pins ${CMAKE_CURRENT_LIST_DIR}/pins.txt)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${tessera_pins})
 
+# The releases that the browser's build compiles too.
+set(tessera_release_meshoptimizer https://github.com/zeux/meshoptimizer/archive/refs/tags/v<version>.tar.gz
+    SHA256=9579624541e27e1cd01379c87e1295407e72c49e4b5b3e2f948393f3b68258ac)
+set(tessera_release_zstd https://github.com/facebook/zstd/archive/v<version>.tar.gz
+    SHA256=37d7284556b20954e56e1ca85b80226768902e2edabd3b649e9e72c0c9012ee3)
+set(tessera_release_jansson https://github.com/akheron/jansson/archive/v<version>.tar.gz
+    SHA256=73ac12bbc62ff536e40c7a3e15ed007993c5ca4d23897de23f1906f891b5a4bb)
+set(tessera_release_freetype https://download.savannah.gnu.org/releases/freetype/freetype-<version>.tar.gz
+    SHA256=e61b31ab26358b946e767ed7eb7f4bb2e507da1cfefeb7a8861ace7fd5c899a1)
+
 # Unpacks the pinned version of `package` and sets `folder` to where it is. <version> in `url` stands for that version.
 function(tessera_unpack package url checksum folder)
     file(STRINGS ${tessera_pins} pin REGEX "^env ${package}=")

@@ -91,18 +91,23 @@ need_build_tools() {
     fi
 }
 
-# Puts Node.js on PATH and the packages of tests/dawn/package.json in .deps/npm.
-need_node_packages() {
+# Puts Node.js on PATH and the packages of tests/$1/package.json in .deps/$2.
+need_node_packages_of() {
+    local list=tests/$1/package.json folder=.deps/$2
     need_at_least node 20.19
     command -v npm >/dev/null || use_pinned node
-    if ! cmp -s tests/dawn/package.json .deps/npm/installed.json; then
-        mkdir -p .deps/npm
-        cp tests/dawn/package.json .deps/npm/
-        npm install --prefix .deps/npm --no-package-lock --no-audit --no-fund --ignore-scripts >&2
-        cp tests/dawn/package.json .deps/npm/installed.json
+    if ! cmp -s "$list" "$folder/installed.json"; then
+        mkdir -p "$folder"
+        cp "$list" "$folder/"
+        npm install --prefix "$folder" --no-package-lock --no-audit --no-fund --ignore-scripts >&2
+        cp "$list" "$folder/installed.json"
     fi
-    export NODE_PATH="$PWD/.deps/npm/node_modules"
+    export NODE_PATH="$PWD/$folder/node_modules"
     export PATH="$NODE_PATH/.bin:$PATH"
+}
+
+need_node_packages() {
+    need_node_packages_of dawn npm
 }
 
 # Makes sure of the program $1, which only a check needs and conda-forge lacks. As root on Debian, it installs the

@@ -10,8 +10,8 @@ else()
 endif()
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/embedded_font.c)
 add_custom_command(OUTPUT ${generated}
-    COMMAND ${CMAKE_COMMAND} -DFONT=${font} -DOUTPUT=${generated} -P ${PROJECT_SOURCE_DIR}/cmake/embed_font.cmake
-    DEPENDS ${font} ${PROJECT_SOURCE_DIR}/cmake/embed_font.cmake
+    COMMAND ${CMAKE_COMMAND} -DFONT=${font} -DOUTPUT=${generated} -P ${tessera_SOURCE_DIR}/cmake/embed_font.cmake
+    DEPENDS ${font} ${tessera_SOURCE_DIR}/cmake/embed_font.cmake
     COMMENT "Embedding the font" VERBATIM)
 add_library(embedded_font STATIC ${generated})
 target_include_directories(embedded_font PUBLIC .)

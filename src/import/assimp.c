@@ -6,6 +6,7 @@
 #include "import/polygon.h"
 
 #include <assimp/cimport.h>
+#include <assimp/scene.h>
 
 #include <string.h>
 

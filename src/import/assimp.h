@@ -5,8 +5,6 @@
 #include "import/format.h"
 #include "import/tidy.h"
 
-#include <assimp/scene.h>
-
 typedef struct tess_assimp {
     tess_importer *importer;
     tess_format format;

@@ -7,6 +7,7 @@
 #include <assimp/cimport.h>
 #include <assimp/config.h>
 #include <assimp/postprocess.h>
+#include <assimp/scene.h>
 
 #include <stdio.h>
 #include <string.h>

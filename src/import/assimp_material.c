@@ -6,6 +6,7 @@
 #include "import/reference.h"
 
 #include <assimp/material.h>
+#include <assimp/scene.h>
 
 #include <stdio.h>
 #include <string.h>

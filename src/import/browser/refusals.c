@@ -1,0 +1,40 @@
+// What a browser's importer leaves out, to stay small: assimp, Draco, xz and gzip. Each says so.
+#include "import/assimp.h"
+#include "import/gltf_primitive.h"
+#include "import/text.h"
+#include "import/unpack.h"
+
+#define REMEDY "`tessera bake` makes a .tess file of it"
+
+tess_status tess_assimp_read(tess_importer *importer, tess_bytes bytes, tess_format format) {
+    (void)bytes;
+    if (format == TESS_FORMAT_OTHER) {
+        return TESS_UNSUPPORTED(importer, "it is not .tess, glTF or PLY, which are what a browser reads");
+    }
+    return TESS_UNSUPPORTED(importer, "a browser reads only .tess, glTF and PLY; " REMEDY);
+}
+
+tess_status tess_unpack(tess_importer *importer, tess_bytes *bytes) {
+    if (tess_bytes_match(*bytes, 0, "\3757zXZ") || tess_bytes_match(*bytes, 0, "\x1F\x8B\x08")) {
+        return TESS_UNSUPPORTED(importer, "it is compressed with xz or gzip; unpack it first");
+    }
+    return TESS_OK;
+}
+
+tess_status tess_gltf_open_draco(tess_gltf_primitive *primitive, const json_t *extension, tess_gltf_accessor *indices) {
+    (void)extension;
+    (void)indices;
+    return TESS_UNSUPPORTED(primitive->gltf->importer, "a browser does not read Draco meshes; " REMEDY);
+}
+
+tess_status tess_gltf_open_draco_attribute(tess_gltf_primitive *primitive, uint32_t id, const json_t *reference,
+                                           uint32_t least_width, uint32_t most_width, tess_gltf_accessor *accessor) {
+    (void)id;
+    (void)least_width;
+    (void)most_width;
+    return tess_gltf_open_draco(primitive, reference, accessor);
+}
+
+void tess_draco_destroy(tess_draco *mesh) {
+    (void)mesh;
+}

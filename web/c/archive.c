@@ -1,0 +1,39 @@
+// A `.tess` file, whose bytes the host reads.
+#include "viewer.h"
+
+#include <tessera/archive.h>
+
+#include <stdio.h>
+
+static void start_read(void *user, tess_read *read) {
+    (void)user;
+    host_read(read, (double)read->offset, read->size, read->destination);
+}
+
+// `failure` is NULL once the bytes are in place.
+WEB_EXPORT void web_finish_read(tess_read *read, const char *failure) {
+    tess_error error = {.status = TESS_ERROR_FILE};
+    if (failure != NULL) {
+        snprintf(error.message, sizeof error.message, "%s", failure);
+    }
+    read->finish(read, failure != NULL ? &error : NULL);
+}
+
+static void on_archive(void *user, tess_archive *archive, const tess_error *error) {
+    (void)user;
+    if (archive == NULL) {
+        host_check(error->status, error);
+        return;
+    }
+    const content shown = viewer_plain_content(tess_archive_model(archive), tess_archive_hierarchies(archive));
+    viewer_show(&shown);
+}
+
+WEB_EXPORT bool web_is_archive(const void *bytes, size_t size) {
+    return tess_archive_recognise(bytes, size);
+}
+
+WEB_EXPORT void web_open_archive(const char *name, double size) {
+    const tess_reader reader = {.name = name, .size = (uint64_t)size, .read = start_read};
+    tess_archive_request(&reader, NULL, on_archive, NULL);
+}

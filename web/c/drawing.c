@@ -1,0 +1,148 @@
+// Frames, and what they report.
+#include "viewer.h"
+
+#include <tessera/animation.h>
+
+#include <math.h>
+
+#define OWN_PRESET (-1)
+
+static void drop_view(void) {
+    tess_view_destroy(viewer.view);
+    viewer.view = NULL;
+}
+
+WEB_EXPORT void web_resize(uint32_t width, uint32_t height) {
+    drop_view();
+    viewer.view_desc.width = width;
+    viewer.view_desc.height = height;
+}
+
+float viewer_aspect(void) {
+    return (float)viewer.view_desc.width / (float)viewer.view_desc.height;
+}
+
+// Content keeps its fog under any preset, since that is what hides the end of its world.
+static tess_environment choose_environment(int32_t preset) {
+    const tess_environment *own = &viewer.shown.environment;
+    if (preset == OWN_PRESET) {
+        return *own;
+    }
+    tess_environment environment = tess_environment_preset((tess_preset)preset);
+    const tess_vec3 radiance = environment.fog.radiance;
+    environment.fog = own->fog;
+    environment.fog.radiance = radiance;
+    return environment;
+}
+
+WEB_EXPORT void web_set_looks(tess_show show, float lod_error, int32_t preset, bool is_frozen) {
+    static int32_t last_preset = OWN_PRESET;
+    viewer.frame.show = show;
+    viewer.frame.lod_error = lod_error;
+    if (!viewer.frame.has_culling_camera) {
+        viewer.frame.culling_camera = viewer.controls.camera;
+    }
+    viewer.frame.has_culling_camera = is_frozen;
+    if (preset != last_preset) {
+        last_preset = preset;
+        const tess_environment environment = choose_environment(preset);
+        tess_error error;
+        host_check(tess_scene_set_environment(viewer.scene, &environment, &error), &error);
+    }
+}
+
+// The last frame's lists were too short, and can be made longer.
+static bool should_enlarge(tess_frame_stats *stats) {
+    return viewer.view != NULL && tess_view_stats(viewer.view, stats, NULL) == TESS_OK && stats->overflow &&
+           stats->needed_clusters > viewer.view_desc.max_clusters;
+}
+
+static bool prepare_view(void) {
+    tess_frame_stats stats;
+    if (should_enlarge(&stats)) {
+        // An eighth to spare lets the camera move.
+        viewer.view_desc.max_clusters = (uint32_t)fmin(stats.needed_clusters * 1.125, UINT32_MAX);
+        drop_view();
+    }
+    tess_error error;
+    return viewer.view != NULL ||
+           (host_check(tess_view_create(viewer.renderer, &viewer.view_desc, &viewer.view, &error), &error) &&
+            (viewer.shown.fit == NULL || viewer.shown.fit()));
+}
+
+static bool play_clip(double seconds) {
+    const tess_model *model = viewer.shown.model;
+    const double duration = model->clips[0].duration;
+    tess_model_place_nodes(model, 0, duration > 0.0 ? fmod(seconds, duration) : 0.0, viewer.nodes);
+    tess_error error;
+    return host_check(tess_scene_move_model(viewer.scene, &viewer.placed, &error), &error);
+}
+
+static bool advance(double seconds) {
+    content *shown = &viewer.shown;
+    const bool is_new = seconds != viewer.frame.time;
+    if (is_new) {
+        viewer.frame.frame_length = (float)fabs(seconds - viewer.frame.time);
+        viewer.frame.time = seconds;
+    }
+    // A frame that repeats can settle only if the scene is left alone.
+    if (shown->advance != NULL && (is_new || viewer.is_stale)) {
+        viewer.is_stale = false;
+        return shown->advance(seconds, &shown->frame.camera);
+    }
+    return !is_new || viewer.nodes == NULL || play_clip(seconds);
+}
+
+static bool present(void) {
+    struct WGPUTextureImpl *texture = host_take_texture();
+    tess_error error;
+    const tess_status status = tess_view_copy_to_texture(viewer.view, texture, &error);
+    host_release_texture(texture);
+    return host_check(status, &error);
+}
+
+WEB_EXPORT bool web_draw(double seconds) {
+    if (!prepare_view() || !advance(seconds)) {
+        return false;
+    }
+    if (!viewer.is_steered) {
+        viewer.controls = tess_controls_make(viewer.shown.frame.camera);
+    }
+    viewer.frame.camera = viewer.controls.camera;
+    tess_error error;
+    const bool is_drawn = (viewer.shown.prepare_frame == NULL || viewer.shown.prepare_frame(&viewer.frame)) &&
+                          host_check(tess_view_render(viewer.view, viewer.scene, &viewer.frame, &error), &error);
+    viewer.frame.cut = false;
+    return is_drawn && present();
+}
+
+static void report_paging(void) {
+    static uint64_t reported_failures;
+    const tess_paging_info paging = tess_scene_describe_paging(viewer.scene);
+    host_number("pages", paging.pages);
+    host_number("residentPages", paging.resident_pages);
+    host_number("missingPages", paging.missing_pages);
+    if (paging.failures > reported_failures) {
+        reported_failures = paging.failures;
+        host_warn(paging.last_failure.message);
+    }
+}
+
+// Hands over the statistics of the newest frame that has finished, and returns whether drawing on would change nothing.
+WEB_EXPORT bool web_report(void) {
+    tess_error error;
+    tess_frame_stats stats;
+    if (!host_check(tess_renderer_poll(viewer.renderer, &error), &error) || viewer.view == NULL ||
+        tess_view_stats(viewer.view, &stats, NULL) != TESS_OK) {
+        return false;
+    }
+    host_number("triangles", (double)stats.drawn_triangles);
+    host_number("clusters", stats.drawn_clusters);
+    host_number("lodError", stats.lod_error);
+    host_number("deviceBytes", (double)tess_renderer_device_bytes(viewer.renderer));
+    report_paging();
+    for (uint32_t index = 0; stats.timed && index < stats.pass_count; index++) {
+        host_pass(stats.passes[index].name, stats.passes[index].gpu_ms);
+    }
+    return tess_view_settled(viewer.view) && !viewer.is_stale && !should_enlarge(&stats);
+}

@@ -1,0 +1,25 @@
+// A glTF or PLY file, which the host has put in the module's file system.
+#include "viewer.h"
+
+#include <tessera/import.h>
+
+static void on_warning(void *user, const char *message) {
+    (void)user;
+    host_warn(message);
+}
+
+// Only so that the host sees the images: see src/import/browser/images.c. Any fault shows again in web_open_model.
+WEB_EXPORT void web_survey_model(const char *path) {
+    tess_model *model = NULL;
+    tess_import_model(path, NULL, &model, NULL);
+    tess_import_release_model(model);
+}
+
+WEB_EXPORT void web_open_model(const char *path) {
+    tess_model *model = NULL;
+    tess_error error;
+    if (host_check(tess_import_model(path, &(tess_import_options){.warn = on_warning}, &model, &error), &error)) {
+        const content shown = viewer_plain_content(model, NULL);
+        viewer_build_and_show(&shown);
+    }
+}
