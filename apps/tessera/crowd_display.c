@@ -36,7 +36,7 @@ bool crowd_display_update(stage *shown, bool exact) {
         return true;
     }
     const tess_crowd_audience audience = {*seeing_camera(shown), shown->view_desc.width, shown->view_desc.height,
-                                          0.5f * shown->frame.lod_error};
+                                          shown->frame.lod_error};
     const double start = clock_seconds();
     tess_error error;
     const bool updated = succeeded(

@@ -50,7 +50,7 @@ static bool count_inset(stage *shown) {
     return true;
 }
 
-bool draw_frame(stage *shown) {
+bool draw_begin(stage *shown) {
     tess_error error;
     const double start = clock_seconds();
     if (!submit_inset(shown) ||
@@ -58,13 +58,23 @@ bool draw_frame(stage *shown) {
         return false;
     }
     shown->cpu_seconds = clock_seconds() - start;
+    shown->frame_start = start;
+    return true;
+}
+
+bool draw_finish(stage *shown) {
+    tess_error error;
     if (!succeeded(tess_renderer_wait(shown->renderer, &error), &error)) {
         return false;
     }
-    shown->wall_seconds = clock_seconds() - start;
+    shown->wall_seconds = clock_seconds() - shown->frame_start;
     shown->paging = tess_scene_describe_paging(shown->scene);
     return succeeded(tess_view_stats(shown->view, &shown->stats, &error), &error) &&
            (shown->inset.place.view == NULL || count_inset(shown));
+}
+
+bool draw_frame(stage *shown) {
+    return draw_begin(shown) && draw_finish(shown);
 }
 
 bool draw_has_settled(const stage *shown) {

@@ -7,7 +7,11 @@
 // Draws one frame and waits for it, but not for its pages.
 bool draw_frame(stage *shown);
 
-// The same, but if the view's lists overflow it makes them larger and draws again.
+// The same in two halves, between which the device is at work.
+bool draw_begin(stage *shown);
+bool draw_finish(stage *shown);
+
+// As draw_frame, but if the view's lists overflow it makes them larger and draws again.
 bool draw_live(stage *shown);
 
 // Whether drawing the last frame again would improve nothing.

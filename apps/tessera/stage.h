@@ -39,6 +39,7 @@ typedef struct stage {
     tess_frame_stats inset_stats;
     tess_paging_info paging; // As the last frame left it.
 
+    double frame_start;  // On the clock.
     double cpu_seconds;  // To submit the last frame.
     double wall_seconds; // To submit it and see it finished.
 } stage;

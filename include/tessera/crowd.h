@@ -23,12 +23,13 @@ TESS_API tess_status tess_scene_add_crowd(tess_scene *scene, const tess_populati
 /// Removes it and all that it added. Accepts NULL.
 TESS_API void tess_crowd_remove(tess_crowd *crowd);
 
-/// The picture for which a crowd is updated. A creature keeps the pose that it has until that is visibly wrong there,
-/// which spares most of a large crowd's work. Its place is always exact.
+/// The one picture for which a crowd is updated, which spares most of a large crowd's work. A creature keeps its pose
+/// until that would be visibly wrong. One that is out of view, shadow and all, keeps its pose for as long as that
+/// lasts, and its place for up to 16 updates.
 typedef struct tess_crowd_audience {
     tess_camera camera;
     uint32_t width, height;
-    float error; ///< In pixels. Default 0.5.
+    float error; ///< In pixels. Default 1.
 } tess_crowd_audience;
 
 /// Shows the population as it is now, on its threads. Only what has changed is posed and sent, and nothing is

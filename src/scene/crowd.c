@@ -5,6 +5,8 @@
 
 _Static_assert(TESS_CREATURES_A_PAGE == TESS_POSES_PER_PAGE, "a page of creatures fills a page of poses");
 
+#define MOST_WORKSPACE_BYTES ((size_t)32 << 20)
+
 typedef struct crowd_list {
     tess_crowd *first;
 } crowd_list;
@@ -15,8 +17,8 @@ static void free_crowd(const tess_allocator *allocator, tess_crowd *crowd) {
     }
     tess_release(allocator, crowd->species);
     tess_release(allocator, crowd->members);
-    tess_release(allocator, crowd->batch);
-    tess_release(allocator, crowd->batch_bones);
+    tess_release(allocator, crowd->changes);
+    tess_release(allocator, crowd->workspace);
     tess_release(allocator, crowd);
 }
 
@@ -89,7 +91,8 @@ static tess_status add_species(tess_crowd *crowd, tess_error *error) {
         kind->species = tess_population_species_at(crowd->population, index);
         kind->mesh = crowd->species[first].mesh;
         TESS_TRY(first == index ? add_mesh(crowd->scene, kind, error) : TESS_OK);
-        crowd->most_bones = tess_max_u32(crowd->most_bones, tess_crowd_skin(crowd, index)->bone_count);
+        const tess_mesh_skin *skin = tess_crowd_skin(crowd, index);
+        kind->radius = tess_vec3_length(skin->reach_centre) + tess_vec3_length(skin->reach_half_size);
     }
     return TESS_OK;
 }
@@ -114,18 +117,15 @@ static void *allocate_counted(tess_crowd *crowd, size_t count, size_t size) {
     return tess_allocate(&crowd->scene->renderer->allocator, count, size);
 }
 
-static tess_status make_batch(tess_crowd *crowd, tess_error *error) {
-    const size_t pages = tess_min_u32(crowd->page_count, TESS_PAGES_PER_BATCH);
-    const size_t page_bones = (size_t)TESS_CREATURES_A_PAGE * crowd->most_bones;
-    crowd->batch = allocate_counted(crowd, pages, sizeof *crowd->batch);
-    crowd->batch_bones = allocate_counted(crowd, pages * page_bones, sizeof(tess_bone));
-    if (crowd->batch == NULL || crowd->batch_bones == NULL) {
-        return TESS_OUT_OF_MEMORY(error, "a crowd's poses");
+static tess_status make_workspace(tess_crowd *crowd, tess_error *error) {
+    for (uint32_t page = 0; page < crowd->page_count && crowd->workspace_bytes < MOST_WORKSPACE_BYTES; page++) {
+        const size_t bone_count = tess_population_read_page(crowd->population, page, NULL).bone_count;
+        crowd->workspace_bytes +=
+            TESS_CREATURES_A_PAGE * (sizeof(tess_mat4) + sizeof(tess_pose_record) + bone_count * sizeof(tess_bone));
     }
-    for (size_t page = 0; page < pages; page++) {
-        crowd->batch[page].bones = crowd->batch_bones + page * page_bones;
-    }
-    return TESS_OK;
+    crowd->changes = allocate_counted(crowd, crowd->page_count, sizeof *crowd->changes);
+    crowd->workspace = allocate_counted(crowd, crowd->workspace_bytes, 1);
+    return crowd->changes != NULL && crowd->workspace != NULL ? TESS_OK : TESS_OUT_OF_MEMORY(error, "a crowd's poses");
 }
 
 static tess_status fill_crowd(tess_crowd *crowd, tess_error *error) {
@@ -135,7 +135,7 @@ static tess_status fill_crowd(tess_crowd *crowd, tess_error *error) {
         return TESS_OUT_OF_MEMORY(error, "a crowd");
     }
     TESS_TRY(add_species(crowd, error));
-    TESS_TRY(make_batch(crowd, error));
+    TESS_TRY(make_workspace(crowd, error));
     for (uint32_t page = 0; page < crowd->page_count; page++) {
         TESS_TRY(add_members(crowd, page, error));
     }

@@ -7,12 +7,12 @@
 #include <tessera/creature.h>
 #include <tessera/crowd.h>
 
-// Pages are posed this many at a time, so that their bones are still in the processor's cache when they are sent.
-#define TESS_PAGES_PER_BATCH 64u
+#include <stdatomic.h>
 
 typedef struct tess_crowd_species {
     const tess_species *species;
     tess_mesh mesh;
+    float radius;             // Around its origin, in any pose.
     tess_material *materials; // NULL if it shares an earlier one's mesh.
     uint32_t material_count;
 } tess_crowd_species;
@@ -24,27 +24,35 @@ typedef struct tess_crowd_member {
     uint32_t generation; // The creature's; zero while there is none.
     uint32_t history, root_stamp, pose_stamp;
     double pose_travel;
+    tess_vec3 position;
 } tess_crowd_member;
 
-// A bit for each slot of a page, and what those slots are to get.
+enum {
+    TESS_PAGE_WAITING,
+    TESS_PAGE_READY,
+    TESS_PAGE_SENT
+};
+
+// What one update does to a page.
 typedef struct tess_page_changes {
-    uint64_t hidden, jumped, moved, posed;
-    uint64_t live;
+    uint64_t live, hidden, jumped, moved, posed; // A bit for each slot. Those that jump are not moved or posed too.
+    unsigned char *data; // A root for each that is moved, and then a record and bones for each that is posed.
     uint32_t species;
-    tess_creature_state states[TESS_CREATURES_A_PAGE];
-    tess_pose_record records[TESS_CREATURES_A_PAGE];
-    tess_bone *bones; // The crowd's `most_bones` for each slot.
+    bool is_unsound;
+    atomic_uint progress;
 } tess_page_changes;
 
 struct tess_crowd {
     tess_scene *scene;
     tess_crowd *next; // Of the scene's.
     const tess_population *population;
-    uint32_t species_count, page_count, most_bones;
+    uint32_t species_count, page_count;
     tess_crowd_species *species;
     tess_crowd_member *members;
-    tess_page_changes *batch;
-    tess_bone *batch_bones;
+    tess_page_changes *changes;
+    unsigned char *workspace; // For their data. An update that needs more goes round again.
+    size_t workspace_bytes;
+    uint32_t update_count;
     tess_crowd_statistics statistics;
 };
 

@@ -155,7 +155,7 @@ static void only_those_that_move_are_posed_and_sent(void **state) {
 static void an_audience_spares_poses_that_it_could_not_tell_apart(void **state) {
     pasture made = open_pasture(*state, 2);
     const tess_creature near = spawn(&made, 0, 0, 1);
-    spawn(&made, 0, -300, 1);
+    spawn(&made, 0, -800, 1);
     const tess_crowd_audience audience = {
         .camera = {.eye = {2, 1, 4}, .target = {2, 1, 0}, .fov_degrees = 45}, .width = 800, .height = 600};
     pass_time(&made, 1, &audience);
@@ -166,10 +166,27 @@ static void an_audience_spares_poses_that_it_could_not_tell_apart(void **state) 
         posed += statistics.posed - 1;
     }
     assert_true(posed > 0 && posed < 60);
-    assert_int_not_equal(tess_crowd_instance(made.crowd, near).generation, 0);
+
+    // Out of view, the two are only moved now and then. As soon as one is in view again it is up to date.
+    tess_crowd_audience averted = audience;
+    averted.camera = (tess_camera){.eye = {0, 1, 50}, .target = {0, 1, 60}};
+    uint32_t moved = 0;
+    for (uint32_t tick = 0; tick < 32; tick++) {
+        const tess_crowd_statistics statistics = pass_time(&made, TICK, &averted);
+        assert_int_equal(statistics.posed, 0);
+        moved += statistics.moved;
+    }
+    assert_int_equal(moved, 4);
+    made.set.frame.camera = audience.camera;
+    made.set.frame.camera.target = trunk_of(&made, near);
+    pass_time(&made, TICK, &(tess_crowd_audience){.camera = made.set.frame.camera, .width = SIDE, .height = SIDE});
+    const picture returned = draw_settled(&made.set);
+    pass_time(&made, 0, NULL);
+    assert_true(returned.stats.covered_pixels > 100);
+    assert_same_picture(returned, draw_settled(&made.set));
 
     // Without one, the picture is that of a crowd which never had one.
-    made.set.frame.camera = (tess_camera){.eye = {3, 1, -296}, .target = {3, 1, -300}};
+    made.set.frame.camera = (tess_camera){.eye = {3, 1, -796}, .target = {3, 1, -800}};
     pass_time(&made, 0, NULL);
     const picture image = draw_settled(&made.set);
     assert_true(image.stats.covered_pixels > 0);
@@ -179,6 +196,36 @@ static void an_audience_spares_poses_that_it_could_not_tell_apart(void **state) 
     assert_same_picture(image, draw_settled(&made.set));
     assert_fails(tess_crowd_update(made.crowd, &(tess_crowd_audience){.camera = audience.camera}, &test_error),
                  TESS_ERROR_INVALID_ARGUMENT, "width");
+    close_pasture(&made);
+}
+
+static void a_creature_out_of_view_is_posed_while_its_shadow_may_show(void **state) {
+    pasture made = open_pasture(*state, 1);
+    spawn(&made, 0, 0, 0.5f);
+    const tess_crowd_audience audience = {
+        .camera = {.eye = {0, 9, -8}, .target = {0, 0, -8}, .ortho_height = 4}, .width = 900, .height = 900};
+    tess_environment environment = even_light(1);
+    environment.sun_irradiance = (tess_vec3){1, 1, 1};
+    for (int side = -1; side <= 1; side += 2) {
+        environment.sun_direction = (tess_vec3){0, 0.2f, (float)side};
+        set_environment(&made.set, environment);
+        pass_time(&made, 0.5, NULL);
+        assert_int_equal(pass_time(&made, 0.1, &audience).posed, side > 0 ? 1 : 0);
+    }
+    close_pasture(&made);
+}
+
+// Far more than the workspace holds at once.
+static void a_large_crowd_is_posed_in_rounds(void **state) {
+    pasture made = open_pasture(*state, 30000);
+    for (uint32_t index = 0; index < 30000; index++) {
+        spawn(&made, (float)index, 0, 1);
+    }
+    pass_time(&made, 0, NULL);
+    const tess_crowd_statistics statistics = pass_time(&made, 3 * TICK, NULL);
+    assert_true(statistics.dirty_bytes > statistics.host_bytes);
+    assert_true(statistics.posed == 30000 && statistics.shown == 30000);
+    assert_int_equal(pass_time(&made, 0, NULL).dirty_bytes, 0);
     close_pasture(&made);
 }
 
@@ -265,6 +312,8 @@ int main(void) {
         cmocka_unit_test(culled_pages_and_creatures_change_no_pixel),
         cmocka_unit_test(only_those_that_move_are_posed_and_sent),
         cmocka_unit_test(an_audience_spares_poses_that_it_could_not_tell_apart),
+        cmocka_unit_test(a_creature_out_of_view_is_posed_while_its_shadow_may_show),
+        cmocka_unit_test(a_large_crowd_is_posed_in_rounds),
         cmocka_unit_test(marks_follow_the_skeleton_and_the_feet),
         cmocka_unit_test(first_sight_builds_nothing_and_nothing_survives),
     };

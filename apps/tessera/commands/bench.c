@@ -106,30 +106,36 @@ static double wait_for_turn(const settings *asked, double turn) {
     return start + 1.0 / asked->frames_per_second;
 }
 
-static bool take_sample(stage *shown, timings *times, tess_camera asked_for, uint32_t sample) {
+static bool advance_to(stage *shown, uint32_t sample, double *seconds) {
     const double start = clock_seconds();
-    if (!stage_advance(shown, shown->asked->time + (sample + 1) * FRAME_SECONDS, false)) {
-        return false;
-    }
-    const double advance_seconds = clock_seconds() - start;
+    const bool advanced = stage_advance(shown, shown->asked->time + (sample + 1) * FRAME_SECONDS, false);
+    *seconds = clock_seconds() - start;
+    return advanced;
+}
+
+// As in a game, the scene takes its next step while the device draws.
+static bool take_sample(stage *shown, timings *times, tess_camera asked_for, uint32_t sample, double *advance_seconds) {
     shown->frame.time_passes = timings_sample_passes(times, sample);
-    if (!place_camera(shown, asked_for, (int)sample) || !draw_frame(shown)) {
+    if (!place_camera(shown, asked_for, (int)sample) || !draw_begin(shown) ||
+        (sample + 1 < times->samples && !advance_to(shown, sample + 1, advance_seconds)) || !draw_finish(shown)) {
         return false;
     }
     warn_of_budget(shown);
     // Nothing here waits for pages, so nothing else would tell that one cannot be read.
     const tess_error *failure = &shown->paging.last_failure;
-    return succeeded(failure->status, failure) && timings_record(times, shown, sample, advance_seconds);
+    return succeeded(failure->status, failure) && timings_record(times, shown, sample, *advance_seconds);
 }
 
 static bool measure(stage *shown, timings *times) {
     const tess_camera asked_for = shown->frame.camera;
-    bool drawn = place_camera(shown, asked_for, -1) && get_ready(shown, times);
+    double advance_seconds = 0.0;
+    bool drawn =
+        place_camera(shown, asked_for, -1) && get_ready(shown, times) && advance_to(shown, 0, &advance_seconds);
     progress_bar bar = progress_begin("Timing");
     double turn = 0.0;
     for (uint32_t sample = 0; drawn && sample < times->samples; sample++) {
         turn = wait_for_turn(shown->asked, turn);
-        drawn = take_sample(shown, times, asked_for, sample);
+        drawn = take_sample(shown, times, asked_for, sample, &advance_seconds);
         progress_update(&bar, (float)(sample + 1) / (float)times->samples);
     }
     progress_end(&bar);

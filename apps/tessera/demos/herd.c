@@ -52,7 +52,8 @@ static tess_steering graze(const herd *state, uint32_t index, uint64_t turn) {
     const tess_vec3 way = vec3_heading(2.0f * PI * random_in_cell((int32_t)index, visit, state->plan.seed));
     return (tess_steering){.kind = TESS_STEER_TARGET,
                            .target = vec3_step(member_point(state, member, member->angle), way, 0.55f),
-                           .speed = 0.45f};
+                           .speed = 0.45f,
+                           .stays_awake = true};
 }
 
 static tess_steering follow_lane(const herd *state, const herd_member *member) {

@@ -6,7 +6,7 @@
 #include "vectors.h"
 
 #define BIRDS_IN_A_HUNDRED 5
-#define FISH_IN_A_HUNDRED 7
+#define FISH_IN_A_HUNDRED 5
 #define FLOCK_SIZE 12
 
 typedef struct band {
@@ -128,8 +128,8 @@ static void add_fish(herd_plan *plan, uint32_t count, uint32_t *random) {
     for (uint32_t index = 0; index < count; index++) {
         const float inwards = tess_random(random);
         herd_member fish = {.kind = HERD_FISH, .speed = -0.6f, .angle = (float)index * 2.0f * PI / (float)count};
-        fish.lane = (plan->shore_lane - 1.3f) * (1.0f - 0.6f * inwards * inwards * inwards);
-        fish.level = -random_between(random, 0.24f, 0.28f + 0.3f * inwards);
+        fish.lane = (plan->shore_lane - 1.9f) * (1.0f - 0.75f * inwards * sqrtf(inwards));
+        fish.level = -random_between(random, 0.4f, 0.45f + 0.5f * inwards);
         add_member(plan, fish);
     }
 }
