@@ -3,7 +3,7 @@
 #include "base/maths.h"
 
 #define PIECE_CAPACITY 16384u
-#define ROW_CAPACITY 131072u
+#define ROW_CAPACITY 262144u
 
 // From this length on, gathering a run would cost more than sending it by itself.
 #define LEAST_DIRECT_ROWS 4096u
@@ -60,16 +60,24 @@ static void encode_scatter(const void *plan, WGPUCommandEncoder encoder) {
     tess_plan_encode(plan, 0, encoder, (tess_timing){0});
 }
 
+static void send_staged_rows(tess_scatter *scatter) {
+    const uint32_t first = scatter->first_unsent_row;
+    if (first < scatter->row_count) {
+        send(scatter, &scatter->device_rows, first, scatter->rows + first, scatter->row_count - first);
+    }
+}
+
 void tess_scatter_flush(tess_scatter *scatter) {
     if (scatter->piece_count == 0) {
         return;
     }
     send(scatter, &scatter->device_pieces, 0, scatter->pieces, scatter->piece_count);
-    send(scatter, &scatter->device_rows, 0, scatter->rows, scatter->row_count);
+    send_staged_rows(scatter);
     scatter->target->plan.steps[0].counts[0] = scatter->piece_count;
     tess_submit_aside(scatter->renderer, encode_scatter, &scatter->target->plan);
     scatter->piece_count = 0;
     scatter->row_count = 0;
+    scatter->first_unsent_row = 0;
     scatter->flush_count++;
 }
 
@@ -81,12 +89,31 @@ static bool extends_last_piece(const tess_scatter *scatter, uint32_t first_row, 
     return last->target_row + last->row_count == first_row && last->row_count + count <= TESS_MOST_STAGED_RUN;
 }
 
-void *tess_scatter_stage(tess_scatter *scatter, tess_scatter_target *target, uint32_t first_row, uint32_t count) {
-    if (target != scatter->target || scatter->piece_count == PIECE_CAPACITY ||
-        scatter->row_count + count > ROW_CAPACITY) {
+static void make_room(tess_scatter *scatter, tess_scatter_target *target, uint32_t pieces, uint32_t rows) {
+    if (target != scatter->target || scatter->piece_count + pieces > PIECE_CAPACITY ||
+        scatter->row_count + rows > ROW_CAPACITY) {
         tess_scatter_flush(scatter);
         scatter->target = target;
     }
+}
+
+void tess_scatter_write_pieces(tess_scatter *scatter, tess_scatter_target *target, const tess_scatter_piece *pieces,
+                               uint32_t count, const void *rows) {
+    const uint32_t row_count = pieces[count - 1].source_row + pieces[count - 1].row_count;
+    make_room(scatter, target, count, row_count);
+    send_staged_rows(scatter);
+    send(scatter, &scatter->device_rows, scatter->row_count, rows, row_count);
+    for (uint32_t index = 0; index < count; index++) {
+        tess_scatter_piece *piece = &scatter->pieces[scatter->piece_count++];
+        *piece = pieces[index];
+        piece->source_row += scatter->row_count;
+    }
+    scatter->row_count += row_count;
+    scatter->first_unsent_row = scatter->row_count;
+}
+
+void *tess_scatter_stage(tess_scatter *scatter, tess_scatter_target *target, uint32_t first_row, uint32_t count) {
+    make_room(scatter, target, 1, count);
     if (!extends_last_piece(scatter, first_row, count)) {
         scatter->pieces[scatter->piece_count++] =
             (tess_scatter_piece){.source_row = scatter->row_count, .target_row = first_row};

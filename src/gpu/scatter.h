@@ -23,6 +23,7 @@ typedef struct tess_scatter {
     tess_scatter_piece *pieces;
     tess_uvec4 *rows;
     uint32_t piece_count, row_count;
+    uint32_t first_unsent_row; // Those before it are on the device already.
     uint32_t flush_count;
     tess_scatter_target *target; // Of what is staged.
     uint64_t sent_bytes;         // For the owner to read and reset.
@@ -42,6 +43,11 @@ void tess_scatter_write(tess_scatter *scatter, tess_scatter_target *target, uint
 
 // Room for up to TESS_MOST_STAGED_RUN rows, to be filled before the next call.
 void *tess_scatter_stage(tess_scatter *scatter, tess_scatter_target *target, uint32_t first_row, uint32_t count);
+
+// For pieces that the caller has gathered already, whose source rows follow each other from `rows` on. That spares a
+// copy. There are from 1 to 1,024 of them, none longer than TESS_MOST_STAGED_RUN.
+void tess_scatter_write_pieces(tess_scatter *scatter, tess_scatter_target *target, const tess_scatter_piece *pieces,
+                               uint32_t count, const void *rows);
 
 void tess_scatter_flush(tess_scatter *scatter);
 

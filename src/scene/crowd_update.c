@@ -160,10 +160,11 @@ static tess_status send_page(tess_crowd *crowd, uint32_t page, tess_error *error
                          page);
     }
     const tess_mat4 *roots = (const tess_mat4 *)(const void *)changes->data;
-    const unsigned char *pose = (const unsigned char *)(roots + count_bits(changes->moved));
     const uint64_t changed = changes->hidden | changes->moved | changes->posed;
     tess_instance instances[TESS_CREATURES_A_PAGE];
+    uint32_t poses[TESS_CREATURES_A_PAGE];
     uint32_t moves = 0;
+    uint32_t pose_count = 0;
     for (uint32_t place = 0; place < TESS_CREATURES_A_PAGE && changed >> place != 0; place++) {
         tess_crowd_member *member = member_at(crowd, page, place);
         if (has_bit(changes->hidden, place)) {
@@ -174,12 +175,10 @@ static tess_status send_page(tess_crowd *crowd, uint32_t page, tess_error *error
             instances[moves++] = member->instance;
         }
         if (has_bit(changes->posed, place)) {
-            const tess_pose_record *record = (const tess_pose_record *)(const void *)pose;
-            tess_pose_write(crowd->scene, member->pose.slot, (const tess_bone *)(const void *)(record + 1), *record,
-                            false);
-            pose += pose_bytes(tess_crowd_skin(crowd, changes->species));
+            poses[pose_count++] = member->pose.slot;
         }
     }
+    tess_poses_move_packed(crowd->scene, poses, pose_count, changes->data + moves * sizeof *roots);
     count_page(crowd, changes);
     TESS_TRY(changes->jumped != 0 ? show_anew(crowd, page, changes->jumped, error) : TESS_OK);
     return tess_scene_move_instances(crowd->scene, instances, roots, moves, error);

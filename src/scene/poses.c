@@ -98,7 +98,8 @@ static void set_growth(tess_scene *scene, uint32_t slot, uint32_t growth) {
     }
 }
 
-void tess_pose_write(tess_scene *scene, uint32_t slot, const tess_bone *bones, tess_pose_record record, bool jumps) {
+// Completes a measured record, which the caller then sends with its bones.
+static void prepare_write(tess_scene *scene, uint32_t slot, tess_pose_record *record, bool jumps) {
     tess_poses *poses = &scene->poses;
     tess_pose_slot *state = &poses->slots[slot];
     if (state->round != (uint32_t)scene->round) {
@@ -110,16 +111,41 @@ void tess_pose_write(tess_scene *scene, uint32_t slot, const tess_bone *bones, t
     }
     state->has_jumped = state->has_jumped || jumps;
     state->round = (uint32_t)scene->round;
-    record.bones_row = bones_row(poses, slot, state->side);
-    record.earlier_bones_row = state->has_jumped ? record.bones_row : bones_row(poses, slot, state->side ^ 1u);
-    record.round = state->round;
-    record.tint = state->tint;
-    tess_heap_write(&scene->heap, tess_pose_row(poses, slot), &record, RECORD_ROWS);
-    tess_heap_write(&scene->heap, record.bones_row, bones, record.bone_count * TESS_BONE_ROWS);
-    state->flush = scene->scatter.flush_count;
-    set_growth(scene, slot, tess_pose_growth(skin_of(scene, slot), &record));
+    record->bones_row = bones_row(poses, slot, state->side);
+    record->earlier_bones_row = state->has_jumped ? record->bones_row : bones_row(poses, slot, state->side ^ 1u);
+    record->round = state->round;
+    record->tint = state->tint;
+    set_growth(scene, slot, tess_pose_growth(skin_of(scene, slot), record));
+    scene->heap.end_row = tess_max_u32(scene->heap.end_row, record->bones_row + record->bone_count * TESS_BONE_ROWS);
     tess_scene_note_edit(scene);
     poses->move_stamp = jumps ? poses->move_stamp : scene->edit_stamp;
+}
+
+static void write_pose(tess_scene *scene, uint32_t slot, const tess_bone *bones, tess_pose_record record, bool jumps) {
+    prepare_write(scene, slot, &record, jumps);
+    tess_heap_write(&scene->heap, tess_pose_row(&scene->poses, slot), &record, RECORD_ROWS);
+    tess_heap_write(&scene->heap, record.bones_row, bones, record.bone_count * TESS_BONE_ROWS);
+    scene->poses.slots[slot].flush = scene->scatter.flush_count;
+}
+
+void tess_poses_move_packed(tess_scene *scene, const uint32_t *slots, uint32_t count, void *packed) {
+    if (count == 0) {
+        return;
+    }
+    tess_scatter_piece pieces[TESS_POSES_PER_PAGE][2];
+    const uint32_t bone_rows = skin_of(scene, slots[0])->bone_count * TESS_BONE_ROWS;
+    for (uint32_t index = 0, row = 0; index < count; index++, row += RECORD_ROWS + bone_rows) {
+        tess_pose_record *record = (void *)((tess_uvec4 *)packed + row);
+        prepare_write(scene, slots[index], record, false);
+        pieces[index][0] = (tess_scatter_piece){
+            .source_row = row, .target_row = tess_pose_row(&scene->poses, slots[index]), .row_count = RECORD_ROWS};
+        pieces[index][1] = (tess_scatter_piece){
+            .source_row = row + RECORD_ROWS, .target_row = record->bones_row, .row_count = bone_rows};
+    }
+    tess_scatter_write_pieces(&scene->scatter, &scene->heap.device, (const void *)pieces, 2 * count, packed);
+    for (uint32_t index = 0; index < count; index++) {
+        scene->poses.slots[slots[index]].flush = scene->scatter.flush_count;
+    }
 }
 
 static tess_status measure(const tess_mesh_skin *skin, const tess_bone *bones, tess_pose_record *record,
@@ -218,7 +244,7 @@ tess_status tess_scene_add_pose(tess_scene *scene, const tess_pose_desc *desc, t
     state->tint = checked.record.tint;
     skin_of(scene, slot)->pose_count++;
     skin_of(scene, slot)->poses_by_growth[0]++;
-    tess_pose_write(scene, slot, checked.bones, checked.record, true);
+    write_pose(scene, slot, checked.bones, checked.record, true);
     if (pose != NULL) {
         *pose = (tess_pose){.slot = slot, .generation = state->generation};
     }
@@ -231,7 +257,7 @@ tess_status tess_scene_set_pose(tess_scene *scene, tess_pose pose, const tess_po
     TESS_TRY(check_desc(scene, desc, &checked, error));
     TESS_TRY(tess_poses_check(&scene->poses, pose, desc->mesh.slot, error));
     scene->poses.slots[pose.slot].tint = checked.record.tint;
-    tess_pose_write(scene, pose.slot, checked.bones, checked.record, true);
+    write_pose(scene, pose.slot, checked.bones, checked.record, true);
     return TESS_OK;
 }
 
@@ -242,7 +268,7 @@ tess_status tess_scene_move_pose(tess_scene *scene, tess_pose pose, const tess_b
     }
     tess_pose_record record;
     TESS_TRY(measure(skin_of(scene, pose.slot), bones, &record, error));
-    tess_pose_write(scene, pose.slot, bones, record, false);
+    write_pose(scene, pose.slot, bones, record, false);
     return TESS_OK;
 }
 

@@ -49,7 +49,8 @@ tess_status tess_poses_check(const tess_poses *poses, tess_pose pose, uint32_t m
 // The row of its record.
 uint32_t tess_pose_row(const tess_poses *poses, uint32_t slot);
 
-// Sends bones for which tess_pose_measure has filled in `record`.
-void tess_pose_write(tess_scene *scene, uint32_t slot, const tess_bone *bones, tess_pose_record record, bool jumps);
+// Moves up to a page's worth of poses of one mesh, which has at most 64 bones. For each, `packed` has a record from
+// tess_pose_measure, which this completes, and then the bones.
+void tess_poses_move_packed(tess_scene *scene, const uint32_t *slots, uint32_t count, void *packed);
 
 #endif
