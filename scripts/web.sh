@@ -27,8 +27,9 @@ modules=$folder/wasm/modules
 rm -rf "$folder/package" "$folder/site" "$folder"/*.tgz
 mkdir "$folder/package" "$folder/site"
 cp web/src/*.js "$modules"/{core,importer}.{js,wasm} "$folder/package"
-cp "$folder/package"/* web/site/* "$modules"/demos.{js,wasm} "$folder/site"
-cp web/src/api.d.ts web/package.json LICENSE "$folder/package"
+cp -R LICENSE "$folder/wasm/licences" "$folder/package"
+cp -R "$folder/package"/* web/site/* "$modules"/demos.{js,wasm} "$folder/site"
+cp web/src/api.d.ts web/package.json "$folder/package"
 cp docs/web.md "$folder/package/README.md"
 packed=$(cd "$folder" && npm pack --silent ./package)
 echo "The site is in $folder/site, and the package is $folder/$packed"

@@ -11,8 +11,8 @@ source scripts/dependencies.sh
 suite=forky
 libraries=(
     "meshoptimizer godot */thirdparty/meshoptimizer"
-    "zstd libzstd */lib"
-    "jansson jansson */src"
+    "zstd libzstd *"
+    "jansson jansson *"
     "freetype freetype *"
 )
 folder=$PWD/.deps/web-sources
@@ -21,8 +21,13 @@ keyring=/usr/share/keyrings/debian-archive-keyring.gpg
 if [[ -f $folder/installed && $(<"$folder/installed") == "$suite ${libraries[*]}" ]]; then
     exit 0
 fi
-# shellcheck disable=SC2016 # The fields are apt's, not the shell's.
-mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' 2>/dev/null | sed -n 1p || true)
+mirror=""
+if grep -qsx ID=debian /etc/os-release; then
+    # Without the release's information, this works before apt has ever been updated.
+    # shellcheck disable=SC2016 # The field is apt's, not the shell's.
+    mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' 'Component: main' \
+        "Release: $(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)" | sed -n 1p)
+fi
 if [[ -z $mirror || ! -f $keyring ]]; then
     exit 0
 fi

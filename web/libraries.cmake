@@ -64,3 +64,13 @@ web_library(web_freetype Freetype::Freetype ${freetype}/include ${files})
 target_include_directories(web_freetype PRIVATE ${PROJECT_BINARY_DIR})
 target_compile_definitions(web_freetype PRIVATE FT2_BUILD_LIBRARY "FT_CONFIG_MODULES_H=<freetype/modules.h>"
     "FT_CONFIG_OPTIONS_H=<freetype/options.h>")
+
+# The licences that must go with the modules.
+file(GLOB meshoptimizer_licence ${meshoptimizer}/LICENSE.md ${meshoptimizer}/src/LICENSE.md)
+foreach(part "meshoptimizer|${meshoptimizer_licence}" "zstd|${zstd}/LICENSE" "jansson|${jansson}/LICENSE"
+    "freetype|${freetype}/docs/FTL.TXT" "emscripten|${EMSCRIPTEN_ROOT_PATH}/LICENSE"
+    "musl|${EMSCRIPTEN_ROOT_PATH}/system/lib/libc/musl/COPYRIGHT")
+    string(REPLACE "|" ";" part "${part}")
+    list(POP_FRONT part name)
+    configure_file(${part} licences/${name}.txt COPYONLY)
+endforeach()

@@ -211,7 +211,12 @@ test("the pointer and the keys steer, pick and switch", PATIENCE, () =>
         await viewer.press("3");
         await drop(viewer, "rocks.tess", readFileSync(join(work, "rocks.tess")));
         const first = await settled(viewer);
-        await assertLikeNative(viewer, "normals", "rocks.tess", "--show", "normal");
+        // From above, because this view has a black background.
+        await viewer.evaluate((element) => element.lookAt([0, 60, 30], [0, 0, 0]));
+        const options = ["--show", "normal", "--eye", "0,60,30", "--target", "0,0,0"];
+        await assertLikeNative(viewer, "normals", "rocks.tess", ...options);
+        await viewer.press("Home");
+        await settled(viewer);
         const reach = distance(first.eye, first.target);
         const drag = async (button) => {
             await page.mouse.move(120, 80);
@@ -222,7 +227,7 @@ test("the pointer and the keys steer, pick and switch", PATIENCE, () =>
         };
 
         const orbited = await drag("left");
-        assert.deepEqual(orbited.target, first.target);
+        assert.ok(distance(orbited.target, first.target) < reach / 1000);
         assert.ok(distance(orbited.eye, first.eye) > reach / 10);
         const looked = await drag("right");
         assert.ok(distance(looked.eye, orbited.eye) < reach / 1000 && distance(looked.target, first.target) > 0);

@@ -8,6 +8,9 @@
 // With the pinned levels this fits the one buffer of 128 MiB that every device can bind.
 #define MOST_PAGING_BYTES (UINT64_C(112) << 20)
 
+// As the tool leaves: a model is framed at rest, and limbs reach farther when they move.
+#define ROOM_FOR_CLIPS 1.25f
+
 viewer_state viewer;
 
 static void on_renderer(void *user, tess_renderer *renderer, const tess_error *error) {
@@ -88,6 +91,16 @@ static bool create_scene(const content *shown) {
            host_check(tess_scene_set_environment(viewer.scene, &shown->environment, &error), &error);
 }
 
+static tess_camera frame_model(const tess_model *model) {
+    tess_camera camera = tess_model_frame((tess_camera){0}, model, viewer_aspect());
+    if (model->clip_count > 0) {
+        camera.eye.x = camera.target.x + ROOM_FOR_CLIPS * (camera.eye.x - camera.target.x);
+        camera.eye.y = camera.target.y + ROOM_FOR_CLIPS * (camera.eye.y - camera.target.y);
+        camera.eye.z = camera.target.z + ROOM_FOR_CLIPS * (camera.eye.z - camera.target.z);
+    }
+    return camera;
+}
+
 bool viewer_show(const content *shown) {
     const tess_model *model = shown->model;
     viewer.shown = *shown;
@@ -96,7 +109,7 @@ bool viewer_show(const content *shown) {
         return false;
     }
     if (!shown->has_camera) {
-        viewer.shown.frame.camera = tess_model_frame((tess_camera){0}, model, viewer_aspect());
+        viewer.shown.frame.camera = frame_model(model);
     }
     viewer.frame = viewer.shown.frame;
     viewer.controls = tess_controls_make(viewer.frame.camera);

@@ -252,7 +252,7 @@ export class TesseraViewer extends HTMLElement {
         } catch (thrown) {
             const error = asTesseraError(thrown);
             // Not at once, so that a script that has just made the element can still listen.
-            queueMicrotask(() => this.#fail(error));
+            queueMicrotask(() => this.#session ?? this.#fail(error));
             throw error;
         }
         this.#panels.showProgress(this.#name, { step: "Starting", fraction: null });
