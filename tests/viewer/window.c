@@ -356,7 +356,9 @@ static void a_long_load_shows_progress_and_can_be_left(void **state) {
 
 #define WINDOW_TEST(test) cmocka_unit_test_teardown(test, session_abandon)
 
-int main(void) {
+// An argument, such as "*reloads", picks some of the tests.
+int main(int argument_count, char **arguments) {
+    cmocka_set_test_filter(argument_count > 1 ? arguments[1] : "*");
     if (system("command -v Xvfb >/dev/null && command -v xdotool >/dev/null") != 0) {
         puts("Skipped: this test needs Xvfb and xdotool.");
         return SKIPPED;

@@ -62,6 +62,7 @@ bool desktop_open(desktop *desk, picture_size size) {
     const float growth = desk->scale / desk->density;
     sdl.SetWindowSize(desk->window, (int)lroundf((float)size.width * growth),
                       (int)lroundf((float)size.height * growth));
+    sdl.SetWindowPosition(desk->window, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED);
     sdl.ShowWindow(desk->window);
     sdl.SyncWindow(desk->window);
     desktop_measure(desk);

@@ -331,7 +331,9 @@ void panels_draw(viewer *app) {
     }
     if (app->notice[0] != '\0') {
         const float width = screen_text_width(glass, TEXT, app->notice) + 2.0f * PADDING;
-        draw_chip(glass, (tess_vec2){(glass->size.x - width) / 2.0f, MARGIN}, BRIGHT, app->notice);
+        const float clear_of_statistics = glass->size.x - 2.0f * MARGIN - STATISTICS_WIDTH - width;
+        const float x = fmaxf(fminf((glass->size.x - width) / 2.0f, clear_of_statistics), MARGIN);
+        draw_chip(glass, (tess_vec2){x, MARGIN}, BRIGHT, app->notice);
     }
     if (app->shows_help) {
         draw_help(glass);

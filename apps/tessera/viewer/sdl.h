@@ -26,6 +26,7 @@
     X(SetAppMetadata)        \
     X(SetClipboardText)      \
     X(SetHint)               \
+    X(SetWindowPosition)     \
     X(SetWindowSize)         \
     X(SetWindowTitle)        \
     X(ShowWindow)            \
