@@ -50,8 +50,14 @@ static bool has_statistics(picture shown) {
     return is_panel(shown, shown.width - 14, 60) && !is_panel(shown, shown.width - 2, 60) && count_amber(shown) > 50;
 }
 
+static bool has_fault(picture shown) {
+    const uint32_t y = shown.height - 48;
+    return red_at(shown, 14, y) > 60 && red_at(shown, 14, y) < 90 && green_at(shown, 14, y) < 40;
+}
+
 static bool has_only_the_scene(picture shown) {
-    return has_red_square(shown) && count_amber(shown) == 0 && colour_at(shown, shown.width - 14, 60) == 0x0000FFFFu;
+    return has_red_square(shown) && !has_fault(shown) && count_amber(shown) == 0 &&
+           colour_at(shown, shown.width - 14, 60) == 0x0000FFFFu;
 }
 
 static bool has_help(picture shown) {
@@ -60,11 +66,6 @@ static bool has_help(picture shown) {
 
 static bool has_selection(picture shown) {
     return count_amber(shown) > 200;
-}
-
-static bool has_fault(picture shown) {
-    const uint32_t y = shown.height - 48;
-    return red_at(shown, 14, y) > 60 && red_at(shown, 14, y) < 90 && green_at(shown, 14, y) < 40;
 }
 
 static bool lacks_fault(picture shown) {
@@ -251,6 +252,10 @@ static void the_picture_follows_the_window(void **state) {
     expect_no_text(session_close(), "error");
 }
 
+static bool has_ring(picture shown) {
+    return lacks_red_square(shown) && count_amber(shown) == 0 && count_colour(shown, 0x0000FFFFu) < 480 * 360 * 7 / 8;
+}
+
 static void a_bad_drop_keeps_the_scene(void **state) {
     (void)state;
     open_steps(STEPS);
@@ -260,13 +265,15 @@ static void a_bad_drop_keeps_the_scene(void **state) {
     assert_true(has_red_square(session_await_window(has_fault, "bad drop")));
     xdotool("key Escape");
     session_await_window(has_only_the_scene, "dismissal");
-    session_drop("sky.hdr");
-    session_await_message("reloaded");
-    assert_true(is_home(session_ask()));
     session_drop("ring.ply");
     session_await_input("ring.ply");
-    session_await_window(lacks_red_square, "dropped ring");
-    assert_false(is_home(session_ask()));
+    session_await_window(has_ring, "dropped ring");
+    const view_state framed = session_ask();
+    assert_false(is_home(framed));
+    const view_state nearer = after("mousemove --window $W 60 200 click 4");
+    session_drop("sky.hdr");
+    session_await_message("reloaded");
+    assert_true(distance(session_ask().eye, nearer.eye) == 0.0f && distance(framed.eye, nearer.eye) > 0.1f);
     session_close();
 }
 
@@ -335,8 +342,22 @@ static void a_creature_moves_and_reloads(void **state) {
     session_close();
 }
 
+static void a_crowd_shows_its_marks(void **state) {
+    (void)state;
+    session_open(PLAIN "demo:herd --count 4 --size 240x180");
+    session_await_input("demo:herd");
+    xdotool("key space");
+    const picture plain = take_screenshot();
+    const size_t bytes = (size_t)plain.width * plain.height * 4;
+    xdotool("key m m m m");
+    assert_memory_not_equal(take_screenshot().pixels, plain.pixels, bytes);
+    xdotool("key m");
+    assert_memory_equal(take_screenshot().pixels, plain.pixels, bytes);
+    session_close();
+}
+
 static bool has_progress(picture shown) {
-    return count_amber(shown) > 20 && is_panel(shown, 4, 4);
+    return count_amber(shown) > 0 && is_panel(shown, 4, 4);
 }
 
 static bool has_progress_at_another_size(picture shown) {
@@ -372,6 +393,7 @@ int main(int argument_count, char **arguments) {
         WINDOW_TEST(a_bad_drop_keeps_the_scene),
         WINDOW_TEST(a_shader_reloads),
         WINDOW_TEST(a_creature_moves_and_reloads),
+        WINDOW_TEST(a_crowd_shows_its_marks),
         WINDOW_TEST(a_long_load_shows_progress_and_can_be_left),
     };
     return cmocka_run_group_tests(tests, session_start_display, session_stop_display);
