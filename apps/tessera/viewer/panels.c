@@ -194,10 +194,14 @@ static void draw_statistics(viewer *app) {
     add_times(&rows, app);
 
     const float height = (float)rows.count * LINE + (float)(rows.sections - 1) * GAP + 2.0f * GAP;
-    screen_plate(glass, (tess_vec2){glass->size.x - MARGIN - STATISTICS_WIDTH, MARGIN},
-                 (tess_vec2){STATISTICS_WIDTH, height}, RADIUS, PLATE);
-    const float right = glass->size.x - MARGIN - PADDING;
-    float y = MARGIN - LINE / 2.0f;
+    // A demo with an inset has that at the top right, and a row of its own labels at the top left.
+    const demo_life *life = app->current->shown.life;
+    const tess_vec2 corner = life != NULL && life->fit != NULL
+                                 ? (tess_vec2){MARGIN, 2.0f * MARGIN + CHIP_HEIGHT}
+                                 : (tess_vec2){glass->size.x - MARGIN - STATISTICS_WIDTH, MARGIN};
+    screen_plate(glass, corner, (tess_vec2){STATISTICS_WIDTH, height}, RADIUS, PLATE);
+    const float right = corner.x + STATISTICS_WIDTH - PADDING;
+    float y = corner.y - LINE / 2.0f;
     for (const row *each = rows.rows; each < rows.rows + rows.count; each++) {
         y += LINE + (each->starts_section ? GAP : 0.0f);
         write_left(glass, right - inner, y, each->starts_section ? ACCENT : DIM, each->name);
