@@ -1,6 +1,6 @@
 # Ubuntu Medium, by Dalton Maag for Canonical, under the Ubuntu Font Licence 1.0, which allows embedding.
 find_file(TESSERA_FONT Ubuntu-M.ttf PATHS ${TESSERA_PREFIX}/fonts /usr/share/fonts/truetype/ubuntu NO_DEFAULT_PATH
-    DOC "The font to embed in the tool and the tests")
+    NO_CMAKE_FIND_ROOT_PATH DOC "The font to embed in the tool and the tests")
 set(font "")
 if(TESSERA_FONT)
     set(font ${TESSERA_FONT})

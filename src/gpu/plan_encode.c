@@ -98,9 +98,8 @@ static time_slots choose_slots(tess_timing timing, uint32_t first, uint32_t end,
     if (timing.each_pass) {
         return (time_slots){timing.timestamps, 2 * first, 2 * first + 1};
     }
-    return (time_slots){first == 0 || end == count ? timing.timestamps : NULL,
-                        first == 0 ? 0 : WGPU_QUERY_SET_INDEX_UNDEFINED,
-                        end == count ? 1 : WGPU_QUERY_SET_INDEX_UNDEFINED};
+    return (time_slots){first == 0 || end == count ? timing.timestamps : NULL, first == 0 ? 0 : TESS_NO_TIMESTAMP(2),
+                        end == count ? 1 : TESS_NO_TIMESTAMP(3)};
 }
 
 void tess_plan_encode(const tess_plan *plan, uint32_t met_conditions, WGPUCommandEncoder encoder, tess_timing timing) {

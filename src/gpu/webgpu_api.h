@@ -13,6 +13,9 @@
 #define TESS_STRING(text) (text)
 #define TESS_OPTIONAL_BOOL(value) (value)
 
+// This binding cannot leave out one of a pass's two timestamps, so that goes to a slot which nobody reads.
+#define TESS_NO_TIMESTAMP(spare_slot) (spare_slot)
+
 typedef WGPUImageCopyBuffer WGPUTexelCopyBufferInfo;
 typedef WGPUImageCopyTexture WGPUTexelCopyTextureInfo;
 typedef WGPUTextureDataLayout WGPUTexelCopyBufferLayout;
@@ -32,6 +35,8 @@ typedef WGPUShaderModuleWGSLDescriptor WGPUShaderSourceWGSL;
 #define TESS_STRING(text) ((WGPUStringView){.data = (text), .length = WGPU_STRLEN})
 
 #define TESS_OPTIONAL_BOOL(value) ((value) ? WGPUOptionalBool_True : WGPUOptionalBool_False)
+
+#define TESS_NO_TIMESTAMP(spare_slot) WGPU_QUERY_SET_INDEX_UNDEFINED
 
 // The two arguments that "%.*s" takes.
 #define TESS_STRING_ARGUMENTS(view) tess_string_length(view), ((view).data != NULL ? (view).data : "")

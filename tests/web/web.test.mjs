@@ -178,6 +178,19 @@ test("a .tess file pages in by ranges, with the core alone, and looks as it does
     }),
 );
 
+// A software adapter never chooses this by itself, and most GPUs do.
+test("the hardware rasteriser, and another sky, look as they do natively", PATIENCE, () =>
+    visit("/project/", async (page, viewer) => {
+        await viewer.evaluate((element) => Object.assign(element, { raster: "hardware", preset: "dusk" }));
+        await load(viewer, "/files/rocks.tess");
+        await assertLikeNative(viewer, "hardware", "rocks.tess", "--raster", "hardware", "--preset", "dusk");
+        await viewer.press("i");
+        await viewer.getByText("Frame", { exact: true }).waitFor();
+        const { hardwareClusters, passes } = await settled(viewer);
+        assert.ok(hardwareClusters > 0 && passes.some(({ milliseconds }) => milliseconds > 0));
+    }),
+);
+
 test("it loads from a server without ranges, in one request", PATIENCE, async (context) => {
     const plain = await serve(folders, { ranges: false });
     context.after(plain.close);

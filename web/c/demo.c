@@ -33,6 +33,7 @@ static bool fit(void) {
 }
 
 static bool draw_inset(const tess_frame_desc *frame) {
+    inset.frame.raster = frame->raster;
     inset.frame.time = frame->time;
     inset.frame.frame_length = frame->frame_length;
     tess_error error;

@@ -35,9 +35,12 @@ static tess_environment choose_environment(int32_t preset) {
     return environment;
 }
 
-WEB_EXPORT void web_set_looks(tess_show show, float lod_error, int32_t preset, bool is_frozen) {
+WEB_EXPORT void web_set_looks(tess_show show, tess_raster raster, float lod_error, int32_t preset, bool is_frozen,
+                              bool times_passes) {
     static int32_t last_preset = OWN_PRESET;
     viewer.frame.show = show;
+    viewer.frame.raster = raster;
+    viewer.frame.time_passes = times_passes;
     viewer.frame.lod_error = lod_error;
     if (!viewer.frame.has_culling_camera) {
         viewer.frame.culling_camera = viewer.controls.camera;
@@ -138,10 +141,14 @@ WEB_EXPORT bool web_report(void) {
     }
     host_number("triangles", (double)stats.drawn_triangles);
     host_number("clusters", stats.drawn_clusters);
+    host_number("hardwareClusters", stats.hardware_clusters);
     host_number("lodError", stats.lod_error);
     host_number("deviceBytes", (double)tess_renderer_device_bytes(viewer.renderer));
     report_paging();
-    for (uint32_t index = 0; stats.timed && index < stats.pass_count; index++) {
+    if (stats.timed) {
+        host_number("milliseconds", stats.gpu_ms);
+    }
+    for (uint32_t index = 0; stats.passes_timed && index < stats.pass_count; index++) {
         host_pass(stats.passes[index].name, stats.passes[index].gpu_ms);
     }
     return tess_view_settled(viewer.view) && !viewer.is_stale && !should_enlarge(&stats);

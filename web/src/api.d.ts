@@ -12,6 +12,8 @@ export type DebugView =
 /** A sky and a sun. "own" is the scene's. */
 export type Preset = "own" | "studio" | "noon" | "dusk" | "night" | "overcast";
 
+export type Raster = "auto" | "compute" | "hardware";
+
 export interface SceneInfo {
     name: string;
     adapter: string;
@@ -33,6 +35,7 @@ export interface FrameStats {
     target: Point;
     triangles: number;
     clusters: number;
+    hardwareClusters: number;
     /** The error in pixels that it was drawn with. */
     lodError: number;
     deviceBytes: number;
@@ -40,7 +43,8 @@ export interface FrameStats {
     pages: number;
     residentPages: number;
     missingPages: number;
-    /** Empty where the adapter has no timer. */
+    /** On the device, if the adapter has a timer. Passes are timed only while the statistics are shown. */
+    milliseconds?: number;
     passes: { name: string; milliseconds: number }[];
 }
 
@@ -75,10 +79,11 @@ export interface TesseraEvents {
 
 /** What a viewer adds to an HTMLElement. Its promises are rejected with a TesseraError. */
 export interface Viewer {
-    // These follow the attributes src, show, preset, lod-error and paused.
+    // These follow the attributes src, show, preset, raster, lod-error and paused.
     src: string;
     show: DebugView;
     preset: Preset;
+    raster: Raster;
     /** The largest geometric error on screen, in pixels. */
     lodError: number;
     paused: boolean;

@@ -4,7 +4,8 @@ import { followKeys, followPointer } from "./gestures.js";
 import { Panels } from "./panels.js";
 import { Session } from "./session.js";
 
-/** @import { DebugView, FrameStats, Point, Preset, SceneInfo, Source, TesseraEvents, Viewer } from "./api.js" */
+/** @import { DebugView, FrameStats, Point, Preset, Raster, SceneInfo, Source } from "./api.js" */
+/** @import { TesseraEvents, Viewer } from "./api.js" */
 /** @import { Gestures, Notice, Opening } from "./protocol.js" */
 
 /** As tess_show. @type {DebugView[]} */
@@ -14,6 +15,8 @@ const VIEWS = [
 ];
 /** The scene's own, and then as tess_preset. @type {Preset[]} */
 const PRESETS = ["own", "studio", "noon", "dusk", "night", "overcast"];
+/** As tess_raster. @type {Raster[]} */
+const RASTERS = ["auto", "compute", "hardware"];
 
 // As TESS_MAX_VIEW_SIZE.
 const LONGEST_SIDE = 8192;
@@ -51,7 +54,7 @@ function nameOf(source) {
 
 /** @implements {Viewer} */
 export class TesseraViewer extends HTMLElement {
-    static observedAttributes = ["src", "show", "preset", "lod-error", "paused"];
+    static observedAttributes = ["src", "show", "preset", "raster", "lod-error", "paused"];
 
     #panels = new Panels(this.attachShadow({ mode: "open" }));
     /** @type {Session | null} */
@@ -123,6 +126,14 @@ export class TesseraViewer extends HTMLElement {
     set preset(value) {
         demand(PRESETS.includes(value), `preset must be one of ${PRESETS.join(", ")}`);
         this.setAttribute("preset", value);
+    }
+
+    get raster() {
+        return RASTERS.find((raster) => raster === this.getAttribute("raster")) ?? "auto";
+    }
+    set raster(value) {
+        demand(RASTERS.includes(value), `raster must be one of ${RASTERS.join(", ")}`);
+        this.setAttribute("raster", value);
     }
 
     get lodError() {
@@ -302,9 +313,11 @@ export class TesseraViewer extends HTMLElement {
         this.#session?.tell("setLooks", {
             show: VIEWS.indexOf(this.show),
             preset: PRESETS.indexOf(this.preset) - 1,
+            raster: RASTERS.indexOf(this.raster),
             lodError: this.lodError,
             paused: this.paused,
             frozen: this.#isFrozen,
+            timesPasses: !this.#panels.statistics.hidden,
         });
     }
 
@@ -399,9 +412,7 @@ export class TesseraViewer extends HTMLElement {
                 break;
             case "i":
                 panels.statistics.hidden = !panels.statistics.hidden;
-                if (this.#info && this.#stats) {
-                    panels.showFrame(this.#info, this.#stats);
-                }
+                this.#sendLooks();
                 break;
             case "h":
             case "f1":

@@ -11,7 +11,7 @@ export interface Module {
     _web_finish_read(read: number, failure: number): void;
 
     _web_resize(width: number, height: number): void;
-    _web_set_looks(show: number, lodError: number, preset: number, frozen: boolean): void;
+    _web_set_looks(...looks: (number | boolean)[]): void;
     _web_draw(seconds: number): boolean;
     _web_report(): boolean;
 

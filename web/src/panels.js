@@ -56,10 +56,9 @@ function describe(info, stats) {
     if (stats.pages > 0) {
         rows.push(["Pages", `${grouped(stats.residentPages)} of ${grouped(stats.pages)}`]);
     }
-    if (stats.passes.length > 0) {
-        const total = stats.passes.reduce((sum, pass) => sum + pass.milliseconds, 0);
+    if (stats.milliseconds !== undefined) {
         const slowest = [...stats.passes].sort((first, second) => second.milliseconds - first.milliseconds);
-        rows.push(["Frame", `${total.toFixed(2)} ms`]);
+        rows.push(["Frame", `${stats.milliseconds.toFixed(2)} ms`]);
         for (const { name, milliseconds } of slowest.slice(0, SLOWEST_PASSES)) {
             rows.push([`\u2003${name}`, `${milliseconds.toFixed(2)} ms`]);
         }

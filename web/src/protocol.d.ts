@@ -3,10 +3,12 @@ import type { FrameStats, Pick, Point, Progress, SceneInfo } from "./api.js";
 
 export interface Looks {
     show: number;
+    raster: number;
     preset: number;
     lodError: number;
     paused: boolean;
     frozen: boolean;
+    timesPasses: boolean;
 }
 
 /** As tess_gestures. The first four add up until a frame takes them, and the last two hold until they change. */

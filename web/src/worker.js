@@ -60,7 +60,7 @@ function draw(seconds) {
     const plays = moves && !looks.paused;
     time += plays ? seconds : 0;
     hasChanged = takeGestures(seconds) || plays;
-    engine.module._web_set_looks(looks.show, looks.lodError, looks.preset, looks.frozen);
+    engine.module._web_set_looks(looks.show, looks.raster, looks.lodError, looks.preset, looks.frozen, looks.timesPasses);
     return engine.module._web_draw(time);
 }
 
