@@ -51,9 +51,8 @@ void tess_plan_raster(const tess_drawing *drawing, const char *name, tess_raster
     if (drawing->context->options->compute) {
         tess_plan_compute_pass(drawing->plan, name, TESS_PHASE_VISIBILITY);
         add_tier(drawing, stage, coverages, TESS_TIER_FULL);
-        add_tier(drawing, stage, coverages, TESS_TIER_PACKED);
         if (stage == TESS_STAGE_DEPTH) {
-            // Those two have just queued the larger triangles.
+            // That has just queued the larger triangles.
             add_single_workgroup(drawing, &tess_kernels.schedule_raster);
         }
         add_tier(drawing, stage, coverages, TESS_TIER_TILED);

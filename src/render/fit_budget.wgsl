@@ -40,7 +40,8 @@ fn fit_budget() {
 
     let end = first + demand[chosen];
     let threshold = step_threshold(chosen);
-    jobs[JOB_CULL_CLUSTERS].job = Job(dispatch_for(end, CULL_WORKGROUP), first, end, chosen, threshold);
+    jobs[JOB_CULL_CLUSTERS].job = make_job(dispatch_for(end, CULL_WORKGROUP), first, end, chosen);
+    jobs[JOB_CULL_CLUSTERS].job.threshold = threshold;
     state.thresholds[1] = threshold;
 #if !LATE
     state.thresholds[0] = threshold;

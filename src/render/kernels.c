@@ -6,12 +6,11 @@
     { .file = name ".wgsl", .switches = (variant), .takes_surfaces = true }
 #define RENDER(name, variant) \
     { .file = name ".wgsl", .switches = (variant), .render = &to_buffers }
-#define RASTERISERS(variant)                                                                                          \
-    {                                                                                                                 \
-        [TESS_TIER_FULL] = COMPUTE("raster_small", variant),                                                          \
-        [TESS_TIER_PACKED] = COMPUTE("raster_small", "PACKED " variant),                                              \
-        [TESS_TIER_BLOCKS] = COMPUTE("raster_blocks", variant), [TESS_TIER_TILED] = COMPUTE("raster_tiles", variant), \
-        [TESS_TIER_HARDWARE] = RENDER("raster_hardware", variant),                                                    \
+#define RASTERISERS(variant)                                                                                         \
+    {                                                                                                                \
+        [TESS_TIER_FULL] = COMPUTE("raster_small", variant), [TESS_TIER_BLOCKS] = COMPUTE("raster_blocks", variant), \
+        [TESS_TIER_TILED] = COMPUTE("raster_tiles", variant),                                                        \
+        [TESS_TIER_HARDWARE] = RENDER("raster_hardware", variant),                                                   \
     }
 
 // One draw holds mirrored and two-sided clusters too, so the fragment shader decides about back faces.

@@ -53,8 +53,8 @@ fn fill_block(block: Block, lane: u32) {
 
 @compute @workgroup_size(TEAM_SIZE * TEAMS)
 fn main(@builtin(workgroup_id) workgroup_id: vec3u, @builtin(local_invocation_index) thread: u32) {
-    if thread < BLOCKS_PER_WORKGROUP {
-        let entry = workgroup_number(job, workgroup_id) * BLOCKS_PER_WORKGROUP + thread;
+    if thread < job.share {
+        let entry = workgroup_number(job, workgroup_id) * job.share + thread;
         let address = job.first + QUEUE_WORDS_PER_BLOCK * entry;
         if entry < job.count && queues[address] != 0u {
             let place = queues[address + 1u];
@@ -64,7 +64,7 @@ fn main(@builtin(workgroup_id) workgroup_id: vec3u, @builtin(local_invocation_in
         }
     }
     workgroupBarrier();
-    for (var index = thread / TEAM_SIZE; index < BLOCKS_PER_WORKGROUP; index += TEAMS) {
+    for (var index = thread / TEAM_SIZE; index < job.share; index += TEAMS) {
         if blocks[index].triangle.id != 0u {
             fill_block(blocks[index], thread % TEAM_SIZE);
         }

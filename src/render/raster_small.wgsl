@@ -4,13 +4,8 @@
 #include <pass_on.wgsl>
 #include <raster_fragment.wgsl>
 
-#if PACKED
-const THREADS_PER_CLUSTER = PACKED_CLUSTER_SIZE;
-#else
-const THREADS_PER_CLUSTER = CLUSTER_TRIANGLES;
-#endif
 const NOTHING = PixelBox(vec2i(0), vec2i(-1), TIER_COUNT);
-const CLUSTERS_PER_WORKGROUP = CLUSTER_TRIANGLES / THREADS_PER_CLUSTER;
+const CLUSTERS_PER_WORKGROUP = CLUSTER_TRIANGLES / PACKED_CLUSTER_SIZE; // At most.
 
 var<workgroup> vertices: array<SnappedVertex, CLUSTER_VERTICES>;
 #if TESTED
@@ -165,9 +160,8 @@ fn classify(corners: vec3u, two_sided: bool) -> PixelBox {
 }
 
 // Every thread calls this. The workgroup takes room for all of its blocks at once.
-fn pass_on(box: PixelBox, candidate: u32, thread: u32) {
-    let slot = thread / THREADS_PER_CLUSTER;
-    let lane = thread % THREADS_PER_CLUSTER;
+fn pass_on(box: PixelBox, candidate: u32, thread: u32, lane: u32) {
+    let slot = (thread - lane) / PACKED_CLUSTER_SIZE;
     var place = 0u;
     if box.tier == TIER_BLOCKS {
         let blocks = count_blocks(box);
@@ -197,22 +191,25 @@ fn pass_on(box: PixelBox, candidate: u32, thread: u32) {
 
 @compute @workgroup_size(CLUSTER_TRIANGLES)
 fn main(@builtin(workgroup_id) workgroup_id: vec3u, @builtin(local_invocation_index) thread: u32) {
-    let slot = thread / THREADS_PER_CLUSTER;
-    let lane = thread % THREADS_PER_CLUSTER;
-    let entry = workgroup_number(job, workgroup_id) * CLUSTERS_PER_WORKGROUP + slot;
+    // The workgroups that follow those of the full clusters have packed ones.
+    let number = workgroup_number(job, workgroup_id);
+    let is_packed = number >= job.count;
+    let lane = select(thread, thread % PACKED_CLUSTER_SIZE, is_packed);
+    let slot = (thread - lane) / PACKED_CLUSTER_SIZE;
+    let packed_entry = (number - job.count) * CLUSTERS_PER_WORKGROUP + slot;
     var candidate = 0u;
     var corners = vec3u(0u);
     var has_triangle = false;
     var two_sided = false;
     var material = 0u;
-    if entry < job.count {
-        candidate = atomicLoad(&queues[job.first + entry]);
+    if !is_packed || packed_entry < job.packed_count {
+        candidate = atomicLoad(&queues[select(job.first + number, job.packed_first + packed_entry, is_packed)]);
         let drawn = open_candidate(candidate);
         two_sided = drawn.is_two_sided;
         material = drawn.material;
         has_triangle = lane < drawn.cluster.triangle_count;
         if has_triangle {
-            corners = drawn_triangle(drawn, lane) + slot * THREADS_PER_CLUSTER;
+            corners = drawn_triangle(drawn, lane) + (thread - lane);
         }
         if lane < drawn.cluster.vertex_count {
             let clip = clip_position(drawn, lane);
@@ -234,7 +231,7 @@ fn main(@builtin(workgroup_id) workgroup_id: vec3u, @builtin(local_invocation_in
     }
     // Later stages reuse the queues that the first has filled.
     if job.mode == STAGE_DEPTH {
-        pass_on(box, candidate, thread);
+        pass_on(box, candidate, thread, lane);
     }
     if box.tier == TIER_FULL {
         draw_small_triangle(corners, box, two_sided, material, make_pixel_id(candidate, lane));

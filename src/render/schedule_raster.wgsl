@@ -7,34 +7,43 @@
 
 #resource var<storage, read_write> jobs: array<JobSlot>;
 
-fn raster_arguments(tier: u32, count: u32) -> vec4u {
-    switch tier {
-        case TIER_FULL: {
-            return dispatch_for(count, 1u);
-        }
-        case TIER_PACKED: {
-            return dispatch_for(count, CLUSTER_TRIANGLES / PACKED_CLUSTER_SIZE);
-        }
-        case TIER_BLOCKS: {
-            return dispatch_for(count, BLOCKS_PER_WORKGROUP);
-        }
-        case TIER_HARDWARE: {
-            return vec4u(CLUSTER_TRIANGLES * 3u, count, 0u, 0u);
-        }
-        default: {
-            let tiles = (camera.size + RASTER_TILE_SIZE - 1u) / RASTER_TILE_SIZE;
-            return vec4u(tiles, min(divide_up(count, TILED_CLUSTERS_PER_WORKGROUP), DISPATCH_WIDTH), 0u);
-        }
-    }
+// About as many as a large GPU runs at once.
+const BUSY_WORKGROUPS = 2048u;
+const FEWEST_BLOCKS_PER_WORKGROUP = 4u;
+
+// Without its size.
+fn queued_work(queue: u32, stage: u32) -> Job {
+    let is_by_phase = stage == STAGE_DEPTH && queue / TIER_COUNT != COVERAGE_LAYER;
+    let first = select(0u, length_at_phase_start(queue), is_by_phase);
+    let count = queue_length(queue) - first;
+    return make_job(vec4u(0u), queue_address(queue, first, count), count, stage);
 }
 
 @compute @workgroup_size(QUEUE_COUNT, STAGE_COUNT)
 fn main(@builtin(local_invocation_id) id: vec3u) {
     let queue = id.x;
     let stage = id.y;
-    let is_by_phase = stage == STAGE_DEPTH && queue / TIER_COUNT != COVERAGE_LAYER;
-    let first = select(0u, length_at_phase_start(queue), is_by_phase);
-    let count = queue_length(queue) - first;
-    let work = Job(raster_arguments(queue % TIER_COUNT, count), queue_address(queue, first, count), count, stage, 0.0);
+    var work = queued_work(queue, stage);
+    switch queue % TIER_COUNT {
+        case TIER_FULL: {
+            let packed = queued_work(queue_for(queue / TIER_COUNT, TIER_PACKED), stage);
+            work.packed_first = packed.first;
+            work.packed_count = packed.count;
+            let packed_workgroups = divide_up(packed.count, CLUSTER_TRIANGLES / PACKED_CLUSTER_SIZE);
+            work.arguments = dispatch_for(work.count + packed_workgroups, 1u);
+        }
+        case TIER_BLOCKS: {
+            work.share = clamp((work.count / BUSY_WORKGROUPS) & ~3u, FEWEST_BLOCKS_PER_WORKGROUP, BLOCKS_PER_WORKGROUP);
+            work.arguments = dispatch_for(work.count, work.share);
+        }
+        case TIER_TILED: {
+            let tiles = (camera.size + RASTER_TILE_SIZE - 1u) / RASTER_TILE_SIZE;
+            work.arguments = vec4u(tiles, min(divide_up(work.count, TILED_CLUSTERS_PER_WORKGROUP), DISPATCH_WIDTH), 0u);
+        }
+        case TIER_HARDWARE: {
+            work.arguments = vec4u(CLUSTER_TRIANGLES * 3u, work.count, 0u, 0u);
+        }
+        default: {}
+    }
     jobs[JOB_FIRST_RASTER + stage * QUEUE_COUNT + queue].job = work;
 }

@@ -10,7 +10,7 @@
 fn main(@builtin(local_invocation_index) kind: u32) {
     let tiles = (camera.size + BIN_TILE_SIZE - 1u) / BIN_TILE_SIZE;
     let count = atomicExchange(&bin_state.lengths[kind], 0u);
-    shading_jobs[kind].job = Job(dispatch_for(count, 1u), kind * tiles.x * tiles.y, count, kind, 0.0);
+    shading_jobs[kind].job = make_job(dispatch_for(count, 1u), kind * tiles.x * tiles.y, count, kind);
     if kind == KIND_BACKGROUND {
         let empty = atomicExchange(&bin_state.empty_pixels, 0u);
         atomicStore(&bin_state.covered_pixels, camera.size.x * camera.size.y - empty);

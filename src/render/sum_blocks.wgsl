@@ -31,6 +31,6 @@ fn main(@builtin(local_invocation_index) thread: u32) {
         }
         // The late phase starts from the step that the early one had to take, to keep the picture even.
         state.detail_step = max(state.detail_step, camera.least_step);
-        jobs[JOB_SELECT_GROUPS].job = Job(dispatch_for(count, GROUP_WORKGROUP), 0u, count, state.detail_step, 0.0);
+        jobs[JOB_SELECT_GROUPS].job = make_job(dispatch_for(count, GROUP_WORKGROUP), 0u, count, state.detail_step);
     }
 }

@@ -122,20 +122,20 @@ typedef struct tess_visibility_state {
 // Visible clusters are queued by what will rasterise them.
 typedef enum tess_tier {
     TESS_TIER_FULL,   // A workgroup for each cluster, and a thread for each small triangle.
-    TESS_TIER_PACKED, // The same for clusters so small that several share a workgroup.
-    TESS_TIER_BLOCKS, // Triangles that are too large for those two, cut into blocks of pixels.
+    TESS_TIER_BLOCKS, // Triangles that are too large for that, cut into blocks of pixels.
     TESS_TIER_TILED,  // Clusters with larger ones still: a workgroup for each tile of the picture.
     TESS_TIER_HARDWARE,
+    TESS_TIER_PACKED, // Clusters so small that several share a workgroup. They are part of the first tier's job.
     TESS_TIER_COUNT
 } tess_tier;
 #define TESS_PACKED_CLUSTER_SIZE 16u
-#define TESS_BLOCKS_PER_WORKGROUP 16u
+#define TESS_BLOCKS_PER_WORKGROUP 16u // At most. A short queue is spread more thinly, so that it ends sooner.
 #define TESS_RASTER_TILE_SIZE 32u
 #define TESS_TILED_CLUSTERS_PER_WORKGROUP 128u
 
 // There is a queue for each coverage and tier. Their buffer starts with each one's length, then its length when the
-// phase began. For each coverage and unit of capacity it then has one word that the first two tiers share, one for the
-// hardware and two for tiled clusters.
+// phase began. For each coverage and unit of capacity it then has one word that full and packed clusters share, one for
+// the hardware and two for tiled clusters.
 #define TESS_QUEUE_HEADER_WORDS 32u
 #define TESS_QUEUE_WORDS_PER_CLUSTER 4u
 #define TESS_QUEUE_WORDS_PER_BLOCK 2u // The queue of blocks follows those three.
@@ -155,12 +155,16 @@ typedef struct tess_job {
     uint32_t count;
     uint32_t mode;   // A step of the detail ladder, or a raster stage.
     float threshold; // In pixels.
+    uint32_t packed_first;
+    uint32_t packed_count;
+    uint32_t share; // Blocks for each workgroup.
+    uint32_t unused;
 } tess_job;
 
 // Uniform bindings start at multiples of 256 bytes.
 typedef struct tess_job_slot {
     tess_job job;
-    tess_uvec4 unused[14];
+    tess_uvec4 unused[13];
 } tess_job_slot;
 
 typedef enum tess_job_index {
