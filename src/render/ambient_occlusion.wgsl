@@ -70,18 +70,31 @@ fn find_openness(pixel: vec2i, own: f32) -> f32 {
 #else
 #resource var openness: texture_2d<f32>;
 
+// The weighted sum of four neighbours, and their weight.
+fn smooth_row(columns: vec4i, row: i32, plane: vec4f, strictness: f32) -> vec2f {
+    let at = vec4u(columns) + u32(row) * camera.size.x;
+    let weights = saturate(1.0 - abs(vec4f(depth[at.x], depth[at.y], depth[at.z], depth[at.w]) - plane) * strictness);
+    let values = vec4f(
+        textureLoad(openness, vec2i(columns.x, row), 0).r, textureLoad(openness, vec2i(columns.y, row), 0).r,
+        textureLoad(openness, vec2i(columns.z, row), 0).r, textureLoad(openness, vec2i(columns.w, row), 0).r);
+    return vec2f(dot(weights, values), dot(weights, vec4f(1.0)));
+}
+
 fn find_openness(pixel: vec2i, own: f32) -> f32 {
     let slopes = depth_slopes(pixel, own);
     let view_distance = depth_to_distance(own);
     // A neighbour counts while it is within a few pixels' width of this pixel's plane.
     let tolerance = abs(own - distance_to_depth(view_distance + 6.0 * length(pixel_steps(view_distance)[1])));
-    var sum = vec2f(0.0);
-    for (var index = 0; index < 16; index++) {
-        let offset = vec2i(index % 4, index / 4) - 2 + i32(frame.sample_number % 2u);
-        let other = clamp(pixel + offset, vec2i(0), vec2i(camera.size) - 1);
-        let off_plane = abs(depth_at(other) - own - dot(slopes, vec2f(other - pixel)));
-        sum += vec2f(textureLoad(openness, other, 0).r, 1.0) * saturate(1.0 - off_plane / max(tolerance, 1e-30));
-    }
+    let steps = vec4i(-2, -1, 0, 1) + i32(frame.sample_number % 2u);
+    let columns = clamp(pixel.x + steps, vec4i(0), vec4i(i32(camera.size.x) - 1));
+    let rows = clamp(pixel.y + steps, vec4i(0), vec4i(i32(camera.size.y) - 1));
+    let across = own + slopes.x * vec4f(columns - pixel.x);
+    let down = slopes.y * vec4f(rows - pixel.y);
+    let strictness = 1.0 / max(tolerance, 1e-30);
+    let sum = smooth_row(columns, rows.x, across + down.x, strictness)
+        + smooth_row(columns, rows.y, across + down.y, strictness)
+        + smooth_row(columns, rows.z, across + down.z, strictness)
+        + smooth_row(columns, rows.w, across + down.w, strictness);
     return sum.x / sum.y;
 }
 #endif

@@ -23,27 +23,43 @@ struct Neighbourhood {
     nearest: f32,
 }
 
+fn gather_sample(around: ptr<function, Neighbourhood>, unclamped: vec2i, weight: f32) {
+    let pixel = vec2u(clamp(unclamped, vec2i(0), vec2i(camera.size) - 1));
+    let value = squeeze_highlights(textureLoad(radiance, pixel, 0));
+    (*around).sum += value * weight;
+    (*around).weight += weight;
+    (*around).low = min((*around).low, value);
+    (*around).high = max((*around).high, value);
+    let sample_depth = nearest_depth(pixel);
+    if sample_depth > (*around).nearest {
+        (*around).nearest = sample_depth;
+        (*around).nearest_pixel = pixel;
+    }
+}
+
+fn gather_row(around: ptr<function, Neighbourhood>, middle: vec2i, weights: vec3f) {
+    gather_sample(around, middle - vec2i(1, 0), weights.x);
+    gather_sample(around, middle, weights.y);
+    gather_sample(around, middle + vec2i(1, 0), weights.z);
+}
+
+// The filter's two terms for three samples along one axis. The faint second one covers output pixels that no sample has
+// come near yet.
+fn filter_along(place: f32, enlargement: f32) -> mat2x3f {
+    let offsets = vec3f(-0.5, 0.5, 1.5) - fract(place);
+    let in_output = offsets * enlargement;
+    return mat2x3f(exp(in_output * in_output / (-2.0 * FILTER_DEVIATION * FILTER_DEVIATION)),
+        0.1 * saturate(1.0 - abs(offsets)));
+}
+
+// Written out, because wgpu gives every loop a counter that keeps compilers from unrolling it.
 fn gather(place: vec2f, enlargement: vec2f) -> Neighbourhood {
     var around = Neighbourhood(vec4f(0.0), 0.0, vec4f(2.0), vec4f(0.0), vec2u(place), 0.0);
-    for (var index = 0; index < 9; index++) {
-        let unclamped = vec2i(floor(place)) + vec2i(index % 3, index / 3) - 1;
-        let pixel = vec2u(clamp(unclamped, vec2i(0), vec2i(camera.size) - 1));
-        let value = squeeze_highlights(textureLoad(radiance, pixel, 0));
-        let offset = vec2f(unclamped) + 0.5 - place;
-        let in_output = offset * enlargement;
-        // The faint second term covers output pixels that no sample has come near yet.
-        let weight = exp(dot(in_output, in_output) / (-2.0 * FILTER_DEVIATION * FILTER_DEVIATION))
-            + 0.01 * saturate(1.0 - abs(offset.x)) * saturate(1.0 - abs(offset.y));
-        around.sum += value * weight;
-        around.weight += weight;
-        around.low = min(around.low, value);
-        around.high = max(around.high, value);
-        let sample_depth = nearest_depth(pixel);
-        if sample_depth > around.nearest {
-            around.nearest = sample_depth;
-            around.nearest_pixel = pixel;
-        }
-    }
+    let weights = filter_along(place.x, enlargement.x) * transpose(filter_along(place.y, enlargement.y));
+    let middle = vec2i(floor(place));
+    gather_row(&around, middle - vec2i(0, 1), weights[0]);
+    gather_row(&around, middle, weights[1]);
+    gather_row(&around, middle + vec2i(0, 1), weights[2]);
     return around;
 }
 

@@ -5,6 +5,7 @@
 #include "render/kernels.h"
 
 #define CLEAR_DISPATCH_WIDTH 32768u
+#define CUTOUTS (1u << TESS_COVERAGE_CUTOUT)
 
 void tess_plan_clear_range(tess_plan *plan, const tess_buffer *buffer, uint64_t offset, uint64_t bytes) {
     tess_bindings bindings = {0};
@@ -47,20 +48,43 @@ static void add_tier(const tess_drawing *drawing, tess_raster_stage stage, uint3
     }
 }
 
-void tess_plan_raster(const tess_drawing *drawing, const char *name, tess_raster_stage stage, uint32_t coverages) {
+// They come last, because no other claim may meet one that is untested.
+static void plan_quick_ids(const tess_drawing *drawing, uint32_t height) {
+    tess_plan_compute_pass(drawing->plan, "raster cutout ids", TESS_PHASE_VISIBILITY);
+    add_tier(drawing, TESS_STAGE_QUICK_IDS, CUTOUTS, TESS_TIER_FULL);
+    add_tier(drawing, TESS_STAGE_QUICK_IDS, CUTOUTS, TESS_TIER_BLOCKS);
+    tess_plan_dispatch(drawing->plan, &tess_kernels.settle_ties, &drawing->bindings, height, 1);
+    add_tier(drawing, TESS_STAGE_IDS, CUTOUTS, TESS_TIER_FULL);
+    add_tier(drawing, TESS_STAGE_IDS, CUTOUTS, TESS_TIER_BLOCKS);
+}
+
+// The coverages in `left_out` miss the two tiers that can be quick.
+static void plan_tiers(const tess_drawing *drawing, const char *name, tess_raster_stage stage, uint32_t coverages,
+                       uint32_t left_out) {
     if (drawing->context->options->compute) {
         tess_plan_compute_pass(drawing->plan, name, TESS_PHASE_VISIBILITY);
-        add_tier(drawing, stage, coverages, TESS_TIER_FULL);
+        add_tier(drawing, stage, coverages & ~left_out, TESS_TIER_FULL);
         if (stage == TESS_STAGE_DEPTH) {
             // That has just queued the larger triangles.
             add_single_workgroup(drawing, &tess_kernels.schedule_raster);
         }
         add_tier(drawing, stage, coverages, TESS_TIER_TILED);
-        add_tier(drawing, stage, coverages, TESS_TIER_BLOCKS);
+        add_tier(drawing, stage, coverages & ~left_out, TESS_TIER_BLOCKS);
     }
     if (drawing->context->options->hardware) {
         tess_plan_render_pass(drawing->plan, name, TESS_PHASE_VISIBILITY, tess_raster_targets(drawing->raster_target));
         add_tier(drawing, stage, coverages, TESS_TIER_HARDWARE);
+    }
+}
+
+void tess_plan_raster(const tess_drawing *drawing, const char *name, tess_raster_stage stage, uint32_t coverages) {
+    plan_tiers(drawing, name, stage, coverages, 0);
+}
+
+void tess_plan_opaque_ids(const tess_drawing *drawing, uint32_t coverages, uint32_t height) {
+    plan_tiers(drawing, "raster ids", TESS_STAGE_IDS, coverages, CUTOUTS);
+    if (drawing->context->options->compute && (coverages & CUTOUTS) != 0) {
+        plan_quick_ids(drawing, height);
     }
 }
 

@@ -24,6 +24,9 @@ void tess_plan_culling(const tess_drawing *drawing, tess_occlusion_phase phase);
 // This adds passes of its own, for each of `coverages`' bits.
 void tess_plan_raster(const tess_drawing *drawing, const char *name, tess_raster_stage stage, uint32_t coverages);
 
+// The stage of ids for solid and cutout surfaces, in a picture of that height.
+void tess_plan_opaque_ids(const tess_drawing *drawing, uint32_t coverages, uint32_t height);
+
 static inline tess_targets tess_raster_targets(WGPUTextureView raster_target) {
     return (tess_targets){.colours = {raster_target}, .clears = true, .discards = true};
 }

@@ -6,11 +6,12 @@
     { .file = name ".wgsl", .switches = (variant), .takes_surfaces = true }
 #define RENDER(name, variant) \
     { .file = name ".wgsl", .switches = (variant), .render = &to_buffers }
-#define RASTERISERS(variant)                                                                                         \
-    {                                                                                                                \
-        [TESS_TIER_FULL] = COMPUTE("raster_small", variant), [TESS_TIER_BLOCKS] = COMPUTE("raster_blocks", variant), \
-        [TESS_TIER_TILED] = COMPUTE("raster_tiles", variant),                                                        \
-        [TESS_TIER_HARDWARE] = RENDER("raster_hardware", variant),                                                   \
+#define RASTERISERS(variant, quick)                                   \
+    {                                                                 \
+        [TESS_TIER_FULL] = COMPUTE("raster_small", variant quick),    \
+        [TESS_TIER_BLOCKS] = COMPUTE("raster_blocks", variant quick), \
+        [TESS_TIER_TILED] = COMPUTE("raster_tiles", variant),         \
+        [TESS_TIER_HARDWARE] = RENDER("raster_hardware", variant),    \
     }
 
 // One draw holds mirrored and two-sided clusters too, so the fragment shader decides about back faces.
@@ -54,10 +55,11 @@ const tess_kernel_set tess_kernels = {
     .requeue = COMPUTE("requeue", ""),
     .raster =
         {
-            [TESS_COVERAGE_SOLID] = RASTERISERS(""),
-            [TESS_COVERAGE_CUTOUT] = RASTERISERS("TESTED"),
-            [TESS_COVERAGE_LAYER] = RASTERISERS("TESTED LAYER"),
+            [TESS_COVERAGE_SOLID] = RASTERISERS("", ""),
+            [TESS_COVERAGE_CUTOUT] = RASTERISERS("TESTED", " QUICK"),
+            [TESS_COVERAGE_LAYER] = RASTERISERS("TESTED LAYER", ""),
         },
+    .settle_ties = COMPUTE("settle_ties", "TESTED QUICK"),
     .pyramid = {COMPUTE("pyramid", ""), COMPUTE("pyramid", "UPPER")},
     .pack_priorities = COMPUTE("pack_priorities", ""),
     .instance_motion = COMPUTE("instance_motion", ""),

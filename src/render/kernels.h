@@ -21,6 +21,7 @@ typedef struct tess_kernel_set {
     tess_kernel schedule_raster;
     tess_kernel requeue;
     tess_kernel raster[TESS_COVERAGE_COUNT][TESS_TIER_PACKED]; // That last tier has no kernel of its own.
+    tess_kernel settle_ties;
     tess_kernel pyramid[2];
     tess_kernel pack_priorities;
     tess_kernel instance_motion;

@@ -195,17 +195,19 @@ fn set_up_for_tile(clip: mat3x4f, two_sided: bool, id: u32, first_pixel: vec2i, 
     return result;
 }
 
-fn fill_pixel(triangle: TileTriangle, opacity: OpacityPlanes, first_pixel: vec2i, offset: vec2i) {
-    let edges = triangle.edge_start + triangle.edge_step_x * offset.x + triangle.edge_step_y * offset.y;
-    if (edges.x | edges.y | edges.z) < 0 {
-        return;
-    }
-    let pixel = first_pixel + offset;
+fn fill_covered_pixel(triangle: TileTriangle, opacity: OpacityPlanes, pixel: vec2i) {
     let away = vec2f(2 * pixel + 1 - vec2i(camera.size)) * 0.5 - triangle.depth_origin.xy;
     let slopes = triangle.depth_slopes;
     let on_plane = fma(slopes.x, away.x, fma(slopes.y, away.y, triangle.depth_origin.z));
     let fragment_depth = clamp(on_plane, triangle.least_depth, triangle.greatest_depth);
     if fragment_depth <= 1.0 {
         draw_fragment(vec2u(pixel), fragment_depth, triangle.id, opacity);
+    }
+}
+
+fn fill_pixel(triangle: TileTriangle, opacity: OpacityPlanes, first_pixel: vec2i, offset: vec2i) {
+    let edges = triangle.edge_start + triangle.edge_step_x * offset.x + triangle.edge_step_y * offset.y;
+    if (edges.x | edges.y | edges.z) >= 0 {
+        fill_covered_pixel(triangle, opacity, first_pixel + offset);
     }
 }

@@ -14,6 +14,8 @@
 #define PAGES_PER_BLOCK (TESS_INSTANCE_BLOCK / TESS_INSTANCES_PER_PAGE)
 #define JOB_COUNT (TESS_JOB_FIRST_RASTER + (int)TESS_STAGE_COUNT * TESS_COVERAGE_COUNT * TESS_TIER_COUNT)
 
+_Static_assert(TESS_QUEUE_FIRST_REGION == TESS_QUEUE_HEADER_WORDS + 2 * TESS_MOST_TIES, "the ties lie between");
+
 // Queues are laid out by coverage, and end with the last that the scene uses.
 static uint64_t region_count(const tess_scene *scene) {
     uint64_t count = 1;
@@ -26,7 +28,7 @@ static uint64_t region_count(const tess_scene *scene) {
 
 static tess_status choose_capacity(const tess_scene *scene, uint32_t max_clusters, uint64_t block_words,
                                    uint32_t *capacity, tess_error *error) {
-    const uint64_t queue_words = scene->renderer->max_buffer_bytes / WORD_BYTES - TESS_QUEUE_HEADER_WORDS;
+    const uint64_t queue_words = scene->renderer->max_buffer_bytes / WORD_BYTES - TESS_QUEUE_FIRST_REGION;
     const uint64_t cluster_words = queue_words / region_count(scene) - block_words;
     const uint64_t most = tess_min_u64(cluster_words / TESS_QUEUE_WORDS_PER_CLUSTER, TESS_MAX_CANDIDATES);
     if (scene->instances.totals.root_clusters > most) {
@@ -53,7 +55,7 @@ tess_status tess_lists_fit(tess_lists *lists, const tess_scene *scene, uint32_t 
     const uint64_t capacity = tess_max_u32(lists->capacity, LEAST_ROOM);
     const uint64_t block_bytes = lists->instance_blocks * WORD_BYTES;
     const uint64_t region_words = capacity * TESS_QUEUE_WORDS_PER_CLUSTER + block_words;
-    const uint64_t queue_bytes = (TESS_QUEUE_HEADER_WORDS + region_count(scene) * region_words) * WORD_BYTES;
+    const uint64_t queue_bytes = (TESS_QUEUE_FIRST_REGION + region_count(scene) * region_words) * WORD_BYTES;
     const tess_buffer_need needs[] = {
         {&lists->jobs, "the view's jobs", JOB_COUNT * sizeof(tess_job_slot), TESS_USAGE_JOBS},
         {&lists->instance_pages, "the view's pages of instances",

@@ -34,7 +34,7 @@ fn extend_queue(queue: u32, count: u32) -> u32 {
 fn queue_address(queue: u32, first: u32, count: u32) -> u32 {
     let cluster_words = QUEUE_WORDS_PER_CLUSTER * camera.capacity;
     let region_words = cluster_words + QUEUE_WORDS_PER_BLOCK * camera.block_capacity;
-    let region = QUEUE_HEADER_WORDS + queue / TIER_COUNT * region_words;
+    let region = QUEUE_FIRST_REGION + queue / TIER_COUNT * region_words;
     switch queue % TIER_COUNT {
         case TIER_FULL: {
             return region + first;

@@ -3,8 +3,7 @@
 // sizes.
 #include <jobs.wgsl>
 #include <large_triangle.wgsl>
-
-#resource var<storage, read> queues: array<u32>;
+#include <queues.wgsl>
 
 const TEAM_SIZE = 32u;
 const TEAMS = 4u;
@@ -31,7 +30,7 @@ fn set_up_block(id: u32, first_pixel: vec2i) -> Block {
     block.size = min(triangle_box(clip).last - first_pixel + 1, vec2i(BLOCK_SIZE));
     block.triangle = set_up_for_tile(clip, drawn.is_two_sided, id, first_pixel, block.size);
 #if TESTED
-    if block.triangle.id != 0u {
+    if block.triangle.id != 0u && tests_opacity() {
         block.opacity = opacity_planes_from_clip(drawn.material, first_pixel, clip, mat3x3f(
             vertex_opacity_inputs(drawn, corners.x),
             vertex_opacity_inputs(drawn, corners.y),
@@ -42,12 +41,20 @@ fn set_up_block(id: u32, first_pixel: vec2i) -> Block {
     return block;
 }
 
+// A team stands in rows of 4, 8 or 16, and moves down the block.
 fn fill_block(block: Block, lane: u32) {
-    let per_row = 1.0 / f32(block.size.x);
-    for (var index = i32(lane); index < block.size.x * block.size.y; index += i32(TEAM_SIZE)) {
-        // Exact for numbers this small, and much cheaper than a division of integers.
-        let y = i32((f32(index) + 0.5) * per_row);
-        fill_pixel(block.triangle, block.opacity, block.first_pixel, vec2i(index - y * block.size.x, y));
+    let shift = max(firstLeadingBit(u32(block.size.x - 1) | 1u) + 1u, 2u);
+    let place = vec2i(vec2u(low_bits(lane, shift), lane >> shift));
+    let stride = i32(TEAM_SIZE >> shift);
+    let triangle = block.triangle;
+    let edge_stride = triangle.edge_step_y * stride;
+    var edges = triangle.edge_start + triangle.edge_step_x * place.x + triangle.edge_step_y * place.y;
+    let end = select(0, block.size.y, place.x < block.size.x);
+    for (var y = place.y; y < end; y += stride) {
+        if (edges.x | edges.y | edges.z) >= 0 {
+            fill_covered_pixel(triangle, block.opacity, block.first_pixel + vec2i(place.x, y));
+        }
+        edges += edge_stride;
     }
 }
 
@@ -56,9 +63,10 @@ fn main(@builtin(workgroup_id) workgroup_id: vec3u, @builtin(local_invocation_in
     if thread < job.share {
         let entry = workgroup_number(job, workgroup_id) * job.share + thread;
         let address = job.first + QUEUE_WORDS_PER_BLOCK * entry;
-        if entry < job.count && queues[address] != 0u {
-            let place = queues[address + 1u];
-            blocks[thread] = set_up_block(queues[address], vec2i(vec2u(place & 0xffffu, place >> 16u)));
+        let id = select(0u, atomicLoad(&queues[address]), entry < job.count);
+        if id != 0u {
+            let place = atomicLoad(&queues[address + 1u]);
+            blocks[thread] = set_up_block(id, vec2i(vec2u(place & 0xffffu, place >> 16u)));
         } else {
             blocks[thread].triangle.id = 0u;
         }

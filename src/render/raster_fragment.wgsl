@@ -5,7 +5,11 @@
 // makes them compute the same bits.
 //
 // With the switch TESTED, a fragment's opacity decides whether it is there. With LAYER as well, it goes to the layers:
-// for each pixel, the depths and ids of the nearest few blended surfaces in front of the opaque one.
+// for each pixel, the depths and ids of the nearest few blended surfaces in front of the opaque one. With QUICK,
+// the kernel can also run STAGE_QUICK_IDS.
+#if QUICK
+#include <cutout_ties.wgsl>
+#endif
 #include <opacity.wgsl>
 #include <pixel_id.wgsl>
 #include <raster_vertex.wgsl>
@@ -40,6 +44,26 @@ fn precedes(first_id: u32, second_id: u32) -> bool {
     return first_id < second_id;
 }
 
+#if TESTED
+fn tests_opacity() -> bool {
+#if LAYER
+    return true;
+#else
+    return job.mode == STAGE_DEPTH || job.mode == STAGE_IDS;
+#endif
+}
+
+fn opacity_fits(opacity: OpacityPlanes, pixel: vec2u) -> bool {
+    let value = opacity_at(opacity, pixel);
+    let material = &materials[opacity.material];
+#if LAYER
+    return value >= (*material).layer_from && value < (*material).solid_from.x;
+#else
+    return value >= (*material).solid_from[camera.is_shadow];
+#endif
+}
+#endif
+
 fn claim_pixel(index: u32, id: u32) {
     // Whoever displaces a better claim puts it back, so the best is there at the end.
     var claim = id;
@@ -57,10 +81,6 @@ fn claim_pixel(index: u32, id: u32) {
 }
 
 #if LAYER
-fn is_layer_opacity(material: u32, opacity: f32) -> bool {
-    return opacity >= materials[material].layer_from && opacity < materials[material].solid_from.x;
-}
-
 // The count of layers if none has this depth.
 fn layer_at_depth(pixel: vec2u, bits: u32) -> u32 {
     var layer = 0u;
@@ -87,10 +107,7 @@ fn may_show(pixel: vec2u, fragment_depth: f32) -> bool {
     return fragment_depth > 0.0 && bitcast<u32>(fragment_depth) >= depth[pixel_index(pixel)];
 }
 
-fn draw_if_opacity_fits(pixel: vec2u, fragment_depth: f32, id: u32, opacity: OpacityPlanes) {
-    if !is_layer_opacity(opacity.material, opacity_at(opacity, pixel)) {
-        return;
-    }
+fn put_fragment(pixel: vec2u, fragment_depth: f32, id: u32) {
     let bits = bitcast<u32>(fragment_depth);
     if job.mode == STAGE_DEPTH {
         insert_depth(pixel, bits);
@@ -110,7 +127,7 @@ fn may_show(pixel: vec2u, fragment_depth: f32) -> bool {
     if fragment_depth <= 0.0 {
         return false;
     }
-    if job.mode == STAGE_IDS {
+    if job.mode == STAGE_IDS || job.mode == STAGE_QUICK_IDS {
         return atomicLoad(&depth[pixel_index(pixel)]) == bits;
     }
 #if TESTED
@@ -122,29 +139,38 @@ fn may_show(pixel: vec2u, fragment_depth: f32) -> bool {
     return true;
 }
 
-fn draw_if_opacity_fits(pixel: vec2u, fragment_depth: f32, id: u32, opacity: OpacityPlanes) {
+fn put_fragment(pixel: vec2u, fragment_depth: f32, id: u32) {
     let index = pixel_index(pixel);
-    if job.mode == STAGE_OVERDRAW {
-        // The host binds a buffer of counts in place of the ids.
-        atomicAdd(&ids[index], 1u);
-        return;
-    }
-#if TESTED
-    if opacity_at(opacity, pixel) < materials[opacity.material].solid_from[camera.is_shadow] {
+#if QUICK
+    if job.mode == STAGE_QUICK_IDS {
+        if !atomicCompareExchangeWeak(&ids[index], 0u, id).exchanged {
+            list_tie(index, id);
+        }
         return;
     }
 #endif
     if job.mode == STAGE_DEPTH {
         atomicMax(&depth[index], bitcast<u32>(fragment_depth));
-    } else {
+    } else if job.mode == STAGE_IDS {
         claim_pixel(index, id);
+    } else {
+        // The host binds a buffer of counts in place of the ids.
+        atomicAdd(&ids[index], 1u);
     }
 }
 #endif
 
 // Depth is asked first because it is the cheaper question.
 fn draw_fragment(pixel: vec2u, fragment_depth: f32, id: u32, opacity: OpacityPlanes) {
-    if may_show(pixel, fragment_depth) {
-        draw_if_opacity_fits(pixel, fragment_depth, id, opacity);
+    if !may_show(pixel, fragment_depth) {
+        return;
     }
+#if TESTED
+    if tests_opacity() {
+        if !opacity_fits(opacity, pixel) {
+            return;
+        }
+    }
+#endif
+    put_fragment(pixel, fragment_depth, id);
 }

@@ -30,17 +30,26 @@ fn opacity_corner(vertex: u32, origin: vec2i) -> vec3f {
 // alone, and only then touch memory, so a workgroup waits for its fullest set and not for its largest box.
 const_assert SMALL_TRIANGLE_PIXELS <= 32;
 
-// One flat loop, so that threads with boxes of different shapes still run in step.
+fn is_inside(edges: vec3i) -> u32 {
+    return u32((edges.x | edges.y | edges.z) >= 0);
+}
+
+// One flat loop, over runs of four pixels, so that threads with boxes of different shapes still run in step.
 fn covered_pixels(size: vec2i, start: vec3i, step_x: vec3i, step_y: vec3i) -> u32 {
     var row = start;
     var edges = start;
     var x = 0;
     var covered = 0u;
-    for (var index = 0u; index < u32(size.x * size.y); index++) {
-        covered |= u32((edges.x | edges.y | edges.z) >= 0) << index;
-        x++;
-        edges += step_x;
-        if x == size.x {
+    var index = 0u;
+    while index < u32(size.x * size.y) {
+        let run = is_inside(edges) | (is_inside(edges + step_x) << 1u) | (is_inside(edges + 2 * step_x) << 2u)
+            | (is_inside(edges + 3 * step_x) << 3u);
+        let length = u32(min(size.x - x, 4));
+        covered |= low_bits(run, length) << index;
+        index += length;
+        x += 4;
+        edges += 4 * step_x;
+        if x >= size.x {
             x = 0;
             row += step_y;
             edges = row;
@@ -87,6 +96,22 @@ fn pixels_that_may_show(triangle: SmallTriangle, covered: u32) -> u32 {
     }
     return kept;
 }
+
+fn draw_tested_pixels(triangle: SmallTriangle, pixels: u32, corners: vec3u, material: u32, id: u32) {
+    if pixels == 0u {
+        return;
+    }
+    let origin = triangle.first_pixel;
+    let opacity = opacity_planes(material, origin,
+        mat3x3f(opacity_corner(corners.x, origin), opacity_corner(corners.y, origin), opacity_corner(corners.z, origin)),
+        mat3x3f(opacity_inputs[corners.x].xyz, opacity_inputs[corners.y].xyz, opacity_inputs[corners.z].xyz));
+    for (var rest = pixels; rest != 0u; rest &= rest - 1u) {
+        let fragment = first_fragment(triangle, rest);
+        if opacity_fits(opacity, fragment.pixel) {
+            put_fragment(fragment.pixel, fragment.depth, id);
+        }
+    }
+}
 #endif
 
 fn draw_small_triangle(corners: vec3u, box: PixelBox, two_sided: bool, material: u32, id: u32) {
@@ -117,27 +142,16 @@ fn draw_small_triangle(corners: vec3u, box: PixelBox, two_sided: bool, material:
     let triangle = SmallTriangle(box.first, size.x, 1.0 / f32(size.x), vec2i(start_b, start_c), step_x.yz, step_y.yz,
         a.depth, vec2f(b.depth - a.depth, c.depth - a.depth) * (1.0 / f32(area)));
 #if TESTED
-    pixels = pixels_that_may_show(triangle, pixels);
-    if pixels == 0u {
+    if tests_opacity() {
+        draw_tested_pixels(triangle, pixels_that_may_show(triangle, pixels), corners, material, id);
         return;
     }
-    let opacity_corners = mat3x3f(
-        opacity_corner(corners.x, box.first),
-        opacity_corner(corners.y, box.first),
-        opacity_corner(corners.z, box.first),
-    );
-    let opacity = opacity_planes(material, box.first, opacity_corners,
-        mat3x3f(opacity_inputs[corners.x].xyz, opacity_inputs[corners.y].xyz, opacity_inputs[corners.z].xyz));
-#else
-    let opacity = OpacityPlanes();
 #endif
     for (; pixels != 0u; pixels &= pixels - 1u) {
         let fragment = first_fragment(triangle, pixels);
-#if TESTED
-        draw_if_opacity_fits(fragment.pixel, fragment.depth, id, opacity);
-#else
-        draw_fragment(fragment.pixel, fragment.depth, id, opacity);
-#endif
+        if may_show(fragment.pixel, fragment.depth) {
+            put_fragment(fragment.pixel, fragment.depth, id);
+        }
     }
 }
 
@@ -215,7 +229,9 @@ fn main(@builtin(workgroup_id) workgroup_id: vec3u, @builtin(local_invocation_in
             let clip = clip_position(drawn, lane);
             vertices[thread] = snap(clip);
 #if TESTED
-            opacity_inputs[thread] = vec4f(vertex_opacity_inputs(drawn, lane), clip.w);
+            if tests_opacity() {
+                opacity_inputs[thread] = vec4f(vertex_opacity_inputs(drawn, lane), clip.w);
+            }
 #endif
         }
     }

@@ -8,22 +8,37 @@
 // The outer part of a map, over which it gives way to the next.
 const CASCADE_OVERLAP = 0.08;
 
-// A box filter `taps` texels wide, which slides smoothly over the texels.
+// How much of a run of four texels, from number `first` of the filter on, lies under it.
+fn tap_weights(first: u32, fraction: f32) -> vec4f {
+    let taps = f32(first) + vec4f(0.0, 1.0, 2.0, 3.0);
+    return saturate(min(taps + 1.0 - fraction, f32(frame.shadows.taps) - taps + fraction));
+}
+
+fn lit_in_row(row: u32, columns: vec4u, own_depth: f32, weights: vec4f) -> f32 {
+    let at = row + columns;
+    let blockers = vec4f(shadow_maps[at.x], shadow_maps[at.y], shadow_maps[at.z], shadow_maps[at.w]);
+    return dot(select(vec4f(0.0), weights, vec4f(own_depth) >= blockers), vec4f(1.0));
+}
+
+// A box filter `taps` texels wide, which slides smoothly over the texels. It reads squares of 4 by 4 at once, and the
+// usual width takes one.
 fn filter_map(cascade: u32, clip: vec3f) -> f32 {
     let size = frame.shadows.map_size;
     let taps = frame.shadows.taps;
     let start = (clip.xy * vec2f(0.5, -0.5) + 0.5) * f32(size) - 0.5 * f32(taps);
     let first = vec2i(floor(start));
     let fraction = fract(start);
+    let last = vec4i(i32(size) - 1);
     var lit = 0.0;
-    for (var y = 0u; y <= taps; y++) {
-        let row = cascade * size * size + u32(clamp(first.y + i32(y), 0, i32(size) - 1)) * size;
-        var row_lit = 0.0;
-        for (var x = 0u; x <= taps; x++) {
-            let blocker = shadow_maps[row + u32(clamp(first.x + i32(x), 0, i32(size) - 1))];
-            row_lit += f32(clip.z >= blocker) * min(min(f32(x + 1u) - fraction.x, f32(taps - x) + fraction.x), 1.0);
+    for (var y = 0u; y <= taps; y += 4u) {
+        let rows = (cascade * size + vec4u(clamp(first.y + i32(y) + vec4i(0, 1, 2, 3), vec4i(0), last))) * size;
+        for (var x = 0u; x <= taps; x += 4u) {
+            let columns = vec4u(clamp(first.x + i32(x) + vec4i(0, 1, 2, 3), vec4i(0), last));
+            let weights = tap_weights(x, fraction.x);
+            lit += dot(tap_weights(y, fraction.y), vec4f(
+                lit_in_row(rows.x, columns, clip.z, weights), lit_in_row(rows.y, columns, clip.z, weights),
+                lit_in_row(rows.z, columns, clip.z, weights), lit_in_row(rows.w, columns, clip.z, weights)));
         }
-        lit += row_lit * min(min(f32(y + 1u) - fraction.y, f32(taps - y) + fraction.y), 1.0);
     }
     return lit / f32(taps * taps);
 }

@@ -112,7 +112,7 @@ void tess_visibility_plan(const tess_visibility *visibility, const tess_drawing 
     if (options->has_culling_camera) {
         plan_change_of_camera(visibility, &drawing, opaque);
     }
-    tess_plan_raster(&drawing, "raster ids", TESS_STAGE_IDS, opaque);
+    tess_plan_opaque_ids(&drawing, opaque, visibility->size.y);
     tess_forward_plan_surfaces(&drawing, hardware_depth);
     if (options->layer_count > 0) {
         tess_plan_raster(&drawing, "raster layer depth", TESS_STAGE_DEPTH, LAYER_COVERAGE);

@@ -137,6 +137,8 @@ typedef enum tess_tier {
 // phase began. For each coverage and unit of capacity it then has one word that full and packed clusters share, one for
 // the hardware and two for tiled clusters.
 #define TESS_QUEUE_HEADER_WORDS 32u
+#define TESS_MOST_TIES 8192u // Of two words each, after the header; see cutout_ties.wgsl.
+#define TESS_QUEUE_FIRST_REGION 16416u
 #define TESS_QUEUE_WORDS_PER_CLUSTER 4u
 #define TESS_QUEUE_WORDS_PER_BLOCK 2u // The queue of blocks follows those three.
 
@@ -144,6 +146,7 @@ typedef enum tess_tier {
 typedef enum tess_raster_stage {
     TESS_STAGE_DEPTH,
     TESS_STAGE_IDS,
+    TESS_STAGE_QUICK_IDS,
     TESS_STAGE_OVERDRAW,
     TESS_STAGE_COUNT
 } tess_raster_stage;

@@ -16,6 +16,7 @@ static void free_crowd(const tess_allocator *allocator, tess_crowd *crowd) {
         tess_release(allocator, crowd->species[index].materials);
     }
     tess_release(allocator, crowd->species);
+    tess_release(allocator, crowd->handles);
     tess_release(allocator, crowd->members);
     tess_release(allocator, crowd->changes);
     tess_release(allocator, crowd->workspace);
@@ -101,7 +102,7 @@ static tess_status add_members(tess_crowd *crowd, uint32_t page, tess_error *err
     const tess_population_page layout = tess_population_read_page(crowd->population, page, NULL);
     const tess_mesh mesh = crowd->species[layout.species].mesh;
     for (uint32_t place = 0; place < TESS_CREATURES_A_PAGE; place++) {
-        tess_crowd_member *member = &crowd->members[(size_t)page * TESS_CREATURES_A_PAGE + place];
+        tess_crowd_handles *member = &crowd->handles[(size_t)page * TESS_CREATURES_A_PAGE + place];
         TESS_TRY(tess_scene_add_pose(crowd->scene, &(tess_pose_desc){.mesh = mesh}, &member->pose, error));
         const tess_instance_desc desc = {.mesh = mesh, .pose = member->pose, .hidden = true, .dynamic = true};
         TESS_TRY(tess_scene_add_instance(crowd->scene, &desc, &member->instance, error));
@@ -131,7 +132,8 @@ static tess_status make_workspace(tess_crowd *crowd, tess_error *error) {
 static tess_status fill_crowd(tess_crowd *crowd, tess_error *error) {
     crowd->species = allocate_counted(crowd, crowd->species_count, sizeof *crowd->species);
     crowd->members = allocate_counted(crowd, (size_t)crowd->page_count * TESS_CREATURES_A_PAGE, sizeof *crowd->members);
-    if (crowd->species == NULL || crowd->members == NULL) {
+    crowd->handles = allocate_counted(crowd, (size_t)crowd->page_count * TESS_CREATURES_A_PAGE, sizeof *crowd->handles);
+    if (crowd->species == NULL || crowd->handles == NULL || crowd->members == NULL) {
         return TESS_OUT_OF_MEMORY(error, "a crowd");
     }
     TESS_TRY(add_species(crowd, error));
@@ -172,9 +174,9 @@ tess_status tess_scene_add_crowd(tess_scene *scene, const tess_population *popul
 
 // In reverse, so that the slots are later handed out in their order. A zeroed or stale handle just fails.
 static void remove_parts(const tess_crowd *crowd) {
-    for (size_t slot = (size_t)crowd->page_count * TESS_CREATURES_A_PAGE; crowd->members != NULL && slot-- > 0;) {
-        tess_scene_remove_instance(crowd->scene, crowd->members[slot].instance, NULL);
-        tess_scene_remove_pose(crowd->scene, crowd->members[slot].pose, NULL);
+    for (size_t slot = (size_t)crowd->page_count * TESS_CREATURES_A_PAGE; crowd->handles != NULL && slot-- > 0;) {
+        tess_scene_remove_instance(crowd->scene, crowd->handles[slot].instance, NULL);
+        tess_scene_remove_pose(crowd->scene, crowd->handles[slot].pose, NULL);
     }
     for (size_t index = crowd->species_count; crowd->species != NULL && index-- > 0;) {
         const tess_crowd_species *kind = &crowd->species[index];
@@ -201,15 +203,15 @@ void tess_crowd_remove(tess_crowd *crowd) {
 tess_instance tess_crowd_instance(const tess_crowd *crowd, tess_creature creature) {
     const bool is_shown = creature.slot / TESS_CREATURES_A_PAGE < crowd->page_count && creature.generation != 0 &&
                           crowd->members[creature.slot].generation == creature.generation;
-    return is_shown ? crowd->members[creature.slot].instance : (tess_instance){0};
+    return is_shown ? crowd->handles[creature.slot].instance : (tess_instance){0};
 }
 
 tess_creature tess_crowd_creature(const tess_crowd *crowd, tess_instance instance) {
     for (uint32_t slot = 0; slot < crowd->page_count * TESS_CREATURES_A_PAGE; slot++) {
-        const tess_crowd_member *member = &crowd->members[slot];
-        if (member->instance.slot == instance.slot && member->instance.generation == instance.generation &&
-            member->generation != 0) {
-            return (tess_creature){.slot = slot, .generation = member->generation};
+        const tess_instance own = crowd->handles[slot].instance;
+        if (own.slot == instance.slot && own.generation == instance.generation &&
+            crowd->members[slot].generation != 0) {
+            return (tess_creature){.slot = slot, .generation = crowd->members[slot].generation};
         }
     }
     return (tess_creature){0};

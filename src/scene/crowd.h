@@ -17,10 +17,13 @@ typedef struct tess_crowd_species {
     uint32_t material_count;
 } tess_crowd_species;
 
-// What the scene shows of a slot.
-typedef struct tess_crowd_member {
+typedef struct tess_crowd_handles {
     tess_instance instance;
     tess_pose pose;
+} tess_crowd_handles;
+
+// What the scene shows of a slot. Other threads write it, so it lies apart from the handles that the caller's reads.
+typedef struct tess_crowd_member {
     uint32_t generation; // The creature's; zero while there is none.
     uint32_t history, root_stamp, pose_stamp;
     double pose_travel;
@@ -48,6 +51,7 @@ struct tess_crowd {
     const tess_population *population;
     uint32_t species_count, page_count;
     tess_crowd_species *species;
+    tess_crowd_handles *handles;
     tess_crowd_member *members;
     tess_page_changes *changes;
     unsigned char *workspace; // For their data. An update that needs more goes round again.

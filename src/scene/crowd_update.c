@@ -121,17 +121,16 @@ static tess_status show_anew(tess_crowd *crowd, uint32_t page, uint64_t jumped, 
         }
         const tess_creature_state *state = &states[place];
         tess_crowd_member *member = member_at(crowd, page, place);
+        const tess_crowd_handles *handles = &crowd->handles[state->creature.slot];
         tess_bone bones[TESS_MAX_CREATURE_BONES];
         tess_creature_pose(crowd->population, state->creature, bones);
         const tess_mesh mesh = crowd->species[state->species].mesh;
         const tess_pose_desc pose = {.mesh = mesh, .bones = bones, .tint = state->tint};
         const tess_instance_desc shown = {
-            .mesh = mesh, .transform = state->root, .dynamic = true, .pose = member->pose};
-        TESS_TRY(tess_scene_set_pose(crowd->scene, member->pose, &pose, error));
-        TESS_TRY(tess_scene_set_instance(crowd->scene, member->instance, &shown, error));
-        *member = (tess_crowd_member){.instance = member->instance,
-                                      .pose = member->pose,
-                                      .generation = state->creature.generation,
+            .mesh = mesh, .transform = state->root, .dynamic = true, .pose = handles->pose};
+        TESS_TRY(tess_scene_set_pose(crowd->scene, handles->pose, &pose, error));
+        TESS_TRY(tess_scene_set_instance(crowd->scene, handles->instance, &shown, error));
+        *member = (tess_crowd_member){.generation = state->creature.generation,
                                       .history = state->history,
                                       .root_stamp = state->root_stamp,
                                       .pose_stamp = state->pose_stamp,
@@ -166,16 +165,16 @@ static tess_status send_page(tess_crowd *crowd, uint32_t page, tess_error *error
     uint32_t moves = 0;
     uint32_t pose_count = 0;
     for (uint32_t place = 0; place < TESS_CREATURES_A_PAGE && changed >> place != 0; place++) {
-        tess_crowd_member *member = member_at(crowd, page, place);
+        const tess_crowd_handles *handles = &crowd->handles[(size_t)page * TESS_CREATURES_A_PAGE + place];
         if (has_bit(changes->hidden, place)) {
-            member->generation = 0;
-            TESS_TRY(tess_scene_set_hidden(crowd->scene, member->instance, true, error));
+            member_at(crowd, page, place)->generation = 0;
+            TESS_TRY(tess_scene_set_hidden(crowd->scene, handles->instance, true, error));
         }
         if (has_bit(changes->moved, place)) {
-            instances[moves++] = member->instance;
+            instances[moves++] = handles->instance;
         }
         if (has_bit(changes->posed, place)) {
-            poses[pose_count++] = member->pose.slot;
+            poses[pose_count++] = handles->pose.slot;
         }
     }
     tess_poses_move_packed(crowd->scene, poses, pose_count, changes->data + moves * sizeof *roots);

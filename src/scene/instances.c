@@ -5,12 +5,6 @@
 #define MOVES_PER_RUN 4096u
 #define MOVES_AHEAD 32u
 
-#if defined(__GNUC__)
-#define PREFETCH(address) __builtin_prefetch(address)
-#else
-#define PREFETCH(address) ((void)0)
-#endif
-
 tess_status tess_instances_create(const tess_scatter *scatter, uint32_t capacity, tess_instances *instances,
                                   tess_error *error) {
     const tess_allocator *allocator = &scatter->renderer->allocator;
@@ -282,10 +276,14 @@ static void apply_moves(tess_scene *scene, moves *all, uint32_t first, uint32_t 
     tess_extent *extent = scene->instances.extent;
     const tess_instance_ties *ties = scene->instances.ties;
     const tess_scene_mesh *meshes = scene->meshes.records;
+    for (uint32_t index = first; index < tess_min_u32(end, MOVES_AHEAD); index++) {
+        TESS_PREFETCH(&given.transforms[index]);
+        TESS_PREFETCH(tess_table_read(&table, given.instances[index].slot));
+    }
     for (uint32_t index = first; index < end; index++) {
         if (index + MOVES_AHEAD < given.count) {
-            PREFETCH(&given.transforms[index + MOVES_AHEAD]);
-            PREFETCH(tess_table_read(&table, given.instances[index + MOVES_AHEAD].slot));
+            TESS_PREFETCH(&given.transforms[index + MOVES_AHEAD]);
+            TESS_PREFETCH(tess_table_read(&table, given.instances[index + MOVES_AHEAD].slot));
         }
         const tess_mat4 *source = &given.transforms[index];
         if (!tess_transform_is_sound(source)) {

@@ -134,6 +134,11 @@ void tess_poses_move_packed(tess_scene *scene, const uint32_t *slots, uint32_t c
     }
     tess_scatter_piece pieces[TESS_POSES_PER_PAGE][2];
     const uint32_t bone_rows = skin_of(scene, slots[0])->bone_count * TESS_BONE_ROWS;
+    // Other threads have written the records, so each is a wait unless all are asked for first.
+    for (size_t index = 0; index < count; index++) {
+        TESS_PREFETCH((tess_uvec4 *)packed + index * (RECORD_ROWS + bone_rows));
+        TESS_PREFETCH(&scene->poses.slots[slots[index]]);
+    }
     for (uint32_t index = 0, row = 0; index < count; index++, row += RECORD_ROWS + bone_rows) {
         tess_pose_record *record = (void *)((tess_uvec4 *)packed + row);
         prepare_write(scene, slots[index], record, false);

@@ -1,5 +1,6 @@
 // Cutouts, foliage, blended surfaces and glass, on both rasterisers.
 #include "render/flat_light.h"
+#include "render/visibility_shared.h"
 
 static const tess_vec3 origin = {0, 0, 0};
 
@@ -54,6 +55,53 @@ static void cutouts_agree_in_every_rasteriser(void **state) {
     // The background, the leaf, and the ball through its slits.
     assert_true(counts[0] > 50000 && counts[1] > 50000 && counts[2] > 5000);
     release_picture(&images[0]);
+}
+
+static picture draw_sheets(tess_renderer *renderer, uint32_t side, uint32_t cells, const char *kinds) {
+    stage set = open_stage(renderer, side, side, NULL);
+    const tess_material_desc leaf = leaf_material(&set);
+    tess_material_desc turned = leaf;
+    turned.maps[TESS_MAP_BASE_COLOUR].offset[0] = 3.0f / 128;
+    const tess_material_desc solid = unlit(0, 0, 1);
+    tess_shape sheet;
+    assert_ok(tess_shape_height_field(&(tess_height_field_desc){.columns = cells, .rows = cells}, &sheet, &test_error));
+    const tess_mesh mesh = add_geometry(&set, &sheet.geometry);
+    tess_shape_release(&sheet);
+    for (const char *kind = kinds; *kind != '\0'; kind++) {
+        add_instance_of(&set, mesh, tess_mat4_identity(), *kind == 'l' ? &leaf : *kind == 't' ? &turned : &solid);
+    }
+    set.frame.camera = (tess_camera){.eye = {0, 2, 0}, .ortho_height = 1.03f};
+    set.frame.lod_error = 0;
+    set.frame.raster = TESS_RASTER_COMPUTE;
+    const picture image = draw_once(&set);
+    close_stage(&set);
+    return image;
+}
+
+// Two leaves and a solid sheet in one plane: with few ties, and with more than can be listed.
+static void in_a_tie_the_first_that_is_present_wins(void **state) {
+    const uint32_t sides[] = {45, 131};
+    const uint32_t cells[] = {3, 41};
+    assert_true(2 * sides[0] * sides[0] < TESS_MOST_TIES && sides[1] * sides[1] > TESS_MOST_TIES);
+    for (size_t index = 0; index < 4; index++) {
+        const uint32_t side = sides[index / 2];
+        picture first = draw_sheets(*state, side, cells[index % 2], "l");
+        picture second = draw_sheets(*state, side, cells[index % 2], "t");
+        picture pair = draw_sheets(*state, side, cells[index % 2], "lt");
+        picture backed = draw_sheets(*state, side, cells[index % 2], "lts");
+        uint32_t counts[3] = {0};
+        for (size_t pixel = 0; pixel < (size_t)side * side; pixel++) {
+            const uint32_t expected = first.ids[pixel] != 0 ? 1 : second.ids[pixel] != 0 ? 2 : 0;
+            assert_int_equal(pair.ids[pixel], expected);
+            assert_int_equal(backed.ids[pixel], expected != 0 || backed.depth[pixel] == 0 ? expected : 3);
+            counts[expected]++;
+        }
+        assert_true(counts[0] > side && counts[1] > side && counts[2] > side);
+        release_picture(&first);
+        release_picture(&second);
+        release_picture(&pair);
+        release_picture(&backed);
+    }
 }
 
 static tess_mesh add_bush(stage *set, uint32_t leaves, float leaf_size) {
@@ -293,6 +341,7 @@ static void only_two_sided_surfaces_show_their_backs_and_those_are_lit_as_fronts
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cutouts_agree_in_every_rasteriser),
+        cmocka_unit_test(in_a_tie_the_first_that_is_present_wins),
         cmocka_unit_test(what_is_cut_out_does_not_bleed_into_distant_leaves),
         cmocka_unit_test(foliage_keeps_its_coverage_at_any_distance),
         cmocka_unit_test(blending_does_not_depend_on_the_order_of_submission),

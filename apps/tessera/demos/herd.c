@@ -12,9 +12,9 @@
 #define LEAD_TICKS 150
 
 // Each animal gets new orders this often, in turns, so that every tick has as many.
-#define TICKS_BETWEEN_ORDERS 60
-#define LOOK_AHEAD_SECONDS 2.2f
-#define GRAZING_TURNS 9
+#define TICKS_BETWEEN_ORDERS 90
+#define LOOK_AHEAD_SECONDS 2.6f
+#define GRAZING_TURNS 6
 
 // The small ones are enlarged, to be seen beside the others.
 static const struct {
