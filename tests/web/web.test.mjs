@@ -20,7 +20,7 @@ const MOST_CORE_BYTES = 500_000;
 const SIZE = { width: 240, height: 160 };
 const HOSTILE = '<img src=x onerror="alert(1)">&amp;%s.glb';
 
-// Two software drivers round and filter differently. A missing effect, or a shift by one pixel, is far beyond this.
+// Two software drivers round and filter differently. Missing shadows, or a shift by one pixel, go beyond this.
 const MOST_MEAN_DIFFERENCE = 1;
 const MOST_DISTINCT_PIXELS = 0.005;
 

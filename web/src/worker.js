@@ -60,7 +60,8 @@ function draw(seconds) {
     const plays = moves && !looks.paused;
     time += plays ? seconds : 0;
     hasChanged = takeGestures(seconds) || plays;
-    engine.module._web_set_looks(looks.show, looks.raster, looks.lodError, looks.preset, looks.frozen, looks.timesPasses);
+    const { show, raster, lodError, preset, frozen, timesPasses } = looks;
+    engine.module._web_set_looks(show, raster, lodError, preset, frozen, timesPasses);
     return engine.module._web_draw(time);
 }
 
