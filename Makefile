@@ -4,7 +4,7 @@ CMAKE_FLAGS ?=
 CTEST_FLAGS ?=
 PREFIX ?= /usr/local
 
-.PHONY: all test demo sanitise dawn gltf format lint clean
+.PHONY: all test demo sanitise dawn gltf bench test-bench format lint clean
 .PHONY: install package test-package test-windows web web-test
 .NOTPARALLEL:
 
@@ -46,6 +46,12 @@ web:
 
 web-test: all web
 	@scripts/web_test.sh "$(BUILD)"
+
+bench: all
+	@scripts/bench.sh "$(BUILD)" $(if $(DRAGON),--dragon "$(DRAGON)") $(BENCH_FLAGS)
+
+test-bench: all
+	@scripts/bench.sh "$(BUILD)" --test
 
 format:
 	@scripts/format.sh

@@ -9,13 +9,7 @@ source scripts/dependencies.sh
 dump_shaders=$1/tests/render/dump_shaders
 shaders=$1/dawn-shaders
 need_node_packages
-
-# Dawn opens the Vulkan loader by name. Give it the bundled one, and lavapipe alone, so that every machine agrees.
-driver=$(compgen -G "$PWD/.deps/env/share/vulkan/icd.d/lvp_icd*.json" || true)
-if [[ -f $driver ]]; then
-    export LD_LIBRARY_PATH="$PWD/.deps/env/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
-    export VK_DRIVER_FILES=$driver
-fi
+use_bundled_lavapipe
 
 node --test --test-reporter=spec tests/dawn/check_shaders.test.mjs
 

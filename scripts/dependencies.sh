@@ -91,9 +91,9 @@ need_build_tools() {
     fi
 }
 
-# Puts Node.js on PATH and the packages of tests/$1/package.json in .deps/$2.
+# Puts Node.js on PATH and the packages of $1/package.json in .deps/$2.
 need_node_packages_of() {
-    local list=tests/$1/package.json folder=.deps/$2
+    local list=$1/package.json folder=.deps/$2
     need_at_least node 20.19
     command -v npm >/dev/null || use_pinned node
     if ! cmp -s "$list" "$folder/installed.json"; then
@@ -107,7 +107,17 @@ need_node_packages_of() {
 }
 
 need_node_packages() {
-    need_node_packages_of dawn npm
+    need_node_packages_of tests/dawn npm
+}
+
+# Dawn opens the Vulkan loader by name. Gives it the bundled one, and lavapipe alone, so that every machine agrees.
+use_bundled_lavapipe() {
+    local driver
+    driver=$(compgen -G "$PWD/.deps/env/share/vulkan/icd.d/lvp_icd*.json" || true)
+    if [[ -f $driver ]]; then
+        export LD_LIBRARY_PATH="$PWD/.deps/env/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+        export VK_DRIVER_FILES=$driver
+    fi
 }
 
 # Makes sure of the program $1, which only a check needs and conda-forge lacks. As root on Debian, it installs the

@@ -11,7 +11,7 @@ TESSERA_BUILD=$(cd "$1" && pwd)
 shift
 export TESSERA_BUILD TESSERA_DATA=${TESSERA_DATA:-$PWD/../shared/data}
 [[ -n ${CHROMIUM:-} ]] || need_from_debian chromium chromium
-need_node_packages_of web npm-web
+need_node_packages_of tests/web npm-web
 
 # A project of a user's, which has installed the package.
 project=$TESSERA_BUILD/web/test/project

@@ -98,7 +98,7 @@ static const option options[] = {
      .help = "move the camera through the file's cameras, in order"},
     {"--turntable", NULL, COMMAND_RENDER | COMMAND_VIEW, FIELD(parse_flag, turntable),
      .help = "move the camera around its target, anticlockwise as seen from above"},
-    {"--camera-path", "FILE", COMMAND_RENDER | COMMAND_VIEW, FIELD(parse_text, camera_path),
+    {"--camera-path", "FILE", COMMAND_RENDER | COMMAND_BENCH | COMMAND_VIEW, FIELD(parse_text, camera_path),
      .help = "move the camera through the keys of a JSON file"},
     {"--duration", "SECONDS", DRAWING & ~COMMAND_BENCH, FIELD(parse_precise, duration), RANGE(1e-3, 1e6),
      .help = "how long the flight or one turn takes" DEFAULT_IS(DEFAULT_DURATION)},

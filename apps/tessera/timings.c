@@ -83,6 +83,10 @@ bool timings_record(timings *times, const stage *shown, uint32_t sample, double 
     if (resident_bytes > times->peak_resident_bytes) {
         times->peak_resident_bytes = resident_bytes;
     }
+    const uint64_t device_bytes = tess_renderer_device_bytes(shown->renderer);
+    if (device_bytes > times->peak_device_bytes) {
+        times->peak_device_bytes = device_bytes;
+    }
     return !is_for_passes || record_passes(times, stats, times->pass_samples++);
 }
 
@@ -100,6 +104,14 @@ void timings_sort(timings *times) {
 
 double timings_percentile(const timings *times, uint32_t series, uint32_t percent) {
     return values_of(times, series)[(sample_count(times, series) * percent + 99) / 100 - 1];
+}
+
+double timings_mean(const timings *times, uint32_t series) {
+    double sum = 0.0;
+    for (uint32_t i = 0; i < sample_count(times, series); i++) {
+        sum += values_of(times, series)[i];
+    }
+    return sum / sample_count(times, series);
 }
 
 bool timings_known(const timings *times, uint32_t series) {

@@ -39,7 +39,7 @@ typedef struct timings {
 
     bool paged;
     start_times start;
-    uint64_t peak_resident_bytes;
+    uint64_t peak_resident_bytes, peak_device_bytes;
 } timings;
 
 // Call timings_release whether or not this succeeds.
@@ -58,6 +58,8 @@ void timings_sort(timings *times);
 
 // By nearest rank, so it is a value that some frame really had.
 double timings_percentile(const timings *times, uint32_t series, uint32_t percent);
+
+double timings_mean(const timings *times, uint32_t series);
 
 // False for the device's times, if it has no timer.
 bool timings_known(const timings *times, uint32_t series);

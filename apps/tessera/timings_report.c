@@ -5,11 +5,14 @@
 #include "statistics.h"
 #include "upload.h"
 
+#include <os.h>
+
 static json_t *describe_series(const timings *times, uint32_t series) {
     if (!timings_known(times, series)) {
         return json_null();
     }
-    return json_pack("{so so so}",                                                          //
+    return json_pack("{so so so so}",                                                       //
+                     "mean", json_from_measure(timings_mean(times, series), true),          //
                      "p50", json_from_measure(timings_percentile(times, series, 50), true), //
                      "p95", json_from_measure(timings_percentile(times, series, 95), true), //
                      "max", json_from_measure(timings_percentile(times, series, 100), true));
@@ -46,7 +49,7 @@ static json_t *describe(const stage *shown, const timings *times) {
         passes = json_with_item(passes, statistics_pass(&times->passes[i], gpu_ms));
     }
     const float pace = shown->asked->frames_per_second;
-    json_t *measured = json_pack("{sb so so sb so so so so so so so so so}",                           //
+    json_t *measured = json_pack("{sb so so sb so so so so so so so so so so so}",                     //
                                  "overflow", times->overflowed_frames > 0,                             //
                                  "samples", json_from_count(times->samples),                           //
                                  "fps", json_from_measure(pace, pace > 0.0f),                          //
@@ -58,6 +61,8 @@ static json_t *describe(const stage *shown, const timings *times) {
                                  "edit_and_cpu_ms", describe_edits(shown, times, SERIES_EDIT_AND_CPU), //
                                  "advance_ms", describe_edits(shown, times, SERIES_ADVANCE),           //
                                  "frame_upload_bytes", describe_series(times, SERIES_UPLOAD_BYTES),    //
+                                 "peak_device_bytes", json_from_count(times->peak_device_bytes),       //
+                                 "peak_process_bytes", json_from_count(tess_os_peak_resident_bytes()), //
                                  "streaming", describe_streaming(shown, times),                        //
                                  "passes", passes);
     json_t *result = statistics_frame(shown);

@@ -82,6 +82,10 @@ static void a_frame_is_the_picture_at_its_time(void **state) {
     json_t *camera = read_json("k1.json");
     expect_near(number_at(camera, "time"), 0.25, 0);
     expect_near(number_at(camera, "eye.0"), 0.5, 1e-6);
+
+    run(0, "tessera bench steps.ply " SMALL "--camera-path $TESSERA_CASES/camera_path_1.json --time 0.2 --samples 3 "
+           "--cameras timed.json");
+    expect_near(number_at(read_json("timed.json"), "eye.0"), 0.5, 1e-6);
 }
 
 static void a_turntable_goes_round_and_keeps_the_model_in_view(void **state) {

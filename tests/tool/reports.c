@@ -79,6 +79,7 @@ static void overflow_is_outgrown_unless_a_limit_was_set(void **state) {
 static void expect_percentiles(json_t *times) {
     assert_true(number_at(times, "p50") > 0);
     assert_true(number_at(times, "p95") >= number_at(times, "p50"));
+    assert_true(number_at(times, "mean") > 0 && number_at(times, "mean") <= number_at(times, "max"));
 }
 
 static void bench_reports_times_and_saves_its_last_frame(void **state) {

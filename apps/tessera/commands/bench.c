@@ -1,5 +1,6 @@
-#include "commands/commands.h"
+#include "commands/bench.h"
 
+#include "commands/commands.h"
 #include "drawing.h"
 #include "products.h"
 #include "progress.h"
@@ -28,8 +29,23 @@ static bool place_camera(stage *shown, tess_camera asked_for, int sample) {
     if (shown->asked->fly) {
         return stage_fly(shown, last > 0 ? (double)sample / last : 0.0);
     }
+    if (shown->asked->camera_path != NULL) {
+        const double seconds = shown->asked->time + (sample + 1) * FRAME_SECONDS;
+        return dolly_aim(shown->asked, &shown->mount, seconds, &shown->frame.camera);
+    }
     if (shown->life == NULL) {
         shown->frame.camera = swayed(asked_for, (uint32_t)(last - sample));
+    }
+    return true;
+}
+
+bool bench_list_cameras(stage *shown, tess_camera *cameras) {
+    const tess_camera asked_for = shown->frame.camera;
+    for (uint32_t sample = 0; sample < shown->asked->samples; sample++) {
+        if (!place_camera(shown, asked_for, (int)sample)) {
+            return false;
+        }
+        cameras[sample] = shown->frame.camera;
     }
     return true;
 }
