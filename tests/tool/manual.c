@@ -53,6 +53,8 @@ static void the_manual_has_every_option(void **state) {
 static void the_first_example_is_short_and_draws_a_lit_sphere(void **state) {
     (void)state;
     run(0, "test $(wc -l <'%s/examples/first_picture.c') -lt 40", PROJECT_FOLDER);
+    expect_text(read_file(PROJECT_FOLDER "/README.md", NULL),
+                read_file(PROJECT_FOLDER "/examples/first_picture.c", NULL));
     run(0, "first_picture >sphere.pam");
     static const char header[] = "P7\nWIDTH 640\nHEIGHT 360\nDEPTH 4\nMAXVAL 255\nTUPLTYPE RGB_ALPHA\nENDHDR\n";
     size_t size = 0;
