@@ -103,11 +103,11 @@ static bool make_crowd(menagerie *zoo) {
 
 // In the order of their slots, as a renderer does.
 static void pose_all(const tess_population *population) {
-    const uint32_t pages = tess_population_measure(population).pages;
+    const uint32_t pages = tess_population_describe(population).pages;
     for (uint32_t page = 0; page < pages; page++) {
-        tess_creature_state states[TESS_CREATURES_A_PAGE];
+        tess_creature_info states[TESS_CREATURES_PER_PAGE];
         const uint64_t live = tess_population_read_page(population, page, states).live;
-        for (uint32_t i = 0; i < TESS_CREATURES_A_PAGE; i++) {
+        for (uint32_t i = 0; i < TESS_CREATURES_PER_PAGE; i++) {
             tess_bone bones[TESS_MAX_CREATURE_BONES];
             if ((live >> i & 1) != 0) {
                 tess_creature_pose(population, states[i].creature, bones);
@@ -123,7 +123,8 @@ static bool time_crowd(const menagerie *zoo) {
         tess_error error;
         const double start = tess_os_seconds();
         // Between two ticks, so that poses have to be blended.
-        if (!succeeded(tess_population_advance(zoo->population, (tick + 0.6) / TESS_TICKS_A_SECOND, &error), &error)) {
+        if (!succeeded(tess_population_advance(zoo->population, (tick + 0.6) / TESS_TICKS_PER_SECOND, &error),
+                       &error)) {
             return false;
         }
         const double ticked = tess_os_seconds();
@@ -133,7 +134,7 @@ static bool time_crowd(const menagerie *zoo) {
             pose_seconds += tess_os_seconds() - ticked;
         }
     }
-    const tess_population_statistics crowd = tess_population_measure(zoo->population);
+    const tess_population_info crowd = tess_population_describe(zoo->population);
     const double microseconds_each = 1e6 / TIMED_TICKS / zoo->count;
     printf("{\"creatures\": %u, \"resting\": %u, \"starved\": %u, \"tick_us\": %g, \"pose_us\": %g, \"compile_s\": {",
            crowd.creatures, crowd.resting, crowd.starved, tick_seconds * microseconds_each,

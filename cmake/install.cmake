@@ -157,7 +157,7 @@ install(DIRECTORY docs examples TYPE DOC PATTERN CMakeLists.txt EXCLUDE)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/tessera)
 set(version_file ${PROJECT_BINARY_DIR}/install/tessera-config-version.cmake)
-write_basic_package_version_file(${version_file} COMPATIBILITY ${tessera_compatibility})
+write_basic_package_version_file(${version_file} COMPATIBILITY AnyNewerVersion)
 install(EXPORT tessera-targets NAMESPACE tessera:: DESTINATION ${package_folder})
 install(FILES cmake/tessera-config.cmake ${version_file} DESTINATION ${package_folder})
 

@@ -1,14 +1,8 @@
 # The libraries that hosts link, as tessera::NAME and tessera::NAME_static. Both kinds are made of the objects that the
 # project's own targets have compiled.
 
-# Until 1.0, a minor release may break the interface.
-if(PROJECT_VERSION_MAJOR EQUAL 0)
-    set(tessera_interface_version 0.${PROJECT_VERSION_MINOR})
-    set(tessera_compatibility SameMinorVersion)
-else()
-    set(tessera_interface_version ${PROJECT_VERSION_MAJOR})
-    set(tessera_compatibility SameMajorVersion)
-endif()
+# Structs grow in minor releases. That keeps a program's source working, but not its binary.
+set(tessera_interface_version ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
 function(tessera_export_only target)
     if(WIN32)

@@ -7,3 +7,7 @@ endforeach()
 add_executable(own_device own_device.c)
 target_link_libraries(own_device PRIVATE tessera deps::webgpu)
 tessera_target(own_device)
+
+add_executable(game game.c)
+target_link_libraries(game PRIVATE tessera tessera_font)
+tessera_target(game)

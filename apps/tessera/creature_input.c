@@ -36,7 +36,7 @@ bool creature_is_meant(const char *argument) {
         return preset_is_meant(argument);
     }
     char *start = allocate(LONGEST_SPEC, 1);
-    const bool is_spec = start != NULL && tess_creature_recognise(start, fread(start, 1, LONGEST_SPEC, file));
+    const bool is_spec = start != NULL && tess_creature_spec_recognise(start, fread(start, 1, LONGEST_SPEC, file));
     free(start);
     fclose(file);
     return is_spec || preset_is_meant(argument);
@@ -47,14 +47,14 @@ bool creature_input_load(const settings *asked, creature_input *loaded) {
     tess_error error;
     if (preset_is_meant(asked->input)) {
         loaded->spec = preset_find(asked->input);
-    } else if (succeeded(tess_creature_read(asked->input, NULL, &loaded->from_file, &error), &error)) {
+    } else if (succeeded(tess_creature_spec_read(asked->input, NULL, &loaded->from_file, &error), &error)) {
         loaded->spec = loaded->from_file;
     }
     return loaded->spec != NULL;
 }
 
 void creature_input_release(creature_input *loaded) {
-    tess_creature_release(loaded->from_file);
+    tess_creature_spec_release(loaded->from_file);
     *loaded = (creature_input){0};
 }
 

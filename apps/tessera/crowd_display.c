@@ -54,8 +54,8 @@ json_t *crowd_display_describe(const stage *shown) {
     if (shown->life == NULL || shown->life->crowd == NULL) {
         return json_null();
     }
-    const tess_population_statistics life = tess_population_measure(shown->life->population);
-    const tess_crowd_statistics crowd = tess_crowd_measure(shown->life->crowd);
+    const tess_population_info life = tess_population_describe(shown->life->population);
+    const tess_crowd_info crowd = tess_crowd_describe(shown->life->crowd);
     return json_pack("{so so so so so so so so so so}",                                      //
                      "creatures", json_from_count(life.creatures),                           //
                      "resting", json_from_count(life.resting),                               //

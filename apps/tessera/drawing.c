@@ -33,8 +33,8 @@ static bool count_inset(stage *shown) {
     if (!succeeded(tess_view_stats(shown->inset.place.view, &inset, &error), &error)) {
         return false;
     }
-    if (whole->pass_count + inset.pass_count > TESS_MAX_PASSES) {
-        return FAIL("the frame and its inset have more than %d passes", TESS_MAX_PASSES);
+    if (whole->pass_count + inset.pass_count > TESS_MAX_FRAME_PASSES) {
+        return FAIL("the frame and its inset have more than %d passes", TESS_MAX_FRAME_PASSES);
     }
     memmove(whole->passes + inset.pass_count, whole->passes, whole->pass_count * sizeof *whole->passes);
     for (uint32_t i = 0; i < inset.pass_count; i++) {

@@ -44,8 +44,8 @@ static const choice switch_choices[] = {{"on", true}, {"off", false}, {0}};
 static const choice antialiasing_choices[] = {
     {"none", TESS_ANTIALIASING_NONE}, {"taa", TESS_ANTIALIASING_TEMPORAL}, {0}};
 static const choice preset_choices[] = {
-    {"studio", TESS_PRESET_STUDIO}, {"noon", TESS_PRESET_NOON}, {"dusk", TESS_PRESET_DUSK},
-    {"night", TESS_PRESET_NIGHT}, {"overcast", TESS_PRESET_OVERCAST}, {0}};
+    {"studio", TESS_ENVIRONMENT_STUDIO}, {"noon", TESS_ENVIRONMENT_NOON}, {"dusk", TESS_ENVIRONMENT_DUSK},
+    {"night", TESS_ENVIRONMENT_NIGHT}, {"overcast", TESS_ENVIRONMENT_OVERCAST}, {0}};
 static const choice texel_choices[] = {{"plain", TESS_TEXELS_RGBA8}, {"bc7", TESS_TEXELS_BC7}, {0}};
 static const choice limits_choices[] = {{"adapter", false}, {"baseline", true}, {0}};
 

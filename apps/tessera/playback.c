@@ -43,7 +43,9 @@ bool playback_prepare(const settings *asked, const input *loaded, playback *play
                                    .hierarchies = loaded->hierarchies,
                                    .placements = play->placements,
                                    .placement_count = side * side,
-                                   .forward = asked->forward != 0};
+                                   .forward = asked->forward != 0,
+                                   // A demo that moves adds instances, which take the ids from 1.
+                                   .first_id = input_life(loaded) != NULL ? TESS_FIRST_HOST_ID : 1};
     if (play->materials == NULL || (side > 0 && play->placements == NULL)) {
         return false;
     }

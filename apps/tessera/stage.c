@@ -13,7 +13,7 @@ bool stage_open_renderer(const settings *asked, tess_renderer **renderer) {
     if (!succeeded(tess_renderer_create(&desc, renderer, &error), &error)) {
         return false;
     }
-    const tess_adapter_info adapter = tess_renderer_adapter(*renderer);
+    const tess_adapter_info adapter = tess_renderer_describe_adapter(*renderer);
     if (adapter.software) {
         report_note("drawing in software, on %s: the picture is right, but timings are void", adapter.name);
     }
@@ -147,7 +147,7 @@ static bool set_up(stage *shown) {
     if (!stage_load(shown) || !stage_open_renderer(shown->asked, &shown->renderer)) {
         return false;
     }
-    shown->adapter = tess_renderer_adapter(shown->renderer);
+    shown->adapter = tess_renderer_describe_adapter(shown->renderer);
     return stage_make_view(shown) && upload_prepare(shown) && stage_upload(shown);
 }
 

@@ -8,9 +8,9 @@
 // A demo keeps its fog under any preset, since that is what hides the end of its world.
 static tess_environment starting_environment(const settings *asked, const demo_scene *demo) {
     if (asked->preset == NOT_GIVEN) {
-        return demo != NULL ? demo->environment : tess_environment_preset(TESS_PRESET_STUDIO);
+        return demo != NULL ? demo->environment : tess_environment_preset(TESS_ENVIRONMENT_STUDIO);
     }
-    tess_environment environment = tess_environment_preset((tess_preset)asked->preset);
+    tess_environment environment = tess_environment_preset((tess_environment_kind)asked->preset);
     if (demo != NULL) {
         const tess_vec3 radiance = environment.fog.radiance;
         environment.fog = demo->environment.fog;

@@ -23,15 +23,15 @@ static double *values_of(const timings *times, uint32_t series) {
     return times->values + (size_t)series * times->samples;
 }
 
-// Passes of one name and path count as one stage. Returns TESS_MAX_PASSES if there is no room for another.
+// Passes of one name and path count as one stage. Returns TESS_MAX_FRAME_PASSES if there is no room for another.
 static uint32_t find_pass(timings *times, const tess_pass_stats *pass) {
     for (uint32_t i = 0; i < times->pass_count; i++) {
         if (strcmp(times->passes[i].name, pass->name) == 0 && strcmp(times->passes[i].path, pass->path) == 0) {
             return i;
         }
     }
-    if (times->pass_count == TESS_MAX_PASSES) {
-        return TESS_MAX_PASSES;
+    if (times->pass_count == TESS_MAX_FRAME_PASSES) {
+        return TESS_MAX_FRAME_PASSES;
     }
     times->passes[times->pass_count] = *pass;
     return times->pass_count++;
@@ -40,8 +40,8 @@ static uint32_t find_pass(timings *times, const tess_pass_stats *pass) {
 static bool record_passes(timings *times, const tess_frame_stats *stats, uint32_t sample) {
     for (uint32_t i = 0; i < stats->pass_count; i++) {
         const uint32_t pass = find_pass(times, &stats->passes[i]);
-        if (pass == TESS_MAX_PASSES) {
-            return FAIL("the frames have more than %d different passes", TESS_MAX_PASSES);
+        if (pass == TESS_MAX_FRAME_PASSES) {
+            return FAIL("the frames have more than %d different passes", TESS_MAX_FRAME_PASSES);
         }
         values_of(times, SERIES_FIRST_PASS + pass)[sample] += stats->passes[i].gpu_ms;
     }

@@ -16,7 +16,7 @@ enum {
     SERIES_MISSING_PAGES,
     SERIES_LOD_ERROR,
     SERIES_FIRST_PASS,
-    SERIES_COUNT = SERIES_FIRST_PASS + TESS_MAX_PASSES
+    SERIES_COUNT = SERIES_FIRST_PASS + TESS_MAX_FRAME_PASSES
 };
 
 // How soon a paged scene shows, in seconds.
@@ -35,7 +35,7 @@ typedef struct timings {
     bool timed;                           // The device timed every frame.
     uint32_t overflowed_frames;
     uint32_t pass_count;
-    tess_pass_stats passes[TESS_MAX_PASSES];
+    tess_pass_stats passes[TESS_MAX_FRAME_PASSES];
 
     bool paged;
     start_times start;

@@ -77,7 +77,7 @@ static bool add_model(stage *shown, tess_model_desc desc) {
 static bool create_scene(stage *shown, const tess_model_desc *desc) {
     const surroundings *around = &shown->around;
     shown->capacities = life_capacities(shown);
-    tess_scene_make_room(&shown->capacities, desc);
+    tess_scene_make_room_for_model(&shown->capacities, desc);
     tess_error error;
     return fit_budget(shown, &shown->capacities) &&
            succeeded(tess_scene_create(shown->renderer, &shown->capacities, &shown->scene, &error), &error) &&

@@ -52,7 +52,11 @@ typedef struct tess_error {
     char message[1024]; ///< The cause and, where there is one, the remedy. UTF-8.
 } tess_error;
 
-/// The host's own memory. Leave it zeroed for the C library's. Calls may come from several threads at once.
+/// Whether two handles of one type name the same thing. It evaluates each twice.
+#define TESS_SAME_HANDLE(a, b) ((a).slot == (b).slot && (a).generation == (b).generation)
+
+/// The host's own memory. Leave it zeroed for the C library's. Calls may come from several threads at once, and
+/// until everything that was made with it is gone.
 typedef struct tess_allocator {
     void *(*allocate)(void *user, size_t size); ///< Aligned as by malloc; NULL on failure.
     void (*release)(void *user, void *memory);

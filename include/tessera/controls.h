@@ -19,7 +19,7 @@ typedef struct tess_gestures {
 #define TESS_ZOOM_NOTCHES_TO_HALVE 4.0f
 #define TESS_GLIDE_SECONDS 0.35f
 
-/// Read `camera`, and leave the rest alone.
+/// Read `camera`. The rest is the library's, and may change from release to release.
 typedef struct tess_controls {
     tess_camera camera;
     tess_camera goal;

@@ -8,21 +8,21 @@
 
 #include <tessera/model.h>
 
-#define TESS_MAX_PARTS 128
-#define TESS_MAX_KNOTS 12
+#define TESS_MAX_CREATURE_PARTS 128
+#define TESS_MAX_PART_KNOTS 12
 
 /// What a part is made of.
-typedef enum tess_form {
+typedef enum tess_part_form {
     TESS_FORM_FLESH,  ///< Blends into its parent, which must be flesh too, to make one skin.
     TESS_FORM_HOLLOW, ///< Is carved out of its parent's flesh.
     TESS_FORM_HARD,   ///< Horn or shell: a closed, rigid, glossy plate from each joint to the next.
     TESS_FORM_BLADE,  ///< The same with the skin's finish, for what is too thin to be flesh: feathers, fins and ears.
     TESS_FORM_EYE,    ///< One knot, which looks along +Z turned by `tilt`. As a joint it follows the gaze, and blinks.
     TESS_FORM_PAINT   ///< Only colours the surface that lies inside it.
-} tess_form;
+} tess_part_form;
 
 /// How a part's joints move. A part with the role of its parent continues it, unless it is a leg.
-typedef enum tess_role {
+typedef enum tess_part_role {
     TESS_ROLE_NONE,  ///< It has no joints, and rides on its parent.
     TESS_ROLE_SPINE, ///< From the hips to the chest. The root has this role.
     TESS_ROLE_NECK,
@@ -36,10 +36,10 @@ typedef enum tess_role {
     TESS_ROLE_TAIL,
     TESS_ROLE_EAR,
     TESS_ROLE_ANTENNA
-} tess_role;
+} tess_part_role;
 
 /// The colours of a palette.
-typedef enum tess_tint {
+typedef enum tess_part_tint {
     TESS_TINT_COAT,
     TESS_TINT_BELLY,
     TESS_TINT_MARKING,
@@ -48,33 +48,33 @@ typedef enum tess_tint {
     TESS_TINT_DARK,
     TESS_TINT_IRIS,
     TESS_TINT_COUNT
-} tess_tint;
+} tess_part_tint;
 
-typedef enum tess_pattern {
+typedef enum tess_part_pattern {
     TESS_PATTERN_NONE,
     TESS_PATTERN_SPOTS,
     TESS_PATTERN_STRIPES,
     TESS_PATTERN_SADDLE ///< Fades in towards the top.
-} tess_pattern;
+} tess_part_pattern;
 
 /// A ball on a part's centre line.
-typedef struct tess_knot {
+typedef struct tess_part_knot {
     tess_vec3 at; ///< From the part's origin.
     float radius;
     bool joint; ///< A bone starts here, and runs to the next joint or the last knot.
-} tess_knot;
+} tess_part_knot;
 
 /// The solid that a ball sweeps as it runs through the knots. Whatever reaches below the ground is cut flat.
-typedef struct tess_part {
+typedef struct tess_creature_part {
     const char *id;     ///< Unique. Neither the ids nor the order of the parts has any effect on the result.
     const char *parent; ///< NULL for the one root.
-    tess_form form;
-    tess_role role;
+    tess_part_form form;
+    tess_part_role role;
     bool mirror; ///< It has a twin across x = 0, with twins of all that it carries.
 
     tess_vec3 origin; ///< From the parent's origin.
     uint32_t knot_count;
-    const tess_knot *knots;
+    const tess_part_knot *knots;
     bool straight;     ///< Join the knots by straight lines, rather than by a curve.
     bool clings;       ///< Move the centre line onto the skin. Not for flesh or hollows.
     tess_vec3 stretch; ///< Of the ball along its own axes, from 0.05 to 20 (1, 1, 1).
@@ -93,17 +93,17 @@ typedef struct tess_part {
     float swing;     ///< Their limit about the other two axes, each way.
     float stiffness; ///< Of a tail, an ear or an antenna, up to 1 (0.5).
 
-    tess_tint tint;  ///< Of an eye, the lid's.
-    float underside; ///< The fraction of the way round that has the belly's colour.
-    float tip;       ///< The fraction of its length that has `tip_tint`.
-    tess_tint tip_tint;
-    tess_pattern pattern;
-    tess_tint pattern_tint;
+    tess_part_tint tint; ///< Of an eye, the lid's.
+    float underside;     ///< The fraction of the way round that has the belly's colour.
+    float tip;           ///< The fraction of its length that has `tip_tint`.
+    tess_part_tint tip_tint;
+    tess_part_pattern pattern;
+    tess_part_tint pattern_tint;
     float pattern_size; ///< From one spot or stripe to the next.
 
     float pupil, iris; ///< As fractions of an eye's width (0.5 and 0.8).
     float lid;         ///< How far down the open lid hangs, from 0, where there is none, to 1.
-} tess_part;
+} tess_creature_part;
 
 typedef enum tess_locomotion {
     TESS_LOCOMOTION_WALKER,
@@ -138,7 +138,7 @@ typedef struct tess_creature_variation {
 typedef struct tess_creature_spec {
     const char *name; ///< Optional.
     uint32_t part_count;
-    const tess_part *parts;
+    const tess_creature_part *parts;
     uint32_t palette[TESS_TINT_COUNT]; ///< sRGB, as 0xRRGGBB.
     float gloss;                       ///< Of the skin, from 0, furry, to 1, wet.
     tess_creature_gait gait;
@@ -156,15 +156,16 @@ typedef struct tess_species_options {
     tess_allocator allocator;
 } tess_species_options;
 
-typedef struct tess_hash {
+/// A hash of 128 bits. A later release may give another for the same spec.
+typedef struct tess_digest {
     uint64_t low, high;
-} tess_hash;
+} tess_digest;
 
 /// Two species whose identities are equal in all three are the same, and can share everything.
 typedef struct tess_species_identity {
-    tess_hash settings; ///< The compiler's version and the cell size.
-    tess_hash topology; ///< The tree of parts and joints.
-    tess_hash geometry; ///< Every dimension and colour, the gait, the envelope and the seed.
+    tess_digest settings; ///< The compiler's version and the cell size.
+    tess_digest topology; ///< The tree of parts and joints.
+    tess_digest geometry; ///< Every dimension and colour, the gait, the envelope and the seed.
 } tess_species_identity;
 
 /// A compiled spec. Immutable.
@@ -179,7 +180,12 @@ TESS_API tess_status tess_species_compile(const tess_creature_spec *spec, const 
 TESS_API tess_status tess_species_identify(const tess_creature_spec *spec, const tess_species_options *options,
                                            tess_species_identity *identity, tess_error *error);
 
-TESS_API tess_species_identity tess_species_get_identity(const tess_species *species);
+typedef struct tess_species_info {
+    tess_species_identity identity;
+    uint32_t bone_count; ///< Of each of its poses.
+} tess_species_info;
+
+TESS_API tess_species_info tess_species_describe(const tess_species *species);
 
 /// One instance of one skinned mesh, with materials for skin, horn and eyes and one loop of its gait as a clip; and
 /// that mesh's hierarchy. They live as long as the species.
@@ -204,7 +210,7 @@ typedef struct tess_gate_report {
 } tess_gate_report;
 
 /// Compiles the body and measures it, at rest and over a sweep of poses. A gate that is missed is not a failure.
-TESS_API tess_status tess_creature_measure(const tess_creature_spec *spec, const tess_species_options *options,
-                                           tess_gate_report *report, tess_error *error);
+TESS_API tess_status tess_creature_spec_measure(const tess_creature_spec *spec, const tess_species_options *options,
+                                                tess_gate_report *report, tess_error *error);
 
 #endif

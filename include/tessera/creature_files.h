@@ -5,15 +5,15 @@
 #include <tessera/creature.h>
 
 /// Whether a file's content is meant as a spec, be it a valid one or not.
-TESS_API bool tess_creature_recognise(const void *bytes, size_t size);
+TESS_API bool tess_creature_spec_recognise(const void *bytes, size_t size);
 
 /// Reads a spec and checks it as tess_species_identify does. `allocator` may be NULL. A file that is not JSON, an
 /// unknown key or a value of the wrong type is TESS_ERROR_MALFORMED, and a later version is TESS_ERROR_UNSUPPORTED.
-TESS_API tess_status tess_creature_read(const char *path, const tess_allocator *allocator, tess_creature_spec **spec,
-                                        tess_error *error);
+TESS_API tess_status tess_creature_spec_read(const char *path, const tess_allocator *allocator,
+                                             tess_creature_spec **spec, tess_error *error);
 
-/// Frees a spec from tess_creature_read. Accepts NULL.
-TESS_API void tess_creature_release(tess_creature_spec *spec);
+/// Frees a spec from tess_creature_spec_read. Accepts NULL.
+TESS_API void tess_creature_spec_release(tess_creature_spec *spec);
 
 /// Receives a file, piece by piece. Returning false stops the writing with TESS_ERROR_FILE.
 typedef struct tess_writer {
@@ -22,7 +22,7 @@ typedef struct tess_writer {
 } tess_writer;
 
 /// Reading the result gives a spec with the same identity.
-TESS_API tess_status tess_creature_write(const tess_creature_spec *spec, tess_writer writer, tess_error *error);
+TESS_API tess_status tess_creature_spec_write(const tess_creature_spec *spec, tess_writer writer, tess_error *error);
 
 /// A binary glTF file with the species' mesh, materials, skin and clip.
 TESS_API tess_status tess_species_write_glb(const tess_species *species, tess_writer writer, tess_error *error);

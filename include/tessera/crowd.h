@@ -12,7 +12,8 @@
 /// It belongs to its scene, and goes with that at the latest.
 typedef struct tess_crowd tess_crowd;
 
-/// Raises the capacities in `capacities` by what tess_scene_add_crowd needs.
+/// Raises the capacities in `capacities` by what tess_scene_add_crowd needs. Start from tess_scene_defaults, or from
+/// zeros for an exact fit.
 TESS_API void tess_scene_make_room_for_crowd(tess_scene_desc *capacities, const tess_population *population);
 
 /// Takes all that the population could ever need, so that spawning builds nothing. Species of equal identities share a
@@ -42,14 +43,14 @@ TESS_API tess_instance tess_crowd_instance(const tess_crowd *crowd, tess_creatur
 TESS_API tess_creature tess_crowd_creature(const tess_crowd *crowd, tess_instance instance);
 
 /// Of the last update.
-typedef struct tess_crowd_statistics {
+typedef struct tess_crowd_info {
     uint32_t shown, moved, posed; ///< Creatures.
     uint32_t pages, dirty_pages;
     uint64_t dirty_bytes;
     uint64_t device_bytes, host_bytes; ///< Apart from its meshes. They never change.
-} tess_crowd_statistics;
+} tess_crowd_info;
 
-TESS_API tess_crowd_statistics tess_crowd_measure(const tess_crowd *crowd);
+TESS_API tess_crowd_info tess_crowd_describe(const tess_crowd *crowd);
 
 /// What debug lines show, as bits.
 typedef enum tess_crowd_marks {

@@ -10,18 +10,18 @@ typedef struct tess_fog {
     float density;        ///< Everywhere. It hides the scene but not the sky, so give it the horizon's radiance.
     float height_density; ///< At `height`. It thins out upwards, and hides the sky too.
     float height;
-    float thickness; ///< The rise over which the height fog thins by a factor of e. Above zero.
+    float thickness; ///< The rise over which the height fog thins by a factor of e. Default 1.
 } tess_fog;
 
 /// Fog that fills everything below a level, in place of the air's. There is none while `absorption` is zero.
 ///
 /// With a surface from water.h, the ground's level and mask say where water is and `level` is not read. An `absorption`
 /// of zero then stands for that of a clear sea, in metres.
-typedef struct tess_water {
+typedef struct tess_water_fog {
     float level;
     tess_vec3 radiance;   ///< Of deep water.
     tess_vec3 absorption; ///< A density for each of r, g and b.
-} tess_water;
+} tess_water_fog;
 
 /// Start from tess_environment_preset.
 typedef struct tess_environment {
@@ -40,22 +40,22 @@ typedef struct tess_environment {
     float probe_rotation; ///< Turns the probe image about +Y, in radians.
 
     tess_fog fog;
-    tess_water water;
+    tess_water_fog water;
 
     float exposure;      ///< Multiplies radiance before the tone curve.
     float emissive_gain; ///< Multiplies every material's emission.
     float night;         ///< From 0 to 1: fades in the stars, and the lights and emission that are `night_only`.
 } tess_environment;
 
-typedef enum tess_preset {
-    TESS_PRESET_STUDIO, ///< Neutral light that suits any model. A new scene has this.
-    TESS_PRESET_NOON,
-    TESS_PRESET_DUSK,
-    TESS_PRESET_NIGHT,
-    TESS_PRESET_OVERCAST
-} tess_preset;
+typedef enum tess_environment_kind {
+    TESS_ENVIRONMENT_STUDIO, ///< Neutral light that suits any model. A new scene has this.
+    TESS_ENVIRONMENT_NOON,
+    TESS_ENVIRONMENT_DUSK,
+    TESS_ENVIRONMENT_NIGHT,
+    TESS_ENVIRONMENT_OVERCAST
+} tess_environment_kind;
 
 /// Presets suit any scale: they give the fog and the water a colour, but no density.
-TESS_API tess_environment tess_environment_preset(tess_preset preset);
+TESS_API tess_environment tess_environment_preset(tess_environment_kind preset);
 
 #endif

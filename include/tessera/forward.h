@@ -7,12 +7,6 @@
 
 #include <tessera/scene.h>
 
-/// Ids in an id image are below this.
-#define TESS_ID_LIMIT 0x40000000u
-
-/// The id of a draw that brings none is this plus its slot. No instance's id is so large.
-#define TESS_FIRST_DRAW_ID 0x01000000u
-
 typedef struct tess_forward_mesh_desc {
     /// Copied. Without normals, each vertex gets the mean of its triangles'. It may have no triangles.
     tess_geometry geometry;
@@ -24,7 +18,7 @@ typedef struct tess_draw_desc {
     tess_forward_mesh mesh;
     const tess_mat4 *transforms; ///< One for each copy. Default: a single copy, as it is.
     uint32_t count;
-    const uint32_t *ids;    ///< One for each copy, above zero, for id images and picking.
+    const uint32_t *ids;    ///< One for each copy, above zero. Default: see TESS_FIRST_DRAW_ID.
     tess_material material; ///< Replaces all of the mesh's materials, unless zeroed.
     bool hidden;
     bool casts_no_shadow;

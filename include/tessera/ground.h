@@ -94,15 +94,15 @@ typedef struct tess_scatter_desc {
     void *user;
 } tess_scatter_desc;
 
-typedef struct tess_spot {
+typedef struct tess_scatter_spot {
     tess_vec2 place;
     uint32_t seed; ///< For tess_random, to vary the prop. It is the same under any cap.
-} tess_spot;
+} tess_scatter_spot;
 
 /// Writes at most `cap` spots, and their number to `count`. A lower cap gives the first spots of a higher one, and
 /// thins every region in proportion. With `spots` NULL it only counts.
 TESS_API tess_status tess_ground_scatter(const tess_ground *ground, const tess_scatter_desc *desc, uint32_t cap,
-                                         tess_spot *spots, uint32_t *count, tess_error *error);
+                                         tess_scatter_spot *spots, uint32_t *count, tess_error *error);
 
 /// Copies the ground to the device, for the water and for shaders. NULL takes it away. It draws nothing: add the tiles.
 TESS_API tess_status tess_scene_set_ground(tess_scene *scene, const tess_ground *ground, tess_error *error);

@@ -20,8 +20,8 @@ typedef struct tess_lines_desc {
     uint32_t groups; ///< See `groups` in tess_pass_desc.
 } tess_lines_desc;
 
-/// Replaces all of the scene's lines. It keeps the rules of scene.h's edits, and takes memory only when there are more
-/// than ever before.
+/// Replaces all of the scene's lines; NULL leaves none. It keeps the rules of scene.h's edits, and takes memory only
+/// when there are more than ever before.
 TESS_API tess_status tess_scene_set_lines(tess_scene *scene, const tess_lines_desc *desc, tess_error *error);
 
 #endif

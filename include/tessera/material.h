@@ -87,8 +87,8 @@ typedef struct tess_map_desc {
     tess_texture texture; ///< Zeroed: the material has no such map.
     uint32_t uv_set;
     tess_wrap wrap_u, wrap_v;
-    bool nearest; ///< Magnify without smoothing.
-    float scale[2];
+    bool nearest;   ///< Magnify without smoothing.
+    float scale[2]; ///< 1, 1 in tess_material_defaults, so change a map's fields rather than replace it.
     float rotation; ///< Radians.
     float offset[2];
 } tess_map_desc;

@@ -1,4 +1,6 @@
 /// A whole model as plain arrays: what the importer returns, and what a host may fill in by itself.
+///
+/// These are data, not descriptors: an index of zero names the first item, and a scale of zero is no size.
 #ifndef TESSERA_MODEL_H
 #define TESSERA_MODEL_H
 
@@ -10,11 +12,15 @@
 /// In place of an index into one of a model's arrays.
 #define TESS_NO_INDEX UINT32_MAX
 
+/// Start from tess_model_material_defaults.
 typedef struct tess_model_material {
     const char *name;
     tess_material_desc desc;         ///< Its texture handles are ignored: `images` stands for them.
     uint32_t images[TESS_MAP_COUNT]; ///< For each map an index into the model's images, or TESS_NO_INDEX.
 } tess_model_material;
+
+/// tess_material_defaults with an empty name and no images, however many maps a release has.
+TESS_API tess_model_material tess_model_material_defaults(void);
 
 typedef struct tess_model_mesh {
     const char *name;
@@ -51,11 +57,11 @@ typedef struct tess_model_skin {
     tess_mat4 to_mesh;            ///< From the model's space. It undoes the transform of the mesh's instance.
 } tess_model_skin;
 
-typedef enum tess_property {
+typedef enum tess_clip_property {
     TESS_PROPERTY_TRANSLATION,
     TESS_PROPERTY_ROTATION,
     TESS_PROPERTY_SCALE
-} tess_property;
+} tess_clip_property;
 
 typedef enum tess_interpolation {
     TESS_INTERPOLATION_LINEAR, ///< Rotations take the shorter arc, at a steady speed.
@@ -64,20 +70,20 @@ typedef enum tess_interpolation {
 } tess_interpolation;
 
 /// How one property of a node changes.
-typedef struct tess_channel {
+typedef struct tess_clip_channel {
     uint32_t node;
-    tess_property property;
+    tess_clip_property property;
     tess_interpolation interpolation;
     uint32_t key_count; ///< At least one.
     const float *times; ///< In seconds, never falling.
     const tess_vec4 *values;
-} tess_channel;
+} tess_clip_channel;
 
 typedef struct tess_model_clip {
     const char *name;
     float duration; ///< The time of its last key.
     uint32_t channel_count;
-    const tess_channel *channels; ///< In the order of their nodes.
+    const tess_clip_channel *channels; ///< In the order of their nodes.
 } tess_model_clip;
 
 /// What a model without geometries remembers of them.

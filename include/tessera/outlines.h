@@ -17,7 +17,7 @@ typedef struct tess_ink {
 
 /// A line around what shows of one id. Those of one colour that touch share it.
 typedef struct tess_outline {
-    uint32_t id;      ///< As id images show it: an instance's slot plus one, or a draw's or a pass's id.
+    uint32_t id;      ///< From tess_instance_id, or a draw's or a pass's.
     tess_vec4 colour; ///< Linear r, g, b, and opacity.
     float width;      ///< In pixels of the finished picture. Default 2.
 } tess_outline;
@@ -29,7 +29,7 @@ typedef struct tess_outlines_desc {
     uint32_t groups; ///< See `groups` in tess_pass_desc.
 } tess_outlines_desc;
 
-/// Replaces the ink and all outlines. It keeps the rules of scene.h's edits.
+/// Replaces the ink and all outlines; NULL leaves none. It keeps the rules of scene.h's edits.
 TESS_API tess_status tess_scene_set_outlines(tess_scene *scene, const tess_outlines_desc *desc, tess_error *error);
 
 #endif

@@ -26,8 +26,8 @@ typedef struct tess_particles_desc {
     uint32_t groups; ///< See `groups` in tess_pass_desc.
 } tess_particles_desc;
 
-/// Replaces all of the scene's particles. It keeps the rules of scene.h's edits, and takes memory only when there are
-/// more than ever before.
+/// Replaces all of the scene's particles; NULL leaves none. It keeps the rules of scene.h's edits, and takes memory
+/// only when there are more than ever before.
 TESS_API tess_status tess_scene_set_particles(tess_scene *scene, const tess_particles_desc *desc, tess_error *error);
 
 #endif

@@ -19,8 +19,7 @@ typedef enum tess_phase {
     TESS_PHASE_BACKGROUND,  ///< Over the sky. The scene's surfaces then cover what it draws.
     TESS_PHASE_OPAQUE,      ///< The only one that may write depth.
     TESS_PHASE_DECALS,      ///< On opaque surfaces, under blended ones.
-    TESS_PHASE_TRANSPARENT, ///< After the scene's blended surfaces; tess_veil puts a colour behind those in front of
-                            ///< it.
+    TESS_PHASE_TRANSPARENT, ///< After blended surfaces. The prelude's tess_veil puts a colour behind nearer ones.
     TESS_PHASE_RESOLVE,     ///< On the whole linear picture, before anti-aliasing and the tone curve.
     TESS_PHASE_OVERLAY      ///< On the finished picture, at its full size, with no jitter and no depth.
 } tess_phase;
@@ -98,10 +97,9 @@ typedef struct tess_pass_desc {
     tess_phase phase;
     tess_depth_access depth;
     tess_attachment attachment;
-    int32_t order; ///< Within its phase, lower ones run first; equal ones as they were added.
-    uint32_t
-        groups;  ///< Bits of the host's choice. A frame leaves the pass out if it has any among its `hidden_groups`.
-    uint32_t id; ///< What id images show where it has written depth. Below TESS_ID_LIMIT.
+    int32_t order;   ///< Within its phase, lower ones run first; equal ones as they were added.
+    uint32_t groups; ///< Bits of the host's choice. A frame that has any among its `hidden_groups` omits the pass.
+    uint32_t id;     ///< What id images show where it has written depth. Below TESS_ID_LIMIT.
 
     /// For render passes.
     tess_blend blend;

@@ -16,9 +16,8 @@ typedef struct tess_pick {
     /// instance has been removed since.
     tess_instance instance;
 
-    tess_vec3
-        position;     ///< In the scene: where the frame sampled the surface, within a scene's pixel of that asked for.
-    tess_vec3 normal; ///< Of the side that shows, without its material's maps.
+    tess_vec3 position; ///< Where the frame sampled the surface, within a scene's pixel of that asked for.
+    tess_vec3 normal;   ///< Of the side that shows, without its material's maps.
 } tess_pick;
 
 /// Receives a result that is valid until it returns, or NULL and the reason.

@@ -10,10 +10,10 @@
 #include <tessera/skin.h>
 #include <tessera/surroundings.h>
 
-#define TESS_TICKS_A_SECOND 60
+#define TESS_TICKS_PER_SECOND 60
 #define TESS_MAX_CATCH_UP_TICKS 8
 #define TESS_SECONDS_TO_REST 8
-#define TESS_CREATURES_A_PAGE 64
+#define TESS_CREATURES_PER_PAGE 64
 #define TESS_MAX_CREATURE_BONES 64
 #define TESS_MAX_CREATURE_FEET 16
 
@@ -22,7 +22,7 @@ typedef struct tess_population tess_population;
 
 /// Zeroed, it names nothing.
 typedef struct tess_creature {
-    uint32_t slot; ///< Its page times TESS_CREATURES_A_PAGE, plus its place there.
+    uint32_t slot; ///< Its page times TESS_CREATURES_PER_PAGE, plus its place there.
     uint32_t generation;
 } tess_creature;
 
@@ -117,7 +117,7 @@ TESS_API tess_status tess_creature_steer(tess_population *population, tess_creat
                                          const tess_steering *steering, tess_error *error);
 
 /// A creature at the moment shown. Equal stamps mean equal values; stamps are never zero.
-typedef struct tess_creature_state {
+typedef struct tess_creature_info {
     tess_creature creature;
     uint32_t species;
     tess_mat4 root;     ///< From creature space to the scene's: a turn, a uniform scale and a shift.
@@ -132,10 +132,10 @@ typedef struct tess_creature_state {
     bool arrived; ///< It is at its target, or faces it.
     bool resting; ///< It holds its pose until something happens.
     bool starved; ///< It idles for want of valid surroundings.
-} tess_creature_state;
+} tess_creature_info;
 
 TESS_API tess_status tess_creature_describe(const tess_population *population, tess_creature creature,
-                                            tess_creature_state *state, tess_error *error);
+                                            tess_creature_info *info, tess_error *error);
 
 /// Writes the species' bones, in creature space. Returns their number, or zero for a stale handle.
 TESS_API uint32_t tess_creature_pose(const tess_population *population, tess_creature creature, tess_bone *bones);
@@ -162,30 +162,27 @@ TESS_API tess_status tess_creature_inspect(const tess_population *population, te
 typedef struct tess_population_page {
     uint32_t species;
     uint32_t bone_count;
-    uint32_t bone_class; ///< 16, 32 or 64: the room for each pose in a table of all slots' bones.
-    uint32_t first_bone; ///< Of the page's first slot, in that table.
-    uint64_t live;       ///< A bit for each slot.
+    uint64_t live; ///< A bit for each slot.
 } tess_population_page;
 
-/// Fills those of TESS_CREATURES_A_PAGE states whose slots are live, unless `states` is NULL. A page beyond the last
+/// Fills those of TESS_CREATURES_PER_PAGE states whose slots are live, unless `states` is NULL. A page beyond the last
 /// comes back zeroed.
 TESS_API tess_population_page tess_population_read_page(const tess_population *population, uint32_t page,
-                                                        tess_creature_state *states);
+                                                        tess_creature_info *states);
 
 /// Calls `visit` once for each page, on the population's threads, and waits. It may only read the population.
 TESS_API void tess_population_for_pages(const tess_population *population, void (*visit)(void *user, uint32_t page),
                                         void *user);
 
-typedef struct tess_population_statistics {
+typedef struct tess_population_info {
     uint32_t creatures, resting, starved;
     uint32_t pages, pages_in_use;
-    uint32_t table_bones;  ///< The size of the table of all slots' bones.
     uint64_t ticks;        ///< Since the start time.
     uint64_t ticks_behind; ///< Still to be made up.
     uint64_t peak_bytes;
     double tick_seconds; ///< The mean cost of a tick in the last call that made any. Zero without a clock.
-} tess_population_statistics;
+} tess_population_info;
 
-TESS_API tess_population_statistics tess_population_measure(const tess_population *population);
+TESS_API tess_population_info tess_population_describe(const tess_population *population);
 
 #endif

@@ -5,14 +5,14 @@
 #include <tessera/base.h>
 
 /// One range of bytes that is wanted. It belongs to the library, and lives until `finish` is called.
-typedef struct tess_read {
+typedef struct tess_read_request {
     uint64_t offset;
     size_t size;
     void *destination;
 
     /// Call this exactly once, from any thread: with NULL when `destination` is filled, or with the reason why not.
-    void (*finish)(struct tess_read *read, const tess_error *error);
-} tess_read;
+    void (*finish)(struct tess_read_request *read, const tess_error *error);
+} tess_read_request;
 
 typedef struct tess_reader {
     const char *name; ///< For messages. It is copied.
@@ -20,7 +20,7 @@ typedef struct tess_reader {
 
     /// Performs or starts a read: it may block, or return at once and finish later. Pages are asked for on a scene's
     /// own threads, several at a time, and never on the frame's. tess_archive_request may ask from within a `finish`.
-    void (*read)(void *user, tess_read *read);
+    void (*read)(void *user, tess_read_request *read);
 
     /// Called once, when every read has finished and no more will come. May be NULL. If tess_archive_request fails,
     /// this may be called from within the last `finish`.

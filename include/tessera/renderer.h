@@ -13,9 +13,9 @@ typedef struct tess_adapter_info {
     char backend[16]; ///< "vulkan", "metal", "d3d12", ...
     char driver[128];
     bool software; ///< It runs on the CPU: the picture is right, but timings mean nothing.
-    bool timer;    ///< It can time its own work. In tess_renderer_adapter: and the renderer does so.
+    bool timer;    ///< It can time its own work. From a renderer: and that does so.
 
-    /// It can sample block-compressed textures. In tess_renderer_adapter: and the renderer keeps them compressed.
+    /// It can sample block-compressed textures. From a renderer: and that keeps them compressed.
     bool compressed_textures;
 } tess_adapter_info;
 
@@ -48,7 +48,7 @@ TESS_API tess_status tess_renderer_create(const tess_renderer_desc *desc, tess_r
 /// Destroy its views and scenes first. Accepts NULL.
 TESS_API void tess_renderer_destroy(tess_renderer *renderer);
 
-TESS_API tess_adapter_info tess_renderer_adapter(const tess_renderer *renderer);
+TESS_API tess_adapter_info tess_renderer_describe_adapter(const tess_renderer *renderer);
 
 /// Bytes of buffers and textures that the renderer, its scenes and its views hold on the device.
 TESS_API uint64_t tess_renderer_device_bytes(const tess_renderer *renderer);

@@ -13,11 +13,21 @@ typedef struct tess_mesh {
     uint32_t slot, generation;
 } tess_mesh;
 
-/// Instances take slots 0, 1, 2, ... in the order in which they are added, but first those that removals have left. Id
-/// images show the slot plus one.
+/// Instances take slots 0, 1, 2, ... in the order in which they are added, but first those that removals have left.
 typedef struct tess_instance {
     uint32_t slot, generation;
 } tess_instance;
+
+// An id is how id images, picks, outlines and cues tell surfaces apart. Zero is no surface, instances have ids from 1,
+// and those above TESS_LAST_HOST_ID are for built-in effects.
+
+#define TESS_FIRST_DRAW_ID 0x01000000u ///< The id of a draw that brings none is this plus its slot.
+#define TESS_FIRST_HOST_ID 0x02000000u ///< From this to the next, ids are the host's alone to give out.
+#define TESS_LAST_HOST_ID 0x3EFFFFFFu
+#define TESS_ID_LIMIT 0x40000000u ///< All ids are below this.
+
+/// Its slot plus one, or zero for a zeroed handle.
+TESS_API uint32_t tess_instance_id(tess_instance instance);
 
 /// The bones of a skinned mesh; see pose.h.
 typedef struct tess_pose {
@@ -49,6 +59,9 @@ typedef struct tess_scene_desc {
 
     uint64_t pose_bytes; ///< See tess_pose_bytes. Default none, and then skinned meshes stay at rest.
 } tess_scene_desc;
+
+/// The capacities that zeros stand for. Make room on top of these, to have some to spare for what you add yourself.
+TESS_API tess_scene_desc tess_scene_defaults(void);
 
 typedef struct tess_mesh_desc {
     const tess_hierarchy *hierarchy; ///< It may be destroyed, or its archive closed, afterwards.
@@ -97,9 +110,13 @@ typedef struct tess_model_desc {
     const tess_mat4 *nodes; ///< From tess_model_place_nodes. Default: at rest.
     tess_model_handles handles;
 
-    /// Draw every source triangle through the forward pipeline. Ids count from 1, as if the scene had no other
-    /// instance. With an archive's hierarchies this waits for their pages.
+    /// Draw every source triangle through the forward pipeline. With an archive's hierarchies this waits for
+    /// their pages.
     bool forward;
+
+    /// For a model that is drawn forward: the ids of its instances count up from this, copy after copy. Take it from
+    /// TESS_FIRST_HOST_ID on. Default: each has the id of its draw.
+    uint32_t first_id;
 
     tess_shader shader; ///< For all of the model's materials. Default: none.
 } tess_model_desc;
@@ -184,7 +201,8 @@ TESS_API tess_status tess_scene_set_instance(tess_scene *scene, tess_instance in
 /// A stale handle stops all the moves. A transform that is not valid stops only its own, and the first is reported.
 TESS_API tess_status tess_scene_move_instances(tess_scene *scene, const tess_instance *instances,
                                                const tess_mat4 *transforms, uint32_t count, tess_error *error);
-TESS_API tess_status tess_scene_set_hidden(tess_scene *scene, tess_instance instance, bool hidden, tess_error *error);
+TESS_API tess_status tess_scene_set_instance_hidden(tess_scene *scene, tess_instance instance, bool hidden,
+                                                    tess_error *error);
 TESS_API tess_status tess_scene_remove_instance(tess_scene *scene, tess_instance instance, tess_error *error);
 
 TESS_API tess_status tess_scene_add_light(tess_scene *scene, const tess_light_desc *desc, tess_light *light,
@@ -212,8 +230,8 @@ TESS_API tess_status tess_scene_add_model(tess_scene *scene, const tess_model_de
 TESS_API tess_status tess_scene_move_model(tess_scene *scene, const tess_model_desc *desc, tess_error *error);
 
 /// Raises the capacities in `capacities` by what tess_scene_add_model needs for `desc`. That gives `paging_bytes` room
-/// for every page: lower it to a budget.
-TESS_API void tess_scene_make_room(tess_scene_desc *capacities, const tess_model_desc *desc);
+/// for every page: lower it to a budget. Start from tess_scene_defaults, or from zeros for an exact fit.
+TESS_API void tess_scene_make_room_for_model(tess_scene_desc *capacities, const tess_model_desc *desc);
 
 /// How much a texture takes, with its mips, of a scene's `texture_bytes`, or for BC7 of its `compressed_texture_bytes`.
 /// It is the same on every device.

@@ -1,4 +1,4 @@
-/// Mesh builders. Equal arguments give equal bytes.
+/// Mesh builders. Equal arguments give equal bytes. They need no GPU, and any thread may call them.
 #ifndef TESSERA_SHAPES_H
 #define TESSERA_SHAPES_H
 
@@ -8,7 +8,7 @@
 /// The caller may point the other fields of `geometry`, such as `colours`, at arrays of its own.
 typedef struct tess_shape {
     tess_geometry geometry;
-    void *storage;
+    void *storage; ///< This and the next are the library's.
     tess_allocator allocator;
 } tess_shape;
 
@@ -45,6 +45,7 @@ typedef struct tess_height_field_desc {
     tess_allocator allocator;
 } tess_height_field_desc;
 
+/// The first three accept a NULL `desc`. A failure leaves `shape` zeroed.
 TESS_API tess_status tess_shape_box(const tess_box_desc *desc, tess_shape *shape, tess_error *error);
 TESS_API tess_status tess_shape_sphere(const tess_sphere_desc *desc, tess_shape *shape, tess_error *error);
 TESS_API tess_status tess_shape_blob(const tess_blob_desc *desc, tess_shape *shape, tess_error *error);

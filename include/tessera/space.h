@@ -11,8 +11,8 @@ typedef enum tess_up_axis {
 
 /// Zeroed, it is the scene's own space.
 typedef struct tess_space {
-    float
-        unit; ///< How long one of the host's units is in the scene: 0.0254 for inches in a scene of metres. Default 1.
+    /// How long one of the host's units is in the scene: 0.0254 for inches in a scene of metres. Default 1.
+    float unit;
     tess_up_axis up;
     bool left_handed; ///< The host's level axis that is not x runs the other way.
     tess_vec3 origin; ///< The host's point that lies at the scene's origin.

@@ -8,18 +8,18 @@
 #define TESS_HOLD_TICKS 6
 
 /// Which parts of an answer hold. A part that is not finite counts as missing too.
-typedef enum tess_sample_channel {
-    TESS_CHANNEL_GROUND = 1,  ///< `support`, `point` and `normal`.
-    TESS_CHANNEL_SURFACE = 2, ///< `surface`.
-    TESS_CHANNEL_CURRENT = 4,
-    TESS_CHANNEL_BED = 8,
-    TESS_CHANNEL_WIND = 16,
-    TESS_CHANNEL_GRAVITY = 32,
-} tess_sample_channel;
+typedef enum tess_answer_part {
+    TESS_ANSWER_GROUND = 1,  ///< `support`, `point` and `normal`.
+    TESS_ANSWER_SURFACE = 2, ///< `surface`.
+    TESS_ANSWER_CURRENT = 4,
+    TESS_ANSWER_BED = 8,
+    TESS_ANSWER_WIND = 16,
+    TESS_ANSWER_GRAVITY = 32,
+} tess_answer_part;
 
 /// The ground to stand on, straight above or below the position asked about.
 typedef struct tess_ground_answer {
-    uint32_t valid;
+    uint32_t valid;          ///< Bits of tess_answer_part, here and below.
     uint32_t support;        ///< Zero for ground that never moves.
     tess_vec3 point, normal; ///< In the scene's space.
 } tess_ground_answer;

@@ -1,8 +1,13 @@
 /// Tessera: a GPU-driven renderer on WebGPU. This header includes the whole public API.
 ///
-/// Conventions: Y is up and space is right-handed, as in glTF. Front faces wind counter-clockwise. Colours are linear
-/// unless a field says otherwise. In a descriptor, zero means default; where zero is a useful value, start from the
-/// descriptor's `_defaults` function. Later releases may append fields, so use designated initialisers.
+/// These hold in every header, unless it says otherwise:
+/// - Y is up and space is right-handed, as in glTF. Front faces wind counter-clockwise. Lengths are in the scene's
+///   units, angles in radians and times in seconds. Colours are linear.
+/// - Where a struct has a `_defaults` or `_preset` function, start from that. In every other `_desc` and `_options`,
+///   zero means the default. Name the fields that you set: later releases append more.
+/// - A pointer may be NULL only where that is stated, or for an array of no items. What a call is given is copied, or
+///   read before it returns. What it gives back holds only if it returns TESS_OK.
+/// - A renderer, and all that is made from it, belongs to one thread at a time.
 #ifndef TESSERA_TESSERA_H
 #define TESSERA_TESSERA_H
 

@@ -7,7 +7,7 @@
 #include <tessera/scene.h>
 
 #define TESS_MAX_VIEW_SIZE 8192
-#define TESS_MAX_PASSES 128
+#define TESS_MAX_FRAME_PASSES 128
 #define TESS_MAX_BLEND_LAYERS 16
 
 typedef struct tess_view tess_view;
@@ -109,7 +109,7 @@ typedef struct tess_frame_desc {
 
     /// Seconds, for whatever is animated in shaders. A frame whose time has changed is no repeat, if the scene has any.
     double time;
-    float frame_length;
+    float frame_length; ///< Seconds since the frame before. Only the host's shaders read it.
 
     uint32_t hidden_groups; ///< See `groups` in tess_pass_desc.
 
@@ -169,7 +169,7 @@ typedef struct tess_frame_stats {
     bool passes_timed; ///< And each pass, as `time_passes` asks.
     double gpu_ms;
     uint32_t pass_count;
-    tess_pass_stats passes[TESS_MAX_PASSES];
+    tess_pass_stats passes[TESS_MAX_FRAME_PASSES];
 } tess_frame_stats;
 
 /// The images of a frame. Each has four bytes a pixel, top row first, with no padding.
@@ -179,7 +179,7 @@ typedef struct tess_frame_stats {
 typedef enum tess_output {
     TESS_OUTPUT_COLOUR, ///< Eight-bit sRGB r, g, b and straight alpha.
     TESS_OUTPUT_DEPTH,  ///< A float: distance along the view axis at the pixel's centre, or 0 where nothing is.
-    TESS_OUTPUT_IDS     ///< A uint32_t: the instance's slot plus one, a draw's or pass's id, or 0 where nothing is.
+    TESS_OUTPUT_IDS     ///< A uint32_t: an instance's, a draw's or a pass's id, or 0 where nothing is.
 } tess_output;
 
 /// `desc` may be NULL.

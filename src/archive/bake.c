@@ -167,7 +167,7 @@ typedef struct baked_memory {
     tess_writer bytes;
 } baked_memory;
 
-static void read_baked(void *user, tess_read *read) {
+static void read_baked(void *user, tess_read_request *read) {
     const baked_memory *baked = user;
     const tess_reader plain = tess_reader_from_memory(baked->bytes.data, baked->bytes.size);
     plain.read(plain.user, read);

@@ -22,7 +22,7 @@ tess_status tess_archive_open(const tess_reader *reader, const tess_allocator *a
 }
 
 typedef struct request {
-    tess_read read; // First, so that its address is that of the whole.
+    tess_read_request read; // First, so that its address is that of the whole.
     tess_allocator allocator;
     tess_opening opening;
     tess_archive_callback callback;
@@ -47,12 +47,12 @@ static void use_read(request *work) {
     }
 }
 
-static void finish_read(tess_read *read, const tess_error *error);
+static void finish_read(tess_read_request *read, const tess_error *error);
 
 static void carry_on(request *work) {
     const tess_opening *opening = &work->opening;
     while (work->error.status == TESS_OK && opening->bytes != NULL) {
-        work->read = (tess_read){opening->offset, opening->size, opening->bytes, finish_read};
+        work->read = (tess_read_request){opening->offset, opening->size, opening->bytes, finish_read};
         atomic_store(&work->is_half_done, false);
         opening->archive->reader.read(opening->archive->reader.user, &work->read);
         if (!atomic_exchange(&work->is_half_done, true)) {
@@ -63,7 +63,7 @@ static void carry_on(request *work) {
     conclude(work);
 }
 
-static void finish_read(tess_read *read, const tess_error *error) {
+static void finish_read(tess_read_request *read, const tess_error *error) {
     request *work = (request *)read;
     if (error != NULL) {
         tess_error_set(&work->error, error->status != TESS_OK ? error->status : TESS_ERROR_FILE, "%s", error->message);

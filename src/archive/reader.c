@@ -11,7 +11,7 @@ typedef struct file_reader {
     char path[];
 } file_reader;
 
-static void read_file(void *user, tess_read *read) {
+static void read_file(void *user, tess_read_request *read) {
     const file_reader *reader = user;
     tess_error error;
     const tess_status status = tess_file_read_at(&reader->file, read->offset, read->size, read->destination, &error);
@@ -47,7 +47,7 @@ tess_status tess_reader_from_file(const char *path, const tess_allocator *alloca
     return TESS_OK;
 }
 
-static void read_memory(void *user, tess_read *read) {
+static void read_memory(void *user, tess_read_request *read) {
     memcpy(read->destination, (const char *)user + read->offset, read->size);
     read->finish(read, NULL);
 }
@@ -57,13 +57,13 @@ tess_reader tess_reader_from_memory(const void *bytes, size_t size) {
 }
 
 typedef struct awaited_read {
-    tess_read read; // First, so that its address is that of the whole.
+    tess_read_request read; // First, so that its address is that of the whole.
     tess_latch latch;
     tess_status status;
     tess_error *error;
 } awaited_read;
 
-static void finish_awaited(tess_read *read, const tess_error *error) {
+static void finish_awaited(tess_read_request *read, const tess_error *error) {
     awaited_read *awaited = (awaited_read *)read;
     if (error != NULL) {
         awaited->status = error->status != TESS_OK ? error->status : TESS_ERROR_FILE;

@@ -213,7 +213,7 @@ static const void *items(transfer *io, item_kind kind, const void *given, uint64
     for (size_t index = 0; given != NULL && index < count; index++) {
         union {
             tess_node_link link;
-            tess_channel channel;
+            tess_clip_channel channel;
         } copy;
         memcpy(&copy, (const char *)given + index * kind.size, kind.size);
         kind.transfer_item(io, &copy);
@@ -238,7 +238,7 @@ static void transfer_value(transfer *io, void *value) {
 }
 
 static void transfer_channel(transfer *io, void *record) {
-    tess_channel *channel = record;
+    tess_clip_channel *channel = record;
     channel->node = number(io, channel->node, 4);
     channel->property = choice(io, "channel's property", channel->property, TESS_PROPERTY_SCALE);
     channel->interpolation = choice(io, "channel's interpolation", channel->interpolation, TESS_INTERPOLATION_CUBIC);
@@ -254,7 +254,7 @@ static void transfer_clip(transfer *io, void *record) {
     name(io, &clip->name);
     FLOATS(io, clip, duration, 1);
     clip->channel_count = number(io, clip->channel_count, 4);
-    clip->channels = items(io, (item_kind){"channels", transfer_channel, 10, sizeof(tess_channel)}, clip->channels,
+    clip->channels = items(io, (item_kind){"channels", transfer_channel, 10, sizeof(tess_clip_channel)}, clip->channels,
                            clip->channel_count);
 }
 

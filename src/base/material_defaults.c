@@ -1,5 +1,5 @@
 // In the lowest layer because importers and scenes both start from it.
-#include <tessera/material.h>
+#include <tessera/model.h>
 
 tess_material_desc tess_material_defaults(void) {
     tess_material_desc desc = {
@@ -20,4 +20,12 @@ tess_material_desc tess_material_defaults(void) {
         desc.maps[map].scale[1] = 1.0f;
     }
     return desc;
+}
+
+tess_model_material tess_model_material_defaults(void) {
+    tess_model_material material = {.name = "", .desc = tess_material_defaults()};
+    for (size_t map = 0; map < TESS_MAP_COUNT; map++) {
+        material.images[map] = TESS_NO_INDEX;
+    }
+    return material;
 }

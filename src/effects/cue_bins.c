@@ -89,7 +89,7 @@ static tess_status reserve_words(const tess_allocator *allocator, tess_cue_list 
 }
 
 // By insertion, since tiles' ids mostly come in order.
-static void sort_ids(const tess_cues *cues, uint32_t *sorted) {
+static void sort_ids(const tess_cues_desc *cues, uint32_t *sorted) {
     for (uint32_t count = 0; count <= cues->terrain_id_count; count++) {
         const uint32_t id = count < cues->terrain_id_count ? cues->terrain_ids[count] : TESS_WATER_ID;
         uint32_t place = count;
@@ -100,7 +100,7 @@ static void sort_ids(const tess_cues *cues, uint32_t *sorted) {
     }
 }
 
-tess_status tess_cues_bin(const tess_allocator *allocator, const tess_cues *cues, tess_cue_list *list,
+tess_status tess_cues_bin(const tess_allocator *allocator, const tess_cues_desc *cues, tess_cue_list *list,
                           tess_error *error) {
     list->grid = lay_out_grid(list);
     const uint32_t starts = list->grid.size.x * list->grid.size.y + 1;

@@ -22,7 +22,8 @@ static void add_cue(tess_cue_list *list, tess_cue_shape shape) {
     list->shapes[list->shape_count++] = shape;
 }
 
-static tess_status add_footprint(tess_cue_list *list, const tess_footprint *print, uint32_t index, tess_error *error) {
+static tess_status add_footprint(tess_cue_list *list, const tess_cue_footprint *print, uint32_t index,
+                                 tess_error *error) {
     const float narrowest = fminf(print->half_size.x, print->half_size.y);
     const float corner = print->corner_radius;
     const tess_range_check checks[] = {
@@ -46,7 +47,7 @@ static tess_status add_footprint(tess_cue_list *list, const tess_footprint *prin
     return TESS_OK;
 }
 
-static tess_status check_path(const tess_path *path, uint32_t index, tess_error *error) {
+static tess_status check_path(const tess_cue_path *path, uint32_t index, tess_error *error) {
     const tess_range_check checks[] = {
         {"points", path->points, 2 * (size_t)path->point_count, -FARTHEST, FARTHEST},
         {"width", &path->width, 1, THINNEST, FARTHEST},
@@ -59,7 +60,7 @@ static tess_status check_path(const tess_path *path, uint32_t index, tess_error 
     return check_cue("path", index, checks, TESS_COUNT(checks), error);
 }
 
-static tess_status add_path(tess_cue_list *list, const tess_path *path, uint32_t index, tess_error *error) {
+static tess_status add_path(tess_cue_list *list, const tess_cue_path *path, uint32_t index, tess_error *error) {
     TESS_TRY(check_path(path, index, error));
     const float dash = fmaxf(path->dash, path->width);
     tess_cue_shape shape = {
@@ -87,7 +88,7 @@ static tess_status add_path(tess_cue_list *list, const tess_path *path, uint32_t
     return TESS_OK;
 }
 
-static tess_status add_blob_shadow(tess_cue_list *list, const tess_blob_shadow *blob, uint32_t index,
+static tess_status add_blob_shadow(tess_cue_list *list, const tess_cue_blob_shadow *blob, uint32_t index,
                                    tess_error *error) {
     const tess_range_check checks[] = {
         {"place", &blob->place, 2, -FARTHEST, FARTHEST},
@@ -107,7 +108,7 @@ static tess_status add_blob_shadow(tess_cue_list *list, const tess_blob_shadow *
     return TESS_OK;
 }
 
-static tess_status add_ring(tess_cue_list *list, const tess_ring *ring, uint32_t index, tess_error *error) {
+static tess_status add_ring(tess_cue_list *list, const tess_cue_ring *ring, uint32_t index, tess_error *error) {
     const tess_range_check checks[] = {
         {"place", &ring->place, 2, -FARTHEST, FARTHEST}, {"radius", &ring->radius, 1, THINNEST, FARTHEST},
         {"width", &ring->width, 1, 0.0f, FARTHEST},      {"colour", &ring->colour, 3, 0.0f, FARTHEST},
@@ -136,7 +137,7 @@ static tess_status check_array(const char *name, const void *items, uint32_t cou
     return TESS_OK;
 }
 
-static tess_status count_shapes(const tess_cues *cues, size_t *count, tess_error *error) {
+static tess_status count_shapes(const tess_cues_desc *cues, size_t *count, tess_error *error) {
     TESS_TRY(check_array("terrain_ids", cues->terrain_ids, cues->terrain_id_count, error));
     TESS_TRY(check_array("footprints", cues->footprints, cues->footprint_count, error));
     TESS_TRY(check_array("paths", cues->paths, cues->path_count, error));
@@ -157,7 +158,7 @@ static tess_status count_shapes(const tess_cues *cues, size_t *count, tess_error
     return TESS_OK;
 }
 
-tess_status tess_cues_shape(const tess_allocator *allocator, const tess_cues *cues, tess_cue_list *list,
+tess_status tess_cues_shape(const tess_allocator *allocator, const tess_cues_desc *cues, tess_cue_list *list,
                             tess_error *error) {
     size_t count = 0;
     TESS_TRY(count_shapes(cues, &count, error));

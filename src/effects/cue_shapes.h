@@ -17,11 +17,11 @@ typedef struct tess_cue_list {
 } tess_cue_list;
 
 // Checks the cues, and makes the shapes.
-tess_status tess_cues_shape(const tess_allocator *allocator, const tess_cues *cues, tess_cue_list *list,
+tess_status tess_cues_shape(const tess_allocator *allocator, const tess_cues_desc *cues, tess_cue_list *list,
                             tess_error *error);
 
 // Makes the grid and the words, for at least one shape.
-tess_status tess_cues_bin(const tess_allocator *allocator, const tess_cues *cues, tess_cue_list *list,
+tess_status tess_cues_bin(const tess_allocator *allocator, const tess_cues_desc *cues, tess_cue_list *list,
                           tess_error *error);
 
 #endif

@@ -72,8 +72,8 @@ static tess_status send_cues(tess_scene *scene, cues_part *part, tess_error *err
     return TESS_OK;
 }
 
-tess_status tess_scene_set_cues(tess_scene *scene, const tess_cues *cues, tess_error *error) {
-    const tess_cues chosen = cues != NULL ? *cues : (tess_cues){0};
+tess_status tess_scene_set_cues(tess_scene *scene, const tess_cues_desc *cues, tess_error *error) {
+    const tess_cues_desc chosen = cues != NULL ? *cues : (tess_cues_desc){0};
     const tess_allocator *allocator = &scene->renderer->allocator;
     cues_part *part = tess_scene_need_part(scene, &cues_kind);
     if (part == NULL) {

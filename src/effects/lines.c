@@ -44,6 +44,8 @@ static tess_status check_lines(const tess_lines_desc *desc, tess_error *error) {
 }
 
 tess_status tess_scene_set_lines(tess_scene *scene, const tess_lines_desc *desc, tess_error *error) {
+    const tess_lines_desc none = {0};
+    desc = desc != NULL ? desc : &none;
     TESS_TRY(check_lines(desc, error));
     tess_tile_list *list = tess_scene_need_part(scene, &lines_kind);
     if (list == NULL) {

@@ -137,6 +137,8 @@ static tess_status fill_table(const tess_outlines_desc *desc, tess_outline_table
 }
 
 tess_status tess_scene_set_outlines(tess_scene *scene, const tess_outlines_desc *desc, tess_error *error) {
+    const tess_outlines_desc none = {0};
+    desc = desc != NULL ? desc : &none;
     TESS_TRY(check_outlines(desc, error));
     outlines_part *part = tess_scene_need_part(scene, &outlines_kind);
     if (part == NULL) {

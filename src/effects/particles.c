@@ -130,6 +130,8 @@ static tess_particle_record describe_particle(const tess_particle *particle) {
 }
 
 tess_status tess_scene_set_particles(tess_scene *scene, const tess_particles_desc *desc, tess_error *error) {
+    const tess_particles_desc none = {0};
+    desc = desc != NULL ? desc : &none;
     TESS_TRY(check_particles(scene, desc, error));
     particles_part *part = tess_scene_need_part(scene, &particles_kind);
     if (part == NULL) {

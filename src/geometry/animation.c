@@ -33,7 +33,7 @@ static tess_vec4 hermite(const tess_vec4 *values, float span, float share) {
 }
 
 // The last key that is not after the time, or else the first.
-static uint32_t find_key(const tess_channel *channel, float seconds) {
+static uint32_t find_key(const tess_clip_channel *channel, float seconds) {
     uint32_t low = 0;
     uint32_t high = channel->key_count;
     while (high - low > 1) {
@@ -47,7 +47,7 @@ static uint32_t find_key(const tess_channel *channel, float seconds) {
     return low;
 }
 
-static tess_vec4 sample(const tess_channel *channel, float seconds) {
+static tess_vec4 sample(const tess_clip_channel *channel, float seconds) {
     const uint32_t key = find_key(channel, seconds);
     const bool is_cubic = channel->interpolation == TESS_INTERPOLATION_CUBIC;
     const tess_vec4 *values = channel->values + (size_t)key * tess_values_a_key(channel->interpolation);
@@ -64,7 +64,7 @@ static tess_vec4 sample(const tess_channel *channel, float seconds) {
                                                        : weighted_sum(values[0], 1.0f - share, values[1], share);
 }
 
-static void apply(const tess_channel *channel, float seconds, tess_model_node *node) {
+static void apply(const tess_clip_channel *channel, float seconds, tess_model_node *node) {
     const tess_vec4 value = sample(channel, seconds);
     if (channel->property == TESS_PROPERTY_TRANSLATION) {
         node->translation = tess_vec4_xyz(value);

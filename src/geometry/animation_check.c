@@ -43,7 +43,7 @@ static tess_status check_skin(const tess_model *model, uint32_t index, tess_erro
     return TESS_OK;
 }
 
-static const char *find_channel_fault(const tess_channel *channel) {
+static const char *find_channel_fault(const tess_clip_channel *channel) {
     if ((uint32_t)channel->property > TESS_PROPERTY_SCALE ||
         (uint32_t)channel->interpolation > TESS_INTERPOLATION_CUBIC) {
         return "its property or interpolation names no choice";
@@ -65,7 +65,7 @@ static tess_status check_clip(const tess_model *model, uint32_t index, tess_erro
         return REFUSE(error, "the model's clip %u has a negative duration, or its channels are NULL", index);
     }
     for (uint32_t place = 0; place < clip->channel_count; place++) {
-        const tess_channel *channel = &clip->channels[place];
+        const tess_clip_channel *channel = &clip->channels[place];
         TESS_TRY(check_node(model, "clip", index, channel->node, error));
         const char *fault = place > 0 && channel->node < channel[-1].node
                                 ? "channels must be in the order of their nodes"

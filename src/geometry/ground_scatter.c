@@ -10,7 +10,7 @@
 #define CELL_REACH 2u         // Within which a dart can be too near.
 
 typedef struct dart {
-    tess_spot spot;
+    tess_scatter_spot spot;
     bool has_landed;
 } dart;
 
@@ -19,7 +19,7 @@ typedef struct dart_board {
     const tess_scatter_desc *desc;
     uint32_t columns, rows;
     dart *cells;
-    tess_spot *kept; // Along the curve.
+    tess_scatter_spot *kept; // Along the curve.
     uint32_t landed_count, kept_count;
 } dart_board;
 
@@ -74,7 +74,7 @@ static void throw_darts(dart_board *board) {
     }
 }
 
-static tess_status consider(dart_board *board, tess_spot spot, tess_error *error) {
+static tess_status consider(dart_board *board, tess_scatter_spot spot, tess_error *error) {
     const tess_scatter_desc *desc = board->desc;
     const tess_ground_point point = tess_ground_at(board->ground, spot.place);
     const float density =
@@ -144,7 +144,7 @@ static uint32_t reverse_bits(uint32_t value, uint32_t bits) {
     return reversed;
 }
 
-static void hand_out(const dart_board *board, uint32_t count, tess_spot *spots) {
+static void hand_out(const dart_board *board, uint32_t count, tess_scatter_spot *spots) {
     uint32_t bits = 0;
     while (1u << bits < board->kept_count) {
         bits++;
@@ -168,7 +168,7 @@ static tess_status fill_board(dart_board *board, tess_error *error) {
 }
 
 tess_status tess_ground_scatter(const tess_ground *ground, const tess_scatter_desc *desc, uint32_t cap,
-                                tess_spot *spots, uint32_t *count, tess_error *error) {
+                                tess_scatter_spot *spots, uint32_t *count, tess_error *error) {
     *count = 0;
     TESS_TRY(tess_check_ranges("scatter", &(tess_range_check){"spacing", &desc->spacing, 1, 1e-9f, 1e15f}, 1, error));
     const tess_vec3 size = tess_vec3_subtract(ground->info.bounds.max, ground->info.bounds.min);

@@ -116,6 +116,8 @@ static surface_point box_point(const void *shape, tess_vec3 point, tess_vec3 fac
 }
 
 tess_status tess_shape_box(const tess_box_desc *desc, tess_shape *shape, tess_error *error) {
+    const tess_box_desc defaults = {0};
+    desc = desc != NULL ? desc : &defaults;
     *shape = (tess_shape){0};
     tess_vec3 size = desc->size;
     TESS_TRY(resolve_length(&size.x, 1.0f, "size.x", error));
@@ -140,6 +142,8 @@ static surface_point sphere_point(const void *shape, tess_vec3 point, tess_vec3 
 }
 
 tess_status tess_shape_sphere(const tess_sphere_desc *desc, tess_shape *shape, tess_error *error) {
+    const tess_sphere_desc defaults = {0};
+    desc = desc != NULL ? desc : &defaults;
     *shape = (tess_shape){0};
     float radius = desc->radius;
     TESS_TRY(resolve_length(&radius, 1.0f, "radius", error));
@@ -221,6 +225,8 @@ static void choose_planes(blob *rock) {
 }
 
 tess_status tess_shape_blob(const tess_blob_desc *desc, tess_shape *shape, tess_error *error) {
+    const tess_blob_desc defaults = {0};
+    desc = desc != NULL ? desc : &defaults;
     *shape = (tess_shape){0};
     blob rock = {.desc = *desc};
     rock.desc.segments = desc->segments != 0 ? desc->segments : 8;

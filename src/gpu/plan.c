@@ -10,8 +10,8 @@ static void add_pass(tess_plan *plan, tess_planned_pass pass) {
     if (plan->error.status != TESS_OK) {
         return;
     }
-    if (plan->pass_count == TESS_MAX_PASSES) {
-        tess_error_set(&plan->error, TESS_ERROR_CAPACITY, "a frame has at most %d passes", TESS_MAX_PASSES);
+    if (plan->pass_count == TESS_MAX_FRAME_PASSES) {
+        tess_error_set(&plan->error, TESS_ERROR_CAPACITY, "a frame has at most %d passes", TESS_MAX_FRAME_PASSES);
         return;
     }
     tess_planned_pass *passes =

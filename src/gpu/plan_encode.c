@@ -103,7 +103,7 @@ static time_slots choose_slots(tess_timing timing, uint32_t first, uint32_t end,
 }
 
 void tess_plan_encode(const tess_plan *plan, uint32_t met_conditions, WGPUCommandEncoder encoder, tess_timing timing) {
-    const tess_planned_pass *running[TESS_MAX_PASSES];
+    const tess_planned_pass *running[TESS_MAX_FRAME_PASSES];
     uint32_t count = 0;
     for (size_t index = 0; index < plan->pass_count; index++) {
         if (tess_pass_runs(&plan->passes[index], met_conditions)) {

@@ -267,7 +267,7 @@ void tess_renderer_destroy(tess_renderer *renderer) {
     tess_backend_free_renderer(renderer);
 }
 
-tess_adapter_info tess_renderer_adapter(const tess_renderer *renderer) {
+tess_adapter_info tess_renderer_describe_adapter(const tess_renderer *renderer) {
     return renderer->info;
 }
 

@@ -260,7 +260,7 @@ static tess_status read_material(const tess_assimp *assimp, const struct aiMater
         }
         return TESS_OK;
     }
-    tess_model_material material = tess_import_blank_material();
+    tess_model_material material = tess_model_material_defaults();
     TESS_TRY(tess_import_name(importer, name.data, &material.name));
     TESS_TRY(read_base_colour(assimp, source, &material));
     TESS_TRY(read_opacity(assimp, source, &material));

@@ -165,7 +165,7 @@ static void pack_clip(packer *work, json_t *root) {
     json_t *samplers = json_array();
     json_t *channels = json_array();
     for (uint32_t i = 0; i < clip->channel_count; i++) {
-        const tess_channel *channel = &clip->channels[i];
+        const tess_clip_channel *channel = &clip->channels[i];
         const bool turns = channel->property == TESS_PROPERTY_ROTATION;
         const int values = add_accessor(work, channel->values, keys,
                                         (layout){turns ? "VEC4" : "VEC3", GLTF_FLOAT, turns ? 16 : 12, 16, 0});

@@ -16,13 +16,13 @@ typedef struct stored_spec {
 #define MALFORMED(...) TESS_FAIL(error, TESS_ERROR_MALFORMED, __VA_ARGS__)
 
 static const tess_spec_field knot_fields[] = {
-    {.name = "at", .type = TESS_FIELD_VECTOR, .offset = offsetof(tess_knot, at)},
-    {.name = "radius", .type = TESS_FIELD_NUMBER, .offset = offsetof(tess_knot, radius)},
-    {.name = "joint", .type = TESS_FIELD_FLAG, .offset = offsetof(tess_knot, joint)},
+    {.name = "at", .type = TESS_FIELD_VECTOR, .offset = offsetof(tess_part_knot, at)},
+    {.name = "radius", .type = TESS_FIELD_NUMBER, .offset = offsetof(tess_part_knot, radius)},
+    {.name = "joint", .type = TESS_FIELD_FLAG, .offset = offsetof(tess_part_knot, joint)},
     {0}};
 static const char *const no_keys[] = {NULL};
 
-bool tess_creature_recognise(const void *bytes, size_t size) {
+bool tess_creature_spec_recognise(const void *bytes, size_t size) {
     static const char key[] = "\"" TESS_SPEC_KEY "\"";
     tess_text text = tess_text_of_bytes((tess_bytes){bytes, size});
     tess_text_skip_space(&text);
@@ -151,7 +151,7 @@ static tess_status read_text(tess_pool *pool, const json_t *object, const char *
     return TESS_OK;
 }
 
-static tess_status read_part(tess_pool *pool, json_t *object, tess_part *part, tess_error *error) {
+static tess_status read_part(tess_pool *pool, json_t *object, tess_creature_part *part, tess_error *error) {
     static const char *const others[] = {"id", "parent", "knots", NULL};
     if (!json_is_object(object)) {
         return MALFORMED("it must be an object");
@@ -163,7 +163,7 @@ static tess_status read_part(tess_pool *pool, json_t *object, tess_part *part, t
     if (!json_is_array(list)) {
         return refuse_value("knots", "an array", list, error);
     }
-    tess_knot *knots = NULL;
+    tess_part_knot *knots = NULL;
     TESS_TRY(TESS_NEW(pool, knots, json_array_size(list)));
     part->knots = knots;
     for (; part->knot_count < json_array_size(list); part->knot_count++) {
@@ -179,11 +179,11 @@ static tess_status read_parts(tess_pool *pool, const json_t *list, tess_creature
     if (!json_is_array(list)) {
         return refuse_value("parts", "an array", list, error);
     }
-    tess_part *parts = NULL;
+    tess_creature_part *parts = NULL;
     TESS_TRY(TESS_NEW(pool, parts, json_array_size(list)));
     spec->parts = parts;
     for (; spec->part_count < json_array_size(list); spec->part_count++) {
-        tess_part *part = &parts[spec->part_count];
+        tess_creature_part *part = &parts[spec->part_count];
         const tess_status status = read_part(pool, json_array_get(list, spec->part_count), part, error);
         if (status != TESS_OK && part->id != NULL) {
             tess_error_prefix(error, "part \"%.60s\": ", part->id);
@@ -260,11 +260,11 @@ static tess_status parse(tess_pool *pool, tess_bytes bytes, stored_spec **stored
     return status;
 }
 
-tess_status tess_creature_read(const char *path, const tess_allocator *allocator, tess_creature_spec **spec,
-                               tess_error *error) {
+tess_status tess_creature_spec_read(const char *path, const tess_allocator *allocator, tess_creature_spec **spec,
+                                    tess_error *error) {
     if (path == NULL || spec == NULL) {
         return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT,
-                         "tess_creature_read needs a path and a place for the spec");
+                         "tess_creature_spec_read needs a path and a place for the spec");
     }
     *spec = NULL;
     tess_pool pool = {.allocator = allocator != NULL ? *allocator : (tess_allocator){0}};
@@ -285,7 +285,7 @@ tess_status tess_creature_read(const char *path, const tess_allocator *allocator
     return TESS_OK;
 }
 
-void tess_creature_release(tess_creature_spec *spec) {
+void tess_creature_spec_release(tess_creature_spec *spec) {
     if (spec != NULL) {
         tess_pool pool = ((stored_spec *)spec)->pool; // The spec itself is among what goes.
         tess_pool_release_all(&pool);

@@ -82,13 +82,13 @@ static void put_fields(printer *out, const tess_spec_field *fields, const void *
     }
 }
 
-static void put_part(printer *out, const tess_part *part) {
+static void put_part(printer *out, const tess_creature_part *part) {
     static const char separator[] = ",\n      ";
     put_text(out, "    {\n      ", "id", part->id);
     put_text(out, separator, "parent", part->parent);
     put_fields(out, tess_part_fields, part, separator, separator);
     put(out, ",\n      \"knots\": [");
-    for (const tess_knot *knot = part->knots; knot < part->knots + part->knot_count; knot++) {
+    for (const tess_part_knot *knot = part->knots; knot < part->knots + part->knot_count; knot++) {
         put(out, knot > part->knots ? ",\n" : "\n");
         put_member(out, "        {", "at", short_vector(knot->at.x, knot->at.y, knot->at.z));
         put_member(out, ", ", "radius", short_number(knot->radius));
@@ -117,9 +117,9 @@ static void put_spec(printer *out, const tess_creature_spec *spec) {
     put(out, "\n  ]\n}\n");
 }
 
-tess_status tess_creature_write(const tess_creature_spec *spec, tess_writer writer, tess_error *error) {
+tess_status tess_creature_spec_write(const tess_creature_spec *spec, tess_writer writer, tess_error *error) {
     if (spec == NULL || writer.write == NULL) {
-        return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "tess_creature_write needs a spec and a writer");
+        return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "tess_creature_spec_write needs a spec and a writer");
     }
     tess_species_identity identity;
     TESS_TRY(tess_species_identify(spec, NULL, &identity, error));

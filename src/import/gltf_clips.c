@@ -20,7 +20,7 @@ static bool find_name(const char *name, const char *const *names, uint32_t count
     return false;
 }
 
-static tess_status read_times(tess_gltf *gltf, const json_t *sampler, tess_channel *channel) {
+static tess_status read_times(tess_gltf *gltf, const json_t *sampler, tess_clip_channel *channel) {
     tess_importer *importer = gltf->importer;
     tess_gltf_accessor input;
     TESS_TRY(tess_gltf_open_accessor(gltf, json_object_get(sampler, "input"), 1, 1, 0, &input));
@@ -46,7 +46,7 @@ static tess_status read_times(tess_gltf *gltf, const json_t *sampler, tess_chann
     return TESS_OK;
 }
 
-static tess_status read_values(tess_gltf *gltf, const json_t *sampler, tess_channel *channel) {
+static tess_status read_values(tess_gltf *gltf, const json_t *sampler, tess_clip_channel *channel) {
     const uint32_t width = channel->property == TESS_PROPERTY_ROTATION ? 4 : 3;
     const uint32_t count = channel->key_count * tess_values_a_key(channel->interpolation);
     tess_gltf_accessor output;
@@ -68,7 +68,7 @@ static tess_status read_values(tess_gltf *gltf, const json_t *sampler, tess_chan
     return TESS_OK;
 }
 
-static tess_status read_sampler(tess_gltf *gltf, const json_t *sampler, tess_channel *channel) {
+static tess_status read_sampler(tess_gltf *gltf, const json_t *sampler, tess_clip_channel *channel) {
     static const char *const names[] = {"LINEAR", "STEP", "CUBICSPLINE"};
     if (!json_is_object(sampler)) {
         return TESS_MALFORMED(gltf->importer, "its sampler is not among the animation's");
@@ -84,7 +84,8 @@ static tess_status read_sampler(tess_gltf *gltf, const json_t *sampler, tess_cha
 }
 
 // Leaves the channel without keys if it moves no node.
-static tess_status read_channel(tess_gltf *gltf, const json_t *samplers, const json_t *json, tess_channel *channel) {
+static tess_status read_channel(tess_gltf *gltf, const json_t *samplers, const json_t *json,
+                                tess_clip_channel *channel) {
     static const char *const paths[] = {"translation", "rotation", "scale"};
     const json_t *target = tess_gltf_member(gltf, json, "target", JSON_OBJECT);
     const char *path = tess_gltf_string(gltf, target, "path", "");
@@ -103,20 +104,20 @@ static tess_status read_channel(tess_gltf *gltf, const json_t *samplers, const j
         return TESS_OK;
     }
     channel->node = gltf->nodes[node.index].place;
-    channel->property = (tess_property)property;
+    channel->property = (tess_clip_property)property;
     return read_sampler(gltf, json_array_get(samplers, tess_gltf_count(gltf, json, "sampler", TESS_NO_INDEX)), channel);
 }
 
 static int compare_channels(const void *left, const void *right) {
-    const tess_channel *a = left;
-    const tess_channel *b = right;
+    const tess_clip_channel *a = left;
+    const tess_clip_channel *b = right;
     return a->node != b->node ? (a->node > b->node) - (a->node < b->node) : (int)a->property - (int)b->property;
 }
 
 static tess_status read_channels(tess_gltf *gltf, const json_t *json, tess_model_clip *clip) {
     const json_t *samplers = tess_gltf_member(gltf, json, "samplers", JSON_ARRAY);
     const json_t *listed = tess_gltf_member(gltf, json, "channels", JSON_ARRAY);
-    tess_channel *channels = NULL;
+    tess_clip_channel *channels = NULL;
     TESS_TRY(TESS_NEW(&gltf->importer->kept, channels, json_array_size(listed)));
     uint32_t count = 0;
     for (size_t i = 0; i < json_array_size(listed); i++) {
@@ -148,7 +149,7 @@ static tess_status read_clip(tess_gltf *gltf, const json_t *json, size_t index) 
         tess_import_warn(importer, "animation %zu is left empty: %s", index, importer->error->message);
     }
     for (uint32_t i = 0; i < clip.channel_count; i++) {
-        const tess_channel *channel = &clip.channels[i];
+        const tess_clip_channel *channel = &clip.channels[i];
         clip.duration = fmaxf(clip.duration, channel->times[channel->key_count - 1]);
         importer->nodes.items[channel->node].moves = true;
     }

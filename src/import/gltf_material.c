@@ -120,7 +120,7 @@ static tess_status read_material(tess_gltf *gltf, const json_t *json) {
     if (!json_is_object(json)) {
         return TESS_MALFORMED(gltf->importer, "it is not an object");
     }
-    tess_model_material material = tess_import_blank_material();
+    tess_model_material material = tess_model_material_defaults();
     TESS_TRY(tess_import_name(gltf->importer, json_string_value(json_object_get(json, "name")), &material.name));
     TESS_TRY(read_core(gltf, json, &material.desc));
     read_extensions(gltf, json, &material.desc);

@@ -55,16 +55,8 @@ tess_vec3 tess_import_colour(const double values[3], float high) {
                           tess_clamp((float)values[2], 0.0f, high));
 }
 
-tess_model_material tess_import_blank_material(void) {
-    tess_model_material material = {.name = "", .desc = tess_material_defaults()};
-    for (size_t map = 0; map < TESS_MAP_COUNT; map++) {
-        material.images[map] = TESS_NO_INDEX;
-    }
-    return material;
-}
-
 tess_model_material tess_import_matte_material(float shade) {
-    tess_model_material material = tess_import_blank_material();
+    tess_model_material material = tess_model_material_defaults();
     material.desc.base_colour = tess_vec3_make(shade, shade, shade);
     material.desc.roughness = 0.8f;
     return material;

@@ -118,9 +118,6 @@ tess_status tess_import_name(tess_importer *importer, const char *name, const ch
 // Brings each value into the range from 0 to `high`. NaN becomes 0.
 tess_vec3 tess_import_colour(const double values[3], float high);
 
-// An unnamed material with the default values and no images.
-tess_model_material tess_import_blank_material(void);
-
 // The same, matte and of one shade of grey.
 tess_model_material tess_import_matte_material(float shade);
 

@@ -5,7 +5,7 @@
 
 // What a report's buffer holds.
 typedef struct report_bytes {
-    uint64_t times[2 * TESS_MAX_PASSES];
+    uint64_t times[2 * TESS_MAX_FRAME_PASSES];
     union {
         tess_visibility_state state;
         uint8_t slot[TESS_CASCADE_STATE_STRIDE];
@@ -25,11 +25,12 @@ tess_status tess_statistics_create(tess_renderer *renderer, tess_counter_buffers
     if (!renderer->info.timer) {
         return TESS_OK;
     }
-    TESS_TRY(tess_buffer_create(renderer, "the view's times", sizeof(uint64_t[2 * TESS_MAX_PASSES]),
+    TESS_TRY(tess_buffer_create(renderer, "the view's times", sizeof(uint64_t[2 * TESS_MAX_FRAME_PASSES]),
                                 WGPUBufferUsage_QueryResolve | WGPUBufferUsage_CopySrc, &statistics->times, error));
     tess_gpu_begin_checks(renderer);
-    statistics->timestamps = wgpuDeviceCreateQuerySet(
-        renderer->device, &(WGPUQuerySetDescriptor){.type = WGPUQueryType_Timestamp, .count = 2 * TESS_MAX_PASSES});
+    statistics->timestamps =
+        wgpuDeviceCreateQuerySet(renderer->device, &(WGPUQuerySetDescriptor){.type = WGPUQueryType_Timestamp,
+                                                                             .count = 2 * TESS_MAX_FRAME_PASSES});
     return tess_gpu_end_checks(renderer, error);
 }
 

@@ -3,7 +3,7 @@
 
 #include "base/maths.h"
 
-_Static_assert(TESS_CREATURES_A_PAGE == TESS_POSES_PER_PAGE, "a page of creatures fills a page of poses");
+_Static_assert(TESS_CREATURES_PER_PAGE == TESS_POSES_PER_PAGE, "a page of creatures fills a page of poses");
 
 #define MOST_WORKSPACE_BYTES ((size_t)32 << 20)
 
@@ -35,9 +35,11 @@ static const tess_part_kind crowds_kind = {.state_bytes = sizeof(crowd_list), .r
 
 // The first of the population's species with the same identity.
 static uint32_t first_alike(const tess_population *population, uint32_t index) {
-    const tess_species_identity identity = tess_species_get_identity(tess_population_species_at(population, index));
+    const tess_species_identity identity =
+        tess_species_describe(tess_population_species_at(population, index)).identity;
     for (uint32_t earlier = 0; earlier < index; earlier++) {
-        const tess_species_identity other = tess_species_get_identity(tess_population_species_at(population, earlier));
+        const tess_species_identity other =
+            tess_species_describe(tess_population_species_at(population, earlier)).identity;
         if (memcmp(&identity, &other, sizeof identity) == 0) {
             return earlier;
         }
@@ -62,10 +64,10 @@ void tess_scene_make_room_for_crowd(tess_scene_desc *capacities, const tess_popu
             capacities->geometry_bytes += tess_species_hierarchies(species)[0]->info.pinned_bytes;
         }
     }
-    for (uint32_t page = 0; page < tess_population_measure(population).pages; page++) {
-        capacities->max_instances += TESS_CREATURES_A_PAGE;
+    for (uint32_t page = 0; page < tess_population_describe(population).pages; page++) {
+        capacities->max_instances += TESS_CREATURES_PER_PAGE;
         capacities->pose_bytes +=
-            tess_pose_bytes(tess_population_read_page(population, page, NULL).bone_count, TESS_CREATURES_A_PAGE);
+            tess_pose_bytes(tess_population_read_page(population, page, NULL).bone_count, TESS_CREATURES_PER_PAGE);
     }
 }
 
@@ -101,15 +103,15 @@ static tess_status add_species(tess_crowd *crowd, tess_error *error) {
 static tess_status add_members(tess_crowd *crowd, uint32_t page, tess_error *error) {
     const tess_population_page layout = tess_population_read_page(crowd->population, page, NULL);
     const tess_mesh mesh = crowd->species[layout.species].mesh;
-    for (uint32_t place = 0; place < TESS_CREATURES_A_PAGE; place++) {
-        tess_crowd_handles *member = &crowd->handles[(size_t)page * TESS_CREATURES_A_PAGE + place];
+    for (uint32_t place = 0; place < TESS_CREATURES_PER_PAGE; place++) {
+        tess_crowd_handles *member = &crowd->handles[(size_t)page * TESS_CREATURES_PER_PAGE + place];
         TESS_TRY(tess_scene_add_pose(crowd->scene, &(tess_pose_desc){.mesh = mesh}, &member->pose, error));
         const tess_instance_desc desc = {.mesh = mesh, .pose = member->pose, .hidden = true, .dynamic = true};
         TESS_TRY(tess_scene_add_instance(crowd->scene, &desc, &member->instance, error));
     }
     // Instances are there twice, for motion vectors.
-    crowd->statistics.device_bytes += tess_pose_bytes(layout.bone_count, TESS_CREATURES_A_PAGE) +
-                                      2 * sizeof(tess_instance_record) * TESS_CREATURES_A_PAGE;
+    crowd->statistics.device_bytes += tess_pose_bytes(layout.bone_count, TESS_CREATURES_PER_PAGE) +
+                                      2 * sizeof(tess_instance_record) * TESS_CREATURES_PER_PAGE;
     return TESS_OK;
 }
 
@@ -122,7 +124,7 @@ static tess_status make_workspace(tess_crowd *crowd, tess_error *error) {
     for (uint32_t page = 0; page < crowd->page_count && crowd->workspace_bytes < MOST_WORKSPACE_BYTES; page++) {
         const size_t bone_count = tess_population_read_page(crowd->population, page, NULL).bone_count;
         crowd->workspace_bytes +=
-            TESS_CREATURES_A_PAGE * (sizeof(tess_mat4) + sizeof(tess_pose_record) + bone_count * sizeof(tess_bone));
+            TESS_CREATURES_PER_PAGE * (sizeof(tess_mat4) + sizeof(tess_pose_record) + bone_count * sizeof(tess_bone));
     }
     crowd->changes = allocate_counted(crowd, crowd->page_count, sizeof *crowd->changes);
     crowd->workspace = allocate_counted(crowd, crowd->workspace_bytes, 1);
@@ -131,8 +133,10 @@ static tess_status make_workspace(tess_crowd *crowd, tess_error *error) {
 
 static tess_status fill_crowd(tess_crowd *crowd, tess_error *error) {
     crowd->species = allocate_counted(crowd, crowd->species_count, sizeof *crowd->species);
-    crowd->members = allocate_counted(crowd, (size_t)crowd->page_count * TESS_CREATURES_A_PAGE, sizeof *crowd->members);
-    crowd->handles = allocate_counted(crowd, (size_t)crowd->page_count * TESS_CREATURES_A_PAGE, sizeof *crowd->handles);
+    crowd->members =
+        allocate_counted(crowd, (size_t)crowd->page_count * TESS_CREATURES_PER_PAGE, sizeof *crowd->members);
+    crowd->handles =
+        allocate_counted(crowd, (size_t)crowd->page_count * TESS_CREATURES_PER_PAGE, sizeof *crowd->handles);
     if (crowd->species == NULL || crowd->handles == NULL || crowd->members == NULL) {
         return TESS_OUT_OF_MEMORY(error, "a crowd");
     }
@@ -159,7 +163,7 @@ tess_status tess_scene_add_crowd(tess_scene *scene, const tess_population *popul
                          .next = list->first,
                          .population = population,
                          .species_count = count_species(population),
-                         .page_count = tess_population_measure(population).pages};
+                         .page_count = tess_population_describe(population).pages};
     made->statistics.pages = made->page_count;
     list->first = made;
     const tess_status status = fill_crowd(made, error);
@@ -174,7 +178,7 @@ tess_status tess_scene_add_crowd(tess_scene *scene, const tess_population *popul
 
 // In reverse, so that the slots are later handed out in their order. A zeroed or stale handle just fails.
 static void remove_parts(const tess_crowd *crowd) {
-    for (size_t slot = (size_t)crowd->page_count * TESS_CREATURES_A_PAGE; crowd->handles != NULL && slot-- > 0;) {
+    for (size_t slot = (size_t)crowd->page_count * TESS_CREATURES_PER_PAGE; crowd->handles != NULL && slot-- > 0;) {
         tess_scene_remove_instance(crowd->scene, crowd->handles[slot].instance, NULL);
         tess_scene_remove_pose(crowd->scene, crowd->handles[slot].pose, NULL);
     }
@@ -201,13 +205,13 @@ void tess_crowd_remove(tess_crowd *crowd) {
 }
 
 tess_instance tess_crowd_instance(const tess_crowd *crowd, tess_creature creature) {
-    const bool is_shown = creature.slot / TESS_CREATURES_A_PAGE < crowd->page_count && creature.generation != 0 &&
+    const bool is_shown = creature.slot / TESS_CREATURES_PER_PAGE < crowd->page_count && creature.generation != 0 &&
                           crowd->members[creature.slot].generation == creature.generation;
     return is_shown ? crowd->handles[creature.slot].instance : (tess_instance){0};
 }
 
 tess_creature tess_crowd_creature(const tess_crowd *crowd, tess_instance instance) {
-    for (uint32_t slot = 0; slot < crowd->page_count * TESS_CREATURES_A_PAGE; slot++) {
+    for (uint32_t slot = 0; slot < crowd->page_count * TESS_CREATURES_PER_PAGE; slot++) {
         const tess_instance own = crowd->handles[slot].instance;
         if (own.slot == instance.slot && own.generation == instance.generation &&
             crowd->members[slot].generation != 0) {
@@ -217,6 +221,6 @@ tess_creature tess_crowd_creature(const tess_crowd *crowd, tess_instance instanc
     return (tess_creature){0};
 }
 
-tess_crowd_statistics tess_crowd_measure(const tess_crowd *crowd) {
+tess_crowd_info tess_crowd_describe(const tess_crowd *crowd) {
     return crowd->statistics;
 }

@@ -57,7 +57,7 @@ struct tess_crowd {
     unsigned char *workspace; // For their data. An update that needs more goes round again.
     size_t workspace_bytes;
     uint32_t update_count;
-    tess_crowd_statistics statistics;
+    tess_crowd_info statistics;
 };
 
 static inline const tess_mesh_skin *tess_crowd_skin(const tess_crowd *crowd, uint32_t species) {

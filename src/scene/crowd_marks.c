@@ -52,7 +52,7 @@ static void mark_box(marker *pen, const tess_pose_record *pose, const tess_mat4 
     }
 }
 
-static void mark_creature(const tess_crowd *crowd, uint32_t marks, const tess_creature_state *state, marker *pen) {
+static void mark_creature(const tess_crowd *crowd, uint32_t marks, const tess_creature_info *state, marker *pen) {
     const tess_mesh_skin *skin = tess_crowd_skin(crowd, state->species);
     tess_creature_skeleton skeleton;
     tess_creature_inspect(crowd->population, state->creature, &skeleton, NULL);
@@ -76,9 +76,9 @@ uint32_t tess_crowd_mark(const tess_crowd *crowd, uint32_t marks, tess_vec3 cent
                          uint32_t capacity) {
     marker pen = {.lines = lines, .capacity = lines != NULL ? capacity : 0};
     for (uint32_t page = 0; page < crowd->page_count; page++) {
-        tess_creature_state states[TESS_CREATURES_A_PAGE];
+        tess_creature_info states[TESS_CREATURES_PER_PAGE];
         const uint64_t live = tess_population_read_page(crowd->population, page, states).live;
-        for (uint32_t place = 0; place < TESS_CREATURES_A_PAGE; place++) {
+        for (uint32_t place = 0; place < TESS_CREATURES_PER_PAGE; place++) {
             if ((live >> place & 1u) != 0 &&
                 tess_vec3_length(tess_vec3_subtract(tess_vec3_load(states[place].root.m + 12), centre)) <= reach) {
                 mark_creature(crowd, marks, &states[place], &pen);

@@ -18,7 +18,7 @@ typedef struct update {
 } update;
 
 static tess_crowd_member *member_at(const tess_crowd *crowd, uint32_t page, uint32_t place) {
-    return &crowd->members[(size_t)page * TESS_CREATURES_A_PAGE + place];
+    return &crowd->members[(size_t)page * TESS_CREATURES_PER_PAGE + place];
 }
 
 static bool has_bit(uint64_t bits, uint32_t place) {
@@ -37,9 +37,9 @@ static size_t pose_bytes(const tess_mesh_skin *skin) {
     return sizeof(tess_pose_record) + skin->bone_count * sizeof(tess_bone);
 }
 
-static void examine_creature(const update *work, uint32_t page, const tess_creature_state *state,
+static void examine_creature(const update *work, uint32_t page, const tess_creature_info *state,
                              tess_page_changes *changes) {
-    const uint32_t place = state->creature.slot % TESS_CREATURES_A_PAGE;
+    const uint32_t place = state->creature.slot % TESS_CREATURES_PER_PAGE;
     const uint64_t bit = UINT64_C(1) << place;
     const tess_crowd_member *member = member_at(work->crowd, page, place);
     if (member->generation != state->creature.generation || member->history != state->history) {
@@ -62,12 +62,12 @@ static void examine_creature(const update *work, uint32_t page, const tess_creat
     }
 }
 
-static void write_changes(const tess_crowd *crowd, uint32_t page, const tess_creature_state *states,
+static void write_changes(const tess_crowd *crowd, uint32_t page, const tess_creature_info *states,
                           tess_page_changes *changes) {
     const tess_mesh_skin *skin = tess_crowd_skin(crowd, changes->species);
     tess_mat4 *root = (tess_mat4 *)(void *)changes->data;
     unsigned char *pose = (unsigned char *)(root + count_bits(changes->moved));
-    for (uint32_t place = 0; place < TESS_CREATURES_A_PAGE; place++) {
+    for (uint32_t place = 0; place < TESS_CREATURES_PER_PAGE; place++) {
         tess_crowd_member *member = member_at(crowd, page, place);
         if (has_bit(changes->moved, place)) {
             *root++ = states[place].root;
@@ -90,13 +90,13 @@ static void write_changes(const tess_crowd *crowd, uint32_t page, const tess_cre
 static void examine_page(update *work, uint32_t page) {
     tess_crowd *crowd = work->crowd;
     tess_page_changes *changes = &crowd->changes[page];
-    tess_creature_state states[TESS_CREATURES_A_PAGE];
+    tess_creature_info states[TESS_CREATURES_PER_PAGE];
     const tess_population_page layout = tess_population_read_page(crowd->population, page, states);
     changes->jumped = changes->moved = changes->posed = 0;
     changes->hidden = changes->live & ~layout.live;
     changes->species = layout.species;
     changes->is_unsound = false;
-    for (uint32_t place = 0; place < TESS_CREATURES_A_PAGE; place++) {
+    for (uint32_t place = 0; place < TESS_CREATURES_PER_PAGE; place++) {
         if (has_bit(layout.live, place)) {
             examine_creature(work, page, &states[place], changes);
         }
@@ -113,13 +113,13 @@ static void examine_page(update *work, uint32_t page) {
 }
 
 static tess_status show_anew(tess_crowd *crowd, uint32_t page, uint64_t jumped, tess_error *error) {
-    tess_creature_state states[TESS_CREATURES_A_PAGE];
+    tess_creature_info states[TESS_CREATURES_PER_PAGE];
     tess_population_read_page(crowd->population, page, states);
-    for (uint32_t place = 0; place < TESS_CREATURES_A_PAGE; place++) {
+    for (uint32_t place = 0; place < TESS_CREATURES_PER_PAGE; place++) {
         if (!has_bit(jumped, place)) {
             continue;
         }
-        const tess_creature_state *state = &states[place];
+        const tess_creature_info *state = &states[place];
         tess_crowd_member *member = member_at(crowd, page, place);
         const tess_crowd_handles *handles = &crowd->handles[state->creature.slot];
         tess_bone bones[TESS_MAX_CREATURE_BONES];
@@ -141,7 +141,7 @@ static tess_status show_anew(tess_crowd *crowd, uint32_t page, uint64_t jumped, 
 }
 
 static void count_page(tess_crowd *crowd, const tess_page_changes *changes) {
-    tess_crowd_statistics *statistics = &crowd->statistics;
+    tess_crowd_info *statistics = &crowd->statistics;
     const uint64_t placed = changes->hidden | changes->jumped | changes->moved;
     const uint32_t posed = count_bits(changes->jumped | changes->posed);
     statistics->shown += count_bits(changes->live);
@@ -160,15 +160,15 @@ static tess_status send_page(tess_crowd *crowd, uint32_t page, tess_error *error
     }
     const tess_mat4 *roots = (const tess_mat4 *)(const void *)changes->data;
     const uint64_t changed = changes->hidden | changes->moved | changes->posed;
-    tess_instance instances[TESS_CREATURES_A_PAGE];
-    uint32_t poses[TESS_CREATURES_A_PAGE];
+    tess_instance instances[TESS_CREATURES_PER_PAGE];
+    uint32_t poses[TESS_CREATURES_PER_PAGE];
     uint32_t moves = 0;
     uint32_t pose_count = 0;
-    for (uint32_t place = 0; place < TESS_CREATURES_A_PAGE && changed >> place != 0; place++) {
-        const tess_crowd_handles *handles = &crowd->handles[(size_t)page * TESS_CREATURES_A_PAGE + place];
+    for (uint32_t place = 0; place < TESS_CREATURES_PER_PAGE && changed >> place != 0; place++) {
+        const tess_crowd_handles *handles = &crowd->handles[(size_t)page * TESS_CREATURES_PER_PAGE + place];
         if (has_bit(changes->hidden, place)) {
             member_at(crowd, page, place)->generation = 0;
-            TESS_TRY(tess_scene_set_hidden(crowd->scene, handles->instance, true, error));
+            TESS_TRY(tess_scene_set_instance_hidden(crowd->scene, handles->instance, true, error));
         }
         if (has_bit(changes->moved, place)) {
             instances[moves++] = handles->instance;
@@ -215,9 +215,9 @@ static void visit_page(void *user, uint32_t page) {
 tess_status tess_crowd_update(tess_crowd *crowd, const tess_crowd_audience *audience, tess_error *error) {
     update work = {.crowd = crowd, .caller = tess_thread_current()};
     TESS_TRY(audience != NULL ? tess_onlooker_seat(crowd->scene, audience, &work.onlooker, error) : TESS_OK);
-    const tess_crowd_statistics last = crowd->statistics;
+    const tess_crowd_info last = crowd->statistics;
     crowd->statistics =
-        (tess_crowd_statistics){.pages = last.pages, .device_bytes = last.device_bytes, .host_bytes = last.host_bytes};
+        (tess_crowd_info){.pages = last.pages, .device_bytes = last.device_bytes, .host_bytes = last.host_bytes};
     crowd->update_count++;
     for (uint32_t page = 0; page < crowd->page_count; page++) {
         atomic_store_explicit(&crowd->changes[page].progress, TESS_PAGE_WAITING, memory_order_relaxed);

@@ -5,6 +5,11 @@
 
 tess_status tess_forward_create(const tess_allocator *allocator, const tess_scene_desc *desc, tess_forward *forward,
                                 tess_error *error) {
+    const uint32_t most_draws = TESS_FIRST_HOST_ID - TESS_FIRST_DRAW_ID;
+    if (desc->max_draws > most_draws) {
+        return TESS_FAIL(error, TESS_ERROR_UNSUPPORTED, "a scene holds at most %u draws, not %u", most_draws,
+                         desc->max_draws);
+    }
     TESS_TRY(tess_slots_create(allocator, "forward mesh", "max_forward_meshes", desc->max_forward_meshes,
                                &forward->mesh_slots, error));
     TESS_TRY(tess_slots_create(allocator, "draw", "max_draws", desc->max_draws, &forward->draw_slots, error));

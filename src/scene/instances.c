@@ -200,7 +200,7 @@ tess_status tess_scene_set_instance(tess_scene *scene, tess_instance instance, c
     return TESS_OK;
 }
 
-tess_status tess_scene_set_hidden(tess_scene *scene, tess_instance instance, bool hidden, tess_error *error) {
+tess_status tess_scene_set_instance_hidden(tess_scene *scene, tess_instance instance, bool hidden, tess_error *error) {
     TESS_TRY(check_handle(scene, instance, error));
     if (hidden != is_hidden(record_of(scene, instance.slot))) {
         tess_instance_record *record = withdraw(scene, instance.slot);
@@ -336,4 +336,8 @@ tess_status tess_scene_move_instances(tess_scene *scene, const tess_instance *in
         return blame_move(tess_transform_check(&transforms[all.first_refused], error), all.first_refused, error);
     }
     return TESS_OK;
+}
+
+uint32_t tess_instance_id(tess_instance instance) {
+    return instance.generation != 0 ? instance.slot + 1 : 0;
 }

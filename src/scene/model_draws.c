@@ -35,14 +35,14 @@ static tess_status add_batch(tess_scene *scene, const batcher *work, const tess_
     tess_draw_desc draw = {
         .mesh = handles->forward_meshes[leader->mesh],
         .transforms = work->transforms,
-        .ids = work->ids,
+        .ids = work->desc->first_id != 0 ? work->ids : NULL,
         .material = leader->material != TESS_NO_INDEX ? handles->materials[leader->material] : (tess_material){0},
     };
     for (uint32_t copy = 0; copy < work->copy_count; copy++) {
         for (uint32_t place = first; place < end; place++, draw.count++) {
             const uint32_t index = work->sorted[place].index;
             work->transforms[draw.count] = tess_model_place_instance(work->desc, copy, index);
-            work->ids[draw.count] = copy * model->instance_count + index + 1;
+            work->ids[draw.count] = work->desc->first_id + copy * model->instance_count + index;
         }
     }
     tess_draw *handle = &handles->draws[work->sorted[first].index];
@@ -71,9 +71,10 @@ tess_status tess_model_draws_place(tess_scene *scene, const tess_model_desc *des
                                    tess_error *error) {
     batcher work = {.desc = desc, .copy_count = tess_model_copy_count(desc)};
     const uint64_t total = (uint64_t)work.copy_count * desc->model->instance_count;
-    if (total >= TESS_ID_LIMIT) {
-        return TESS_FAIL(error, TESS_ERROR_UNSUPPORTED, "a model that is drawn forward has fewer than %u instances",
-                         TESS_ID_LIMIT);
+    if (desc->first_id + total > TESS_ID_LIMIT) {
+        return TESS_FAIL(error, TESS_ERROR_UNSUPPORTED,
+                         "a model that is drawn forward has too many instances for ids from %u to below %u",
+                         desc->first_id, TESS_ID_LIMIT);
     }
     tess_scratch scratch = {.allocator = &scene->renderer->allocator};
     work.sorted = tess_scratch_take(&scratch, desc->model->instance_count, sizeof *work.sorted);

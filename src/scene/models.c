@@ -41,7 +41,7 @@ static uint64_t pose_bytes(const tess_model_desc *desc) {
     return bytes;
 }
 
-void tess_scene_make_room(tess_scene_desc *capacities, const tess_model_desc *desc) {
+void tess_scene_make_room_for_model(tess_scene_desc *capacities, const tess_model_desc *desc) {
     const tess_model *model = desc->model;
     capacities->max_materials = raised(capacities->max_materials, model->material_count);
     capacities->max_lights = raised(capacities->max_lights, (uint64_t)model->light_count * tess_model_copy_count(desc));

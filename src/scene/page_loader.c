@@ -15,7 +15,7 @@
 
 typedef struct page_load {
     tess_background_job job;
-    tess_read read;
+    tess_read_request read;
     tess_loaded_page page;
     struct tess_page_loader *loader;
     const tess_hierarchy *hierarchy;
@@ -101,7 +101,7 @@ static bool decode(tess_background_job *job, uint32_t worker) {
     return true;
 }
 
-static void finish_read(tess_read *read, const tess_error *error) {
+static void finish_read(tess_read_request *read, const tess_error *error) {
     page_load *load = (void *)((char *)read - offsetof(page_load, read));
     if (error != NULL) {
         tess_error_set(&load->page.error, error->status != TESS_OK ? error->status : TESS_ERROR_FILE,
@@ -137,7 +137,7 @@ bool tess_page_loader_queue(tess_page_loader *loader, const tess_hierarchy *hier
     tess_archive_retain(hierarchy->archive);
     tess_uvec4 *room = &loader->arena[load->room.first];
     load->job = (tess_background_job){.run = start_read};
-    load->read = (tess_read){
+    load->read = (tess_read_request){
         .offset = stored->offset,
         .size = stored->stored_bytes,
         .destination = room + stored->rows,

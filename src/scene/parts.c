@@ -1,13 +1,13 @@
 #include "scene/scene.h"
 
-struct tess_part {
+struct tess_creature_part {
     const tess_part_kind *kind;
-    tess_part *next;
+    tess_creature_part *next;
     max_align_t state[];
 };
 
 void *tess_scene_find_part(const tess_scene *scene, const tess_part_kind *kind) {
-    for (tess_part *part = scene->parts; part != NULL; part = part->next) {
+    for (tess_creature_part *part = scene->parts; part != NULL; part = part->next) {
         if (part->kind == kind) {
             return part->state;
         }
@@ -20,7 +20,7 @@ void *tess_scene_need_part(tess_scene *scene, const tess_part_kind *kind) {
     if (state != NULL) {
         return state;
     }
-    tess_part *part = tess_allocate(&scene->renderer->allocator, 1, sizeof *part + kind->state_bytes);
+    tess_creature_part *part = tess_allocate(&scene->renderer->allocator, 1, sizeof *part + kind->state_bytes);
     if (part == NULL) {
         return NULL;
     }
@@ -30,17 +30,17 @@ void *tess_scene_need_part(tess_scene *scene, const tess_part_kind *kind) {
     return part->state;
 }
 
-void tess_parts_bind(const tess_part *first, tess_bindings *bindings) {
-    for (const tess_part *part = first; part != NULL; part = part->next) {
+void tess_parts_bind(const tess_creature_part *first, tess_bindings *bindings) {
+    for (const tess_creature_part *part = first; part != NULL; part = part->next) {
         if (part->kind->bind != NULL) {
             part->kind->bind(part->state, bindings);
         }
     }
 }
 
-void tess_parts_release(tess_renderer *renderer, tess_part *first) {
+void tess_parts_release(tess_renderer *renderer, tess_creature_part *first) {
     while (first != NULL) {
-        tess_part *part = first;
+        tess_creature_part *part = first;
         first = part->next;
         part->kind->release(renderer, part->state);
         tess_release(&renderer->allocator, part);

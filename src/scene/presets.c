@@ -4,7 +4,7 @@
 #include <tessera/environment.h>
 
 static const tess_environment presets[] = {
-    [TESS_PRESET_STUDIO] =
+    [TESS_ENVIRONMENT_STUDIO] =
         {
             .sun_direction = {-0.6f, 0.68f, 0.42f},
             .sun_irradiance = {1.55f, 1.49f, 1.4f},
@@ -15,7 +15,7 @@ static const tess_environment presets[] = {
             .ambient_above = {0.03f, 0.03f, 0.03f},
             .ambient_below = {0.17f, 0.165f, 0.155f},
         },
-    [TESS_PRESET_NOON] =
+    [TESS_ENVIRONMENT_NOON] =
         {
             .sun_direction = {-0.38f, 0.84f, 0.39f},
             .sun_irradiance = {3.6f, 3.4f, 3.05f},
@@ -25,7 +25,7 @@ static const tess_environment presets[] = {
             .cloud_cover = 0.35f,
             .ambient_above = {0.14f, 0.09f, 0.02f},
         },
-    [TESS_PRESET_DUSK] =
+    [TESS_ENVIRONMENT_DUSK] =
         {
             .sun_direction = {-0.88f, 0.16f, 0.45f},
             .sun_irradiance = {4.2f, 2.1f, 0.85f},
@@ -36,7 +36,7 @@ static const tess_environment presets[] = {
             .ambient_above = {0.04f, 0.05f, 0.06f},
             .night = 0.5f,
         },
-    [TESS_PRESET_NIGHT] =
+    [TESS_ENVIRONMENT_NIGHT] =
         {
             .sun_direction = {0.45f, 0.6f, 0.66f},
             .sun_irradiance = {0.20f, 0.27f, 0.44f},
@@ -48,7 +48,7 @@ static const tess_environment presets[] = {
             .ambient_below = {0.015f, 0.015f, 0.02f},
             .night = 1.0f,
         },
-    [TESS_PRESET_OVERCAST] =
+    [TESS_ENVIRONMENT_OVERCAST] =
         {
             .sun_direction = {-0.3f, 0.9f, 0.3f},
             .sun_irradiance = {0.25f, 0.25f, 0.25f},
@@ -60,7 +60,7 @@ static const tess_environment presets[] = {
         },
 };
 
-tess_environment tess_environment_preset(tess_preset preset) {
+tess_environment tess_environment_preset(tess_environment_kind preset) {
     if ((size_t)preset >= TESS_COUNT(presets)) {
         // Which tess_scene_set_environment refuses.
         return (tess_environment){0};

@@ -4,26 +4,38 @@
 #include "base/maths.h"
 #include "base/range_check.h"
 
-#define DEFAULT_MAX_INSTANCES 65536u
-#define DEFAULT_MAX_MESHES 4096u
-#define DEFAULT_MAX_MATERIALS 4096u
-#define DEFAULT_MAX_LIGHTS 1024u
-#define DEFAULT_MAX_PAGES 65536u
-#define DEFAULT_MAX_FORWARD_MESHES 1024u
-#define DEFAULT_MAX_DRAWS 1024u
-#define DEFAULT_GEOMETRY_BYTES (UINT64_C(64) << 20)
+tess_scene_desc tess_scene_defaults(void) {
+    return (tess_scene_desc){
+        .max_instances = 65536,
+        .max_meshes = 4096,
+        .max_materials = 4096,
+        .geometry_bytes = UINT64_C(64) << 20,
+        .max_textures = 4096,
+        .texture_bytes = UINT64_C(256) << 20,
+        .max_lights = 1024,
+        .compressed_texture_bytes = UINT64_C(64) << 20,
+        .max_pages = 65536,
+        .max_forward_meshes = 1024,
+        .max_draws = 1024,
+    };
+}
 
 static tess_scene_desc with_defaults(const tess_scene_desc *desc) {
-    tess_scene_desc result = desc != NULL ? *desc : (tess_scene_desc){0};
-    result.max_instances = result.max_instances != 0 ? result.max_instances : DEFAULT_MAX_INSTANCES;
-    result.max_meshes = result.max_meshes != 0 ? result.max_meshes : DEFAULT_MAX_MESHES;
-    result.max_materials = result.max_materials != 0 ? result.max_materials : DEFAULT_MAX_MATERIALS;
-    result.geometry_bytes = result.geometry_bytes != 0 ? result.geometry_bytes : DEFAULT_GEOMETRY_BYTES;
-    result.max_lights = result.max_lights != 0 ? result.max_lights : DEFAULT_MAX_LIGHTS;
-    result.max_pages = result.max_pages != 0 ? result.max_pages : DEFAULT_MAX_PAGES;
+    const tess_scene_desc usual = tess_scene_defaults();
+    tess_scene_desc result = desc != NULL ? *desc : usual;
+    result.max_instances = result.max_instances != 0 ? result.max_instances : usual.max_instances;
+    result.max_meshes = result.max_meshes != 0 ? result.max_meshes : usual.max_meshes;
+    result.max_materials = result.max_materials != 0 ? result.max_materials : usual.max_materials;
+    result.geometry_bytes = result.geometry_bytes != 0 ? result.geometry_bytes : usual.geometry_bytes;
+    result.max_textures = result.max_textures != 0 ? result.max_textures : usual.max_textures;
+    result.texture_bytes = result.texture_bytes != 0 ? result.texture_bytes : usual.texture_bytes;
+    result.max_lights = result.max_lights != 0 ? result.max_lights : usual.max_lights;
+    result.compressed_texture_bytes =
+        result.compressed_texture_bytes != 0 ? result.compressed_texture_bytes : usual.compressed_texture_bytes;
+    result.max_pages = result.max_pages != 0 ? result.max_pages : usual.max_pages;
+    result.max_forward_meshes = result.max_forward_meshes != 0 ? result.max_forward_meshes : usual.max_forward_meshes;
+    result.max_draws = result.max_draws != 0 ? result.max_draws : usual.max_draws;
     result.max_pages = result.paging_bytes > 0 ? result.max_pages : 0;
-    result.max_forward_meshes = result.max_forward_meshes != 0 ? result.max_forward_meshes : DEFAULT_MAX_FORWARD_MESHES;
-    result.max_draws = result.max_draws != 0 ? result.max_draws : DEFAULT_MAX_DRAWS;
     return result;
 }
 
@@ -46,7 +58,7 @@ static tess_status create_pools(tess_scene *scene, const tess_scene_desc *desc, 
     TESS_TRY(tess_table_create(&scene->scatter, "the scene's lights", desc->max_lights, sizeof(tess_light_record),
                                &scene->lights, error));
     TESS_TRY(tess_scene_set_probe(scene, NULL, error));
-    const tess_environment environment = tess_environment_preset(TESS_PRESET_STUDIO);
+    const tess_environment environment = tess_environment_preset(TESS_ENVIRONMENT_STUDIO);
     return tess_scene_set_environment(scene, &environment, error);
 }
 

@@ -38,7 +38,7 @@ struct tess_scene {
     tess_shaders shaders;
     tess_storages storages;
     tess_passes passes;
-    tess_part *parts;
+    tess_creature_part *parts;
 
     tess_slots light_slots;
     tess_table lights; // A vacant slot has a light of no intensity.

@@ -5,19 +5,14 @@
 #include "scene/scene.h"
 #include "texture/image.h"
 
-#define DEFAULT_MAX_TEXTURES 4096u
-#define DEFAULT_TEXTURE_BYTES (UINT64_C(256) << 20)
-#define DEFAULT_COMPRESSED_TEXTURE_BYTES (UINT64_C(64) << 20)
-
 // Enough for making the mips of 2048 by 2048 texels. More is given back after use.
 #define MOST_KEPT_SCRATCH_BYTES ((size_t)24 << 20)
 
 tess_status tess_textures_create(tess_renderer *renderer, const tess_scene_desc *desc, tess_textures *textures,
                                  tess_error *error) {
-    const uint32_t capacity = desc->max_textures != 0 ? desc->max_textures : DEFAULT_MAX_TEXTURES;
-    const uint64_t bytes = desc->texture_bytes != 0 ? desc->texture_bytes : DEFAULT_TEXTURE_BYTES;
-    const uint64_t compressed_bytes =
-        desc->compressed_texture_bytes != 0 ? desc->compressed_texture_bytes : DEFAULT_COMPRESSED_TEXTURE_BYTES;
+    const uint32_t capacity = desc->max_textures;
+    const uint64_t bytes = desc->texture_bytes;
+    const uint64_t compressed_bytes = desc->compressed_texture_bytes;
     *textures = (tess_textures){.records = tess_allocate(&renderer->allocator, capacity, sizeof *textures->records)};
     if (textures->records == NULL) {
         return TESS_OUT_OF_MEMORY(error, "max_textures");

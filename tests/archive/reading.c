@@ -15,7 +15,7 @@ typedef struct host {
         WHEN_ASKED,
         ON_A_THREAD
     } timing;
-    tess_read *waiting;
+    tess_read_request *waiting;
     pthread_t threads[MOST_READS];
 
     uint32_t callbacks;
@@ -25,7 +25,7 @@ typedef struct host {
 
 static void *finish_waiting(void *user) {
     host *own = user;
-    tess_read *read = own->waiting;
+    tess_read_request *read = own->waiting;
     own->waiting = NULL;
     memcpy(read->destination, own->file.data + read->offset, read->size);
     const tess_error failure = {TESS_ERROR_FILE, "the disc was ejected"};
@@ -33,7 +33,7 @@ static void *finish_waiting(void *user) {
     return NULL;
 }
 
-static void start_read(void *user, tess_read *read) {
+static void start_read(void *user, tess_read_request *read) {
     host *own = user;
     assert_true(own->reads < MOST_READS && own->closes == 0 && own->waiting == NULL);
     assert_true(read->size > 0 && read->offset + read->size <= own->file.size);

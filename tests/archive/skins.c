@@ -27,7 +27,7 @@ typedef struct puppet {
     tess_model_node nodes[3];
     tess_node_link joints[BONES], attachments[2];
     tess_model_skin skins[2];
-    tess_channel channels[2];
+    tess_clip_channel channels[2];
     tess_model_clip clip;
     tess_bone pose[BONES];
     uint8_t (*bones)[TESS_BONES_PER_VERTEX];
@@ -65,8 +65,8 @@ static void rig(puppet *made) {
     made->skins[0] = (tess_model_skin){BONES, made->joints, identity};
     made->attachments[0].node = TESS_NO_INDEX;
     made->attachments[1] = (tess_node_link){2, identity};
-    made->channels[0] = (tess_channel){1, TESS_PROPERTY_ROTATION, TESS_INTERPOLATION_LINEAR, 2, times, turns};
-    made->channels[1] = (tess_channel){2, TESS_PROPERTY_TRANSLATION, TESS_INTERPOLATION_CUBIC, 2, times, moves};
+    made->channels[0] = (tess_clip_channel){1, TESS_PROPERTY_ROTATION, TESS_INTERPOLATION_LINEAR, 2, times, turns};
+    made->channels[1] = (tess_clip_channel){2, TESS_PROPERTY_TRANSLATION, TESS_INTERPOLATION_CUBIC, 2, times, moves};
     made->clip = (tess_model_clip){"bow", 2.0f, 2, made->channels};
 }
 

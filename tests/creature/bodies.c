@@ -12,7 +12,7 @@
 
 static void a_round_cone_is_exact(void **state) {
     (void)state;
-    const tess_knot knots[] = {AT(0, 1, 0, 0.5), AT(0, 1, 1, 0.1)};
+    const tess_part_knot knots[] = {AT(0, 1, 0, 0.5), AT(0, 1, 1, 0.1)};
     tess_solid solid = {.axes = tess_linear_from_degrees((tess_vec3){10, 20, 30}), .stretch = {1, 1, 1}};
     tess_solid_sweep(&solid, knots, 2, true);
     for (uint32_t i = 0; i < 200; i++) {
@@ -50,11 +50,11 @@ static void shuffled_and_renamed_parts_give_the_same_bytes(void **state) {
     (void)state;
     const tess_creature_spec *spec = tess_creature_preset("hopper");
     const uint32_t count = spec->part_count;
-    tess_part parts[TESS_MAX_PARTS];
-    char names[TESS_MAX_PARTS][16];
+    tess_creature_part parts[TESS_MAX_CREATURE_PARTS];
+    char names[TESS_MAX_CREATURE_PARTS][16];
     for (uint32_t i = 0; i < count; i++) {
         snprintf(names[i], sizeof names[i], "%u", 999 - i);
-        tess_part *part = &parts[count - 1 - i];
+        tess_creature_part *part = &parts[count - 1 - i];
         *part = spec->parts[i];
         part->id = names[i];
         for (uint32_t parent = 0; spec->parts[i].parent != NULL && parent < count; parent++) {
@@ -67,7 +67,7 @@ static void shuffled_and_renamed_parts_give_the_same_bytes(void **state) {
     tess_species *second = compile(&shuffled, 7);
     expect_same_species(first, second);
     const tess_species_identity foretold = identify(spec, 7);
-    const tess_species_identity found = tess_species_get_identity(first);
+    const tess_species_identity found = tess_species_describe(first).identity;
     assert_memory_equal(&foretold, &found, sizeof found);
     tess_species_destroy(first);
     tess_species_destroy(second);
@@ -77,7 +77,7 @@ static void thighs_that_touch_share_no_weight(void **state) {
     (void)state;
     biped fat;
     biped_make(&fat);
-    fat.knots[LEG][0] = (tess_knot)JOINT(0.09, 0.55, 0, 0.15);
+    fat.knots[LEG][0] = (tess_part_knot)JOINT(0.09, 0.55, 0, 0.15);
     fat.knots[LEG][1].radius = 0.1f;
     tess_body body;
     assert_int_equal(tess_body_build(&fat.spec, 0, NULL, &body, NULL), TESS_OK);

@@ -45,16 +45,16 @@ static FILE *open_file(void) {
 
 static void expect_round_trip(const tess_creature_spec *spec, bool (*write)(void *, const void *, size_t)) {
     FILE *stream = open_file();
-    assert_int_equal(tess_creature_write(spec, (tess_writer){write, stream}, NULL), TESS_OK);
+    assert_int_equal(tess_creature_spec_write(spec, (tess_writer){write, stream}, NULL), TESS_OK);
     fclose(stream);
     tess_creature_spec *read = NULL;
-    assert_int_equal(tess_creature_read(path, NULL, &read, NULL), TESS_OK);
+    assert_int_equal(tess_creature_spec_read(path, NULL, &read, NULL), TESS_OK);
     const tess_species_identity before = identify(spec, 0);
     const tess_species_identity after = identify(read, 0);
     assert_memory_equal(&before, &after, sizeof before);
     assert_string_equal(read->name, spec->name);
     assert_string_equal(read->parts[1].id, spec->parts[1].id);
-    tess_creature_release(read);
+    tess_creature_spec_release(read);
 }
 
 static void every_preset_survives_json(void **state) {
@@ -93,15 +93,15 @@ static void a_stored_spec_of_version_1_opens(void **state) {
     char stored[1024];
     snprintf(stored, sizeof stored, "%s/creature_version_1.json", getenv("TESSERA_CASES"));
     tess_creature_spec *spec = NULL;
-    assert_int_equal(tess_creature_read(stored, NULL, &spec, NULL), TESS_OK);
+    assert_int_equal(tess_creature_spec_read(stored, NULL, &spec, NULL), TESS_OK);
     expect_all_set(tess_creature_fields, spec, 1, 0);
     expect_all_set(tess_gait_fields, &spec->gait, 1, 0);
     expect_all_set(tess_variation_fields, &spec->variation, 1, 0);
-    expect_all_set(tess_part_fields, spec->parts, spec->part_count, sizeof(tess_part));
+    expect_all_set(tess_part_fields, spec->parts, spec->part_count, sizeof(tess_creature_part));
     assert_int_equal(spec->palette[TESS_TINT_COAT], 0xe8b84a);
     assert_true(spec->parts[0].knots[0].joint && spec->parts[0].knots[0].radius == 0.15f);
     tess_species_destroy(compile(spec, 0));
-    tess_creature_release(spec);
+    tess_creature_spec_release(spec);
 }
 
 static void expect_refusal(const char *text, tess_status status, const char *message) {
@@ -112,7 +112,7 @@ static void expect_refusal(const char *text, tess_status status, const char *mes
     fclose(stream);
     tess_creature_spec *spec = NULL;
     tess_error error;
-    assert_int_equal(tess_creature_read(path, NULL, &spec, &error), status);
+    assert_int_equal(tess_creature_spec_read(path, NULL, &spec, &error), status);
     assert_null(spec);
     expect_message(&error, path);
     expect_message(&error, message);
@@ -172,7 +172,7 @@ static void a_species_survives_gltf(void **state) {
     tess_import_release_model(model);
 
     assert_int_equal(tess_species_write_glb(species, (tess_writer){refuse_bytes, NULL}, NULL), TESS_ERROR_FILE);
-    assert_int_equal(tess_creature_write(&walker.spec, (tess_writer){refuse_bytes, NULL}, NULL), TESS_ERROR_FILE);
+    assert_int_equal(tess_creature_spec_write(&walker.spec, (tess_writer){refuse_bytes, NULL}, NULL), TESS_ERROR_FILE);
     tess_species_destroy(species);
 }
 

@@ -3,7 +3,7 @@
 #include <string.h>
 
 // clang-format off
-static const tess_part biped_parts[BIPED_PARTS] = {
+static const tess_creature_part biped_parts[BIPED_PARTS] = {
     {PART("body", NULL, FLESH, SPINE), KNOTS(JOINT(0, 0.7, -0.1, 0.2), AT(0, 0.75, 0.15, 0.18))},
     {PART("head", "body", FLESH, HEAD), .blend = 0.04f, KNOTS(JOINT(0, 0.88, 0.25, 0.09), AT(0, 1, 0.35, 0.13))},
     {PART("eye", "head", EYE, NONE), .mirror = true, .clings = true, .lid = 0.2f, KNOTS(JOINT(0.07, 1.04, 0.45, 0.04))},
@@ -22,7 +22,7 @@ void biped_make(biped *made) {
     for (size_t i = 0; i < BIPED_PARTS; i++) {
         made->parts[i] = biped_parts[i];
         made->parts[i].knots =
-            memcpy(made->knots[i], biped_parts[i].knots, biped_parts[i].knot_count * sizeof(tess_knot));
+            memcpy(made->knots[i], biped_parts[i].knots, biped_parts[i].knot_count * sizeof(tess_part_knot));
     }
 }
 
@@ -49,7 +49,7 @@ tess_species_identity identify(const tess_creature_spec *spec, uint32_t seed) {
 tess_gate_report measure(const tess_creature_spec *spec, uint32_t seed) {
     tess_gate_report report = {0};
     tess_error error;
-    expect_success(tess_creature_measure(spec, &(tess_species_options){.seed = seed}, &report, &error), &error);
+    expect_success(tess_creature_spec_measure(spec, &(tess_species_options){.seed = seed}, &report, &error), &error);
     return report;
 }
 

@@ -21,8 +21,8 @@ enum {
 // It points into itself, so it cannot be copied.
 typedef struct biped {
     tess_creature_spec spec;
-    tess_part parts[TESS_MAX_PARTS];
-    tess_knot knots[BIPED_PARTS][TESS_MAX_KNOTS];
+    tess_creature_part parts[TESS_MAX_CREATURE_PARTS];
+    tess_part_knot knots[BIPED_PARTS][TESS_MAX_PART_KNOTS];
 } biped;
 
 void biped_make(biped *made);

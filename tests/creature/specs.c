@@ -61,7 +61,7 @@ static void a_body_that_would_split_is_unsupported(void **state) {
     (void)state;
     EXPECT_REFUSAL(it.parts[HEAD].origin.y = 0.3f, UNSUPPORTED, "part \"head\": knots: the body would split");
     EXPECT_REFUSAL(it.parts[BODY].form = TESS_FORM_HARD, UNSUPPORTED, "part \"head\": parent:");
-    const tess_part cut = {PART("cut", "leg", HOLLOW, NONE), KNOTS(AT(0.15, 0.3, 0.08, 0.12))};
+    const tess_creature_part cut = {PART("cut", "leg", HOLLOW, NONE), KNOTS(AT(0.15, 0.3, 0.08, 0.12))};
     EXPECT_REFUSAL(it.parts[it.spec.part_count++] = cut, UNSUPPORTED, "part \"leg\": knots: the body would split");
 }
 
@@ -118,7 +118,7 @@ static void jumbled_bodies_are_refused_or_closed(void **state) {
         biped it;
         biped_make(&it);
         for (uint32_t i = 0; i < BIPED_PARTS * 4; i++) {
-            tess_knot *knot = &it.knots[i / 4][i % 4];
+            tess_part_knot *knot = &it.knots[i / 4][i % 4];
             knot->at.x += 0.2f * (tess_body_random(seed, 4 * i) - 0.5f);
             knot->at.y += 0.2f * tess_body_random(seed, 4 * i + 1);
             knot->at.z += 0.2f * (tess_body_random(seed, 4 * i + 2) - 0.5f);
@@ -126,7 +126,7 @@ static void jumbled_bodies_are_refused_or_closed(void **state) {
         }
         tess_gate_report report;
         tess_error error;
-        if (tess_creature_measure(&it.spec, NULL, &report, &error) != TESS_OK) {
+        if (tess_creature_spec_measure(&it.spec, NULL, &report, &error) != TESS_OK) {
             expect_message(&error, "part \"");
             continue;
         }

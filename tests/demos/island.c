@@ -153,8 +153,7 @@ static void a_click_on_its_sail_selects_a_ship(void **state) {
     assert_int_not_equal(game->selected, ship);
     life->pick(life->state, &pick);
     assert_int_equal(game->selected, ship);
-    // The model was left out of this scene, as if it were drawn forward, and its ids are still free.
-    assert_true(pick.id > shown->demo->model.instance_count);
+    assert_int_equal(pick.id, tess_instance_id(game->movers[ship]));
 }
 
 static void ships_keep_to_the_water_and_villagers_to_the_land(void **state) {

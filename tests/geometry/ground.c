@@ -198,7 +198,7 @@ static float sparser_in_the_west(void *user, tess_vec2 place, const tess_ground_
     return point->is_water ? 0.0f : (place.x < 3 ? 0.3f : 1.0f);
 }
 
-static uint32_t count_within(const tess_spot *spots, uint32_t count, tess_vec2 centre, float half_side) {
+static uint32_t count_within(const tess_scatter_spot *spots, uint32_t count, tess_vec2 centre, float half_side) {
     uint32_t within = 0;
     for (uint32_t index = 0; index < count; index++) {
         within += fmaxf(fabsf(spots[index].place.x - centre.x), fabsf(spots[index].place.y - centre.y)) < half_side;
@@ -207,7 +207,7 @@ static uint32_t count_within(const tess_spot *spots, uint32_t count, tess_vec2 c
 }
 
 // The squared miss of regions' counts, over what thinning at random would give.
-static float unevenness(const tess_ground *ground, const tess_spot *all, uint32_t total, uint32_t cap) {
+static float unevenness(const tess_ground *ground, const tess_scatter_spot *all, uint32_t total, uint32_t cap) {
     const float share = (float)cap / (float)total;
     float squared_miss = 0;
     float random_variance = 0;
@@ -232,8 +232,8 @@ static void a_cap_keeps_a_subset_and_thins_every_region_alike(void **state) {
     uint32_t count = 0;
     assert_int_equal(tess_ground_scatter(ground, &desc, UINT32_MAX, NULL, &total, NULL), TESS_OK);
     assert_uint_in_range(total, 2000, 8000);
-    tess_spot *all = test_calloc(total, sizeof *all);
-    tess_spot *some = test_calloc(total, sizeof *some);
+    tess_scatter_spot *all = test_calloc(total, sizeof *all);
+    tess_scatter_spot *some = test_calloc(total, sizeof *some);
     assert_int_equal(tess_ground_scatter(ground, &desc, UINT32_MAX, all, &count, NULL), TESS_OK);
     for (uint32_t index = 0; index < total; index++) {
         const tess_ground_point point = tess_ground_at(ground, all[index].place);

@@ -97,7 +97,7 @@ static void watch_bones(trial *run) {
                         tess_vec3_dot(tess_bone_direction(&bones[index], third), tess_bone_direction(last, across)));
             const bool is_leg = run->plan->joints[index].kind >= TESS_JOINT_HELPER;
             note(is_leg ? &run->worst.leg_roll : &run->worst.roll,
-                 fabsf(roll) * FRAMES_A_SECOND / TESS_TICKS_A_SECOND * 180.0f / TESS_PI);
+                 fabsf(roll) * FRAMES_A_SECOND / TESS_TICKS_PER_SECOND * 180.0f / TESS_PI);
         }
         run->last_bones[index] = bones[index];
     }

@@ -77,7 +77,7 @@ static void crabs_walk_sideways(void **state) {
     const tess_creature crab = spawn(population, animal_named("crab"), (tess_vec3){0}, 1);
     steer(population, crab, (tess_steering){.velocity = {0, 0, 0.3f}});
     run_ticks(population, 300);
-    const tess_creature_state now = describe(population, crab);
+    const tess_creature_info now = describe(population, crab);
     assert_float_equal(now.velocity.z, 0.3f, 1e-3f);
     assert_float_equal(now.root.m[10], 0.0f, 0.01f);
     tess_population_destroy(population);
@@ -115,7 +115,7 @@ static void flyers_bank_into_turns_and_drift_with_the_wind(void **state) {
     tess_population *population = make_population(course_surroundings(&track), 1, 1);
     const tess_creature bird = spawn(population, animal_named("bird"), (tess_vec3){0}, 1);
     steer(population, bird, (tess_steering){.velocity = {0, 0, 5}});
-    run_ticks(population, TESS_TICKS_A_SECOND);
+    run_ticks(population, TESS_TICKS_PER_SECOND);
     assert_float_equal(position_of(population, bird).x, 2.0f, 1e-3f);
     const float radii[] = {20.0f, 1.0f};
     for (size_t index = 0; index < 2; index++) {
@@ -140,7 +140,7 @@ static void tails_lag_and_settle_and_eyes_blink(void **state) {
     while (life_of(population, runner)->turn != 0.0f) {
         run_ticks(population, 1);
     }
-    run_ticks(population, 2 * TESS_TICKS_A_SECOND);
+    run_ticks(population, 2 * TESS_TICKS_PER_SECOND);
     assert_float_equal(dial_of(population, runner, TESS_DIAL_TIP_YAW), 0.0f, 1e-3f);
     int last_blink = -1;
     for (int tick = 0; tick < 6000; tick++) {

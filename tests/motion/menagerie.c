@@ -184,8 +184,8 @@ void steer(tess_population *population, tess_creature creature, tess_steering st
     assert_int_equal(tess_creature_steer(population, creature, &steering, NULL), TESS_OK);
 }
 
-tess_creature_state describe(const tess_population *population, tess_creature creature) {
-    tess_creature_state state;
+tess_creature_info describe(const tess_population *population, tess_creature creature) {
+    tess_creature_info state;
     assert_int_equal(tess_creature_describe(population, creature, &state, NULL), TESS_OK);
     return state;
 }
@@ -205,7 +205,7 @@ const tess_motion_plan *plan_of(const tess_population *population, uint32_t spec
 }
 
 void run_ticks(tess_population *population, uint32_t count) {
-    const double time = (double)(population->world.tick + count) / TESS_TICKS_A_SECOND;
+    const double time = (double)(population->world.tick + count) / TESS_TICKS_PER_SECOND;
     assert_int_equal(tess_population_seek(population, time, NULL), TESS_OK);
 }
 
@@ -222,9 +222,9 @@ static uint64_t hash_floats(uint64_t hash, const void *floats, size_t size) {
 uint64_t hash_population(const tess_population *population) {
     uint64_t hash = 1;
     for (uint32_t page = 0; page < population->page_count; page++) {
-        tess_creature_state states[TESS_CREATURES_A_PAGE];
+        tess_creature_info states[TESS_CREATURES_PER_PAGE];
         const uint64_t live = tess_population_read_page(population, page, states).live;
-        for (uint32_t place = 0; place < TESS_CREATURES_A_PAGE; place++) {
+        for (uint32_t place = 0; place < TESS_CREATURES_PER_PAGE; place++) {
             if ((live >> place & 1u) != 0) {
                 tess_bone bones[TESS_MAX_CREATURE_BONES];
                 const uint32_t count = tess_creature_pose(population, states[place].creature, bones);

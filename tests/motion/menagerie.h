@@ -56,7 +56,7 @@ tess_population *make_population(tess_surroundings surroundings, uint32_t capaci
 
 tess_creature spawn(tess_population *population, uint32_t species, tess_vec3 position, uint32_t seed);
 void steer(tess_population *population, tess_creature creature, tess_steering steering);
-tess_creature_state describe(const tess_population *population, tess_creature creature);
+tess_creature_info describe(const tess_population *population, tess_creature creature);
 tess_vec3 position_of(const tess_population *population, tess_creature creature);
 float scale_of(const tess_population *population, tess_creature creature);
 const tess_motion_plan *plan_of(const tess_population *population, uint32_t species);

@@ -28,7 +28,7 @@ static void check_outage(uint32_t species, fault kind) {
                        fabsf(position_of(population, creature).y - height), 0.3f);
     }
     assert_true(describe(population, creature).starved);
-    assert_int_equal(tess_population_measure(population).starved, 1);
+    assert_int_equal(tess_population_describe(population).starved, 1);
     assert_true(flies || level_speed(population, creature) == 0.0f);
     const float stuck = position_of(population, creature).z;
     track.fault = FAULT_NONE;
@@ -65,9 +65,9 @@ static void new_ground_puts_the_feet_down_anew(void **state) {
     assert_true(describe(population, grazer).starved);
     expect_feet_at(population, grazer, 5.0f);
     track.fault = FAULT_NONE;
-    run_ticks(population, (TESS_SECONDS_TO_REST + 2) * TESS_TICKS_A_SECOND);
+    run_ticks(population, (TESS_SECONDS_TO_REST + 2) * TESS_TICKS_PER_SECOND);
     expect_feet_at(population, grazer, 3.0f);
-    const tess_creature_state before = describe(population, grazer);
+    const tess_creature_info before = describe(population, grazer);
     assert_true(before.resting);
     track.height = -40.0f;
     track.version++;

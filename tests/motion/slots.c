@@ -54,7 +54,7 @@ static void only_creation_allocates_and_nothing_is_left(void **state) {
         assert_int_equal(tess_creature_teleport(population, creature, (tess_vec3){1, 0, 1}, 2, NULL), TESS_OK);
         hash_population(population);
     }
-    const tess_population_statistics statistics = tess_population_measure(population);
+    const tess_population_info statistics = tess_population_describe(population);
     atomic_uint sum = 0;
     tess_population_for_pages(population, count_visit, &sum);
     assert_int_equal(atomic_load(&sum), statistics.pages * (statistics.pages + 1) / 2);
@@ -76,12 +76,12 @@ static void a_full_species_refuses_and_a_reused_slot_is_new(void **state) {
     assert_int_equal(tess_creature_spawn(population, &(tess_creature_desc){.species = 1}, &extra, &error),
                      TESS_ERROR_CAPACITY);
     assert_non_null(strstr(error.message, "capacity"));
-    assert_int_equal(tess_population_measure(population).creatures, 70);
-    assert_int_equal(tess_population_measure(population).pages_in_use, 2);
+    assert_int_equal(tess_population_describe(population).creatures, 70);
+    assert_int_equal(tess_population_describe(population).pages_in_use, 2);
 
-    const tess_creature_state old = describe(population, creatures[5]);
+    const tess_creature_info old = describe(population, creatures[5]);
     assert_int_equal(tess_creature_remove(population, old.creature, NULL), TESS_OK);
-    const tess_creature_state reborn = describe(population, spawn(population, 1, (tess_vec3){0}, 5));
+    const tess_creature_info reborn = describe(population, spawn(population, 1, (tess_vec3){0}, 5));
     assert_int_equal(reborn.creature.slot, old.creature.slot);
     assert_true(reborn.history != old.history && reborn.root_stamp != old.root_stamp &&
                 reborn.pose_stamp != old.pose_stamp);
@@ -98,21 +98,16 @@ static void a_full_species_refuses_and_a_reused_slot_is_new(void **state) {
     tess_population_destroy(population);
 }
 
-static void pages_tile_the_table_of_bones(void **state) {
+static void each_page_holds_one_species(void **state) {
     (void)state;
     tess_population *population = make_population((tess_surroundings){0}, 65, 1);
-    const tess_population_statistics statistics = tess_population_measure(population);
+    const tess_population_info statistics = tess_population_describe(population);
     assert_int_equal(statistics.pages, 2 * animal_count());
-    uint32_t bones = 0;
     for (uint32_t index = 0; index < statistics.pages; index++) {
         const tess_population_page page = tess_population_read_page(population, index, NULL);
-        assert_int_equal(page.first_bone, bones);
+        assert_int_equal(page.species, index / 2);
         assert_int_equal(page.bone_count, animal_at(page.species)->rig.bone_count);
-        assert_true(page.bone_count <= page.bone_class &&
-                    (page.bone_class == 16 || page.bone_count > page.bone_class / 2));
-        bones += page.bone_class * TESS_CREATURES_A_PAGE;
     }
-    assert_int_equal(statistics.table_bones, bones);
     assert_int_equal(tess_population_read_page(population, statistics.pages, NULL).bone_count, 0);
     tess_population_destroy(population);
 }
@@ -161,14 +156,14 @@ static void bad_input_is_named_and_changes_nothing(void **state) {
 }
 
 // Equal stamps must mean equal values, on the way to rest and at rest. Returns the last state.
-static tess_creature_state watch_stamps(tess_population *population, tess_creature creature, double seconds) {
+static tess_creature_info watch_stamps(tess_population *population, tess_creature creature, double seconds) {
     tess_bone bones[2][TESS_MAX_CREATURE_BONES];
-    tess_creature_state last = describe(population, creature);
+    tess_creature_info last = describe(population, creature);
     tess_creature_pose(population, creature, bones[1]);
     const double start = population->time;
     for (int frame = 0; frame < (int)(seconds * 100); frame++) {
         assert_int_equal(tess_population_advance(population, start + 0.01 * (frame + 1), NULL), TESS_OK);
-        const tess_creature_state now = describe(population, creature);
+        const tess_creature_info now = describe(population, creature);
         const uint32_t count = tess_creature_pose(population, creature, bones[frame % 2]);
         for (size_t entry = 0; entry < 16 && now.root_stamp == last.root_stamp; entry++) {
             assert_true(now.root.m[entry] == last.root.m[entry]);
@@ -195,11 +190,11 @@ static void idle_creatures_come_to_rest(void **state) {
         steer(population, creature, (tess_steering){.velocity = {0.3f, 0, 0.3f}});
         watch_stamps(population, creature, 2.0);
         steer(population, creature, (tess_steering){0});
-        const tess_creature_state early = watch_stamps(population, creature, TESS_SECONDS_TO_REST + 4.0);
+        const tess_creature_info early = watch_stamps(population, creature, TESS_SECONDS_TO_REST + 4.0);
         steer(population, creature, (tess_steering){0});
-        const tess_creature_state late = watch_stamps(population, creature, 1.0);
+        const tess_creature_info late = watch_stamps(population, creature, 1.0);
         expect_at_most(animal_at(species)->name, "restlessness", (float)!early.resting, 0.0f);
-        assert_int_equal(tess_population_measure(population).resting, 1);
+        assert_int_equal(tess_population_describe(population).resting, 1);
         assert_int_equal(late.pose_stamp, early.pose_stamp);
         assert_int_equal(late.root_stamp == early.root_stamp, track.kind != COURSE_PLATFORM);
         steer(population, creature, (tess_steering){.stays_awake = true});
@@ -226,7 +221,7 @@ static void a_compiled_species_joins_a_population(void **state) {
     assert_int_equal(tess_creature_pose(population, spawn(population, 0, (tess_vec3){0}, 1), bones),
                      tess_species_rig(beetle)->bone_count);
     run_ticks(population, 4);
-    assert_true(tess_population_measure(population).tick_seconds == 0.25);
+    assert_true(tess_population_describe(population).tick_seconds == 0.25);
     tess_population_destroy(population);
     tess_species_destroy(beetle);
 }
@@ -235,7 +230,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_creation_allocates_and_nothing_is_left),
         cmocka_unit_test(a_full_species_refuses_and_a_reused_slot_is_new),
-        cmocka_unit_test(pages_tile_the_table_of_bones),
+        cmocka_unit_test(each_page_holds_one_species),
         cmocka_unit_test(individuals_vary_within_the_envelope),
         cmocka_unit_test(bad_input_is_named_and_changes_nothing),
         cmocka_unit_test(idle_creatures_come_to_rest),

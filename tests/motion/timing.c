@@ -12,7 +12,7 @@ static tess_population *make_crowd(course *track, uint32_t each, uint32_t thread
 }
 
 static void order_all(tess_population *population, uint32_t seed) {
-    for (uint32_t slot = 0; slot < population->page_count * TESS_CREATURES_A_PAGE; slot++) {
+    for (uint32_t slot = 0; slot < population->page_count * TESS_CREATURES_PER_PAGE; slot++) {
         if (tess_slot_is_live(population, slot)) {
             const tess_vec3 way = {tess_random(&seed) - 0.5f, 0, tess_random(&seed) - 0.5f};
             const tess_steering_kind kind = tess_random(&seed) < 0.7f ? TESS_STEER_VELOCITY : TESS_STEER_TARGET;
@@ -25,20 +25,20 @@ static void order_all(tess_population *population, uint32_t seed) {
 
 // A rate of zero seeks, and a negative one hitches now and then.
 static void play_until(tess_population *population, uint32_t tick, int rate) {
-    const double end = (double)tick / TESS_TICKS_A_SECOND;
+    const double end = (double)tick / TESS_TICKS_PER_SECOND;
     if (rate == 0) {
         assert_int_equal(tess_population_seek(population, end, NULL), TESS_OK);
         return;
     }
     uint32_t luck = tick;
     double time = population->time;
-    while (time < end || tess_population_measure(population).ticks_behind > 0) {
-        const uint64_t before = tess_population_measure(population).ticks;
+    while (time < end || tess_population_describe(population).ticks_behind > 0) {
+        const uint64_t before = tess_population_describe(population).ticks;
         time = fmin(time + (rate > 0 ? 1.0 / rate : (tess_random(&luck) < 0.02f ? 0.7 : 0.011)), end);
         assert_int_equal(tess_population_advance(population, time, NULL), TESS_OK);
-        assert_true(tess_population_measure(population).ticks - before <= TESS_MAX_CATCH_UP_TICKS);
+        assert_true(tess_population_describe(population).ticks - before <= TESS_MAX_CATCH_UP_TICKS);
     }
-    assert_int_equal(tess_population_measure(population).ticks, tick);
+    assert_int_equal(tess_population_describe(population).ticks, tick);
 }
 
 static uint64_t play(course_kind kind, uint32_t each, uint32_t thread_count, uint32_t half, int rate, uint32_t seed) {
@@ -75,7 +75,7 @@ static void frames_between_ticks_show_the_time_asked_for(void **state) {
     tess_population *population = make_population((tess_surroundings){0}, 1, 1);
     const tess_creature walker = spawn(population, animal_named("four legs"), (tess_vec3){0}, 1);
     steer(population, walker, (tess_steering){.velocity = {0, 0, 1}});
-    run_ticks(population, 3 * TESS_TICKS_A_SECOND);
+    run_ticks(population, 3 * TESS_TICKS_PER_SECOND);
     const float start = position_of(population, walker).z;
     for (int frame = 1; frame < 20; frame++) {
         assert_int_equal(tess_population_advance(population, 3.0 + frame / 144.0, NULL), TESS_OK);

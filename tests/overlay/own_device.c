@@ -121,7 +121,7 @@ static void a_frame_reaches_every_kind_of_texture(void **state) {
     tess_renderer *renderer = NULL;
     assert_ok(adopt(&own, &renderer));
     assert_ptr_equal(tess_renderer_device(renderer), own.device);
-    assert_false(tess_renderer_adapter(renderer).compressed_textures);
+    assert_false(tess_renderer_describe_adapter(renderer).compressed_textures);
     stage set = open_stage(renderer, WIDTH, HEIGHT, NULL);
     const WGPUTextureFormat plain = WGPUTextureFormat_RGBA8Unorm;
     const WGPUTextureUsage copied = WGPUTextureUsage_CopyDst;

@@ -171,8 +171,9 @@ check_package() {
 check_find_package() {
     build_host found -DCMAKE_PREFIX_PATH="$installed" -DVERSION="$version"
     expect_libraries_within found/model_picture "$installed"
-    if cmake -S host -B refused -DCMAKE_PREFIX_PATH="$installed" -DVERSION=0.0 >log 2>&1; then
-        fail "find_package accepts a version whose interface differs"
+    quietly cmake -S host -B earlier -DCMAKE_PREFIX_PATH="$installed" -DVERSION=0.0
+    if cmake -S host -B refused -DCMAKE_PREFIX_PATH="$installed" -DVERSION=99.0 >log 2>&1; then
+        fail "find_package accepts a release that is older than the one asked for"
     fi
 }
 

@@ -5,7 +5,7 @@
 static void bad_requests_name_their_cause(void **state) {
     tess_renderer *renderer = NULL;
     assert_fails(tess_renderer_create(&(tess_renderer_desc){.adapter_name = "abacus"}, &renderer, &test_error),
-                 TESS_ERROR_NO_ADAPTER, tess_renderer_adapter(*state).name);
+                 TESS_ERROR_NO_ADAPTER, tess_renderer_describe_adapter(*state).name);
     assert_null(renderer);
     const uint64_t bytes_before = tess_renderer_device_bytes(*state);
     tess_view *view = NULL;
@@ -134,13 +134,13 @@ static void passes_are_timed_where_the_device_can(void **state) {
     stage set = open_stage(renderer, 63, 63, NULL);
     add_instance(&set, add_sphere(&set, 8), tess_mat4_identity());
     picture image = draw_once(&set);
-    assert_int_equal(image.stats.timed, tess_renderer_adapter(renderer).timer);
+    assert_int_equal(image.stats.timed, tess_renderer_describe_adapter(renderer).timer);
     assert_int_equal(image.stats.gpu_ms > 0, image.stats.timed);
     assert_false(image.stats.passes_timed);
     release_picture(&image);
     set.frame.time_passes = true;
     image = draw_once(&set);
-    assert_int_equal(image.stats.passes_timed, tess_renderer_adapter(renderer).timer);
+    assert_int_equal(image.stats.passes_timed, tess_renderer_describe_adapter(renderer).timer);
     double sum = 0;
     for (uint32_t pass = 0; pass < image.stats.pass_count; pass++) {
         sum += image.stats.passes[pass].gpu_ms;

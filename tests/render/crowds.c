@@ -5,7 +5,7 @@
 
 #define SIDE 121
 #define PIXELS_PER_UNIT 12.0f
-#define TICK (1.0 / TESS_TICKS_A_SECOND)
+#define TICK (1.0 / TESS_TICKS_PER_SECOND)
 
 typedef struct pasture {
     stage set;
@@ -45,11 +45,11 @@ static tess_creature spawn(pasture *made, float x, float z, float speed) {
     return creature;
 }
 
-static tess_crowd_statistics pass_time(pasture *made, double seconds, const tess_crowd_audience *audience) {
+static tess_crowd_info pass_time(pasture *made, double seconds, const tess_crowd_audience *audience) {
     made->time += seconds;
     assert_ok(tess_population_seek(made->population, made->time, &test_error));
     assert_ok(tess_crowd_update(made->crowd, audience, &test_error));
-    return tess_crowd_measure(made->crowd);
+    return tess_crowd_describe(made->crowd);
 }
 
 static tess_vec3 trunk_of(const pasture *made, tess_creature creature) {
@@ -115,7 +115,7 @@ static void culled_pages_and_creatures_change_no_pixel(void **state) {
     keep_picture(&image, "crowd");
     assert_true(image.stats.covered_pixels > SIDE * SIDE / 10);
     assert_true(image.stats.culled_instance_pages >= 1);
-    assert_true(image.stats.culled_instances.frustum > TESS_CREATURES_A_PAGE * image.stats.culled_instance_pages);
+    assert_true(image.stats.culled_instances.frustum > TESS_CREATURES_PER_PAGE * image.stats.culled_instance_pages);
     assert_true(verify_stage(set).passed);
     set->frame.culls = 0;
     assert_same_picture(image, draw_once(set));
@@ -138,14 +138,14 @@ static void only_those_that_move_are_posed_and_sent(void **state) {
     }
     assert_int_equal(pass_time(&made, 0, NULL).posed, 200);
     pass_time(&made, 60, NULL);
-    assert_int_equal(tess_population_measure(made.population).resting, 200);
+    assert_int_equal(tess_population_describe(made.population).resting, 200);
     next_upload(&made.set);
     const uint64_t idle = next_upload(&made.set);
     assert_int_equal(pass_time(&made, TICK, NULL).dirty_bytes, 0);
     assert_int_equal(next_upload(&made.set), idle);
 
     assert_ok(tess_creature_steer(made.population, last, &(tess_steering){.velocity.x = 1}, &test_error));
-    const tess_crowd_statistics one = pass_time(&made, 0.5, NULL);
+    const tess_crowd_info one = pass_time(&made, 0.5, NULL);
     assert_true(one.moved == 1 && one.posed == 1 && one.dirty_pages == 1 && one.shown == 200);
     const uint64_t sent = next_upload(&made.set) - idle;
     assert_true(sent >= one.dirty_bytes && sent <= one.dirty_bytes + 128);
@@ -161,7 +161,7 @@ static void an_audience_spares_poses_that_it_could_not_tell_apart(void **state) 
     pass_time(&made, 1, &audience);
     uint32_t posed = 0;
     for (uint32_t tick = 0; tick < 120; tick++) {
-        const tess_crowd_statistics statistics = pass_time(&made, TICK, &audience);
+        const tess_crowd_info statistics = pass_time(&made, TICK, &audience);
         assert_true(statistics.moved == 2 && statistics.posed >= 1);
         posed += statistics.posed - 1;
     }
@@ -172,7 +172,7 @@ static void an_audience_spares_poses_that_it_could_not_tell_apart(void **state) 
     averted.camera = (tess_camera){.eye = {0, 1, 50}, .target = {0, 1, 60}};
     uint32_t moved = 0;
     for (uint32_t tick = 0; tick < 32; tick++) {
-        const tess_crowd_statistics statistics = pass_time(&made, TICK, &averted);
+        const tess_crowd_info statistics = pass_time(&made, TICK, &averted);
         assert_int_equal(statistics.posed, 0);
         moved += statistics.moved;
     }
@@ -222,7 +222,7 @@ static void a_large_crowd_is_posed_in_rounds(void **state) {
         spawn(&made, (float)index, 0, 1);
     }
     pass_time(&made, 0, NULL);
-    const tess_crowd_statistics statistics = pass_time(&made, 3 * TICK, NULL);
+    const tess_crowd_info statistics = pass_time(&made, 3 * TICK, NULL);
     assert_true(statistics.dirty_bytes > statistics.host_bytes);
     assert_true(statistics.posed == 30000 && statistics.shown == 30000);
     assert_int_equal(pass_time(&made, 0, NULL).dirty_bytes, 0);

@@ -8,7 +8,7 @@
 #define BLUE \
     { 0, 0, 1, 1 }
 
-static tess_status try_cues(coast *land, tess_cues cues) {
+static tess_status try_cues(coast *land, tess_cues_desc cues) {
     cues.terrain_ids = land->terrain_ids;
     cues.terrain_id_count = COAST_TILES;
     return tess_scene_set_cues(land->set.scene, &cues, &test_error);
@@ -48,10 +48,10 @@ static float inset_in_ring_or_print(float x, float z) {
 
 static void cues_lie_on_raised_tilted_and_rough_ground_at_any_detail(void **state) {
     coast land = open_coast(*state, SIDE);
-    const tess_ring ring = {.place = {-5, 6}, .radius = 7, .width = 2, .colour = BLUE};
-    const tess_footprint print = {.place = {0, -8}, .half_size = {5, 2}, .yaw = 0.5f, .colour = BLUE};
+    const tess_cue_ring ring = {.place = {-5, 6}, .radius = 7, .width = 2, .colour = BLUE};
+    const tess_cue_footprint print = {.place = {0, -8}, .half_size = {5, 2}, .yaw = 0.5f, .colour = BLUE};
     assert_ok(
-        try_cues(&land, (tess_cues){.rings = &ring, .ring_count = 1, .footprints = &print, .footprint_count = 1}));
+        try_cues(&land, (tess_cues_desc){.rings = &ring, .ring_count = 1, .footprints = &print, .footprint_count = 1}));
     const tess_camera cameras[] = {map_camera(), {.eye = {10, 35, 15}}, {.eye = {-5, 38, -8}}};
     for (size_t index = 0; index < 2 * TESS_COUNT(cameras); index++) {
         land.set.frame.camera = cameras[index / 2];
@@ -79,9 +79,9 @@ static float inset_in_zigzag(float x, float z) {
 
 static void a_path_has_no_gap_and_blends_once(void **state) {
     coast land = open_coast(*state, SIDE);
-    const tess_path path = {
+    const tess_cue_path path = {
         .points = zigzag, .point_count = TESS_COUNT(zigzag), .width = 1.6f, .colour = {0, 0, 1, 0.5f}};
-    assert_ok(try_cues(&land, (tess_cues){.paths = &path, .path_count = 1}));
+    assert_ok(try_cues(&land, (tess_cues_desc){.paths = &path, .path_count = 1}));
     picture image = draw_once(&land.set);
     keep_picture(&image, "path");
     assert_true(check_terrain(&land, &image, inset_in_zigzag, 0.5f, 0.11f) > 1500);
@@ -92,9 +92,9 @@ static void a_path_has_no_gap_and_blends_once(void **state) {
 static void dashes_run_on_round_a_corner_with_time(void **state) {
     coast land = open_coast(*state, SIDE);
     const tess_vec2 points[] = {{-12, 0}, {-2, 0}, {-2, -12}};
-    const tess_path path = {
+    const tess_cue_path path = {
         .points = points, .point_count = 3, .width = 1, .dash = 3, .gap = 3, .speed = 1.5f, .colour = BLUE};
-    assert_ok(try_cues(&land, (tess_cues){.paths = &path, .path_count = 1}));
+    assert_ok(try_cues(&land, (tess_cues_desc){.paths = &path, .path_count = 1}));
     for (int second = 0; second <= 2; second += 2) {
         land.set.frame.time = second;
         picture image = draw_once(&land.set);
@@ -145,8 +145,8 @@ static void cues_cover_terrain_and_water_but_nothing_that_stands_there(void **st
     add_things_that_stand(&land.set);
     const tess_water_surface surface = tess_water_surface_defaults();
     assert_ok(tess_scene_set_water(land.set.scene, &surface, &test_error));
-    const tess_ring everywhere = {.radius = 500, .colour = BLUE};
-    assert_ok(try_cues(&land, (tess_cues){.rings = &everywhere, .ring_count = 1}));
+    const tess_cue_ring everywhere = {.radius = 500, .colour = BLUE};
+    assert_ok(try_cues(&land, (tess_cues_desc){.rings = &everywhere, .ring_count = 1}));
     land.set.frame.camera = (tess_camera){.eye = {8, 24, 12}, .target = {-5, 3, 0}};
     picture image = draw_once(&land.set);
     const uint32_t ids[] = {COAST_TILES + 1, COAST_TILES + 2, TESS_FIRST_DRAW_ID, 77, TESS_WATER_ID};
@@ -168,18 +168,18 @@ static void cues_cover_terrain_and_water_but_nothing_that_stands_there(void **st
 static void outlines_shadows_and_lit_paint_stack_in_order(void **state) {
     coast land = open_coast(*state, SIDE);
     set_environment(&land.set, even_light(0.25f));
-    const tess_footprint prints[] = {
+    const tess_cue_footprint prints[] = {
         {.place = {-8, 0}, .half_size = {4, 4}, .colour = BLUE},
         {.place = {8, 0}, .half_size = {4, 4}, .corner_radius = 3, .width = 1, .colour = BLUE, .lit = true},
     };
-    const tess_blob_shadow blob = {.place = {-8, 0}, .radius = 3, .opacity = 0.75f};
-    const tess_ring ring = {.place = {-8, 0}, .radius = 2, .width = 0.8f, .colour = BLUE};
-    assert_ok(try_cues(&land, (tess_cues){.footprints = prints,
-                                          .footprint_count = 2,
-                                          .blob_shadows = &blob,
-                                          .blob_shadow_count = 1,
-                                          .rings = &ring,
-                                          .ring_count = 1}));
+    const tess_cue_blob_shadow blob = {.place = {-8, 0}, .radius = 3, .opacity = 0.75f};
+    const tess_cue_ring ring = {.place = {-8, 0}, .radius = 2, .width = 0.8f, .colour = BLUE};
+    assert_ok(try_cues(&land, (tess_cues_desc){.footprints = prints,
+                                               .footprint_count = 2,
+                                               .blob_shadows = &blob,
+                                               .blob_shadow_count = 1,
+                                               .rings = &ring,
+                                               .ring_count = 1}));
     picture image = draw_once(&land.set);
     const float probes[][3] = {{-8, 0, 0.25f}, {-8, 1.6f, 1},     {-8, 3.3f, 1},
                                {8, 0, 0},      {11.5f, 0, 0.25f}, {11.6f, 3.6f, 0}};
@@ -195,16 +195,16 @@ static void many_thin_rings_keep_their_area_and_allocate_nothing(void **state) {
     ledger counts = {0};
     tess_renderer *renderer = open_counted_renderer(&counts);
     coast land = open_coast(renderer, 2 * SIDE);
-    tess_ring *rings = test_calloc(MANY, sizeof *rings);
+    tess_cue_ring *rings = test_calloc(MANY, sizeof *rings);
     size_t allocations = 0;
     for (uint32_t round = 0; round < 4; round++) {
         for (uint32_t index = 0; index < MANY; index++) {
             const uint32_t row = index / 32;
             const tess_vec2 place = {0.97f * (float)(index % 32) - 15 + 0.01f * (float)round, 0.97f * (float)row - 15};
-            rings[index] = (tess_ring){.place = place, .radius = 0.4f, .width = 0.04f, .colour = BLUE};
+            rings[index] = (tess_cue_ring){.place = place, .radius = 0.4f, .width = 0.04f, .colour = BLUE};
         }
         allocations = counts.allocations;
-        assert_ok(try_cues(&land, (tess_cues){.rings = rings, .ring_count = MANY}));
+        assert_ok(try_cues(&land, (tess_cues_desc){.rings = rings, .ring_count = MANY}));
     }
     assert_int_equal(counts.allocations, allocations);
     picture image = draw_once(&land.set);
@@ -225,22 +225,22 @@ static void bad_cues_change_nothing_and_none_cost_nothing(void **state) {
     coast land = open_coast(*state, 33);
     land.set.frame.camera = (tess_camera){.eye = {0, 40, 10}};
     picture bare = draw_once(&land.set);
-    const tess_ring rings[] = {{.radius = 5, .colour = BLUE}, {.place = {NAN, 0}, .radius = 1}};
-    assert_ok(try_cues(&land, (tess_cues){.rings = rings, .ring_count = 1, .groups = 2}));
+    const tess_cue_ring rings[] = {{.radius = 5, .colour = BLUE}, {.place = {NAN, 0}, .radius = 1}};
+    assert_ok(try_cues(&land, (tess_cues_desc){.rings = rings, .ring_count = 1, .groups = 2}));
     const picture before = draw_once(&land.set);
     assert_true(count_differences(&bare, &before) > 0 && count_passes(&before, "cues") == 1);
     const tess_status invalid = TESS_ERROR_INVALID_ARGUMENT;
-    assert_fails(try_cues(&land, (tess_cues){.rings = rings, .ring_count = 2}), invalid, "ring 1");
-    assert_fails(try_cues(&land, (tess_cues){.ring_count = 2}), invalid, "rings are NULL");
-    assert_fails(
-        try_cues(&land, (tess_cues){.paths = &(tess_path){.points = zigzag, .point_count = 1}, .path_count = 1}),
-        invalid, "2 points");
-    assert_fails(
-        try_cues(&land, (tess_cues){.paths = &(tess_path){.points = zigzag, .point_count = 2}, .path_count = 1}),
-        invalid, "width");
-    assert_fails(try_cues(&land, (tess_cues){.footprints = &(tess_footprint){.yaw = 1}, .footprint_count = 1}), invalid,
-                 "half_size");
-    assert_fails(tess_scene_set_cues(land.set.scene, &(tess_cues){.rings = rings, .ring_count = 1}, &test_error),
+    assert_fails(try_cues(&land, (tess_cues_desc){.rings = rings, .ring_count = 2}), invalid, "ring 1");
+    assert_fails(try_cues(&land, (tess_cues_desc){.ring_count = 2}), invalid, "rings are NULL");
+    assert_fails(try_cues(&land, (tess_cues_desc){.paths = &(tess_cue_path){.points = zigzag, .point_count = 1},
+                                                  .path_count = 1}),
+                 invalid, "2 points");
+    assert_fails(try_cues(&land, (tess_cues_desc){.paths = &(tess_cue_path){.points = zigzag, .point_count = 2},
+                                                  .path_count = 1}),
+                 invalid, "width");
+    assert_fails(try_cues(&land, (tess_cues_desc){.footprints = &(tess_cue_footprint){.yaw = 1}, .footprint_count = 1}),
+                 invalid, "half_size");
+    assert_fails(tess_scene_set_cues(land.set.scene, &(tess_cues_desc){.rings = rings, .ring_count = 1}, &test_error),
                  invalid, "terrain_ids");
     assert_same_picture(before, draw_once(&land.set));
 

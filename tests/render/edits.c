@@ -36,7 +36,7 @@ static void a_removed_handle_stays_stale_when_its_slot_is_reused(void **state) {
     const tess_mat4 away = at(9, 9, 9);
     const tess_status stale = TESS_ERROR_STALE_HANDLE;
     assert_fails(tess_scene_move_instances(set.scene, &instance, &away, 1, &test_error), stale, "has been removed");
-    assert_fails(tess_scene_set_hidden(set.scene, instance, true, &test_error), stale, "instance");
+    assert_fails(tess_scene_set_instance_hidden(set.scene, instance, true, &test_error), stale, "instance");
     assert_fails(tess_scene_remove_instance(set.scene, instance, &test_error), stale, "instance");
     assert_fails(tess_scene_remove_instance(set.scene, (tess_instance){0}, &test_error), stale, "not one of");
     assert_fails(tess_scene_remove_mesh(set.scene, mesh, &test_error), stale, "mesh");
@@ -155,7 +155,7 @@ static void only_what_has_changed_is_sent(void **state) {
 
     // Two runs at the table's ends, one of them edited twice.
     assert_ok(tess_scene_move_instances(set.scene, instances + 60, transforms, 10, &test_error));
-    assert_ok(tess_scene_set_hidden(set.scene, instances[65], true, &test_error));
+    assert_ok(tess_scene_set_instance_hidden(set.scene, instances[65], true, &test_error));
     assert_ok(tess_scene_remove_instance(set.scene, instances[COUNT - 1], &test_error));
     assert_int_equal(upload_of_next_frame(&set), 11 * sizeof(tess_instance_record) + 2 * sizeof(tess_scatter_piece));
 
@@ -201,7 +201,7 @@ static void bounds_shrink_when_the_outermost_instances_go(void **state) {
         instances[index] = add_instance(&set, box, at((float)index, 0, 0));
     }
     assert_true(tess_scene_describe(set.scene).bounds.max.x == 899.5f);
-    assert_ok(tess_scene_set_hidden(set.scene, instances[899], true, &test_error));
+    assert_ok(tess_scene_set_instance_hidden(set.scene, instances[899], true, &test_error));
     assert_ok(tess_scene_remove_instance(set.scene, instances[898], &test_error));
     move_instance(&set, instances[0], at(400, 7, 0));
     move_instance(&set, instances[899], at(0, 99, 0));
@@ -209,7 +209,7 @@ static void bounds_shrink_when_the_outermost_instances_go(void **state) {
     assert_true(bounds.min.x == 0.5f && bounds.max.x == 897.5f && bounds.max.y == 7.5f);
     move_instance(&set, instances[0], at(400, 0, 0));
     assert_true(tess_scene_describe(set.scene).bounds.max.y == 0.5f);
-    assert_ok(tess_scene_set_hidden(set.scene, instances[899], false, &test_error));
+    assert_ok(tess_scene_set_instance_hidden(set.scene, instances[899], false, &test_error));
     assert_true(tess_scene_describe(set.scene).bounds.max.y == 99.5f);
     close_stage(&set);
 }

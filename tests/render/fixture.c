@@ -12,7 +12,7 @@ void check_status(tess_status status, tess_status expected, const char *words, c
 int open_baseline_renderer(void **state) {
     tess_renderer *renderer = NULL;
     assert_ok(tess_renderer_create(&(tess_renderer_desc){.baseline_limits = true}, &renderer, &test_error));
-    print_message("Adapter: %s\n", tess_renderer_adapter(renderer).name);
+    print_message("Adapter: %s\n", tess_renderer_describe_adapter(renderer).name);
     *state = renderer;
     return 0;
 }

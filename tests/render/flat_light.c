@@ -1,7 +1,7 @@
 #include "render/flat_light.h"
 
 tess_environment even_light(float radiance) {
-    tess_environment environment = tess_environment_preset(TESS_PRESET_NOON);
+    tess_environment environment = tess_environment_preset(TESS_ENVIRONMENT_NOON);
     const tess_vec3 even = {radiance, radiance, radiance};
     environment.sky_radiance = environment.horizon_radiance = environment.ground_radiance = even;
     environment.sun_irradiance = environment.ambient_above = environment.ambient_below = tess_vec3_make(0, 0, 0);

@@ -14,9 +14,9 @@ typedef struct twins {
 static twins open_twins(tess_renderer *renderer, const tess_model *model, tess_hierarchy *const *hierarchies) {
     twins both;
     for (size_t index = 0; index < 2; index++) {
-        const tess_model_desc desc = {.model = model, .hierarchies = hierarchies, .forward = index == 1};
+        const tess_model_desc desc = {.model = model, .hierarchies = hierarchies, .forward = index == 1, .first_id = 1};
         tess_scene_desc capacities = {0};
-        tess_scene_make_room(&capacities, &desc);
+        tess_scene_make_room_for_model(&capacities, &desc);
         stage *set = &both.sets[index];
         *set = open_stage(renderer, SIDE, SIDE, &capacities);
         assert_ok(tess_scene_add_model(set->scene, &desc, &test_error));
@@ -99,7 +99,7 @@ static stage open_kinds(tess_renderer *renderer, const tess_geometry *ball, bool
     stage set = open_stage(renderer, SIDE, SIDE, NULL);
     set.frame.lod_error = 0;
     set.frame.camera.eye = (tess_vec3){1, 1, 15};
-    tess_environment environment = tess_environment_preset(TESS_PRESET_NOON);
+    tess_environment environment = tess_environment_preset(TESS_ENVIRONMENT_NOON);
     environment.sun_direction = (tess_vec3){1, 1, 1.5f};
     environment.fog.density = 0.01f;
     environment.exposure *= 0.4f;
@@ -401,7 +401,7 @@ static void a_model_that_does_not_fit_leaves_nothing(void **state) {
     assert_shows(&set, 0, 0, 0);
     model.instance_count = 1;
     assert_ok(tess_scene_add_model(set.scene, &desc, &test_error));
-    assert_shows(&set, 1, 64, 2);
+    assert_shows(&set, TESS_FIRST_DRAW_ID, 64, 2);
     tess_hierarchy_destroy(hierarchy);
     close_stage(&set);
 }

@@ -194,7 +194,7 @@ static void tiles_leave_no_gap_at_any_error(void **state) {
 static void water_absorbs_by_depth_and_foams_at_the_shore(void **state) {
     coast land = open_coast(*state, SIDE);
     tess_environment environment = even_light(1);
-    environment.water = (tess_water){.level = 99, .absorption = {0.2f, 0.2f, 0.2f}};
+    environment.water = (tess_water_fog){.level = 99, .absorption = {0.2f, 0.2f, 0.2f}};
     set_environment(&land.set, environment);
     tess_water_surface still = {.wave_length = 9, .wind = {1, 0}, .foam_width = 2};
     assert_ok(tess_scene_set_water(land.set.scene, &still, &test_error));

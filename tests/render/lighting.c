@@ -434,14 +434,14 @@ static void fog_and_water_follow_beers_law(void **state) {
     assert_near(colour_at(&sample.set, origin), through, 0, 1 - through, 0);
 
     environment.fog.height_density = 0;
-    environment.water = (tess_water){.level = 1.2f, .radiance = {0, 0.5f, 0}, .absorption = {0.5f, 0.2f, 0}};
+    environment.water = (tess_water_fog){.level = 1.2f, .radiance = {0, 0.5f, 0}, .absorption = {0.5f, 0.2f, 0}};
     set_environment(&sample.set, environment);
     assert_near(show(&sample, unlit(1, 0, 1)), expf(-1), 0.5f * (1 - expf(-0.4f)), 1, 0);
     close_stage(&sample.set);
 }
 
 static void every_preset_lights_a_grey_ball_at_any_scale(void **state) {
-    for (tess_preset preset = TESS_PRESET_STUDIO; preset <= TESS_PRESET_OVERCAST; preset++) {
+    for (tess_environment_kind preset = TESS_ENVIRONMENT_STUDIO; preset <= TESS_ENVIRONMENT_OVERCAST; preset++) {
         tess_vec3 colours[2];
         for (size_t index = 0; index < 2; index++) {
             const float size = index == 0 ? 1e-3f : 1e3f;

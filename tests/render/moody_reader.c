@@ -2,13 +2,13 @@
 
 #include <sched.h>
 
-static mood mood_for(moody_reader *reader, const tess_read *read) {
+static mood mood_for(moody_reader *reader, const tess_read_request *read) {
     uint32_t random = (uint32_t)read->offset * 2654435761u + reader->seed;
     tess_random(&random);
     return 100 * tess_random(&random) < (float)reader->percentage ? reader->mood : MOOD_HONEST;
 }
 
-static void moody_read(void *user, tess_read *read) {
+static void moody_read(void *user, tess_read_request *read) {
     moody_reader *reader = user;
     reader->reads++;
     reader->reads_on_opener += pthread_equal(pthread_self(), reader->opener) != 0;
@@ -56,7 +56,7 @@ void set_mood(moody_reader *reader, mood wanted, uint32_t percentage, uint32_t s
 void stop_stalling(moody_reader *reader) {
     set_mood(reader, MOOD_HONEST, 0, 0);
     while (reader->stalled_count > 0) {
-        tess_read *read = reader->stalled[--reader->stalled_count];
+        tess_read_request *read = reader->stalled[--reader->stalled_count];
         read->finish(read, NULL);
     }
 }

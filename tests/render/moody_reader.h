@@ -26,7 +26,7 @@ typedef struct moody_reader {
     atomic_uint reads, reads_on_opener, closings;
 
     pthread_mutex_t mutex;
-    tess_read *stalled[MOST_STALLED_READS];
+    tess_read_request *stalled[MOST_STALLED_READS];
     size_t stalled_count;
 } moody_reader;
 

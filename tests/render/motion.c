@@ -79,7 +79,7 @@ static void what_appears_or_jumps_has_no_motion(void **state) {
     const tess_instance replaced = add_instance(&set, square, at(0, 0, 0));
     const tess_instance hiding = add_instance(&set, square, at(3, 0, 0));
     const tess_instance moving = add_instance(&set, square, at(0, 3, 0));
-    assert_ok(tess_scene_set_hidden(set.scene, hiding, true, &test_error));
+    assert_ok(tess_scene_set_instance_hidden(set.scene, hiding, true, &test_error));
     move_instance(&set, moving, at(0, 3, 0));
     assert_next_motion(&set, (tess_vec2){0, 3}, (tess_vec2){0, 0});
 
@@ -90,7 +90,7 @@ static void what_appears_or_jumps_has_no_motion(void **state) {
     assert_int_equal(successor.slot, replaced.slot);
     move_instance(&set, successor, at(0, -1, 0));
     move_instance(&set, hiding, at(3, 1, 0));
-    assert_ok(tess_scene_set_hidden(set.scene, hiding, false, &test_error));
+    assert_ok(tess_scene_set_instance_hidden(set.scene, hiding, false, &test_error));
     move_instance(&set, moving, at(1, 3, 0));
     picture image = draw_once(&set);
     assert_motion(&set, &image, (tess_vec2){-3, 1}, (tess_vec2){0, 0});
@@ -182,7 +182,7 @@ typedef struct yard {
 
 static yard open_yard(tess_renderer *renderer, tess_mat4 wall, tess_mat4 ball) {
     yard made = {.set = open_stage(renderer, SIDE, SIDE, NULL)};
-    const tess_environment noon = tess_environment_preset(TESS_PRESET_NOON);
+    const tess_environment noon = tess_environment_preset(TESS_ENVIRONMENT_NOON);
     assert_ok(tess_scene_set_environment(made.set.scene, &noon, &test_error));
     made.set.frame.camera.eye = tess_vec3_make(0, 3, 12);
     made.set.frame.shadows = (tess_shadow_options){.enabled = true, .map_size = 256, .cascades = 1};
@@ -219,9 +219,9 @@ static void occlusion_and_shadows_keep_up_with_every_move(void **state) {
 
     // What is hidden casts no shadow either.
     const picture with_ball = draw_once(&live.set);
-    assert_ok(tess_scene_set_hidden(live.set.scene, live.ball, true, &test_error));
+    assert_ok(tess_scene_set_instance_hidden(live.set.scene, live.ball, true, &test_error));
     const picture hidden = draw_once(&live.set);
-    assert_ok(tess_scene_set_hidden(live.set.scene, live.ball, false, &test_error));
+    assert_ok(tess_scene_set_instance_hidden(live.set.scene, live.ball, false, &test_error));
     assert_same_picture(with_ball, draw_once(&live.set));
     assert_ok(tess_scene_remove_instance(live.set.scene, live.ball, &test_error));
     renew_view(&live.set, 0);

@@ -16,7 +16,7 @@ static struct {
     tess_hierarchy *built[2];
 } assets;
 
-static void finish_copying(tess_read *read, const tess_error *error) {
+static void finish_copying(tess_read_request *read, const tess_error *error) {
     (void)read;
     assert_null(error);
 }
@@ -30,7 +30,8 @@ static void bake_assets(const tess_geometry *geometries) {
     assert_ok(tess_bake_memory(&model, NULL, &reader, &test_error));
     assets.size = (size_t)reader.size;
     assets.bytes = malloc(assets.size);
-    reader.read(reader.user, &(tess_read){.size = assets.size, .destination = assets.bytes, .finish = finish_copying});
+    reader.read(reader.user,
+                &(tess_read_request){.size = assets.size, .destination = assets.bytes, .finish = finish_copying});
     reader.close(reader.user);
     assert_ok(tess_hierarchy_build(geometries, 2, NULL, assets.built, &test_error));
 }
@@ -161,7 +162,7 @@ static void a_settled_frame_equals_the_resident_one(void **state) {
     const tess_hierarchy *twins[] = {tess_archive_hierarchies(both.archive)[TWINS], assets.built[TWINS]};
     stage *const stages[] = {&both.paged, &both.resident};
     for (size_t index = 0; index < 2; index++) {
-        const tess_environment noon = tess_environment_preset(TESS_PRESET_NOON);
+        const tess_environment noon = tess_environment_preset(TESS_ENVIRONMENT_NOON);
         assert_ok(tess_scene_set_environment(stages[index]->scene, &noon, &test_error));
         const tess_mesh mesh = add_hierarchy(stages[index], twins[index]);
         add_instance(stages[index], mesh, placed((tess_vec3){1.2f, 0, 0.6f}, (tess_vec3){0.5f, 0.5f, -0.5f}));

@@ -179,7 +179,7 @@ static tess_status edit_instance(tess_scene *scene, world *all, bool removes) {
     }
     if (kind == 0) {
         entry->hidden = below(2) == 0;
-        return tess_scene_set_hidden(scene, entry->handle, entry->hidden, &test_error);
+        return tess_scene_set_instance_hidden(scene, entry->handle, entry->hidden, &test_error);
     }
     entry->transform = random_transform();
     if (kind < 3) {
@@ -240,7 +240,7 @@ static void build_afresh(tess_scene *scene, const world *edited, world *fresh) {
 
 static stage open_lit_stage(tess_renderer *renderer, const tess_scene_desc *capacities) {
     stage set = open_stage(renderer, WIDTH, HEIGHT, capacities);
-    const tess_environment noon = tess_environment_preset(TESS_PRESET_NOON);
+    const tess_environment noon = tess_environment_preset(TESS_ENVIRONMENT_NOON);
     assert_ok(tess_scene_set_environment(set.scene, &noon, &test_error));
     set.frame.camera.eye = tess_vec3_make(3, 4, 9);
     set.frame.shadows = (tess_shadow_options){.enabled = true, .map_size = 128, .cascades = 2};

@@ -30,7 +30,7 @@ static stage open_model(tess_renderer *renderer, const char *name, uint32_t widt
     const tess_model_desc desc = {
         .model = model, .hierarchies = hierarchies, .placements = &placement, .placement_count = 1};
     tess_scene_desc capacities = {0};
-    tess_scene_make_room(&capacities, &desc);
+    tess_scene_make_room_for_model(&capacities, &desc);
     stage set = open_stage(renderer, width, height, &capacities);
     assert_ok(tess_scene_add_model(set.scene, &desc, &test_error));
     for (uint32_t mesh = 0; mesh < model->mesh_count; mesh++) {

@@ -42,7 +42,7 @@ static int open_renderers(void **state) {
     assert_ok(tess_renderer_create(&desc, &both.full, &test_error));
     desc.baseline_limits = true;
     assert_ok(tess_renderer_create(&desc, &both.baseline, &test_error));
-    assert_false(tess_renderer_adapter(both.baseline).compressed_textures);
+    assert_false(tess_renderer_describe_adapter(both.baseline).compressed_textures);
     *state = &both;
     return 0;
 }
@@ -101,7 +101,7 @@ static picture draw_canvas(tess_renderer *renderer, const canvas *shown) {
     model.instances = &instance;
     const tess_model_desc desc = {.model = &model, .hierarchies = &hierarchy};
     tess_scene_desc capacities = {0};
-    tess_scene_make_room(&capacities, &desc);
+    tess_scene_make_room_for_model(&capacities, &desc);
     stage set = open_stage(renderer, SIDE, SIDE, &capacities);
     assert_ok(tess_scene_add_model(set.scene, &desc, &test_error));
     set.frame.camera.ortho_height = 2;
@@ -143,7 +143,7 @@ static int greatest_difference(const picture *first, picture second) {
 
 static void the_decoder_agrees_with_the_device_on_every_mode_and_partition(void **state) {
     const renderers *both = *state;
-    if (!tess_renderer_adapter(both->full).compressed_textures) {
+    if (!tess_renderer_describe_adapter(both->full).compressed_textures) {
         skip();
     }
     canvas shown = make_canvas(random_image(SIDE, SIDE, TESS_TEXELS_BC7), TESS_ALPHA_BLEND);
@@ -298,7 +298,7 @@ static void a_compressed_texture_takes_a_quarter_where_the_device_can_sample_it(
     assert_int_equal(plain.upload_bytes, tess_texture_bytes(700, 700, TESS_TEXELS_RGBA8));
     const cost decoded = cost_of(both->baseline, TESS_TEXELS_BC7);
     assert_memory_equal(&decoded, &plain, sizeof plain);
-    if (!tess_renderer_adapter(both->full).compressed_textures) {
+    if (!tess_renderer_describe_adapter(both->full).compressed_textures) {
         skip();
     }
     const cost compressed = cost_of(both->full, TESS_TEXELS_BC7);

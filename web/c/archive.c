@@ -5,13 +5,13 @@
 
 #include <stdio.h>
 
-static void start_read(void *user, tess_read *read) {
+static void start_read(void *user, tess_read_request *read) {
     (void)user;
     host_read(read, (double)read->offset, read->size, read->destination);
 }
 
 // `failure` is NULL once the bytes are in place.
-WEB_EXPORT void web_finish_read(tess_read *read, const char *failure) {
+WEB_EXPORT void web_finish_read(tess_read_request *read, const char *failure) {
     tess_error error = {.status = TESS_ERROR_FILE};
     if (failure != NULL) {
         snprintf(error.message, sizeof error.message, "%s", failure);

@@ -28,7 +28,7 @@ static tess_environment choose_environment(int32_t preset) {
     if (preset == OWN_PRESET) {
         return *own;
     }
-    tess_environment environment = tess_environment_preset((tess_preset)preset);
+    tess_environment environment = tess_environment_preset((tess_environment_kind)preset);
     const tess_vec3 radiance = environment.fog.radiance;
     environment.fog = own->fog;
     environment.fog.radiance = radiance;

@@ -22,7 +22,7 @@ void host_started(struct WGPUDeviceImpl *device, const char *adapter, bool is_so
 void host_opened(double triangles, uint32_t instances, bool moves);
 
 // Answered by web_finish_read.
-void host_read(tess_read *read, double offset, size_t size, void *destination);
+void host_read(tess_read_request *read, double offset, size_t size, void *destination);
 
 // The canvas's, for this frame.
 struct WGPUTextureImpl *host_take_texture(void);

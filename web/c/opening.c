@@ -20,7 +20,7 @@ static void on_renderer(void *user, tess_renderer *renderer, const tess_error *e
         return;
     }
     viewer.renderer = renderer;
-    const tess_adapter_info adapter = tess_renderer_adapter(renderer);
+    const tess_adapter_info adapter = tess_renderer_describe_adapter(renderer);
     host_started(tess_renderer_device(renderer), adapter.name, adapter.software);
 }
 
@@ -39,7 +39,7 @@ void *viewer_allocate(size_t count, size_t size) {
 content viewer_plain_content(const tess_model *model, tess_hierarchy *const *hierarchies) {
     return (content){.model = model,
                      .hierarchies = hierarchies,
-                     .environment = tess_environment_preset(TESS_PRESET_STUDIO),
+                     .environment = tess_environment_preset(TESS_ENVIRONMENT_STUDIO),
                      .frame = tess_frame_defaults()};
 }
 
@@ -80,7 +80,7 @@ static bool prepare_clip(const tess_model *model) {
 
 static bool create_scene(const content *shown) {
     tess_scene_desc capacities = shown->capacities;
-    tess_scene_make_room(&capacities, &viewer.placed);
+    tess_scene_make_room_for_model(&capacities, &viewer.placed);
     if (capacities.paging_bytes > MOST_PAGING_BYTES) {
         capacities.paging_bytes = MOST_PAGING_BYTES;
     }

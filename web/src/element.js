@@ -13,7 +13,7 @@ const VIEWS = [
     "lit", "albedo", "normal", "depth", "cluster", "triangle", "instance", "lod", "material", "overdraw", "motion",
     "weights", "segments",
 ];
-/** The scene's own, and then as tess_preset. @type {Preset[]} */
+/** The scene's own, and then as tess_environment_kind. @type {Preset[]} */
 const PRESETS = ["own", "studio", "noon", "dusk", "night", "overcast"];
 /** As tess_raster. @type {Raster[]} */
 const RASTERS = ["auto", "compute", "hardware"];

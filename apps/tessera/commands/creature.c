@@ -21,7 +21,7 @@ static bool write_to_stream(void *stream, const void *bytes, size_t size) {
     return true;
 }
 
-static json_t *describe_hash(tess_hash hash) {
+static json_t *describe_hash(tess_digest hash) {
     return json_sprintf("%016" PRIx64 "%016" PRIx64, hash.high, hash.low);
 }
 
@@ -42,11 +42,11 @@ static bool write_report(const compilation *work, FILE *stream) {
     const tess_species_options options = {.seed = work->asked->seed};
     tess_gate_report report;
     tess_error error;
-    if (!succeeded(tess_creature_measure(work->source.spec, &options, &report, &error), &error)) {
+    if (!succeeded(tess_creature_spec_measure(work->source.spec, &options, &report, &error), &error)) {
         return false;
     }
     const tess_model *model = tess_species_model(work->species);
-    const tess_species_identity identity = tess_species_get_identity(work->species);
+    const tess_species_identity identity = tess_species_describe(work->species).identity;
     const tess_hierarchy_info info = tess_hierarchy_describe(tess_species_hierarchies(work->species)[0]);
     return json_write(
         stream,
@@ -65,7 +65,7 @@ static bool write_product(const compilation *work, creature_product which, FILE 
         return write_report(work, stream);
     }
     return succeeded(which == CREATURE_MODEL ? tess_species_write_glb(work->species, writer, &error)
-                                             : tess_creature_write(work->source.spec, writer, &error),
+                                             : tess_creature_spec_write(work->source.spec, writer, &error),
                      &error);
 }
 

@@ -200,7 +200,7 @@ static void step_to_next_block(site *block) {
 // The last blue of the evening, over haze that the city lights from below.
 static void light(demo_scene *scene) {
     tess_environment *environment = &scene->environment;
-    *environment = tess_environment_preset(TESS_PRESET_NIGHT);
+    *environment = tess_environment_preset(TESS_ENVIRONMENT_NIGHT);
     environment->sun_direction = VEC3(0.6f, 0.62f, 0.3f);
     environment->sun_irradiance = VEC3(0.1f, 0.15f, 0.28f);
     environment->sky_radiance = VEC3(0.005f, 0.018f, 0.055f);

@@ -115,7 +115,7 @@ demo_scene *demo_create(const char *input, uint32_t seed, uint32_t count) {
     if (scene == NULL) {
         return NULL;
     }
-    scene->environment = tess_environment_preset(TESS_PRESET_NOON);
+    scene->environment = tess_environment_preset(TESS_ENVIRONMENT_NOON);
     scene->tonemap = TESS_TONEMAP_ACES;
     found->build(scene, seed, count > 0 ? count : found->default_count);
     if (scene->failed) {

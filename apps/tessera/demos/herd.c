@@ -57,7 +57,7 @@ static tess_steering graze(const herd *state, uint32_t index, uint64_t turn) {
 }
 
 static tess_steering follow_lane(const herd *state, const herd_member *member) {
-    tess_creature_state now;
+    tess_creature_info now;
     tess_creature_describe(state->life->population, member->creature, &now, NULL);
     const tess_vec3 position = VEC3(now.root.m[12], now.root.m[13], now.root.m[14]);
     const float ahead = (LOOK_AHEAD_SECONDS * member->speed + copysignf(1.0f, member->speed)) / member->lane;
@@ -109,7 +109,7 @@ static double read_clock(void *user) {
 }
 
 static double tick_time(uint64_t tick) {
-    return ((double)tick - LEAD_TICKS) / TESS_TICKS_A_SECOND;
+    return ((double)tick - LEAD_TICKS) / TESS_TICKS_PER_SECOND;
 }
 
 static bool populate(herd *state) {

@@ -13,19 +13,6 @@ static tess_camera camera_at(double seconds) {
     return tess_camera_orbit(start, 0.3f * sinf(turned(0.06f, seconds)), 0.0f);
 }
 
-// A model that is drawn forward has ids from 1 on, but takes no instance's slot. Hidden ones keep its ids from others.
-static bool skip_model_ids(const island *state, tess_scene *scene) {
-    const tess_mesh_desc mesh = {.hierarchy = state->hierarchies[state->mover_meshes[ISLAND_FIRST_GULL]]};
-    tess_instance_desc filler = {.hidden = true};
-    tess_error error;
-    bool added = true;
-    for (uint32_t i = tess_scene_describe(scene).instances; added && i < state->demo->model.instance_count; i++) {
-        added = (i > 0 || succeeded(tess_scene_add_mesh(scene, &mesh, &filler.mesh, &error), &error)) &&
-                succeeded(tess_scene_add_instance(scene, &filler, NULL, &error), &error);
-    }
-    return added;
-}
-
 static bool add_terrain_and_movers(island *state, tess_scene *scene) {
     tess_mesh meshes[OWN_MESHES];
     tess_material materials[OWN_MATERIALS];
@@ -39,7 +26,7 @@ static bool add_terrain_and_movers(island *state, tess_scene *scene) {
     bool added = succeeded(tess_scene_add_model(scene, &desc, &error), &error) &&
                  succeeded(terrain_colour(scene, &desc, state->terrain_material, &island_look, &error), &error);
     for (size_t i = 0; added && i < ISLAND_TILES; i++) {
-        state->terrain_ids[i] = tiles[i].slot + 1;
+        state->terrain_ids[i] = tess_instance_id(tiles[i]);
     }
     for (size_t i = 0; added && i < ISLAND_MOVERS; i++) {
         const tess_instance_desc mover = {
@@ -51,7 +38,7 @@ static bool add_terrain_and_movers(island *state, tess_scene *scene) {
 
 static bool add_to_scene(island *state, tess_scene *scene) {
     tess_error error;
-    return skip_model_ids(state, scene) && add_terrain_and_movers(state, scene) &&
+    return add_terrain_and_movers(state, scene) &&
            succeeded(tess_scene_set_ground(scene, state->ground, &error), &error) &&
            succeeded(tess_scene_set_water(scene, &state->sea, &error), &error) && island_add_cloth(state, scene) &&
            island_add_weather(state, scene) && island_add_hud(state, scene);
@@ -86,7 +73,7 @@ static demo_inset fit(void *user, uint32_t width, uint32_t height) {
 static void pick(void *user, const tess_pick *picked) {
     island *state = user;
     for (uint32_t unit = 0; picked->hit && unit < ISLAND_UNITS; unit++) {
-        if (picked->id == state->movers[unit].slot + 1) {
+        if (picked->id == tess_instance_id(state->movers[unit])) {
             state->selected = unit;
         }
     }
@@ -117,14 +104,12 @@ static void build_own_model(island *state) {
 
 static void state_capacities(const island *state) {
     tess_scene_desc *capacities = &state->demo->life.capacities;
-    const tess_hierarchy *filler = state->hierarchies[state->mover_meshes[ISLAND_FIRST_GULL]];
-    *capacities = (tess_scene_desc){.max_instances = ISLAND_MOVERS + state->demo->instances.count,
-                                    .max_meshes = 1,
-                                    .geometry_bytes = tess_hierarchy_describe(filler).pinned_bytes,
+    *capacities = (tess_scene_desc){.max_instances = ISLAND_MOVERS,
                                     .max_materials = COUNT_OF(state->canvas),
                                     .max_forward_meshes = 2,
                                     .max_draws = 2};
-    tess_scene_make_room(capacities, &(tess_model_desc){.model = &state->own, .hierarchies = state->hierarchies});
+    tess_scene_make_room_for_model(capacities,
+                                   &(tess_model_desc){.model = &state->own, .hierarchies = state->hierarchies});
 }
 
 static void light(island *state) {

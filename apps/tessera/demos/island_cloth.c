@@ -111,7 +111,7 @@ bool island_set_cloth(const island *state, tess_scene *scene, double seconds) {
     // Sails have their hull's id, so that a ship is picked and outlined as one.
     uint32_t ids[ISLAND_SHIPS];
     for (size_t i = 0; i < ISLAND_SHIPS; i++) {
-        ids[i] = state->movers[i].slot + 1;
+        ids[i] = tess_instance_id(state->movers[i]);
     }
     const tess_draw_desc draw = {.mesh = state->sails, .transforms = state->poses, .count = ISLAND_SHIPS, .ids = ids};
     tess_error error;

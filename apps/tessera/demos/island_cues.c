@@ -17,11 +17,11 @@ static const tess_vec4 gold = {1.0f, 0.72f, 0.08f, 1.0f};
 static const tess_vec3 planned_size = {2.4f, 3.0f, 3.0f};
 
 typedef struct ring_list {
-    tess_ring items[2 * ISLAND_SHIPS * WAKE_STEPS + ISLAND_VILLAGERS + 4];
+    tess_cue_ring items[2 * ISLAND_SHIPS * WAKE_STEPS + ISLAND_VILLAGERS + 4];
     uint32_t count;
 } ring_list;
 
-static void add_ring(ring_list *rings, tess_ring ring) {
+static void add_ring(ring_list *rings, tess_cue_ring ring) {
     rings->items[rings->count++] = ring;
 }
 
@@ -37,11 +37,11 @@ static void add_wake(ring_list *rings, uint32_t ship, double seconds) {
         for (int side = -1; side <= 1; side += 2) {
             const float chance = random_in_cell((int32_t)fmod(round(shed / WAKE_INTERVAL), 1e6), side, ship);
             const float aside = spread * (float)side;
-            add_ring(rings,
-                     (tess_ring){.place = {place.x - aside * (next.y - place.y), place.y + aside * (next.x - place.x)},
-                                 .radius = size * mix(0.07f, 0.12f, chance) * (1.0f - 0.7f * spent),
-                                 .colour = {1.0f, 1.0f, 1.0f, 0.75f * (1.0f - spent) * ease(0.0f, 0.05f, spent)},
-                                 .lit = true});
+            add_ring(rings, (tess_cue_ring){
+                                .place = {place.x - aside * (next.y - place.y), place.y + aside * (next.x - place.x)},
+                                .radius = size * mix(0.07f, 0.12f, chance) * (1.0f - 0.7f * spent),
+                                .colour = {1.0f, 1.0f, 1.0f, 0.75f * (1.0f - spent) * ease(0.0f, 0.05f, spent)},
+                                .lit = true});
         }
     }
 }
@@ -49,12 +49,12 @@ static void add_wake(ring_list *rings, uint32_t ship, double seconds) {
 static void add_selection(ring_list *rings, uint32_t unit, tess_vec2 goal, double seconds) {
     const tess_vec2 place = island_unit_place(unit, seconds);
     const float radius = island_unit_radius(unit) + 0.5f;
-    add_ring(rings, (tess_ring){.place = place, .radius = radius, .colour = {gold.x, gold.y, gold.z, 0.04f}});
-    add_ring(rings, (tess_ring){.place = place, .radius = radius, .width = 0.4f, .colour = gold});
+    add_ring(rings, (tess_cue_ring){.place = place, .radius = radius, .colour = {gold.x, gold.y, gold.z, 0.04f}});
+    add_ring(rings, (tess_cue_ring){.place = place, .radius = radius, .width = 0.4f, .colour = gold});
     add_ring(rings,
-             (tess_ring){
+             (tess_cue_ring){
                  .place = goal, .radius = 2.0f + 0.2f * sinf(turned(4.0f, seconds)), .width = 0.35f, .colour = gold});
-    add_ring(rings, (tess_ring){.place = goal, .radius = 0.7f, .colour = gold});
+    add_ring(rings, (tess_cue_ring){.place = goal, .radius = 0.7f, .colour = gold});
 }
 
 static bool set_ground_cues(const island *state, tess_scene *scene, double seconds) {
@@ -62,12 +62,12 @@ static bool set_ground_cues(const island *state, tess_scene *scene, double secon
     for (uint32_t ship = 0; ship < ISLAND_SHIPS; ship++) {
         add_wake(&rings, ship, seconds);
     }
-    tess_blob_shadow blobs[ISLAND_VILLAGERS];
+    tess_cue_blob_shadow blobs[ISLAND_VILLAGERS];
     for (uint32_t i = 0; i < ISLAND_VILLAGERS; i++) {
         const tess_vec2 place = island_unit_place(ISLAND_SHIPS + i, seconds);
-        blobs[i] = (tess_blob_shadow){.place = place, .radius = 1.2f, .opacity = 0.5f};
+        blobs[i] = (tess_cue_blob_shadow){.place = place, .radius = 1.2f, .opacity = 0.5f};
         add_ring(&rings,
-                 (tess_ring){.place = place, .radius = 1.1f, .width = 0.16f, .colour = {0.1f, 0.55f, 1.0f, 0.9f}});
+                 (tess_cue_ring){.place = place, .radius = 1.1f, .width = 0.16f, .colour = {0.1f, 0.55f, 1.0f, 0.9f}});
     }
     // It is laid from its end, so that the dashes do not slide as the unit moves.
     tess_vec2 course[COURSE_POINTS];
@@ -76,27 +76,27 @@ static bool set_ground_cues(const island *state, tess_scene *scene, double secon
         course[i] = island_unit_place(state->selected, seconds + ahead * (1.0 - (double)i / COURSE_POINTS));
     }
     add_selection(&rings, state->selected, course[0], seconds);
-    const tess_path path = {
+    const tess_cue_path path = {
         .points = course, .point_count = COURSE_POINTS, .width = 0.5f, .dash = 1.6f, .gap = 1.1f, .colour = gold};
-    tess_footprint site[2] = {{.place = island_landmarks[ISLAND_SITE],
-                               .half_size = {planned_size.x + 1.2f, planned_size.z + 1.2f},
-                               .yaw = SITE_YAW,
-                               .corner_radius = 0.8f,
-                               .colour = {0.05f, 0.5f, 1.0f, 0.45f}}};
+    tess_cue_footprint site[2] = {{.place = island_landmarks[ISLAND_SITE],
+                                   .half_size = {planned_size.x + 1.2f, planned_size.z + 1.2f},
+                                   .yaw = SITE_YAW,
+                                   .corner_radius = 0.8f,
+                                   .colour = {0.05f, 0.5f, 1.0f, 0.45f}}};
     site[1] = site[0];
     site[1].width = 0.3f;
     site[1].colour = (tess_vec4){0.7f, 0.95f, 1.0f, 1.0f};
-    const tess_cues cues = {.terrain_ids = state->terrain_ids,
-                            .terrain_id_count = ISLAND_TILES,
-                            .footprints = site,
-                            .footprint_count = COUNT_OF(site),
-                            .paths = &path,
-                            .path_count = 1,
-                            .blob_shadows = blobs,
-                            .blob_shadow_count = ISLAND_VILLAGERS,
-                            .rings = rings.items,
-                            .ring_count = rings.count,
-                            .groups = ISLAND_NOT_ON_MAP};
+    const tess_cues_desc cues = {.terrain_ids = state->terrain_ids,
+                                 .terrain_id_count = ISLAND_TILES,
+                                 .footprints = site,
+                                 .footprint_count = COUNT_OF(site),
+                                 .paths = &path,
+                                 .path_count = 1,
+                                 .blob_shadows = blobs,
+                                 .blob_shadow_count = ISLAND_VILLAGERS,
+                                 .rings = rings.items,
+                                 .ring_count = rings.count,
+                                 .groups = ISLAND_NOT_ON_MAP};
     tess_error error;
     return succeeded(tess_scene_set_cues(scene, &cues, &error), &error);
 }
@@ -124,7 +124,7 @@ static bool set_plan(const island *state, tess_scene *scene) {
 }
 
 bool island_set_cues(const island *state, tess_scene *scene, double seconds) {
-    const tess_outline outline = {.id = state->movers[state->selected].slot + 1,
+    const tess_outline outline = {.id = tess_instance_id(state->movers[state->selected]),
                                   .colour = gold,
                                   .width = fminf(fmaxf(3.0f * state->hud_scale, 1.0f), TESS_MAX_OUTLINE_WIDTH)};
     const tess_outlines_desc outlines = {.outlines = &outline, .count = 1, .groups = ISLAND_NOT_ON_MAP};

@@ -3,12 +3,10 @@
 #include "vectors.h"
 
 tess_model_material plain_material(const char *name, tess_vec3 colour, float roughness) {
-    tess_model_material material = {.name = name, .desc = tess_material_defaults()};
+    tess_model_material material = tess_model_material_defaults();
+    material.name = name;
     material.desc.base_colour = colour;
     material.desc.roughness = roughness;
-    for (size_t i = 0; i < TESS_MAP_COUNT; i++) {
-        material.images[i] = TESS_NO_INDEX;
-    }
     return material;
 }
 

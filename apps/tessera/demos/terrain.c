@@ -122,7 +122,7 @@ uint32_t terrain_strew(demo_scene *scene, const tess_ground *ground, const prop_
     const tess_box bounds = tess_ground_describe(ground).bounds;
     const float area = (bounds.max.x - bounds.min.x) * (bounds.max.z - bounds.min.z);
     const uint32_t room = (uint32_t)fmin(cap, area / (layer->scatter.spacing * layer->scatter.spacing));
-    tess_spot *spots = demo_allocate(scene, room, sizeof *spots);
+    tess_scatter_spot *spots = demo_allocate(scene, room, sizeof *spots);
     uint32_t count = 0;
     tess_error error;
     if (spots == NULL ||

@@ -40,7 +40,7 @@ static bool show_next(viewer *app, bool backwards) {
 // The round ends with the light that the input has by itself.
 static void next_preset(viewer *app) {
     const uint32_t now = app->current->asked.preset;
-    uint32_t next = now != NOT_GIVEN ? now + 1 : (app->current->is_demo ? 0 : TESS_PRESET_STUDIO + 1);
+    uint32_t next = now != NOT_GIVEN ? now + 1 : (app->current->is_demo ? 0 : TESS_ENVIRONMENT_STUDIO + 1);
     if (options_choice_name("--preset", next) == NULL) {
         next = NOT_GIVEN;
     }

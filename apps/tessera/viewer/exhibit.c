@@ -69,7 +69,7 @@ exhibit *exhibit_load(const settings *asked) {
 
 void exhibit_upload(exhibit *item, tess_renderer *renderer, picture_size size) {
     item->shown.renderer = renderer;
-    item->shown.adapter = tess_renderer_adapter(renderer);
+    item->shown.adapter = tess_renderer_describe_adapter(renderer);
     item->asked.size = size;
     item->shown.view_desc.width = size.width;
     item->shown.view_desc.height = size.height;

@@ -33,7 +33,7 @@ static tess_linear after(const tess_linear *second, tess_linear first) {
     return first;
 }
 
-static frame frame_of_copy(const frame *parent, const tess_part *part, uint32_t copy) {
+static frame frame_of_copy(const frame *parent, const tess_creature_part *part, uint32_t copy) {
     frame place = *parent;
     const tess_vec3 pivot = part->knots[0].at;
     const tess_vec3 moved = tess_vec3_advance(tess_vec3_add(part->origin, pivot), part->step, (float)copy);
@@ -61,7 +61,8 @@ static void link_blended(tess_piece *pieces, uint32_t index) {
     *link = index;
 }
 
-static void fill_piece(tess_piece *pieces, uint32_t index, const tess_part *part, uint32_t parent, const frame *place) {
+static void fill_piece(tess_piece *pieces, uint32_t index, const tess_creature_part *part, uint32_t parent,
+                       const frame *place) {
     tess_piece *piece = &pieces[index];
     piece->part = part;
     piece->parent = parent;
@@ -71,8 +72,8 @@ static void fill_piece(tess_piece *pieces, uint32_t index, const tess_part *part
     piece->joint_count = tess_part_joint_count(part);
     piece->first_blended = piece->next_blended = TESS_NO_INDEX;
     for (uint32_t i = 0; i < part->knot_count; i++) {
-        const tess_knot *knot = &part->knots[i];
-        piece->knots[i] = (tess_knot){frame_apply(place, knot->at), knot->radius * place->scale, knot->joint};
+        const tess_part_knot *knot = &part->knots[i];
+        piece->knots[i] = (tess_part_knot){frame_apply(place, knot->at), knot->radius * place->scale, knot->joint};
     }
     piece->solid.axes = after(&place->turn, tess_linear_from_degrees(part->tilt));
     piece->solid.stretch = part->stretch.x > 0.0f ? part->stretch : (tess_vec3){1, 1, 1};
@@ -97,7 +98,7 @@ static void add_piece(layout *work, uint32_t part_index, uint32_t parent, const 
 }
 
 static void add_part(layout *work, uint32_t part_index, uint32_t parent, const frame *parent_place) {
-    const tess_part *part = &work->anatomy->spec->parts[part_index];
+    const tess_creature_part *part = &work->anatomy->spec->parts[part_index];
     for (uint32_t copy = 0; copy < tess_max_u32(part->copies, 1) && work->anatomy->piece_count <= TESS_MAX_PIECES;
          copy++) {
         const frame place = frame_of_copy(parent_place, part, copy);
@@ -112,7 +113,7 @@ static void add_part(layout *work, uint32_t part_index, uint32_t parent, const f
 // Copies that shrink or grow, and origins that add up, can leave the range that the spec's own numbers are in.
 static tess_status sweep_piece(tess_piece *piece, tess_error *error) {
     for (uint32_t i = 0; i < piece->knot_count; i++) {
-        const tess_knot *knot = &piece->knots[i];
+        const tess_part_knot *knot = &piece->knots[i];
         const float size = knot->radius + tess_vec3_length(knot->at);
         const float detail = i > 0 ? fminf(knot->radius, tess_vec3_separation(knot->at, knot[-1].at)) : knot->radius;
         if (!(size < 1e4f && detail > 1e-5f * fmaxf(size, 1.0f))) {
@@ -136,7 +137,7 @@ static tess_status measure(tess_anatomy *anatomy, tess_error *error) {
     float thinnest = FLT_MAX;
     for (uint32_t i = 0; i < anatomy->piece_count; i++) {
         const tess_piece *piece = &anatomy->pieces[i];
-        const tess_form form = piece->part->form;
+        const tess_part_form form = piece->part->form;
         const tess_vec3 stretch = piece->solid.stretch;
         for (uint32_t knot = 0; form != TESS_FORM_PAINT && form != TESS_FORM_HOLLOW && knot < piece->knot_count;
              knot++) {

@@ -11,23 +11,23 @@
 // The spec's parts as a tree. Arrays are indexed as the spec's parts are.
 typedef struct tess_part_tree {
     uint32_t root;
-    uint32_t parents[TESS_MAX_PARTS];
-    uint32_t order[TESS_MAX_PARTS]; // All the parts, such that siblings are in their canonical order.
+    uint32_t parents[TESS_MAX_CREATURE_PARTS];
+    uint32_t order[TESS_MAX_CREATURE_PARTS]; // All the parts, such that siblings are in their canonical order.
     tess_species_identity identity;
 } tess_part_tree;
 
 typedef struct tess_piece {
-    const tess_part *part;
+    const tess_creature_part *part;
     uint32_t parent; // Below its own index. TESS_NO_INDEX for piece 0.
     bool is_mirrored, is_on_head;
     uint32_t knot_count, joint_count;
-    tess_knot knots[TESS_MAX_KNOTS];
+    tess_part_knot knots[TESS_MAX_PART_KNOTS];
     tess_solid solid;
     uint32_t first_blended, next_blended; // Its children that are flesh or hollows, as a list.
 
     // These come with the rig.
-    uint32_t first_bone;           // Its own bones are this one and those after it.
-    uint8_t bones[TESS_MAX_KNOTS]; // The one that carries what follows each knot.
+    uint32_t first_bone;                // Its own bones are this one and those after it.
+    uint8_t bones[TESS_MAX_PART_KNOTS]; // The one that carries what follows each knot.
 } tess_piece;
 
 typedef struct tess_anatomy {
@@ -51,7 +51,7 @@ void tess_spec_identify(const tess_creature_spec *spec, uint32_t seed, tess_part
 tess_status tess_anatomy_lay_out(const tess_creature_spec *spec, const tess_part_tree *tree, uint32_t seed,
                                  tess_scratch *scratch, tess_anatomy *anatomy, tess_error *error);
 
-uint32_t tess_part_joint_count(const tess_part *part);
+uint32_t tess_part_joint_count(const tess_creature_part *part);
 
 static inline bool tess_anatomy_has_flesh(const tess_anatomy *anatomy) {
     return anatomy->pieces[0].part->form == TESS_FORM_FLESH;

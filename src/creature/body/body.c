@@ -37,7 +37,7 @@ static tess_status attach_pieces(tess_body *body, tess_error *error) {
     tess_binding bindings[TESS_MAX_PIECES] = {0};
     for (uint32_t i = 0; i < anatomy->piece_count; i++) {
         const tess_piece *piece = &anatomy->pieces[i];
-        const tess_form form = piece->part->form;
+        const tess_part_form form = piece->part->form;
         if (form != TESS_FORM_HARD && form != TESS_FORM_BLADE && form != TESS_FORM_EYE) {
             continue;
         }

@@ -10,7 +10,7 @@
 
 #define REFUSE(...) TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, __VA_ARGS__)
 
-uint32_t tess_part_joint_count(const tess_part *part) {
+uint32_t tess_part_joint_count(const tess_creature_part *part) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < part->knot_count; i++) {
         count += part->knots[i].joint;
@@ -34,13 +34,13 @@ static tess_status check_fields(const tess_spec_field *fields, const void *owner
     return TESS_OK;
 }
 
-static tess_status check_knots(const tess_part *part, tess_error *error) {
-    if (part->knots == NULL || part->knot_count == 0 || part->knot_count > TESS_MAX_KNOTS) {
-        return REFUSE("knots: there must be from 1 to %d, not %u", TESS_MAX_KNOTS,
+static tess_status check_knots(const tess_creature_part *part, tess_error *error) {
+    if (part->knots == NULL || part->knot_count == 0 || part->knot_count > TESS_MAX_PART_KNOTS) {
+        return REFUSE("knots: there must be from 1 to %d, not %u", TESS_MAX_PART_KNOTS,
                       part->knots != NULL ? part->knot_count : 0);
     }
     for (uint32_t i = 0; i < part->knot_count; i++) {
-        const tess_knot *knot = &part->knots[i];
+        const tess_part_knot *knot = &part->knots[i];
         if (!(tess_vec3_length(knot->at) <= LARGEST)) {
             return REFUSE("knots[%u].at: it must be finite, and within %g m of the origin", i, (double)LARGEST);
         }
@@ -58,7 +58,7 @@ static tess_status check_knots(const tess_part *part, tess_error *error) {
     return part->form != TESS_FORM_EYE || part->knot_count == 1 ? TESS_OK : REFUSE("knots: an eye has just one");
 }
 
-static tess_status check_joints(const tess_part *part, tess_error *error) {
+static tess_status check_joints(const tess_creature_part *part, tess_error *error) {
     const uint32_t joints = tess_part_joint_count(part);
     const char *role = tess_role_names[part->role];
     const bool is_solid =
@@ -78,7 +78,7 @@ static tess_status check_joints(const tess_part *part, tess_error *error) {
     return joints > 0 ? TESS_OK : REFUSE("knots: the role \"%s\" needs a joint", role);
 }
 
-static tess_status check_part(const tess_part *part, tess_error *error) {
+static tess_status check_part(const tess_creature_part *part, tess_error *error) {
     TESS_TRY(check_fields(tess_part_fields, part, "", error));
     TESS_TRY(check_knots(part, error));
     TESS_TRY(check_joints(part, error));
@@ -101,7 +101,7 @@ static uint32_t find_part(const tess_creature_spec *spec, const char *id) {
 }
 
 static tess_status link_root(const tess_creature_spec *spec, uint32_t index, tess_part_tree *tree, tess_error *error) {
-    const tess_part *part = &spec->parts[index];
+    const tess_creature_part *part = &spec->parts[index];
     if (tree->root != TESS_NO_INDEX) {
         return REFUSE("parent: it needs one, since \"%s\" is the root", spec->parts[tree->root].id);
     }
@@ -117,7 +117,7 @@ static tess_status link_root(const tess_creature_spec *spec, uint32_t index, tes
 }
 
 static tess_status link_part(const tess_creature_spec *spec, uint32_t index, tess_part_tree *tree, tess_error *error) {
-    const tess_part *part = &spec->parts[index];
+    const tess_creature_part *part = &spec->parts[index];
     if (find_part(spec, part->id) != index) {
         return REFUSE("id: another part has it too");
     }
@@ -128,7 +128,7 @@ static tess_status link_part(const tess_creature_spec *spec, uint32_t index, tes
     if (tree->parents[index] == TESS_NO_INDEX) {
         return REFUSE("parent: no part has the id \"%s\"", part->parent);
     }
-    const tess_form carrier = spec->parts[tree->parents[index]].form;
+    const tess_part_form carrier = spec->parts[tree->parents[index]].form;
     if (carrier == TESS_FORM_HOLLOW || carrier == TESS_FORM_PAINT || carrier == TESS_FORM_EYE) {
         return REFUSE("parent: \"%s\" is a hollow, an eye or paint, which carry nothing", part->parent);
     }
@@ -155,8 +155,8 @@ static tess_status check_ancestry(const tess_creature_spec *spec, uint32_t index
 }
 
 static tess_status check_whole(const tess_creature_spec *spec, tess_error *error) {
-    if (spec->parts == NULL || spec->part_count == 0 || spec->part_count > TESS_MAX_PARTS) {
-        return REFUSE("parts: there must be from 1 to %d, not %u", TESS_MAX_PARTS,
+    if (spec->parts == NULL || spec->part_count == 0 || spec->part_count > TESS_MAX_CREATURE_PARTS) {
+        return REFUSE("parts: there must be from 1 to %d, not %u", TESS_MAX_CREATURE_PARTS,
                       spec->parts != NULL ? spec->part_count : 0);
     }
     for (uint32_t i = 0; i < spec->part_count; i++) {

@@ -16,7 +16,7 @@ typedef struct clip_store {
     tess_node_link joints[TESS_RIG_MAX_BONES];
     tess_model_skin skin;
     tess_model_clip clip;
-    tess_channel channels[TESS_RIG_MAX_BONES * PROPERTIES];
+    tess_clip_channel channels[TESS_RIG_MAX_BONES * PROPERTIES];
     float times[KEYS];
     tess_vec4 values[][PROPERTIES][KEYS]; // For each bone.
 } clip_store;
@@ -128,7 +128,7 @@ static void set_keys(clip_store *made, const tess_rig *rig, uint32_t key) {
 }
 
 // Of translations and scales, those that stay at rest but for rounding are left out.
-static void add_channel(clip_store *made, uint32_t bone, tess_property property, float tolerance) {
+static void add_channel(clip_store *made, uint32_t bone, tess_clip_property property, float tolerance) {
     const tess_model_node *node = &made->nodes[bone];
     const tess_vec4 *values = made->values[bone][property];
     bool moves = property == TESS_PROPERTY_ROTATION;
@@ -138,7 +138,7 @@ static void add_channel(clip_store *made, uint32_t bone, tess_property property,
     }
     if (moves) {
         made->channels[made->clip.channel_count++] =
-            (tess_channel){bone, property, TESS_INTERPOLATION_LINEAR, KEYS, made->times, values};
+            (tess_clip_channel){bone, property, TESS_INTERPOLATION_LINEAR, KEYS, made->times, values};
     }
 }
 

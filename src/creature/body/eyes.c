@@ -54,7 +54,7 @@ static void turn(lathe *work, const ring *rings, size_t count) {
 }
 
 static void add_ball(lathe work, tess_vec3 colour) {
-    const tess_part *part = work.piece->part;
+    const tess_creature_part *part = work.piece->part;
     const float pupil = asinf(part->pupil > 0.0f ? part->pupil : DEFAULT_PUPIL);
     const float iris = fmaxf(asinf(part->iris > 0.0f ? part->iris : DEFAULT_IRIS), pupil + 3.0f * EDGE);
     const float rest = TESS_PI - iris;

@@ -19,20 +19,20 @@ float tess_body_random(uint32_t seed, uint32_t index) {
 }
 
 // Two Feistel rounds. It tells accidents apart, and is no defence against forgery.
-static void absorb(tess_hash *hash, uint64_t word) {
+static void absorb(tess_digest *hash, uint64_t word) {
     hash->low ^= word;
     hash->high += scramble(hash->low + 0x9e3779b97f4a7c15U);
     hash->low += scramble(hash->high);
 }
 
-static void absorb_number(tess_hash *hash, double number) {
+static void absorb_number(tess_digest *hash, double number) {
     const double value = number == 0.0 ? 0.0 : number; // Minus zero is zero.
     uint64_t word = 0;
     memcpy(&word, &value, sizeof word);
     absorb(hash, word);
 }
 
-static void absorb_hash(tess_hash *hash, tess_hash other) {
+static void absorb_hash(tess_digest *hash, tess_digest other) {
     absorb(hash, other.low);
     absorb(hash, other.high);
 }
@@ -47,10 +47,10 @@ static void absorb_fields(tess_species_identity *identity, const tess_spec_field
     }
 }
 
-static tess_species_identity identify_part(const tess_part *part) {
+static tess_species_identity identify_part(const tess_creature_part *part) {
     tess_species_identity identity = {0};
     absorb_fields(&identity, tess_part_fields, part);
-    for (const tess_knot *knot = part->knots; knot < part->knots + part->knot_count; knot++) {
+    for (const tess_part_knot *knot = part->knots; knot < part->knots + part->knot_count; knot++) {
         absorb(&identity.topology, knot->joint);
         absorb_number(&identity.geometry, knot->at.x);
         absorb_number(&identity.geometry, knot->at.y);
@@ -61,7 +61,7 @@ static tess_species_identity identify_part(const tess_part *part) {
 }
 
 // The order in which the field wants a part's children: masses, limbs and hollows.
-static uint64_t rank(const tess_part *part) {
+static uint64_t rank(const tess_creature_part *part) {
     return part->form == TESS_FORM_HOLLOW ? UINT32_MAX : part->role;
 }
 
@@ -78,7 +78,7 @@ static bool comes_before(const tess_creature_spec *spec, const tess_species_iden
 // Appends a part's descendants to the tree's order, and then its children, sorted.
 static void identify_subtree(const tess_creature_spec *spec, uint32_t index, tess_part_tree *tree, uint32_t *ordered,
                              tess_species_identity *subtrees) {
-    uint32_t children[TESS_MAX_PARTS];
+    uint32_t children[TESS_MAX_CREATURE_PARTS];
     uint32_t count = 0;
     for (uint32_t child = 0; child < spec->part_count; child++) {
         if (tree->parents[child] != index) {
@@ -100,7 +100,7 @@ static void identify_subtree(const tess_creature_spec *spec, uint32_t index, tes
 }
 
 void tess_spec_identify(const tess_creature_spec *spec, uint32_t seed, tess_part_tree *tree) {
-    tess_species_identity subtrees[TESS_MAX_PARTS] = {0};
+    tess_species_identity subtrees[TESS_MAX_CREATURE_PARTS] = {0};
     uint32_t ordered = 0;
     identify_subtree(spec, tree->root, tree, &ordered, subtrees);
     tree->order[ordered] = tree->root;

@@ -39,13 +39,14 @@ static float crisp_coverage(const painter *work, uint32_t vertex) {
     return 0.5f - 0.5f * tess_limit(work->distances[vertex], -half_width, half_width) / half_width;
 }
 
-static float underside(const tess_part *part, const tess_figure_vertex *vertex) {
+static float underside(const tess_creature_part *part, const tess_figure_vertex *vertex) {
     const float edge = cosf(TESS_PI * part->underside);
     return part->underside > 0.0f ? tess_ramp(edge - 0.2f, edge + 0.2f, -vertex->normal.y) : 0.0f;
 }
 
 // Stripes go round the part, and thin to points on its flanks.
-static float stripe_distance(const tess_anatomy *anatomy, const tess_part *part, const tess_figure_vertex *vertex) {
+static float stripe_distance(const tess_anatomy *anatomy, const tess_creature_part *part,
+                             const tess_figure_vertex *vertex) {
     const float size = part->pattern_size;
     const tess_vec3 place = {fabsf(vertex->position.x), vertex->position.y, vertex->position.z};
     const float phase =
@@ -56,7 +57,7 @@ static float stripe_distance(const tess_anatomy *anatomy, const tess_part *part,
 
 static void apply_tints(const tess_anatomy *anatomy, tess_figure_vertex *vertex, float stripe) {
     const tess_piece *piece = &anatomy->pieces[vertex->piece];
-    const tess_part *part = piece->part;
+    const tess_creature_part *part = piece->part;
     vertex->colour = anatomy->palette[part->tint];
     if (part->pattern == TESS_PATTERN_STRIPES) {
         tint(vertex, anatomy->palette[part->pattern_tint], stripe);
@@ -74,7 +75,7 @@ static void apply_tints(const tess_anatomy *anatomy, tess_figure_vertex *vertex,
 static void apply_parts(const painter *work) {
     tess_figure_vertex *vertices = work->figure->vertices;
     for (uint32_t i = 0; i < work->figure->vertex_count; i++) {
-        const tess_part *part = work->anatomy->pieces[vertices[i].piece].part;
+        const tess_creature_part *part = work->anatomy->pieces[vertices[i].piece].part;
         const bool is_striped = part->pattern == TESS_PATTERN_STRIPES && !vertices[i].is_coloured;
         work->distances[i] = is_striped ? stripe_distance(work->anatomy, part, &vertices[i]) : FLT_MAX;
     }
@@ -126,7 +127,7 @@ static uint32_t scatter_spots(const tess_figure *figure, const tess_anatomy *ana
     for (uint32_t dart = 0; dart < figure->vertex_count && count < MOST_SPOTS; dart++) {
         const uint32_t chosen = (uint32_t)(tess_body_random(anatomy->seed, 2 * dart) * (float)figure->vertex_count);
         const tess_figure_vertex *vertex = &figure->vertices[tess_min_u32(chosen, figure->vertex_count - 1)];
-        const tess_part *part = anatomy->pieces[vertex->piece].part;
+        const tess_creature_part *part = anatomy->pieces[vertex->piece].part;
         if (part->pattern == TESS_PATTERN_SPOTS && !vertex->is_coloured && vertex->normal.y > 0.25f &&
             is_clear_of(spots, count, vertex->position, part->pattern_size)) {
             const float radius = part->pattern_size * (0.17f + 0.13f * tess_body_random(anatomy->seed, 2 * dart + 1));
@@ -164,7 +165,7 @@ static void apply_spots(const painter *work) {
         float distance = 0.0f;
         const spot *nearest = crisp_coverage(work, i) > 0.0f ? nearest_spot(work, spots, count, i, &distance) : NULL;
         if (nearest != NULL) {
-            const tess_tint colour = work->anatomy->pieces[nearest->piece].part->pattern_tint;
+            const tess_part_tint colour = work->anatomy->pieces[nearest->piece].part->pattern_tint;
             tint(&work->figure->vertices[i], work->anatomy->palette[colour], crisp_coverage(work, i));
         }
     }

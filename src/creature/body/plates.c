@@ -157,7 +157,7 @@ static void add_plate(sweeper *work, const tess_piece *piece, const tess_sample 
 }
 
 static bool is_marked(const tess_anatomy *anatomy, uint32_t index) {
-    const tess_pattern pattern = anatomy->pieces[index].part->pattern;
+    const tess_part_pattern pattern = anatomy->pieces[index].part->pattern;
     bool has_marks = pattern == TESS_PATTERN_SPOTS || pattern == TESS_PATTERN_STRIPES;
     for (uint32_t i = index + 1; i < anatomy->piece_count; i++) {
         has_marks |= anatomy->pieces[i].parent == index && anatomy->pieces[i].part->form == TESS_FORM_PAINT;

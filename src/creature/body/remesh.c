@@ -224,7 +224,7 @@ static bool is_at_crisp_paint(const tess_anatomy *anatomy, tess_vec3 point) {
 static float shortest_edge(const tess_anatomy *anatomy, const tess_hide *hide, uint32_t vertex) {
     const tess_nearness *sample = &hide->samples[vertex];
     const tess_piece *piece = &anatomy->pieces[sample->piece];
-    const tess_pattern pattern = piece->part->pattern;
+    const tess_part_pattern pattern = piece->part->pattern;
     const bool is_marked =
         (pattern == TESS_PATTERN_SPOTS || pattern == TESS_PATTERN_STRIPES) && sample->gradient.y > -0.3f;
     bool is_detailed = piece->is_on_head || is_marked || is_at_crisp_paint(anatomy, hide->positions[vertex]);

@@ -26,14 +26,14 @@ tess_vec3 tess_solid_leave_normal(const tess_solid *solid, tess_vec3 normal) {
 }
 
 // The rate at which the place (xyz) and the radius (w) change over the span that starts at a knot.
-static tess_vec4 span_rate(const tess_knot *from) {
+static tess_vec4 span_rate(const tess_part_knot *from) {
     const float length = tess_vec3_separation(from[0].at, from[1].at);
     return tess_vec4_make(tess_vec3_scale(tess_vec3_subtract(from[1].at, from[0].at), 1.0f / length),
                           (from[1].radius - from[0].radius) / length);
 }
 
 // The radius takes the harmonic mean of its two rates, so that it never overshoots (Fritsch and Butland).
-static tess_vec4 knot_rate(const tess_knot *knots, uint32_t count, uint32_t knot) {
+static tess_vec4 knot_rate(const tess_part_knot *knots, uint32_t count, uint32_t knot) {
     const tess_vec4 before = span_rate(&knots[knot > 0 ? knot - 1 : 0]);
     const tess_vec4 after = span_rate(&knots[tess_min_u32(knot, count - 2)]);
     const float product = before.w * after.w;
@@ -42,8 +42,8 @@ static tess_vec4 knot_rate(const tess_knot *knots, uint32_t count, uint32_t knot
 }
 
 // A cubic Hermite curve.
-static tess_vec4 curve_point(const tess_knot *knots, uint32_t count, uint32_t span, float fraction) {
-    const tess_knot *from = &knots[span];
+static tess_vec4 curve_point(const tess_part_knot *knots, uint32_t count, uint32_t span, float fraction) {
+    const tess_part_knot *from = &knots[span];
     const float length = tess_vec3_separation(from[0].at, from[1].at);
     const float rest = 1.0f - fraction;
     const float mix = tess_ramp(0.0f, 1.0f, fraction);
@@ -58,7 +58,7 @@ static void add_sample(tess_solid *solid, tess_vec4 ball, uint32_t knot) {
         (tess_sample){.centre = tess_solid_enter(solid, tess_vec4_xyz(ball)), .radius = ball.w, .knot = knot};
 }
 
-void tess_solid_sweep(tess_solid *solid, const tess_knot *knots, uint32_t count, bool straight) {
+void tess_solid_sweep(tess_solid *solid, const tess_part_knot *knots, uint32_t count, bool straight) {
     solid->sample_count = 0;
     for (uint32_t knot = 0; knot < count; knot++) {
         add_sample(solid, tess_vec4_make(knots[knot].at, knots[knot].radius), knot);

@@ -8,7 +8,7 @@
 
 // A curved span between two knots is this many cones.
 #define TESS_SPAN_STEPS 6
-#define TESS_MAX_SAMPLES ((TESS_MAX_KNOTS - 1) * TESS_SPAN_STEPS + 1)
+#define TESS_MAX_SAMPLES ((TESS_MAX_PART_KNOTS - 1) * TESS_SPAN_STEPS + 1)
 
 typedef struct tess_linear {
     tess_vec3 columns[3];
@@ -78,7 +78,7 @@ typedef struct tess_solid {
 } tess_solid;
 
 // `axes` and `stretch` must be set. The knots are in creature space.
-void tess_solid_sweep(tess_solid *solid, const tess_knot *knots, uint32_t count, bool straight);
+void tess_solid_sweep(tess_solid *solid, const tess_part_knot *knots, uint32_t count, bool straight);
 
 // To be called after samples have moved.
 void tess_solid_prepare(tess_solid *solid);

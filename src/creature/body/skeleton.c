@@ -40,7 +40,7 @@ static tess_vec3 sided(const tess_piece *piece, tess_vec3 axis) {
 }
 
 static tess_rig_bone bone_of_part(const tess_piece *piece) {
-    const tess_part *part = piece->part;
+    const tess_creature_part *part = piece->part;
     const joint_habit *habit = &habits[part->role];
     const bool has_limits = part->low != 0.0f || part->high != 0.0f;
     const tess_vec3 hinge = tess_vec3_length(part->hinge) > 1e-6f ? tess_vec3_normalise(part->hinge) : habit->hinge;
@@ -62,7 +62,7 @@ static uint8_t add_joints(tess_rig *rig, tess_piece *piece, uint8_t parent) {
     tess_rig_bone bone = bone_of_part(piece);
     bool has_begun = false;
     for (uint32_t i = 0; i < piece->knot_count; i++) {
-        const tess_knot *knot = &piece->knots[i];
+        const tess_part_knot *knot = &piece->knots[i];
         if (has_begun) {
             rig->bones[parent].tip = knot->at;
         }
@@ -164,7 +164,7 @@ static tess_status add_eye(rigger *work, tess_piece *piece, uint8_t parent) {
 }
 
 // NULL if the rig has no room for another.
-static tess_rig_run *begin_run(tess_rig *rig, const tess_part *part) {
+static tess_rig_run *begin_run(tess_rig *rig, const tess_creature_part *part) {
     if (part->role == TESS_ROLE_SPINE || part->role == TESS_ROLE_NECK) {
         tess_rig_run *run = part->role == TESS_ROLE_SPINE ? &rig->spine : &rig->neck;
         return run->count == 0 ? run : NULL;
@@ -246,7 +246,7 @@ static uint8_t carrier_of(const tess_anatomy *anatomy, const tess_piece *piece) 
 
 static tess_status rig_piece(rigger *work, uint32_t index) {
     tess_piece *piece = &work->anatomy->pieces[index];
-    const tess_part *part = piece->part;
+    const tess_creature_part *part = piece->part;
     const uint8_t parent = carrier_of(work->anatomy, piece);
     piece->first_bone = work->rig->bone_count;
     for (uint32_t i = 0; i < piece->knot_count; i++) {

@@ -11,13 +11,13 @@ static const char *const form_names[] = {"flesh", "hollow", "hard", "blade", "ey
 static const char *const pattern_names[] = {"none", "spots", "stripes", "saddle", NULL};
 static const char *const locomotion_names[] = {"walker", "hopper", "flyer", "swimmer", NULL};
 
-_Static_assert(sizeof(tess_form) == sizeof(uint32_t), "choices are read as 32-bit numbers");
+_Static_assert(sizeof(tess_part_form) == sizeof(uint32_t), "choices are read as 32-bit numbers");
 
 #define FIELD(kind, member) .name = #member, .type = TESS_FIELD_##kind, .offset = offsetof(OWNER, member)
 #define RANGE(from, to) .low = (from), .high = (to)
 #define CHOICES(names) .choices = (names), .high = (float)sizeof(names) / sizeof(const char *) - 2
 
-#define OWNER tess_part
+#define OWNER tess_creature_part
 const tess_spec_field tess_part_fields[] = {{FIELD(CHOICE, form), CHOICES(form_names), .is_structural = true},
                                             {FIELD(CHOICE, role), CHOICES(tess_role_names), .is_structural = true},
                                             {FIELD(FLAG, mirror), RANGE(0, 1), .is_structural = true},

@@ -10,10 +10,8 @@ static const uint32_t material_of_slot[TESS_FINISH_COUNT] = {TESS_FINISH_SKIN, T
 static void make_materials(const tess_creature_spec *spec, tess_model_material *materials) {
     static const char *const names[TESS_FINISH_COUNT] = {"skin", "horn", "eye"};
     for (uint32_t i = 0; i < TESS_FINISH_COUNT; i++) {
-        materials[i] = (tess_model_material){.name = names[i], .desc = tess_material_defaults()};
-        for (uint32_t map = 0; map < TESS_MAP_COUNT; map++) {
-            materials[i].images[map] = TESS_NO_INDEX;
-        }
+        materials[i] = tess_model_material_defaults();
+        materials[i].name = names[i];
     }
     tess_material_desc *skin = &materials[TESS_FINISH_SKIN].desc;
     skin->roughness = 0.85f - 0.55f * spec->gloss;
@@ -126,8 +124,9 @@ static tess_status compile(tess_species *species, const tess_creature_spec *spec
 tess_status tess_species_compile(const tess_creature_spec *spec, const tess_species_options *options,
                                  tess_species **species, tess_error *error) {
     if (spec == NULL || species == NULL) {
-        return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT,
-                         "tess_species_compile needs a spec and a place for the species");
+        return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "tess_species_compile needs %s",
+                         spec == NULL ? "a spec; tess_creature_preset gives none for an unknown name"
+                                      : "a place for the species");
     }
     const tess_species_options chosen = options != NULL ? *options : (tess_species_options){0};
     *species = NULL;
@@ -159,8 +158,8 @@ tess_status tess_species_identify(const tess_creature_spec *spec, const tess_spe
     return TESS_OK;
 }
 
-tess_species_identity tess_species_get_identity(const tess_species *species) {
-    return species->identity;
+tess_species_info tess_species_describe(const tess_species *species) {
+    return (tess_species_info){.identity = species->identity, .bone_count = species->rig.bone_count};
 }
 
 const tess_rig *tess_species_rig(const tess_species *species) {

@@ -34,7 +34,7 @@ typedef struct weigher {
     candidates *best;
 } weigher;
 
-static bool is_limb(tess_role role) {
+static bool is_limb(tess_part_role role) {
     return role >= TESS_ROLE_LEG && role != TESS_ROLE_TAIL;
 }
 

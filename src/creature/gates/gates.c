@@ -25,11 +25,11 @@ tess_status tess_survey_body(tess_body *body, tess_gate_report *report, tess_err
                : TESS_OUT_OF_MEMORY(error, "measuring a creature");
 }
 
-tess_status tess_creature_measure(const tess_creature_spec *spec, const tess_species_options *options,
-                                  tess_gate_report *report, tess_error *error) {
+tess_status tess_creature_spec_measure(const tess_creature_spec *spec, const tess_species_options *options,
+                                       tess_gate_report *report, tess_error *error) {
     if (spec == NULL || report == NULL) {
         return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT,
-                         "tess_creature_measure needs a spec and a place for the report");
+                         "tess_creature_spec_measure needs a spec and a place for the report");
     }
     const tess_species_options chosen = options != NULL ? *options : (tess_species_options){0};
     *report = (tess_gate_report){0};

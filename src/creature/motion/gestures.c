@@ -7,7 +7,7 @@
 
 float tess_fastest_walk(const tess_motion_plan *plan, float run) {
     const float stance = tess_stance(plan, run);
-    return (1.0f - stance) * TESS_TICKS_A_SECOND / SHORTEST_SWING_TICKS * tess_longest_stride(plan, run);
+    return (1.0f - stance) * TESS_TICKS_PER_SECOND / SHORTEST_SWING_TICKS * tess_longest_stride(plan, run);
 }
 
 // Short strides would have to be frantic before the Froude number called for a run.
@@ -36,7 +36,7 @@ void tess_stride_dials(const tess_motion_plan *plan, float phase, float vigour, 
 }
 
 uint32_t tess_flight_ticks(float apex, float gravity) {
-    const float pairs = 0.5f * sqrtf(8.0f * apex / gravity) * TESS_TICKS_A_SECOND;
+    const float pairs = 0.5f * sqrtf(8.0f * apex / gravity) * TESS_TICKS_PER_SECOND;
     return 2 * (uint32_t)tess_within(pairs + 0.5f, 3.0f, 1000.0f);
 }
 

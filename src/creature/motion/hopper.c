@@ -20,7 +20,7 @@ static void plan_hop(const tess_tick *tick, const tess_wish *wish, float angle) 
     hop->vigour = tess_within(hop->distance / usual, 0.4f, 1.0f);
     hop->apex = apex * hop->vigour;
     hop->flight_ticks = tess_flight_ticks(hop->apex, life->gravity);
-    const float allowed = goes ? hop->distance / wish->speed * TESS_TICKS_A_SECOND : 0.0f;
+    const float allowed = goes ? hop->distance / wish->speed * TESS_TICKS_PER_SECOND : 0.0f;
     hop->pause_ticks = (uint32_t)tess_within(allowed + 0.5f - grounded - (float)hop->flight_ticks, 1.0f, 600.0f);
     hop->tick = 1;
 }
@@ -57,7 +57,7 @@ static float fly(const tess_tick *tick, uint32_t ticks_flown) {
     tick->root->position.x += life->velocity.x * TESS_TICK_SECONDS;
     tick->root->position.z += life->velocity.z * TESS_TICK_SECONDS;
     tick->root->facing = tess_facing_turn(tick->root->facing, life->turn * TESS_TICK_SECONDS);
-    life->velocity.y = 4.0f * hop->apex * (1.0f - 2.0f * flown) * TESS_TICKS_A_SECOND / (float)hop->flight_ticks;
+    life->velocity.y = 4.0f * hop->apex * (1.0f - 2.0f * flown) * TESS_TICKS_PER_SECOND / (float)hop->flight_ticks;
     const float height = hop->apex * tess_arch(flown);
     const float hang = tess_hop_foot_height(plan, flown, hop->apex / life->scale) * life->scale;
     const float from = tess_hop_foot_share(plan, before, hop->distance / life->scale);

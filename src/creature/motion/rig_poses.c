@@ -49,7 +49,7 @@ static float hop(const tess_motion_plan *plan, float phase, float speed, tess_po
     const float flight = (float)tess_flight_ticks(apex, TESS_EARTH_GRAVITY);
     const float tick = phase * hop_ticks(plan);
     const float flown = tess_within((tick - (float)TESS_CROUCH_TICKS) / flight, 0.0f, 1.0f);
-    const float distance = speed * hop_ticks(plan) / TESS_TICKS_A_SECOND;
+    const float distance = speed * hop_ticks(plan) / TESS_TICKS_PER_SECOND;
     tess_hop_dials(plan, tick, flight, 1.0f, posture->dials);
     posture->dials[TESS_DIAL_BASE_RISE] = 0.4f * tess_sine(phase - 0.2f);
     posture->dials[TESS_DIAL_TIP_RISE] = 0.4f * tess_sine(phase - 0.3f);
@@ -104,7 +104,7 @@ float tess_rig_cycle_seconds(const tess_rig *rig) {
     tess_motion_plan plan;
     tess_motion_plan_make(rig, &plan);
     const float speed = plan.gait.cruise_speed;
-    const float rates[] = {tess_cadence(&plan, speed, run_at(&plan, speed)), TESS_TICKS_A_SECOND / hop_ticks(&plan),
+    const float rates[] = {tess_cadence(&plan, speed, run_at(&plan, speed)), TESS_TICKS_PER_SECOND / hop_ticks(&plan),
                            plan.gait.beat_rate, tess_swim_rate(&plan, speed)};
     return 1.0f / rates[rig->gait.locomotion];
 }

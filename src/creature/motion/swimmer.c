@@ -15,8 +15,8 @@ void tess_swimmer_hear(const tess_motion_plan *plan, const tess_errand *errand, 
     tess_life *life = errand->life;
     tess_swim_state *swim = &life->swim;
     const float clearance = clearance_of(plan, life);
-    const bool has_surface = (answer->valid & TESS_CHANNEL_SURFACE) != 0;
-    const bool has_bed = (answer->valid & TESS_CHANNEL_BED) != 0;
+    const bool has_surface = (answer->valid & TESS_ANSWER_SURFACE) != 0;
+    const bool has_bed = (answer->valid & TESS_ANSWER_BED) != 0;
     const float room = has_surface ? (has_bed ? answer->surface - answer->bed : FLT_MAX) : 0.0f;
     if (errand->kind == TESS_ERRAND_AHEAD) {
         // In the shallows, any way will do that leads deeper.
@@ -25,8 +25,8 @@ void tess_swimmer_hear(const tess_motion_plan *plan, const tess_errand *errand, 
         swim->avoiding = is_clear ? 0.0f : (swim->avoiding != 0.0f ? swim->avoiding : side);
         return;
     }
-    life->lacks = life->lacks || !has_surface || (answer->valid & TESS_CHANNEL_CURRENT) == 0;
-    life->drift = (answer->valid & TESS_CHANNEL_CURRENT) != 0 ? answer->current : life->drift;
+    life->lacks = life->lacks || !has_surface || (answer->valid & TESS_ANSWER_CURRENT) == 0;
+    life->drift = (answer->valid & TESS_ANSWER_CURRENT) != 0 ? answer->current : life->drift;
     swim->bed = has_bed ? answer->bed : swim->bed;
     swim->is_aground = room < 2.0f * clearance;
     swim->safe = swim->is_aground ? swim->safe : (tess_vec2){position.x, position.z};

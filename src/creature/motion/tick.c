@@ -10,15 +10,15 @@
 #define KNEE_GAIN 3.0f    // A knee near full stretch moves farther than its foot.
 
 static void hear_air(const tess_motion_plan *plan, const tess_world *world, tess_errands *errands) {
-    tess_air_answer answers[TESS_CREATURES_A_PAGE];
+    tess_air_answer answers[TESS_CREATURES_PER_PAGE];
     tess_world_ask_air(world, errands->air_positions, errands->air_count, answers);
     const tess_rig_locomotion locomotion = plan->gait.locomotion;
-    const uint32_t wind = locomotion == TESS_RIG_FLYER ? TESS_CHANNEL_WIND : 0u;
-    const uint32_t needed = locomotion == TESS_RIG_WALKER ? 0u : wind | TESS_CHANNEL_GRAVITY;
+    const uint32_t wind = locomotion == TESS_RIG_FLYER ? TESS_ANSWER_WIND : 0u;
+    const uint32_t needed = locomotion == TESS_RIG_WALKER ? 0u : wind | TESS_ANSWER_GRAVITY;
     for (uint32_t index = 0; index < errands->air_count; index++) {
         const tess_air_answer *answer = &answers[index];
         tess_life *life = errands->air_askers[index];
-        life->gravity = (answer->valid & TESS_CHANNEL_GRAVITY) != 0 ? answer->gravity : life->gravity;
+        life->gravity = (answer->valid & TESS_ANSWER_GRAVITY) != 0 ? answer->gravity : life->gravity;
         life->drift = (answer->valid & wind) != 0 ? answer->wind : life->drift;
         life->lacks = life->lacks || (answer->valid & needed) != needed;
     }
@@ -129,7 +129,7 @@ static float pull(tess_spring *spring, float goal, float stiffness) {
 static void swing_chains(const tess_tick *tick, const float *last_dials) {
     tess_life *life = tick->life;
     float *dials = tick->dials;
-    const float bounce = (dials[TESS_DIAL_LIFT] - last_dials[TESS_DIAL_LIFT]) * TESS_TICKS_A_SECOND;
+    const float bounce = (dials[TESS_DIAL_LIFT] - last_dials[TESS_DIAL_LIFT]) * TESS_TICKS_PER_SECOND;
     const float flight = tick->plan->gait.locomotion == TESS_RIG_HOPPER ? life->velocity.y / life->scale : 0.0f;
     const float rising = tess_within((0.5f * bounce + 0.12f * flight) / tick->plan->hip_height, -0.7f, 0.7f);
     const float turning = tess_within(0.35f * life->turn, -0.7f, 0.7f);
@@ -165,7 +165,7 @@ _Static_assert(TESS_DIAL_COUNT % 4 == 0, "travel_of sums the dials in fours");
 // Returns whether it has been idle for long enough to rest.
 static bool fidget(const tess_tick *tick) {
     tess_life *life = tick->life;
-    const uint32_t rest_ticks = TESS_SECONDS_TO_REST * TESS_TICKS_A_SECOND;
+    const uint32_t rest_ticks = TESS_SECONDS_TO_REST * TESS_TICKS_PER_SECOND;
     const bool is_awake = tick->is_busy || life->steering.stays_awake || life->missing > 0 || life->needs_ground;
     life->idle_ticks = is_awake ? 0 : tess_min_u32(life->idle_ticks + 1, rest_ticks);
     const bool is_fading = life->idle_ticks + FADING_TICKS + 2 > rest_ticks;

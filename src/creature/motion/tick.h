@@ -28,8 +28,8 @@ typedef struct tess_errands {
     uint32_t count, air_count;
     tess_vec3 positions[TESS_MAX_ERRANDS];
     tess_errand errands[TESS_MAX_ERRANDS];
-    tess_vec3 air_positions[TESS_CREATURES_A_PAGE];
-    tess_life *air_askers[TESS_CREATURES_A_PAGE];
+    tess_vec3 air_positions[TESS_CREATURES_PER_PAGE];
+    tess_life *air_askers[TESS_CREATURES_PER_PAGE];
 } tess_errands;
 
 // One creature's tick. `root` starts as the last one, carried by its support, and `dials` as zeros.

@@ -188,7 +188,7 @@ static void choose_gait(const tess_tick *tick, pace *now) {
     }
     now->stance = tess_stance(plan, walk->run);
     now->swing_step = tess_lesser(now->cadence * TESS_TICK_SECONDS / (1.0f - now->stance), 0.34f);
-    now->cadence = now->swing_step * (1.0f - now->stance) * TESS_TICKS_A_SECOND;
+    now->cadence = now->swing_step * (1.0f - now->stance) * TESS_TICKS_PER_SECOND;
     const float cycles = now->cadence * TESS_TICK_SECONDS;
     walk->run = tess_approach(walk->run, walk->wants_to_run ? 1.0f : 0.0f, cycles);
     const float full_stride = plan->least_cadence * tess_longest_stride(plan, 0.0f);

@@ -75,7 +75,7 @@ void tess_world_begin_tick(tess_world *world, int64_t tick, double time) {
 }
 
 static uint32_t unless_stale(const tess_world *world, const tess_question *question) {
-    return (world->time - question->time) * TESS_TICKS_A_SECOND <= TESS_HOLD_TICKS + 1e-3 ? UINT32_MAX : 0;
+    return (world->time - question->time) * TESS_TICKS_PER_SECOND <= TESS_HOLD_TICKS + 1e-3 ? UINT32_MAX : 0;
 }
 
 void tess_world_ask_ground(const tess_world *world, const tess_vec3 *positions, uint32_t count,
@@ -84,7 +84,7 @@ void tess_world_ask_ground(const tess_world *world, const tess_vec3 *positions, 
     if (surroundings->ground == NULL || count == 0) {
         for (uint32_t index = 0; index < count; index++) {
             answers[index] = (tess_ground_answer){
-                TESS_CHANNEL_GROUND, 0, {positions[index].x, 0.0f, positions[index].z}, {0.0f, 1.0f, 0.0f}};
+                TESS_ANSWER_GROUND, 0, {positions[index].x, 0.0f, positions[index].z}, {0.0f, 1.0f, 0.0f}};
         }
         return;
     }
@@ -96,7 +96,7 @@ void tess_world_ask_ground(const tess_world *world, const tess_vec3 *positions, 
         const bool is_sound = is_within(answer->point, FARTHEST) && is_within(answer->normal, FARTHEST) &&
                               answer->normal.y > 1e-6f && answer->support <= surroundings->support_count &&
                               world->carriers[answer->support].is_known;
-        answer->valid &= is_sound ? fresh & TESS_CHANNEL_GROUND : 0;
+        answer->valid &= is_sound ? fresh & TESS_ANSWER_GROUND : 0;
         answer->normal = tess_vec3_normalise(answer->normal);
     }
 }
@@ -106,7 +106,7 @@ void tess_world_ask_water(const tess_world *world, const tess_vec3 *positions, u
     const tess_surroundings *surroundings = &world->surroundings;
     if (surroundings->water == NULL || count == 0) {
         for (uint32_t index = 0; index < count; index++) {
-            answers[index] = (tess_water_answer){.valid = TESS_CHANNEL_SURFACE | TESS_CHANNEL_CURRENT};
+            answers[index] = (tess_water_answer){.valid = TESS_ANSWER_SURFACE | TESS_ANSWER_CURRENT};
         }
         return;
     }
@@ -115,9 +115,9 @@ void tess_world_ask_water(const tess_world *world, const tess_vec3 *positions, u
     surroundings->water(surroundings->user, &question, answers);
     const uint32_t fresh = unless_stale(world, &question);
     for (tess_water_answer *answer = answers; answer < answers + count; answer++) {
-        answer->valid &= fresh & ((fabsf(answer->surface) <= FARTHEST ? TESS_CHANNEL_SURFACE : 0u) |
-                                  (fabsf(answer->bed) <= FARTHEST ? TESS_CHANNEL_BED : 0u) |
-                                  (is_within(answer->current, FASTEST) ? TESS_CHANNEL_CURRENT : 0u));
+        answer->valid &= fresh & ((fabsf(answer->surface) <= FARTHEST ? TESS_ANSWER_SURFACE : 0u) |
+                                  (fabsf(answer->bed) <= FARTHEST ? TESS_ANSWER_BED : 0u) |
+                                  (is_within(answer->current, FASTEST) ? TESS_ANSWER_CURRENT : 0u));
     }
 }
 
@@ -126,7 +126,7 @@ void tess_world_ask_air(const tess_world *world, const tess_vec3 *positions, uin
     if (surroundings->air == NULL || count == 0) {
         for (uint32_t index = 0; index < count; index++) {
             answers[index] =
-                (tess_air_answer){.valid = TESS_CHANNEL_WIND | TESS_CHANNEL_GRAVITY, .gravity = TESS_EARTH_GRAVITY};
+                (tess_air_answer){.valid = TESS_ANSWER_WIND | TESS_ANSWER_GRAVITY, .gravity = TESS_EARTH_GRAVITY};
         }
         return;
     }
@@ -135,7 +135,7 @@ void tess_world_ask_air(const tess_world *world, const tess_vec3 *positions, uin
     surroundings->air(surroundings->user, &question, answers);
     const uint32_t fresh = unless_stale(world, &question);
     for (tess_air_answer *answer = answers; answer < answers + count; answer++) {
-        answer->valid &= fresh & ((is_within(answer->wind, FASTEST) ? TESS_CHANNEL_WIND : 0u) |
-                                  (answer->gravity > 1e-3f && answer->gravity <= FASTEST ? TESS_CHANNEL_GRAVITY : 0u));
+        answer->valid &= fresh & ((is_within(answer->wind, FASTEST) ? TESS_ANSWER_WIND : 0u) |
+                                  (answer->gravity > 1e-3f && answer->gravity <= FASTEST ? TESS_ANSWER_GRAVITY : 0u));
     }
 }

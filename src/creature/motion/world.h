@@ -6,7 +6,7 @@
 
 #include <tessera/population.h>
 
-#define TESS_TICK_SECONDS (1.0f / TESS_TICKS_A_SECOND)
+#define TESS_TICK_SECONDS (1.0f / TESS_TICKS_PER_SECOND)
 
 typedef struct tess_carrier {
     tess_bone place; // The last valid one.

@@ -6,7 +6,7 @@
 
 tess_status tess_population_find(const tess_population *population, tess_creature creature, tess_life **life,
                                  tess_error *error) {
-    if (creature.slot / TESS_CREATURES_A_PAGE < population->page_count &&
+    if (creature.slot / TESS_CREATURES_PER_PAGE < population->page_count &&
         tess_slot_is_live(population, creature.slot)) {
         *life = tess_life_in(tess_breed_of(population, creature.slot), creature.slot);
         if ((*life)->generation == creature.generation) {
@@ -36,7 +36,7 @@ static uint32_t take_slot(tess_population *population, tess_breed *breed) {
     }
     *live |= (uint64_t)1 << place;
     breed->count++;
-    return breed->first_open_page * TESS_CREATURES_A_PAGE + place;
+    return breed->first_open_page * TESS_CREATURES_PER_PAGE + place;
 }
 
 static void choose_traits(const tess_rig_variation *variation, uint32_t seed, float scale, tess_life *life) {
@@ -79,9 +79,9 @@ tess_status tess_creature_spawn(tess_population *population, const tess_creature
 tess_status tess_creature_remove(tess_population *population, tess_creature creature, tess_error *error) {
     tess_life *life = NULL;
     TESS_TRY(tess_population_find(population, creature, &life, error));
-    const uint32_t page = creature.slot / TESS_CREATURES_A_PAGE;
+    const uint32_t page = creature.slot / TESS_CREATURES_PER_PAGE;
     tess_breed *breed = &population->breeds[population->pages[page].species];
-    population->pages[page].live &= ~((uint64_t)1 << (creature.slot % TESS_CREATURES_A_PAGE));
+    population->pages[page].live &= ~((uint64_t)1 << (creature.slot % TESS_CREATURES_PER_PAGE));
     breed->first_open_page = tess_min_u32(breed->first_open_page, page);
     breed->count--;
     return TESS_OK;

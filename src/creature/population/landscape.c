@@ -10,7 +10,7 @@ static void answer_ground(void *user, tess_question *question, tess_ground_answe
         const tess_vec3 position = question->positions[index];
         const tess_ground_point point = tess_ground_at(landscape->ground, (tess_vec2){position.x, position.z});
         answers[index] = (tess_ground_answer){
-            .valid = point.on_ground ? TESS_CHANNEL_GROUND : 0u,
+            .valid = point.on_ground ? TESS_ANSWER_GROUND : 0u,
             .point = {position.x, point.height, position.z},
             .normal = point.normal,
         };
@@ -29,7 +29,7 @@ static void answer_water(void *user, tess_question *question, tess_water_answer 
         const tess_ground_point point = tess_ground_at(landscape->ground, place);
         if (point.is_water) {
             answers[index] = (tess_water_answer){
-                .valid = TESS_CHANNEL_SURFACE | TESS_CHANNEL_BED | TESS_CHANNEL_CURRENT,
+                .valid = TESS_ANSWER_SURFACE | TESS_ANSWER_BED | TESS_ANSWER_CURRENT,
                 .surface = level + tess_swells_rise(&swells, place, point.water_depth, question->time),
                 .bed = level - point.water_depth,
                 .current = landscape->current,
@@ -40,7 +40,7 @@ static void answer_water(void *user, tess_question *question, tess_water_answer 
 
 static void answer_air(void *user, tess_question *question, tess_air_answer *answers) {
     const tess_landscape *landscape = user;
-    const tess_air_answer answer = {.valid = TESS_CHANNEL_WIND | TESS_CHANNEL_GRAVITY,
+    const tess_air_answer answer = {.valid = TESS_ANSWER_WIND | TESS_ANSWER_GRAVITY,
                                     .wind = landscape->wind,
                                     .gravity = landscape->gravity != 0.0f ? landscape->gravity : TESS_EARTH_GRAVITY};
     for (uint32_t index = 0; index < question->count; index++) {

@@ -20,7 +20,8 @@ static tess_status check_desc(const tess_population_desc *desc, tess_error *erro
         if (desc->species[index].species == NULL) {
             return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "the population's species %u is NULL", index);
         }
-        total += (uint64_t)tess_divide_up(desc->species[index].capacity, TESS_CREATURES_A_PAGE) * TESS_CREATURES_A_PAGE;
+        total +=
+            (uint64_t)tess_divide_up(desc->species[index].capacity, TESS_CREATURES_PER_PAGE) * TESS_CREATURES_PER_PAGE;
     }
     if (total > MOST_CREATURES || desc->surroundings.support_count > MOST_SUPPORTS) {
         return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "a population holds at most %u creatures and %u supports",
@@ -53,13 +54,9 @@ static tess_status add_breed(tess_population *population, const tess_rig *rig, u
     if (breed->lives == NULL) {
         return TESS_OUT_OF_MEMORY(error, "the population's creatures");
     }
-    const uint32_t bone_class = rig->bone_count <= 16 ? 16 : (rig->bone_count <= 32 ? 32 : 64);
-    for (uint32_t page = 0; page < tess_divide_up(capacity, TESS_CREATURES_A_PAGE); page++) {
-        population->pages[population->page_count++] = (tess_population_page){.species = index,
-                                                                             .bone_count = rig->bone_count,
-                                                                             .bone_class = bone_class,
-                                                                             .first_bone = population->table_bones};
-        population->table_bones += bone_class * TESS_CREATURES_A_PAGE;
+    for (uint32_t page = 0; page < tess_divide_up(capacity, TESS_CREATURES_PER_PAGE); page++) {
+        population->pages[population->page_count++] =
+            (tess_population_page){.species = index, .bone_count = rig->bone_count};
     }
     return TESS_OK;
 }
@@ -68,7 +65,7 @@ static tess_status fill(tess_population *population, const tess_population_desc 
                         const tess_rig *(*rig_of)(const tess_species *species), tess_error *error) {
     uint32_t pages = 0;
     for (uint32_t index = 0; index < desc->species_count; index++) {
-        pages += tess_divide_up(desc->species[index].capacity, TESS_CREATURES_A_PAGE);
+        pages += tess_divide_up(desc->species[index].capacity, TESS_CREATURES_PER_PAGE);
     }
     tess_world *world = &population->world;
     population->breeds = take(population, desc->species_count, sizeof *population->breeds);
@@ -152,7 +149,7 @@ void tess_population_for_pages(const tess_population *population, void (*visit)(
 
 static void tick_page(void *user, uint32_t page) {
     const tess_population *population = user;
-    const uint32_t slot = page * TESS_CREATURES_A_PAGE;
+    const uint32_t slot = page * TESS_CREATURES_PER_PAGE;
     const tess_breed *breed = tess_breed_of(population, slot);
     tess_tick_page(&breed->plan, &population->world, (unsigned char *)tess_life_in(breed, slot),
                    population->pages[page].live);
@@ -169,14 +166,14 @@ static void tick_until(tess_population *population, int64_t last) {
     }
     const double began = read_clock(population);
     for (int64_t tick = first; tick <= last; tick++) {
-        tess_world_begin_tick(&population->world, tick, population->start_time + (double)tick / TESS_TICKS_A_SECOND);
+        tess_world_begin_tick(&population->world, tick, population->start_time + (double)tick / TESS_TICKS_PER_SECOND);
         tess_population_for_pages(population, tick_page, population);
     }
     population->tick_seconds = (read_clock(population) - began) / (double)(last - first + 1);
 }
 
 static double ticks_at(const tess_population *population, double time) {
-    return (time - population->start_time) * TESS_TICKS_A_SECOND;
+    return (time - population->start_time) * TESS_TICKS_PER_SECOND;
 }
 
 // The last tick is the first at or after the time, so that what is shown does not lag behind the host's clock.
@@ -215,7 +212,7 @@ tess_status tess_population_advance(tess_population *population, double time, te
 }
 
 static bool are_all_on_paths(const tess_population *population) {
-    for (uint32_t slot = 0; slot < population->page_count * TESS_CREATURES_A_PAGE; slot++) {
+    for (uint32_t slot = 0; slot < population->page_count * TESS_CREATURES_PER_PAGE; slot++) {
         if (tess_slot_is_live(population, slot) &&
             tess_life_in(tess_breed_of(population, slot), slot)->steering.kind != TESS_STEER_PATH) {
             return false;
@@ -227,7 +224,7 @@ static bool are_all_on_paths(const tess_population *population) {
 // Two ticks fill both copies of what is shown, and one before those hears the gravity there.
 static void leap(tess_population *population, int64_t due) {
     population->world.tick = due - 3;
-    for (uint32_t slot = 0; slot < population->page_count * TESS_CREATURES_A_PAGE; slot++) {
+    for (uint32_t slot = 0; slot < population->page_count * TESS_CREATURES_PER_PAGE; slot++) {
         if (tess_slot_is_live(population, slot)) {
             tess_life_in(tess_breed_of(population, slot), slot)->jumped = true;
         }

@@ -21,7 +21,7 @@ struct tess_population {
     tess_world world;
     tess_breed *breeds;
     tess_population_page *pages;
-    uint32_t breed_count, page_count, table_bones;
+    uint32_t breed_count, page_count;
 
     double start_time, time;
     int64_t tick_due;
@@ -40,15 +40,15 @@ tess_status tess_population_create_from_rigs(const tess_population_desc *desc,
                                              tess_population **population, tess_error *error);
 
 static inline const tess_breed *tess_breed_of(const tess_population *population, uint32_t slot) {
-    return &population->breeds[population->pages[slot / TESS_CREATURES_A_PAGE].species];
+    return &population->breeds[population->pages[slot / TESS_CREATURES_PER_PAGE].species];
 }
 
 static inline tess_life *tess_life_in(const tess_breed *breed, uint32_t slot) {
-    return (tess_life *)(breed->lives + (slot - breed->first_page * TESS_CREATURES_A_PAGE) * breed->life_size);
+    return (tess_life *)(breed->lives + (slot - breed->first_page * TESS_CREATURES_PER_PAGE) * breed->life_size);
 }
 
 static inline bool tess_slot_is_live(const tess_population *population, uint32_t slot) {
-    return (population->pages[slot / TESS_CREATURES_A_PAGE].live >> (slot % TESS_CREATURES_A_PAGE) & 1u) != 0;
+    return (population->pages[slot / TESS_CREATURES_PER_PAGE].live >> (slot % TESS_CREATURES_PER_PAGE) & 1u) != 0;
 }
 
 tess_status tess_population_find(const tess_population *population, tess_creature creature, tess_life **life,

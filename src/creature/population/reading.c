@@ -39,11 +39,11 @@ static uint32_t stamp(const tess_population *population, const tess_life *life, 
 }
 
 static void describe(const tess_population *population, uint32_t slot, const tess_life *life,
-                     tess_creature_state *state) {
+                     tess_creature_info *state) {
     const uint32_t side = tess_world_side(&population->world);
     const tess_bone root = shown_root(population, life);
     state->creature = (tess_creature){slot, life->generation};
-    state->species = population->pages[slot / TESS_CREATURES_A_PAGE].species;
+    state->species = population->pages[slot / TESS_CREATURES_PER_PAGE].species;
     state->root = scaled_matrix(&root, life->scale);
     state->velocity = life->velocity;
     state->tint = life->tint;
@@ -57,8 +57,8 @@ static void describe(const tess_population *population, uint32_t slot, const tes
     state->starved = life->starved;
 }
 
-tess_status tess_creature_describe(const tess_population *population, tess_creature creature,
-                                   tess_creature_state *state, tess_error *error) {
+tess_status tess_creature_describe(const tess_population *population, tess_creature creature, tess_creature_info *state,
+                                   tess_error *error) {
     tess_life *life = NULL;
     TESS_TRY(tess_population_find(population, creature, &life, error));
     describe(population, creature.slot, life, state);
@@ -70,13 +70,13 @@ const tess_species *tess_population_species_at(const tess_population *population
 }
 
 tess_population_page tess_population_read_page(const tess_population *population, uint32_t page,
-                                               tess_creature_state *states) {
+                                               tess_creature_info *states) {
     if (page >= population->page_count) {
         return (tess_population_page){0};
     }
     const tess_population_page found = population->pages[page];
-    for (uint32_t place = 0; place < TESS_CREATURES_A_PAGE && states != NULL; place++) {
-        const uint32_t slot = page * TESS_CREATURES_A_PAGE + place;
+    for (uint32_t place = 0; place < TESS_CREATURES_PER_PAGE && states != NULL; place++) {
+        const uint32_t slot = page * TESS_CREATURES_PER_PAGE + place;
         if ((found.live >> place & 1u) != 0) {
             describe(population, slot, tess_life_in(&population->breeds[found.species], slot), &states[place]);
         }
@@ -150,10 +150,9 @@ tess_status tess_creature_inspect(const tess_population *population, tess_creatu
     return TESS_OK;
 }
 
-tess_population_statistics tess_population_measure(const tess_population *population) {
-    tess_population_statistics statistics = {
+tess_population_info tess_population_describe(const tess_population *population) {
+    tess_population_info statistics = {
         .pages = population->page_count,
-        .table_bones = population->table_bones,
         .ticks = (uint64_t)population->world.tick,
         .ticks_behind = (uint64_t)(population->tick_due - population->world.tick),
         .peak_bytes = population->bytes,
@@ -162,7 +161,7 @@ tess_population_statistics tess_population_measure(const tess_population *popula
     for (uint32_t page = 0; page < population->page_count; page++) {
         statistics.pages_in_use += population->pages[page].live != 0;
     }
-    for (uint32_t slot = 0; slot < population->page_count * TESS_CREATURES_A_PAGE; slot++) {
+    for (uint32_t slot = 0; slot < population->page_count * TESS_CREATURES_PER_PAGE; slot++) {
         if (tess_slot_is_live(population, slot)) {
             const tess_life *life = tess_life_in(tess_breed_of(population, slot), slot);
             statistics.creatures++;

@@ -2,7 +2,7 @@
 #include "creature/presets/presets.h"
 
 // clang-format off
-static const tess_part parts[] = {
+static const tess_creature_part parts[] = {
     {PART("body", NULL, HARD, SPINE), TINT(DARK), .stretch = XYZ(1, 0.6, 1),
      KNOTS(JOINT(0, 0.1, -0.09, 0.085), AT(0, 0.1, 0.06, 0.07))},
     {PART("wing case", "body", HARD, NONE), .mirror = true, .stretch = XYZ(0.8, 0.85, 1),

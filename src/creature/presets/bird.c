@@ -2,7 +2,7 @@
 #include "creature/presets/presets.h"
 
 // clang-format off
-static const tess_part parts[] = {
+static const tess_creature_part parts[] = {
     {PART("body", NULL, FLESH, SPINE), .origin = XYZ(0, 0.13, 0), .underside = 0.45f,
      KNOTS(AT(0, 0.012, -0.14, 0.024), JOINT(0, 0, -0.05, 0.062), AT(0, 0, 0.03, 0.08))},
     {PART("breast", "body", PAINT, NONE), TINT(ACCENT), .blend = 0.03f, KNOTS(AT(0, -0.035, 0.1, 0.072))},

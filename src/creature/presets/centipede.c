@@ -2,7 +2,7 @@
 #include "creature/presets/presets.h"
 
 // clang-format off
-static const tess_part parts[] = {
+static const tess_creature_part parts[] = {
     {PART("body", NULL, HARD, SPINE), TINT(ACCENT), .straight = true, .stretch = XYZ(1, 0.85, 1), .underside = 0.4f,
      KNOTS(JOINT(0, 0.085, -0.27, 0.04), JOINT(0, 0.085, -0.18, 0.044), JOINT(0, 0.085, -0.09, 0.046),
            JOINT(0, 0.085, 0, 0.048), JOINT(0, 0.085, 0.09, 0.05), JOINT(0, 0.085, 0.18, 0.05),

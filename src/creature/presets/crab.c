@@ -2,7 +2,7 @@
 #include "creature/presets/presets.h"
 
 // clang-format off
-static const tess_part parts[] = {
+static const tess_creature_part parts[] = {
     {PART("shell", NULL, HARD, SPINE), .stretch = XYZ(1.3, 0.55, 1), .underside = 0.42f, PATTERN(SPOTS, ACCENT, 0.042),
      KNOTS(JOINT(0, 0.135, 0, 0.11))},
     {PART("belly", "shell", HARD, NONE), TINT(BELLY), .stretch = XYZ(1.25, 0.5, 1), KNOTS(AT(0, 0.105, 0, 0.092))},

@@ -2,7 +2,7 @@
 #include "creature/presets/presets.h"
 
 // clang-format off
-static const tess_part parts[] = {
+static const tess_creature_part parts[] = {
     {PART("body", NULL, FLESH, SPINE), .origin = XYZ(0, 0.2, 0), .stretch = XYZ(0.58, 1, 1),
      PATTERN(SADDLE, MARKING, 0),
      KNOTS(JOINT(0, 0.003, 0.06, 0.115), AT(0, -0.003, 0.11, 0.098), AT(0, -0.022, 0.185, 0.042))},

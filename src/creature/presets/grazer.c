@@ -2,7 +2,7 @@
 #include "creature/presets/presets.h"
 
 // clang-format off
-static const tess_part parts[] = {
+static const tess_creature_part parts[] = {
     {PART("body", NULL, FLESH, SPINE), .stretch = XYZ(0.86, 1, 1), .underside = 0.36f, PATTERN(SPOTS, BELLY, 0.105),
      KNOTS(JOINT(0, 0.86, -0.35, 0.18), JOINT(0, 0.855, -0.12, 0.175), AT(0, 0.82, 0.15, 0.215),
            AT(0, 0.86, 0.3, 0.17))},

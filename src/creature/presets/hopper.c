@@ -2,7 +2,7 @@
 #include "creature/presets/presets.h"
 
 // clang-format off
-static const tess_part parts[] = {
+static const tess_creature_part parts[] = {
     {PART("body", NULL, FLESH, SPINE), .stretch = XYZ(0.9, 1, 1), .underside = 0.33f, PATTERN(SADDLE, MARKING, 0),
      KNOTS(JOINT(0, 0.185, -0.08, 0.125), JOINT(0, 0.2, 0.01, 0.108), AT(0, 0.225, 0.085, 0.085))},
     {PART("bib", "body", PAINT, NONE), TINT(BELLY), .blend = 0.03f, .stretch = XYZ(0.75, 1.3, 1),

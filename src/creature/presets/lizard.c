@@ -2,7 +2,7 @@
 #include "creature/presets/presets.h"
 
 // clang-format off
-static const tess_part parts[] = {
+static const tess_creature_part parts[] = {
     {PART("body", NULL, FLESH, SPINE), .stretch = XYZ(1, 0.8, 1), .underside = 0.4f, PATTERN(SPOTS, ACCENT, 0.04),
      .swing = 20,
      KNOTS(JOINT(0, 0.092, -0.12, 0.046), JOINT(0, 0.095, -0.03, 0.064), JOINT(0, 0.102, 0.06, 0.057),

@@ -11,9 +11,9 @@
 #define JOINT(x, y, z, radius) {{(float)(x), (float)(y), (float)(z)}, (float)(radius), true}
 #define XYZ(x, y, z) {(float)(x), (float)(y), (float)(z)}
 // clang-format on
-#define KNOTS(...)                             \
-    .knots = (const tess_knot[]){__VA_ARGS__}, \
-    .knot_count = sizeof((const tess_knot[]){__VA_ARGS__}) / sizeof(tess_knot)
+#define KNOTS(...)                                  \
+    .knots = (const tess_part_knot[]){__VA_ARGS__}, \
+    .knot_count = sizeof((const tess_part_knot[]){__VA_ARGS__}) / sizeof(tess_part_knot)
 #define PART(name, carrier, made_of, moves_as) \
     .id = (name), .parent = (carrier), .form = TESS_FORM_##made_of, .role = TESS_ROLE_##moves_as
 #define TINT(name) .tint = TESS_TINT_##name

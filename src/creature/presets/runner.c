@@ -2,7 +2,7 @@
 #include "creature/presets/presets.h"
 
 // clang-format off
-static const tess_part parts[] = {
+static const tess_creature_part parts[] = {
     {PART("body", NULL, FLESH, SPINE), .stretch = XYZ(0.88, 1, 1), .underside = 0.38f, PATTERN(STRIPES, MARKING, 0.15),
      KNOTS(JOINT(0, 0.76, -0.1, 0.17), JOINT(0, 0.76, 0.1, 0.195), AT(0, 0.83, 0.27, 0.14))},
     {PART("tail", "body", FLESH, TAIL), .blend = 0.04f, .underside = 0.33f, PATTERN(STRIPES, MARKING, 0.15),
