@@ -406,6 +406,52 @@ static void a_model_that_does_not_fit_leaves_nothing(void **state) {
     close_stage(&set);
 }
 
+static void a_forward_model_takes_no_id_of_an_instance(void **state) {
+    stage set = open_stage(*state, SIDE, SIDE, NULL);
+    set.frame.camera.ortho_height = SIDE / 4.0f;
+    const tess_geometry square = square_geometry();
+    tess_hierarchy *hierarchy = build_hierarchy(&square);
+    const tess_model_material material = tess_model_material_defaults();
+    const tess_model model = {.mesh_count = 1,
+                              .meshes = &(tess_model_mesh){.material_count = 1, .materials = &(uint32_t){0}},
+                              .instance_count = 1,
+                              .instances = &(tess_model_instance){0, TESS_NO_INDEX, tess_mat4_identity()},
+                              .material_count = 1,
+                              .materials = &material};
+    const tess_mat4 places[] = {tess_mat4_translation((tess_vec3){-4, 0, 0}),
+                                tess_mat4_translation((tess_vec3){4, 0, 0})};
+    tess_model_desc desc = {.model = &model, .hierarchies = &hierarchy, .forward = true};
+    assert_ok(tess_scene_add_model(set.scene, &desc, &test_error));
+    desc.placements = places;
+    desc.placement_count = 2;
+    desc.first_id = TESS_ID_LIMIT - 1;
+    assert_fails(tess_scene_add_model(set.scene, &desc, &test_error), TESS_ERROR_UNSUPPORTED, "ids from");
+    desc.first_id = TESS_FIRST_HOST_ID;
+    assert_ok(tess_scene_add_model(set.scene, &desc, &test_error));
+    const tess_mat4 above = tess_mat4_translation((tess_vec3){0, 4, 0});
+    tess_instance instance;
+    desc = (tess_model_desc){.model = &model,
+                             .hierarchies = &hierarchy,
+                             .placements = &above,
+                             .placement_count = 1,
+                             .handles = {.instances = &instance}};
+    assert_ok(tess_scene_add_model(set.scene, &desc, &test_error));
+
+    picture image = draw_once(&set);
+    assert_int_equal(image.ids[pixel_of(&set, (tess_vec3){0.1f, 0.5f, 0})], TESS_FIRST_DRAW_ID);
+    assert_int_equal(image.ids[pixel_of(&set, (tess_vec3){-3.9f, 0.5f, 0})], TESS_FIRST_HOST_ID);
+    assert_int_equal(image.ids[pixel_of(&set, (tess_vec3){4.1f, 0.5f, 0})], TESS_FIRST_HOST_ID + 1);
+    assert_int_equal(image.ids[pixel_of(&set, (tess_vec3){0.1f, 4.5f, 0})], tess_instance_id(instance));
+    assert_int_equal(tess_instance_id((tess_instance){0}), 0);
+    release_picture(&image);
+    tess_hierarchy_destroy(hierarchy);
+    close_stage(&set);
+
+    tess_scene *scene = NULL;
+    const tess_scene_desc crowded = {.max_draws = TESS_FIRST_HOST_ID - TESS_FIRST_DRAW_ID + 1};
+    assert_fails(tess_scene_create(*state, &crowded, &scene, &test_error), TESS_ERROR_UNSUPPORTED, "draws");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_draw_looks_like_an_instance_whatever_its_material),
@@ -415,6 +461,7 @@ int main(void) {
         cmocka_unit_test(changes_have_motion_and_bounds_and_allocate_nothing),
         cmocka_unit_test(empty_things_draw_nothing_and_mistakes_change_nothing),
         cmocka_unit_test(a_model_that_does_not_fit_leaves_nothing),
+        cmocka_unit_test(a_forward_model_takes_no_id_of_an_instance),
     };
     return cmocka_run_group_tests(tests, open_baseline_renderer, close_renderer);
 }

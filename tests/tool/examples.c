@@ -1,21 +1,26 @@
-// The examples that edit a scene or bring their own WGSL draw what they say.
+// The examples that edit a scene, bring their own WGSL or play a game draw what they say.
 #include "harness.h"
 #include "pictures.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define WIDTH 640
 #define HEIGHT 360
 
-static picture run_example(const char *name) {
-    run(0, "test $(wc -l <'%s/examples/%s.c') -lt 90", PROJECT_FOLDER, name);
-    run(0, "%s >example.pam", name);
+static picture read_example(uint32_t width, uint32_t height) {
     size_t size = 0;
     const char *file = read_file("example.pam", &size);
     const char *pixels = strstr(file, "ENDHDR\n") + strlen("ENDHDR\n");
-    assert_int_equal(size - (size_t)(pixels - file), WIDTH * HEIGHT * 4);
-    return (picture){WIDTH, HEIGHT, (const uint8_t *)pixels};
+    assert_int_equal(size - (size_t)(pixels - file), width * height * 4);
+    return (picture){width, height, (const uint8_t *)pixels};
+}
+
+static picture run_example(const char *name) {
+    run(0, "test $(wc -l <'%s/examples/%s.c') -lt 90", PROJECT_FOLDER, name);
+    run(0, "%s >example.pam", name);
+    return read_example(WIDTH, HEIGHT);
 }
 
 // Above zero for red, orange and gold, and below for blue.
@@ -56,11 +61,36 @@ static void own_material_veins_both_spheres(void **state) {
     }
 }
 
+static void the_game_is_won_and_shows_its_parts(void **state) {
+    (void)state;
+    if (access(FONT_FILE, R_OK) != 0) {
+        skip();
+    }
+    // The player chases only strays that a pick has found.
+    expect_text(run(0, "game '%s' 160 >example.pam", FONT_FILE).err, "4 of 4 penned");
+    const picture image = read_example(160, 90);
+    int ring = 0;
+    int player = 0;
+    int lettering = 0;
+    for (uint32_t y = 0; y < image.height; y++) {
+        for (uint32_t x = 0; x < image.width; x++) {
+            ring += warmth_at(image, x, y) > 130 && green_at(image, x, y) > 190;
+            player += y > 30 && warmth_at(image, x, y) < -60;
+            lettering += x > 4 && x < 40 && y > 4 && y < 10 && blue_at(image, x, y) > 150;
+        }
+    }
+    assert_true(ring > 15 && player > 15 && lettering > 15);
+    // The surface function makes earth in the pen, and grass outside.
+    assert_true(red_at(image, 80, 36) > green_at(image, 80, 36));
+    assert_true(red_at(image, 130, 70) + 20 < green_at(image, 130, 70));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(live_edits_paints_one_pebble_and_removes_another),
         cmocka_unit_test(own_pass_draws_rings_on_the_ground_alone),
         cmocka_unit_test(own_material_veins_both_spheres),
+        cmocka_unit_test(the_game_is_won_and_shows_its_parts),
     };
     return cmocka_run_group_tests(tests, harness_enter, harness_leave);
 }
