@@ -1,6 +1,5 @@
 add_executable(bench_cpu cpu.c cpu_building.c cpu_creatures.c)
 target_link_libraries(bench_cpu PRIVATE tessera tessera_import meshoptimizer::meshoptimizer tessera_os)
-target_include_directories(bench_cpu PRIVATE ${PROJECT_SOURCE_DIR}/src)
 tessera_target(bench_cpu)
 
 # The exporter is the tool with another main, so the peers get the very scene and cameras that the tool has.
@@ -9,6 +8,5 @@ foreach(property INCLUDE_DIRECTORIES LINK_LIBRARIES)
     get_target_property(value tessera_tool ${property})
     set_property(TARGET bench_export PROPERTY ${property} ${value})
 endforeach()
-target_include_directories(bench_export PRIVATE ${PROJECT_SOURCE_DIR}/src)
 add_dependencies(bench_export tessera_tool)
 tessera_target(bench_export)

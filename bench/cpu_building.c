@@ -1,8 +1,6 @@
 // How long hierarchies and bakes take. Other work only ever adds time, so each figure is the least of a few tries.
 #include "cpu.h"
 
-#include "geometry/hierarchy_shared.h"
-
 #include <tessera/bake.h>
 #include <tessera/import.h>
 #include <tessera/shapes.h>
@@ -15,6 +13,9 @@
 #define TRIES 2
 #define GROWTH 10
 
+// Vertices and triangles, as in the reference builder.
+#define MESHLET_SIZE 128
+
 static bool out_of_memory(void) {
     fputs("error: out of memory\n", stderr);
     return false;
@@ -22,7 +23,7 @@ static bool out_of_memory(void) {
 
 static bool time_meshlets(const tess_geometry *mesh, double *seconds) {
     const size_t index_count = 3 * (size_t)mesh->triangle_count;
-    const size_t most = meshopt_buildMeshletsBound(index_count, TESS_CLUSTER_VERTICES, TESS_CLUSTER_TRIANGLES);
+    const size_t most = meshopt_buildMeshletsBound(index_count, MESHLET_SIZE, MESHLET_SIZE);
     struct meshopt_Meshlet *meshlets = calloc(most, sizeof *meshlets);
     unsigned *vertices = calloc(index_count, sizeof *vertices);
     unsigned char *triangles = calloc(index_count, 1);
@@ -30,8 +31,7 @@ static bool time_meshlets(const tess_geometry *mesh, double *seconds) {
     if (has_room) {
         const double start = tess_os_seconds();
         meshopt_buildMeshlets(meshlets, vertices, triangles, mesh->indices, index_count, mesh->positions,
-                              mesh->vertex_count, sizeof(float[3]), TESS_CLUSTER_VERTICES, TESS_CLUSTER_TRIANGLES,
-                              0.0f);
+                              mesh->vertex_count, sizeof(float[3]), MESHLET_SIZE, MESHLET_SIZE, 0.0f);
         *seconds = fmin(*seconds, tess_os_seconds() - start);
     }
     free(meshlets);

@@ -5,7 +5,6 @@
 #include "json.h"
 #include "layout.h"
 #include "report.h"
-#include "scene/projection.h"
 #include "vectors.h"
 
 #include <errno.h>
@@ -77,13 +76,8 @@ static json_t *describe_instances(array_file *file, const stage *shown) {
 }
 
 static json_t *describe_camera(const tess_camera *camera) {
-    tess_projection lens;
-    tess_error error;
-    if (!succeeded(tess_projection_from_camera(camera, 1.0f, (tess_box){0}, &lens, &error), &error)) {
-        return NULL;
-    }
     return json_pack("{so so sf}", "eye", describe_vector(camera->eye), "target", describe_vector(camera->target),
-                     "fov", 360.0 * atanf(lens.half_height) / PI);
+                     "fov", camera->fov_degrees > 0.0f ? camera->fov_degrees : TESS_DEFAULT_FOV_DEGREES);
 }
 
 static json_t *describe_cameras(stage *shown) {

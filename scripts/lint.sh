@@ -27,6 +27,7 @@ failed=()
 scripts/format.sh --check || failed+=(clang-format)
 sources sh | xargs -0 shellcheck --external-sources .ci/run || failed+=(shellcheck)
 sources js mjs cjs | xargs -0 eslint --config tests/dawn/eslint.config.cjs --max-warnings 0 || failed+=(eslint)
+sources c cpp h wgsl | xargs -0 node scripts/layers.mjs || failed+=(layers)
 tidy || failed+=(clang-tidy)
 [[ ${#failed[@]} -eq 0 ]] || fail "faults found by: ${failed[*]}"
 echo "clang-format, shellcheck, eslint and clang-tidy found nothing."

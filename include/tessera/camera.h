@@ -4,12 +4,14 @@
 
 #include <tessera/maths.h>
 
+#define TESS_DEFAULT_FOV_DEGREES 45.0f
+
 /// A perspective camera sees infinitely far. An orthographic one sees everything in front of its eye.
 typedef struct tess_camera {
     tess_vec3 eye;
     tess_vec3 target;
     tess_vec3 up;       ///< Default +Y; for a camera that looks along Y, -Z when looking down and +Z when looking up.
-    float fov_degrees;  ///< Vertical field of view. Default 45.
+    float fov_degrees;  ///< Vertical field of view. Default TESS_DEFAULT_FOV_DEGREES.
     float ortho_height; ///< Above zero, the camera is orthographic and sees this many units from bottom to top.
     float near_plane;   ///< Nothing nearer is drawn in perspective. Default 1/10,000 of the distance to the target.
 } tess_camera;

@@ -3,7 +3,7 @@
 #define TESS_EFFECTS_CUE_SHAPES_H
 
 #include "base/memory.h"
-#include "effects/ground_shared.h"
+#include "prelude/ground_shared.h"
 
 #include <tessera/cues.h>
 

@@ -2,7 +2,7 @@
 #ifndef TESS_EFFECTS_GROUND_H
 #define TESS_EFFECTS_GROUND_H
 
-#include "effects/ground_shared.h"
+#include "prelude/ground_shared.h"
 #include "scene/scene.h"
 
 bool tess_scene_ground_has_water(const tess_scene *scene);

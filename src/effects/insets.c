@@ -6,49 +6,8 @@
 #define INSETS_ORDER 100
 #define WHITE 0xFFFFFFFFu
 
-_Static_assert(TESS_MAX_INSETS == 4, "insets_pass.wgsl has a texture for each");
-
-static void bind_nothing(const void *state, tess_bindings *bindings) {
-    (void)state;
-    (void)bindings;
-}
-
-static void release_nothing(tess_renderer *renderer, void *state) {
-    (void)renderer;
-    (void)state;
-}
-
 // Its state is the pass's handle.
-static const tess_part_kind insets_kind = {sizeof(tess_pass), bind_nothing, release_nothing};
-
-void tess_insets_bind(const tess_insets *insets, tess_bindings *bindings) {
-    static const char *const names[] = {"inset_picture_0", "inset_picture_1", "inset_picture_2", "inset_picture_3"};
-    for (size_t index = 0; index < TESS_MAX_INSETS; index++) {
-        if (insets->sources[index].view != NULL) {
-            tess_bind_texture(bindings, names[index], insets->sources[index].view->resolve.colour.view);
-            tess_bind_buffer(bindings, "inset_records", &insets->buffer);
-        }
-    }
-}
-
-static void send_records(tess_view *view) {
-    tess_buffer_write(view->renderer, &view->insets.buffer, 0, view->insets.records, sizeof view->insets.records);
-    tess_view_note_change(view);
-}
-
-void tess_insets_release(tess_view *view) {
-    for (tess_view *other = view->renderer->views; other != NULL; other = other->next) {
-        for (size_t index = 0; index < TESS_MAX_INSETS; index++) {
-            if (other->insets.sources[index].view == view) {
-                other->insets.sources[index] = (tess_inset_source){0};
-                other->insets.records[index] = (tess_inset_record){0};
-                send_records(other);
-                tess_plan_clear(&other->plan);
-            }
-        }
-    }
-    tess_buffer_release(view->renderer, &view->insets.buffer);
-}
+static const tess_part_kind insets_kind = {.state_bytes = sizeof(tess_pass)};
 
 // Whether its picture may differ from what it was at the last call.
 static bool has_changed(tess_inset_source *source) {
@@ -161,7 +120,7 @@ static void keep_insets(tess_view *view, tess_scene *scene, const tess_inset *in
     // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): they have no padding and no NaN.
     if (memcmp(view->insets.records, records, sizeof view->insets.records) != 0) {
         memcpy(view->insets.records, records, sizeof view->insets.records);
-        send_records(view);
+        tess_insets_send(view);
         scene->unreported_upload_bytes += sizeof view->insets.records;
     }
 }

@@ -2,7 +2,7 @@
 #ifndef TESS_EFFECTS_SMOKE_FRAME_H
 #define TESS_EFFECTS_SMOKE_FRAME_H
 
-#include "effects/smoke_shared.h"
+#include "prelude/smoke_shared.h"
 
 #include <tessera/camera.h>
 #include <tessera/smoke.h>

@@ -2,7 +2,7 @@
 #ifndef TESS_EFFECTS_SMOKE_VOXELS_H
 #define TESS_EFFECTS_SMOKE_VOXELS_H
 
-#include "effects/smoke_shared.h"
+#include "prelude/smoke_shared.h"
 
 #include <tessera/smoke.h>
 

@@ -55,7 +55,8 @@ fn carry_normal(bone: mat3x4f, normal: vec3f) -> vec3f {
 }
 
 fn carry_box(bone: mat3x4f, box: Box) -> Box {
-    return Box(carry_point(bone, box.centre), box.half_size * mat3x3f(abs(bone[0].xyz), abs(bone[1].xyz), abs(bone[2].xyz)));
+    let spans = mat3x3f(abs(bone[0].xyz), abs(bone[1].xyz), abs(bone[2].xyz));
+    return Box(carry_point(bone, box.centre), box.half_size * spans);
 }
 
 fn vertex_influence(cluster: Cluster, vertex: u32) -> vec2u {

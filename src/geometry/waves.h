@@ -2,7 +2,7 @@
 #ifndef TESS_GEOMETRY_WAVES_H
 #define TESS_GEOMETRY_WAVES_H
 
-#include "effects/ground_shared.h"
+#include "geometry/waves_shared.h"
 
 #include <tessera/water.h>
 

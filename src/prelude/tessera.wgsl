@@ -1,5 +1,5 @@
-// The prelude: all that a host's shader can use, under names that start with tess_, Tess or TESS_. It is a thin layer on
-// the files that the renderer's own kernels are made of. docs/prelude.md is its reference.
+// The prelude: all that a host's shader can use, under names that start with tess_, Tess or TESS_. It is a thin layer
+// on the files that the renderer's own kernels are made of. docs/prelude.md is its reference.
 #include <prelude_camera.wgsl>
 #include <prelude_values.wgsl>
 #include <prelude_surfaces.wgsl>

@@ -8,14 +8,16 @@ set(shared_headers
     ${PROJECT_SOURCE_DIR}/include/tessera/material.h
     ${PROJECT_SOURCE_DIR}/include/tessera/view.h
     ${source}/geometry/hierarchy_shared.h
+    ${source}/geometry/waves_shared.h
     ${source}/text/text_shared.h
     ${source}/gpu/scatter_shared.h
     ${source}/scene/scene_shared.h
     ${source}/scene/pose_shared.h
+    ${source}/render/insets_shared.h
     ${source}/render/pick_shared.h
     ${source}/render/visibility_shared.h
     ${source}/render/frame_shared.h)
-file(GLOB effect_headers CONFIGURE_DEPENDS ${source}/effects/*_shared.h)
+file(GLOB effect_headers CONFIGURE_DEPENDS ${source}/prelude/*_shared.h ${source}/effects/*_shared.h)
 list(APPEND shared_headers ${effect_headers})
 set(generated_shaders "")
 foreach(header IN LISTS shared_headers)

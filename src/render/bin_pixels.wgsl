@@ -63,7 +63,8 @@ fn mark_pixels(region: vec2u, thread: u32) {
             break;
         }
         let has_kind = kinds == vec4u(kind);
-        atomicOr(&masks[tile * KIND_COUNT + kind][bit / 32u], dot(vec4u(has_kind), vec4u(1u, 2u, 4u, 8u)) << (bit % 32u));
+        let run = dot(vec4u(has_kind), vec4u(1u, 2u, 4u, 8u));
+        atomicOr(&masks[tile * KIND_COUNT + kind][bit / 32u], run << (bit % 32u));
         kinds = select(kinds, vec4u(KIND_COUNT), has_kind);
     }
 }

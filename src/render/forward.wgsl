@@ -29,7 +29,8 @@ fn coverage_opacity(material: u32, hit: Hit) -> f32 {
         return opacity;
     }
     let map = materials[material].maps[MAP_BASE_COLOUR];
-    return opacity * sample_coverage(map, transform_footing(map, exact_footing(hit, u32((map.flags & MAP_USES_UV1) != 0u))));
+    let footing = exact_footing(hit, u32((map.flags & MAP_USES_UV1) != 0u));
+    return opacity * sample_coverage(map, transform_footing(map, footing));
 }
 
 fn shows_side(material: u32, hit: Hit) -> bool {

@@ -27,7 +27,8 @@ fn shade_layer(material: u32, hit: Hit) -> Layer {
     if !is_unlit(material) {
         exposed = light_surface(surface, response, hit, 1.0) * frame.environment.exposure;
     }
-    var layer = Layer(vec3f(0.0), surface.opacity, saturate(response.transmitted * response.below_coats), -1.0, vec2f());
+    let passing = saturate(response.transmitted * response.below_coats);
+    var layer = Layer(vec3f(0.0), surface.opacity, passing, -1.0, vec2f());
     if surface.transmission > 0.0 {
         // As if what lies behind were a fixed part of the picture's height away.
         layer.blur = response.roughness * response.roughness * saturate(2.0 * materials[material].ior - 2.0) * 0.25;

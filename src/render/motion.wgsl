@@ -15,7 +15,8 @@ fn camera_motion_of(pixel: vec2f, point: vec4f) -> vec2f {
 
 // The part of a point's motion that comes of its having been elsewhere, in pixels.
 fn motion_between(pixel: vec2f, before: vec3f, now: vec3f) -> vec2f {
-    return (camera_motion_of(pixel, vec4f(before, 1.0)) - camera_motion_of(pixel, vec4f(now, 1.0))) * vec2f(camera.size);
+    let moved = camera_motion_of(pixel, vec4f(before, 1.0)) - camera_motion_of(pixel, vec4f(now, 1.0));
+    return moved * vec2f(camera.size);
 }
 
 #optional var instance_motion: texture_2d<f32>;

@@ -102,8 +102,9 @@ fn draw_tested_pixels(triangle: SmallTriangle, pixels: u32, corners: vec3u, mate
         return;
     }
     let origin = triangle.first_pixel;
-    let opacity = opacity_planes(material, origin,
-        mat3x3f(opacity_corner(corners.x, origin), opacity_corner(corners.y, origin), opacity_corner(corners.z, origin)),
+    let places = mat3x3f(opacity_corner(corners.x, origin), opacity_corner(corners.y, origin),
+        opacity_corner(corners.z, origin));
+    let opacity = opacity_planes(material, origin, places,
         mat3x3f(opacity_inputs[corners.x].xyz, opacity_inputs[corners.y].xyz, opacity_inputs[corners.z].xyz));
     for (var rest = pixels; rest != 0u; rest &= rest - 1u) {
         let fragment = first_fragment(triangle, rest);

@@ -61,8 +61,8 @@ struct Offer {
     end_step: u32,
 }
 
-// Seen from within its sphere, or nearly so, a group's error has no bound, and a budget would have to take all the groups
-// around the eye or none. So beyond PAGE_EXACT_STEPS those count by their level, and the finest go first.
+// Seen from within its sphere, or nearly so, a group's error has no bound, and a budget would have to take all the
+// groups around the eye or none. So beyond PAGE_EXACT_STEPS those count by their level, and the finest go first.
 fn page_priority(placement: Placement, group: GroupRecord, nearest: f32, end_step: u32) -> u32 {
     let is_around_eye = camera.is_orthographic == 0u && 4.0 * nearest < group.lod_sphere.w * placement.stretch;
     return min(min(end_step, LAST_STEP), select(LAST_STEP, PAGE_EXACT_STEPS + 4u * group.level, is_around_eye));

@@ -2,7 +2,6 @@
 #ifndef TESS_RENDER_VIEW_H
 #define TESS_RENDER_VIEW_H
 
-#include "effects/insets.h"
 #include "render/forward.h"
 #include "render/illumination.h"
 #include "render/motion.h"
@@ -12,6 +11,7 @@
 #include "render/shadows.h"
 #include "render/static_world.h"
 #include "render/statistics.h"
+#include "render/view_insets.h"
 #include "render/visibility.h"
 
 #define TESS_OUTPUTS_IN_FLIGHT 8

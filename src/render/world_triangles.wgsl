@@ -24,6 +24,7 @@ fn main(@builtin(workgroup_id) workgroup_id: vec3u, @builtin(local_invocation_in
     let first = atomicAdd(&world_triangles.count, count);
     let instance = candidate.instance_word & CANDIDATE_INSTANCE_MASK;
     for (var triangle = 0u; triangle < count; triangle++) {
-        world_triangles.entries[first + triangle] = vec2u((instance << PIXEL_TRIANGLE_BITS) | triangle, candidate.cluster_row);
+        let owner = (instance << PIXEL_TRIANGLE_BITS) | triangle;
+        world_triangles.entries[first + triangle] = vec2u(owner, candidate.cluster_row);
     }
 }

@@ -6,7 +6,6 @@
 #include "base/range_check.h"
 #include "geometry/model.h"
 
-#define DEFAULT_FOV_DEGREES 45.0f
 #define DEFAULT_NEAR_FRACTION 1e-4f
 #define FRAMING_MARGIN 1.12f
 #define POLE_CLEARANCE 0.01f
@@ -16,7 +15,7 @@ static bool is_zero(tess_vec3 vector) {
 }
 
 static float half_height_at_unit_distance(const tess_camera *camera) {
-    const float degrees = camera->fov_degrees != 0.0f ? camera->fov_degrees : DEFAULT_FOV_DEGREES;
+    const float degrees = camera->fov_degrees != 0.0f ? camera->fov_degrees : TESS_DEFAULT_FOV_DEGREES;
     return tanf(degrees * (TESS_PI / 360.0f));
 }
 

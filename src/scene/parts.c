@@ -42,7 +42,9 @@ void tess_parts_release(tess_renderer *renderer, tess_creature_part *first) {
     while (first != NULL) {
         tess_creature_part *part = first;
         first = part->next;
-        part->kind->release(renderer, part->state);
+        if (part->kind->release != NULL) {
+            part->kind->release(renderer, part->state);
+        }
         tess_release(&renderer->allocator, part);
     }
 }

@@ -14,7 +14,7 @@ typedef struct tess_part_kind {
     // May be NULL.
     void (*bind)(const void *state, tess_bindings *bindings);
 
-    // The scene is going, and takes the part's passes with it.
+    // The scene is going, and takes the part's passes with it. May be NULL.
     void (*release)(tess_renderer *renderer, void *state);
 } tess_part_kind;
 

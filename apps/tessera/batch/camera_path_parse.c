@@ -10,7 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define DEFAULT_FOV 45.0
 #define LARGEST_COORDINATE 1e15
 #define LATEST_TIME 1e9
 #define SHORTEST_LEG 1e-9
@@ -176,7 +175,7 @@ static bool read_key(const parser *reading, json_t *object, camera_key *key) {
 
 // The default `up` cannot be mixed with a given one, so where any key has one the first starts from +Y.
 static camera_key default_key(const json_t *keys) {
-    camera_key key = {.values[CAMERA_LENS] = DEFAULT_FOV};
+    camera_key key = {.values[CAMERA_LENS] = TESS_DEFAULT_FOV_DEGREES};
     for (size_t i = 0; i < json_array_size(keys); i++) {
         if (has(json_array_get(keys, i), "up")) {
             key.values[CAMERA_UP + 1] = 1.0;

@@ -1,6 +1,6 @@
 // What insets_pass.wgsl shares with the host.
-#ifndef TESS_EFFECTS_INSETS_SHARED_H
-#define TESS_EFFECTS_INSETS_SHARED_H
+#ifndef TESS_RENDER_INSETS_SHARED_H
+#define TESS_RENDER_INSETS_SHARED_H
 
 #include "base/shader_types.h"
 

@@ -1,9 +1,9 @@
 // What a view keeps of the insets that it shows.
-#ifndef TESS_EFFECTS_INSETS_H
-#define TESS_EFFECTS_INSETS_H
+#ifndef TESS_RENDER_VIEW_INSETS_H
+#define TESS_RENDER_VIEW_INSETS_H
 
-#include "effects/insets_shared.h"
 #include "gpu/bindings.h"
+#include "render/insets_shared.h"
 
 #include <tessera/inset.h>
 
@@ -22,6 +22,9 @@ typedef struct tess_insets {
 } tess_insets;
 
 void tess_insets_bind(const tess_insets *insets, tess_bindings *bindings);
+
+// After a change of the records.
+void tess_insets_send(tess_view *view);
 
 // Also takes the view out of every other's insets.
 void tess_insets_release(tess_view *view);

@@ -1,6 +1,6 @@
 // The clouds as one frame of one view has them.
-#ifndef TESS_EFFECTS_SMOKE_SHARED_H
-#define TESS_EFFECTS_SMOKE_SHARED_H
+#ifndef TESS_PRELUDE_SMOKE_SHARED_H
+#define TESS_PRELUDE_SMOKE_SHARED_H
 
 #include "base/shader_types.h"
 

@@ -1,8 +1,8 @@
 // The ground, its water and its cues, as shaders have them.
-#ifndef TESS_EFFECTS_GROUND_SHARED_H
-#define TESS_EFFECTS_GROUND_SHARED_H
+#ifndef TESS_PRELUDE_GROUND_SHARED_H
+#define TESS_PRELUDE_GROUND_SHARED_H
 
-#include "base/shader_types.h"
+#include "geometry/waves_shared.h"
 
 // All zeros where the scene has no ground.
 typedef struct tess_ground_record {
@@ -13,16 +13,6 @@ typedef struct tess_ground_record {
     uint32_t has_water;
     uint32_t open_sea;
 } tess_ground_record;
-
-// The first few waves move the surface. The others only tilt it.
-#define TESS_WATER_SWELLS 4u
-#define TESS_WATER_WAVES 20u
-
-// Waves have their full height where the water is this many times as deep.
-#define TESS_WATER_SHOALING 4.0f
-
-// Radians between one wave's phase and the next's.
-#define TESS_WATER_STAGGER 2.4f
 
 // All zeros where the scene has no water surface.
 typedef struct tess_water_record {
