@@ -1,7 +1,7 @@
 #include "text/layout.h"
 
 #include "base/maths.h"
-#include "text/utf8.h"
+#include "base/utf8.h"
 
 #include <string.h>
 

@@ -90,6 +90,8 @@ static void errors_name_the_key_and_the_field(void **state) {
         {"", "it is empty"},
         {"\xFF\xFE{", "UTF-16"},
         {"{\n\"version\": 1,,", "line 2"},
+        {"{\"\\\xCF\xAD\"", "near '\"\\?'"},
+        {SECOND ", \"\\u001b[2J\": 1}]}", "there is no field '?[2J'"},
         {"[]", "'version' is missing"},
         {"{\"version\": 2, \"shutter\": 1}", "'version' is 2, but this release reads version 1"},
         {"{\"version\": 1, \"keys\": []}", "'keys' must be an array of at least one"},

@@ -23,6 +23,15 @@ typedef struct parser {
     tess_error *error;
 } parser;
 
+// A message quotes the file, whose bytes may be a terminal's controls, or be cut in the middle of a character.
+static void make_printable(char *message) {
+    json_t *as_utf8 = json_string(message);
+    for (unsigned char *byte = (unsigned char *)message; *byte != '\0'; byte++) {
+        *byte = *byte < ' ' || (*byte > '~' && as_utf8 == NULL) ? '?' : *byte;
+    }
+    json_decref(as_utf8);
+}
+
 static void describe_fault(const parser *reading, const char *format, ...) {
     tess_error *error = reading->error;
     *error = (tess_error){.status = TESS_ERROR_INVALID_ARGUMENT};
@@ -35,6 +44,7 @@ static void describe_fault(const parser *reading, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(error->message + used, sizeof error->message - used, format, arguments);
     va_end(arguments);
+    make_printable(error->message);
 }
 
 #define REFUSE(...) (describe_fault(__VA_ARGS__), false)

@@ -1,4 +1,4 @@
-#include "text/utf8.h"
+#include "base/utf8.h"
 
 #define LAST_CODE_POINT 0x10FFFFu
 #define FIRST_SURROGATE 0xD800u

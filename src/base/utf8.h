@@ -1,6 +1,6 @@
 // Decoding UTF-8.
-#ifndef TESS_TEXT_UTF8_H
-#define TESS_TEXT_UTF8_H
+#ifndef TESS_BASE_UTF8_H
+#define TESS_BASE_UTF8_H
 
 #include <tessera/base.h>
 
