@@ -76,6 +76,22 @@ bool input_open_archive(const char *path, input *loaded) {
     return succeeded(tess_reader_from_file(path, NULL, &reader, &error), &error) && open_reader(&reader, loaded);
 }
 
+// assimp and Draco can crash on a damaged file, and nothing in the process can be trusted after that.
+static bool import_model(const settings *asked, input *loaded) {
+    char words[TESS_PATH_BYTES + 256];
+    snprintf(words, sizeof words,
+             "tessera: error: %.*s: the importer crashed, so the file is probably damaged; export it again, as glTF "
+             "without Draco if you can. The cause was ",
+             TESS_PATH_BYTES, asked->input);
+    const tess_import_options options = {.warn = on_warning, .confine_to = asked->confine};
+    tess_error error;
+    tess_os_begin_last_words(words, EXIT_FAILURE);
+    const tess_status status = tess_import_model(asked->input, &options, &loaded->imported, &error);
+    tess_os_end_last_words();
+    loaded->model = loaded->imported;
+    return succeeded(status, &error);
+}
+
 static bool load_model(const settings *asked, input *loaded) {
     *loaded = (input){0};
     if (demo_is_meant(asked->input)) {
@@ -89,11 +105,7 @@ static bool load_model(const settings *asked, input *loaded) {
     if (input_is_archive(asked->input)) {
         return input_open_archive(asked->input, loaded);
     }
-    const tess_import_options options = {.warn = on_warning, .confine_to = asked->confine};
-    tess_error error;
-    const tess_status status = tess_import_model(asked->input, &options, &loaded->imported, &error);
-    loaded->model = loaded->imported;
-    return succeeded(status, &error);
+    return import_model(asked, loaded);
 }
 
 bool input_load(const settings *asked, input *loaded) {
