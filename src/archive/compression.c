@@ -11,6 +11,8 @@
 #define SHORTEST_MATCH_OF_TOKENS 7
 #define LEAST_BLOCK_BYTES 128u
 #define BLOCK_HEADER_BYTES 3u
+#define REPEATING_BLOCK 1u
+#define COMPRESSED_BLOCK 2u
 
 static void *allocate(void *allocator, size_t size) {
     return tess_allocate(allocator, size, 1);
@@ -73,6 +75,22 @@ void tess_compress(tess_compressor *compressor, tess_content content, const tess
     }
 }
 
+// What the blocks of a whole frame can hold, by their headers (RFC 8878, section 3.1.1.2).
+static uint64_t most_content(tess_bytes frame) {
+    tess_cursor cursor = {.next = frame.data, .left = frame.size};
+    tess_get_bytes(&cursor, ZSTD_frameHeaderSize(frame.data, frame.size));
+    uint64_t total = 0;
+    for (bool is_last = false; !is_last && !cursor.failed;) {
+        const uint32_t header = tess_get(&cursor, BLOCK_HEADER_BYTES);
+        const uint32_t type = header >> 1 & 3u;
+        const uint32_t size = header >> 3;
+        is_last = (header & 1u) != 0;
+        tess_get_bytes(&cursor, type == REPEATING_BLOCK ? 1 : size);
+        total += type == COMPRESSED_BLOCK || size > ZSTD_BLOCKSIZE_MAX ? ZSTD_BLOCKSIZE_MAX : size;
+    }
+    return total;
+}
+
 bool tess_frame_content_size(tess_bytes frame, uint64_t *size) {
     // The magic number rules out the formats before 1.0, which the library may also read.
     if (frame.size < 4 || tess_load_u32(frame.data) != ZSTD_MAGICNUMBER ||
@@ -81,7 +99,7 @@ bool tess_frame_content_size(tess_bytes frame, uint64_t *size) {
     }
     // This bound is far below the values that stand for an error or an unknown size.
     *size = ZSTD_getFrameContentSize(frame.data, frame.size);
-    return *size / ZSTD_BLOCKSIZE_MAX <= frame.size / (BLOCK_HEADER_BYTES + 1) && *size <= SIZE_MAX;
+    return *size <= most_content(frame) && *size <= SIZE_MAX;
 }
 
 bool tess_decompress(tess_decompressor *decompressor, tess_bytes frame, void *content, size_t size) {

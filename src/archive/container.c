@@ -9,6 +9,19 @@ static const uint8_t magic[8] = {0x89, 'T', 'E', 'S', 'S', '\r', '\n', 0x1a};
 
 #define CHECKED_HEADER_BYTES (TESS_HEADER_BYTES - 8)
 
+// Together they stay below 2 GiB, and the largest image fits with its mips.
+#define FREE_CONTENT_BYTES ((uint64_t)1536 << 20)
+#define FREE_PINNED_BYTES ((uint64_t)256 << 20)
+#define MOST_BYTES_A_BYTE 256u
+
+uint64_t tess_most_chunk_content(uint64_t file_bytes) {
+    return FREE_CONTENT_BYTES + file_bytes * MOST_BYTES_A_BYTE;
+}
+
+uint64_t tess_most_pinned_bytes(uint64_t file_bytes) {
+    return FREE_PINNED_BYTES + file_bytes * MOST_BYTES_A_BYTE;
+}
+
 bool tess_archive_recognise(const void *bytes, size_t size) {
     return size >= sizeof magic && memcmp(bytes, magic, sizeof magic) == 0;
 }

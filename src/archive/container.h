@@ -56,6 +56,10 @@ void tess_header_store(const tess_header *header, uint8_t bytes[TESS_HEADER_BYTE
 // `bytes` holds the header, or the whole of a file that is shorter. Messages continue a sentence about the file.
 tess_status tess_header_load(const uint8_t *bytes, uint64_t file_bytes, tess_header *header, tess_error *error);
 
+// The most that a file's compressed chunks, and apart from them its pinned pages, may unfold into when it is opened.
+uint64_t tess_most_chunk_content(uint64_t file_bytes);
+uint64_t tess_most_pinned_bytes(uint64_t file_bytes);
+
 uint64_t tess_directory_offset(const tess_header *header);
 void tess_directory_append(tess_writer *directory, const tess_chunk *chunk);
 tess_status tess_directory_load(const tess_header *header, const uint8_t *bytes, tess_chunk *chunks, tess_error *error);

@@ -16,6 +16,7 @@ typedef struct reading {
     tess_archive *archive;
     tess_page_decoder *decoder;
     uint64_t next_page, pages_end;
+    uint64_t pinned_bytes; // Of the hierarchies so far.
 } reading;
 
 // A group's entry, with its lists still in the chunk.
@@ -237,6 +238,10 @@ static tess_status read_hierarchy(reading *work, tess_cursor *cursor, tess_hiera
     uint64_t parent_count = 0;
     TESS_TRY(read_description(cursor, hierarchy, &mesh, error));
     TESS_TRY(survey_groups(*cursor, &mesh, hierarchy, &parent_count, error));
+    work->pinned_bytes += hierarchy->info.pinned_bytes;
+    if (work->pinned_bytes > tess_most_pinned_bytes(work->archive->info.file_bytes)) {
+        return refuse("the pinned pages claim more memory than a file of this size may", error);
+    }
     const size_t pinned_rows = (size_t)(hierarchy->info.pinned_bytes / TESS_ROW_BYTES);
     hierarchy->block = tess_scratch_take(&work->archive->storage, pinned_rows, TESS_ROW_BYTES);
     if (hierarchy->block == NULL) {

@@ -78,6 +78,13 @@ static tess_status expand(tess_opening *opening, const tess_chunk *chunk, tess_s
     if (chunk->encoding == TESS_ENCODING_ZSTD && !tess_frame_content_size(*bytes, &size)) {
         return TESS_FAIL(error, TESS_ERROR_MALFORMED, "it is not one Zstandard frame of a stated size");
     }
+    const uint64_t most = tess_most_chunk_content(opening->header.file_bytes);
+    opening->content_bytes += chunk->encoding == TESS_ENCODING_ZSTD ? size : 0;
+    if (opening->content_bytes > most) {
+        return TESS_FAIL(error, TESS_ERROR_MALFORMED,
+                         "the chunks claim over %llu MiB, the most for a file of this size",
+                         (unsigned long long)(most >> 20));
+    }
     uint8_t *content = tess_scratch_take(scratch, (size_t)size, 1);
     if (content == NULL) {
         return TESS_OUT_OF_MEMORY(error, "a chunk's content");

@@ -20,6 +20,7 @@ typedef struct tess_opening {
     uint32_t next_chunk, run_end;
     tess_image *images;
     tess_decompressor *decompressor;
+    uint64_t content_bytes; // Of the compressed chunks so far.
 } tess_opening;
 
 // Takes the reader over. Whatever it returns, tess_opening_end follows.

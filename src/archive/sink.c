@@ -54,6 +54,9 @@ tess_status tess_sink_plain_chunk(tess_sink *sink, uint32_t id, const tess_write
 
 tess_status tess_sink_compressed_chunk(tess_sink *sink, uint32_t id, const tess_bytes *parts, size_t count,
                                        tess_error *error) {
+    for (size_t part = 0; part < count; part++) {
+        sink->content_bytes += parts[part].size;
+    }
     tess_compress(sink->compressor, TESS_CONTENT_GENERAL, parts, count, &sink->frame);
     const tess_status status = write_chunk(sink, id, TESS_ENCODING_ZSTD, &sink->frame, error);
     tess_writer_release(&sink->frame);
@@ -66,6 +69,12 @@ tess_status tess_sink_finish(tess_sink *sink, tess_error *error) {
         return TESS_OUT_OF_MEMORY(error, "the archive's directory");
     }
     TESS_TRY(tess_sink_append(sink, directory->data, directory->size, error));
+    if (sink->content_bytes > tess_most_chunk_content(sink->size)) {
+        return TESS_FAIL(error, TESS_ERROR_UNSUPPORTED,
+                         "%llu MiB of images and tables shrink so far that the file would be refused as a "
+                         "decompression bomb; make images of one colour smaller",
+                         (unsigned long long)(sink->content_bytes >> 20));
+    }
     const tess_header header = {.version = TESS_ARCHIVE_VERSION,
                                 .chunk_count = (uint32_t)(directory->size / TESS_DIRECTORY_ENTRY_BYTES),
                                 .file_bytes = sink->size,

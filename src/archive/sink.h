@@ -12,6 +12,7 @@ typedef struct tess_sink {
 
     uint64_t size;
     uint64_t chunk_start;
+    uint64_t content_bytes; // Of the compressed chunks.
     tess_writer directory;
     tess_writer frame;
     tess_compressor *compressor;

@@ -121,7 +121,9 @@ static tess_status sample_poses(tess_importer *importer, const tess_model *model
     for (uint32_t mesh = 0; mesh < model->mesh_count; mesh++) {
         tess_skin *skin = &geometries[mesh].skin;
         if (skin->bone_count > 0) {
-            TESS_TRY(TESS_NEW(&importer->kept, skin->poses, (size_t)(count + 1) * skin->bone_count));
+            const size_t bones = (size_t)(count + 1) * skin->bone_count;
+            TESS_TRY(tess_import_unfold(importer, TESS_UNFOLDED_GEOMETRY, bones * sizeof(tess_bone)));
+            TESS_TRY(TESS_NEW(&importer->kept, skin->poses, bones));
         }
     }
     tess_mat4 *nodes = NULL;

@@ -192,6 +192,9 @@ static tess_status read_scene(tess_assimp *assimp) {
     if (assimp->scene->mNumLights > 0) {
         tess_import_warn(assimp->importer, "lights are left out; they are read only from glTF");
     }
+    if (assimp->scene->mNumCameras > 0) {
+        tess_import_warn(assimp->importer, "cameras are left out; they are read only from glTF");
+    }
     joined_node *joined = NULL;
     TESS_TRY(TESS_NEW(&assimp->importer->scratch, joined, (size_t)assimp->scene->mNumMeshes + 1));
     tess_affine root = tess_affine_identity();

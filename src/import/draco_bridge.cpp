@@ -1,6 +1,9 @@
 #include "import/draco_bridge.h"
 
 #include <draco/compression/decode.h>
+#include <draco/compression/point_cloud/point_cloud_decoder.h>
+#include <draco/core/varint_decoding.h>
+#include <draco/metadata/metadata_decoder.h>
 
 #include <cstdio>
 #include <exception>
@@ -14,6 +17,47 @@ static tess_status fail(tess_error *error, const char *cause) {
     error->status = TESS_ERROR_MALFORMED;
     std::snprintf(error->message, sizeof error->message, "its Draco data is damaged (%s)", cause);
     return error->status;
+}
+
+static uint64_t take_count(draco::DecoderBuffer *buffer, bool is_varint) {
+    uint32_t count = 0;
+    const bool is_there = is_varint ? draco::DecodeVarint(&count, buffer) : buffer->Decode(&count);
+    return is_there ? count : 0;
+}
+
+// Both of Draco's methods begin with the two counts, in a form that depends on the version.
+static uint64_t read_counts(draco::DecoderBuffer *buffer) {
+    draco::DracoHeader header;
+    if (!draco::PointCloudDecoder::DecodeHeader(buffer, &header).ok()) {
+        return 0;
+    }
+    const int version = DRACO_BITSTREAM_VERSION(header.version_major, header.version_minor);
+    draco::GeometryMetadata metadata;
+    if (version >= DRACO_BITSTREAM_VERSION(1, 3) && (header.flags & METADATA_FLAG_MASK) != 0 &&
+        !draco::MetadataDecoder().DecodeGeometryMetadata(buffer, &metadata)) {
+        return 0;
+    }
+    const bool is_current = version >= DRACO_BITSTREAM_VERSION(2, 2);
+    bool is_varint = is_current;
+    if (header.encoder_method == draco::MESH_EDGEBREAKER_ENCODING) {
+        is_varint = version >= DRACO_BITSTREAM_VERSION(2, 0);
+        buffer->Advance(1); // The kind of traversal.
+        if (!is_current) {
+            take_count(buffer, is_varint); // The number of new vertices.
+        }
+    }
+    const uint64_t first = take_count(buffer, is_varint);
+    return first + take_count(buffer, is_varint);
+}
+
+uint64_t tess_draco_claimed_items(const uint8_t *data, size_t size) {
+    try {
+        draco::DecoderBuffer buffer;
+        buffer.Init(reinterpret_cast<const char *>(data), size);
+        return read_counts(&buffer);
+    } catch (const std::exception &) {
+        return 0; // Decoding meets the same fault, and names it.
+    }
 }
 
 tess_status tess_draco_decode(const uint8_t *data, size_t size, tess_draco **mesh, tess_error *error) {

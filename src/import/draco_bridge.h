@@ -11,6 +11,9 @@ typedef struct tess_draco_attribute {
     bool is_integer;
 } tess_draco_attribute;
 
+// The triangles plus the vertices that the header claims, for which Draco allocates at once. Zero if it is damaged.
+TESS_API uint64_t tess_draco_claimed_items(const uint8_t *data, size_t size);
+
 // `error` must not be NULL.
 TESS_API tess_status tess_draco_decode(const uint8_t *data, size_t size, tess_draco **mesh, tess_error *error);
 

@@ -82,6 +82,7 @@ static tess_status decompress_view(tess_gltf *gltf, const json_t *compression, t
     if ((uint64_t)count * stride > (uint64_t)packed.size * LARGEST_MESHOPT_RATIO) {
         return TESS_MALFORMED(gltf->importer, "%zu bytes of meshopt data cannot hold %zu elements", packed.size, count);
     }
+    TESS_TRY(tess_import_unfold(gltf->importer, TESS_UNFOLDED_GEOMETRY, (uint64_t)count * stride));
     uint8_t *data = NULL;
     TESS_TRY(TESS_NEW(&gltf->importer->scratch, data, count * stride));
     const char *mode = tess_gltf_string(gltf, compression, "mode", "");

@@ -1,10 +1,15 @@
 // KHR_draco_mesh_compression. What Draco decodes is dressed up as accessors, so the rest of the reader is the same.
 #include "import/gltf_primitive.h"
 
+// About what Draco's tables take for each triangle and vertex.
+#define DECODER_BYTES_AN_ITEM 32u
+
 tess_status tess_gltf_open_draco(tess_gltf_primitive *primitive, const json_t *extension, tess_gltf_accessor *indices) {
     tess_importer *importer = primitive->gltf->importer;
     tess_bytes bytes;
     TESS_TRY(tess_gltf_view_bytes(primitive->gltf, extension, &bytes, NULL));
+    TESS_TRY(tess_import_unfold(importer, TESS_UNFOLDED_GEOMETRY,
+                                tess_draco_claimed_items(bytes.data, bytes.size) * DECODER_BYTES_AN_ITEM));
     TESS_TRY(tess_draco_decode(bytes.data, bytes.size, &primitive->draco, importer->error));
     primitive->draco_ids = tess_gltf_member(primitive->gltf, extension, "attributes", JSON_OBJECT);
     primitive->source_count = tess_draco_vertex_count(primitive->draco);

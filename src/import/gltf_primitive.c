@@ -12,6 +12,11 @@ enum {
     MODE_FAN = 6
 };
 
+tess_status tess_gltf_unfold_attribute(const tess_gltf_primitive *primitive, uint32_t width) {
+    return tess_import_unfold(primitive->gltf->importer, TESS_UNFOLDED_GEOMETRY,
+                              (uint64_t)primitive->draft.vertex_count * width * sizeof(float));
+}
+
 tess_status tess_gltf_open_attribute(tess_gltf_primitive *primitive, const char *name, uint32_t least_width,
                                      uint32_t most_width, tess_gltf_accessor *accessor) {
     tess_gltf *gltf = primitive->gltf;
@@ -24,8 +29,9 @@ tess_status tess_gltf_open_attribute(tess_gltf_primitive *primitive, const char 
             : tess_gltf_open_accessor(gltf, reference, least_width, most_width, primitive->source_count, accessor);
     if (status != TESS_OK) {
         tess_error_prefix(gltf->importer->error, "%s: ", name);
+        return status;
     }
-    return status;
+    return tess_gltf_unfold_attribute(primitive, accessor->width);
 }
 
 // Where in the primitive's run of vertices a corner of a triangle is.
@@ -52,6 +58,7 @@ static tess_status read_triangles(tess_gltf_primitive *primitive, uint32_t mode,
     if (mode == MODE_TRIANGLES && length % 3 != 0) {
         tess_import_warn(importer, "a list of triangles ends in an incomplete one, which is left out");
     }
+    TESS_TRY(tess_import_unfold(importer, TESS_UNFOLDED_GEOMETRY, 3 * (uint64_t)count * sizeof(uint32_t)));
     draft->triangle_count = count;
     TESS_TRY(TESS_NEW(&importer->kept, draft->indices, 3 * (size_t)count));
     for (uint32_t corner = 0; corner < 3 * count; corner++) {

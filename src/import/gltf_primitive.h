@@ -61,4 +61,7 @@ tess_status tess_gltf_read_weights(tess_gltf_primitive *primitive);
 // Turns the `joints` of a whole mesh into bones.
 tess_status tess_gltf_finish_skin(tess_gltf *gltf, const tess_gltf_pose *pose, tess_draft *draft);
 
+// Counts one value of `width` numbers for each vertex that is kept, as tess_import_unfold does.
+tess_status tess_gltf_unfold_attribute(const tess_gltf_primitive *primitive, uint32_t width);
+
 #endif

@@ -146,6 +146,7 @@ static tess_status add_gpu_instances(tess_gltf *gltf, const json_t *attributes, 
     if (count == 0) {
         return add_instance(gltf->importer, shown, NULL);
     }
+    TESS_TRY(tess_import_unfold(gltf->importer, TESS_UNFOLDED_GEOMETRY, (uint64_t)count * sizeof(tess_placed_mesh)));
     for (uint32_t instance = 0; instance < count; instance++) {
         double parts[3][4] = {{0.0, 0.0, 0.0}, {0.0, 0.0, 0.0, 1.0}, {1.0, 1.0, 1.0}};
         for (size_t i = 0; i < 3; i++) {

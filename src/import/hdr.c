@@ -52,10 +52,12 @@ static bool take_axis(tess_text *line, const char *usual, const char *reversed, 
 }
 
 static tess_status read_header(hdr_reader *reader) {
+    tess_text_skip_space(&reader->rest);
     if (!tess_text_starts_with(reader->rest, "#?")) {
         return TESS_UNSUPPORTED(reader->importer, "it is not a Radiance picture; convert it to .hdr");
     }
     TESS_TRY(read_variables(reader));
+    tess_text_skip_space(&reader->rest);
     const tess_text size = tess_text_take_line(&reader->rest);
     tess_text words = size;
     if (!take_axis(&words, "-Y", "+Y", &reader->height, &reader->is_bottom_up) ||

@@ -45,6 +45,7 @@ tess_status tess_image_add_file(tess_importer *importer, const char *name, uint3
 tess_status tess_image_add_white(tess_importer *importer, uint32_t width, uint32_t height, uint8_t **pixels,
                                  uint32_t *index) {
     const size_t size = 4 * (size_t)width * height;
+    TESS_TRY(tess_import_unfold(importer, TESS_UNFOLDED_IMAGES, size));
     TESS_TRY(TESS_NEW(&importer->kept, *pixels, size));
     memset(*pixels, UINT8_MAX, size);
     return append_image(importer, (tess_image){.width = width, .height = height, .pixels = *pixels}, index);

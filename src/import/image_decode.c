@@ -42,6 +42,7 @@ static tess_status make_pixels(decoding *state, uint32_t width, uint32_t height)
         return TESS_MALFORMED(state->importer, "it claims %u by %u pixels in %zu bytes", width, height,
                               state->bytes.size);
     }
+    TESS_TRY(tess_import_unfold(state->importer, TESS_UNFOLDED_IMAGES, 4 * (uint64_t)count));
     state->width = width;
     state->height = height;
     return TESS_NEW(&state->importer->kept, state->pixels, 4 * count);

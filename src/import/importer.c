@@ -7,6 +7,11 @@
 #include <stdio.h>
 #include <string.h>
 
+// Together they stay below 2 GiB, and the largest image fits.
+#define FREE_GEOMETRY_BYTES ((uint64_t)512 << 20)
+#define FREE_IMAGE_BYTES ((uint64_t)1280 << 20)
+#define MOST_BYTES_A_BYTE 256u
+
 // FNV-1a.
 static uint64_t hash_text(const char *text) {
     uint64_t hash = 0xcbf29ce484222325u;
@@ -71,6 +76,20 @@ tess_status tess_import_plain_material(tess_importer *importer, bool has_colours
         TESS_TRY(TESS_APPEND(&importer->kept, importer->materials, plain));
     }
     *material = *known;
+    return TESS_OK;
+}
+
+tess_status tess_import_unfold(tess_importer *importer, tess_unfolded kind, uint64_t bytes) {
+    const bool is_image = kind == TESS_UNFOLDED_IMAGES;
+    const uint64_t limit =
+        (is_image ? FREE_IMAGE_BYTES : FREE_GEOMETRY_BYTES) + importer->bytes_read * MOST_BYTES_A_BYTE;
+    if (bytes > limit - importer->unfolded_bytes[kind]) {
+        return TESS_UNSUPPORTED(importer, "the model's %s would unfold into over %llu MiB from only %llu bytes; %s",
+                                is_image ? "images" : "geometry", (unsigned long long)(limit >> 20),
+                                (unsigned long long)importer->bytes_read,
+                                is_image ? "make them smaller" : "use instances, or export it without compression");
+    }
+    importer->unfolded_bytes[kind] += bytes;
     return TESS_OK;
 }
 

@@ -74,6 +74,13 @@ typedef struct tess_named_image {
     uint32_t image;
 } tess_named_image;
 
+// What a file's data unfolds into, each with a budget of its own.
+typedef enum tess_unfolded {
+    TESS_UNFOLDED_GEOMETRY,
+    TESS_UNFOLDED_IMAGES,
+    TESS_UNFOLDED_KINDS
+} tess_unfolded;
+
 typedef struct tess_importer {
     const char *path;
     tess_import_options options;
@@ -92,6 +99,7 @@ typedef struct tess_importer {
     TESS_LIST(tess_placed_camera) cameras;
     TESS_LIST(tess_named_image) image_files;
 
+    uint64_t unfolded_bytes[TESS_UNFOLDED_KINDS];
     uint64_t bytes_read;         // From all files, unpacked.
     uint32_t plain_materials[2]; // Grey and white, once they are needed.
     uint64_t warned[64];         // Hashes of the warnings given.
@@ -123,6 +131,10 @@ tess_model_material tess_import_matte_material(float shade);
 
 // The material of surfaces that have none: matte grey, or white under vertex colours.
 tess_status tess_import_plain_material(tess_importer *importer, bool has_colours, uint32_t *material);
+
+// Compression, and data that is used over and over, let a small file claim any amount of memory. Ask this before
+// allocating or working for such a claim: it refuses once the total is out of all proportion to the bytes read.
+tess_status tess_import_unfold(tess_importer *importer, tess_unfolded kind, uint64_t bytes);
 
 tess_status tess_import_check_mesh_size(tess_importer *importer, uint64_t vertex_count, uint64_t triangle_count);
 

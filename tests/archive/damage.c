@@ -153,6 +153,78 @@ static void wrong_content_is_named(void **state) {
     release_chunks(&chunks);
 }
 
+// A Zstandard frame that states `size`, of so many blocks that each repeat a byte 128 Ki times.
+static tess_writer make_frame(uint64_t size, uint32_t blocks) {
+    tess_writer frame = {0};
+    tess_put_bytes(&frame, "\x28\xb5\x2f\xfd\xc0\x38", 6);
+    tess_put(&frame, size, 8);
+    for (uint32_t block = 0; block < blocks; block++) {
+        tess_put(&frame, 1u << 20 | 2u | (block + 1 == blocks ? 1u : 0u), 4);
+    }
+    return frame;
+}
+
+static void *allocate_little(void *user, size_t size) {
+    (void)user;
+    assert_true(size < (size_t)16 << 20);
+    return malloc(size);
+}
+
+static void release_little(void *user, void *memory) {
+    (void)user;
+    free(memory);
+}
+
+// The chunk `id` gets the content, and is marked with the encoding.
+static void expect_claim_refused(const tess_writer *sound, uint32_t id, tess_writer content, tess_encoding encoding,
+                                 const char *words) {
+    chunk_list chunks = split_chunks(sound);
+    tess_writer *chunk = find_chunk(&chunks, id);
+    tess_writer_release(chunk);
+    *chunk = content;
+    tess_writer file = join_chunks(&chunks);
+    tess_header header;
+    assert_int_equal(tess_header_load(file.data, file.size, &header, NULL), TESS_OK);
+    uint8_t *directory = file.data + tess_directory_offset(&header);
+    tess_store(directory + (chunk - chunks.contents) * TESS_DIRECTORY_ENTRY_BYTES + 4, encoding, 4);
+    header.directory_checksum = tess_checksum(directory, (size_t)header.chunk_count * TESS_DIRECTORY_ENTRY_BYTES);
+    tess_header_store(&header, file.data);
+
+    const tess_reader reader = tess_reader_from_memory(file.data, file.size);
+    const tess_allocator allocator = {.allocate = allocate_little, .release = release_little};
+    tess_archive *archive = NULL;
+    tess_error error;
+    expect_failure(tess_archive_open(&reader, &allocator, &archive, &error), &error, TESS_ERROR_MALFORMED, words);
+    tess_writer_release(&file);
+    release_chunks(&chunks);
+}
+
+static void claimed_sizes_are_refused_before_they_are_allocated(void **state) {
+    expect_claim_refused(*state, TESS_CHUNK_IMAGE, make_frame((uint64_t)4 << 30, 1u << 15), TESS_ENCODING_ZSTD,
+                         "the most for a file of this size");
+    tess_writer hollow = make_frame((uint64_t)1 << 30, 0);
+    const uint32_t raw_bytes = 40000;
+    tess_put(&hollow, raw_bytes << 3 | 1u, 3);
+    memset(need(tess_put_room(&hollow, raw_bytes)), 0, raw_bytes);
+    expect_claim_refused(*state, TESS_CHUNK_IMAGE, hollow, TESS_ENCODING_ZSTD, "frame of a stated size");
+
+    // The first mesh, with nothing but copies of its root that each claim the largest page, stored in one byte.
+    const uint32_t groups = 20000;
+    chunk_list chunks = split_chunks(*state);
+    const uint8_t *sound = find_chunk(&chunks, TESS_CHUNK_HIERARCHIES)->data;
+    tess_writer pinned = {0};
+    tess_put_bytes(&pinned, sound, FIRST_GROUP);
+    tess_store(pinned.data + 4, groups, 4);
+    tess_store(pinned.data + 8, groups, 4);
+    for (uint32_t group = 0; group < groups; group++) {
+        tess_put_bytes(&pinned, sound + FIRST_GROUP, 50);
+        tess_put(&pinned, TESS_MAX_PAGE_BYTES / TESS_ROW_BYTES, 2);
+        tess_put(&pinned, 1, 5);
+    }
+    release_chunks(&chunks);
+    expect_claim_refused(*state, TESS_CHUNK_HIERARCHIES, pinned, TESS_ENCODING_PLAIN, "pinned pages claim more");
+}
+
 static uint32_t random_below(uint32_t *random, size_t limit) {
     return (uint32_t)((double)tess_random(random) * (double)limit);
 }
@@ -271,6 +343,7 @@ int main(void) {
         cmocka_unit_test(other_files_are_refused),
         cmocka_unit_test(unknown_chunks_are_skipped),
         cmocka_unit_test(wrong_content_is_named),
+        cmocka_unit_test(claimed_sizes_are_refused_before_they_are_allocated),
         cmocka_unit_test(pages_with_repaired_checksums_are_refused_or_in_range),
         cmocka_unit_test(chunks_with_repaired_checksums_are_refused_or_usable),
     };

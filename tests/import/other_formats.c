@@ -84,7 +84,7 @@ TEST(fbx_keeps_its_instances_and_materials) {
     assert_true(front == 6.0 && back == 0.0);
 }
 
-TEST(lights_and_skins_outside_gltf_get_a_warning) {
+TEST(lights_cameras_and_skins_outside_gltf_get_a_warning) {
     const char *collada =
         "<?xml version='1.0'?><COLLADA version='1.4.1'><library_lights><light id='l'><technique_common><point>"
         "<color>1 1 1</color></point></technique_common></light></library_lights><library_geometries>"
@@ -97,6 +97,12 @@ TEST(lights_and_skins_outside_gltf_get_a_warning) {
         "</node><node id='m'><instance_light url='#l'/></node></visual_scene></library_visual_scenes><scene>"
         "<instance_visual_scene url='#s'/></scene></COLLADA>";
     ASSERT_SHAPE(load_warning_of(write_text("lit.dae", collada), "lights are left out"), 1, 0, 0, 0, 1, 2, 0);
+    const char *filmed =
+        replaced(replaced(collada, "<instance_light url='#l'/>", "<instance_camera url='#c'/>"), "<library_lights>",
+                 "<library_cameras><camera id='c'><optics><technique_common><perspective><yfov>40"
+                 "</yfov></perspective></technique_common></optics></camera></library_cameras>"
+                 "<library_lights>");
+    load_warning_of(write_text("filmed.dae", filmed), "cameras are left out");
     const char *skinned = "xof 0303txt 0032\nFrame a { Mesh { 3; 0;0;0;, 1;0;0;, 0;2;0;; 1; 3;0,1,2;; SkinWeights { "
                           "\"a\"; 1; 0; 1.0; 1; 0; 0; 0; 0; 1; 0; 0; 0; 0; 1; 0; 0; 0; 0; 1;; } } }\n";
     load_warning_of(write_text("skinned.x", skinned), "skins are left out");
@@ -128,7 +134,7 @@ int main(void) {
         IN_FOLDER(a_short_text_stl_is_noticed),
         IN_FOLDER(binary_stl_is_told_by_its_size),
         IN_FOLDER(fbx_keeps_its_instances_and_materials),
-        IN_FOLDER(lights_and_skins_outside_gltf_get_a_warning),
+        IN_FOLDER(lights_cameras_and_skins_outside_gltf_get_a_warning),
         IN_FOLDER(the_long_tail_is_told_by_content_too),
         IN_FOLDER(what_is_no_model_is_called_so),
     };

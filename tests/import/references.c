@@ -61,6 +61,28 @@ TEST(only_regular_files_are_read) {
     assert_refused("absent.glb", TESS_ERROR_FILE, "No such file");
 }
 
+// These names reach the file system through our own reader of materials, and through assimp's.
+TEST(other_formats_reach_regular_files_only) {
+    assert_int_equal(mkfifo("pipe", 0600), 0);
+    const char *triangle = "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nusemtl red\nf 1/1 2/1 3/1\n";
+    load_warning_of(write_text("a.obj", text_of("mtllib pipe\n%s", triangle)), "not a regular file");
+    write_text("b.mtl", "newmtl red\nmap_Kd pipe\n");
+    load_warning_of(write_text("b.obj", text_of("mtllib b.mtl\n%s", triangle)), "not a regular file");
+
+    // An Irrlicht scene has assimp itself open the meshes that it names.
+    const char *scene = "<?xml version='1.0'?><irr_scene><node type='mesh'><attributes>"
+                        "<string name='Mesh' value='NAME'/></attributes></node></irr_scene>";
+    assert_int_equal(mkdir("model", 0700), 0);
+    assert_int_equal(mkfifo("model/pipe.off", 0600), 0);
+    write_text("outside.off", "OFF\n3 1 0\n0 0 0\n1 0 0\n0 2 0\n3 0 1 2\n");
+    assert_int_equal(symlink("../outside.off", "model/link.off"), 0);
+    const char *linked = write_text("model/linked.irr", replaced(scene, "NAME", "link.off"));
+    assert_int_equal(tess_model_triangle_count(load(linked)), 1);
+    assert_refused(write_text("model/piped.irr", replaced(scene, "NAME", "pipe.off")), TESS_ERROR_NOTHING_TO_DRAW, "");
+    import_options()->confine_to = "model";
+    assert_refused(linked, TESS_ERROR_NOTHING_TO_DRAW, "");
+}
+
 TEST(a_confined_model_stays_in_its_folder) {
     write_model("");
     assert_int_equal(mkdir("model2", 0700), 0);
@@ -73,6 +95,8 @@ TEST(a_confined_model_stays_in_its_folder) {
     assert_not_found("../model2/outside.png", "confined");
     assert_not_found("../model2/absent.png", "confined");
     assert_not_found("link.png", "confined");
+    assert_int_equal(symlink("../model2", "model/door"), 0);
+    assert_not_found("door/outside.png", "confined");
 
     write_text("model2/outside.mtl", "newmtl red\nKd 1 0 0\n");
     write_text("model/model.obj", "mtllib ../model2/outside.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl red\nf 1 2 3\n");
@@ -84,6 +108,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         IN_FOLDER(names_are_found_however_they_were_written),
         IN_FOLDER(only_regular_files_are_read),
+        IN_FOLDER(other_formats_reach_regular_files_only),
         IN_FOLDER(a_confined_model_stays_in_its_folder),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

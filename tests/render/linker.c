@@ -32,6 +32,8 @@ static const char *const awkward[] = {
     PRELUDE OUT "/* notes\n# A heading /*\n#include <none>\n*/\n@group(0) */ // /*\n" MAIN("out = 7u;"),
     PRELUDE "#resource var < storage , read_write > out : u32 ; // /* remark\nconst f = 6u; const e1 = 0u;\n" MAIN(
         "out = u32(1.f) + f + u32(0.e1) + e1;"),
+    "\xef\xbb\xbf#include\t<tessera.wgsl>\t\r\n\r\n\t#resource\tvar<storage,\tread_write>\tout:\tu32;\t\r\n" MAIN(
+        "\r\n\r\n\tout\t=\tu32(TESS_PI + 4.5);\r\n"),
     MAIN("out = u32(TESS_PI) + 4u;") OUT PRELUDE PRELUDE,
 };
 
