@@ -7,8 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+// Tiny ones are scaled, which is exact, since their squares would underflow.
 static float distance(tess_vec3 a, tess_vec3 b) {
-    return tess_vec3_length(tess_vec3_subtract(a, b));
+    const tess_vec3 between = tess_vec3_subtract(a, b);
+    const float scale = tess_vec3_length(between) < 0x1p-50f ? 0x1p80f : 1.0f;
+    return tess_vec3_length(tess_vec3_scale(between, scale)) / scale;
 }
 
 static bool sphere_contains(tess_vec4 outer, tess_vec4 inner) {
