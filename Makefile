@@ -2,9 +2,11 @@
 BUILD ?= build
 CMAKE_FLAGS ?=
 CTEST_FLAGS ?=
+FUZZ_SECONDS ?= 600
+FUZZ_TARGETS ?=
 PREFIX ?= /usr/local
 
-.PHONY: all test demo sanitise dawn gltf bench test-bench format lint clean
+.PHONY: all test demo sanitise fuzz dawn gltf bench test-bench format lint clean
 .PHONY: install package test-package test-windows web web-test
 .NOTPARALLEL:
 
@@ -35,6 +37,9 @@ sanitise:
 	@scripts/build.sh "$(BUILD)/sanitised" -DCMAKE_BUILD_TYPE=Debug -DTESSERA_SANITISE=ON $(CMAKE_FLAGS)
 	@scripts/test.sh "$(BUILD)/sanitised" --label-regex '^cpu$$' $(CTEST_FLAGS)
 
+fuzz:
+	@scripts/fuzz.sh "$(BUILD)" $(FUZZ_SECONDS) $(FUZZ_TARGETS)
+
 dawn: all
 	@scripts/dawn.sh "$(BUILD)"
 
@@ -64,7 +69,7 @@ clean:
 	@if [ -f "$(BUILD)/CMakeLists.txt" ]; then \
 	    echo "error: $(BUILD) holds sources, so it was not removed" >&2; exit 1; \
 	elif [ -f "$(BUILD)/CMakeCache.txt" ] || [ -f "$(BUILD)/sanitised/CMakeCache.txt" ] || \
-	    [ -f "$(BUILD)/web/wasm/CMakeCache.txt" ]; then \
+	    [ -f "$(BUILD)/fuzz/CMakeCache.txt" ] || [ -f "$(BUILD)/web/wasm/CMakeCache.txt" ]; then \
 	    rm -rf "$(BUILD)"; \
 	elif [ -e "$(BUILD)" ]; then \
 	    echo "error: $(BUILD) is not a build folder, so it was not removed" >&2; exit 1; \

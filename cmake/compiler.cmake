@@ -35,3 +35,10 @@ if(TESSERA_SANITISE)
     # The sanitiser calls dlopen in wgpu's place, so only a run path of the old, inherited kind finds the Vulkan loader.
     add_link_options($<$<PLATFORM_ID:Linux>:LINKER:--disable-new-dtags>)
 endif()
+
+if(TESSERA_FUZZ)
+    if(NOT CMAKE_C_COMPILER_ID MATCHES "Clang" OR NOT TESSERA_SANITISE)
+        message(FATAL_ERROR "TESSERA_FUZZ needs Clang and TESSERA_SANITISE=ON.")
+    endif()
+    add_compile_options(-fsanitize=fuzzer-no-link)
+endif()

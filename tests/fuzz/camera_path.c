@@ -1,0 +1,33 @@
+#include "target.h"
+
+#include "batch/camera_path.h"
+
+#include <string.h>
+
+bool run_input(const uint8_t *data, size_t size) {
+    camera_path path;
+    tess_error error = {0};
+    if (!camera_path_parse(data, size, &path, &error)) {
+        REQUIRE(path.keys == NULL && error.message[0] != '\0');
+        require_utf8(error.message);
+        return false;
+    }
+    REQUIRE(path.key_count > 0);
+    const double origin[3] = {0};
+    for (size_t key = 0; key < path.key_count; key++) {
+        const double before = key > 0 ? path.keys[key - 1].time : path.keys[0].time - 1.0;
+        REQUIRE(key == 0 || before < path.keys[key].time);
+        camera_path_at(&path, path.keys[key].time, origin);
+        camera_path_at(&path, 0.5 * before + 0.5 * path.keys[key].time, origin);
+    }
+    camera_path_release(&path);
+    return true;
+}
+
+void make_seeds(void) {
+    static const char flat[] = "{\"version\": 1, \"interpolation\": \"linear\", \"keys\": [\n"
+                               "{\"time\": 0, \"eye\": [0, 9, 1], \"target\": [0, 0, 0], \"ortho\": 4},\n"
+                               "{\"time\": 2, \"ortho\": 8, \"interpolation\": \"smooth\"}, {\"time\": 3}]}";
+    add_seed_file("cases/camera_path_1.json");
+    add_seed(flat, strlen(flat));
+}
