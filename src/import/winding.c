@@ -57,8 +57,8 @@ static size_t count_clashes(const tess_draft *mesh, const uint32_t *firsts, edge
 }
 
 tess_status tess_show_both_sides_if_miswound(tess_importer *importer) {
-    for (const tess_draft *mesh = importer->meshes.items; mesh < importer->meshes.items + importer->meshes.count;
-         mesh++) {
+    for (size_t index = 0; index < importer->meshes.count; index++) {
+        const tess_draft *mesh = &importer->meshes.items[index];
         if (mesh->triangle_count > MOST_TRIANGLES) {
             continue;
         }

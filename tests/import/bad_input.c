@@ -139,6 +139,14 @@ TEST(damaged_files_neither_crash_nor_claim_memory) {
     }
 }
 
+// No list of meshes is ever made, and Clang's sanitiser sees any arithmetic on its null pointer.
+TEST(a_file_may_lose_every_triangle) {
+    const char *ply = "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\n"
+                      "element face 1\nproperty list uchar int vertex_indices\nend_header\n"
+                      "nan 0 0\n1 0 0\n0 1 0\n3 0 1 2\n";
+    assert_refused(write_text("nan.ply", ply), TESS_ERROR_NOTHING_TO_DRAW, "nothing to draw");
+}
+
 TEST(null_arguments_are_named_and_optional_ones_optional) {
     tess_model *model = NULL;
     tess_hdr_image *image = NULL;
@@ -158,6 +166,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         IN_FOLDER(any_allocation_may_fail),
         IN_FOLDER(damaged_files_neither_crash_nor_claim_memory),
+        IN_FOLDER(a_file_may_lose_every_triangle),
         IN_FOLDER(null_arguments_are_named_and_optional_ones_optional),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
