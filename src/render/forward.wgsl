@@ -113,7 +113,8 @@ fn fragment_main(given: Varyings, @builtin(front_facing) is_front: bool) -> @loc
     if bits < depth[pixel_index(pixel)] || !shows_side(material, hit) {
         return vec4f(0.0);
     }
-    if !is_layer_opacity(material, coverage_opacity(material, hit)) {
+    let coverage = coverage_opacity(material, hit);
+    if coverage < materials[material].layer_from || coverage >= materials[material].solid_from.x {
         return vec4f(0.0);
     }
 #if LAYER_DEPTH
