@@ -1,6 +1,8 @@
 /// The renderer: one WebGPU device and the pipelines compiled for it.
 ///
-/// A renderer, its scenes and its views belong to one thread at a time.
+/// A renderer, with its scenes and its views, belongs to one thread at a time. Those on other devices are independent.
+///
+/// Once its device is lost, each frame, poll and wait is TESS_ERROR_DEVICE. Destroy it all, and create another.
 #ifndef TESSERA_RENDERER_H
 #define TESSERA_RENDERER_H
 
@@ -31,7 +33,8 @@ typedef struct tess_renderer_desc {
 
     /// The host's own WGPUDevice and the WGPUAdapter that it came from, in place of the first two fields. The device
     /// needs WebGPU's default limits, and whatever more it has is used. The renderer keeps a reference to it and leaves
-    /// its callbacks alone, so only the host is told if it is lost. Polling it may deliver the renderer's results.
+    /// its callbacks alone, so in a browser only the host is told if it is lost. Polling it may deliver the
+    /// renderer's results.
     struct WGPUDeviceImpl *device;
     struct WGPUAdapterImpl *adapter;
 } tess_renderer_desc;

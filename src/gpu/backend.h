@@ -25,6 +25,9 @@ double tess_backend_tick_nanoseconds(WGPUQueue queue);
 // Pops an error scope. What it caught goes to tess_gpu_on_error.
 void tess_backend_close_scope(tess_renderer *renderer);
 
+// Calls tess_gpu_on_lost if the device is lost and has not said so. A browser's always does.
+void tess_backend_look_for_loss(tess_renderer *renderer);
+
 // Runs the callbacks that are due. A browser runs them by itself.
 void tess_backend_poll(WGPUDevice device, bool wait);
 

@@ -146,6 +146,10 @@ void tess_backend_close_scope(tess_renderer *renderer) {
     wgpuDevicePopErrorScope(renderer->device, on_scope_closed, renderer);
 }
 
+void tess_backend_look_for_loss(tess_renderer *renderer) {
+    (void)renderer;
+}
+
 void tess_backend_poll(WGPUDevice device, bool wait) {
     (void)device;
     (void)wait;

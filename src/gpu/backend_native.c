@@ -4,6 +4,8 @@
 
 #include "gpu/adapters.h"
 
+#include <stdio.h>
+
 void tess_backend_request_adapter(tess_renderer *renderer, const char *name) {
     tess_error error;
     renderer->instance = tess_instance_open();
@@ -17,11 +19,19 @@ void tess_backend_request_adapter(tess_renderer *renderer, const char *name) {
     }
 }
 
+// wgpu-native reports a refused allocation as a validation error, which only its words tell from others.
+static void on_error(tess_renderer *renderer, WGPUErrorType type, WGPUStringView message) {
+    char text[sizeof renderer->fault.message];
+    const int length = snprintf(text, sizeof text, "%.*s", TESS_STRING_ARGUMENTS(message));
+    const bool lacks_memory = length > 0 && strstr(text, "  Not enough memory left.") != NULL;
+    tess_gpu_on_error(renderer, lacks_memory ? WGPUErrorType_OutOfMemory : type, TESS_STRING_ARGUMENTS(message));
+}
+
 static void on_uncaptured_error(const WGPUDevice *device, WGPUErrorType type, WGPUStringView message, void *renderer,
                                 void *unused) {
     (void)device;
     (void)unused;
-    tess_gpu_on_error(renderer, type, TESS_STRING_ARGUMENTS(message));
+    on_error(renderer, type, message);
 }
 
 static void on_device_lost(const WGPUDevice *device, WGPUDeviceLostReason reason, WGPUStringView message,
@@ -80,17 +90,40 @@ static void on_scope_closed(WGPUPopErrorScopeStatus status, WGPUErrorType type, 
                             void *unused) {
     (void)unused;
     if (status == WGPUPopErrorScopeStatus_Success && type != WGPUErrorType_NoError) {
-        tess_gpu_on_error(renderer, type, TESS_STRING_ARGUMENTS(message));
+        on_error(renderer, type, message);
     }
 }
 
-void tess_backend_close_scope(tess_renderer *renderer) {
+static void pop_scope(tess_renderer *renderer, WGPUPopErrorScopeCallback on_closed) {
     const WGPUPopErrorScopeCallbackInfo callback = {
         .mode = WGPUCallbackMode_AllowSpontaneous,
-        .callback = on_scope_closed,
+        .callback = on_closed,
         .userdata1 = renderer,
     };
     wgpuDevicePopErrorScope(renderer->device, callback);
+}
+
+void tess_backend_close_scope(tess_renderer *renderer) {
+    pop_scope(renderer, on_scope_closed);
+}
+
+static void on_probed(WGPUPopErrorScopeStatus status, WGPUErrorType type, WGPUStringView message, void *renderer,
+                      void *unused) {
+    (void)unused;
+    if (status == WGPUPopErrorScopeStatus_Success && type != WGPUErrorType_NoError) {
+        tess_gpu_on_lost(renderer, TESS_STRING_ARGUMENTS(message));
+    }
+}
+
+// wgpu-native reports the use of a lost device as a validation error, and a host's device has the host's callback
+// anyway. So this asks for what no working device refuses.
+void tess_backend_look_for_loss(tess_renderer *renderer) {
+    if (!renderer->lost) {
+        wgpuDevicePushErrorScope(renderer->device, WGPUErrorFilter_Validation);
+        wgpuBindGroupLayoutRelease(
+            wgpuDeviceCreateBindGroupLayout(renderer->device, &(WGPUBindGroupLayoutDescriptor){0}));
+        pop_scope(renderer, on_probed);
+    }
 }
 
 void tess_backend_poll(WGPUDevice device, bool wait) {
@@ -105,6 +138,13 @@ tess_status tess_backend_prepare_readback(tess_readback *readback, tess_error *e
 
 static void on_mapped(WGPUMapAsyncStatus status, WGPUStringView message, void *readback, void *unused) {
     (void)unused;
+    // A lost device frees its buffers before it reports them mapped, and reading one would end the process.
+    tess_renderer *renderer = ((tess_readback *)readback)->renderer;
+    tess_backend_look_for_loss(renderer);
+    if (renderer->lost) {
+        tess_readback_on_mapped(readback, &renderer->fault);
+        return;
+    }
     if (status == WGPUMapAsyncStatus_Success) {
         tess_readback_on_mapped(readback, NULL);
         return;
@@ -121,7 +161,9 @@ void tess_backend_map(tess_readback *readback) {
         .callback = on_mapped,
         .userdata1 = readback,
     };
+    tess_gpu_begin_guard(readback->renderer);
     wgpuBufferMapAsync(readback->buffer.handle, WGPUMapMode_Read, 0, (size_t)readback->buffer.bytes, info);
+    tess_gpu_end_guard(readback->renderer);
 }
 
 void tess_backend_end_readback(tess_readback *readback) {

@@ -32,6 +32,39 @@ static WGPUTextureView create_view(WGPUDevice device, const WGPUTextureBindingLa
     return view;
 }
 
+static tess_status reserve_buffer(tess_renderer *renderer, WGPUBuffer *buffer, tess_error *error) {
+    if (*buffer != NULL) {
+        return TESS_OK;
+    }
+    const WGPUBufferDescriptor descriptor = {
+        .usage = WGPUBufferUsage_Storage | WGPUBufferUsage_Uniform,
+        .size = TESS_BLANK_BUFFER_BYTES,
+    };
+    tess_gpu_begin_checks(renderer);
+    *buffer = wgpuDeviceCreateBuffer(renderer->device, &descriptor);
+    const tess_status status = tess_gpu_end_checks(renderer, error);
+    if (status != TESS_OK) {
+        wgpuBufferRelease(*buffer);
+        *buffer = NULL;
+    }
+    return status;
+}
+
+static tess_status reserve_view(tess_renderer *renderer, const WGPUTextureBindingLayout *layout, WGPUTextureView *view,
+                                tess_error *error) {
+    if (*view != NULL) {
+        return TESS_OK;
+    }
+    tess_gpu_begin_checks(renderer);
+    *view = create_view(renderer->device, layout);
+    const tess_status status = tess_gpu_end_checks(renderer, error);
+    if (status != TESS_OK) {
+        wgpuTextureViewRelease(*view);
+        *view = NULL;
+    }
+    return status;
+}
+
 tess_status tess_blank_for(tess_renderer *renderer, const tess_shader_resource *resource, WGPUBindGroupEntry *entry,
                            tess_error *error) {
     if (renderer->blanks == NULL) {
@@ -43,19 +76,14 @@ tess_status tess_blank_for(tess_renderer *renderer, const tess_shader_resource *
     }
     const WGPUTextureBindingLayout *texture = &resource->layout.texture;
     if (texture->viewDimension == WGPUTextureViewDimension_Undefined) {
-        const WGPUBufferDescriptor descriptor = {
-            .usage = WGPUBufferUsage_Storage | WGPUBufferUsage_Uniform,
-            .size = TESS_BLANK_BUFFER_BYTES,
-        };
-        blanks->buffer =
-            blanks->buffer != NULL ? blanks->buffer : wgpuDeviceCreateBuffer(renderer->device, &descriptor);
+        TESS_TRY(reserve_buffer(renderer, &blanks->buffer, error));
         *entry = (WGPUBindGroupEntry){.buffer = blanks->buffer, .size = TESS_BLANK_BUFFER_BYTES};
         return TESS_OK;
     }
     size_t shape = texture->viewDimension == WGPUTextureViewDimension_2DArray ? 1 : 0;
     shape = texture->viewDimension == WGPUTextureViewDimension_3D ? 2 : shape;
     WGPUTextureView *view = &blanks->views[texture->sampleType == WGPUTextureSampleType_Uint][shape];
-    *view = *view != NULL ? *view : create_view(renderer->device, texture);
+    TESS_TRY(reserve_view(renderer, texture, view, error));
     *entry = (WGPUBindGroupEntry){.textureView = *view};
     return TESS_OK;
 }

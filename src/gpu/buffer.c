@@ -42,7 +42,9 @@ void tess_buffer_release(tess_renderer *renderer, tess_buffer *buffer) {
 
 void tess_buffer_write(tess_renderer *renderer, const tess_buffer *buffer, uint64_t offset, const void *data,
                        size_t bytes) {
+    tess_gpu_begin_guard(renderer);
     wgpuQueueWriteBuffer(renderer->queue, buffer->handle, offset, data, bytes);
+    tess_gpu_end_guard(renderer);
 }
 
 bool tess_submit_aside(tess_renderer *renderer, void (*encode)(const void *context, WGPUCommandEncoder encoder),

@@ -18,7 +18,9 @@ void tess_readback_on_mapped(tess_readback *readback, const tess_error *error) {
     if (error == NULL) {
         const void *bytes = wgpuBufferGetConstMappedRange(readback->buffer.handle, 0, (size_t)readback->buffer.bytes);
         readback->callback(readback->user, bytes, NULL);
+        tess_gpu_begin_guard(readback->renderer);
         wgpuBufferUnmap(readback->buffer.handle);
+        tess_gpu_end_guard(readback->renderer);
     } else {
         readback->callback(readback->user, NULL, error);
     }

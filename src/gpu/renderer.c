@@ -59,10 +59,30 @@ void tess_gpu_begin_checks(tess_renderer *renderer) {
     wgpuDevicePushErrorScope(renderer->device, WGPUErrorFilter_OutOfMemory);
 }
 
+static void close_scopes(tess_renderer *renderer) {
+    tess_backend_close_scope(renderer);
+    tess_backend_close_scope(renderer);
+    if (renderer->fault.status != TESS_OK) {
+        tess_backend_look_for_loss(renderer);
+    }
+}
+
 tess_status tess_gpu_end_checks(tess_renderer *renderer, tess_error *error) {
-    tess_backend_close_scope(renderer);
-    tess_backend_close_scope(renderer);
+    close_scopes(renderer);
     return take_fault(renderer, error);
+}
+
+// In a browser a scope costs a promise, and an error outside one does no harm.
+void tess_gpu_begin_guard(tess_renderer *renderer) {
+    if (TESS_BACKEND_CAN_WAIT) {
+        tess_gpu_begin_checks(renderer);
+    }
+}
+
+void tess_gpu_end_guard(tess_renderer *renderer) {
+    if (TESS_BACKEND_CAN_WAIT) {
+        close_scopes(renderer);
+    }
 }
 
 WGPUCommandEncoder tess_gpu_begin_commands(tess_renderer *renderer) {
@@ -123,8 +143,15 @@ static void start_on_device(tess_renderer *renderer, WGPUDevice device) {
     renderer->device = device;
     renderer->queue = wgpuDeviceGetQueue(device);
     renderer->nanoseconds_per_tick = tess_backend_tick_nanoseconds(renderer->queue);
+    tess_gpu_begin_guard(renderer);
     renderer->clamping_sampler = create_sampler(device, WGPUAddressMode_ClampToEdge);
     renderer->panorama_sampler = create_sampler(device, WGPUAddressMode_Repeat);
+    tess_gpu_end_guard(renderer);
+    tess_error error;
+    if (take_fault(renderer, &error) != TESS_OK) {
+        tess_gpu_fail_request(renderer, &error);
+        return;
+    }
     const WGPULimits limits = tess_backend_device_limits(device);
     renderer->max_buffer_bytes =
         tess_min_u64(tess_min_u64(limits.maxStorageBufferBindingSize, limits.maxBufferSize), LARGEST_BUFFER_BYTES);
@@ -280,14 +307,19 @@ uint64_t tess_renderer_device_bytes(const tess_renderer *renderer) {
 }
 
 void tess_gpu_drain(tess_renderer *renderer) {
-    // A callback may start another readback.
-    for (bool again = TESS_BACKEND_CAN_WAIT; again && !renderer->lost; again = renderer->busy_readbacks > 0) {
+    tess_backend_look_for_loss(renderer);
+    // A lost device is polled only for the callbacks that it owes. A callback may start another readback.
+    bool again = TESS_BACKEND_CAN_WAIT && (!renderer->lost || renderer->busy_readbacks > 0);
+    for (; again; again = renderer->busy_readbacks > 0) {
         tess_backend_poll(renderer->device, true);
     }
 }
 
 tess_status tess_renderer_poll(tess_renderer *renderer, tess_error *error) {
-    if (!renderer->lost) {
+    tess_backend_look_for_loss(renderer);
+    if (renderer->lost) {
+        tess_gpu_drain(renderer);
+    } else {
         tess_backend_poll(renderer->device, false);
     }
     return take_fault(renderer, error);

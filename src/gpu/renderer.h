@@ -52,6 +52,11 @@ static inline uint64_t tess_gpu_stamp(tess_renderer *renderer) {
 void tess_gpu_begin_checks(tess_renderer *renderer);
 tess_status tess_gpu_end_checks(tess_renderer *renderer, tess_error *error);
 
+// Device errors between these two wait for the next check or poll. Any call that can raise one needs checks or a guard:
+// wgpu-native would otherwise hand it to the host's device, whose default is to end the process.
+void tess_gpu_begin_guard(tess_renderer *renderer);
+void tess_gpu_end_guard(tess_renderer *renderer);
+
 // Keeps an error for the next check or poll to report, unless an earlier one is waiting.
 void tess_gpu_raise(tess_renderer *renderer, const tess_error *fault);
 

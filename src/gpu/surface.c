@@ -18,6 +18,14 @@ static uint32_t texel_bytes(WGPUTextureFormat format) {
     }
 }
 
+// With a guard of its own, so that a refusal is raised before the errors that it causes in views.
+static WGPUTexture create_texture(tess_renderer *renderer, const WGPUTextureDescriptor *descriptor) {
+    tess_gpu_begin_guard(renderer);
+    WGPUTexture texture = wgpuDeviceCreateTexture(renderer->device, descriptor);
+    tess_gpu_end_guard(renderer);
+    return texture;
+}
+
 tess_status tess_surface_create(tess_renderer *renderer, const tess_surface_desc *desc, tess_surface *surface,
                                 tess_error *error) {
     const WGPUTextureDescriptor descriptor = {
@@ -35,14 +43,14 @@ tess_status tess_surface_create(tess_renderer *renderer, const tess_surface_desc
     };
     tess_gpu_begin_checks(renderer);
     *surface = (tess_surface){
-        .handle = wgpuDeviceCreateTexture(renderer->device, &descriptor),
+        .handle = create_texture(renderer, &descriptor),
         .width = desc->width,
         .height = desc->height,
         .levels = descriptor.mipLevelCount,
         .texel_bytes = texel_bytes(descriptor.format),
         .block_size = descriptor.format == WGPUTextureFormat_BC7RGBAUnorm ? TESS_BLOCK_SIZE : 1,
     };
-    surface->view = desc->layers > 0 ? tess_surface_view_layers(surface, descriptor.format)
+    surface->view = desc->layers > 0 ? tess_surface_view_layers(renderer, surface, descriptor.format)
                                      : wgpuTextureCreateView(surface->handle, NULL);
     for (uint32_t level = 0; level < surface->levels; level++) {
         surface->bytes += (uint64_t)tess_level_size(desc->width, level) * tess_level_size(desc->height, level) *
@@ -83,7 +91,9 @@ void tess_surface_write(tess_renderer *renderer, const tess_surface *surface, te
     const WGPUTexelCopyBufferLayout layout = {.bytesPerRow = (uint32_t)row_bytes, .rowsPerImage = rows};
     const WGPUExtent3D size = {.width = region.width, .height = region.height, .depthOrArrayLayers = 1};
     const size_t bytes = row_bytes * (rows - 1) + (size_t)region.width * surface->block_size * surface->texel_bytes;
+    tess_gpu_begin_guard(renderer);
     wgpuQueueWriteTexture(renderer->queue, &destination, texels, bytes, &layout, &size);
+    tess_gpu_end_guard(renderer);
 }
 
 size_t tess_surface_write_solid(tess_renderer *renderer, const tess_surface *surface, uint32_t z, tess_uvec3 size,
@@ -92,12 +102,22 @@ size_t tess_surface_write_solid(tess_renderer *renderer, const tess_surface *sur
         .texture = surface->handle, .origin = {.z = z}, .aspect = WGPUTextureAspect_All};
     const WGPUTexelCopyBufferLayout layout = {.bytesPerRow = size.x * surface->texel_bytes, .rowsPerImage = size.y};
     const size_t bytes = (size_t)layout.bytesPerRow * size.y * size.z;
+    tess_gpu_begin_guard(renderer);
     wgpuQueueWriteTexture(renderer->queue, &destination, texels, bytes, &layout,
                           &(WGPUExtent3D){size.x, size.y, size.z});
+    tess_gpu_end_guard(renderer);
     return bytes;
 }
 
-WGPUTextureView tess_surface_view_level(const tess_surface *surface, uint32_t level) {
+static WGPUTextureView create_view(tess_renderer *renderer, const tess_surface *surface,
+                                   const WGPUTextureViewDescriptor *descriptor) {
+    tess_gpu_begin_guard(renderer);
+    WGPUTextureView view = wgpuTextureCreateView(surface->handle, descriptor);
+    tess_gpu_end_guard(renderer);
+    return view;
+}
+
+WGPUTextureView tess_surface_view_level(tess_renderer *renderer, const tess_surface *surface, uint32_t level) {
     const WGPUTextureViewDescriptor descriptor = {
         .dimension = WGPUTextureViewDimension_2D,
         .baseMipLevel = level,
@@ -105,10 +125,11 @@ WGPUTextureView tess_surface_view_level(const tess_surface *surface, uint32_t le
         .arrayLayerCount = 1,
         .aspect = WGPUTextureAspect_All,
     };
-    return wgpuTextureCreateView(surface->handle, &descriptor);
+    return create_view(renderer, surface, &descriptor);
 }
 
-WGPUTextureView tess_surface_view_layers(const tess_surface *surface, WGPUTextureFormat format) {
+WGPUTextureView tess_surface_view_layers(tess_renderer *renderer, const tess_surface *surface,
+                                         WGPUTextureFormat format) {
     const WGPUTextureViewDescriptor descriptor = {
         .format = format,
         .dimension = WGPUTextureViewDimension_2DArray,
@@ -116,5 +137,5 @@ WGPUTextureView tess_surface_view_layers(const tess_surface *surface, WGPUTextur
         .arrayLayerCount = WGPU_ARRAY_LAYER_COUNT_UNDEFINED,
         .aspect = WGPUTextureAspect_All,
     };
-    return wgpuTextureCreateView(surface->handle, &descriptor);
+    return create_view(renderer, surface, &descriptor);
 }

@@ -54,7 +54,8 @@ size_t tess_surface_write_solid(tess_renderer *renderer, const tess_surface *sur
                                 const void *texels);
 
 // The caller releases these views.
-WGPUTextureView tess_surface_view_level(const tess_surface *surface, uint32_t level);
-WGPUTextureView tess_surface_view_layers(const tess_surface *surface, WGPUTextureFormat format);
+WGPUTextureView tess_surface_view_level(tess_renderer *renderer, const tess_surface *surface, uint32_t level);
+WGPUTextureView tess_surface_view_layers(tess_renderer *renderer, const tess_surface *surface,
+                                         WGPUTextureFormat format);
 
 #endif

@@ -39,7 +39,7 @@ tess_status tess_shading_reserve(tess_shading *shading, const tess_plan_options 
     }
     TESS_TRY(tess_surface_reserve(renderer, &desc, &shading->opaque, error));
     if (shading->opaque_top == NULL) {
-        shading->opaque_top = tess_surface_view_level(&shading->opaque, 0);
+        shading->opaque_top = tess_surface_view_level(shading->renderer, &shading->opaque, 0);
     }
     return TESS_OK;
 }
@@ -107,8 +107,8 @@ void tess_shading_plan_settling(const tess_shading *shading, const tess_drawing 
 
 static void plan_mips(const tess_surface *opaque, tess_bindings bindings, tess_plan *plan) {
     for (uint32_t level = 1; level < opaque->levels; level++) {
-        WGPUTextureView source = tess_surface_view_level(opaque, level - 1);
-        WGPUTextureView target = tess_surface_view_level(opaque, level);
+        WGPUTextureView source = tess_surface_view_level(plan->renderer, opaque, level - 1);
+        WGPUTextureView target = tess_surface_view_level(plan->renderer, opaque, level);
         tess_bind_texture(&bindings, "radiance", source);
         tess_bind_texture(&bindings, "radiance_out", target);
         tess_plan_dispatch_over(plan, &tess_kernels.halve_radiance, &bindings, tess_level_size(opaque->width, level),

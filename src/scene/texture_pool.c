@@ -78,7 +78,7 @@ static tess_status replace_pages(tess_renderer *renderer, uint32_t page_count, t
     TESS_TRY(tess_surface_create(renderer, &desc, &pages, error));
     release_pages(renderer, pool);
     pool->pages = pages;
-    pool->srgb_view = tess_surface_view_layers(&pages, desc.view_format);
+    pool->srgb_view = tess_surface_view_layers(renderer, &pages, desc.view_format);
     return TESS_OK;
 }
 
