@@ -23,14 +23,20 @@ struct tess_typeface {
     FT_Library library;
     FT_Face face;
     float size; // That the face is set to.
+
+    // An allocation has failed in this call. FreeType may go on without it, or blame the font.
+    bool is_starved;
 };
 
 static void *allocate_block(FT_Memory memory, long size) {
-    return tess_allocate(memory->user, 1, (size_t)size);
+    tess_typeface *typeface = memory->user;
+    void *block = tess_allocate(&typeface->allocator, 1, (size_t)size);
+    typeface->is_starved |= block == NULL;
+    return block;
 }
 
 static void release_block(FT_Memory memory, void *block) {
-    tess_release(memory->user, block);
+    tess_release(&((tess_typeface *)memory->user)->allocator, block);
 }
 
 static void *resize_block(FT_Memory memory, long old_size, long size, void *block) {
@@ -42,20 +48,22 @@ static void *resize_block(FT_Memory memory, long old_size, long size, void *bloc
     return resized;
 }
 
-static tess_status explain(FT_Error fault, const char *what, tess_error *error) {
-    if (fault == FT_Err_Out_Of_Memory) {
+static tess_status explain(tess_typeface *typeface, FT_Error fault, const char *what, tess_error *error) {
+    if (fault == FT_Err_Out_Of_Memory || typeface->is_starved) {
+        typeface->is_starved = false;
         return TESS_OUT_OF_MEMORY(error, "a font");
     }
     return fault == 0 ? TESS_OK : TESS_FAIL(error, TESS_ERROR_MALFORMED, "%s (FreeType's error 0x%02x)", what, fault);
 }
 
 static tess_status open_face(tess_typeface *typeface, tess_error *error) {
-    typeface->memory = (struct FT_MemoryRec_){&typeface->allocator, allocate_block, release_block, resize_block};
-    TESS_TRY(explain(FT_New_Library(&typeface->memory, &typeface->library), "FreeType did not start", error));
+    typeface->memory = (struct FT_MemoryRec_){typeface, allocate_block, release_block, resize_block};
+    TESS_TRY(explain(typeface, FT_New_Library(&typeface->memory, &typeface->library), "FreeType did not start", error));
     FT_Add_Default_Modules(typeface->library);
+    TESS_TRY(explain(typeface, 0, "FreeType did not start", error));
     const FT_Error fault =
         FT_New_Memory_Face(typeface->library, typeface->file.data, (FT_Long)typeface->file.size, 0, &typeface->face);
-    TESS_TRY(explain(fault, "it is not a TrueType or OpenType font, or it is damaged", error));
+    TESS_TRY(explain(typeface, fault, "it is not a TrueType or OpenType font, or it is damaged", error));
     if (!FT_IS_SCALABLE(typeface->face) || FT_Select_Charmap(typeface->face, FT_ENCODING_UNICODE) != 0) {
         return TESS_FAIL(error, TESS_ERROR_UNSUPPORTED, "a font needs outlines and a Unicode character map");
     }
@@ -144,14 +152,16 @@ static tess_status draw_glyph(void *user, uint32_t glyph, float size, float shif
     FT_Face face = typeface->face;
     if (size != typeface->size) {
         typeface->size = 0.0f;
-        TESS_TRY(explain(FT_Set_Char_Size(face, 0, lroundf(size * SUBPIXELS), 0, 0), "the size is refused", error));
+        TESS_TRY(explain(typeface, FT_Set_Char_Size(face, 0, lroundf(size * SUBPIXELS), 0, 0), "the size is refused",
+                         error));
         typeface->size = size;
     }
     // Light hinting fits only heights to the pixels, so it goes with any shift.
-    TESS_TRY(explain(FT_Load_Glyph(face, glyph, FT_LOAD_TARGET_LIGHT | FT_LOAD_NO_BITMAP), "it is damaged", error));
+    TESS_TRY(explain(typeface, FT_Load_Glyph(face, glyph, FT_LOAD_TARGET_LIGHT | FT_LOAD_NO_BITMAP), "it is damaged",
+                     error));
     FT_GlyphSlot slot = face->glyph;
     FT_Outline_Translate(&slot->outline, lroundf(shift * SUBPIXELS), 0);
-    TESS_TRY(explain(FT_Render_Glyph(slot, FT_RENDER_MODE_NORMAL), "its outline is damaged", error));
+    TESS_TRY(explain(typeface, FT_Render_Glyph(slot, FT_RENDER_MODE_NORMAL), "its outline is damaged", error));
     const FT_Bitmap *bitmap = &slot->bitmap;
     if (bitmap->rows > 0 && (bitmap->pixel_mode != FT_PIXEL_MODE_GRAY || bitmap->pitch != (int)bitmap->width)) {
         return TESS_FAIL(error, TESS_ERROR_UNSUPPORTED, "it is not a plain outline");

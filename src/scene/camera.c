@@ -9,9 +9,11 @@
 #define DEFAULT_NEAR_FRACTION 1e-4f
 #define FRAMING_MARGIN 1.12f
 #define POLE_CLEARANCE 0.01f
+#define SMALLEST_MEASURE 1e-18f // Its square and its inverse's are still floats.
 
+// Or too short to be given unit length.
 static bool is_zero(tess_vec3 vector) {
-    return vector.x == 0.0f && vector.y == 0.0f && vector.z == 0.0f;
+    return tess_vec3_dot(vector, vector) == 0.0f;
 }
 
 static float half_height_at_unit_distance(const tess_camera *camera) {
@@ -115,8 +117,8 @@ static tess_status check_camera(const tess_camera *camera, tess_error *error) {
         {"target", &camera->target, 3, -1e15f, 1e15f},
         {"up", &camera->up, 3, -1e15f, 1e15f},
         {"fov_degrees", &camera->fov_degrees, 1, 0.0f, 179.0f},
-        {"ortho_height", &camera->ortho_height, 1, 0.0f, FLT_MAX},
-        {"near_plane", &camera->near_plane, 1, 0.0f, FLT_MAX},
+        {"ortho_height", &camera->ortho_height, 1, 0.0f, 1e15f},
+        {"near_plane", &camera->near_plane, 1, 0.0f, 1e15f},
     };
     return tess_check_ranges("camera", checks, TESS_COUNT(checks), error);
 }
@@ -137,6 +139,11 @@ tess_status tess_projection_from_camera(const tess_camera *camera, float aspect,
     projection->half_height =
         projection->orthographic ? camera->ortho_height / 2.0f : half_height_at_unit_distance(camera);
     projection->half_width = projection->half_height * aspect;
+    if (projection->half_height < SMALLEST_MEASURE ||
+        (camera->near_plane > 0.0f && camera->near_plane < SMALLEST_MEASURE)) {
+        return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT,
+                         "the camera's fov_degrees, ortho_height or near_plane is too close to zero to divide by");
+    }
 
     // The slack keeps the scene clear of both planes, even if it is flat and rounding moves it.
     const tess_vec2 range = tess_projection_distances(projection, bounds);
