@@ -6,7 +6,7 @@ FUZZ_SECONDS ?= 600
 FUZZ_TARGETS ?=
 PREFIX ?= /usr/local
 
-.PHONY: all test demo sanitise fuzz dawn gltf bench test-bench format lint clean
+.PHONY: all test demo sanitise tsan fuzz dawn gltf bench test-bench format lint clean
 .PHONY: install package test-package test-windows web web-test
 .NOTPARALLEL:
 
@@ -35,7 +35,10 @@ test-windows: all
 
 sanitise:
 	@scripts/build.sh "$(BUILD)/sanitised" -DCMAKE_BUILD_TYPE=Debug -DTESSERA_SANITISE=ON $(CMAKE_FLAGS)
-	@scripts/test.sh "$(BUILD)/sanitised" --label-regex '^cpu$$' $(CTEST_FLAGS)
+	@scripts/test.sh "$(BUILD)/sanitised" --label-regex '^(cpu|sanitised)$$' $(CTEST_FLAGS)
+
+tsan:
+	@scripts/tsan.sh "$(BUILD)/tsan" $(CMAKE_FLAGS)
 
 fuzz:
 	@scripts/fuzz.sh "$(BUILD)" $(FUZZ_SECONDS) $(FUZZ_TARGETS)
@@ -69,7 +72,8 @@ clean:
 	@if [ -f "$(BUILD)/CMakeLists.txt" ]; then \
 	    echo "error: $(BUILD) holds sources, so it was not removed" >&2; exit 1; \
 	elif [ -f "$(BUILD)/CMakeCache.txt" ] || [ -f "$(BUILD)/sanitised/CMakeCache.txt" ] || \
-	    [ -f "$(BUILD)/fuzz/CMakeCache.txt" ] || [ -f "$(BUILD)/web/wasm/CMakeCache.txt" ]; then \
+	    [ -f "$(BUILD)/tsan/CMakeCache.txt" ] || [ -f "$(BUILD)/fuzz/CMakeCache.txt" ] || \
+	    [ -f "$(BUILD)/web/wasm/CMakeCache.txt" ]; then \
 	    rm -rf "$(BUILD)"; \
 	elif [ -e "$(BUILD)" ]; then \
 	    echo "error: $(BUILD) is not a build folder, so it was not removed" >&2; exit 1; \

@@ -24,12 +24,19 @@ endif()
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 
-if(TESSERA_SANITISE)
-    if(MSVC)
-        message(FATAL_ERROR "TESSERA_SANITISE needs GCC or Clang: MSVC has no undefined-behaviour sanitiser.")
-    endif()
-    # GCC leaves float-cast-overflow out of "undefined". -O1 keeps tests on real models quick.
+if(TESSERA_SANITISE AND TESSERA_SANITISE_THREADS)
+    message(FATAL_ERROR "TESSERA_SANITISE and TESSERA_SANITISE_THREADS each need a build folder of their own.")
+elseif(TESSERA_SANITISE)
+    # GCC leaves float-cast-overflow out of "undefined".
     set(sanitisers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+elseif(TESSERA_SANITISE_THREADS)
+    set(sanitisers -fsanitize=thread)
+endif()
+if(sanitisers)
+    if(MSVC)
+        message(FATAL_ERROR "The sanitisers need GCC or Clang.")
+    endif()
+    # -O1 keeps tests on real models quick.
     add_compile_options(${sanitisers} -O1 -fno-omit-frame-pointer)
     add_link_options(${sanitisers})
     # The sanitiser calls dlopen in wgpu's place, so only a run path of the old, inherited kind finds the Vulkan loader.

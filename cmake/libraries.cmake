@@ -13,7 +13,7 @@ function(tessera_export_only target)
     else()
         set(list ${PROJECT_BINARY_DIR}/exports/${target}.map)
         target_link_options(${target} PRIVATE LINKER:--version-script=${list} LINKER:--as-needed
-            $<$<NOT:$<BOOL:${TESSERA_SANITISE}>>:LINKER:--no-undefined>)
+            $<$<NOT:$<BOOL:${sanitisers}>>:LINKER:--no-undefined>)
     endif()
     set(script ${PROJECT_SOURCE_DIR}/cmake/export_list.cmake)
     string(REPLACE ";" "|" headers "${ARGN}")

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the dependencies, configures FOLDER and builds everything in it.
+# Installs the dependencies, configures FOLDER and builds everything in it, or else the targets in $BUILD_TARGETS.
 #   scripts/build.sh FOLDER [CMAKE_OPTION...]
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -21,4 +21,5 @@ if has_at_least ninja 1.10; then
 fi
 
 cmake -S . -B "$folder" --log-level=NOTICE "$@"
-cmake --build "$folder" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(cores)}"
+read -r -a targets <<<"${BUILD_TARGETS:-}"
+cmake --build "$folder" ${BUILD_TARGETS:+--target "${targets[@]}"} --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(cores)}"

@@ -22,7 +22,7 @@ endfunction()
 
 set(TESSERA_DATA ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH "Real models with known answers; optional")
 
-foreach(folder api archive base build creature demos fuzz geometry import motion overlay package render texture tool
-        viewer web)
+foreach(folder api archive base build creature demos faults fuzz geometry import motion overlay package render
+        texture tool viewer web)
     add_subdirectory(${folder})
 endforeach()

@@ -168,7 +168,7 @@ typedef struct tess_species_identity {
     tess_digest geometry; ///< Every dimension and colour, the gait, the envelope and the seed.
 } tess_species_identity;
 
-/// A compiled spec. Immutable.
+/// A compiled spec. Immutable, so threads may share it.
 typedef struct tess_species tess_species;
 
 /// Keeps nothing of the spec. `options` may be NULL. A bad spec is TESS_ERROR_INVALID_ARGUMENT, and one whose skin

@@ -41,7 +41,7 @@ typedef struct tess_build_options {
     tess_allocator allocator;
 } tess_build_options;
 
-/// Every level of detail of one mesh, quantised in the form that the device keeps. Immutable.
+/// Every level of detail of one mesh, quantised in the form that the device keeps. Immutable, so threads may share it.
 typedef struct tess_hierarchy tess_hierarchy;
 
 typedef struct tess_hierarchy_info {
