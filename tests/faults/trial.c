@@ -121,26 +121,28 @@ static bool is_refused(WGPUDevice device, WGPUStringView label) {
     return true;
 }
 
+// ISO C has no cast between the two kinds of pointer.
+static void find_next(const char *name, void *function) {
+    const void *address = dlsym(RTLD_NEXT, name);
+    memcpy(function, &address, sizeof address);
+}
+
 // These two stand in front of WebGPU's own. Without a usage it returns an invalid object, as it does without memory.
 
 WGPUBuffer wgpuDeviceCreateBuffer(WGPUDevice device, const WGPUBufferDescriptor *descriptor) {
-    const union {
-        void *address;
-        WGPUProcDeviceCreateBuffer call;
-    } next = {dlsym(RTLD_NEXT, __func__)};
+    WGPUProcDeviceCreateBuffer next = NULL;
+    find_next(__func__, &next);
     WGPUBufferDescriptor changed = *descriptor;
     changed.usage = is_refused(device, descriptor->label) ? WGPUBufferUsage_None : changed.usage;
-    return next.call(device, &changed);
+    return next(device, &changed);
 }
 
 WGPUTexture wgpuDeviceCreateTexture(WGPUDevice device, const WGPUTextureDescriptor *descriptor) {
-    const union {
-        void *address;
-        WGPUProcDeviceCreateTexture call;
-    } next = {dlsym(RTLD_NEXT, __func__)};
+    WGPUProcDeviceCreateTexture next = NULL;
+    find_next(__func__, &next);
     WGPUTextureDescriptor changed = *descriptor;
     changed.usage = is_refused(device, descriptor->label) ? WGPUTextureUsage_None : changed.usage;
-    return next.call(device, &changed);
+    return next(device, &changed);
 }
 
 void trial_begin(trial_kind kind, tess_renderer *renderer) {
