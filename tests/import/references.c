@@ -69,16 +69,15 @@ TEST(other_formats_reach_regular_files_only) {
     write_text("b.mtl", "newmtl red\nmap_Kd pipe\n");
     load_warning_of(write_text("b.obj", text_of("mtllib b.mtl\n%s", triangle)), "not a regular file");
 
-    // An Irrlicht scene has assimp itself open the meshes that it names.
-    const char *scene = "<?xml version='1.0'?><irr_scene><node type='mesh'><attributes>"
-                        "<string name='Mesh' value='NAME'/></attributes></node></irr_scene>";
+    // A LightWave scene has assimp itself open the meshes that it names.
+    const char *scene = "LWSC\n3\n\nLoadObjectLayer 1 NAME\n";
     assert_int_equal(mkdir("model", 0700), 0);
     assert_int_equal(mkfifo("model/pipe.off", 0600), 0);
     write_text("outside.off", "OFF\n3 1 0\n0 0 0\n1 0 0\n0 2 0\n3 0 1 2\n");
     assert_int_equal(symlink("../outside.off", "model/link.off"), 0);
-    const char *linked = write_text("model/linked.irr", replaced(scene, "NAME", "link.off"));
+    const char *linked = write_text("model/linked.lws", replaced(scene, "NAME", "link.off"));
     assert_int_equal(tess_model_triangle_count(load(linked)), 1);
-    assert_refused(write_text("model/piped.irr", replaced(scene, "NAME", "pipe.off")), TESS_ERROR_NOTHING_TO_DRAW, "");
+    assert_refused(write_text("model/piped.lws", replaced(scene, "NAME", "pipe.off")), TESS_ERROR_NOTHING_TO_DRAW, "");
     import_options()->confine_to = "model";
     assert_refused(linked, TESS_ERROR_NOTHING_TO_DRAW, "");
 }
