@@ -40,7 +40,7 @@ static tess_status parse_json(tess_gltf *gltf, tess_bytes bytes) {
         text.end--; // Some exporters pad with zeros instead of spaces.
     }
     json_error_t failure;
-    gltf->root = json_loadb(text.at, tess_text_length(text), JSON_DECODE_INT_AS_REAL, &failure);
+    gltf->root = json_loadb(text.at, tess_text_length(text), JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &failure);
     if (gltf->root == NULL) {
         if (json_error_code(&failure) == json_error_out_of_memory) {
             return TESS_ERROR_OUT_OF_MEMORY;
@@ -53,6 +53,11 @@ static tess_status parse_json(tess_gltf *gltf, tess_bytes bytes) {
 
 static tess_status check_version(tess_gltf *gltf) {
     const json_t *asset = tess_gltf_member(gltf, gltf->root, "asset", JSON_OBJECT);
+    // A later minor version can be read as 2.0, unless the file says that it cannot.
+    const char *least = tess_gltf_string(gltf, asset, "minVersion", "2.0");
+    if (strcmp(least, "2.0") > 0) {
+        return TESS_UNSUPPORTED(gltf->importer, "it needs a reader of glTF %.20s; export it as glTF 2.0", least);
+    }
     const json_t *number = json_object_get(asset, "version");
     if (json_is_number(number)) {
         const bool is_two = json_number_value(number) >= 2.0 && json_number_value(number) < 3.0;

@@ -10,6 +10,7 @@
 typedef struct tess_gltf_node {
     uint32_t parent;
     bool is_placed;
+    bool is_hidden; // By itself or by an ancestor. Known once the scene's walk has reached it.
     uint32_t place; // Among the importer's nodes, if it keeps them.
     tess_affine world;
 } tess_gltf_node;

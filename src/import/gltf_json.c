@@ -71,7 +71,10 @@ bool tess_gltf_flag(tess_gltf *gltf, const json_t *object, const char *key, bool
 
 const char *tess_gltf_string(tess_gltf *gltf, const json_t *object, const char *key, const char *fallback) {
     const json_t *value = find(object, key);
-    return accept(gltf, value, json_is_string(value), key, "a string") ? json_string_value(value) : fallback;
+    // Cut short at a zero byte, a URI or a keyword would pass for another.
+    const bool is_right = json_is_string(value) && strlen(json_string_value(value)) == json_string_length(value);
+    const char *expected = json_is_string(value) ? "free of zero bytes" : "a string";
+    return accept(gltf, value, is_right, key, expected) ? json_string_value(value) : fallback;
 }
 
 json_t *tess_gltf_member(tess_gltf *gltf, const json_t *object, const char *key, json_type type) {

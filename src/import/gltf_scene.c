@@ -3,6 +3,9 @@
 
 #include "base/maths.h"
 
+// A file may give the largest float for a light without end, but a scene takes no range whose square could overflow.
+#define LONGEST_RANGE 1e12f
+
 static const json_t *node_json(const tess_gltf *gltf, uint32_t node) {
     return json_array_get(json_object_get(gltf->root, "nodes"), node);
 }
@@ -197,7 +200,7 @@ static tess_status add_light(tess_gltf *gltf, const json_t *node, const tess_aff
     }
     const float strength = tess_gltf_factor(gltf, json, "intensity", 1.0, 0.0f, TESS_BRIGHTEST);
     light->intensity = tess_vec3_scale(tess_gltf_colour(gltf, json, "color", 1.0, 1.0f), strength);
-    light->range = tess_gltf_factor(gltf, json, "range", 0.0, 0.0f, FLT_MAX);
+    light->range = tess_gltf_factor(gltf, json, "range", 0.0, 0.0f, LONGEST_RANGE);
     return TESS_APPEND(&gltf->importer->scratch, gltf->importer->lights, placed);
 }
 
@@ -246,15 +249,17 @@ static tess_status push_nodes(scene_walk *walk, const json_t *references) {
 static tess_status visit_node(scene_walk *walk, uint32_t node) {
     tess_gltf *gltf = walk->gltf;
     const json_t *json = node_json(gltf, node);
-    if (!tess_gltf_flag(gltf, tess_gltf_extension(gltf, json, "KHR_node_visibility"), "visible", true)) {
-        return TESS_OK;
+    tess_gltf_node *placed = &gltf->nodes[node];
+    placed->is_hidden = (placed->parent != TESS_NO_INDEX && gltf->nodes[placed->parent].is_hidden) ||
+                        !tess_gltf_flag(gltf, tess_gltf_extension(gltf, json, "KHR_node_visibility"), "visible", true);
+    if (!placed->is_hidden) {
+        TESS_TRY(add_mesh(gltf, node));
+        TESS_TRY(add_light(gltf, json, &placed->world));
     }
-    const tess_affine *world = &gltf->nodes[node].world;
-    TESS_TRY(add_mesh(gltf, node));
-    TESS_TRY(add_light(gltf, json, world));
-    TESS_TRY(add_camera(gltf, json, world));
-    if (moves(gltf, node) &&
-        (json_object_get(json, "camera") != NULL || tess_gltf_extension(gltf, json, "KHR_lights_punctual") != NULL)) {
+    // A camera is not something that shows, so hiding its node leaves it in the scene.
+    TESS_TRY(add_camera(gltf, json, &placed->world));
+    const bool has_light = !placed->is_hidden && tess_gltf_extension(gltf, json, "KHR_lights_punctual") != NULL;
+    if (moves(gltf, node) && (has_light || json_object_get(json, "camera") != NULL)) {
         tess_import_warn(gltf->importer, "lights and cameras on animated nodes stay at rest");
     }
     return push_nodes(walk, json_object_get(json, "children"));

@@ -264,6 +264,7 @@ TEST(damage_is_refused_with_its_place) {
         {"{'mesh': 0}", "{}", TESS_ERROR_NOTHING_TO_DRAW, "no triangles"},
         {"triangle.bin", "lost.bin", TESS_ERROR_FILE, "lost.bin"},
         {"2.0", "1.0", TESS_ERROR_UNSUPPORTED, "glTF 1.0"},
+        {"'2.0'", "'2.1', 'minVersion': '2.1'", TESS_ERROR_UNSUPPORTED, "a reader of glTF 2.1"},
         {"'nodes'", "'extensionsRequired': ['EXT_new_packing'], 'nodes'", TESS_ERROR_UNSUPPORTED, "EXT_new_packing"},
     };
     size_t size = 0;
@@ -273,6 +274,7 @@ TEST(damage_is_refused_with_its_place) {
         const char *bad = replaced(replaced(good, changes[i].old, changes[i].replacement), "'", "\"");
         assert_refused(write_text("bad.gltf", bad), changes[i].status, changes[i].words);
     }
+    load(write_text("later.gltf", replaced(replaced(good, "'2.0'", "'2.1', 'minVersion': '2.0'"), "'", "\"")));
     document file = triangle();
     ADD(&file, uint8_t, layout(UINT8, "SCALAR", 3), 0, 1, 3);
     ADD(&file, float, layout(FLOAT, "VEC3", 2), 0, 0, 1, 0, 0, 1);

@@ -149,6 +149,30 @@ TEST(lights_and_cameras_move_with_their_nodes_and_the_origin) {
     assert_true(camera->ortho_height == 0.0f && model->cameras[1].ortho_height == 6.0f);
 }
 
+TEST(a_hidden_node_keeps_only_its_cameras) {
+    const tess_model *model = load(write_triangle_gltf(
+        false, "'nodes': [{'mesh': 0}, {'children': [2], 'extensions': {'KHR_node_visibility': {'visible': false}}},"
+               "{'mesh': 0, 'camera': 0, 'translation': [0, 0, 3], "
+               "'extensions': {'KHR_lights_punctual': {'light': 0}, 'KHR_node_visibility': {'visible': true}}}],"
+               "'cameras': [{'type': 'perspective', 'perspective': {'yfov': 1, 'znear': 0.25}}],"
+               "'extensions': {'KHR_lights_punctual': {'lights': [{'type': 'point'}]}}"));
+    assert_true(model->instance_count == 1 && model->light_count == 0);
+    assert_int_equal(model->camera_count, 1);
+    ASSERT_FLOATS(&model->cameras->eye, 0, 0, 3);
+}
+
+TEST(an_endless_range_becomes_one_that_a_scene_takes) {
+    const tess_model *model = load(write_triangle_gltf(
+        false, "'nodes': [{'mesh': 0, 'extensions': {'KHR_lights_punctual': {'light': 0}}}],"
+               "'extensions': {'KHR_lights_punctual': {'lights': [{'type': 'point', 'range': 3.4028234e38}]}}"));
+    assert_true(model->lights->range >= 1e9f && model->lights->range <= 1e15f);
+}
+
+TEST(a_name_ends_at_a_zero_byte_which_no_other_string_may_hold) {
+    assert_string_equal(load(write_material("'name': 'oak\\u0000\\u0000'"))->materials->name, "oak");
+    assert_refused(write_material("'alphaMode': 'MASK\\u0000'"), TESS_ERROR_MALFORMED, "alphaMode");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_FOLDER(an_empty_material_has_the_defaults_of_gltf),
@@ -158,6 +182,9 @@ int main(void) {
         IN_FOLDER(what_cannot_be_drawn_gets_one_warning),
         IN_FOLDER(glossy_materials_keep_their_diffuse_part),
         IN_FOLDER(lights_and_cameras_move_with_their_nodes_and_the_origin),
+        IN_FOLDER(a_hidden_node_keeps_only_its_cameras),
+        IN_FOLDER(an_endless_range_becomes_one_that_a_scene_takes),
+        IN_FOLDER(a_name_ends_at_a_zero_byte_which_no_other_string_may_hold),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
