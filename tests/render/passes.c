@@ -224,6 +224,51 @@ static void an_indirect_draw_has_its_bases(void **state) {
     close_stage(&set);
 }
 
+static void an_indirect_dispatch_beyond_the_limit_does_nothing(void **state) {
+    stage set = open_wall(*state);
+    const tess_pass_resource resource = {"runs", .storage = add_storage(&set, NULL, sizeof(uint32_t))};
+    const tess_storage work = add_storage(&set, NULL, sizeof(uint32_t[3]));
+    add_pass(&set, (tess_pass_desc){.name = "count",
+                                    .phase = TESS_PHASE_BACKGROUND,
+                                    .attachment = TESS_ATTACHMENT_NONE,
+                                    .resources = &resource,
+                                    .resource_count = 1,
+                                    .indirect = work,
+                                    .source = "#resource var<storage, read_write> runs: atomic<u32>;\n"
+                                              "@compute @workgroup_size(1) fn main() { atomicAdd(&runs, 1u); }"});
+    // Only the first is within the limit.
+    const uint32_t counts[][3] = {{65535, 1, 1}, {65536, 1, 1}, {1, 65536, 1}, {1, 1, 65536}};
+    for (size_t index = 0; index < TESS_COUNT(counts); index++) {
+        assert_ok(tess_scene_write_storage(set.scene, work, 0, counts[index], sizeof counts[index], &test_error));
+        picture image = draw_once(&set);
+        release_picture(&image);
+        uint32_t runs = 0;
+        assert_ok(tess_scene_read_storage(set.scene, resource.storage, &runs, sizeof runs, &test_error));
+        assert_int_equal(runs, 65535);
+    }
+    close_stage(&set);
+}
+
+static void a_depth_out_of_range_is_not_stored(void **state) {
+    stage set = open_stage(*state, SIDE, SIDE, NULL);
+    const float depths[] = {1.0f, 1e-30f, 0.0f, -0.0f, -0.5f, 1.0001f, 1e-40f, INFINITY, NAN, -NAN};
+    const tess_pass_resource resource = {"depths", .storage = add_storage(&set, depths, sizeof depths)};
+    tess_pass_desc desc =
+        pixel_pass("#resource var<storage, read> depths: array<f32>;\n" PER_PIXEL(
+                       "if id.y == 0u && id.x < arrayLength(&depths) { _ = tess_store_depth(id.xy, depths[id.x]); }"),
+                   TESS_PHASE_OPAQUE, TESS_DEPTH_WRITE);
+    desc.resources = &resource;
+    desc.resource_count = 1;
+    desc.id = 78;
+    add_pass(&set, desc);
+    picture image = draw_once(&set);
+    for (size_t pixel = 0; pixel < TESS_COUNT(depths); pixel++) {
+        assert_int_equal(image.ids[pixel], pixel < 2 ? 78 : 0);
+    }
+    release_picture(&image);
+    close_stage(&set);
+}
+
 static void a_surface_function_works_in_both_pipelines_and_can_be_replaced(void **state) {
     stage set = open_stage(*state, SIDE, SIDE, NULL);
     set_environment(&set, even_light(1));
@@ -359,6 +404,8 @@ int main(void) {
         cmocka_unit_test(depth_is_handed_over_only_for_passes_that_need_it),
         cmocka_unit_test(written_depth_shows_in_every_output),
         cmocka_unit_test(an_indirect_draw_has_its_bases),
+        cmocka_unit_test(an_indirect_dispatch_beyond_the_limit_does_nothing),
+        cmocka_unit_test(a_depth_out_of_range_is_not_stored),
         cmocka_unit_test(a_surface_function_works_in_both_pipelines_and_can_be_replaced),
         cmocka_unit_test(both_pipelines_give_a_surface_function_the_same_point),
         cmocka_unit_test(a_surface_function_samples_maps_in_both_pipelines),
