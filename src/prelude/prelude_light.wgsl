@@ -70,10 +70,12 @@ fn tess_veil(pixel: vec2u, position: vec3f) -> TessVeil {
     let own_depth = tess_depth_of(position);
     var front = vec4f(0.0);
     for (var layer = 0u; layer < camera.layer_count; layer++) {
-        if layer_depth[layer_index(pixel, layer)] <= own_depth {
+        if layer_depth[layer_index(min(pixel, camera.size - 1u), layer)] <= own_depth {
             break;
         }
-        front += textureLoad(layer_veils, pixel, layer, 0) * (1.0 - front.a);
+        // Before the layers are drawn, the texture is one clear texel. A load beyond that may come back opaque.
+        let texel = min(pixel, textureDimensions(layer_veils) - 1u);
+        front += textureLoad(layer_veils, texel, min(layer, textureNumLayers(layer_veils) - 1u), 0) * (1.0 - front.a);
     }
     let fog = tess_fog(position);
     return TessVeil(fog.through * (1.0 - front.a), fog.glow * (1.0 - front.a) + front.rgb);

@@ -63,7 +63,10 @@ fn main(@builtin(workgroup_id) workgroup_id: vec3u, @builtin(local_invocation_in
     if thread < job.share {
         let entry = workgroup_number(job, workgroup_id) * job.share + thread;
         let address = job.first + QUEUE_WORDS_PER_BLOCK * entry;
-        let id = select(0u, atomicLoad(&queues[address]), entry < job.count);
+        var id = 0u;
+        if entry < job.count {
+            id = atomicLoad(&queues[address]);
+        }
         if id != 0u {
             let place = atomicLoad(&queues[address + 1u]);
             blocks[thread] = set_up_block(id, vec2i(vec2u(place & 0xffffu, place >> 16u)));
