@@ -36,21 +36,24 @@ fn tess_store_colour(pixel: vec2u, colour: vec4f) {
 
 #if STORES_DEPTH
 #resource var<storage, read_write> depth: array<atomic<u32>>;
-#resource var<storage, read_write> ids: array<u32>;
+#resource var<storage, read_write> ids: array<atomic<u32>>;
 
 fn tess_scene_depth(pixel: vec2u) -> f32 {
     return bitcast<f32>(atomicLoad(&depth[pixel_index(within_picture(pixel))]));
 }
 
 fn tess_store_depth(pixel: vec2u, value: f32) -> bool {
+    // Judged by its bits, because a comparison of floats need not notice a NaN, which would then hide everything.
+    const LEAST_NORMAL_BITS = 0x00800000u;
+    const ONE_BITS = 0x3f800000u;
     let bits = bitcast<u32>(value);
-    if !tess_is_in_picture(pixel) || !(value > 0.0 && value <= 1.0) {
+    if !tess_is_in_picture(pixel) || bits < LEAST_NORMAL_BITS || bits > ONE_BITS {
         return false;
     }
     if atomicMax(&depth[pixel_index(pixel)], bits) > bits {
         return false;
     }
-    ids[pixel_index(pixel)] = ID_FOREIGN | this_pass.id;
+    atomicStore(&ids[pixel_index(pixel)], ID_FOREIGN | this_pass.id);
     return true;
 }
 #else

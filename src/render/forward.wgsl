@@ -33,6 +33,11 @@ fn coverage_opacity(material: u32, hit: Hit) -> f32 {
     return opacity * sample_coverage(map, transform_footing(map, footing));
 }
 
+// No less than zero. The greater of two floats may be a negative zero, whose bits would exceed those of every depth.
+fn depth_bits(depth_value: f32) -> u32 {
+    return u32(max(bitcast<i32>(depth_value), 0));
+}
+
 fn shows_side(material: u32, hit: Hit) -> bool {
     return !hit.is_back || is_two_sided(material) || camera.is_shadow != 0u;
 }
@@ -61,7 +66,7 @@ fn is_solid(material: u32, hit: Hit) -> bool {
 fn fragment_main(given: Varyings, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
     let hit = fragment_hit(given, is_front);
     if is_solid(given.id_and_material.y, hit) {
-        atomicMax(&depth[pixel_index(vec2u(hit.pixel))], bitcast<u32>(max(given.position.z, 0.0)));
+        atomicMax(&depth[pixel_index(vec2u(hit.pixel))], depth_bits(given.position.z));
     }
     return vec4f(0.0);
 }
@@ -109,7 +114,7 @@ fn fragment_main(given: Varyings, @builtin(front_facing) is_front: bool) -> @loc
     let hit = fragment_hit(given, is_front);
     let material = given.id_and_material.y;
     let pixel = vec2u(hit.pixel);
-    let bits = bitcast<u32>(max(given.position.z, 0.0));
+    let bits = depth_bits(given.position.z);
     if bits < depth[pixel_index(pixel)] || !shows_side(material, hit) {
         return vec4f(0.0);
     }

@@ -29,7 +29,8 @@ static void write_light(tess_scene *scene, uint32_t slot, const tess_light_desc 
     };
     if (desc->kind != TESS_LIGHT_DIRECTIONAL) {
         const float brightest = fmaxf(desc->intensity.x, fmaxf(desc->intensity.y, desc->intensity.z));
-        record->range = desc->range > 0.0f ? desc->range : fmaxf(sqrtf(brightest / DIMMEST_IRRADIANCE), 1e-15f);
+        // A device may read the smallest floats as zero, which marks a directional light.
+        record->range = fmaxf(desc->range > 0.0f ? desc->range : sqrtf(brightest / DIMMEST_IRRADIANCE), 1e-15f);
     }
     if (desc->kind == TESS_LIGHT_SPOT) {
         const float outer_cosine = cosf(desc->outer_angle > 0.0f ? desc->outer_angle : TESS_PI / 4.0f);
