@@ -6,6 +6,12 @@ fn largest(vector: vec3f) -> f32 {
     return max(vector.x, max(vector.y, vector.z));
 }
 
+// The same direction, from -PI to PI. WGSL states how exact sin and cos are only there, so an angle that can grow
+// without bound goes through this first.
+fn wrap_angle(angle: f32) -> f32 {
+    return angle - 2.0 * PI * round(angle * (0.5 / PI));
+}
+
 // A vector too short to have a direction becomes `otherwise`.
 fn direction_or(vector: vec3f, otherwise: vec3f) -> vec3f {
     let longest = largest(abs(vector));

@@ -47,7 +47,8 @@ fn place_sprite(index: u32) -> vec4f {
     let moved = camera.to_clip * vec4f(particle.stretch, 0.0);
     let half_stretch = (moved.xy - clip.xy / clip.w * moved.w) / clip.w * vec2f(camera.size) * vec2f(0.25, -0.25);
     let added = length(half_stretch);
-    let axis = select(vec2f(cos(particle.rotation), -sin(particle.rotation)), half_stretch / added, added > 1e-6);
+    let rotation = wrap_angle(particle.rotation);
+    let axis = select(vec2f(cos(rotation), -sin(rotation)), half_stretch / added, added > 1e-6);
     let true_radii = 0.5 * particle.size / tess_pixel_size(particle.position) + vec2f(added, 0.0);
     let radii = max(true_radii, vec2f(SMALLEST_RADIUS));
     let reach = abs(axis) * (radii.x + 0.5) + abs(axis.yx) * (radii.y + 0.5);

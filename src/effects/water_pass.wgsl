@@ -171,7 +171,7 @@ fn wet_shore(pixel: vec2u) {
         return;
     }
     let inland = -tess_ground_at(position.xz).shore_distance / water_record.foam_width;
-    let reach = 0.7 + 0.15 * sin(2.0 * TESS_PI * water_beat());
+    let reach = 0.7 + 0.15 * sin(wrap_angle(2.0 * TESS_PI * water_beat()));
     let wetness = (1.0 - smoothstep(0.2 * reach, reach, inland)) * (1.0 - smoothstep(0.5, 3.0, abs(height)));
     if wetness > 0.0 {
         let colour = tess_scene_colour(pixel);

@@ -47,7 +47,7 @@ fn water_facet(place: vec2f, footprint: mat2x2f, water_depth: f32) -> WaterFacet
         let shown = 1.0 - smoothstep(0.6, 2.4, length(wave.xy * footprint));
         let phase = water_wave_phase(index, place + select(broad_bend, fine_bend, is_fine)) + breaking.x;
         breaking = mat2x2f(-0.74, 0.67, -0.67, -0.74) * breaking;
-        slope += steepness * shown * cos(phase);
+        slope += steepness * shown * cos(wrap_angle(phase));
         lost_slope += 0.5 * dot(steepness, steepness) * (1.0 - shown * shown);
     }
     return WaterFacet(normalize(vec3f(-slope.x, 1.0, -slope.y)), lost_slope);

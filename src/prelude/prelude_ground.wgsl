@@ -1,5 +1,6 @@
 // The ground and its water: the twins of geometry/ground.c and effects/water.c.
 #include <ground_shared.wgsl>
+#include <maths.wgsl>
 #include <prelude_camera.wgsl>
 
 #optional var<uniform> ground_record: GroundRecord;
@@ -66,7 +67,7 @@ fn water_wave_phase(index: u32, place: vec2f) -> f32 {
 fn water_swell(place: vec2f) -> f32 {
     var rise = 0.0;
     for (var index = 0u; index < WATER_SWELLS; index++) {
-        rise += water_record.waves[index].w * sin(water_wave_phase(index, place));
+        rise += water_record.waves[index].w * sin(wrap_angle(water_wave_phase(index, place)));
     }
     return rise;
 }
