@@ -153,8 +153,9 @@ static void start_on_device(tess_renderer *renderer, WGPUDevice device) {
         return;
     }
     const WGPULimits limits = tess_backend_device_limits(device);
-    renderer->max_buffer_bytes =
-        tess_min_u64(tess_min_u64(limits.maxStorageBufferBindingSize, limits.maxBufferSize), LARGEST_BUFFER_BYTES);
+    const uint64_t largest_binding = tess_min_u64(limits.maxStorageBufferBindingSize, limits.maxBufferSize);
+    // A limit need only be whole words, but a buffer's size is rounded up to 16 bytes and must still be within it.
+    renderer->max_buffer_bytes = tess_min_u64(largest_binding, LARGEST_BUFFER_BYTES) / 16 * 16;
     renderer->max_texture_size = limits.maxTextureDimension2D;
     renderer->max_texture_layers = limits.maxTextureArrayLayers;
     renderer->on_ready(renderer->on_ready_user, renderer, NULL);
