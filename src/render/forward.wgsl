@@ -127,6 +127,7 @@ fn fragment_main(given: Varyings, @builtin(front_facing) is_front: bool) -> @loc
 #else
     let layer = layer_at_depth(pixel, bits);
     if layer < camera.layer_count {
+        // WebGPU does not order the stores of fragments, so of several at one depth, any may be left here.
         atomicStore(&layer_ids[layer_index(pixel, layer)], ID_FOREIGN | ID_FORWARD | hit.id);
         textureStore(forward_layers_out, pixel, layer, pack_layer(shade_layer(material, hit)));
     }

@@ -3,6 +3,7 @@
 
 #resource var radiance_out: texture_storage_2d<rgba16float, write>;
 
+// WGSL leaves a radiance that has overflowed a float undefined. Nothing guards against that, as it spoils only colours.
 fn store_radiance(pixel: vec2u, value: vec4f) {
     textureStore(radiance_out, pixel, clamp(value, vec4f(0.0), vec4f(BRIGHTEST)));
 }

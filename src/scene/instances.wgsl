@@ -28,6 +28,7 @@ fn place_instance(instance: InstanceRecord, eye: vec3f) -> Placement {
 }
 
 // Spelt out with fma, so that every shader rounds a vertex alike, and triangles drawn by different ones still meet.
+// WGSL does not promise that: a compiler may split or reorder these. It is assumed to treat the same ones alike.
 fn place_point(placement: Placement, point: vec3f) -> vec3f {
     var placed = fma(placement.axes[0], point.xxx, placement.origin);
     placed = fma(placement.axes[1], point.yyy, placed);
