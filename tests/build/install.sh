@@ -20,8 +20,9 @@ stand_in ninja 'echo 1.10.0'
 # Leaves conda's record of each package that it is asked for.
 stand_in_for_conda() {
     # shellcheck disable=SC2016 # The stand-in expands these.
-    stand_in "$1" 'mkdir -p .deps/env/conda-meta
-for word in "$@"; do [[ $word != *==* ]] || touch ".deps/env/conda-meta/${word/==/-}-0.json"; done'
+    stand_in "$1" 'while [[ $1 != --prefix ]]; do shift; done
+mkdir -p "$2/conda-meta"
+for word in "$@"; do [[ $word != *==* ]] || touch "$2/conda-meta/${word/==/-}-0.json"; done'
 }
 
 bare_make() {
