@@ -7,7 +7,7 @@
 #define GRAVITY_TICKS 64u // Between questions, for those who need no wind.
 #define CHAIN_KEEPS 0.88f // Of its velocity, each tick.
 #define DIAL_GAIN 1.3f    // The levers are those of a body that is not stretched.
-#define KNEE_GAIN 3.0f    // A knee near full stretch moves farther than its foot.
+#define KNEE_GAIN 4.0f    // A knee moves farther than its foot near full stretch, and when folded on a stair.
 
 static void hear_air(const tess_motion_plan *plan, const tess_world *world, tess_errands *errands) {
     tess_air_answer answers[TESS_CREATURES_PER_PAGE];
