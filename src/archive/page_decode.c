@@ -261,11 +261,6 @@ static bool get_vertices(tess_page_decoder *decoder) {
     return true;
 }
 
-static bool box_holds(tess_box box, tess_vec3 point) {
-    return point.x >= box.min.x && point.y >= box.min.y && point.z >= box.min.z && point.x <= box.max.x &&
-           point.y <= box.max.y && point.z <= box.max.z;
-}
-
 static const char *find_influence_fault(const tess_hierarchy *hierarchy, const tess_vertex *vertex) {
     const tess_influence influence = vertex->influence;
     const tess_vec3 position = tess_vec3_scale(tess_vertex_position(vertex), hierarchy->info.position_step);
@@ -280,7 +275,7 @@ static const char *find_influence_fault(const tess_hierarchy *hierarchy, const t
         if (bone >= hierarchy->info.bone_count) {
             return "a vertex names a bone that does not exist";
         }
-        if (!box_holds(hierarchy->bone_boxes[bone], position)) {
+        if (!tess_box_contains(hierarchy->bone_boxes[bone], position)) {
             return "a vertex lies outside the box of its bone";
         }
         ceiling = weight;

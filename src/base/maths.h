@@ -33,12 +33,42 @@ static inline float tess_clamp(float value, float low, float high) {
     return fminf(fmaxf(value, low), high);
 }
 
+// Unlike fminf and fmaxf, these are single instructions.
+static inline float tess_lesser(float a, float b) {
+    return a < b ? a : b;
+}
+
+static inline float tess_greater(float a, float b) {
+    return a > b ? a : b;
+}
+
+// As tess_clamp, for numbers only, and without its calls.
+static inline float tess_within(float value, float low, float high) {
+    return tess_lesser(tess_greater(value, low), high);
+}
+
+// From 0 to 1, starting and ending at rest.
+static inline float tess_ease(float share) {
+    const float held = tess_within(share, 0.0f, 1.0f);
+    return held * held * (3.0f - 2.0f * held);
+}
+
 static inline tess_vec3 tess_vec3_make(float x, float y, float z) {
     return (tess_vec3){x, y, z};
 }
 
 static inline tess_vec3 tess_vec3_load(const float *values) {
     return (tess_vec3){values[0], values[1], values[2]};
+}
+
+static inline void tess_vec3_store(float *values, tess_vec3 vector) {
+    values[0] = vector.x;
+    values[1] = vector.y;
+    values[2] = vector.z;
+}
+
+static inline bool tess_vec3_equal(tess_vec3 a, tess_vec3 b) {
+    return a.x == b.x && a.y == b.y && a.z == b.z;
 }
 
 static inline tess_vec3 tess_vec3_add(tess_vec3 a, tess_vec3 b) {
@@ -51,6 +81,14 @@ static inline tess_vec3 tess_vec3_subtract(tess_vec3 a, tess_vec3 b) {
 
 static inline tess_vec3 tess_vec3_scale(tess_vec3 a, float factor) {
     return (tess_vec3){a.x * factor, a.y * factor, a.z * factor};
+}
+
+static inline tess_vec3 tess_vec3_add_scaled(tess_vec3 base, tess_vec3 other, float factor) {
+    return (tess_vec3){base.x + other.x * factor, base.y + other.y * factor, base.z + other.z * factor};
+}
+
+static inline tess_vec3 tess_vec3_mix(tess_vec3 from, tess_vec3 to, float share) {
+    return tess_vec3_add_scaled(from, tess_vec3_subtract(to, from), share);
 }
 
 static inline tess_vec3 tess_vec3_min(tess_vec3 a, tess_vec3 b) {
@@ -71,6 +109,10 @@ static inline tess_vec3 tess_vec3_cross(tess_vec3 a, tess_vec3 b) {
 
 static inline float tess_vec3_length(tess_vec3 a) {
     return sqrtf(tess_vec3_dot(a, a));
+}
+
+static inline float tess_vec3_distance(tess_vec3 a, tess_vec3 b) {
+    return tess_vec3_length(tess_vec3_subtract(a, b));
 }
 
 // A zero vector stays zero.
@@ -96,12 +138,21 @@ static inline tess_vec4 tess_vec4_add_scaled(tess_vec4 base, tess_vec4 other, fl
                        base.w + other.w * factor};
 }
 
+static inline float tess_vec4_dot(tess_vec4 a, tess_vec4 b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w;
+}
+
 static inline tess_box tess_box_empty(void) {
     return (tess_box){{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}};
 }
 
 static inline tess_box tess_box_include(tess_box box, tess_vec3 point) {
     return (tess_box){tess_vec3_min(box.min, point), tess_vec3_max(box.max, point)};
+}
+
+static inline bool tess_box_contains(tess_box box, tess_vec3 point) {
+    return point.x >= box.min.x && point.y >= box.min.y && point.z >= box.min.z && point.x <= box.max.x &&
+           point.y <= box.max.y && point.z <= box.max.z;
 }
 
 // Either may be empty.

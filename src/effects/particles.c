@@ -61,13 +61,10 @@ static uint32_t send_order(tess_tile_list *list, const tess_view_camera *camera)
     return count;
 }
 
-static bool is_same(tess_vec3 first, tess_vec3 second) {
-    return first.x == second.x && first.y == second.y && first.z == second.z;
-}
-
 static uint32_t arrange_particles(tess_tile_list *list, const tess_view_camera *camera) {
     particles_part *part = (particles_part *)list;
-    if (!part->is_sorted || !is_same(part->eye, camera->eye) || !is_same(part->forward, camera->forward)) {
+    if (!part->is_sorted || !tess_vec3_equal(part->eye, camera->eye) ||
+        !tess_vec3_equal(part->forward, camera->forward)) {
         part->count_in_front = send_order(list, camera);
         part->eye = camera->eye;
         part->forward = camera->forward;

@@ -51,7 +51,7 @@ static void add_ball(const grid *cloud, ball added) {
             for (uint32_t x = first.x; x < end.x; x++) {
                 const tess_vec3 place = {((float)x + 0.5f) * pitch.x, ((float)y + 0.5f) * pitch.y,
                                          ((float)z + 0.5f) * pitch.z};
-                const float depth = added.radius - tess_vec3_length(tess_vec3_subtract(place, added.centre));
+                const float depth = added.radius - tess_vec3_distance(place, added.centre);
                 const float level = depth < added.rim ? depth / added.rim : 1.0f;
                 const float value = 255.0f * added.density * level;
                 row[x].density = value > (float)row[x].density ? (uint8_t)value : row[x].density;

@@ -5,17 +5,14 @@
 // Closer than this, the arc between two rotations is too short to measure, and as good as straight.
 #define STRAIGHT_COSINE 0.99999f
 
-static float dot(tess_vec4 a, tess_vec4 b) {
-    return a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w;
-}
-
 static tess_vec4 weighted_sum(tess_vec4 a, float a_weight, tess_vec4 b, float b_weight) {
     return tess_vec4_add_scaled(tess_vec4_add_scaled((tess_vec4){0}, a, a_weight), b, b_weight);
 }
 
 // The shorter way round, at a steady speed.
 static tess_vec4 slerp(tess_vec4 from, tess_vec4 to, float share) {
-    const float cosine = dot(from, to) / fmaxf(sqrtf(dot(from, from) * dot(to, to)), FLT_MIN);
+    const float cosine =
+        tess_vec4_dot(from, to) / fmaxf(sqrtf(tess_vec4_dot(from, from) * tess_vec4_dot(to, to)), FLT_MIN);
     const float side = cosine < 0.0f ? -1.0f : 1.0f;
     if (!(fabsf(cosine) < STRAIGHT_COSINE)) {
         return weighted_sum(from, 1.0f - share, to, side * share);
@@ -77,7 +74,7 @@ static void apply(const tess_clip_channel *channel, float seconds, tess_model_no
 
 static tess_mat4 local_transform(const tess_model_node *node) {
     const tess_vec4 q = node->rotation;
-    const float s = dot(q, q) > FLT_MIN ? 2.0f / dot(q, q) : 0.0f;
+    const float s = tess_vec4_dot(q, q) > FLT_MIN ? 2.0f / tess_vec4_dot(q, q) : 0.0f;
     const tess_vec3 t = node->translation;
     const tess_mat4 placed = {
         {1.0f - s * (q.y * q.y + q.z * q.z), s * (q.x * q.y + q.z * q.w), s * (q.x * q.z - q.y * q.w), 0.0f, //

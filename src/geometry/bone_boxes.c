@@ -25,7 +25,7 @@ static tess_box find_reach(const tess_skin *skin, const tess_box *boxes) {
         for (size_t pose = 0; pose < skin->pose_count && boxes[bone].min.x <= boxes[bone].max.x; pose++) {
             const tess_bone *carrier = &skin->poses[pose * skin->bone_count + bone];
             for (uint32_t corner = 0; corner < 8; corner++) {
-                reach = tess_box_include(reach, tess_bone_carry(carrier, tess_box_corner(boxes[bone], corner)));
+                reach = tess_box_include(reach, tess_bone_point(carrier, tess_box_corner(boxes[bone], corner)));
             }
         }
     }

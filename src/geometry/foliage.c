@@ -188,7 +188,7 @@ static tess_status choose_leaves_to_drop(tess_scratch *scratch, const tess_patch
         piece *other = &all->items[roots[pair * 2 + 1 - pair % 2]];
         dropped->chosen = !dropped->pinned;
         other->chosen = dropped->pinned && !other->pinned;
-        *spacing += tess_vec3_length(tess_vec3_subtract(centres[pair * 2], centres[pair * 2 + 1])) / (float)pairs;
+        *spacing += tess_vec3_distance(centres[pair * 2], centres[pair * 2 + 1]) / (float)pairs;
     }
     return TESS_OK;
 }

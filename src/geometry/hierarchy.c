@@ -92,7 +92,7 @@ void tess_cluster_deform(tess_decoded_cluster *decoded, const tess_bone *pose) {
         const tess_vec3 z = tess_vec4_xyz(blend.rows[2]);
         const tess_vec3 normal = decoded->normals[vertex];
         const tess_vec3 tangent = tess_vec4_xyz(decoded->tangents[vertex]);
-        decoded->positions[vertex] = tess_bone_carry(&blend, decoded->positions[vertex]);
+        decoded->positions[vertex] = tess_bone_point(&blend, decoded->positions[vertex]);
         decoded->normals[vertex] = tess_vec3_normalise(tess_vec3_make(tess_vec3_dot(tess_vec3_cross(y, z), normal),
                                                                       tess_vec3_dot(tess_vec3_cross(z, x), normal),
                                                                       tess_vec3_dot(tess_vec3_cross(x, y), normal)));

@@ -129,7 +129,7 @@ static tess_vertex nearest_vertex(const tess_patch *patch, uint32_t slot, tess_v
     uint32_t nearest = 0;
     float least = FLT_MAX;
     for (uint32_t vertex = 0; vertex < patch->vertex_count; vertex++) {
-        const float distance = tess_vec3_length(tess_vec3_subtract(patch->positions[vertex], point));
+        const float distance = tess_vec3_distance(patch->positions[vertex], point);
         if (patch->vertices[vertex].material_slot == slot && distance < least) {
             least = distance;
             nearest = vertex;

@@ -40,7 +40,7 @@ static size_t list_edges(const merger *work) {
         const uint32_t lighter = lead < 0.0f || (lead == 0.0f && a > b) ? a : b;
         const uint32_t from = patch->locked[lighter] ? a + b - lighter : lighter;
         if (!patch->locked[from]) {
-            const float length = tess_vec3_length(tess_vec3_subtract(patch->positions[a], patch->positions[b]));
+            const float length = tess_vec3_distance(patch->positions[a], patch->positions[b]);
             work->edges[count++] = (edge){length + work->travelled[from], from, a + b - from};
         }
     }

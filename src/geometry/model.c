@@ -13,7 +13,7 @@ static tess_vec3 blend(const tess_skin *skin, const tess_bone *pose, uint32_t ve
         if (weight > 0.0f && bone < skin->bone_count) {
             total += weight;
             mean = tess_vec3_add(tess_vec3_scale(mean, 1.0f - weight / total),
-                                 tess_vec3_scale(tess_bone_carry(&pose[bone], position), weight / total));
+                                 tess_vec3_scale(tess_bone_point(&pose[bone], position), weight / total));
         }
     }
     return mean;
@@ -36,14 +36,9 @@ static tess_box transformed_bounds(const tess_geometry *geometry, const tess_bon
     return box;
 }
 
-static bool contains(tess_box box, tess_vec3 point) {
-    return point.x >= box.min.x && point.y >= box.min.y && point.z >= box.min.z && point.x <= box.max.x &&
-           point.y <= box.max.y && point.z <= box.max.z;
-}
-
 static bool contains_transformed(tess_box outer, tess_box inner, const tess_mat4 *transform) {
     for (uint32_t corner = 0; corner < 8; corner++) {
-        if (!contains(outer, tess_mat4_transform_point(*transform, tess_box_corner(inner, corner)))) {
+        if (!tess_box_contains(outer, tess_mat4_transform_point(*transform, tess_box_corner(inner, corner)))) {
             return false;
         }
     }

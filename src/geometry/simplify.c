@@ -178,7 +178,7 @@ static bool pin_gaps(const simplifier *work, const attempt *made) {
         pin(work, &widest, widest.distance > GROSS_GAP * tolerated);
         for (uint32_t index = 0; index < deviation->gap_count; index++) {
             tess_gap *gap = &deviation->gaps[index];
-            gap->distance = fminf(gap->distance, tess_vec3_length(tess_vec3_subtract(gap->position, widest.position)));
+            gap->distance = fminf(gap->distance, tess_vec3_distance(gap->position, widest.position));
         }
     }
     return true;

@@ -34,7 +34,7 @@ static inline uint32_t tess_influence_weight(tess_influence influence, uint32_t 
 
 tess_bone tess_influence_blend(tess_influence influence, const tess_bone *pose);
 
-static inline tess_vec3 tess_bone_carry(const tess_bone *bone, tess_vec3 point) {
+static inline tess_vec3 tess_bone_point(const tess_bone *bone, tess_vec3 point) {
     const tess_vec4 *rows = bone->rows;
     return (tess_vec3){rows[0].x * point.x + rows[0].y * point.y + rows[0].z * point.z + rows[0].w,
                        rows[1].x * point.x + rows[1].y * point.y + rows[1].z * point.z + rows[1].w,

@@ -39,17 +39,13 @@ tess_vec4 tess_tangent_decode(uint32_t code) {
     return tess_vec4_make(tess_direction_decode(code, TESS_TANGENT_BITS), (code & TANGENT_SIGN_BIT) ? -1.0f : 1.0f);
 }
 
-static uint32_t to_byte(float value) {
-    return (uint32_t)(tess_clamp(value, 0.0f, 1.0f) * 255.0f + 0.5f);
-}
-
 static float from_byte(uint32_t code) {
     return (float)(code & 255u) / 255.0f;
 }
 
 uint32_t tess_colour_encode(tess_vec4 colour) {
-    return to_byte(tess_linear_to_srgb(colour.x)) | to_byte(tess_linear_to_srgb(colour.y)) << 8 |
-           to_byte(tess_linear_to_srgb(colour.z)) << 16 | to_byte(colour.w) << 24;
+    return tess_pack_colour((tess_vec4){tess_linear_to_srgb(colour.x), tess_linear_to_srgb(colour.y),
+                                        tess_linear_to_srgb(colour.z), colour.w});
 }
 
 tess_vec4 tess_colour_decode(uint32_t code) {

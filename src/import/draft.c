@@ -117,18 +117,12 @@ static void zero_broken_values(tess_draft *draft) {
     }
 }
 
-static void store(float *values, tess_vec3 vector) {
-    values[0] = vector.x;
-    values[1] = vector.y;
-    values[2] = vector.z;
-}
-
 // Scales the first three values of each vertex to unit length, and returns how many had none.
 static uint32_t normalise_all(float *values, size_t width, uint32_t count) {
     uint32_t missing = 0;
     for (size_t vertex = 0; vertex < count; vertex++) {
         const tess_vec3 direction = tess_vec3_normalise(tess_vec3_load(values + width * vertex));
-        store(values + width * vertex, direction);
+        tess_vec3_store(values + width * vertex, direction);
         missing += tess_vec3_dot(direction, direction) < 0.5f ? 1 : 0;
     }
     return missing;
@@ -144,12 +138,12 @@ static void fill_missing_normals(tess_draft *draft) {
             const tess_vec3 ab = tess_vec3_normalise(tess_vec3_subtract(corner_position(draft, first + 1), a));
             const tess_vec3 ac = tess_vec3_normalise(tess_vec3_subtract(corner_position(draft, first + 2), a));
             const tess_vec3 across = tess_vec3_normalise(tess_vec3_cross(ab, ac));
-            store(normal, tess_vec3_is_finite(across) ? across : tess_vec3_make(0.0f, 0.0f, 0.0f));
+            tess_vec3_store(normal, tess_vec3_is_finite(across) ? across : tess_vec3_make(0.0f, 0.0f, 0.0f));
         }
     }
     for (size_t vertex = 0; vertex < draft->vertex_count; vertex++) {
         if (tess_vec3_length(tess_vec3_load(draft->normals + 3 * vertex)) < 0.5f) {
-            store(draft->normals + 3 * vertex, tess_vec3_make(0.0f, 1.0f, 0.0f));
+            tess_vec3_store(draft->normals + 3 * vertex, tess_vec3_make(0.0f, 1.0f, 0.0f));
         }
     }
 }

@@ -60,17 +60,17 @@ static tess_projection look_from_sun(sphere region, float step, tess_box bounds,
 
 uint32_t tess_fit_cascades(const tess_projection *view, tess_box bounds, tess_vec3 to_sun,
                            const tess_shadow_options *options, tess_projection *cascades) {
-    const sphere scene = {tess_box_centre(bounds), tess_vec3_length(tess_vec3_subtract(bounds.max, bounds.min)) / 2};
+    const sphere scene = {tess_box_centre(bounds), tess_vec3_distance(bounds.max, bounds.min) / 2};
     if (scene.radius == 0.0f) {
         return 0;
     }
     // From the scene's sphere rather than its box, so that turning the camera changes nothing.
-    const float to_scene = tess_vec3_length(tess_vec3_subtract(scene.centre, view->eye));
+    const float to_scene = tess_vec3_distance(scene.centre, view->eye);
     float far = round_up_in_steps(to_scene + scene.radius, 4);
     far = options->distance > 0.0f ? fminf(far, options->distance) : far;
     const tess_vec3 closest = tess_vec3_min(tess_vec3_max(view->eye, bounds.min), bounds.max);
     const float corner_cosine = 1 / tess_vec3_length(tess_vec3_make(view->half_width, view->half_height, 1));
-    const float gap = tess_vec3_length(tess_vec3_subtract(closest, view->eye)) * corner_cosine;
+    const float gap = tess_vec3_distance(closest, view->eye) * corner_cosine;
     const float near =
         view->orthographic || gap < far * 1e-4f ? 0.0f : fminf(1 / round_up_in_steps(1 / gap, 2), far / 2);
 

@@ -103,7 +103,7 @@ uint64_t tess_static_world_aim(tess_static_world *world, const tess_frame_contex
         *conditions |= TESS_WHEN_WORLD_IS_STALE;
         // It sees everything, and its pixels are as large as the error.
         const tess_box bounds = tess_scene_describe(context->scene).bounds;
-        const float usual = tess_vec3_length(tess_vec3_subtract(bounds.max, bounds.min)) / DEFAULT_ERRORS_ACROSS_SCENE;
+        const float usual = tess_vec3_distance(bounds.max, bounds.min) / DEFAULT_ERRORS_ACROSS_SCENE;
         const float error =
             context->options->world_error > 0.0f ? context->options->world_error : fmaxf(usual, FLT_MIN);
         camera.is_orthographic = 1;

@@ -147,8 +147,8 @@ tess_status tess_projection_from_camera(const tess_camera *camera, float aspect,
 
     // The slack keeps the scene clear of both planes, even if it is flat and rounding moves it.
     const tess_vec2 range = tess_projection_distances(projection, bounds);
-    const float slack = 0.01f * fmaxf(fmaxf(range.y, tess_vec3_length(tess_vec3_subtract(bounds.max, bounds.min))),
-                                      distance * DEFAULT_NEAR_FRACTION);
+    const float slack =
+        0.01f * fmaxf(fmaxf(range.y, tess_vec3_distance(bounds.max, bounds.min)), distance * DEFAULT_NEAR_FRACTION);
     if (projection->orthographic) {
         projection->near_plane = fmaxf(range.x - slack, 0.0f);
     } else {

@@ -18,21 +18,13 @@
 #define LARGEST_NEAR_PLANE 0.1f
 
 static float distance_to_target(const tess_camera *camera) {
-    return tess_vec3_length(tess_vec3_subtract(camera->target, camera->eye));
+    return tess_vec3_distance(camera->target, camera->eye);
 }
 
 // False for a camera that no frame would accept.
 static bool find_axes(const tess_camera *camera, tess_projection *axes) {
     const tess_box point = {camera->target, camera->target};
     return tess_projection_from_camera(camera, 1.0f, point, axes, NULL) == TESS_OK;
-}
-
-static tess_vec3 add_scaled(tess_vec3 base, tess_vec3 direction, float amount) {
-    return tess_vec3_add(base, tess_vec3_scale(direction, amount));
-}
-
-static tess_vec3 mix(tess_vec3 from, tess_vec3 to, float share) {
-    return add_scaled(from, tess_vec3_subtract(to, from), share);
 }
 
 static tess_camera slide(tess_camera camera, tess_vec3 offset) {
@@ -50,7 +42,8 @@ static tess_camera look(tess_camera camera, tess_vec2 drag) {
 
 static tess_camera pan(tess_camera camera, const tess_projection *axes, tess_vec2 drag) {
     const float height = 2.0f * axes->half_height * (axes->orthographic ? 1.0f : distance_to_target(&camera));
-    return slide(camera, add_scaled(tess_vec3_scale(axes->right, -drag.x * height), axes->up, drag.y * height));
+    return slide(camera,
+                 tess_vec3_add_scaled(tess_vec3_scale(axes->right, -drag.x * height), axes->up, drag.y * height));
 }
 
 static tess_camera zoom(tess_camera camera, const tess_projection *axes, float notches, float reach) {
@@ -60,7 +53,7 @@ static tess_camera zoom(tess_camera camera, const tess_projection *axes, float n
         return camera;
     }
     const float distance = tess_clamp(distance_to_target(&camera) * factor, NEAREST * reach, FARTHEST * reach);
-    camera.eye = add_scaled(camera.target, axes->forward, -distance);
+    camera.eye = tess_vec3_add_scaled(camera.target, axes->forward, -distance);
     camera.near_plane = fminf(camera.near_plane, distance * LARGEST_NEAR_PLANE);
     return camera;
 }
@@ -71,7 +64,7 @@ static tess_camera fly(tess_camera camera, const tess_projection *axes, const te
     const tess_vec3 up =
         tess_vec3_length(camera.up) > 0.0f ? tess_vec3_normalise(camera.up) : tess_vec3_make(0.0f, 1.0f, 0.0f);
     tess_vec3 way = tess_vec3_scale(axes->right, gestures->fly.x);
-    way = add_scaled(add_scaled(way, up, gestures->fly.y), axes->forward, gestures->fly.z);
+    way = tess_vec3_add_scaled(tess_vec3_add_scaled(way, up, gestures->fly.y), axes->forward, gestures->fly.z);
     return slide(camera, tess_vec3_scale(way, step / fmaxf(tess_vec3_length(way), 1.0f)));
 }
 
@@ -118,8 +111,8 @@ static tess_camera glide(tess_controls *controls, float seconds) {
     tess_camera camera = controls->goal;
     if (controls->glide_seconds > 0.0f) {
         const float left = way_left(controls->glide_seconds) / before;
-        camera.eye = mix(camera.eye, controls->camera.eye, left);
-        camera.target = mix(camera.target, controls->camera.target, left);
+        camera.eye = tess_vec3_mix(camera.eye, controls->camera.eye, left);
+        camera.target = tess_vec3_mix(camera.target, controls->camera.target, left);
         if (camera.ortho_height > 0.0f && controls->camera.ortho_height > 0.0f) {
             camera.ortho_height += (controls->camera.ortho_height - camera.ortho_height) * left;
         }

@@ -80,7 +80,7 @@ uint32_t tess_crowd_mark(const tess_crowd *crowd, uint32_t marks, tess_vec3 cent
         const uint64_t live = tess_population_read_page(crowd->population, page, states).live;
         for (uint32_t place = 0; place < TESS_CREATURES_PER_PAGE; place++) {
             if ((live >> place & 1u) != 0 &&
-                tess_vec3_length(tess_vec3_subtract(tess_vec3_load(states[place].root.m + 12), centre)) <= reach) {
+                tess_vec3_distance(tess_vec3_load(states[place].root.m + 12), centre) <= reach) {
                 mark_creature(crowd, marks, &states[place], &pen);
             }
         }

@@ -43,11 +43,6 @@ static inline float dot(const float *first, const float *second) {
     return (lanes[0] + lanes[2]) + (lanes[1] + lanes[3]);
 }
 
-static inline float clamp(float value, float low, float high) {
-    const float raised = value > low ? value : low;
-    return raised < high ? raised : high;
-}
-
 static void find_range(const fitting *fit, const float *values, float *least, float *greatest) {
     float low = FLT_MAX;
     float high = -FLT_MAX;
@@ -171,7 +166,7 @@ static float round_end(const fitting *fit, const float end[4], int32_t step, int
     const float most_steps = (float)(greatest_code + 1 - step) * per_step;
     float error = 0.0f;
     for (uint32_t channel = fit->desc->first_channel; channel < fit->desc->end_channel; channel++) {
-        const float steps = clamp((end[channel] * scale - (float)lowest) * per_step, 0.0f, most_steps);
+        const float steps = tess_within((end[channel] * scale - (float)lowest) * per_step, 0.0f, most_steps);
         codes[channel] = (uint8_t)((int32_t)(steps + 0.5f) * step + lowest);
         const float miss = (float)tess_bc7_widen(codes[channel], bits) - end[channel];
         const bool is_pinned = channel == fit->block->alpha_channel && is_extreme(end[channel]);

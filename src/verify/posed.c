@@ -75,7 +75,7 @@ tess_box tess_posed_cluster_box(const tess_snapshot *snapshot, uint32_t instance
     for (uint32_t bone = 0; bone < TESS_MAX_BONES; bone++) {
         for (uint32_t corner = 0; corner < 8 && is_used[bone]; corner++) {
             const tess_vec3 point = tess_box_corner(at_rest, corner);
-            box = tess_box_include(box, tess_bone_carry(&bones_of(snapshot, pose)[bone], point));
+            box = tess_box_include(box, tess_bone_point(&bones_of(snapshot, pose)[bone], point));
         }
     }
     const tess_vec3 farthest = tess_vec3_max(whole.max, tess_vec3_scale(whole.min, -1.0f));

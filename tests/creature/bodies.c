@@ -21,7 +21,7 @@ static void a_round_cone_is_exact(void **state) {
         float least = FLT_MAX;
         for (uint32_t step = 0; step <= 1000; step++) {
             const float along = (float)step / 1000.0f;
-            least = fminf(least, tess_vec3_separation(point, (tess_vec3){0, 1, along}) - (0.5f - 0.4f * along));
+            least = fminf(least, tess_vec3_distance(point, (tess_vec3){0, 1, along}) - (0.5f - 0.4f * along));
         }
         const tess_nearness sample = tess_solid_sample(&solid, point, 10.0f);
         assert_float_equal(sample.distance, least, 1e-4f);
@@ -178,10 +178,9 @@ static void the_clip_is_the_rigs_cycle(void **state) {
         tess_rig_cycle(&species->rig, (float)step / 8.0f, wanted);
         for (uint32_t bone = 0; bone < species->rig.bone_count; bone++) {
             const tess_vec3 tip = species->rig.bones[bone].tip;
-            const tess_vec3 place = tess_bone_carry(&played[bone], tip);
-            assert_true(tess_vec3_separation(place, tess_bone_carry(&wanted[bone], tip)) <
-                        0.005f * species->rig.length);
-            travel = fmaxf(travel, tess_vec3_separation(place, tip));
+            const tess_vec3 place = tess_bone_point(&played[bone], tip);
+            assert_true(tess_vec3_distance(place, tess_bone_point(&wanted[bone], tip)) < 0.005f * species->rig.length);
+            travel = fmaxf(travel, tess_vec3_distance(place, tip));
         }
     }
     assert_true(travel > 0.1f);

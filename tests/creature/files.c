@@ -168,7 +168,7 @@ static void a_species_survives_gltf(void **state) {
     assert_int_equal(model->clip_count, 1);
     assert_string_equal(model->clips[0].name, "walk");
     assert_float_equal(model->clips[0].duration, tess_rig_cycle_seconds(&species->rig), 1e-6f);
-    assert_true(tess_vec3_separation(tess_model_bounds(model).max, tess_model_bounds(&species->model).max) < 1e-5f);
+    assert_true(tess_vec3_distance(tess_model_bounds(model).max, tess_model_bounds(&species->model).max) < 1e-5f);
     tess_import_release_model(model);
 
     assert_int_equal(tess_species_write_glb(species, (tess_writer){refuse_bytes, NULL}, NULL), TESS_ERROR_FILE);

@@ -76,7 +76,7 @@ tess_geometry soup_geometry(const soup *mesh, uint32_t attributes) {
 void soup_pose(soup *mesh, const tess_bone *pose) {
     for (size_t index = 0; index < (size_t)mesh->count * 3; index++) {
         const tess_bone blend = tess_influence_blend(mesh->influences[index], pose);
-        mesh->positions[index] = tess_bone_carry(&blend, mesh->positions[index]);
+        mesh->positions[index] = tess_bone_point(&blend, mesh->positions[index]);
     }
 }
 

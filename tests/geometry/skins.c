@@ -181,7 +181,7 @@ static bool check_bones(const tess_hierarchy *hierarchy, const tess_cluster_reco
             moves[bone] = true;
         }
         const tess_bone blend = tess_influence_blend(decoded.influences[vertex], pose);
-        assert_true(holds(hierarchy->reach, tess_bone_carry(&blend, decoded.positions[vertex])));
+        assert_true(holds(hierarchy->reach, tess_bone_point(&blend, decoded.positions[vertex])));
     }
     uint8_t expected[TESS_MAX_BONES] = {0};
     uint32_t count = 0;

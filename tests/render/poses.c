@@ -312,8 +312,8 @@ static void passes_read_the_pose_table_and_posed_vertices(void **state) {
     const tess_vec3 rest = tess_vec3_load(made.body.geometry.positions + (size_t)3 * 40);
     const tess_vec3 bent = tess_mat4_transform_point(tess_skin_blend(&made.body.geometry.skin, 40, made.bones), rest);
     const tess_vec3 expected[] = {{TENTACLE_BONES, 0, 0},
-                                  tess_bone_carry(&made.bones[7], (tess_vec3){1, 2, 3}),
-                                  tess_bone_carry(&earlier, (tess_vec3){1, 2, 3}),
+                                  tess_bone_point(&made.bones[7], (tess_vec3){1, 2, 3}),
+                                  tess_bone_point(&earlier, (tess_vec3){1, 2, 3}),
                                   tess_mat4_transform_point(transform, bent),
                                   tess_mat4_transform_point(transform, rest),
                                   {1, 1, 1}};

@@ -23,7 +23,7 @@ typedef struct layout {
 } layout;
 
 static tess_vec3 frame_apply(const frame *place, tess_vec3 point) {
-    return tess_vec3_advance(place->shift, tess_linear_apply(&place->turn, point), place->scale);
+    return tess_vec3_add_scaled(place->shift, tess_linear_apply(&place->turn, point), place->scale);
 }
 
 static tess_linear after(const tess_linear *second, tess_linear first) {
@@ -36,10 +36,10 @@ static tess_linear after(const tess_linear *second, tess_linear first) {
 static frame frame_of_copy(const frame *parent, const tess_creature_part *part, uint32_t copy) {
     frame place = *parent;
     const tess_vec3 pivot = part->knots[0].at;
-    const tess_vec3 moved = tess_vec3_advance(tess_vec3_add(part->origin, pivot), part->step, (float)copy);
+    const tess_vec3 moved = tess_vec3_add_scaled(tess_vec3_add(part->origin, pivot), part->step, (float)copy);
     place.turn = after(&parent->turn, tess_linear_from_degrees(tess_vec3_scale(part->spread, (float)copy)));
     place.scale *= powf(1.0f + part->growth, (float)copy);
-    place.shift = tess_vec3_advance(frame_apply(parent, moved), tess_linear_apply(&place.turn, pivot), -place.scale);
+    place.shift = tess_vec3_add_scaled(frame_apply(parent, moved), tess_linear_apply(&place.turn, pivot), -place.scale);
     place.is_twinned |= part->mirror;
     return place;
 }
@@ -115,7 +115,7 @@ static tess_status sweep_piece(tess_piece *piece, tess_error *error) {
     for (uint32_t i = 0; i < piece->knot_count; i++) {
         const tess_part_knot *knot = &piece->knots[i];
         const float size = knot->radius + tess_vec3_length(knot->at);
-        const float detail = i > 0 ? fminf(knot->radius, tess_vec3_separation(knot->at, knot[-1].at)) : knot->radius;
+        const float detail = i > 0 ? fminf(knot->radius, tess_vec3_distance(knot->at, knot[-1].at)) : knot->radius;
         if (!(size < 1e4f && detail > 1e-5f * fmaxf(size, 1.0f))) {
             return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT,
                              "part \"%s\": knots[%u]: with its origin and growth it is too large, or too small for "
@@ -142,8 +142,8 @@ static tess_status measure(tess_anatomy *anatomy, tess_error *error) {
         for (uint32_t knot = 0; form != TESS_FORM_PAINT && form != TESS_FORM_HOLLOW && knot < piece->knot_count;
              knot++) {
             const float radius = piece->knots[knot].radius * piece->solid.least_stretch;
-            box = tess_box_include(box, tess_vec3_advance(piece->knots[knot].at, (tess_vec3){1, 1, 1}, radius));
-            box = tess_box_include(box, tess_vec3_advance(piece->knots[knot].at, (tess_vec3){1, 1, 1}, -radius));
+            box = tess_box_include(box, tess_vec3_add_scaled(piece->knots[knot].at, (tess_vec3){1, 1, 1}, radius));
+            box = tess_box_include(box, tess_vec3_add_scaled(piece->knots[knot].at, (tess_vec3){1, 1, 1}, -radius));
             if (form == TESS_FORM_FLESH && radius < thinnest) {
                 thinnest = radius;
                 anatomy->thinnest = i;
@@ -177,7 +177,7 @@ static void cling(const tess_anatomy *anatomy, tess_piece *piece) {
         tess_vec3 place = tess_field_project(anatomy, tess_solid_leave(solid, sample->centre));
         if (piece->part->form == TESS_FORM_EYE) {
             const tess_vec3 outward = tess_vec3_normalise(tess_field_sample(anatomy, place, anatomy->cell).gradient);
-            place = tess_vec3_advance(place, outward, -EYE_DEPTH * sample->radius * solid->stretch.z);
+            place = tess_vec3_add_scaled(place, outward, -EYE_DEPTH * sample->radius * solid->stretch.z);
         }
         sample->centre = tess_solid_enter(solid, place);
         piece->knots[sample->knot].at = place; // Its own sample comes last.

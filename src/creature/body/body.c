@@ -24,8 +24,8 @@ static tess_binding binding_at_root(const tess_body *body, const tess_piece *pie
     float least = FLT_MAX;
     for (uint32_t i = 0; i < body->figure.skin_vertex_count; i++) {
         const tess_figure_vertex *vertex = &body->figure.vertices[i];
-        if (vertex->owner == carrier && tess_vec3_separation(vertex->position, piece->knots[0].at) < least) {
-            least = tess_vec3_separation(vertex->position, piece->knots[0].at);
+        if (vertex->owner == carrier && tess_vec3_distance(vertex->position, piece->knots[0].at) < least) {
+            least = tess_vec3_distance(vertex->position, piece->knots[0].at);
             binding = vertex->binding;
         }
     }

@@ -48,7 +48,7 @@ static tess_status check_knots(const tess_creature_part *part, tess_error *error
             return REFUSE("knots[%u].radius: %g is not from %g to %g", i, (double)knot->radius, (double)SMALLEST,
                           (double)LARGEST);
         }
-        if (i > 0 && tess_vec3_separation(knot->at, knot[-1].at) < SMALLEST) {
+        if (i > 0 && tess_vec3_distance(knot->at, knot[-1].at) < SMALLEST) {
             return REFUSE("knots[%u].at: it is in the same place as the knot before it", i);
         }
     }

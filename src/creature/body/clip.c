@@ -74,14 +74,10 @@ static tess_linear nearest_rotation(const tess_mat4 *transform) {
         const float determinant = tess_vec3_dot(old.columns[0], tess_vec3_cross(old.columns[1], old.columns[2]));
         for (uint32_t i = 0; i < 3; i++) {
             const tess_vec3 dual = tess_vec3_cross(old.columns[(i + 1) % 3], old.columns[(i + 2) % 3]);
-            turn.columns[i] = tess_vec3_blend(old.columns[i], tess_vec3_scale(dual, 1.0f / determinant), 0.5f);
+            turn.columns[i] = tess_vec3_mix(old.columns[i], tess_vec3_scale(dual, 1.0f / determinant), 0.5f);
         }
     }
     return turn;
-}
-
-static float dot4(tess_vec4 a, tess_vec4 b) {
-    return a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w;
 }
 
 // Each candidate is the quaternion times one of its components. The longest is the most exact.
@@ -95,9 +91,10 @@ static tess_vec4 quaternion_of(const tess_linear *turn, tess_vec4 previous) {
                                     {z.x + x.z, y.z + z.y, 1 - x.x - y.y + z.z, x.y - y.x}};
     tess_vec4 best = candidates[0];
     for (size_t i = 1; i < TESS_COUNT(candidates); i++) {
-        best = dot4(candidates[i], candidates[i]) > dot4(best, best) ? candidates[i] : best;
+        best = tess_vec4_dot(candidates[i], candidates[i]) > tess_vec4_dot(best, best) ? candidates[i] : best;
     }
-    return tess_vec4_add_scaled((tess_vec4){0}, best, copysignf(1.0f, dot4(best, previous)) / sqrtf(dot4(best, best)));
+    return tess_vec4_add_scaled((tess_vec4){0}, best,
+                                copysignf(1.0f, tess_vec4_dot(best, previous)) / sqrtf(tess_vec4_dot(best, best)));
 }
 
 // Nodes cannot shear, as a bone under a squashed trunk may. Each key is found from where its parent's key really
@@ -134,7 +131,7 @@ static void add_channel(clip_store *made, uint32_t bone, tess_clip_property prop
     bool moves = property == TESS_PROPERTY_ROTATION;
     for (uint32_t key = 0; key < KEYS; key++) {
         const tess_vec3 rest = property == TESS_PROPERTY_SCALE ? node->scale : node->translation;
-        moves |= tess_vec3_separation(tess_vec4_xyz(values[key]), rest) > tolerance;
+        moves |= tess_vec3_distance(tess_vec4_xyz(values[key]), rest) > tolerance;
     }
     if (moves) {
         made->channels[made->clip.channel_count++] =

@@ -14,19 +14,19 @@ static void pull(const tess_figure *figure, const float *distances, tess_slide *
         const tess_figure_vertex *vertices = figure->vertices;
         const float fraction = near / (near - far);
         tess_slide *slide = &slides[from];
-        slide->shift = tess_vec3_advance(slide->shift,
-                                         tess_vec3_subtract(vertices[to].position, vertices[from].position), fraction);
+        slide->shift = tess_vec3_add_scaled(
+            slide->shift, tess_vec3_subtract(vertices[to].position, vertices[from].position), fraction);
         slide->turn =
-            tess_vec3_advance(slide->turn, tess_vec3_subtract(vertices[to].normal, vertices[from].normal), fraction);
+            tess_vec3_add_scaled(slide->turn, tess_vec3_subtract(vertices[to].normal, vertices[from].normal), fraction);
         slide->count++;
     }
 }
 
 // The sine of the smallest angle, below zero if the triangle has turned over.
 static float bluntness(const tess_vec3 *at, tess_vec3 facing) {
-    const float a = tess_vec3_separation(at[0], at[1]);
-    const float b = tess_vec3_separation(at[1], at[2]);
-    const float c = tess_vec3_separation(at[2], at[0]);
+    const float a = tess_vec3_distance(at[0], at[1]);
+    const float b = tess_vec3_distance(at[1], at[2]);
+    const float c = tess_vec3_distance(at[2], at[0]);
     return tess_vec3_dot(tess_face_normal(at[0], at[1], at[2]), facing) * fminf(a, fminf(b, c)) / (a * b * c + FLT_MIN);
 }
 
@@ -39,7 +39,7 @@ static bool restrain(const tess_figure *figure, const uint32_t *corners, tess_sl
     tess_vec3 after[3];
     for (uint32_t i = 0; i < 3; i++) {
         before[i] = figure->vertices[corners[i]].position;
-        after[i] = tess_vec3_advance(before[i], slides[corners[i]].shift, slides[corners[i]].share);
+        after[i] = tess_vec3_add_scaled(before[i], slides[corners[i]].shift, slides[corners[i]].share);
     }
     const tess_vec3 facing = tess_vec3_normalise(tess_face_normal(before[0], before[1], before[2]));
     const float fraction = corners[0] < figure->skin_vertex_count ? 1.0f : PLATE_FRACTION;
@@ -77,8 +77,8 @@ void tess_figure_follow_contour(tess_figure *figure, float half_width, float *di
     for (uint32_t i = 0; i < figure->vertex_count; i++) {
         tess_figure_vertex *vertex = &figure->vertices[i];
         if (slides[i].share > 0.0f) {
-            vertex->position = tess_vec3_advance(vertex->position, slides[i].shift, slides[i].share);
-            vertex->normal = tess_vec3_normalise(tess_vec3_advance(vertex->normal, slides[i].turn, slides[i].share));
+            vertex->position = tess_vec3_add_scaled(vertex->position, slides[i].shift, slides[i].share);
+            vertex->normal = tess_vec3_normalise(tess_vec3_add_scaled(vertex->normal, slides[i].turn, slides[i].share));
             distances[i] *= 1.0f - slides[i].share;
         }
         slides[i].is_held |= slides[i].count > 0;

@@ -44,7 +44,7 @@ static tess_vec3 position_of(const marcher *march, uint32_t place) {
     const uint32_t row = place / march->sizes[0];
     const uint32_t layer = row / march->sizes[1];
     const tess_vec3 steps = {(float)(place % march->sizes[0]), (float)(row % march->sizes[1]), (float)layer};
-    return tess_vec3_advance(march->origin, steps, march->anatomy->cell);
+    return tess_vec3_add_scaled(march->origin, steps, march->anatomy->cell);
 }
 
 static float distance_at(const marcher *march, uint32_t place) {
@@ -77,9 +77,9 @@ static uint32_t crossing(marcher *march, node *const *corners, uint32_t edge) {
     node *low = corners[edge / 3];
     if (low->crossings[axis] == 0) {
         const node *high = corners[edge / 3 + (1u << axis)];
-        const float fraction = tess_limit(low->distance / (low->distance - high->distance), 0.02f, 0.98f);
+        const float fraction = tess_within(low->distance / (low->distance - high->distance), 0.02f, 0.98f);
         march->hide->positions[march->hide->vertex_count++] =
-            tess_vec3_blend(position_of(march, low->place), position_of(march, high->place), fraction);
+            tess_vec3_mix(position_of(march, low->place), position_of(march, high->place), fraction);
         low->crossings[axis] = march->hide->vertex_count;
     }
     return low->crossings[axis] - 1;
@@ -128,7 +128,7 @@ static void fill_loop(tess_hide *hide, const uint32_t *loop, uint32_t count) {
     }
     tess_vec3 middle = {0};
     for (uint32_t i = 0; i < count; i++) {
-        middle = tess_vec3_advance(middle, hide->positions[loop[i]], 1.0f / (float)count);
+        middle = tess_vec3_add_scaled(middle, hide->positions[loop[i]], 1.0f / (float)count);
         add_triangle(hide, hide->vertex_count, loop[i], loop[(i + 1) % count]);
     }
     hide->positions[hide->vertex_count++] = middle;

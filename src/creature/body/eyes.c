@@ -29,13 +29,14 @@ typedef struct lathe {
 
 static void add_point(lathe *work, const ring *at, float turn) {
     const tess_solid *solid = &work->piece->solid;
-    const tess_vec3 side = tess_vec3_normalise(tess_vec3_advance((tess_vec3){1, 0, 0}, work->pole, -work->pole.x));
+    const tess_vec3 side = tess_vec3_normalise(tess_vec3_add_scaled((tess_vec3){1, 0, 0}, work->pole, -work->pole.x));
     const tess_vec3 outward =
-        tess_vec3_advance(tess_vec3_scale(side, cosf(turn)), tess_vec3_cross(side, work->pole), sinf(turn));
-    const tess_vec3 normal = tess_vec3_advance(tess_vec3_scale(work->pole, cosf(at->angle)), outward, sinf(at->angle));
-    const tess_vec3 local = tess_vec3_advance(work->offset, normal, at->radius);
+        tess_vec3_add_scaled(tess_vec3_scale(side, cosf(turn)), tess_vec3_cross(side, work->pole), sinf(turn));
+    const tess_vec3 normal =
+        tess_vec3_add_scaled(tess_vec3_scale(work->pole, cosf(at->angle)), outward, sinf(at->angle));
+    const tess_vec3 local = tess_vec3_add_scaled(work->offset, normal, at->radius);
     work->vertex.position =
-        tess_solid_leave(solid, tess_vec3_advance(solid->samples[0].centre, local, solid->samples[0].radius));
+        tess_solid_leave(solid, tess_vec3_add_scaled(solid->samples[0].centre, local, solid->samples[0].radius));
     work->vertex.normal = tess_vec3_normalise(tess_solid_leave_normal(solid, normal));
     work->vertex.colour = at->colour;
     tess_figure_add_vertex(work->figure, &work->vertex);

@@ -8,7 +8,7 @@ static tess_nearness blend(tess_nearness a, tess_nearness b, float width) {
     if (fabsf(a.distance - b.distance) < width) {
         const float mix = 0.5f + (a.distance - b.distance) / (2.0f * width);
         result.distance = a.distance + mix * (b.distance - a.distance) - width * mix * (1.0f - mix);
-        result.gradient = tess_vec3_blend(a.gradient, b.gradient, mix);
+        result.gradient = tess_vec3_mix(a.gradient, b.gradient, mix);
     }
     return result;
 }
@@ -59,7 +59,7 @@ static tess_vec3 step_from(tess_vec3 point, tess_nearness sample, float limit) {
     if (slope < 1e-6f) {
         return point;
     }
-    return tess_vec3_advance(point, sample.gradient, -tess_limit(sample.distance / slope, -limit, limit) / slope);
+    return tess_vec3_add_scaled(point, sample.gradient, -tess_within(sample.distance / slope, -limit, limit) / slope);
 }
 
 tess_vec3 tess_field_step(const tess_anatomy *anatomy, tess_vec3 point, float limit) {

@@ -20,7 +20,7 @@ typedef struct painter {
 } painter;
 
 static void tint(tess_figure_vertex *vertex, tess_vec3 colour, float amount) {
-    vertex->colour = tess_vec3_blend(vertex->colour, colour, amount);
+    vertex->colour = tess_vec3_mix(vertex->colour, colour, amount);
 }
 
 // 1 inside, 0 outside, and a ramp between that is wide enough for any triangles to show without jags.
@@ -36,7 +36,7 @@ static void follow_contour(const painter *work) {
 // For a marking whose contour has been followed.
 static float crisp_coverage(const painter *work, uint32_t vertex) {
     const float half_width = CRISP_EDGE * work->anatomy->cell;
-    return 0.5f - 0.5f * tess_limit(work->distances[vertex], -half_width, half_width) / half_width;
+    return 0.5f - 0.5f * tess_within(work->distances[vertex], -half_width, half_width) / half_width;
 }
 
 static float underside(const tess_creature_part *part, const tess_figure_vertex *vertex) {
@@ -51,7 +51,7 @@ static float stripe_distance(const tess_anatomy *anatomy, const tess_creature_pa
     const tess_vec3 place = {fabsf(vertex->position.x), vertex->position.y, vertex->position.z};
     const float phase =
         vertex->along / size + 0.15f * tess_noise(tess_vec3_scale(place, 1.0f / size), 1, anatomy->seed);
-    const float half_width = 0.25f * size * tess_limit(0.9f * vertex->normal.y + 0.45f, -1.0f, 1.0f);
+    const float half_width = 0.25f * size * tess_within(0.9f * vertex->normal.y + 0.45f, -1.0f, 1.0f);
     return fabsf(phase - floorf(phase) - 0.5f) * size - half_width;
 }
 
@@ -114,7 +114,7 @@ typedef struct spot {
 
 static bool is_clear_of(const spot *spots, uint32_t count, tess_vec3 place, float spacing) {
     for (uint32_t i = 0; i < count; i++) {
-        if (tess_vec3_separation(spots[i].centre, place) < spacing) {
+        if (tess_vec3_distance(spots[i].centre, place) < spacing) {
             return false;
         }
     }
@@ -145,7 +145,7 @@ static const spot *nearest_spot(const painter *work, const spot *spots, uint32_t
     *distance = FLT_MAX;
     for (const spot *each = spots; each < spots + count; each++) {
         const bool is_on_skin = work->anatomy->pieces[each->piece].part->form == TESS_FORM_FLESH;
-        const float gap = tess_vec3_separation(vertex->position, each->centre) - each->radius;
+        const float gap = tess_vec3_distance(vertex->position, each->centre) - each->radius;
         if (gap < *distance && (is_on_skin ? index < work->figure->skin_vertex_count : vertex->piece == each->piece)) {
             *distance = gap;
             nearest = each;
@@ -245,8 +245,8 @@ static void shade(const tess_anatomy *anatomy, bool has_flesh, tess_figure_verte
     float occlusion = 0.0f;
     for (size_t i = 0; i < TESS_COUNT(heights); i++) {
         const float height = heights[i] * anatomy->length;
-        const tess_vec3 point = tess_vec3_advance(vertex->position, vertex->normal, height);
-        occlusion += 0.5f * tess_limit(1.0f - clearance(anatomy, has_flesh, point, height) / (0.85f * height), 0, 1);
+        const tess_vec3 point = tess_vec3_add_scaled(vertex->position, vertex->normal, height);
+        occlusion += 0.5f * tess_within(1.0f - clearance(anatomy, has_flesh, point, height) / (0.85f * height), 0, 1);
     }
     const tess_vec3 colour = vertex->colour;
     const tess_vec3 deep = {colour.x * (0.1f + 0.3f * colour.x), colour.y * (0.1f + 0.2f * colour.y),

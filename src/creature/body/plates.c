@@ -29,21 +29,21 @@ static void add_point(sweeper *work, tess_vec3 position) {
 
 // The ring of a ball whose latitude, towards `axis`, has this sine.
 static void add_ring(sweeper *work, tess_vec3 centre, float radius, tess_vec3 axis, float sine) {
-    work->side = tess_vec3_normalise(tess_vec3_advance(work->side, axis, -tess_vec3_dot(work->side, axis)));
+    work->side = tess_vec3_normalise(tess_vec3_add_scaled(work->side, axis, -tess_vec3_dot(work->side, axis)));
     const tess_vec3 other = tess_vec3_cross(axis, work->side);
-    const tess_vec3 middle = tess_vec3_advance(centre, axis, radius * sine);
+    const tess_vec3 middle = tess_vec3_add_scaled(centre, axis, radius * sine);
     for (uint32_t i = 0; i < work->around; i++) {
         const float angle = 2.0f * TESS_PI * (float)i / (float)work->around;
         const float x = cosf(angle);
         const float y = sinf(angle);
         const float norm = powf(powf(fabsf(x), work->exponent) + powf(fabsf(y), work->exponent), 1.0f / work->exponent);
         const float reach = radius * sqrtf(1.0f - sine * sine) / norm;
-        add_point(work, tess_vec3_advance(tess_vec3_advance(middle, work->side, x * reach), other, y * reach));
+        add_point(work, tess_vec3_add_scaled(tess_vec3_add_scaled(middle, work->side, x * reach), other, y * reach));
     }
 }
 
 static uint32_t steps_for(const sweeper *work, float length, uint32_t fewest, uint32_t most) {
-    return (uint32_t)tess_limit(ceilf(length / work->spacing), (float)fewest, (float)most);
+    return (uint32_t)tess_within(ceilf(length / work->spacing), (float)fewest, (float)most);
 }
 
 static float most_stretch(const tess_solid *solid) {
@@ -73,7 +73,7 @@ static slant slant_at(const tess_sample *sample, const tess_sample *first, const
     const tess_sample *after = sample < last ? sample : sample - 1;
     const tess_vec3 sum = tess_vec3_add(before->axis, after->axis);
     return (slant){tess_vec3_length(sum) > 1e-3f ? tess_vec3_normalise(sum) : (tess_vec3){0, 0, 1},
-                   tess_limit(0.5f * (before->taper + after->taper), -0.9f, 0.9f)};
+                   tess_within(0.5f * (before->taper + after->taper), -0.9f, 0.9f)};
 }
 
 // The rings of the cone that starts at `from`. Between knots, one that adds little to the last ring is passed over.
@@ -89,9 +89,9 @@ static void add_cone(sweeper *work, const tess_sample *from, slant start, slant 
     for (uint32_t step = 0; step < steps; step++) {
         const float fraction = (float)step / (float)steps;
         work->vertex.along = from->along + length * fraction;
-        add_ring(work, tess_vec3_blend(from[0].centre, from[1].centre, fraction),
+        add_ring(work, tess_vec3_mix(from[0].centre, from[1].centre, fraction),
                  from[0].radius + (from[1].radius - from[0].radius) * fraction,
-                 tess_vec3_normalise(tess_vec3_blend(start.axis, end.axis, fraction)),
+                 tess_vec3_normalise(tess_vec3_mix(start.axis, end.axis, fraction)),
                  start.sine + (end.sine - start.sine) * fraction);
     }
 }
@@ -113,7 +113,7 @@ static void finish_plate(const sweeper *work, uint32_t first_vertex, uint32_t fi
             vertices[corners[0]].position, vertices[corners[1]].position, vertices[corners[2]].position));
         for (uint32_t corner = 0; corner < 3; corner++) {
             tess_vec3 *sum = &vertices[corners[corner]].normal;
-            *sum = tess_vec3_advance(*sum, normal, is_mirrored ? -1.0f : 1.0f);
+            *sum = tess_vec3_add_scaled(*sum, normal, is_mirrored ? -1.0f : 1.0f);
         }
     }
     for (uint32_t i = first_vertex; i < work->figure->vertex_count; i++) {
@@ -141,7 +141,7 @@ static void add_plate(sweeper *work, const tess_piece *piece, const tess_sample 
     const slant end = slant_at(last, first, last);
     work->side = first_side(work->solid, start.axis);
     work->vertex.along = first->along;
-    add_point(work, tess_vec3_advance(first->centre, start.axis, -first->radius));
+    add_point(work, tess_vec3_add_scaled(first->centre, start.axis, -first->radius));
     add_cap(work, first, start.axis, -0.5f * TESS_PI, asinf(start.sine));
     for (const tess_sample *sample = first; sample < last; sample++) {
         add_cone(work, sample, slant_at(sample, first, last), slant_at(sample + 1, first, last), sample == first);
@@ -149,7 +149,7 @@ static void add_plate(sweeper *work, const tess_piece *piece, const tess_sample 
     work->vertex.along = last->along;
     add_ring(work, last->centre, last->radius, end.axis, end.sine);
     add_cap(work, last, end.axis, asinf(end.sine), 0.5f * TESS_PI);
-    add_point(work, tess_vec3_advance(last->centre, end.axis, last->radius));
+    add_point(work, tess_vec3_add_scaled(last->centre, end.axis, last->radius));
 
     const tess_finish finish = piece->part->form == TESS_FORM_HARD ? TESS_FINISH_HORN : TESS_FINISH_SKIN;
     tess_figure_close_rings(work->figure, first_vertex, work->around, piece->is_mirrored, finish);

@@ -64,7 +64,7 @@ static bool may_move(const remesher *work, uint32_t vertex, uint32_t other, tess
         const tess_vec3 smooth =
             tess_vec3_add(work->normals[vertex], tess_vec3_add(work->normals[b], work->normals[c]));
         const tess_vec3 after = tess_face_normal(place, hide->positions[b], hide->positions[c]);
-        if (tess_vec3_dot(after, smooth) <= 0.0f || tess_vec3_separation(place, hide->positions[b]) > longest) {
+        if (tess_vec3_dot(after, smooth) <= 0.0f || tess_vec3_distance(place, hide->positions[b]) > longest) {
             return false;
         }
     }
@@ -84,10 +84,10 @@ static bool stays_manifold(const tess_hide *hide, uint32_t a, uint32_t b) {
 static bool try_collapse(remesher *work, uint32_t kept, uint32_t gone) {
     tess_hide *hide = work->hide;
     const float shortest = 0.5f * (work->shortest[kept] + work->shortest[gone]);
-    if (tess_vec3_separation(hide->positions[kept], hide->positions[gone]) >= shortest) {
+    if (tess_vec3_distance(hide->positions[kept], hide->positions[gone]) >= shortest) {
         return false;
     }
-    const tess_vec3 middle = tess_vec3_blend(hide->positions[kept], hide->positions[gone], 0.5f);
+    const tess_vec3 middle = tess_vec3_mix(hide->positions[kept], hide->positions[gone], 0.5f);
     if (!stays_manifold(hide, kept, gone) || !may_move(work, kept, gone, middle, 2.2f * shortest) ||
         !may_move(work, gone, kept, middle, 2.2f * shortest)) {
         return false;
@@ -175,10 +175,10 @@ static void relax(remesher *work) {
         tess_vec3 shift = tess_vec3_scale(start, -1.0f);
         for (uint32_t i = 0; i < count; i++) {
             shift =
-                tess_vec3_advance(shift, hide->positions[tess_hide_neighbour(hide, vertex, i)], 1.0f / (float)count);
+                tess_vec3_add_scaled(shift, hide->positions[tess_hide_neighbour(hide, vertex, i)], 1.0f / (float)count);
         }
         const tess_vec3 normal = fan_normal(hide, vertex);
-        shift = tess_vec3_advance(shift, normal, -tess_vec3_dot(shift, normal));
+        shift = tess_vec3_add_scaled(shift, normal, -tess_vec3_dot(shift, normal));
         const tess_vec3 place = tess_field_step(work->anatomy, tess_vec3_add(start, shift), 0.5f * work->anatomy->cell);
         work->normals[vertex] = normal;
         // In a crease the projection may fold the fan. The plain shift unfolds it, at a small cost in distance.
@@ -232,7 +232,7 @@ static float shortest_edge(const tess_anatomy *anatomy, const tess_hide *hide, u
         is_detailed |= hide->samples[tess_hide_neighbour(hide, vertex, i)].piece != sample->piece;
     }
     const float wanted = is_detailed ? 0.0f : EDGE_BY_RADIUS * sample->radius;
-    return tess_limit(wanted, SHORTEST_EDGE * anatomy->cell, LONGEST_EDGE * anatomy->cell);
+    return tess_within(wanted, SHORTEST_EDGE * anatomy->cell, LONGEST_EDGE * anatomy->cell);
 }
 
 tess_status tess_hide_remesh(const tess_anatomy *anatomy, tess_scratch *scratch, tess_hide *hide, tess_error *error) {

@@ -27,7 +27,7 @@ tess_vec3 tess_solid_leave_normal(const tess_solid *solid, tess_vec3 normal) {
 
 // The rate at which the place (xyz) and the radius (w) change over the span that starts at a knot.
 static tess_vec4 span_rate(const tess_part_knot *from) {
-    const float length = tess_vec3_separation(from[0].at, from[1].at);
+    const float length = tess_vec3_distance(from[0].at, from[1].at);
     return tess_vec4_make(tess_vec3_scale(tess_vec3_subtract(from[1].at, from[0].at), 1.0f / length),
                           (from[1].radius - from[0].radius) / length);
 }
@@ -37,17 +37,17 @@ static tess_vec4 knot_rate(const tess_part_knot *knots, uint32_t count, uint32_t
     const tess_vec4 before = span_rate(&knots[knot > 0 ? knot - 1 : 0]);
     const tess_vec4 after = span_rate(&knots[tess_min_u32(knot, count - 2)]);
     const float product = before.w * after.w;
-    return tess_vec4_make(tess_vec3_blend(tess_vec4_xyz(before), tess_vec4_xyz(after), 0.5f),
+    return tess_vec4_make(tess_vec3_mix(tess_vec4_xyz(before), tess_vec4_xyz(after), 0.5f),
                           product > 0.0f ? 2.0f * product / (before.w + after.w) : 0.0f);
 }
 
 // A cubic Hermite curve.
 static tess_vec4 curve_point(const tess_part_knot *knots, uint32_t count, uint32_t span, float fraction) {
     const tess_part_knot *from = &knots[span];
-    const float length = tess_vec3_separation(from[0].at, from[1].at);
+    const float length = tess_vec3_distance(from[0].at, from[1].at);
     const float rest = 1.0f - fraction;
     const float mix = tess_ramp(0.0f, 1.0f, fraction);
-    tess_vec4 point = tess_vec4_make(tess_vec3_blend(from[0].at, from[1].at, mix),
+    tess_vec4 point = tess_vec4_make(tess_vec3_mix(from[0].at, from[1].at, mix),
                                      from[0].radius + (from[1].radius - from[0].radius) * mix);
     point = tess_vec4_add_scaled(point, knot_rate(knots, count, span), length * fraction * rest * rest);
     return tess_vec4_add_scaled(point, knot_rate(knots, count, span + 1), -length * fraction * fraction * rest);
@@ -75,7 +75,7 @@ static void prepare_cone(tess_sample *from, const tess_sample *to) {
     from->axis = tess_vec3_normalise(span);
     from->taper = from->length > 0.0f ? (from->radius - to->radius) / from->length : 0.0f;
     // Beyond a taper of 1, one ball holds the other, and a steep lean always picks it.
-    const float sine = tess_limit(from->taper, -0.999999f, 0.999999f);
+    const float sine = tess_within(from->taper, -0.999999f, 0.999999f);
     from->lean = sine / sqrtf(1.0f - sine * sine);
     from->extent = fmaxf(from->radius, from->length + to->radius);
 }
@@ -95,7 +95,7 @@ void tess_solid_prepare(tess_solid *solid) {
     solid->extent = 0.0f;
     for (uint32_t i = 0; i < solid->sample_count; i++) {
         const tess_sample *sample = &solid->samples[i];
-        solid->extent = fmaxf(solid->extent, tess_vec3_separation(sample->centre, solid->centre) + sample->radius);
+        solid->extent = fmaxf(solid->extent, tess_vec3_distance(sample->centre, solid->centre) + sample->radius);
     }
 }
 
@@ -105,8 +105,8 @@ tess_box tess_solid_bounds(const tess_solid *solid) {
     for (uint32_t i = 0; i < solid->sample_count; i++) {
         const tess_vec3 centre = tess_solid_leave(solid, solid->samples[i].centre);
         const float radius = solid->samples[i].radius * most_stretch;
-        box = tess_box_include(box, tess_vec3_advance(centre, (tess_vec3){1, 1, 1}, radius));
-        box = tess_box_include(box, tess_vec3_advance(centre, (tess_vec3){1, 1, 1}, -radius));
+        box = tess_box_include(box, tess_vec3_add_scaled(centre, (tess_vec3){1, 1, 1}, radius));
+        box = tess_box_include(box, tess_vec3_add_scaled(centre, (tess_vec3){1, 1, 1}, -radius));
     }
     return box;
 }
@@ -130,8 +130,8 @@ tess_nearness tess_solid_sample(const tess_solid *solid, tess_vec3 point, float 
             continue;
         }
         const float height = tess_vec3_dot(offset, cone->axis);
-        const float side_squared = tess_limit(tess_vec3_dot(offset, offset) - height * height, 0.0f, FLT_MAX);
-        const float travel = tess_limit(height - sqrtf(side_squared) * cone->lean, 0.0f, cone->length);
+        const float side_squared = tess_within(tess_vec3_dot(offset, offset) - height * height, 0.0f, FLT_MAX);
+        const float travel = tess_within(height - sqrtf(side_squared) * cone->lean, 0.0f, cone->length);
         const float distance =
             sqrtf(side_squared + (height - travel) * (height - travel)) - (cone->radius - cone->taper * travel);
         if (distance < least) {
@@ -143,7 +143,7 @@ tess_nearness tess_solid_sample(const tess_solid *solid, tess_vec3 point, float 
     if (nearest == NULL) {
         return (tess_nearness){.distance = reach};
     }
-    const tess_vec3 ball = tess_vec3_advance(nearest->centre, nearest->axis, nearest_travel);
+    const tess_vec3 ball = tess_vec3_add_scaled(nearest->centre, nearest->axis, nearest_travel);
     const tess_vec3 outward = tess_vec3_normalise(tess_vec3_subtract(local, ball));
     const float fraction = nearest->length > 0.0f ? nearest_travel / nearest->length : 0.0f;
     return (tess_nearness){

@@ -14,34 +14,15 @@ typedef struct tess_linear {
     tess_vec3 columns[3];
 } tess_linear;
 
-static inline tess_vec3 tess_vec3_advance(tess_vec3 point, tess_vec3 direction, float distance) {
-    return tess_vec3_add(point, tess_vec3_scale(direction, distance));
-}
-
-static inline tess_vec3 tess_vec3_blend(tess_vec3 from, tess_vec3 to, float fraction) {
-    return tess_vec3_advance(from, tess_vec3_subtract(to, from), fraction);
-}
-
-static inline float tess_vec3_separation(tess_vec3 a, tess_vec3 b) {
-    return tess_vec3_length(tess_vec3_subtract(a, b));
-}
-
-// As tess_clamp, for numbers only. It compiles to two instructions, where fminf and fmaxf are calls.
-static inline float tess_limit(float value, float low, float high) {
-    const float raised = value > low ? value : low;
-    return raised < high ? raised : high;
-}
-
 // Rises smoothly from 0 at `from` to 1 at `to`.
 static inline float tess_ramp(float from, float to, float value) {
-    const float fraction = tess_limit((value - from) / (to - from), 0.0f, 1.0f);
-    return fraction * fraction * (3.0f - 2.0f * fraction);
+    return tess_ease((value - from) / (to - from));
 }
 
 static inline tess_vec3 tess_linear_apply(const tess_linear *map, tess_vec3 vector) {
     const tess_vec3 *columns = map->columns;
-    return tess_vec3_advance(tess_vec3_advance(tess_vec3_scale(columns[0], vector.x), columns[1], vector.y), columns[2],
-                             vector.z);
+    return tess_vec3_add_scaled(tess_vec3_add_scaled(tess_vec3_scale(columns[0], vector.x), columns[1], vector.y),
+                                columns[2], vector.z);
 }
 
 static inline tess_vec3 tess_linear_apply_transposed(const tess_linear *map, tess_vec3 vector) {

@@ -68,7 +68,7 @@ static uint8_t add_joints(tess_rig *rig, tess_piece *piece, uint8_t parent) {
         }
         if (knot->joint) {
             bone.pivot = knot->at;
-            bone.tip = tess_vec3_advance(knot->at, (tess_vec3){0, 0, 1}, knot->radius);
+            bone.tip = tess_vec3_add_scaled(knot->at, (tess_vec3){0, 0, 1}, knot->radius);
             parent = add_bone(rig, bone, parent);
             has_begun = true;
         }
@@ -101,7 +101,7 @@ static tess_status set_knee(rigger *work, const tess_piece *piece, tess_rig_leg 
     tess_rig_bone *lower = &work->rig->bones[leg->lower];
     const tess_vec3 thigh = tess_vec3_normalise(tess_vec3_subtract(lower->pivot, upper->pivot));
     const tess_vec3 shin = tess_vec3_normalise(tess_vec3_subtract(lower->tip, lower->pivot));
-    const float flexion = acosf(tess_limit(tess_vec3_dot(thigh, shin), -1.0f, 1.0f));
+    const float flexion = acosf(tess_within(tess_vec3_dot(thigh, shin), -1.0f, 1.0f));
     if (flexion < LEAST_FLEXION || flexion > TESS_PI - LEAST_FLEXION) {
         return REFUSE(work, "knots: the knee must be bent by at least %g degrees, to show which way it goes",
                       (double)(LEAST_FLEXION / DEGREES));
@@ -112,7 +112,7 @@ static tess_status set_knee(rigger *work, const tess_piece *piece, tess_rig_leg 
     lower->high = fmaxf(MOST_FLEXION - flexion, 0.0f);
     lower->swing = 0.0f;
     const tess_vec3 end = piece->knots[piece->knot_count - 1].at;
-    leg->sole = leg->foot != 0 ? tess_vec3_blend(lower->tip, end, 0.5f) : end;
+    leg->sole = leg->foot != 0 ? tess_vec3_mix(lower->tip, end, 0.5f) : end;
     leg->sole.y = lowest_point(work->anatomy, piece);
     leg->home = (tess_vec3){leg->sole.x, 0.0f, leg->sole.z};
     return TESS_OK;
@@ -148,7 +148,7 @@ static tess_status add_eye(rigger *work, tess_piece *piece, uint8_t parent) {
     const tess_vec3 *axes = piece->solid.axes.columns;
     const float range = (piece->part->swing > 0.0f ? piece->part->swing : 15.0f) * DEGREES;
     tess_rig_bone bone = {.pivot = piece->knots[0].at,
-                          .tip = tess_vec3_advance(piece->knots[0].at, axes[2], piece->knots[0].radius),
+                          .tip = tess_vec3_add_scaled(piece->knots[0].at, axes[2], piece->knots[0].radius),
                           .axis = tess_vec3_cross(axes[1], axes[2]),
                           .low = -range,
                           .high = range,
@@ -234,8 +234,8 @@ static uint8_t carrier_of(const tess_anatomy *anatomy, const tess_piece *piece) 
     for (uint32_t i = 0; i < tess_max_u32(solid->sample_count - 1, 1); i++) {
         const tess_sample *cone = &solid->samples[i];
         const tess_vec3 offset = tess_vec3_subtract(tess_solid_enter(solid, piece->knots[0].at), cone->centre);
-        const float travel = tess_limit(tess_vec3_dot(offset, cone->axis), 0.0f, cone->length);
-        const float distance = tess_vec3_length(tess_vec3_advance(offset, cone->axis, -travel));
+        const float travel = tess_within(tess_vec3_dot(offset, cone->axis), 0.0f, cone->length);
+        const float distance = tess_vec3_length(tess_vec3_add_scaled(offset, cone->axis, -travel));
         if (distance <= least) {
             least = distance;
             knot = cone->knot;

@@ -21,12 +21,6 @@ static void make_materials(const tess_creature_spec *spec, tess_model_material *
     materials[TESS_FINISH_EYE].desc.roughness = 0.12f;
 }
 
-static void store(float *destination, tess_vec3 value) {
-    destination[0] = value.x;
-    destination[1] = value.y;
-    destination[2] = value.z;
-}
-
 static bool store_vertices(tess_species *species, const tess_figure *figure) {
     const size_t count = figure->vertex_count;
     float *positions = tess_scratch_take(&species->memory, count, 3 * sizeof(float));
@@ -39,9 +33,10 @@ static bool store_vertices(tess_species *species, const tess_figure *figure) {
     }
     for (size_t i = 0; i < count; i++) {
         const tess_figure_vertex *vertex = &figure->vertices[i];
-        store(&positions[3 * i], vertex->position);
-        store(&normals[3 * i], vertex->normal);
-        store(&colours[4 * i], tess_vec3_min(tess_vec3_max(vertex->colour, (tess_vec3){0}), (tess_vec3){1, 1, 1}));
+        tess_vec3_store(&positions[3 * i], vertex->position);
+        tess_vec3_store(&normals[3 * i], vertex->normal);
+        tess_vec3_store(&colours[4 * i],
+                        tess_vec3_min(tess_vec3_max(vertex->colour, (tess_vec3){0}), (tess_vec3){1, 1, 1}));
         colours[4 * i + 3] = 1.0f;
         for (size_t which = 0; which < TESS_BONES_PER_VERTEX; which++) {
             bones[TESS_BONES_PER_VERTEX * i + which] = vertex->binding.bones[which];

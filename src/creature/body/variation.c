@@ -20,7 +20,7 @@ static tess_vec3 multiply(tess_vec3 a, tess_vec3 b) {
 
 static tess_vec3 carry(const warp *change, tess_vec3 point, float head_weight) {
     const tess_vec3 from_head = tess_vec3_subtract(point, change->head_pivot);
-    return multiply(tess_vec3_advance(point, from_head, change->head * head_weight), change->scales);
+    return multiply(tess_vec3_add_scaled(point, from_head, change->head * head_weight), change->scales);
 }
 
 static tess_vec3 carry_normal(const warp *change, tess_vec3 normal) {
@@ -46,7 +46,7 @@ static tess_vec3 choose_tint(const tess_creature_variation *envelope, uint32_t s
     const float common = 0.6f * draw(seed, 5);
     const tess_vec3 change = {common + 0.4f * draw(seed, 6), common + 0.4f * draw(seed, 7),
                               common + 0.4f * draw(seed, 8)};
-    return tess_vec3_advance((tess_vec3){1, 1, 1}, change, envelope->colour);
+    return tess_vec3_add_scaled((tess_vec3){1, 1, 1}, change, envelope->colour);
 }
 
 static void vary_rig(const warp *change, tess_rig *rig) {

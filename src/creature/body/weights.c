@@ -49,7 +49,7 @@ static void trace_bones(weigher *work) {
             const uint8_t parent = work->rig->bones[bone].parent;
             const bool is_yaw = piece->part->role == TESS_ROLE_LEG && parent == piece->first_bone &&
                                 bone == parent + 1 &&
-                                tess_vec3_separation(work->rig->bones[parent].pivot, piece->knots[knot].at) == 0.0f;
+                                tess_vec3_distance(work->rig->bones[parent].pivot, piece->knots[knot].at) == 0.0f;
             work->parents[bone] = is_yaw ? work->rig->bones[parent].parent : parent;
             const uint8_t inherited = work->limbs[work->parents[bone]];
             work->limbs[bone] = inherited == 0 && is_limb(piece->part->role) ? bone : inherited;
@@ -144,7 +144,7 @@ static void prepare_vertices(weigher *work) {
         float squares = 0.0f;
         for (uint32_t which = 0; which < hide->fans[i].count; which++) {
             work->neighbours[i][which] = tess_hide_neighbour(hide, i, which);
-            const float length = tess_vec3_separation(hide->positions[i], hide->positions[work->neighbours[i][which]]);
+            const float length = tess_vec3_distance(hide->positions[i], hide->positions[work->neighbours[i][which]]);
             squares += length * length;
         }
         // A step at full rate adds half the mean square of the edges to the variance along any direction.

@@ -92,9 +92,10 @@ static double normal_error(const tess_anatomy *anatomy, tess_vec3 point, tess_ve
     const float step = 0.01f * anatomy->cell;
     float differences[3];
     for (uint32_t i = 0; i < 3; i++) {
-        const tess_nearness ahead = tess_field_sample(anatomy, tess_vec3_advance(point, axes[i], step), anatomy->cell);
+        const tess_nearness ahead =
+            tess_field_sample(anatomy, tess_vec3_add_scaled(point, axes[i], step), anatomy->cell);
         const tess_nearness behind =
-            tess_field_sample(anatomy, tess_vec3_advance(point, axes[i], -step), anatomy->cell);
+            tess_field_sample(anatomy, tess_vec3_add_scaled(point, axes[i], -step), anatomy->cell);
         if (angle_between(ahead.gradient, behind.gradient) > 2.0) {
             return 0.0;
         }
@@ -142,7 +143,7 @@ static bool survey_distances(tess_surveyor *survey) {
     for (uint32_t i = 0; i < body->hide.triangle_count + body->hide.vertex_count; i++) {
         const tess_vec3 point = i < body->hide.triangle_count ? tess_vec4_xyz(survey->spheres[i])
                                                               : survey->positions[i - body->hide.triangle_count];
-        to_field = fmaxf(to_field, tess_vec3_separation(point, settle(&body->anatomy, point)));
+        to_field = fmaxf(to_field, tess_vec3_distance(point, settle(&body->anatomy, point)));
     }
     float to_skin = 0.0f;
     for (uint32_t i = 0; i < crossings.vertex_count; i++) {

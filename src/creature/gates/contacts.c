@@ -25,11 +25,10 @@ void tess_survey_index_skin(tess_surveyor *survey) {
     survey->spacing = 3.0f * survey->body->anatomy.cell;
     for (uint32_t i = 0; i < count; i++) {
         const corners face = corners_of(survey, i);
-        const tess_vec3 centre =
-            tess_vec3_blend(face.at[0], tess_vec3_blend(face.at[1], face.at[2], 0.5f), 2.0f / 3.0f);
+        const tess_vec3 centre = tess_vec3_mix(face.at[0], tess_vec3_mix(face.at[1], face.at[2], 0.5f), 2.0f / 3.0f);
         const float radius =
-            fmaxf(tess_vec3_separation(centre, face.at[0]),
-                  fmaxf(tess_vec3_separation(centre, face.at[1]), tess_vec3_separation(centre, face.at[2])));
+            fmaxf(tess_vec3_distance(centre, face.at[0]),
+                  fmaxf(tess_vec3_distance(centre, face.at[1]), tess_vec3_distance(centre, face.at[2])));
         survey->spheres[i] = tess_vec4_make(centre, radius);
         survey->spacing = fmaxf(survey->spacing, 2.0f * radius);
     }
@@ -68,8 +67,8 @@ static bool pierces(const tess_surveyor *survey, uint32_t piercer, uint32_t pier
     for (uint32_t i = 0, j = 2; i < 3; j = i++) {
         if (((heights[i] < 0.0f && heights[j] > 0.0f) || (heights[i] > 0.0f && heights[j] < 0.0f)) &&
             is_over(&face, normal,
-                    tess_vec3_blend(survey->positions[ends[i]], survey->positions[ends[j]],
-                                    heights[i] / (heights[i] - heights[j])))) {
+                    tess_vec3_mix(survey->positions[ends[i]], survey->positions[ends[j]],
+                                  heights[i] / (heights[i] - heights[j])))) {
             return true;
         }
     }
@@ -127,7 +126,7 @@ static float distance_to(const corners *face, tess_vec3 point) {
         const float travel =
             tess_vec3_dot(tess_vec3_subtract(point, face->at[i]), edge) / (tess_vec3_dot(edge, edge) + FLT_MIN);
         least =
-            fminf(least, tess_vec3_separation(point, tess_vec3_advance(face->at[i], edge, tess_limit(travel, 0, 1))));
+            fminf(least, tess_vec3_distance(point, tess_vec3_add_scaled(face->at[i], edge, tess_within(travel, 0, 1))));
     }
     return least;
 }

@@ -27,7 +27,7 @@ static void take_pose(tess_surveyor *survey, const tess_bone *pose) {
     const tess_figure *figure = &survey->body->figure;
     for (uint32_t i = 0; i < figure->vertex_count; i++) {
         const tess_bone blend = blend_bones(&figure->vertices[i].binding, pose);
-        survey->positions[i] = tess_bone_carry(&blend, figure->vertices[i].position);
+        survey->positions[i] = tess_bone_point(&blend, figure->vertices[i].position);
     }
 }
 
@@ -75,7 +75,7 @@ static float sibling_motion(tess_surveyor *survey, const uint8_t *limbs, uint8_t
     for (uint32_t i = 0; i < body->figure.vertex_count; i++) {
         const tess_figure_vertex *vertex = &body->figure.vertices[i];
         if (limbs[vertex->owner] != 0 && limbs[vertex->owner] != limb) {
-            most = fmaxf(most, tess_vec3_separation(survey->positions[i], vertex->position));
+            most = fmaxf(most, tess_vec3_distance(survey->positions[i], vertex->position));
         }
     }
     return most / body->rig.length;
@@ -125,9 +125,9 @@ static void survey_sections(const tess_surveyor *survey, const tess_bone *pose, 
             is_on_ring |= body->figure.vertices[tess_hide_neighbour(&body->hide, i, which)].owner == bone->parent;
         }
         if (is_on_ring) {
-            const double rest = tess_vec3_separation(vertex->position, bone->pivot);
+            const double rest = tess_vec3_distance(vertex->position, bone->pivot);
             const double posed =
-                tess_vec3_separation(survey->positions[i], tess_bone_carry(&pose[vertex->owner], bone->pivot));
+                tess_vec3_distance(survey->positions[i], tess_bone_point(&pose[vertex->owner], bone->pivot));
             sums[vertex->owner][0] += rest * rest;
             sums[vertex->owner][1] += posed * posed;
         }

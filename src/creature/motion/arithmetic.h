@@ -3,23 +3,9 @@
 #define TESS_CREATURE_MOTION_ARITHMETIC_H
 
 #include "creature/motion/lanes.h"
-
-#include <tessera/skin.h>
+#include "geometry/skin.h"
 
 #define TESS_EARTH_GRAVITY 9.81f
-
-// Unlike fminf and fmaxf, these are single instructions.
-static inline float tess_lesser(float a, float b) {
-    return a < b ? a : b;
-}
-
-static inline float tess_greater(float a, float b) {
-    return a > b ? a : b;
-}
-
-static inline float tess_within(float value, float low, float high) {
-    return tess_lesser(tess_greater(value, low), high);
-}
 
 static inline float tess_mix(float from, float to, float share) {
     return from + (to - from) * share;
@@ -28,12 +14,6 @@ static inline float tess_mix(float from, float to, float share) {
 // Arrives exactly.
 static inline float tess_approach(float value, float goal, float step) {
     return tess_within(goal, value - step, value + step);
-}
-
-// From 0 to 1, starting and ending at rest.
-static inline float tess_ease(float share) {
-    const float held = tess_within(share, 0.0f, 1.0f);
-    return held * held * (3.0f - 2.0f * held);
 }
 
 // From 0 to 1 and back.
@@ -68,18 +48,6 @@ static inline uint32_t tess_scramble(uint32_t bits) {
 // From -1 to 1, by one of the four bytes.
 static inline float tess_signed_byte(uint32_t bits, uint32_t which) {
     return (float)((bits >> (8 * which)) & 255u) * (2.0f / 255.0f) - 1.0f;
-}
-
-static inline tess_vec3 tess_vec3_add_scaled(tess_vec3 base, tess_vec3 other, float factor) {
-    return (tess_vec3){base.x + other.x * factor, base.y + other.y * factor, base.z + other.z * factor};
-}
-
-static inline tess_vec3 tess_vec3_mix(tess_vec3 from, tess_vec3 to, float share) {
-    return tess_vec3_add_scaled(from, tess_vec3_subtract(to, from), share);
-}
-
-static inline float tess_vec3_distance(tess_vec3 a, tess_vec3 b) {
-    return tess_vec3_length(tess_vec3_subtract(a, b));
 }
 
 // What is left of `vector` square to the unit `axis`.
@@ -123,11 +91,7 @@ static inline tess_vec3 tess_bone_direction(const tess_bone *bone, tess_vec3 vec
                        tess_vec3_dot(tess_vec4_xyz(bone->rows[2]), vector)};
 }
 
-static inline tess_vec3 tess_bone_point(const tess_bone *bone, tess_vec3 point) {
-    return tess_vec3_add(tess_bone_direction(bone, point), tess_bone_origin(bone));
-}
-
-// The inverses of those two, for a bone that does not scale.
+// The inverses of tess_bone_direction and tess_bone_point, for a bone that does not scale.
 static inline tess_vec3 tess_bone_direction_back(const tess_bone *bone, tess_vec3 vector) {
     const tess_vec3 first = tess_vec3_scale(tess_vec4_xyz(bone->rows[0]), vector.x);
     const tess_vec3 second = tess_vec3_add_scaled(first, tess_vec4_xyz(bone->rows[1]), vector.y);

@@ -130,17 +130,13 @@ static tess_status check_steering(const tess_motion_plan *plan, const tess_steer
     return tess_check_ranges("steering", checks, is_path ? TESS_COUNT(checks) : 3, error);
 }
 
-static bool are_equal(tess_vec3 a, tess_vec3 b) {
-    return a.x == b.x && a.y == b.y && a.z == b.z;
-}
-
 static bool are_same_orders(const tess_steering *a, const tess_steering *b) {
     const tess_flight_path *p = &a->path;
     const tess_flight_path *q = &b->path;
-    const bool is_same_path = are_equal(p->centre, q->centre) && p->radii.x == q->radii.x && p->radii.y == q->radii.y &&
-                              p->yaw == q->yaw && p->rise == q->rise && p->start == q->start &&
-                              p->clockwise == q->clockwise;
-    return a->kind == b->kind && are_equal(a->velocity, b->velocity) && are_equal(a->target, b->target) &&
+    const bool is_same_path = tess_vec3_equal(p->centre, q->centre) && p->radii.x == q->radii.x &&
+                              p->radii.y == q->radii.y && p->yaw == q->yaw && p->rise == q->rise &&
+                              p->start == q->start && p->clockwise == q->clockwise;
+    return a->kind == b->kind && tess_vec3_equal(a->velocity, b->velocity) && tess_vec3_equal(a->target, b->target) &&
            a->speed == b->speed && a->stays_awake == b->stays_awake && (a->kind != TESS_STEER_PATH || is_same_path);
 }
 
