@@ -8,7 +8,6 @@
 
 #define LEAST_POSITION_BITS 4u
 #define MOST_POSITION_BITS 24u
-#define MOST_THREADS 256u
 #define IMAGES_SHARE_OF_PROGRESS 0.3f
 
 tess_status tess_bake_report(tess_baker *baker, float fraction, tess_error *error) {
@@ -136,7 +135,7 @@ static tess_status bake(const tess_model *model, const tess_bake_options *option
     const tess_build_options *build = &baker.options->build;
     const uint32_t threads = build->thread_count != 0 ? build->thread_count : tess_core_count();
     baker.allocator = &build->allocator;
-    baker.pool = tess_pool_create(baker.allocator, tess_min_u32(threads, MOST_THREADS));
+    baker.pool = tess_pool_create(baker.allocator, tess_min_u32(threads, TESS_MOST_THREADS));
     tess_scratch scratch = {.allocator = baker.allocator};
     tess_writer content = {.allocator = baker.allocator};
     const tess_status status = run_stages(&baker, &scratch, &content, error);

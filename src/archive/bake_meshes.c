@@ -14,7 +14,6 @@
 #define PROGRESS_AT_THE_END 0.99f
 
 // The least that the builder accepts.
-#define FINEST_STEP 0x1p-100f
 
 typedef struct batch {
     uint32_t first_mesh, count;
@@ -74,7 +73,7 @@ static float step_for_bits(tess_box box, uint32_t bits) {
         return 0.0f;
     }
     const tess_vec3 reach = tess_vec3_max(box.max, tess_vec3_scale(box.min, -1.0f));
-    float step = fmaxf(ldexpf(1.0f, ilogbf(side) - (int)bits), FINEST_STEP);
+    float step = fmaxf(ldexpf(1.0f, ilogbf(side) - (int)bits), TESS_FINEST_STEP);
     while (fmaxf(reach.x, fmaxf(reach.y, reach.z)) > step * (float)TESS_GRID_LIMIT) {
         step *= 2.0f;
     }

@@ -7,7 +7,6 @@
 #include "base/memory.h"
 
 #define OPTIONAL_ATTRIBUTES (TESS_HAS_NORMAL | TESS_HAS_COLOUR | TESS_HAS_UV0 | TESS_HAS_UV1 | TESS_HAS_TANGENT)
-#define ROW_WORDS (TESS_ROW_BYTES / (uint32_t)sizeof(uint32_t))
 
 // Every UV, in steps of this size, is a finite float.
 #define LARGEST_UV_EXPONENT (127u + 100u)
@@ -413,7 +412,7 @@ static const char *get_cluster(tess_page_decoder *decoder, const tess_hierarchy 
     }
     const uint32_t word_count = tess_cluster_pack(&decoder->cluster, level, record, decoder->words);
     memset(decoder->words + word_count, 0, TESS_ROW_BYTES);
-    *data_rows = tess_divide_up(word_count, ROW_WORDS);
+    *data_rows = tess_divide_up(word_count, TESS_ROW_WORDS);
     return NULL;
 }
 

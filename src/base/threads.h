@@ -6,6 +6,9 @@
 
 #include <tessera/base.h>
 
+// For one build, one bake or one scene's pages, however many the host asks for.
+#define TESS_MOST_THREADS 256u
+
 typedef struct tess_pool tess_pool;
 
 // One turn of a loop. Any status but TESS_OK ends the loop early.

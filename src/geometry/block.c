@@ -10,7 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define ROW_WORDS (TESS_ROW_BYTES / (uint32_t)sizeof(uint32_t))
 #define GROUPS_A_TURN 32
 
 // Where a group's parts go, in rows.
@@ -46,7 +45,7 @@ static void place_groups(layout *plan) {
     qsort(plan->placements, builder->group_count, sizeof(placement), compare_placements);
 
     const size_t groups_row =
-        TESS_ROWS_OF(tess_mesh_record) + tess_divide_up(builder->source.material_slots, ROW_WORDS);
+        TESS_ROWS_OF(tess_mesh_record) + tess_divide_up(builder->source.material_slots, TESS_ROW_WORDS);
     size_t row = groups_row + builder->group_count * TESS_ROWS_OF(tess_group_record);
     for (size_t index = 0; index < builder->group_count; index++) {
         placement *place = &plan->placements[index];
@@ -56,7 +55,7 @@ static void place_groups(layout *plan) {
         row += group->record.cluster_count * TESS_ROWS_OF(tess_cluster_record);
         place->data_row = row;
         for (size_t member = 0; member < group->record.cluster_count; member++) {
-            row += tess_divide_up(builder->grouped.items[group->first_cluster + member].word_count, ROW_WORDS);
+            row += tess_divide_up(builder->grouped.items[group->first_cluster + member].word_count, TESS_ROW_WORDS);
         }
     }
     plan->row_count = row + 1; // Readers may load past the last word.
@@ -93,7 +92,7 @@ static void write_group(const layout *plan, const placement *place) {
         }
         write_rows(plan, row, &record, sizeof(record));
         write_data(plan, data_row, cluster);
-        data_row += tess_divide_up(cluster->word_count, ROW_WORDS);
+        data_row += tess_divide_up(cluster->word_count, TESS_ROW_WORDS);
     }
 }
 

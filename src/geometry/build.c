@@ -5,7 +5,6 @@
 
 // Starting a thread costs about as much as building this many triangles.
 #define LEAST_TRIANGLES_A_THREAD 512u
-#define MOST_THREADS 256u
 
 typedef struct batch {
     const tess_build_options *options;
@@ -80,7 +79,7 @@ static tess_status run_batch(batch *work, tess_error *error) {
         triangles += work->geometries[index].triangle_count;
     }
     const uint32_t asked = options->thread_count != 0 ? options->thread_count : tess_core_count();
-    const uint64_t useful = tess_min_u64(1 + triangles / LEAST_TRIANGLES_A_THREAD, MOST_THREADS);
+    const uint64_t useful = tess_min_u64(1 + triangles / LEAST_TRIANGLES_A_THREAD, TESS_MOST_THREADS);
     work->pool = tess_pool_create(&options->allocator, (uint32_t)tess_min_u64(asked, useful));
     work->sources = tess_allocate(&options->allocator, work->count, sizeof(tess_source));
     work->progress.options = options;

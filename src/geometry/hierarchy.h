@@ -7,6 +7,7 @@
 #include <tessera/geometry.h>
 
 #define TESS_ROWS_OF(type) ((uint32_t)(sizeof(type) / TESS_ROW_BYTES))
+#define TESS_ROW_WORDS (TESS_ROW_BYTES / (uint32_t)sizeof(uint32_t))
 
 // A page that stays in its archive until it is wanted.
 typedef struct tess_stored_page {

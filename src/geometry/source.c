@@ -8,7 +8,6 @@
 // Squared distances must fit a float.
 #define LARGEST_COORDINATE 1e18f
 #define LARGEST_BONE_ENTRY 1e9f
-#define FINEST_STEP 0x1p-100f
 
 #define STEPS_A_SIDE 65536.0f
 #define STEPS_A_SMALL_TRIANGLE 32.0f
@@ -29,7 +28,7 @@ static float largest_magnitude(tess_box box) {
 }
 
 static float power_of_two_at_most(float value) {
-    return ldexpf(1.0f, ilogbf(fmaxf(value, FINEST_STEP)));
+    return ldexpf(1.0f, ilogbf(fmaxf(value, TESS_FINEST_STEP)));
 }
 
 // The finest step with which the whole box lies within the grid's limit.

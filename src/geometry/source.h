@@ -4,6 +4,9 @@
 
 #include "geometry/vertex.h"
 
+// No grid is finer, however small its mesh.
+#define TESS_FINEST_STEP 0x1p-100f
+
 typedef struct tess_source {
     const tess_geometry *geometry;
     tess_vertex_format format;

@@ -3,19 +3,16 @@
 #include "render/kernels.h"
 #include "scene/pass_rules.h"
 
-static bool reaches(const tess_scene_pass *pass, const char *name) {
-    return tess_pipeline_find(pass->pipeline, name) != NULL;
-}
-
 static uint32_t needs_of(const tess_scene_pass *pass) {
     const tess_pass_desc *desc = &pass->desc;
     const uint32_t copy = desc->phase == TESS_PHASE_OVERLAY ? TESS_NEEDS_OUTPUT_COPY : TESS_NEEDS_SCENE_COPY;
     const bool follows_layers = desc->phase == TESS_PHASE_TRANSPARENT || desc->phase == TESS_PHASE_RESOLVE;
     return (tess_pass_uses_hardware_depth(desc) ? TESS_NEEDS_HARDWARE_DEPTH : 0) |
-           (reaches(pass, "colour_so_far") ? copy : 0) | (reaches(pass, "surface_data") ? TESS_NEEDS_SURFACE_DATA : 0) |
-           (reaches(pass, "static_depth") ? TESS_NEEDS_STATIC_DEPTH : 0) |
-           (reaches(pass, "world_triangles") ? TESS_NEEDS_WORLD_TRIANGLES : 0) |
-           (reaches(pass, "layer_veils") && follows_layers ? TESS_NEEDS_VEILS : 0) |
+           (tess_pass_reaches(pass, "colour_so_far") ? copy : 0) |
+           (tess_pass_reaches(pass, "surface_data") ? TESS_NEEDS_SURFACE_DATA : 0) |
+           (tess_pass_reaches(pass, "static_depth") ? TESS_NEEDS_STATIC_DEPTH : 0) |
+           (tess_pass_reaches(pass, "world_triangles") ? TESS_NEEDS_WORLD_TRIANGLES : 0) |
+           (tess_pass_reaches(pass, "layer_veils") && follows_layers ? TESS_NEEDS_VEILS : 0) |
            ((desc->depth & TESS_DEPTH_WRITE) != 0 ? TESS_NEEDS_SETTLED_DEPTH : 0);
 }
 

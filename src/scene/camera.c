@@ -7,7 +7,6 @@
 #include "geometry/model.h"
 
 #define DEFAULT_NEAR_FRACTION 1e-4f
-#define FRAMING_MARGIN 1.12f
 #define POLE_CLEARANCE 0.01f
 #define SMALLEST_MEASURE 1e-18f // Its square and its inverse's are still floats.
 
@@ -47,7 +46,7 @@ static framing begin_framing(tess_camera camera, tess_box bounds, float aspect) 
     }
     framing state = {.camera = camera};
     orient(&camera, tess_vec3_normalise(forward), &state.axes);
-    state.axes.half_height = half_height_at_unit_distance(&camera) / FRAMING_MARGIN;
+    state.axes.half_height = half_height_at_unit_distance(&camera) / TESS_FRAMING_MARGIN;
     state.axes.half_width = state.axes.half_height * aspect;
     state.camera.target = tess_box_centre(bounds);
     return state;
@@ -58,7 +57,7 @@ static void keep_in_view(framing *state, tess_vec3 point) {
     const float sideways = fabsf(tess_vec3_dot(offset, state->axes.right)) / state->axes.half_width;
     const float upwards = fabsf(tess_vec3_dot(offset, state->axes.up)) / state->axes.half_height;
     const float towards = -tess_vec3_dot(offset, state->axes.forward);
-    state->distance = fmaxf(state->distance, fmaxf(fmaxf(sideways, upwards) + towards, towards * FRAMING_MARGIN));
+    state->distance = fmaxf(state->distance, fmaxf(fmaxf(sideways, upwards) + towards, towards * TESS_FRAMING_MARGIN));
 }
 
 static tess_camera end_framing(framing state) {

@@ -6,7 +6,6 @@
 #define ORBIT_RADIANS_PER_HEIGHT (1.25f * TESS_PI)
 #define LOOK_RADIANS_PER_HEIGHT (0.5f * TESS_PI)
 #define FAST_FACTOR 4.0f
-#define FRAMING_MARGIN 1.12f
 
 // In units of `reach`.
 #define NEAREST 1e-3f
@@ -153,7 +152,7 @@ static float height_that_holds(const tess_projection *axes, tess_box bounds, flo
         half_height = fmaxf(half_height, fabsf(tess_vec3_dot(offset, axes->up)));
         half_height = fmaxf(half_height, fabsf(tess_vec3_dot(offset, axes->right)) / aspect);
     }
-    return 2.0f * half_height * FRAMING_MARGIN;
+    return 2.0f * half_height * TESS_FRAMING_MARGIN;
 }
 
 void tess_controls_frame(tess_controls *controls, tess_box bounds, float aspect) {

@@ -5,8 +5,6 @@
 
 #include <inttypes.h>
 
-#define ROW_WORDS (TESS_ROW_BYTES / (uint32_t)sizeof(uint32_t))
-
 tess_status tess_meshes_create(const tess_allocator *allocator, uint32_t capacity, tess_meshes *meshes,
                                tess_error *error) {
     TESS_TRY(tess_slots_create(allocator, "mesh", "max_meshes", capacity, &meshes->slots, error));
@@ -96,11 +94,12 @@ static void clear_slot(tess_scene *scene, uint32_t slot) {
 
 static void write_material_table(tess_scene *scene, tess_scene_mesh *mesh, bool has_lid) {
     const uint32_t table_row = mesh->rows.first + TESS_ROWS_OF(tess_mesh_record);
-    for (uint32_t first = 0; first < mesh->material_count; first += ROW_WORDS) {
-        uint32_t row[ROW_WORDS] = {0};
-        memcpy(row, materials_of(mesh) + first, tess_min_u32(mesh->material_count - first, ROW_WORDS) * sizeof *row);
+    for (uint32_t first = 0; first < mesh->material_count; first += TESS_ROW_WORDS) {
+        uint32_t row[TESS_ROW_WORDS] = {0};
+        memcpy(row, materials_of(mesh) + first,
+               tess_min_u32(mesh->material_count - first, TESS_ROW_WORDS) * sizeof *row);
         row[0] |= first == 0 && has_lid ? TESS_MESH_HAS_LID : 0;
-        tess_heap_write(&scene->heap, table_row + first / ROW_WORDS, row, 1);
+        tess_heap_write(&scene->heap, table_row + first / TESS_ROW_WORDS, row, 1);
     }
 }
 

@@ -6,7 +6,6 @@
 
 #define FEWEST_DEFAULT_THREADS 2u
 #define MOST_DEFAULT_THREADS 8u
-#define MOST_THREADS 256u
 
 // What one frame takes in, so that a burst of pages does not make it late.
 #define ROWS_PER_TURN ((2u << 20) / TESS_ROW_BYTES)
@@ -28,7 +27,7 @@ tess_status tess_paging_create(tess_heap *heap, const tess_scene_desc *desc, tes
         return TESS_FAIL(error, TESS_ERROR_UNSUPPORTED, "a scene has at most %u pages, not %u", TESS_MAX_PAGES,
                          desc->max_pages);
     }
-    uint32_t threads = tess_min_u32(desc->paging_threads, MOST_THREADS);
+    uint32_t threads = tess_min_u32(desc->paging_threads, TESS_MOST_THREADS);
     if (threads == 0) {
         threads = tess_min_u32(tess_max_u32(tess_core_count() / 2, FEWEST_DEFAULT_THREADS), MOST_DEFAULT_THREADS);
     }

@@ -114,10 +114,6 @@ tess_status tess_pass_check_declaration(const tess_scene *scene, tess_pass_desc 
     return check_resources(scene, desc, error);
 }
 
-static bool reaches(const tess_scene_pass *pass, const char *name) {
-    return tess_pipeline_find(pass->pipeline, name) != NULL;
-}
-
 static tess_status check_own_resource(tess_renderer *renderer, const tess_shader_resource *declared,
                                       const WGPUBindGroupEntry *given, tess_error *error) {
     if (given == NULL) {
@@ -162,16 +158,17 @@ tess_status tess_pass_check_shader(const tess_scene *scene, const tess_scene_pas
                                    tess_error *error) {
     const tess_pass_desc *desc = &pass->desc;
     const bool stores_depth = desc->kind == TESS_PASS_COMPUTE && writes_depth(desc);
-    const bool reads_depth =
-        (reaches(pass, "depth") && !stores_depth) || reaches(pass, "static_depth") || reaches(pass, "surface_data");
+    const bool reads_depth = (tess_pass_reaches(pass, "depth") && !stores_depth) ||
+                             tess_pass_reaches(pass, "static_depth") || tess_pass_reaches(pass, "surface_data");
     if (reads_depth && (desc->depth & TESS_DEPTH_READ) == 0) {
         return REFUSE("its source reads the scene's depth, ids, normals or motion, but its `depth` has no read");
     }
-    if (reaches(pass, "colour_target") &&
+    if (tess_pass_reaches(pass, "colour_target") &&
         (desc->kind == TESS_PASS_RENDER || desc->attachment == TESS_ATTACHMENT_NONE)) {
         return REFUSE("its source stores colours, which takes a compute pass with an attachment");
     }
-    if ((reaches(pass, "mesh_vertices") || reaches(pass, "mesh_indices")) && desc->mesh.generation == 0) {
+    if ((tess_pass_reaches(pass, "mesh_vertices") || tess_pass_reaches(pass, "mesh_indices")) &&
+        desc->mesh.generation == 0) {
         return REFUSE("its source reads a mesh's vertices or triangles, but it has no `mesh`");
     }
     for (uint32_t index = 0; index < pass->pipeline->resource_count; index++) {

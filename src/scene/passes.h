@@ -28,6 +28,11 @@ typedef struct tess_scene_pass {
     uint32_t counts[3];    // For the frame that is being drawn.
 } tess_scene_pass;
 
+// Whether its shader uses the resource of that name.
+static inline bool tess_pass_reaches(const tess_scene_pass *pass, const char *name) {
+    return tess_pipeline_find(pass->pipeline, name) != NULL;
+}
+
 // The frame that passes are being prepared for.
 typedef struct tess_preparation {
     const tess_frame_desc *frame;

@@ -10,6 +10,9 @@
 
 #include <tessera/camera.h>
 
+// A picture that frames something is this much larger than it.
+#define TESS_FRAMING_MARGIN 1.12f
+
 typedef struct tess_projection {
     tess_vec3 eye;
     tess_vec3 right, up, forward; // Unit vectors.
