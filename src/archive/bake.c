@@ -47,7 +47,7 @@ static tess_status check_model(const tess_baker *baker, tess_error *error) {
     TESS_TRY(check_options(model, baker->options, error));
     for (uint32_t table = 0; table < TESS_TABLE_COUNT; table++) {
         tess_writer trial = {.allocator = baker->allocator};
-        const tess_status status = tess_table_write(table, model, &trial, error);
+        const tess_status status = tess_model_table_write(table, model, &trial, error);
         tess_writer_release(&trial);
         TESS_TRY(status);
     }
@@ -104,11 +104,11 @@ static tess_status flush_chunk(const tess_baker *baker, uint32_t id, tess_writer
 static tess_status write_tables(const tess_baker *baker, const tess_model *stored, tess_writer *content,
                                 tess_error *error) {
     for (uint32_t table = 0; table < TESS_TABLE_COUNT; table++) {
-        if (table >= TESS_REQUIRED_TABLES && tess_table_length(table, stored) == 0) {
+        if (table >= TESS_REQUIRED_TABLES && tess_model_table_length(table, stored) == 0) {
             continue;
         }
-        TESS_TRY(tess_table_write(table, stored, content, error));
-        TESS_TRY(flush_chunk(baker, tess_table_chunk(table), content, error));
+        TESS_TRY(tess_model_table_write(table, stored, content, error));
+        TESS_TRY(flush_chunk(baker, tess_model_table_chunk(table), content, error));
     }
     tess_summary_write(&baker->summary, stored->origin, content);
     return flush_chunk(baker, TESS_CHUNK_SUMMARY, content, error);
@@ -135,14 +135,14 @@ static tess_status bake(const tess_model *model, const tess_bake_options *option
     const tess_build_options *build = &baker.options->build;
     const uint32_t threads = build->thread_count != 0 ? build->thread_count : tess_core_count();
     baker.allocator = &build->allocator;
-    baker.pool = tess_pool_create(baker.allocator, tess_min_u32(threads, TESS_MOST_THREADS));
+    baker.pool = tess_thread_pool_create(baker.allocator, tess_min_u32(threads, TESS_MOST_THREADS));
     tess_scratch scratch = {.allocator = baker.allocator};
     tess_writer content = {.allocator = baker.allocator};
     const tess_status status = run_stages(&baker, &scratch, &content, error);
     tess_writer_release(&content);
     tess_scratch_release(&scratch);
     tess_sink_release(&sink);
-    tess_pool_destroy(baker.pool);
+    tess_thread_pool_destroy(baker.pool);
     return status;
 }
 

@@ -12,7 +12,7 @@ typedef struct tess_baker {
     const tess_model *model;
     const tess_bake_options *options;
     const tess_allocator *allocator;
-    tess_pool *pool;
+    tess_thread_pool *pool;
     tess_sink *sink;
     float progress;
     tess_model_summary summary;

@@ -176,7 +176,7 @@ static tess_status write_hierarchy(writing *work, const tess_hierarchy *hierarch
     return TESS_OK;
 }
 
-static tess_status write_all(writing *work, tess_pool *pool, tess_hierarchy *const *hierarchies, uint32_t count,
+static tess_status write_all(writing *work, tess_thread_pool *pool, tess_hierarchy *const *hierarchies, uint32_t count,
                              tess_sink *sink, tess_writer *chunk, tess_error *error) {
     if (work->pages == NULL || work->turns == NULL) {
         return TESS_OUT_OF_MEMORY(error, "a mesh's pages");
@@ -185,7 +185,7 @@ static tess_status write_all(writing *work, tess_pool *pool, tess_hierarchy *con
     for (uint32_t mesh = 0; mesh < count; mesh++) {
         pages = list_pages(hierarchies[mesh], pages);
     }
-    if (tess_pool_for_ranges(pool, work->page_count, PAGES_A_TURN, encode_pages, work) != TESS_OK) {
+    if (tess_thread_pool_for_ranges(pool, work->page_count, PAGES_A_TURN, encode_pages, work) != TESS_OK) {
         return TESS_OUT_OF_MEMORY(error, "a mesh's pages");
     }
     pages = work->pages;
@@ -196,8 +196,8 @@ static tess_status write_all(writing *work, tess_pool *pool, tess_hierarchy *con
     return TESS_OK;
 }
 
-tess_status tess_hierarchies_write(tess_pool *pool, tess_hierarchy *const *hierarchies, uint32_t count, tess_sink *sink,
-                                   tess_writer *chunk, tess_error *error) {
+tess_status tess_hierarchies_write(tess_thread_pool *pool, tess_hierarchy *const *hierarchies, uint32_t count,
+                                   tess_sink *sink, tess_writer *chunk, tess_error *error) {
     writing work = {.allocator = chunk->allocator, .scratch = {.allocator = chunk->allocator}};
     for (uint32_t mesh = 0; mesh < count; mesh++) {
         work.page_count += hierarchies[mesh]->group_count;

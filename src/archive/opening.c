@@ -9,7 +9,7 @@
 
 static uint32_t table_of(uint32_t id) {
     uint32_t table = 0;
-    while (table < TESS_TABLE_COUNT && tess_table_chunk(table) != id) {
+    while (table < TESS_TABLE_COUNT && tess_model_table_chunk(table) != id) {
         table++;
     }
     return table;
@@ -62,7 +62,7 @@ static tess_status read_content(tess_opening *opening, uint32_t id, tess_cursor 
     } else if (id == TESS_CHUNK_SUMMARY) {
         TESS_TRY(tess_summary_read(&cursor, &archive->summary, archive->model.origin, error));
     } else {
-        TESS_TRY(tess_table_read(table_of(id), &cursor, &archive->storage, &archive->model, error));
+        TESS_TRY(tess_model_table_read(table_of(id), &cursor, &archive->storage, &archive->model, error));
     }
     if (cursor.failed || cursor.left != 0) {
         return TESS_FAIL(error, TESS_ERROR_MALFORMED, "it is too %s for what it holds",
@@ -200,7 +200,7 @@ static tess_status survey_chunks(tess_opening *opening, tess_error *error) {
     tess_archive *archive = opening->archive;
     const tess_chunk *chunk = NULL;
     for (uint32_t table = 0; table < TESS_TABLE_COUNT; table++) {
-        TESS_TRY(find_only(opening, tess_table_chunk(table), &chunk, error));
+        TESS_TRY(find_only(opening, tess_model_table_chunk(table), &chunk, error));
     }
     TESS_TRY(find_only(opening, TESS_CHUNK_SUMMARY, &chunk, error));
     TESS_TRY(find_only(opening, TESS_CHUNK_HIERARCHIES, &chunk, error));

@@ -293,11 +293,11 @@ static const table_kind kinds[TESS_TABLE_COUNT] = {
     {TESS_CHUNK_CLIPS, "clip", transfer_clip, 12, ARRAY(tess_model_clip, clip_count, clips)},
 };
 
-uint32_t tess_table_chunk(uint32_t table) {
+uint32_t tess_model_table_chunk(uint32_t table) {
     return kinds[table].chunk;
 }
 
-uint32_t tess_table_length(uint32_t table, const tess_model *model) {
+uint32_t tess_model_table_length(uint32_t table, const tess_model *model) {
     uint32_t count;
     memcpy(&count, (const char *)model + kinds[table].count_offset, sizeof count);
     return count;
@@ -316,9 +316,9 @@ static tess_status transfer_record(const table_kind *kind, transfer *io, uint32_
     return TESS_OK;
 }
 
-tess_status tess_table_write(uint32_t table, const tess_model *model, tess_writer *writer, tess_error *error) {
+tess_status tess_model_table_write(uint32_t table, const tess_model *model, tess_writer *writer, tess_error *error) {
     const table_kind *kind = &kinds[table];
-    const uint32_t count = tess_table_length(table, model);
+    const uint32_t count = tess_model_table_length(table, model);
     const char *records;
     memcpy(&records, (const char *)model + kind->records_offset, sizeof records);
     if (count > 0 && records == NULL) {
@@ -335,8 +335,8 @@ tess_status tess_table_write(uint32_t table, const tess_model *model, tess_write
     return writer->failed ? TESS_OUT_OF_MEMORY(error, "a model's tables") : TESS_OK;
 }
 
-tess_status tess_table_read(uint32_t table, tess_cursor *cursor, tess_scratch *storage, tess_model *model,
-                            tess_error *error) {
+tess_status tess_model_table_read(uint32_t table, tess_cursor *cursor, tess_scratch *storage, tess_model *model,
+                                  tess_error *error) {
     const table_kind *kind = &kinds[table];
     transfer io = {.cursor = cursor, .storage = storage};
     const uint32_t count = tess_get(cursor, 4);

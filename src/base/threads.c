@@ -20,7 +20,7 @@ typedef struct loop {
     tess_status status;
 } loop;
 
-struct tess_pool {
+struct tess_thread_pool {
     tess_allocator allocator;
     tess_thread_id owner;
     tess_thread *workers;
@@ -36,7 +36,7 @@ static bool has_turns(const loop *candidate) {
 }
 
 // The newest loop with a turn to give, among those newer than `limit`.
-static loop *find_work(const tess_pool *pool, const loop *limit) {
+static loop *find_work(const tess_thread_pool *pool, const loop *limit) {
     for (loop *candidate = pool->newest; candidate != limit; candidate = candidate->older) {
         if (has_turns(candidate)) {
             return candidate;
@@ -46,7 +46,7 @@ static loop *find_work(const tess_pool *pool, const loop *limit) {
 }
 
 // Called with the mutex held. Runs a turn of `work` or, if that is NULL, sleeps until something changes.
-static void work_or_wait(tess_pool *pool, loop *work) {
+static void work_or_wait(tess_thread_pool *pool, loop *work) {
     if (work == NULL) {
         tess_condition_wait(&pool->changed, &pool->mutex);
         return;
@@ -67,7 +67,7 @@ static void work_or_wait(tess_pool *pool, loop *work) {
 }
 
 static void run_worker(void *argument) {
-    tess_pool *pool = argument;
+    tess_thread_pool *pool = argument;
     tess_mutex_lock(&pool->mutex);
     while (!pool->closing) {
         work_or_wait(pool, find_work(pool, NULL));
@@ -75,15 +75,15 @@ static void run_worker(void *argument) {
     tess_mutex_unlock(&pool->mutex);
 }
 
-static void start_workers(tess_pool *pool, uint32_t thread_count) {
+static void start_workers(tess_thread_pool *pool, uint32_t thread_count) {
     while (pool->worker_count + 1 < thread_count &&
            tess_thread_start(&pool->workers[pool->worker_count], run_worker, pool)) {
         pool->worker_count++;
     }
 }
 
-tess_pool *tess_pool_create(const tess_allocator *allocator, uint32_t thread_count) {
-    tess_pool *pool = tess_allocate(allocator, 1, sizeof(tess_pool));
+tess_thread_pool *tess_thread_pool_create(const tess_allocator *allocator, uint32_t thread_count) {
+    tess_thread_pool *pool = tess_allocate(allocator, 1, sizeof(tess_thread_pool));
     tess_thread *workers = tess_allocate(allocator, thread_count, sizeof(tess_thread));
     if (pool == NULL || workers == NULL) {
         tess_release(allocator, pool);
@@ -101,7 +101,7 @@ tess_pool *tess_pool_create(const tess_allocator *allocator, uint32_t thread_cou
     return pool;
 }
 
-void tess_pool_destroy(tess_pool *pool) {
+void tess_thread_pool_destroy(tess_thread_pool *pool) {
     if (pool == NULL) {
         return;
     }
@@ -119,11 +119,11 @@ void tess_pool_destroy(tess_pool *pool) {
     tess_release(&allocator, pool);
 }
 
-bool tess_pool_is_owner(const tess_pool *pool) {
+bool tess_thread_pool_is_owner(const tess_thread_pool *pool) {
     return tess_thread_is_current(pool->owner);
 }
 
-tess_status tess_pool_for(tess_pool *pool, size_t count, tess_task task, void *context) {
+tess_status tess_thread_pool_for(tess_thread_pool *pool, size_t count, tess_task task, void *context) {
     if (count <= 1) {
         return count == 1 ? task(context, 0) : TESS_OK;
     }
@@ -157,8 +157,8 @@ static tess_status run_range(void *context, size_t index) {
     return all->task(all->context, begin, all->count - begin < all->size ? all->count : begin + all->size);
 }
 
-tess_status tess_pool_for_ranges(tess_pool *pool, size_t count, size_t range_size, tess_range_task task,
-                                 void *context) {
+tess_status tess_thread_pool_for_ranges(tess_thread_pool *pool, size_t count, size_t range_size, tess_range_task task,
+                                        void *context) {
     ranges all = {.task = task, .context = context, .count = count, .size = range_size};
-    return tess_pool_for(pool, (count + range_size - 1) / range_size, run_range, &all);
+    return tess_thread_pool_for(pool, (count + range_size - 1) / range_size, run_range, &all);
 }

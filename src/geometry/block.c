@@ -163,7 +163,7 @@ static tess_status write_block(layout *plan, tess_hierarchy **hierarchy) {
     }
     plan->block = (char *)block;
     *block = describe_mesh(plan);
-    tess_pool_for_ranges(builder->pool, builder->group_count, GROUPS_A_TURN, write_groups, plan);
+    tess_thread_pool_for_ranges(builder->pool, builder->group_count, GROUPS_A_TURN, write_groups, plan);
     made->block = block;
     describe_hierarchy(plan, made);
     *hierarchy = made;

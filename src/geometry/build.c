@@ -11,7 +11,7 @@ typedef struct batch {
     const tess_geometry *geometries;
     tess_hierarchy **hierarchies;
     uint32_t count;
-    tess_pool *pool;
+    tess_thread_pool *pool;
     tess_source *sources; // One that is not open has no geometry.
     tess_progress progress;
 } batch;
@@ -63,12 +63,12 @@ static tess_status build_meshes(batch *work, tess_error *error) {
     if (work->pool == NULL || work->sources == NULL) {
         return TESS_ERROR_OUT_OF_MEMORY;
     }
-    const tess_status checked = tess_pool_for(work->pool, work->count, open_source, work);
+    const tess_status checked = tess_thread_pool_for(work->pool, work->count, open_source, work);
     if (checked != TESS_OK) {
         return checked == TESS_ERROR_OUT_OF_MEMORY ? checked : explain_bad_source(work, error);
     }
     TESS_TRY(tess_progress_report(&work->progress, 0.0f));
-    TESS_TRY(tess_pool_for(work->pool, work->count, build_mesh, work));
+    TESS_TRY(tess_thread_pool_for(work->pool, work->count, build_mesh, work));
     return tess_progress_report(&work->progress, 1.0f);
 }
 
@@ -80,14 +80,14 @@ static tess_status run_batch(batch *work, tess_error *error) {
     }
     const uint32_t asked = options->thread_count != 0 ? options->thread_count : tess_core_count();
     const uint64_t useful = tess_min_u64(1 + triangles / LEAST_TRIANGLES_A_THREAD, TESS_MOST_THREADS);
-    work->pool = tess_pool_create(&options->allocator, (uint32_t)tess_min_u64(asked, useful));
+    work->pool = tess_thread_pool_create(&options->allocator, (uint32_t)tess_min_u64(asked, useful));
     work->sources = tess_allocate(&options->allocator, work->count, sizeof(tess_source));
     work->progress.options = options;
     work->progress.pool = work->pool;
     work->progress.expected = triangles * TESS_WORK_A_SOURCE_TRIANGLE;
     const tess_status status = build_meshes(work, error);
     tess_release(&options->allocator, work->sources);
-    tess_pool_destroy(work->pool);
+    tess_thread_pool_destroy(work->pool);
     return status;
 }
 

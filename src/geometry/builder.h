@@ -18,7 +18,7 @@ typedef struct tess_group {
 
 typedef struct tess_builder {
     const tess_allocator *allocator;
-    tess_pool *pool;
+    tess_thread_pool *pool;
     tess_progress *progress;
     tess_source source;
     tess_sweep sweep;

@@ -146,7 +146,7 @@ static tess_status cut_region(void *context, size_t index) {
     split_at(items, (ptrdiff_t)count, (ptrdiff_t)middle, longest_axis(items, count));
     region halves[2] = {{whole->work, whole->begin, whole->begin + middle},
                         {whole->work, whole->begin + middle, whole->end}};
-    return tess_pool_for(whole->work->builder->pool, 2, cut_region, halves);
+    return tess_thread_pool_for(whole->work->builder->pool, 2, cut_region, halves);
 }
 
 static tess_status cut_source(chunker *work, tess_scratch *scratch) {
@@ -163,7 +163,7 @@ static tess_status cut_source(chunker *work, tess_scratch *scratch) {
     if (work->items == NULL) {
         return TESS_ERROR_OUT_OF_MEMORY;
     }
-    TESS_TRY(tess_pool_for_ranges(builder->pool, geometry->triangle_count, RANGE_SIZE, find_centres, work));
+    TESS_TRY(tess_thread_pool_for_ranges(builder->pool, geometry->triangle_count, RANGE_SIZE, find_centres, work));
     region whole = {work, 0, geometry->triangle_count};
     return cut_region(&whole, 0);
 }

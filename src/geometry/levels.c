@@ -146,7 +146,7 @@ static tess_status simplify_parts(round_state *round, tess_scratch *scratch) {
     if (round->outcomes == NULL) {
         return TESS_ERROR_OUT_OF_MEMORY;
     }
-    tess_status status = tess_pool_for(builder->pool, count, simplify_part, round);
+    tess_status status = tess_thread_pool_for(builder->pool, count, simplify_part, round);
     tess_cluster_list next = {0};
     for (size_t part = 0; part < count; part++) {
         if (status == TESS_OK) {

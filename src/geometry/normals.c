@@ -234,7 +234,7 @@ static tess_status part_plates(tess_scratch *scratch, const deriver *work) {
     return tess_part_plates(scratch, influences, sizeof(tess_influence), count, work->firsts);
 }
 
-static tess_status derive(tess_pool *pool, tess_scratch *scratch, deriver *work) {
+static tess_status derive(tess_thread_pool *pool, tess_scratch *scratch, deriver *work) {
     const tess_geometry *geometry = work->source->geometry;
     work->grid_positions = tess_scratch_take(scratch, geometry->vertex_count, sizeof(tess_vec3));
     work->firsts = tess_scratch_take(scratch, geometry->vertex_count, sizeof(uint32_t));
@@ -242,14 +242,14 @@ static tess_status derive(tess_pool *pool, tess_scratch *scratch, deriver *work)
     if (work->grid_positions == NULL || work->firsts == NULL || work->heads == NULL) {
         return TESS_ERROR_OUT_OF_MEMORY;
     }
-    TESS_TRY(tess_pool_for_ranges(pool, geometry->vertex_count, RANGE_SIZE, quantise_range, work));
+    TESS_TRY(tess_thread_pool_for_ranges(pool, geometry->vertex_count, RANGE_SIZE, quantise_range, work));
     TESS_TRY(tess_weld_positions(pool, work->allocator, work->grid_positions, geometry->vertex_count, work->firsts));
     TESS_TRY(geometry->skin.bone_count > 0 ? part_plates(scratch, work) : TESS_OK);
-    TESS_TRY(tess_pool_for_ranges(pool, (size_t)geometry->triangle_count * 3, RANGE_SIZE, link_range, work));
-    return tess_pool_for_ranges(pool, geometry->vertex_count, RANGE_SIZE, shade_range, work);
+    TESS_TRY(tess_thread_pool_for_ranges(pool, (size_t)geometry->triangle_count * 3, RANGE_SIZE, link_range, work));
+    return tess_thread_pool_for_ranges(pool, geometry->vertex_count, RANGE_SIZE, shade_range, work);
 }
 
-tess_status tess_derive_normals(tess_pool *pool, const tess_allocator *allocator, const tess_source *source,
+tess_status tess_derive_normals(tess_thread_pool *pool, const tess_allocator *allocator, const tess_source *source,
                                 uint32_t *corner_normals) {
     tess_scratch scratch = {.allocator = allocator};
     deriver work = {.allocator = allocator, .source = source, .links = corner_normals};

@@ -6,7 +6,7 @@
 #include "geometry/source.h"
 
 // Gives each corner of each triangle a normal's code: smooth, except across creases.
-tess_status tess_derive_normals(tess_pool *pool, const tess_allocator *allocator, const tess_source *source,
+tess_status tess_derive_normals(tess_thread_pool *pool, const tess_allocator *allocator, const tess_source *source,
                                 uint32_t *corner_normals);
 
 #endif

@@ -26,7 +26,7 @@ static tess_status unpack_positions(void *context, size_t begin, size_t end) {
     return TESS_OK;
 }
 
-static tess_status find_neighbours(tess_pool *pool, tess_scratch *scratch, partitioner *work) {
+static tess_status find_neighbours(tess_thread_pool *pool, tess_scratch *scratch, partitioner *work) {
     tess_partition *partition = work->partition;
     const size_t count = work->clusters->count;
     for (size_t index = 0; index < count; index++) {
@@ -40,7 +40,7 @@ static tess_status find_neighbours(tess_pool *pool, tess_scratch *scratch, parti
     if (work->positions == NULL || partition->firsts == NULL || partition->shared == NULL) {
         return TESS_ERROR_OUT_OF_MEMORY;
     }
-    TESS_TRY(tess_pool_for_ranges(pool, count, CLUSTERS_A_TURN, unpack_positions, work));
+    TESS_TRY(tess_thread_pool_for_ranges(pool, count, CLUSTERS_A_TURN, unpack_positions, work));
     return tess_weld_positions(pool, scratch->allocator, work->positions, vertex_count, partition->firsts);
 }
 
@@ -74,7 +74,7 @@ static tess_status mark_shared(tess_scratch *scratch, const partitioner *work) {
     return TESS_OK;
 }
 
-tess_status tess_partition_clusters(tess_pool *pool, tess_scratch *scratch, const tess_cluster_list *clusters,
+tess_status tess_partition_clusters(tess_thread_pool *pool, tess_scratch *scratch, const tess_cluster_list *clusters,
                                     uint32_t most_clusters, tess_partition *partition) {
     const size_t count = clusters->count;
     partitioner work = {.clusters = clusters, .partition = partition};

@@ -15,7 +15,7 @@ typedef struct tess_partition {
 } tess_partition;
 
 // Makes parts of at most `most_clusters` neighbours. The partition's arrays come from `scratch`.
-tess_status tess_partition_clusters(tess_pool *pool, tess_scratch *scratch, const tess_cluster_list *clusters,
+tess_status tess_partition_clusters(tess_thread_pool *pool, tess_scratch *scratch, const tess_cluster_list *clusters,
                                     uint32_t most_clusters, tess_partition *partition);
 
 // Unpacks a part's clusters into one welded patch, whose shared vertices are locked.

@@ -22,7 +22,7 @@ tess_status tess_progress_advance(tess_progress *progress, uint64_t work) {
     if (atomic_load(&progress->cancelled)) {
         return TESS_ERROR_CANCELLED;
     }
-    if (!tess_pool_is_owner(progress->pool)) {
+    if (!tess_thread_pool_is_owner(progress->pool)) {
         return TESS_OK;
     }
     const float fraction = fminf((float)done / (float)progress->expected, MOST_BEFORE_THE_END);

@@ -16,7 +16,7 @@
 
 typedef struct tess_progress {
     const tess_build_options *options;
-    const tess_pool *pool;
+    const tess_thread_pool *pool;
     uint64_t expected;
     atomic_uint_fast64_t done;
     atomic_bool cancelled;

@@ -54,7 +54,7 @@ static tess_status resolve_range(void *context, size_t begin, size_t end) {
     return TESS_OK;
 }
 
-tess_status tess_weld_positions(tess_pool *pool, const tess_allocator *allocator, const tess_vec3 *positions,
+tess_status tess_weld_positions(tess_thread_pool *pool, const tess_allocator *allocator, const tess_vec3 *positions,
                                 size_t count, uint32_t *firsts) {
     welder table = {.positions = positions, .firsts = firsts};
     table.cell_count = count < UINT32_MAX / 2 ? (uint32_t)count * 2 : UINT32_MAX;
@@ -62,8 +62,8 @@ tess_status tess_weld_positions(tess_pool *pool, const tess_allocator *allocator
     if (table.cells == NULL) {
         return TESS_ERROR_OUT_OF_MEMORY;
     }
-    tess_pool_for_ranges(pool, count, RANGE_SIZE, insert_range, &table);
-    tess_pool_for_ranges(pool, count, RANGE_SIZE, resolve_range, &table);
+    tess_thread_pool_for_ranges(pool, count, RANGE_SIZE, insert_range, &table);
+    tess_thread_pool_for_ranges(pool, count, RANGE_SIZE, resolve_range, &table);
     tess_release(allocator, table.cells);
     return TESS_OK;
 }

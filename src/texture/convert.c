@@ -45,12 +45,12 @@ static tess_status decode_blocks(void *context, size_t begin, size_t end) {
     return TESS_OK;
 }
 
-void tess_convert_level(tess_pool *pool, const tess_image *level, tess_texel_format format, uint8_t *pixels) {
+void tess_convert_level(tess_thread_pool *pool, const tess_image *level, tess_texel_format format, uint8_t *pixels) {
     if (level->format == format) {
         memcpy(pixels, level->pixels, (size_t)tess_image_bytes(level));
         return;
     }
     conversion work = {level, pixels, tess_divide_up(level->width, TESS_BLOCK_SIZE)};
-    tess_pool_for_ranges(pool, work.blocks_across * tess_divide_up(level->height, TESS_BLOCK_SIZE), BLOCKS_PER_TASK,
-                         format == TESS_TEXELS_BC7 ? encode_blocks : decode_blocks, &work);
+    tess_thread_pool_for_ranges(pool, work.blocks_across * tess_divide_up(level->height, TESS_BLOCK_SIZE),
+                                BLOCKS_PER_TASK, format == TESS_TEXELS_BC7 ? encode_blocks : decode_blocks, &work);
 }

@@ -7,6 +7,6 @@
 #include <tessera/material.h>
 
 // `pixels` has room for the level in `format`. The bytes are the same for any pool.
-void tess_convert_level(tess_pool *pool, const tess_image *level, tess_texel_format format, uint8_t *pixels);
+void tess_convert_level(tess_thread_pool *pool, const tess_image *level, tess_texel_format format, uint8_t *pixels);
 
 #endif

@@ -8,7 +8,7 @@
 
 typedef struct preparation {
     const tess_allocator *allocator;
-    tess_pool *pool;
+    tess_thread_pool *pool;
     const tess_model *model;
     tess_texel_format format;
     tess_prepared_callback callback;
@@ -62,7 +62,7 @@ static tess_status prepare_use(void *user, size_t use, size_t first_use, tess_er
     return prepare_image(work, &desc, error);
 }
 
-tess_status tess_prepare_model_images(const tess_allocator *allocator, tess_pool *pool, const tess_model *model,
+tess_status tess_prepare_model_images(const tess_allocator *allocator, tess_thread_pool *pool, const tess_model *model,
                                       tess_texel_format format, tess_prepared_callback callback, void *user,
                                       uint32_t *images, tess_error *error) {
     const tess_choice_check choice = {"format", format, TESS_TEXELS_BC7};

@@ -9,7 +9,7 @@
 #define SIDE 60
 
 typedef struct tally {
-    tess_pool *pool;
+    tess_thread_pool *pool;
     atomic_uint visits[SIDE * SIDE];
     atomic_uint arrived;
     atomic_uint owners;
@@ -22,10 +22,10 @@ typedef struct row {
 
 static void for_each_thread_count(void (*check)(tally *)) {
     for (uint32_t threads = 1; threads <= 16; threads *= 4) {
-        tally counts = {.pool = tess_pool_create(NULL, threads)};
+        tally counts = {.pool = tess_thread_pool_create(NULL, threads)};
         assert_non_null(counts.pool);
         check(&counts);
-        tess_pool_destroy(counts.pool);
+        tess_thread_pool_destroy(counts.pool);
     }
 }
 
@@ -39,12 +39,12 @@ static tess_status visit_cells(void *context, size_t begin, size_t end) {
 
 static tess_status visit_row(void *context, size_t index) {
     row line = {context, index};
-    return tess_pool_for_ranges(line.counts->pool, SIDE, 7, visit_cells, &line);
+    return tess_thread_pool_for_ranges(line.counts->pool, SIDE, 7, visit_cells, &line);
 }
 
 static void check_nested_loops(tally *counts) {
-    assert_int_equal(tess_pool_for(counts->pool, 0, visit_row, counts), TESS_OK);
-    assert_int_equal(tess_pool_for(counts->pool, SIDE, visit_row, counts), TESS_OK);
+    assert_int_equal(tess_thread_pool_for(counts->pool, 0, visit_row, counts), TESS_OK);
+    assert_int_equal(tess_thread_pool_for(counts->pool, SIDE, visit_row, counts), TESS_OK);
     for (size_t cell = 0; cell < (size_t)SIDE * SIDE; cell++) {
         assert_int_equal(atomic_load(&counts->visits[cell]), 1);
     }
@@ -65,7 +65,7 @@ static tess_status fail_from_ten_on(void *context, size_t index) {
 }
 
 static void check_failure(tally *counts) {
-    assert_int_equal(tess_pool_for(counts->pool, 1000, fail_from_ten_on, counts), TESS_ERROR_MALFORMED);
+    assert_int_equal(tess_thread_pool_for(counts->pool, 1000, fail_from_ten_on, counts), TESS_ERROR_MALFORMED);
     assert_true(atomic_load(&counts->arrived) <= 10 + 16);
 }
 
@@ -78,7 +78,7 @@ static void the_first_failure_ends_a_loop(void **state) {
 static tess_status meet(void *context, size_t index) {
     (void)index;
     tally *counts = context;
-    atomic_fetch_add(&counts->owners, tess_pool_is_owner(counts->pool) ? 1 : 0);
+    atomic_fetch_add(&counts->owners, tess_thread_pool_is_owner(counts->pool) ? 1 : 0);
     atomic_fetch_add(&counts->arrived, 1);
     while (atomic_load(&counts->arrived) < 4) {
     }
@@ -87,15 +87,15 @@ static tess_status meet(void *context, size_t index) {
 
 static tess_status meet_in_second_turn(void *context, size_t index) {
     const tally *counts = context;
-    return index == 1 ? tess_pool_for(counts->pool, 4, meet, context) : TESS_OK;
+    return index == 1 ? tess_thread_pool_for(counts->pool, 4, meet, context) : TESS_OK;
 }
 
 static void every_thread_joins_an_inner_loop(void **state) {
     (void)state;
-    tally counts = {.pool = tess_pool_create(NULL, 4)};
-    assert_int_equal(tess_pool_for(counts.pool, 2, meet_in_second_turn, &counts), TESS_OK);
+    tally counts = {.pool = tess_thread_pool_create(NULL, 4)};
+    assert_int_equal(tess_thread_pool_for(counts.pool, 2, meet_in_second_turn, &counts), TESS_OK);
     assert_int_equal(atomic_load(&counts.owners), 1);
-    tess_pool_destroy(counts.pool);
+    tess_thread_pool_destroy(counts.pool);
 }
 
 int main(void) {

@@ -123,10 +123,10 @@ static tess_status keep_image(void *user, const tess_image *image, tess_error *e
 static canvas prepare_canvas(const canvas *source, tess_texel_format format) {
     canvas result = *source;
     const tess_model model = model_of(source);
-    tess_pool *pool = tess_pool_create(NULL, 1);
+    tess_thread_pool *pool = tess_thread_pool_create(NULL, 1);
     assert_ok(tess_prepare_model_images(NULL, pool, &model, format, keep_image, &result, result.material.images,
                                         &test_error));
-    tess_pool_destroy(pool);
+    tess_thread_pool_destroy(pool);
     return result;
 }
 

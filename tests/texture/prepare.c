@@ -34,10 +34,10 @@ static tess_status keep_image(void *user, const tess_image *image, tess_error *e
 
 static prepared prepare(const tess_model *model, tess_texel_format format, uint32_t threads) {
     prepared result = {0};
-    tess_pool *pool = tess_pool_create(NULL, threads);
+    tess_thread_pool *pool = tess_thread_pool_create(NULL, threads);
     result.error.status = tess_prepare_model_images(NULL, pool, model, format, keep_image, &result,
                                                     (uint32_t *)result.numbers, &result.error);
-    tess_pool_destroy(pool);
+    tess_thread_pool_destroy(pool);
     return result;
 }
 

@@ -73,7 +73,7 @@ static tess_status fill(tess_population *population, const tess_population_desc 
     world->reports = take(population, desc->surroundings.support_count, sizeof *world->reports);
     world->carriers = take(population, desc->surroundings.support_count + 1, sizeof *world->carriers);
     const uint32_t threads = desc->thread_count != 0 ? desc->thread_count : tess_core_count();
-    population->pool = tess_pool_create(&desc->allocator, tess_min_u32(threads, pages / PAGES_A_TURN + 1));
+    population->pool = tess_thread_pool_create(&desc->allocator, tess_min_u32(threads, pages / PAGES_A_TURN + 1));
     if (population->breeds == NULL || population->pages == NULL || world->reports == NULL || world->carriers == NULL ||
         population->pool == NULL) {
         return TESS_OUT_OF_MEMORY(error, "the population");
@@ -117,7 +117,7 @@ void tess_population_destroy(tess_population *population) {
         return;
     }
     const tess_allocator allocator = population->allocator;
-    tess_pool_destroy(population->pool);
+    tess_thread_pool_destroy(population->pool);
     for (uint32_t index = 0; index < population->breed_count; index++) {
         tess_release(&allocator, population->breeds[index].lives);
     }
@@ -144,7 +144,7 @@ static tess_status visit_pages(void *context, size_t begin, size_t end) {
 void tess_population_for_pages(const tess_population *population, void (*visit)(void *user, uint32_t page),
                                void *user) {
     page_visit job = {visit, user};
-    tess_pool_for_ranges(population->pool, population->page_count, PAGES_A_TURN, visit_pages, &job);
+    tess_thread_pool_for_ranges(population->pool, population->page_count, PAGES_A_TURN, visit_pages, &job);
 }
 
 static void tick_page(void *user, uint32_t page) {

@@ -17,7 +17,7 @@ typedef struct tess_breed {
 
 struct tess_population {
     tess_allocator allocator;
-    tess_pool *pool;
+    tess_thread_pool *pool;
     tess_world world;
     tess_breed *breeds;
     tess_population_page *pages;
