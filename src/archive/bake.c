@@ -1,6 +1,8 @@
 // A bake from end to end: checks, images, meshes and tables.
 #include "archive/baker.h"
 
+#include "archive/references.h"
+#include "archive/summary.h"
 #include "archive/tables.h"
 #include "base/maths.h"
 #include "base/memory.h"

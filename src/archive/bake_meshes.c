@@ -2,7 +2,7 @@
 #include "archive/baker.h"
 
 #include "archive/hierarchy_write.h"
-#include "archive/tables.h"
+#include "archive/references.h"
 #include "archive/tally.h"
 #include "base/memory.h"
 #include "geometry/animation.h"

@@ -1,6 +1,8 @@
 #include "archive/opening.h"
 
 #include "archive/checksum.h"
+#include "archive/references.h"
+#include "archive/summary.h"
 #include "archive/tables.h"
 #include "base/maths.h"
 #include "base/memory.h"

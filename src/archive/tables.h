@@ -1,4 +1,4 @@
-// The chunks that hold a model's plain arrays, and its summary.
+// The chunks that hold a model's plain arrays.
 #ifndef TESS_ARCHIVE_TABLES_H
 #define TESS_ARCHIVE_TABLES_H
 
@@ -18,14 +18,5 @@ uint32_t tess_model_table_length(uint32_t table, const tess_model *model);
 tess_status tess_model_table_write(uint32_t table, const tess_model *model, tess_writer *writer, tess_error *error);
 tess_status tess_model_table_read(uint32_t table, tess_cursor *cursor, tess_scratch *storage, tess_model *model,
                                   tess_error *error);
-
-// That each index in the tables names something.
-tess_status tess_check_references(const tess_model *model, tess_error *error);
-
-// That a mesh with materials has one for each slot of its geometry.
-tess_status tess_check_material_slots(const tess_model_mesh *mesh, uint32_t slots, tess_error *error);
-
-void tess_summary_write(const tess_model_summary *summary, const double origin[3], tess_writer *writer);
-tess_status tess_summary_read(tess_cursor *cursor, tess_model_summary *summary, double origin[3], tess_error *error);
 
 #endif

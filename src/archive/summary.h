@@ -1,0 +1,11 @@
+// The chunk that holds a model's origin and its summary.
+#ifndef TESS_ARCHIVE_SUMMARY_H
+#define TESS_ARCHIVE_SUMMARY_H
+
+#include "archive/bytes.h"
+#include "geometry/model.h"
+
+void tess_summary_write(const tess_model_summary *summary, const double origin[3], tess_writer *writer);
+tess_status tess_summary_read(tess_cursor *cursor, tess_model_summary *summary, double origin[3], tess_error *error);
+
+#endif
