@@ -43,4 +43,11 @@ static inline tess_vec3 tess_bone_point(const tess_bone *bone, tess_vec3 point) 
 
 tess_mat4 tess_bone_to_mat4(const tess_bone *bone);
 
+// All of a skin but its vertices, and one of those.
+tess_status tess_skin_check(const tess_skin *skin, tess_error *error);
+tess_status tess_influence_check(const tess_skin *skin, uint32_t vertex, tess_error *error);
+
+// That a skin's poses are there, and small enough to be measured.
+tess_status tess_check_poses(const tess_skin *skin, tess_error *error);
+
 #endif

@@ -23,16 +23,9 @@ static inline tess_vec3 tess_corner_position(const tess_geometry *geometry, size
     return tess_vec3_load(geometry->positions + (size_t)tess_corner_vertex(geometry, corner) * 3);
 }
 
-// All of a skin but its vertices, and one of those.
-tess_status tess_skin_check(const tess_skin *skin, tess_error *error);
-tess_status tess_influence_check(const tess_skin *skin, uint32_t vertex, tess_error *error);
-
 // Vertices that no triangle uses may hold anything.
 tess_status tess_source_open(const tess_geometry *geometry, const tess_allocator *allocator, tess_source *source,
                              tess_error *error);
-
-// That a skin's poses are there, and small enough to be measured.
-tess_status tess_check_poses(const tess_skin *skin, tess_error *error);
 
 // Rounded to a whole number of position steps.
 tess_vec3 tess_source_position(const tess_source *source, uint32_t vertex);
