@@ -60,6 +60,9 @@ void tess_gpu_end_guard(tess_renderer *renderer);
 // Keeps an error for the next check or poll to report, unless an earlier one is waiting.
 void tess_gpu_raise(tess_renderer *renderer, const tess_error *fault);
 
+// Reports the error that is waiting, if any. A lost device's stays, so that every later call fails too.
+tess_status tess_gpu_take_fault(tess_renderer *renderer, tess_error *error);
+
 // Takes the error that is waiting, if any, so that the next check has only its own. Raise it again afterwards.
 tess_error tess_gpu_set_fault_aside(tess_renderer *renderer);
 

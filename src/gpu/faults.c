@@ -1,0 +1,92 @@
+// Catching the device's errors, and keeping the first until a call can report it.
+#include "gpu/renderer.h"
+
+#include "gpu/backend.h"
+
+void tess_gpu_raise(tess_renderer *renderer, const tess_error *fault) {
+    if (renderer->fault.status == TESS_OK) {
+        renderer->fault = *fault;
+    }
+}
+
+tess_status tess_gpu_take_fault(tess_renderer *renderer, tess_error *error) {
+    const tess_status status = renderer->fault.status;
+    if (status != TESS_OK && error != NULL) {
+        *error = renderer->fault;
+    }
+    if (!renderer->lost) {
+        renderer->fault.status = TESS_OK;
+    }
+    return status;
+}
+
+tess_error tess_gpu_set_fault_aside(tess_renderer *renderer) {
+    tess_error fault = {.status = TESS_OK};
+    tess_gpu_take_fault(renderer, &fault);
+    return fault;
+}
+
+void tess_gpu_on_error(tess_renderer *renderer, WGPUErrorType type, int length, const char *message) {
+    tess_error fault;
+    if (type == WGPUErrorType_OutOfMemory) {
+        tess_error_set(&fault, TESS_ERROR_OUT_OF_MEMORY, "the device is out of memory: %.*s", length, message);
+    } else {
+        tess_error_set(&fault, TESS_ERROR_DEVICE, "WebGPU reported: %.*s", length, message);
+    }
+    tess_gpu_raise(renderer, &fault);
+}
+
+void tess_gpu_on_lost(tess_renderer *renderer, int length, const char *message) {
+    renderer->lost = true;
+    tess_error_set(&renderer->fault, TESS_ERROR_DEVICE, "the device is lost, so create a new renderer: %.*s", length,
+                   message);
+}
+
+void tess_gpu_begin_checks(tess_renderer *renderer) {
+    wgpuDevicePushErrorScope(renderer->device, WGPUErrorFilter_Validation);
+    // Closed first, because a failed allocation is the cause of the validation errors that follow it.
+    wgpuDevicePushErrorScope(renderer->device, WGPUErrorFilter_OutOfMemory);
+}
+
+static void close_scopes(tess_renderer *renderer) {
+    tess_backend_close_scope(renderer);
+    tess_backend_close_scope(renderer);
+    if (renderer->fault.status != TESS_OK) {
+        tess_backend_look_for_loss(renderer);
+    }
+}
+
+tess_status tess_gpu_end_checks(tess_renderer *renderer, tess_error *error) {
+    close_scopes(renderer);
+    return tess_gpu_take_fault(renderer, error);
+}
+
+// In a browser a scope costs a promise, and an error outside one does no harm.
+void tess_gpu_begin_guard(tess_renderer *renderer) {
+    if (TESS_BACKEND_CAN_WAIT) {
+        tess_gpu_begin_checks(renderer);
+    }
+}
+
+void tess_gpu_end_guard(tess_renderer *renderer) {
+    if (TESS_BACKEND_CAN_WAIT) {
+        close_scopes(renderer);
+    }
+}
+
+WGPUCommandEncoder tess_gpu_begin_commands(tess_renderer *renderer) {
+    tess_gpu_begin_checks(renderer);
+    return wgpuDeviceCreateCommandEncoder(renderer->device, NULL);
+}
+
+tess_status tess_gpu_submit(tess_renderer *renderer, WGPUCommandEncoder encoder, tess_error *error) {
+    WGPUCommandBuffer commands = wgpuCommandEncoderFinish(encoder, NULL);
+    wgpuCommandEncoderRelease(encoder);
+    // wgpu-native aborts the process when it is given invalid commands.
+    const tess_status status = tess_gpu_end_checks(renderer, error);
+    if (status == TESS_OK) {
+        wgpuQueueSubmit(renderer->queue, 1, &commands);
+    }
+    wgpuCommandBufferRelease(commands);
+    return status;
+}
