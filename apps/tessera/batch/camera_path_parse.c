@@ -11,7 +11,7 @@
 #include <string.h>
 
 #define LARGEST_COORDINATE 1e15
-#define LATEST_TIME 1e9
+#define LATEST_KEY_TIME 1e9
 #define SHORTEST_LEG 1e-9
 
 // The sine of the least angle between the line of sight and `up`.
@@ -171,7 +171,7 @@ static bool read_key(const parser *reading, json_t *object, camera_key *key) {
         }
     }
     const double earlier = key->time;
-    if (!read_number(reading, object, "time", -LATEST_TIME, LATEST_TIME, &key->time)) {
+    if (!read_number(reading, object, "time", -LATEST_KEY_TIME, LATEST_KEY_TIME, &key->time)) {
         return false;
     }
     if (!is_first && key->time - earlier < SHORTEST_LEG) {
