@@ -11,8 +11,10 @@ add_subdirectory(${root} tessera EXCLUDE_FROM_ALL)
 add_subdirectory(${root}/apps/embedded_font embedded_font EXCLUDE_FROM_ALL)
 
 set(package ${PROJECT_BINARY_DIR}/modules)
+set(tool ${root}/apps/tessera)
 
 add_library(web_viewer OBJECT c/opening.c c/drawing.c c/steering.c c/archive.c)
+target_include_directories(web_viewer PRIVATE ${tool})
 target_link_libraries(web_viewer PUBLIC tessera)
 tessera_target(web_viewer)
 
@@ -39,7 +41,6 @@ target_include_directories(importer PRIVATE ${root}/src)
 target_link_libraries(importer PRIVATE deps::jansson)
 target_link_options(importer PRIVATE -sEXPORTED_RUNTIME_METHODS=HEAPU8,stringToNewUTF8,FS)
 
-set(tool ${root}/apps/tessera)
 file(GLOB demo_sources CONFIGURE_DEPENDS ${tool}/demos/*.c)
 list(FILTER demo_sources EXCLUDE REGEX "/workers\\.c$")
 web_module(demos c/demo.c c/demo_workers.c ${demo_sources} ${tool}/progress.c ${tool}/report.c ${tool}/suggest.c)

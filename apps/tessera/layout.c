@@ -2,10 +2,10 @@
 
 #include "report.h"
 #include "vectors.h"
+#include "viewing.h"
 
 #define GRID_SPACING 2.2
 #define GRID_COPY_SIZE 2.0f
-#define ROOM_FOR_CLIPS 1.25f // A model is framed at rest, and limbs reach farther when they move.
 #define GRID_FOV 55.0f
 
 bool layout_check_grid(const settings *asked, const input *loaded) {
@@ -50,11 +50,6 @@ const double *layout_origin(const settings *asked, const input *loaded) {
     return asked->grid > 0 ? grid_origin : loaded->model->origin;
 }
 
-static tess_vec3 scene_point(const point_value *point, const double *origin) {
-    const double *xyz = point->xyz;
-    return (tess_vec3){(float)(xyz[0] - origin[0]), (float)(xyz[1] - origin[1]), (float)(xyz[2] - origin[2])};
-}
-
 static tess_camera with_lens(const settings *asked, tess_camera camera) {
     if (asked->fov > 0.0f) {
         camera.fov_degrees = asked->fov;
@@ -80,11 +75,8 @@ static tess_camera default_camera(const settings *asked, const input *loaded) {
     }
     // Framing depends on the lens.
     const float aspect = (float)asked->size.width / (float)asked->size.height;
-    tess_camera camera = tess_model_frame(with_lens(asked, (tess_camera){0}), model, aspect);
-    if (asked->plays && loaded->clip != TESS_NO_INDEX) {
-        camera.eye = vec3_mix(camera.target, camera.eye, ROOM_FOR_CLIPS);
-    }
-    return camera;
+    const tess_camera camera = tess_model_frame(with_lens(asked, (tess_camera){0}), model, aspect);
+    return asked->plays && loaded->clip != TESS_NO_INDEX ? viewing_leave_room_for_clips(camera) : camera;
 }
 
 bool layout_adjust_camera(const settings *asked, const double *origin, tess_camera *camera) {
@@ -93,10 +85,10 @@ bool layout_adjust_camera(const settings *asked, const double *origin, tess_came
         camera->near_plane = asked->near_plane;
     }
     if (asked->target.given) {
-        camera->target = scene_point(&asked->target, origin);
+        camera->target = vec3_seen_from(origin, asked->target.xyz);
     }
     if (asked->eye.given) {
-        camera->eye = scene_point(&asked->eye, origin);
+        camera->eye = vec3_seen_from(origin, asked->eye.xyz);
     }
     if (vec3_length(vec3_towards(camera->eye, camera->target)) == 0.0f) {
         return FAIL("the camera stands on its own target; give an --eye and a --target that lie further apart");

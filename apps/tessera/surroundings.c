@@ -2,21 +2,16 @@
 
 #include "report.h"
 #include "vectors.h"
+#include "viewing.h"
 
 #include <tessera/import.h>
 
-// A demo keeps its fog under any preset, since that is what hides the end of its world.
 static tess_environment starting_environment(const settings *asked, const demo_scene *demo) {
     if (asked->preset == NOT_GIVEN) {
         return demo != NULL ? demo->environment : tess_environment_preset(TESS_ENVIRONMENT_STUDIO);
     }
-    tess_environment environment = tess_environment_preset((tess_environment_kind)asked->preset);
-    if (demo != NULL) {
-        const tess_vec3 radiance = environment.fog.radiance;
-        environment.fog = demo->environment.fog;
-        environment.fog.radiance = radiance;
-    }
-    return environment;
+    const tess_environment_kind preset = (tess_environment_kind)asked->preset;
+    return demo != NULL ? viewing_apply_preset(&demo->environment, preset) : tess_environment_preset(preset);
 }
 
 // Scaled in doubles, so that no length is too small or too large.

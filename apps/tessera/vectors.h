@@ -47,6 +47,11 @@ static inline tess_vec3 vec3_unit(tess_vec3 a) {
     return vec3_times(a, 1.0f / sqrtf(vec3_dot(a, a)));
 }
 
+// Subtracts before it rounds, since a survey's coordinates do not fit a float.
+static inline tess_vec3 vec3_seen_from(const double *origin, const double *point) {
+    return (tess_vec3){(float)(point[0] - origin[0]), (float)(point[1] - origin[1]), (float)(point[2] - origin[2])};
+}
+
 // The level direction that a turn of `angle` about +Y gives to +X.
 static inline tess_vec3 vec3_heading(float angle) {
     return (tess_vec3){cosf(angle), 0.0f, -sinf(angle)};

@@ -1,6 +1,8 @@
 // Frames, and what they report.
 #include "viewer.h"
 
+#include "viewing.h"
+
 #include <tessera/animation.h>
 
 #include <math.h>
@@ -22,17 +24,9 @@ float viewer_aspect(void) {
     return (float)viewer.view_desc.width / (float)viewer.view_desc.height;
 }
 
-// Content keeps its fog under any preset, since that is what hides the end of its world.
 static tess_environment choose_environment(int32_t preset) {
     const tess_environment *own = &viewer.shown.environment;
-    if (preset == OWN_PRESET) {
-        return *own;
-    }
-    tess_environment environment = tess_environment_preset((tess_environment_kind)preset);
-    const tess_vec3 radiance = environment.fog.radiance;
-    environment.fog = own->fog;
-    environment.fog.radiance = radiance;
-    return environment;
+    return preset == OWN_PRESET ? *own : viewing_apply_preset(own, (tess_environment_kind)preset);
 }
 
 WEB_EXPORT void web_set_looks(tess_show show, tess_raster raster, float lod_error, int32_t preset, bool is_frozen,

@@ -1,15 +1,14 @@
 // From nothing to a scene on the device.
 #include "viewer.h"
 
+#include "viewing.h"
+
 #include <tessera/animation.h>
 
 #include <stdlib.h>
 
 // With the pinned levels this fits the one buffer of 128 MiB that every device can bind.
 #define MOST_PAGING_BYTES (UINT64_C(112) << 20)
-
-// As the tool leaves: a model is framed at rest, and limbs reach farther when they move.
-#define ROOM_FOR_CLIPS 1.25f
 
 viewer_state viewer;
 
@@ -92,13 +91,8 @@ static bool create_scene(const content *shown) {
 }
 
 static tess_camera frame_model(const tess_model *model) {
-    tess_camera camera = tess_model_frame((tess_camera){0}, model, viewer_aspect());
-    if (model->clip_count > 0) {
-        camera.eye.x = camera.target.x + ROOM_FOR_CLIPS * (camera.eye.x - camera.target.x);
-        camera.eye.y = camera.target.y + ROOM_FOR_CLIPS * (camera.eye.y - camera.target.y);
-        camera.eye.z = camera.target.z + ROOM_FOR_CLIPS * (camera.eye.z - camera.target.z);
-    }
-    return camera;
+    const tess_camera camera = tess_model_frame((tess_camera){0}, model, viewer_aspect());
+    return model->clip_count > 0 ? viewing_leave_room_for_clips(camera) : camera;
 }
 
 bool viewer_show(const content *shown) {

@@ -1,6 +1,8 @@
 // The camera, and picking.
 #include "viewer.h"
 
+#include "vectors.h"
+
 // Returns whether the camera has moved.
 WEB_EXPORT bool web_steer(float orbit_x, float orbit_y, float pan_x, float pan_y, float look_x, float look_y,
                           float zoom, float right, float up, float forward, bool fast, float seconds) {
@@ -27,17 +29,13 @@ WEB_EXPORT void web_go_home(void) {
     tess_controls_glide(&viewer.controls, viewer.shown.frame.camera);
 }
 
-static tess_vec3 to_scene(double x, double y, double z) {
-    const double *origin = viewer.shown.model->origin;
-    return (tess_vec3){(float)(x - origin[0]), (float)(y - origin[1]), (float)(z - origin[2])};
-}
-
 // In the file's own coordinates.
 WEB_EXPORT void web_look_at(double eye_x, double eye_y, double eye_z, double target_x, double target_y,
                             double target_z) {
+    const double *origin = viewer.shown.model->origin;
     tess_camera camera = viewer.controls.camera;
-    camera.eye = to_scene(eye_x, eye_y, eye_z);
-    camera.target = to_scene(target_x, target_y, target_z);
+    camera.eye = vec3_seen_from(origin, (const double[]){eye_x, eye_y, eye_z});
+    camera.target = vec3_seen_from(origin, (const double[]){target_x, target_y, target_z});
     viewer.controls = tess_controls_make(camera);
     viewer.is_steered = true;
     viewer.frame.cut = true;

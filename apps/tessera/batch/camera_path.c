@@ -2,6 +2,8 @@
 // below its keys, a lens stays in range, and two equal keys hold still.
 #include "batch/camera_path.h"
 
+#include "vectors.h"
+
 #include <stdlib.h>
 
 static double leg_slope(const camera_key *from, size_t channel) {
@@ -53,10 +55,6 @@ static size_t key_before(const camera_path *path, double seconds) {
     return low;
 }
 
-static tess_vec3 seen_from(const double *origin, const double *point) {
-    return (tess_vec3){(float)(point[0] - origin[0]), (float)(point[1] - origin[1]), (float)(point[2] - origin[2])};
-}
-
 tess_camera camera_path_at(const camera_path *path, double seconds, const double *origin) {
     static const double zero[3] = {0};
     const size_t index = key_before(path, seconds);
@@ -65,9 +63,9 @@ tess_camera camera_path_at(const camera_path *path, double seconds, const double
         values[channel] = interpolate(path, index, channel, seconds);
     }
     const float lens = (float)values[CAMERA_LENS];
-    return (tess_camera){.eye = seen_from(origin, values + CAMERA_EYE),
-                         .target = seen_from(origin, values + CAMERA_TARGET),
-                         .up = seen_from(zero, values + CAMERA_UP),
+    return (tess_camera){.eye = vec3_seen_from(origin, values + CAMERA_EYE),
+                         .target = vec3_seen_from(origin, values + CAMERA_TARGET),
+                         .up = vec3_seen_from(zero, values + CAMERA_UP),
                          .fov_degrees = path->is_orthographic ? 0.0f : lens,
                          .ortho_height = path->is_orthographic ? lens : 0.0f};
 }
