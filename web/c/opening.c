@@ -27,7 +27,8 @@ WEB_EXPORT void web_start(void) {
     tess_renderer_request(NULL, on_renderer, NULL);
 }
 
-void *viewer_allocate(size_t count, size_t size) {
+// Zeroed memory, or NULL.
+static void *allocate(size_t count, size_t size) {
     void *memory = calloc(count + 1, size);
     if (memory == NULL) {
         host_fail(tess_status_name(TESS_ERROR_OUT_OF_MEMORY), "the model is too large for a browser's memory");
@@ -50,7 +51,7 @@ static bool on_progress(void *user, float fraction) {
 
 static bool build_hierarchies(content *shown) {
     const tess_model *model = shown->model;
-    tess_hierarchy **built = viewer_allocate(model->mesh_count, sizeof(tess_hierarchy *));
+    tess_hierarchy **built = allocate(model->mesh_count, sizeof(tess_hierarchy *));
     shown->hierarchies = built;
     const tess_build_options options = {.thread_count = 1, .progress = on_progress};
     tess_error error;
@@ -66,9 +67,9 @@ bool viewer_build_and_show(const content *shown) {
 
 static bool prepare_clip(const tess_model *model) {
     tess_model_handles *handles = &viewer.placed.handles;
-    viewer.nodes = viewer_allocate(model->node_count, sizeof *viewer.nodes);
-    handles->poses = viewer_allocate(model->mesh_count, sizeof *handles->poses);
-    handles->instances = viewer_allocate(model->instance_count, sizeof *handles->instances);
+    viewer.nodes = allocate(model->node_count, sizeof *viewer.nodes);
+    handles->poses = allocate(model->mesh_count, sizeof *handles->poses);
+    handles->instances = allocate(model->instance_count, sizeof *handles->instances);
     if (viewer.nodes == NULL || handles->poses == NULL || handles->instances == NULL) {
         return false;
     }

@@ -50,9 +50,6 @@ bool viewer_show(const content *shown);
 // The same, for content that has no hierarchies yet.
 bool viewer_build_and_show(const content *shown);
 
-// Zeroed memory, or NULL.
-void *viewer_allocate(size_t count, size_t size);
-
 float viewer_aspect(void);
 
 #endif

@@ -14,7 +14,7 @@ void tess_figure_add_vertex(tess_figure *figure, const tess_figure_vertex *verte
     }
 }
 
-void tess_figure_add_triangle(tess_figure *figure, uint32_t a, uint32_t b, uint32_t c, tess_finish finish) {
+static void add_triangle(tess_figure *figure, uint32_t a, uint32_t b, uint32_t c, tess_finish finish) {
     tess_figure_triangle *grown = figure->has_failed
                                       ? NULL
                                       : tess_grow(figure->allocator, figure->triangles, &figure->triangle_capacity,
@@ -35,12 +35,12 @@ void tess_figure_close_rings(tess_figure *figure, uint32_t first, uint32_t aroun
     for (uint32_t i = 0; i < around; i++) {
         uint32_t a = first + 1 + (is_mirrored ? (i + 1) % around : i);
         uint32_t b = first + 1 + (is_mirrored ? i : (i + 1) % around);
-        tess_figure_add_triangle(figure, first, b, a, finish);
+        add_triangle(figure, first, b, a, finish);
         for (; a + around < last; a += around, b += around) {
-            tess_figure_add_triangle(figure, a, b, b + around, finish);
-            tess_figure_add_triangle(figure, a, b + around, a + around, finish);
+            add_triangle(figure, a, b, b + around, finish);
+            add_triangle(figure, a, b + around, a + around, finish);
         }
-        tess_figure_add_triangle(figure, a, b, last, finish);
+        add_triangle(figure, a, b, last, finish);
     }
 }
 
@@ -63,7 +63,7 @@ void tess_figure_add_skin(tess_figure *figure, const tess_hide *hide) {
     }
     for (uint32_t i = 0; i < hide->triangle_count; i++) {
         const uint32_t *corners = hide->triangles[i];
-        tess_figure_add_triangle(figure, corners[0], corners[1], corners[2], TESS_FINISH_SKIN);
+        add_triangle(figure, corners[0], corners[1], corners[2], TESS_FINISH_SKIN);
     }
     figure->skin_vertex_count = figure->vertex_count;
     figure->skin_triangle_count = figure->triangle_count;

@@ -45,7 +45,6 @@ typedef struct tess_figure {
 } tess_figure;
 
 void tess_figure_add_vertex(tess_figure *figure, const tess_figure_vertex *vertex);
-void tess_figure_add_triangle(tess_figure *figure, uint32_t a, uint32_t b, uint32_t c, tess_finish finish);
 
 // Closes the vertices from `first` on into a surface. They are a pole, rings of `around` each, and a pole. The rings
 // run anticlockwise as seen from the last pole, or clockwise if `is_mirrored`.
