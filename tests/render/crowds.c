@@ -122,13 +122,6 @@ static void culled_pages_and_creatures_change_no_pixel(void **state) {
     close_pasture(&made);
 }
 
-static uint64_t next_upload(stage *set) {
-    picture image = draw_once(set);
-    const uint64_t bytes = image.stats.upload_bytes;
-    release_picture(&image);
-    return bytes;
-}
-
 static void only_those_that_move_are_posed_and_sent(void **state) {
     pasture made = open_pasture(*state, 200);
     assert_int_equal(tess_scene_describe(made.set.scene).meshes, 1);

@@ -163,6 +163,13 @@ void release_picture(picture *image) {
     free(image->ids);
 }
 
+uint64_t next_upload(stage *set) {
+    picture image = draw_once(set);
+    const uint64_t bytes = image.stats.upload_bytes;
+    release_picture(&image);
+    return bytes;
+}
+
 uint32_t count_differences(const picture *first, const picture *second) {
     uint32_t count = 0;
     for (size_t pixel = 0; pixel < (size_t)first->width * first->height; pixel++) {

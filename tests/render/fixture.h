@@ -74,6 +74,9 @@ picture draw_once(stage *set);
 picture draw_settled(stage *set);
 void release_picture(picture *image);
 
+// Draws a frame, and gives the bytes that were sent for it.
+uint64_t next_upload(stage *set);
+
 // Pixels that differ at all in colour, depth or id.
 uint32_t count_differences(const picture *first, const picture *second);
 

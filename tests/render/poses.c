@@ -357,13 +357,6 @@ static void mistakes_are_named_and_change_nothing(void **state) {
     close_bench(&made);
 }
 
-static uint64_t next_upload(stage *set) {
-    picture image = draw_once(set);
-    const uint64_t bytes = image.stats.upload_bytes;
-    release_picture(&image);
-    return bytes;
-}
-
 static void poses_allocate_nothing_and_only_changes_are_sent(void **state) {
     (void)state;
     ledger counts = {0};

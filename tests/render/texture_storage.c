@@ -266,13 +266,6 @@ static void a_distant_cutout_is_the_same_prepared_and_covers_the_same_compressed
     free((void *)compressed.image.pixels);
 }
 
-static uint64_t upload_bytes(stage *set) {
-    picture drawn = draw_once(set);
-    const uint64_t bytes = drawn.stats.upload_bytes;
-    release_picture(&drawn);
-    return bytes;
-}
-
 typedef struct cost {
     uint64_t device_bytes, upload_bytes;
 } cost;
@@ -280,13 +273,13 @@ typedef struct cost {
 static cost cost_of(tess_renderer *renderer, tess_texel_format format) {
     const uint64_t room = tess_texture_bytes(700, 700, format);
     stage set = open_small_stage(renderer, (tess_scene_desc){.texture_bytes = room, .compressed_texture_bytes = room});
-    upload_bytes(&set);
-    const uint64_t idle_upload = upload_bytes(&set);
+    next_upload(&set);
+    const uint64_t idle_upload = next_upload(&set);
     const uint64_t before = tess_renderer_device_bytes(renderer);
     const tess_image image = random_image(700, 700, format);
     add_texture(&set, (tess_texture_desc){.image = image});
     cost result = {.device_bytes = tess_renderer_device_bytes(renderer) - before};
-    result.upload_bytes = upload_bytes(&set) - idle_upload;
+    result.upload_bytes = next_upload(&set) - idle_upload;
     free((void *)image.pixels);
     close_stage(&set);
     return result;
