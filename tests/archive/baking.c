@@ -2,6 +2,7 @@
 #define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): the C library's switch for O_TMPFILE.
 
 #include "files.h"
+#include "meter.h"
 #include "sample.h"
 
 #include <dirent.h>
@@ -156,32 +157,6 @@ static void the_faulty_part_is_named(void **state) {
     sample_destroy(made);
 }
 
-typedef struct meter {
-    atomic_size_t held, peak, calls;
-    size_t failing_call;
-} meter;
-
-static void *allocate_metered(void *user, size_t size) {
-    meter *memory = user;
-    if (++memory->calls == memory->failing_call) {
-        return NULL;
-    }
-    max_align_t *block = need(malloc(sizeof(max_align_t) + size));
-    memcpy(block, &size, sizeof size);
-    const size_t held = atomic_fetch_add(&memory->held, size) + size;
-    for (size_t peak = memory->peak; held > peak && !atomic_compare_exchange_weak(&memory->peak, &peak, held);) {
-    }
-    return block + 1;
-}
-
-static void release_metered(void *user, void *bytes) {
-    max_align_t *block = (max_align_t *)bytes - 1;
-    size_t size;
-    memcpy(&size, block, sizeof size);
-    ((meter *)user)->held -= size;
-    free(block);
-}
-
 static tess_status bake_open_and_check(const tess_model *model, const tess_allocator *allocator, tess_error *error) {
     tess_reader reader;
     tess_archive *archive = NULL;
@@ -197,12 +172,12 @@ static void any_allocation_may_fail(void **state) {
     (void)state;
     sample *made = sample_create(2);
     for (size_t call = 1;; call++) {
-        meter memory = {.failing_call = call};
+        meter memory = {.failing = call};
+        const tess_allocator allocator = weighing_allocator(&memory);
         tess_error error;
-        const tess_status status =
-            bake_open_and_check(&made->model, &(tess_allocator){allocate_metered, release_metered, &memory}, &error);
-        assert_int_equal(memory.held, 0);
-        if (memory.calls < call) {
+        const tess_status status = bake_open_and_check(&made->model, &allocator, &error);
+        assert_int_equal(memory.live_bytes, 0);
+        if (memory.allocations < call) {
             expect_success(status, &error);
             break;
         }
@@ -236,15 +211,14 @@ static void memory_follows_the_largest_mesh(void **state) {
     quarry source = {.segments = (const uint32_t[COUNT]){SEGMENTS, SEGMENTS, SEGMENTS, SEGMENTS},
                      .refused_mesh = COUNT};
     meter memory = {0};
-    const tess_bake_options options = {
-        .build = {.thread_count = 2, .allocator = {allocate_metered, release_metered, &memory}},
-        .supply_geometry = supply_rock,
-        .supply_user = &source};
+    const tess_bake_options options = {.build = {.thread_count = 2, .allocator = weighing_allocator(&memory)},
+                                       .supply_geometry = supply_rock,
+                                       .supply_user = &source};
     const tess_model_mesh meshes[COUNT] = {0};
     tess_error error;
     expect_success(tess_bake_file(&(tess_model){.mesh_count = COUNT, .meshes = meshes}, &options, "model.tess", &error),
                    &error);
-    const size_t bytes_a_triangle = memory.peak / source.latest.geometry.triangle_count;
+    const size_t bytes_a_triangle = memory.peak_bytes / source.latest.geometry.triangle_count;
     assert_true(bytes_a_triangle > 20 && bytes_a_triangle < 200);
     tess_shape_release(&source.latest);
 }

@@ -1,5 +1,6 @@
 // What holds for any compiled body.
 #include "fixture.h"
+#include "meter.h"
 
 #include "creature/gates/gates.h"
 #include "geometry/skin.h"
@@ -187,25 +188,6 @@ static void the_clip_is_the_rigs_cycle(void **state) {
     tess_species_destroy(species);
 }
 
-typedef struct budget {
-    uint32_t left, live;
-} budget;
-
-static void *allocate_within(void *user, size_t size) {
-    budget *account = user;
-    if (account->left == 0) {
-        return NULL;
-    }
-    account->left--;
-    account->live++;
-    return malloc(size);
-}
-
-static void release_within(void *user, void *memory) {
-    ((budget *)user)->live--;
-    free(memory);
-}
-
 static void running_out_of_memory_leaves_nothing(void **state) {
     (void)state;
     biped small;
@@ -213,8 +195,8 @@ static void running_out_of_memory_leaves_nothing(void **state) {
     tess_status status = TESS_ERROR_OUT_OF_MEMORY;
     uint32_t allowed = 0;
     for (; status != TESS_OK; allowed += 1 + allowed / 10) {
-        budget account = {allowed, 0};
-        const tess_species_options options = {.allocator = {allocate_within, release_within, &account}};
+        meter account = {.failing = allowed + 1, .keeps_failing = true};
+        const tess_species_options options = {.allocator = counting_allocator(&account)};
         tess_species *species = NULL;
         status = tess_species_compile(&small.spec, &options, &species, NULL);
         assert_true(status == TESS_OK || (status == TESS_ERROR_OUT_OF_MEMORY && species == NULL));

@@ -1,5 +1,6 @@
 // tess_hierarchy_build as a caller sees it: threads, progress, bad input and memory.
 #include "checks.h"
+#include "meter.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -8,12 +9,6 @@
 
 #define MESHES 12
 
-typedef struct ledger {
-    atomic_long calls;
-    atomic_long live;
-    long failing_call; // Counted from 1.
-} ledger;
-
 typedef struct watcher {
     pthread_t thread;
     float last;
@@ -21,25 +16,6 @@ typedef struct watcher {
     uint32_t calls;
     bool orderly;
 } watcher;
-
-static void *allocate_counted(void *user, size_t size) {
-    ledger *book = user;
-    if (atomic_fetch_add(&book->calls, 1) + 1 == book->failing_call) {
-        return NULL;
-    }
-    atomic_fetch_add(&book->live, 1);
-    return malloc(size);
-}
-
-static void release_counted(void *user, void *memory) {
-    ledger *book = user;
-    atomic_fetch_sub(&book->live, 1);
-    free(memory);
-}
-
-static tess_allocator counted(ledger *book) {
-    return (tess_allocator){allocate_counted, release_counted, book};
-}
 
 static void any_thread_count_gives_the_same_bytes(void **state) {
     (void)state;
@@ -83,12 +59,12 @@ static void progress_rises_and_can_cancel(void **state) {
     tess_shape ball = make_sphere(40);
     const float cancel_points[] = {0.0f, 0.1f, 0.6f, 1.0f, 2.0f};
     for (size_t run = 0; run < 10; run++) {
-        ledger book = {0};
+        meter book = {0};
         watcher seen = {.thread = pthread_self(), .cancel_from = cancel_points[run / 2], .orderly = true};
         const tess_build_options options = {.thread_count = run % 2 == 0 ? 1 : 3,
                                             .progress = watch,
                                             .progress_user = &seen,
-                                            .allocator = counted(&book)};
+                                            .allocator = counting_allocator(&book)};
         tess_hierarchy *hierarchy;
         tess_error error;
         const tess_status status = tess_hierarchy_build(&ball.geometry, 1, &options, &hierarchy, &error);
@@ -115,8 +91,8 @@ static tess_geometry one_triangle(void) {
 }
 
 static void expect_refusal(tess_geometry bad, tess_status status, const char *cause) {
-    ledger book = {0};
-    const tess_build_options options = {.allocator = counted(&book)};
+    meter book = {0};
+    const tess_build_options options = {.allocator = counting_allocator(&book)};
     const tess_geometry geometries[] = {one_triangle(), bad, {0}};
     tess_hierarchy *hierarchies[3];
     tess_error error;
@@ -184,13 +160,13 @@ static void any_allocation_may_fail(void **state) {
         soup_add_shape(&mesh, make_flat_field(1), random_placement(&seed, 3.0f));
     }
     const tess_geometry geometries[] = {one_triangle(), soup_geometry(&mesh, TESS_HAS_UV0)};
-    for (long call = 1;; call++) {
-        ledger book = {.failing_call = call};
-        const tess_build_options options = {.allocator = counted(&book)};
+    for (size_t call = 1;; call++) {
+        meter book = {.failing = call};
+        const tess_build_options options = {.allocator = counting_allocator(&book)};
         tess_hierarchy *hierarchies[2];
         tess_error error;
         const tess_status status = tess_hierarchy_build(geometries, 2, &options, hierarchies, &error);
-        if (atomic_load(&book.calls) < call) {
+        if (atomic_load(&book.allocations) < call) {
             assert_int_equal(status, TESS_OK);
             assert_true(call > 100);
             tess_hierarchy_destroy(hierarchies[0]);

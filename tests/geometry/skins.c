@@ -1,5 +1,6 @@
 // Hierarchies of meshes that deform.
 #include "checks.h"
+#include "meter.h"
 
 #include "base/memory.h"
 #include "geometry/model.h"
@@ -239,35 +240,16 @@ static void any_thread_count_gives_the_same_bytes(void **state) {
     release_chain(&body);
 }
 
-typedef struct ration {
-    size_t left, live;
-} ration;
-
-static void *allocate_rationed(void *user, size_t size) {
-    ration *books = user;
-    if (books->left-- == 0) {
-        return NULL;
-    }
-    books->live++;
-    return malloc(size);
-}
-
-static void release_rationed(void *user, void *memory) {
-    ((ration *)user)->live--;
-    free(memory);
-}
-
 static void any_allocation_may_fail(void **state) {
     (void)state;
     chain body = make_body(make_sphere(2), 2.0f, 3, 4);
     tess_status status = TESS_ERROR_OUT_OF_MEMORY;
     for (size_t allowed = 0; status == TESS_ERROR_OUT_OF_MEMORY; allowed++) {
-        ration books = {.left = allowed};
-        const tess_build_options options = {.thread_count = 1,
-                                            .allocator = {allocate_rationed, release_rationed, &books}};
+        meter books = {.failing = allowed + 1};
+        const tess_build_options options = {.thread_count = 1, .allocator = counting_allocator(&books)};
         tess_hierarchy *hierarchy = NULL;
         status = tess_hierarchy_build(&body.geometry, 1, &options, &hierarchy, NULL);
-        assert_true(status != TESS_OK || (hierarchy->info.levels > 1 && books.left <= allowed));
+        assert_true(status != TESS_OK || (hierarchy->info.levels > 1 && books.allocations <= allowed));
         tess_hierarchy_destroy(hierarchy);
         assert_int_equal(books.live, 0);
     }

@@ -1,33 +1,12 @@
 // Whatever is done to a file or to the allocator, an import gives a sound model or a named error, and leaks nothing.
 #include "documents.h"
+#include "meter.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct accounts {
-    size_t allocations;
-    size_t live;
-    size_t largest;
-    size_t failing; // The number of the allocation that fails, from 1. Zero for none.
-} accounts;
-
-static void *allocate(void *user, size_t size) {
-    accounts *books = user;
-    books->largest = size > books->largest ? size : books->largest;
-    if (++books->allocations == books->failing) {
-        return NULL;
-    }
-    books->live++;
-    return malloc(size);
-}
-
-static void release(void *user, void *memory) {
-    ((accounts *)user)->live--;
-    free(memory);
-}
-
-static tess_status import_and_check(const char *path, accounts *books) {
-    const tess_import_options options = {.allocator = {allocate, release, books}};
+static tess_status import_and_check(const char *path, meter *books) {
+    const tess_import_options options = {.allocator = counting_allocator(books)};
     tess_model *model = NULL;
     tess_error error = {0};
     const tess_status status = tess_import_model(path, &options, &model, &error);
@@ -84,10 +63,10 @@ TEST(any_allocation_may_fail) {
                            case_path("windows_paths/tile.obj"),
                            case_path("binary_named_solid.stl")};
     for (size_t i = 0; i < COUNT(paths); i++) {
-        accounts whole = {0};
+        meter whole = {0};
         assert_int_equal(import_and_check(paths[i], &whole), TESS_OK);
         for (size_t failing = 1; failing <= whole.allocations; failing++) {
-            accounts books = {.failing = failing};
+            meter books = {.failing = failing};
             assert_int_equal(import_and_check(paths[i], &books), TESS_ERROR_OUT_OF_MEMORY);
         }
     }
@@ -131,7 +110,7 @@ TEST(damaged_files_neither_crash_nor_claim_memory) {
             for (size_t changes = 0; changes <= round % 3; changes++) {
                 mutate(data, &size, &random);
             }
-            accounts books = {0};
+            meter books = {0};
             refusals += import_and_check(write_bytes("damaged.ply", data, size), &books) != TESS_OK ? 1 : 0;
             assert_true(books.largest < 100000);
         }

@@ -298,7 +298,7 @@ static void bad_labels_are_refused_and_the_old_ones_stay(void **state) {
 
 static void steady_labels_cost_no_layout_and_no_memory(void **state) {
     (void)state;
-    ledger counts = {0};
+    meter counts = {0};
     tess_renderer *renderer = open_counted_renderer(&counts);
     stage set = open_page(renderer);
     tess_label label = text_at("ab", 0, 10, RED);

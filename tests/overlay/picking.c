@@ -142,7 +142,7 @@ static void picks_in_flight_outlive_edits_and_the_scene(void **state) {
 
 static void picking_every_frame_allocates_nothing(void **state) {
     (void)state;
-    ledger counts = {0};
+    meter counts = {0};
     tess_renderer *renderer = open_counted_renderer(&counts);
     stage set = open_picker(renderer);
     const tess_instance instance = add_instance(&set, add_square(&set), tess_mat4_identity());

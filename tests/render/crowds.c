@@ -259,7 +259,7 @@ static size_t count_pipelines(const tess_renderer *renderer) {
 
 static void first_sight_builds_nothing_and_nothing_survives(void **state) {
     (void)state;
-    ledger counts = {0};
+    meter counts = {0};
     tess_renderer *renderer = open_counted_renderer(&counts);
     pasture made = open_pasture(renderer, 100);
     stage *set = &made.set;

@@ -192,7 +192,7 @@ static void outlines_shadows_and_lit_paint_stack_in_order(void **state) {
 
 static void many_thin_rings_keep_their_area_and_allocate_nothing(void **state) {
     (void)state;
-    ledger counts = {0};
+    meter counts = {0};
     tess_renderer *renderer = open_counted_renderer(&counts);
     coast land = open_coast(renderer, 2 * SIDE);
     tess_cue_ring *rings = test_calloc(MANY, sizeof *rings);

@@ -98,7 +98,7 @@ static void assert_plain(stage *set, const picture *plain) {
 
 static void steady_updates_allocate_nothing_and_idle_effects_have_no_pass(void **state) {
     (void)state;
-    ledger counts = {0};
+    meter counts = {0};
     tess_renderer *renderer = open_counted_renderer(&counts);
     stage set = open_effect_stage(renderer);
     add_wall(&set, -2, unlit(0, 0, 1));

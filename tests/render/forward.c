@@ -287,7 +287,7 @@ static void assert_motion(stage *set, tess_vec3 point, int right, int down) {
 
 static void changes_have_motion_and_bounds_and_allocate_nothing(void **state) {
     (void)state;
-    ledger counts = {0};
+    meter counts = {0};
     tess_renderer *renderer = open_counted_renderer(&counts);
     stage set = open_stage(renderer, SIDE, SIDE, NULL);
     set.frame.camera.ortho_height = SIDE / 4.0f;

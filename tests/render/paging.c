@@ -231,7 +231,7 @@ static void a_tight_budget_is_still_used_with_the_eye_at_the_surface(void **stat
 
 static void closed_meshes_stay_closed_under_random_residency(void **state) {
     (void)state;
-    ledger counts = {0};
+    meter counts = {0};
     tess_renderer *renderer = open_counted_renderer(&counts);
     pair both;
     open_pair(&both, renderer, rock_bytes() / 3, 1 << 20);

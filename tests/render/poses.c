@@ -359,7 +359,7 @@ static void mistakes_are_named_and_change_nothing(void **state) {
 
 static void poses_allocate_nothing_and_only_changes_are_sent(void **state) {
     (void)state;
-    ledger counts = {0};
+    meter counts = {0};
     tess_renderer *renderer = open_counted_renderer(&counts);
     bench made = open_bench(renderer, 4, (tess_scene_desc){0});
     add_posed(&made, add_pose(&made, 0), tess_mat4_identity());

@@ -291,7 +291,7 @@ static void assert_alike(stage *edited, const world *all) {
 static void random_edits_end_as_a_fresh_scene_does_and_take_no_memory(void **state) {
     (void)state;
     make_assets();
-    ledger counts = {0};
+    meter counts = {0};
     tess_renderer *renderer = open_counted_renderer(&counts);
     // Every pool is a little too small.
     const tess_scene_desc capacities = {

@@ -1,4 +1,5 @@
 // Both formats of texture, coming and going, on a renderer that keeps BC7 compressed and on one that decodes it.
+#include "meter.h"
 #include "render/flat_light.h"
 #include "scene/scene_shared.h"
 #include "texture/bc7.h"
@@ -9,36 +10,12 @@
 
 typedef struct renderers {
     tess_renderer *full, *baseline;
-    size_t allocations, live_bytes; // Of both.
-    bool is_out_of_memory;
+    meter memory; // Of both.
 } renderers;
-
-typedef union allocation_header {
-    size_t bytes;
-    max_align_t alignment;
-} allocation_header;
-
-static void *allocate(void *user, size_t bytes) {
-    renderers *both = user;
-    if (both->is_out_of_memory) {
-        return NULL;
-    }
-    allocation_header *header = malloc(sizeof *header + bytes);
-    header->bytes = bytes;
-    both->allocations++;
-    both->live_bytes += bytes;
-    return header + 1;
-}
-
-static void release(void *user, void *memory) {
-    allocation_header *header = (allocation_header *)memory - 1;
-    ((renderers *)user)->live_bytes -= header->bytes;
-    free(header);
-}
 
 static int open_renderers(void **state) {
     static renderers both;
-    tess_renderer_desc desc = {.allocator = {.allocate = allocate, .release = release, .user = &both}};
+    tess_renderer_desc desc = {.allocator = weighing_allocator(&both.memory)};
     assert_ok(tess_renderer_create(&desc, &both.full, &test_error));
     desc.baseline_limits = true;
     assert_ok(tess_renderer_create(&desc, &both.baseline, &test_error));
@@ -51,7 +28,7 @@ static int close_renderers(void **state) {
     renderers *both = *state;
     tess_renderer_destroy(both->full);
     tess_renderer_destroy(both->baseline);
-    return both->live_bytes == 0 ? 0 : 1;
+    return both->memory.live_bytes == 0 ? 0 : 1;
 }
 
 // Any bytes are a valid image, in both formats.
@@ -381,9 +358,9 @@ static void refused_edits_leave_the_scene_as_it_was(void **state) {
     assert_fails(tess_scene_remove_texture(set.scene, (tess_texture){0}, &test_error), TESS_ERROR_STALE_HANDLE,
                  "texture");
     assert_fails(tess_scene_remove_texture(set.scene, shown, &test_error), TESS_ERROR_IN_USE, "materials");
-    both->is_out_of_memory = true;
+    both->memory.keeps_failing = true;
     const tess_status status = tess_scene_set_texture(set.scene, shown, &desc, &test_error);
-    both->is_out_of_memory = false;
+    both->memory.keeps_failing = false;
     assert_fails(status, TESS_ERROR_OUT_OF_MEMORY, "mips");
     desc.image.format = TESS_TEXELS_BC7;
     assert_fails(tess_scene_set_texture(set.scene, shown, &desc, &test_error), TESS_ERROR_INVALID_ARGUMENT, "has_mips");
@@ -405,7 +382,7 @@ static void check_steady_state(const renderers *both, tess_renderer *renderer) {
     const tess_texture shown = add_texture(&set, (tess_texture_desc){.image = images[0]});
     add_texture(&set, (tess_texture_desc){.image = images[1]});
     show_texture(&set, shown, 1);
-    const size_t allocations = both->allocations;
+    const size_t allocations = both->memory.allocations;
     const uint64_t device_bytes = tess_renderer_device_bytes(renderer);
     for (size_t turn = 0; turn < 100; turn++) {
         const tess_texture passing = add_texture(&set, (tess_texture_desc){.image = images[turn / 3 % 3]});
@@ -413,7 +390,7 @@ static void check_steady_state(const renderers *both, tess_renderer *renderer) {
             tess_scene_set_texture(set.scene, shown, &(tess_texture_desc){.image = images[turn % 3]}, &test_error));
         assert_ok(tess_scene_remove_texture(set.scene, passing, &test_error));
     }
-    assert_int_equal(both->allocations, allocations);
+    assert_int_equal(both->memory.allocations, allocations);
     assert_int_equal(tess_renderer_device_bytes(renderer), device_bytes);
     for (size_t index = 0; index < TESS_COUNT(images); index++) {
         free((void *)images[index].pixels);
@@ -430,10 +407,10 @@ static void textures_come_and_go_without_allocating(void **state) {
 static void a_huge_texture_leaves_no_memory_behind(void **state) {
     const renderers *both = *state;
     stage set = open_small_stage(both->full, (tess_scene_desc){.texture_bytes = 40 << 20});
-    const size_t before = both->live_bytes;
+    const size_t before = both->memory.live_bytes;
     const tess_image image = {.width = 3000, .height = 2000, .pixels = calloc((size_t)3000 * 2000, 4)};
     add_texture(&set, (tess_texture_desc){.image = image});
-    assert_int_equal(both->live_bytes, before);
+    assert_int_equal(both->memory.live_bytes, before);
     free((void *)image.pixels);
     close_stage(&set);
 }
