@@ -34,7 +34,7 @@ tessera_target(tessera_os)
 
 # The layers that need no GPU.
 file(GLOB cpu_sources CONFIGURE_DEPENDS src/base/*.c src/geometry/*.c src/texture/*.c src/archive/*.c
-    src/text/*.c src/creature/*/*.c)
+    src/text/*.c src/creature/*/*.c src/geometry/*.cpp)
 add_library(tessera_cpu STATIC ${cpu_sources})
 target_include_directories(tessera_cpu PUBLIC include PRIVATE src)
 target_link_libraries(tessera_cpu PUBLIC meshoptimizer::meshoptimizer deps::zstd tessera_os $<$<BOOL:${UNIX}>:m>)

@@ -3,6 +3,8 @@
 function(tessera_target target)
     if(MSVC)
         target_compile_options(${target} PRIVATE /W4 /fp:precise $<$<BOOL:${TESSERA_WARNINGS_AS_ERRORS}>:/WX>)
+        # /EHsc would take it that no function with C linkage throws, but meshoptimizer's do.
+        target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:/EHsc->)
         target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS)
     else()
         target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion -ffp-contract=off

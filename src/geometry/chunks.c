@@ -2,9 +2,8 @@
 #include "geometry/builder.h"
 
 #include "base/memory.h"
+#include "geometry/meshopt_bridge.h"
 #include "geometry/normals.h"
-
-#include <meshoptimizer.h>
 
 // Small enough for a core's own cache, and large enough that few clusters end at a chunk's straight border.
 #define CHUNK_TRIANGLES (64 * TESS_CLUSTER_TRIANGLES)
@@ -107,7 +106,8 @@ static tess_status read_chunk(const region *chunk, tess_scratch *scratch, tess_p
         return TESS_ERROR_OUT_OF_MEMORY;
     }
     list_corners(chunk, keys);
-    const size_t count = meshopt_generateVertexRemap(remap, NULL, corner_count, keys, corner_count, sizeof(corner_key));
+    size_t count;
+    TESS_TRY(tess_meshopt_remap_vertices(remap, NULL, corner_count, keys, corner_count, sizeof(corner_key), &count));
     TESS_TRY(tess_patch_create(scratch, &source->format, (uint32_t)count, (uint32_t)(corner_count / 3), patch));
     uint32_t made = 0;
     for (size_t corner = 0; corner < corner_count; corner++) {

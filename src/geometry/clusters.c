@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "geometry/bounds.h"
+#include "geometry/meshopt_bridge.h"
 #include "geometry/packing.h"
 
 #include <meshoptimizer.h>
@@ -113,26 +114,19 @@ static tess_status append_meshlet(const cutter *work, const struct meshopt_Meshl
     return status;
 }
 
-static size_t make_meshlets(const cutter *work, size_t index_count) {
+static tess_status make_meshlets(const cutter *work, size_t index_count, size_t *count) {
     const tess_patch *patch = work->patch;
+    const tess_meshopt_mesh mesh = {work->slot_indices, index_count, patch->positions, patch->vertex_count};
+    const tess_meshopt_meshlets room = {work->meshlets, work->meshlet_vertices, work->meshlet_triangles,
+                                        TESS_CLUSTER_VERTICES, TESS_CLUSTER_TRIANGLES};
     if (patch->triangle_count <= TESS_CLUSTER_TRIANGLES && patch->vertex_count <= TESS_CLUSTER_VERTICES) {
-        return meshopt_buildMeshletsScan(work->meshlets, work->meshlet_vertices, work->meshlet_triangles,
-                                         work->slot_indices, index_count, patch->vertex_count, TESS_CLUSTER_VERTICES,
-                                         TESS_CLUSTER_TRIANGLES);
+        return tess_meshopt_scan_meshlets(&mesh, &room, count);
     }
     // Cutting by planes is several times as quick as growing clusters along edges, and gives tighter bounds. But where
     // seams make the vertices run out before the triangles, it leaves clusters half empty.
-    const size_t count = meshopt_buildMeshletsSpatial(work->meshlets, work->meshlet_vertices, work->meshlet_triangles,
-                                                      work->slot_indices, index_count, &patch->positions->x,
-                                                      patch->vertex_count, sizeof(tess_vec3), TESS_CLUSTER_VERTICES,
-                                                      TESS_CLUSTER_TRIANGLES, TESS_CLUSTER_TRIANGLES, FILL_WEIGHT);
+    TESS_TRY(tess_meshopt_cut_meshlets(&mesh, &room, FILL_WEIGHT, count));
     const size_t fewest = tess_divide_up((uint32_t)(index_count / 3), TESS_CLUSTER_TRIANGLES);
-    if (count <= fewest + (fewest + 8) / 16) {
-        return count;
-    }
-    return meshopt_buildMeshlets(work->meshlets, work->meshlet_vertices, work->meshlet_triangles, work->slot_indices,
-                                 index_count, &patch->positions->x, patch->vertex_count, sizeof(tess_vec3),
-                                 TESS_CLUSTER_VERTICES, TESS_CLUSTER_TRIANGLES, 0.0f);
+    return *count <= fewest + (fewest + 8) / 16 ? TESS_OK : tess_meshopt_grow_meshlets(&mesh, &room, count);
 }
 
 // Cuts the triangles of one slot, and finds the next slot that has any, or UINT32_MAX.
@@ -149,7 +143,8 @@ static tess_status cut_slot(const cutter *work, uint32_t slot, uint32_t *next_sl
             *next_slot = tess_min_u32(*next_slot, own);
         }
     }
-    const size_t count = make_meshlets(work, index_count);
+    size_t count;
+    TESS_TRY(make_meshlets(work, index_count, &count));
     for (size_t index = 0; index < count; index++) {
         TESS_TRY(append_meshlet(work, &work->meshlets[index], slot));
     }

@@ -1,6 +1,7 @@
 #include "geometry/collapse.h"
 
 #include "base/error.h"
+#include "geometry/meshopt_bridge.h"
 
 #include <meshoptimizer.h>
 #include <string.h>
@@ -115,10 +116,10 @@ static const tess_vec3 *part_positions(tess_scratch *scratch, const tess_patch *
     tess_vec3 *positions = tess_scratch_take(scratch, patch->vertex_count, sizeof(tess_vec3));
     uint32_t *places = tess_scratch_take(scratch, patch->vertex_count, sizeof(uint32_t));
     uint32_t *plate_counts = tess_scratch_take(scratch, patch->vertex_count, sizeof(uint32_t));
-    if (positions == NULL || places == NULL || plate_counts == NULL) {
+    if (positions == NULL || places == NULL || plate_counts == NULL ||
+        tess_meshopt_remap_positions(places, &patch->positions->x, patch->vertex_count) != TESS_OK) {
         return NULL;
     }
-    meshopt_generatePositionRemap(places, &patch->positions->x, patch->vertex_count, sizeof(tess_vec3));
     for (uint32_t vertex = 0; vertex < patch->vertex_count; vertex++) {
         if (patch->firsts[vertex] != vertex) {
             positions[vertex] = positions[patch->firsts[vertex]];
@@ -156,11 +157,11 @@ tess_status tess_collapse_edges(tess_scratch *scratch, tess_patch *patch, const 
                                   (seam ? meshopt_SimplifyVertex_Protect : 0));
     }
     tess_patch_drop_collapsed(patch);
-    const size_t index_count = meshopt_simplifyWithAttributes(
-        patch->indices, patch->indices, (size_t)patch->triangle_count * 3, &positions->x, patch->vertex_count,
-        sizeof(tess_vec3), attributes.values, attributes.stride * sizeof(float), attributes.weights, attributes.count,
-        flags, (size_t)tess_min_u32(target, patch->triangle_count) * 3, FLT_MAX,
-        meshopt_SimplifyErrorAbsolute | meshopt_SimplifyPermissive, error);
+    const tess_meshopt_mesh mesh = {patch->indices, (size_t)patch->triangle_count * 3, positions, patch->vertex_count};
+    const tess_meshopt_attributes given = {attributes.values, attributes.stride * sizeof(float), attributes.weights,
+                                           attributes.count, flags};
+    size_t index_count = (size_t)tess_min_u32(target, patch->triangle_count) * 3;
+    TESS_TRY(tess_meshopt_simplify(&mesh, &given, patch->indices, &index_count, error));
     patch->triangle_count = (uint32_t)(index_count / 3);
     return TESS_OK;
 }

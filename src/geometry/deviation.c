@@ -1,8 +1,7 @@
 #include "geometry/deviation.h"
 
 #include "base/error.h"
-
-#include <meshoptimizer.h>
+#include "geometry/meshopt_bridge.h"
 
 // In widths.
 #define SLIVER_LENGTH 6.0f
@@ -122,7 +121,7 @@ static tess_status choose_witnesses(tess_scratch *scratch, const survey *work, t
         const tess_vec3 scaled = tess_vec3_scale(work->lost[index].position, 1.0f / work->near);
         cells[index] = tess_vec3_make(floorf(scaled.x), floorf(scaled.y), floorf(scaled.z));
     }
-    meshopt_generatePositionRemap(firsts, &cells->x, count, sizeof(tess_vec3));
+    TESS_TRY(tess_meshopt_remap_positions(firsts, &cells->x, count));
     for (uint32_t index = 0; index < count; index++) {
         uint32_t *kept = &furthest[firsts[index]];
         *kept = firsts[index] == index || work->lost[index].distance > work->lost[*kept].distance ? index : *kept;

@@ -2,9 +2,9 @@
 
 #include "base/error.h"
 #include "geometry/coverage.h"
+#include "geometry/meshopt_bridge.h"
 #include "geometry/sets.h"
 
-#include <meshoptimizer.h>
 #include <string.h>
 
 // Foliage is at least this many sheets in a patch, which make up this share of its area.
@@ -178,9 +178,7 @@ static tess_status choose_leaves_to_drop(tess_scratch *scratch, const tess_patch
             centres[count++] = piece_centre(patch, all, root);
         }
     }
-    meshopt_spatialSortRemap(ranks, &centres->x, count, sizeof(tess_vec3));
-    meshopt_remapVertexBuffer(roots, roots, count, sizeof(uint32_t), ranks);
-    meshopt_remapVertexBuffer(centres, centres, count, sizeof(tess_vec3), ranks);
+    TESS_TRY(tess_meshopt_sort_in_space(centres, roots, ranks, count));
     const size_t pairs = count / 2;
     for (size_t pair = 0; pair < pairs; pair++) {
         // Not always the first of the two: that would move the whole crown one way.

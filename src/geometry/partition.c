@@ -1,10 +1,9 @@
 #include "geometry/partition.h"
 
 #include "base/error.h"
+#include "geometry/meshopt_bridge.h"
 #include "geometry/packing.h"
 #include "geometry/weld.h"
-
-#include <meshoptimizer.h>
 
 #define CLUSTERS_A_TURN 128
 
@@ -92,9 +91,9 @@ tess_status tess_partition_clusters(tess_thread_pool *pool, tess_scratch *scratc
     if (count > most_clusters) {
         // A part may be a third larger than is asked for.
         const size_t vertex_count = partition->vertex_starts[count];
-        partition->part_count = (uint32_t)meshopt_partitionClusters(
-            work.parts, partition->firsts, vertex_count, work.vertex_counts, count, &work.positions->x, vertex_count,
-            sizeof(tess_vec3), (size_t)most_clusters * 3 / 4);
+        const tess_meshopt_mesh mesh = {partition->firsts, vertex_count, work.positions, vertex_count};
+        TESS_TRY(tess_meshopt_partition(&mesh, work.vertex_counts, count, (size_t)most_clusters * 3 / 4, work.parts,
+                                        &partition->part_count));
     }
     list_members(&work);
     return mark_shared(scratch, &work);

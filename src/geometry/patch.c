@@ -1,6 +1,7 @@
 #include "geometry/patch.h"
 
 #include "base/error.h"
+#include "geometry/meshopt_bridge.h"
 #include "geometry/plates.h"
 
 #include <meshoptimizer.h>
@@ -32,8 +33,9 @@ tess_status tess_patch_copy(tess_scratch *scratch, const tess_patch *patch, tess
 tess_status tess_patch_weld(tess_scratch *scratch, tess_patch *patch) {
     const size_t index_count = (size_t)patch->triangle_count * 3;
     uint32_t *remap = patch->firsts;
-    const size_t count = meshopt_generateVertexRemap(remap, patch->indices, index_count, patch->vertices,
-                                                     patch->vertex_count, sizeof(tess_vertex));
+    size_t count;
+    TESS_TRY(tess_meshopt_remap_vertices(remap, patch->indices, index_count, patch->vertices, patch->vertex_count,
+                                         sizeof(tess_vertex), &count));
     tess_vertex *vertices = tess_scratch_take(scratch, count, sizeof(tess_vertex));
     bool *locked = tess_scratch_take(scratch, count, sizeof(bool));
     if (vertices == NULL || locked == NULL) {
@@ -51,7 +53,7 @@ tess_status tess_patch_weld(tess_scratch *scratch, tess_patch *patch) {
     patch->vertices = vertices;
     patch->locked = locked;
     patch->vertex_count = (uint32_t)count;
-    meshopt_generatePositionRemap(patch->firsts, &patch->positions->x, count, sizeof(tess_vec3));
+    TESS_TRY(tess_meshopt_remap_positions(patch->firsts, &patch->positions->x, count));
     if (tess_patch_has_skin(patch)) {
         return tess_part_plates(scratch, &vertices->influence, sizeof(tess_vertex), patch->vertex_count, patch->firsts);
     }

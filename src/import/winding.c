@@ -1,8 +1,8 @@
 #include "import/winding.h"
 
 #include "base/maths.h"
+#include "geometry/meshopt_bridge.h"
 
-#include <meshoptimizer.h>
 #include <stdlib.h>
 
 // Larger meshes are scans, whose winding is sound, and would take long to check.
@@ -66,7 +66,7 @@ tess_status tess_show_both_sides_if_miswound(tess_importer *importer) {
         edge *edges = NULL;
         TESS_TRY(TESS_NEW(&importer->scratch, firsts, mesh->vertex_count));
         TESS_TRY(TESS_NEW(&importer->scratch, edges, (size_t)mesh->triangle_count * 3));
-        meshopt_generatePositionRemap(firsts, mesh->positions, mesh->vertex_count, sizeof(float[3]));
+        TESS_TRY(tess_meshopt_remap_positions(firsts, mesh->positions, mesh->vertex_count));
         if (count_clashes(mesh, firsts, edges) * TRIANGLES_PER_TOLERATED_CLASH > mesh->triangle_count) {
             tess_import_warn(importer, "neighbouring triangles face opposite ways, so both sides of them are drawn");
             for (uint32_t slot = 0; slot < mesh->material_count; slot++) {

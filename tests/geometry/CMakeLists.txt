@@ -1,4 +1,4 @@
-add_library(geometry_test_support STATIC checks.c meshes.c)
+add_library(geometry_test_support STATIC checks.c failing_meshopt.cpp meshes.c)
 target_include_directories(geometry_test_support PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(geometry_test_support PUBLIC tessera_cpu deps::cmocka)
 tessera_target(geometry_test_support)

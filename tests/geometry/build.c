@@ -1,5 +1,6 @@
 // tess_hierarchy_build as a caller sees it: threads, progress, bad input and memory.
 #include "checks.h"
+#include "failing_meshopt.h"
 #include "meter.h"
 
 #include <pthread.h>
@@ -181,6 +182,37 @@ static void any_allocation_may_fail(void **state) {
     soup_release(&mesh);
 }
 
+static void any_allocation_of_meshoptimizer_may_fail(void **state) {
+    (void)state;
+    // Enough clusters to be partitioned, and leaves to be sorted.
+    soup rock = {0};
+    soup bush = {0};
+    uint32_t seed = 1;
+    soup_add_shape(&rock, make_rock(15, 1), tess_mat4_identity());
+    for (int leaf = 0; leaf < 200; leaf++) {
+        soup_add_shape(&bush, make_flat_field(1), random_placement(&seed, 3.0f));
+    }
+    const tess_geometry geometries[] = {soup_geometry(&rock, TESS_HAS_UV0), soup_geometry(&bush, TESS_HAS_UV0)};
+    size_t call = 0;
+    for (bool has_failed = true; has_failed;) {
+        meter book = {0};
+        const tess_build_options options = {.allocator = counting_allocator(&book), .thread_count = 1};
+        tess_hierarchy *hierarchies[2];
+        fail_meshopt_allocation(++call);
+        const tess_status status = tess_hierarchy_build(geometries, 2, &options, hierarchies, NULL);
+        has_failed = has_meshopt_failed();
+        fail_meshopt_allocation(0);
+        assert_int_equal(status, has_failed ? TESS_ERROR_OUT_OF_MEMORY : TESS_OK);
+        tess_hierarchy_destroy(hierarchies[0]);
+        tess_hierarchy_destroy(hierarchies[1]);
+        assert_int_equal(atomic_load(&book.live), 0);
+        assert_int_equal(live_meshopt_allocations(), 0);
+    }
+    assert_true(call > 100);
+    soup_release(&rock);
+    soup_release(&bush);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_thread_count_gives_the_same_bytes),
@@ -188,6 +220,7 @@ int main(void) {
         cmocka_unit_test(bad_geometry_is_named),
         cmocka_unit_test(bad_arguments_are_named),
         cmocka_unit_test(any_allocation_may_fail),
+        cmocka_unit_test(any_allocation_of_meshoptimizer_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
