@@ -45,7 +45,7 @@ static int open_assets(void **state) {
     uint32_t *indices = malloc(2 * corners * sizeof *indices);
     uint16_t *slots = calloc(2 * corners / 3, sizeof *slots);
     for (size_t corner = 0; corner < 2 * corners; corner++) {
-        indices[corner] = pebble.geometry.indices[corner % corners];
+        indices[corner] = pebble.geometry.indices[corner < corners ? corner : corner - corners];
         slots[corner / 3] = corner >= corners;
     }
     tess_geometry geometries[2] = {rock.geometry, pebble.geometry};
