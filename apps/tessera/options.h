@@ -22,9 +22,10 @@ typedef enum command_id {
 // The budget for the geometry of a paged scene, unless --memory gives one.
 #define DEFAULT_MEMORY_MIB 1024
 
-// In seconds, and frames a second.
+// In seconds.
 #define DEFAULT_DURATION 10
 #define LATEST_TIME 1e6
+
 #define DEFAULT_FRAME_RATE 30
 
 // The files that can be made from a frame, in the order in which they are.
