@@ -1,4 +1,4 @@
-# What is promised for good; docs/building.md says how to extend it.
+# What is promised for good; docs/contributing.md says how to extend it.
 if(TESSERA_FONT)
     add_executable(api_client_0_1 client_0_1.c)
     target_link_libraries(api_client_0_1 PRIVATE tessera::tessera tessera::import tessera::font $<$<BOOL:${UNIX}>:m>)

@@ -71,6 +71,18 @@ static void with_gnu_parallel(void **state) {
            "-o frames/%%04d.png && diff -r frames split");
 }
 
+// The manual's script, started for each task as Slurm would start it.
+static void as_a_slurm_array(void **state) {
+    (void)state;
+    run(0,
+        "rm -rf frames && mkdir frames && cp ring.ply model.tess && sed -n '/^#!.bin.sh/,/^```/p' '%s/docs/batch.md' | "
+        "sed '$d; s/\\* 24/* 2/; s/+ 23/+ 1/; s/--turntable/& --size 64x36 " NO_EFFECTS "/' >task.sh",
+        PROJECT_FOLDER);
+    run(0, "SLURM_ARRAY_TASK_ID=1 sh task.sh && SLURM_ARRAY_TASK_ID=0 sh task.sh && mv frames tasks && mkdir frames");
+    run(0, "tessera render model.tess --turntable --size 64x36 " NO_EFFECTS "--fps 24 --frames 0:3 "
+           "-o frames/%%04d.png && diff -r frames tasks");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(with_every_effect),
@@ -79,6 +91,7 @@ int main(void) {
         cmocka_unit_test(with_the_motion_of_instances),
         cmocka_unit_test(with_a_skinned_clip),
         cmocka_unit_test(with_gnu_parallel),
+        cmocka_unit_test(as_a_slurm_array),
     };
     return cmocka_run_group_tests(tests, harness_enter, harness_leave);
 }

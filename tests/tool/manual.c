@@ -16,21 +16,35 @@ static const char *quickening(const char *command) {
     if (starts_with(command, "tessera bench")) {
         return "--size 97x55 --samples 2 " NO_EFFECTS;
     }
+    if (strstr(command, "--frames") != NULL) {
+        return "--size 97x55 --frames 0:1 " NO_EFFECTS;
+    }
     return starts_with(command, "tessera render") || starts_with(command, "tessera verify") ? "--size 97x55 " NO_EFFECTS
                                                                                             : "";
 }
 
+static char *join_continued_lines(char *text) {
+    for (char *end = strstr(text, "\\\n"); end != NULL; end = strstr(end, "\\\n")) {
+        end[0] = end[1] = ' ';
+    }
+    return text;
+}
+
+// The viewer's own tests open its window, and those of batches split a sequence.
 static void every_command_in_the_manual_runs(void **state) {
     (void)state;
-    run(0, "cp ring.ply model.ply");
+    run(0, "cp ring.ply model.ply && cp ring.ply scan.ply && tessera creature preset:crab -o model.glb");
+    run(0, "cat '%s'/README.md '%s'/docs/*.md >pages.md", PROJECT_FOLDER, PROJECT_FOLDER);
+    char *pages = join_continued_lines(read_file("pages.md", NULL));
     int commands = 0;
-    for (const char *line = strtok(read_file(MANUAL, NULL), "\n"); line != NULL; line = strtok(NULL, "\n")) {
-        if (starts_with(line, "tessera ")) {
-            expect_no_text(run(0, "%s %s", line, quickening(line)).err, "warning");
+    for (const char *line = strtok(pages, "\n"); line != NULL; line = strtok(NULL, "\n")) {
+        const char *command = starts_with(line, "build/") ? line + strlen("build/") : line;
+        if (starts_with(command, "tessera ") && !starts_with(command, "tessera view")) {
+            expect_no_text(run(0, "%s %s", command, quickening(command)).err, "warning");
             commands++;
         }
     }
-    assert_true(commands >= 8);
+    assert_true(commands >= 25);
 
     json_t *rocks = read_json("rocks.json");
     expect_near(number_at(rocks, "scene.meshes"), 2501, 0);
