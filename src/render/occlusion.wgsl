@@ -6,6 +6,10 @@
 
 #resource var<storage, read> pyramid: array<f32>;
 
+fn four_texels(at: vec4u) -> vec4f {
+    return vec4f(pyramid[at.x], pyramid[at.y], pyramid[at.z], pyramid[at.w]);
+}
+
 fn farthest_depth(first: vec2u, last: vec2u) -> f32 {
     // The finest level at which the rectangle spans few enough texels.
     let span = max(last.x - first.x, last.y - first.y);
@@ -17,10 +21,16 @@ fn farthest_depth(first: vec2u, last: vec2u) -> f32 {
     let low = first >> vec2u(level + 1u);
     let high = last >> vec2u(level + 1u);
     let shape = camera.pyramid_levels[level];
+    // Blocks of a fixed size, whose loads need not wait for each other. Only the coarsest level can take more than one.
     var farthest = 1.0;
-    for (var y = low.y; y <= high.y; y++) {
-        for (var x = low.x; x <= high.x; x++) {
-            farthest = min(farthest, pyramid[shape.z + y * shape.x + x]);
+    for (var y = low.y; y <= high.y; y += 4u) {
+        let rows = shape.z + min(y + vec4u(0u, 1u, 2u, 3u), vec4u(high.y)) * shape.x;
+        for (var x = low.x; x <= high.x; x += 4u) {
+            let columns = min(x + vec4u(0u, 1u, 2u, 3u), vec4u(high.x));
+            let upper = min(four_texels(rows.x + columns), four_texels(rows.y + columns));
+            let lower = min(four_texels(rows.z + columns), four_texels(rows.w + columns));
+            let block = min(upper, lower);
+            farthest = min(farthest, min(min(block.x, block.y), min(block.z, block.w)));
         }
     }
     return farthest;
