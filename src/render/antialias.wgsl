@@ -91,6 +91,12 @@ fn neighbourhood_motion(around: Neighbourhood) -> vec2f {
     return motion_of(centre, vec4f(point_at(centre, around.nearest), 1.0));
 }
 
+// A store may round to half floats towards zero, and a division may fall just short. An average would then darken, and
+// an alpha of 1 let the background through. A half float lacks the low 13 bits of a float.
+fn nearest_half(value: vec4f) -> vec4f {
+    return bitcast<vec4f>((bitcast<vec4u>(value) + 0x1000u) & vec4u(0xffffe000u));
+}
+
 @compute @workgroup_size(PIXEL_WORKGROUP, PIXEL_WORKGROUP)
 fn main(@builtin(global_invocation_id) pixel: vec3u) {
     let size = textureDimensions(history);
@@ -119,5 +125,5 @@ fn main(@builtin(global_invocation_id) pixel: vec3u) {
         }
     }
     history_weights[index] = past_weight + around.weight;
-    store_radiance(pixel.xy, (past * past_weight + around.sum) / (past_weight + around.weight));
+    store_radiance(pixel.xy, nearest_half((past * past_weight + around.sum) / (past_weight + around.weight)));
 }
