@@ -153,8 +153,11 @@ static void memory_stays_flat(void **state) {
     for (const books *round = warm + 1; round < rounds + TESS_COUNT(rounds); round++) {
         assert_int_equal(round->allocated, warm->allocated);
         assert_int_equal(round->device, warm->device);
-        assert_true(round->heap <= warm->heap + HEAP_SLACK);
         assert_true(round->loads > round[-1].loads && round->evictions > round[-1].evictions);
+    }
+    // Apart and last, so that a failure tells the driver's memory from Tessera's.
+    for (const books *round = warm + 1; round < rounds + TESS_COUNT(rounds); round++) {
+        assert_true(round->heap <= warm->heap + HEAP_SLACK);
     }
     assert_true(play.images == FRAMES / 50 && play.picks == play.images);
     world_end(&play.made);

@@ -61,12 +61,13 @@ static const char *await_line(followed_file *file, const char *part) {
     for (double since = 0.0;; session_be_patient(&since, part)) {
         FILE *stream = fopen(file->path, "rb");
         assert_non_null(stream);
+        assert_int_equal(fseek(stream, (long)file->read, SEEK_SET), 0);
         text[fread(text, 1, sizeof text - 1, stream)] = '\0';
         fclose(stream);
-        const char *found = strstr(text + file->read, part);
+        const char *found = strstr(text, part);
         const char *end = found != NULL ? strchr(found, '\n') : NULL;
         if (end != NULL) {
-            file->read = (size_t)(end - text);
+            file->read += (size_t)(end - text);
             found += strlen(part);
             return memcpy(harness_allocate((size_t)(end - found) + 1), found, (size_t)(end - found));
         }
@@ -183,6 +184,12 @@ int session_abandon(void **state) {
 
 void xdotool(const char *commands) {
     run(0, "W=%lu; xdotool %s", window, commands);
+}
+
+void xdotool_between_frames(const char *commands) {
+    assert_int_equal(kill(viewer, SIGSTOP), 0);
+    xdotool(commands);
+    assert_int_equal(kill(viewer, SIGCONT), 0);
 }
 
 static Atom atom(const char *name) {

@@ -26,6 +26,9 @@ int session_abandon(void **state);
 // $W is the window.
 void xdotool(const char *commands);
 
+// The viewer gets all the events at once. SDL times a double click as it reads it, so a slow frame could split one.
+void xdotool_between_frames(const char *commands);
+
 // Drags a file from another program, and lets go of it over the window.
 void session_drop(const char *name);
 

@@ -143,7 +143,7 @@ static void the_pointer_steers(void **state) {
     session_await_window(has_selection, "selection");
     xdotool("key Escape");
     session_await_window(has_only_the_scene, "end of the selection");
-    xdotool("click --repeat 2 --delay 10 1");
+    xdotool_between_frames("click --repeat 2 --delay 10 1");
     await_camera(orbits_the_red_square, "focus");
     expect_no_text(session_close(), "error");
 }
