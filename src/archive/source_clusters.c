@@ -42,7 +42,7 @@ static tess_status visit_groups(const tess_hierarchy *hierarchy, const page_room
 
 tess_status tess_visit_source_clusters(const tess_allocator *allocator, const tess_hierarchy *hierarchy,
                                        tess_cluster_visitor visit, void *user, tess_error *error) {
-    if (hierarchy->info.pages == 0) {
+    if (hierarchy->pinned_groups == hierarchy->group_count) {
         return visit_groups(hierarchy, &(page_room){0}, visit, user, error);
     }
     const page_room room = {

@@ -54,7 +54,7 @@ static void add_ball(const grid *cloud, ball added) {
                 const float depth = added.radius - tess_vec3_distance(place, added.centre);
                 const float level = depth < added.rim ? depth / added.rim : 1.0f;
                 const float value = 255.0f * added.density * level;
-                row[x].density = value > (float)row[x].density ? (uint8_t)value : row[x].density;
+                row[x].density = (uint8_t)fmaxf(value, (float)row[x].density);
             }
         }
     }

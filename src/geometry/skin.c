@@ -28,7 +28,7 @@ static double gather_shares(const tess_skin *skin, uint32_t vertex, share *share
     for (uint32_t which = 0; which < TESS_BONES_PER_VERTEX; which++) {
         shares[which] = (share){.bone = skin->bones[first + which]};
         uint32_t place = 0;
-        while (shares[place].bone != shares[which].bone) {
+        while (place < which && shares[place].bone != shares[which].bone) {
             place++;
         }
         shares[place].weight += skin->weights[first + which];

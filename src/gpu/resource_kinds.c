@@ -75,7 +75,7 @@ static bool describe_handle(const char *type, tess_shader_resource *resource) {
 }
 
 bool tess_resource_describe(const char *declaration, tess_shader_resource *resource) {
-    char tight[256];
+    char tight[256] = "";
     size_t length = 0;
     for (const char *next = declaration; *next != '\0' && length + 1 < sizeof tight; next++) {
         tight[length] = *next;

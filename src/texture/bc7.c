@@ -112,7 +112,8 @@ static void exchange_ends(bit_stream *stream, tess_bc7_block *block) {
     for (uint32_t channel = 0; channel < channel_count(mode); channel++) {
         for (uint32_t end = 0; end < 2u * mode->subsets; end++) {
             uint8_t *code = &block->ends[end / 2][end % 2][channel];
-            const uint32_t high = exchange(stream, *code >> shared_bits, channel_bits(mode, channel) - shared_bits);
+            const uint32_t own_bits = channel_bits(mode, channel) - shared_bits;
+            const uint32_t high = exchange(stream, (uint32_t)*code >> shared_bits, own_bits);
             *code |= (uint8_t)(high << shared_bits);
         }
     }

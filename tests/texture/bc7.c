@@ -55,8 +55,9 @@ static void alphas_of_0_and_255_are_exact_whatever_surrounds_them(void **state) 
         const uint32_t base = random_byte(&random);
         uint8_t texels[VALUES];
         for (size_t index = 0; index < VALUES; index++) {
-            texels[index] = index % 4 == 3 ? kinds[trial % 6][random_byte(&random) % 3]
-                                           : (uint8_t)(base + ((uint32_t)random_byte(&random) >> trial / 6 % 9));
+            texels[index] =
+                (uint8_t)(index % 4 == 3 ? kinds[trial % 6][random_byte(&random) % 3]
+                                         : (uint8_t)(base + ((uint32_t)random_byte(&random) >> trial / 6 % 9)));
         }
         uint8_t decoded[VALUES];
         round_trip(texels, decoded);

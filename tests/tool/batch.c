@@ -96,7 +96,7 @@ static void a_turntable_goes_round_and_keeps_the_model_in_view(void **state) {
     expect_near(number_at(read_json("t2.json"), "eye.0"), number_at(start, "eye.2"), 1e-4);
     expect_near(number_at(read_json("t2.json"), "eye.2"), -number_at(start, "eye.0"), 1e-4);
     for (int frame = 0; frame < 8; frame++) {
-        char name[16];
+        char name[32];
         snprintf(name, sizeof name, "t%d.pfm", frame);
         const picture depths = read_pfm(name);
         assert_true(depth_at(depths, WIDTH / 2, HEIGHT / 2) > 0.0f);
