@@ -129,14 +129,16 @@ function creatureRow({ pick }) {
     return row("creatures", null, cpuProgram("creatures", pick(10000, 100)), ...targets);
 }
 
-function canyonRow({ canyon }) {
+function canyonRows({ canyon }) {
     const targets = [
         atMost("GPU p95, ms", 4, ({ gpu_ms }) => gpu_ms?.p95),
         atMost("first frame, ms", 250, ({ streaming }) => streaming.first_frame_ms),
         atMost("peak geometry, MiB", 256, ({ streaming }) => streaming.peak_resident_bytes / MEBIBYTE, NOT_A_TIMING),
     ];
-    const flown = adding(canyon, "--fly", "--fps", 60, "--memory", 256, "--preset", "noon");
-    return { ...row("canyon", flown, flight, ...targets), optional: true };
+    const flown = adding(canyon, "--fly", "--memory", 256, "--preset", "noon");
+    const paced = adding(flown, "--fps", 60);
+    const rows = [row("canyon", flown, flight, ...targets), row("canyon-paced", paced, flight, ...targets)];
+    return rows.map((each) => ({ ...each, optional: true }));
 }
 
 /** A row whose scene has no `input` needs the dragon, and there is none. */
@@ -149,6 +151,6 @@ export function makeRows(settings) {
         ...demoRows(scenes),
         ...buildingRows(scenes),
         creatureRow(scenes),
-        canyonRow(scenes),
+        ...canyonRows(scenes),
     ];
 }
