@@ -18,4 +18,10 @@ void *tess_grow(const tess_allocator *allocator, void *items, size_t *capacity, 
 
 #define TESS_OUT_OF_MEMORY(error, what) TESS_FAIL((error), TESS_ERROR_OUT_OF_MEMORY, "out of memory for %s", (what))
 
+#if defined(__GNUC__)
+#define TESS_PREFETCH(address) __builtin_prefetch(address)
+#else
+#define TESS_PREFETCH(address) ((void)0)
+#endif
+
 #endif

@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 
 #define RANGE_SIZE 8192
+#define CELLS_AHEAD 16 // A large table is not in the cache, and an exchange waits for its cell.
 
 // An open hash table that all threads fill at once. Which cell a position gets depends on their timing, but the index
 // that ends up in it does not.
@@ -41,6 +42,9 @@ static uint32_t insert(const welder *table, uint32_t index) {
 static tess_status insert_range(void *context, size_t begin, size_t end) {
     const welder *table = context;
     for (size_t index = begin; index < end; index++) {
+        if (index + CELLS_AHEAD < end) {
+            TESS_PREFETCH(&table->cells[home_cell(table, table->positions[index + CELLS_AHEAD])]);
+        }
         table->firsts[index] = insert(table, (uint32_t)index);
     }
     return TESS_OK;

@@ -19,12 +19,6 @@
 #define TESS_VECTOR_LOOP
 #endif
 
-#if defined(__GNUC__)
-#define TESS_PREFETCH(address) __builtin_prefetch(address)
-#else
-#define TESS_PREFETCH(address) ((void)0)
-#endif
-
 // Shaders square distances, which must stay finite.
 #define TESS_LARGEST_COORDINATE 1e15f
 
