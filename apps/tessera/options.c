@@ -22,7 +22,8 @@
 #define REPORTING (COMMAND_INFO | COMMAND_VERIFY | COMMAND_BENCH | COMMAND_ADAPTERS | COMMAND_BAKE)
 
 // clang-format off
-static const choice mark_choices[] = {{"none", 0}, {"skeleton", TESS_MARK_SKELETON}, {"feet", TESS_MARK_FEET}, {"bounds", TESS_MARK_BOUNDS}, {0}};
+static const choice mark_choices[] = {{"none", 0}, {"skeleton", TESS_MARK_SKELETON}, {"feet", TESS_MARK_FEET},
+                                      {"bounds", TESS_MARK_BOUNDS}, {0}};
 static const choice cull_choices[] = {
     {"all", TESS_CULL_ALL}, {"none", 0},
     {"frustum", TESS_CULL_FRUSTUM}, {"cone", TESS_CULL_CONE}, {"occlusion", TESS_CULL_OCCLUSION}, {0}};
