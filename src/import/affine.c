@@ -72,7 +72,7 @@ static double cofactor(const tess_affine *transform, size_t column, size_t row) 
     return a[(row + 1) % 3] * b[(row + 2) % 3] - a[(row + 2) % 3] * b[(row + 1) % 3];
 }
 
-double tess_affine_determinant(const tess_affine *transform) {
+static double determinant_of(const tess_affine *transform) {
     double sum = 0.0;
     for (size_t row = 0; row < 3; row++) {
         sum += transform->columns[0][row] * cofactor(transform, 0, row);
@@ -81,7 +81,7 @@ double tess_affine_determinant(const tess_affine *transform) {
 }
 
 tess_affine tess_affine_inverse(const tess_affine *transform) {
-    const double determinant = tess_affine_determinant(transform);
+    const double determinant = determinant_of(transform);
     tess_affine result = {0};
     for (size_t column = 0; column < 3; column++) {
         for (size_t row = 0; row < 3; row++) {
@@ -94,7 +94,7 @@ tess_affine tess_affine_inverse(const tess_affine *transform) {
 }
 
 tess_affine tess_affine_for_normals(const tess_affine *transform) {
-    const double side = tess_affine_determinant(transform) < 0.0 ? -1.0 : 1.0;
+    const double side = determinant_of(transform) < 0.0 ? -1.0 : 1.0;
     tess_affine result = {0};
     for (size_t column = 0; column < 3; column++) {
         for (size_t row = 0; row < 3; row++) {

@@ -27,8 +27,6 @@ void tess_affine_apply(const tess_affine *transform, const double vector[3], dou
 // Goes from `a` at a share of 0 to `b` at 1, entry by entry.
 tess_affine tess_affine_mix(const tess_affine *a, const tess_affine *b, double share);
 
-double tess_affine_determinant(const tess_affine *transform);
-
 // Not finite if there is none.
 tess_affine tess_affine_inverse(const tess_affine *transform);
 

@@ -69,8 +69,6 @@ tess_status tess_gltf_read(tess_importer *importer, tess_bytes bytes);
 
 // gltf_json.c. Any `object` may be NULL.
 
-double tess_gltf_number(tess_gltf *gltf, const json_t *object, const char *key, double fallback);
-
 // A number, brought into the range from `low` to `high`.
 float tess_gltf_factor(tess_gltf *gltf, const json_t *object, const char *key, double fallback, float low, float high);
 

@@ -20,13 +20,13 @@ static bool accept(tess_gltf *gltf, const json_t *value, bool is_right, const ch
     return value != NULL && is_right;
 }
 
-double tess_gltf_number(tess_gltf *gltf, const json_t *object, const char *key, double fallback) {
+static double number_or(tess_gltf *gltf, const json_t *object, const char *key, double fallback) {
     const json_t *value = find(object, key);
     return accept(gltf, value, json_is_number(value), key, "a number") ? json_number_value(value) : fallback;
 }
 
 float tess_gltf_factor(tess_gltf *gltf, const json_t *object, const char *key, double fallback, float low, float high) {
-    return (float)fmin(fmax(tess_gltf_number(gltf, object, key, fallback), low), high);
+    return (float)fmin(fmax(number_or(gltf, object, key, fallback), low), high);
 }
 
 bool tess_gltf_numbers(tess_gltf *gltf, const json_t *object, const char *key, double *values, size_t count) {

@@ -1,31 +1,11 @@
 // Handles, pages, stamps, rest and memory.
 #include "menagerie.h"
+#include "meter.h"
 
 #include <tessera/creature.h>
 
 #include <stdatomic.h>
-#include <stdlib.h>
 #include <string.h>
-
-typedef struct ledger {
-    size_t made, alive, bytes, allowed;
-} ledger;
-
-static void *allocate(void *user, size_t size) {
-    ledger *book = user;
-    if (book->made == book->allowed) {
-        return NULL;
-    }
-    book->made++;
-    book->alive++;
-    book->bytes += size;
-    return malloc(size);
-}
-
-static void release(void *user, void *memory) {
-    ((ledger *)user)->alive--;
-    free(memory);
-}
 
 static void count_visit(void *user, uint32_t page) {
     atomic_fetch_add((atomic_uint *)user, page + 1);
@@ -35,17 +15,17 @@ static void only_creation_allocates_and_nothing_is_left(void **state) {
     (void)state;
     course track = {.kind = COURSE_PLATFORM, .size = 0.1f};
     tess_population *population = NULL;
-    ledger book = {0};
+    meter book = {0};
     const tess_population_desc desc = {
-        .surroundings = course_surroundings(&track), .thread_count = 3, .allocator = {allocate, release, &book}};
-    for (size_t allowed = 0; population == NULL; allowed++) {
-        assert_int_equal(book.alive, 0);
-        book = (ledger){.allowed = allowed};
+        .surroundings = course_surroundings(&track), .thread_count = 3, .allocator = weighing_allocator(&book)};
+    for (size_t failing = 1; population == NULL; failing++) {
+        assert_int_equal(book.live, 0);
+        book = (meter){.failing = failing, .keeps_failing = true};
         const tess_status status = try_population(desc, 100, &population);
         assert_int_equal(status, population != NULL ? TESS_OK : TESS_ERROR_OUT_OF_MEMORY);
     }
-    book.allowed = SIZE_MAX;
-    const size_t made = book.made;
+    book.failing = SIZE_MAX;
+    const size_t made = book.allocations;
     for (uint32_t species = 0; species < animal_count(); species++) {
         const tess_creature creature = spawn(population, species, (tess_vec3){0}, species);
         steer(population, creature, (tess_steering){.velocity = {1, 0, 0}});
@@ -58,10 +38,10 @@ static void only_creation_allocates_and_nothing_is_left(void **state) {
     atomic_uint sum = 0;
     tess_population_for_pages(population, count_visit, &sum);
     assert_int_equal(atomic_load(&sum), statistics.pages * (statistics.pages + 1) / 2);
-    assert_int_equal(book.made, made);
-    assert_true(statistics.peak_bytes <= book.bytes && statistics.peak_bytes + 1024 >= book.bytes);
+    assert_int_equal(book.allocations, made);
+    assert_true(statistics.peak_bytes <= book.peak_bytes && statistics.peak_bytes + 1024 >= book.peak_bytes);
     tess_population_destroy(population);
-    assert_int_equal(book.alive, 0);
+    assert_int_equal(book.live, 0);
 }
 
 static void a_full_species_refuses_and_a_reused_slot_is_new(void **state) {
