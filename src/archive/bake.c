@@ -48,9 +48,9 @@ static tess_status check_model(const tess_baker *baker, tess_error *error) {
     const tess_model *model = baker->model;
     TESS_TRY(check_options(model, baker->options, error));
     for (uint32_t table = 0; table < TESS_TABLE_COUNT; table++) {
-        tess_writer trial = {.allocator = baker->allocator};
+        tess_byte_writer trial = {.allocator = baker->allocator};
         const tess_status status = tess_model_table_write(table, model, &trial, error);
-        tess_writer_release(&trial);
+        tess_byte_writer_release(&trial);
         TESS_TRY(status);
     }
     if (model->image_count > 0 && model->images == NULL) {
@@ -94,7 +94,7 @@ static tess_status write_images(tess_baker *baker, tess_scratch *scratch, tess_m
     return TESS_OK;
 }
 
-static tess_status flush_chunk(const tess_baker *baker, uint32_t id, tess_writer *content, tess_error *error) {
+static tess_status flush_chunk(const tess_baker *baker, uint32_t id, tess_byte_writer *content, tess_error *error) {
     if (content->failed) {
         return TESS_OUT_OF_MEMORY(error, "a model's tables");
     }
@@ -103,7 +103,7 @@ static tess_status flush_chunk(const tess_baker *baker, uint32_t id, tess_writer
     return tess_sink_compressed_chunk(baker->sink, id, &whole, 1, error);
 }
 
-static tess_status write_tables(const tess_baker *baker, const tess_model *stored, tess_writer *content,
+static tess_status write_tables(const tess_baker *baker, const tess_model *stored, tess_byte_writer *content,
                                 tess_error *error) {
     for (uint32_t table = 0; table < TESS_TABLE_COUNT; table++) {
         if (table >= TESS_REQUIRED_TABLES && tess_model_table_length(table, stored) == 0) {
@@ -116,7 +116,7 @@ static tess_status write_tables(const tess_baker *baker, const tess_model *store
     return flush_chunk(baker, TESS_CHUNK_SUMMARY, content, error);
 }
 
-static tess_status run_stages(tess_baker *baker, tess_scratch *scratch, tess_writer *content, tess_error *error) {
+static tess_status run_stages(tess_baker *baker, tess_scratch *scratch, tess_byte_writer *content, tess_error *error) {
     if (baker->pool == NULL) {
         return TESS_OUT_OF_MEMORY(error, "a bake's threads");
     }
@@ -139,9 +139,9 @@ static tess_status bake(const tess_model *model, const tess_bake_options *option
     baker.allocator = &build->allocator;
     baker.pool = tess_thread_pool_create(baker.allocator, tess_min_u32(threads, TESS_MOST_THREADS));
     tess_scratch scratch = {.allocator = baker.allocator};
-    tess_writer content = {.allocator = baker.allocator};
+    tess_byte_writer content = {.allocator = baker.allocator};
     const tess_status status = run_stages(&baker, &scratch, &content, error);
-    tess_writer_release(&content);
+    tess_byte_writer_release(&content);
     tess_scratch_release(&scratch);
     tess_sink_release(&sink);
     tess_thread_pool_destroy(baker.pool);
@@ -165,7 +165,7 @@ tess_status tess_bake_file(const tess_model *model, const tess_bake_options *opt
 
 typedef struct baked_memory {
     tess_allocator allocator;
-    tess_writer bytes;
+    tess_byte_writer bytes;
 } baked_memory;
 
 static void read_baked(void *user, tess_read_request *read) {
@@ -177,7 +177,7 @@ static void read_baked(void *user, tess_read_request *read) {
 static void release_baked(void *user) {
     baked_memory *baked = user;
     const tess_allocator allocator = baked->allocator;
-    tess_writer_release(&baked->bytes);
+    tess_byte_writer_release(&baked->bytes);
     tess_release(&allocator, baked);
 }
 

@@ -26,7 +26,7 @@ typedef struct batch {
 typedef struct mesh_baker {
     tess_baker *baker;
     tess_tally tally;
-    tess_writer chunk;
+    tess_byte_writer chunk;
     bool *has_lid;
     uint64_t batch_triangles; // The most that small meshes may add up to.
 
@@ -234,7 +234,7 @@ tess_status tess_bake_meshes(tess_baker *baker, tess_error *error) {
     work->has_lid = tess_allocate(baker->allocator, baker->model->mesh_count, sizeof(bool));
     const tess_status status = work->has_lid != NULL ? bake_all(work, error) : TESS_OUT_OF_MEMORY(error, "a bake");
     tess_scratch_release(&work->waiting.copies);
-    tess_writer_release(&work->chunk);
+    tess_byte_writer_release(&work->chunk);
     tess_tally_release(&work->tally);
     tess_release(baker->allocator, work->has_lid);
     tess_release(baker->allocator, work);

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-uint8_t *tess_put_room(tess_writer *writer, size_t size) {
+uint8_t *tess_put_room(tess_byte_writer *writer, size_t size) {
     uint8_t *data = NULL;
     if (!writer->failed && size <= SIZE_MAX - writer->size) {
         data = tess_grow(writer->allocator, writer->data, &writer->capacity, writer->size + size, 1);
@@ -18,21 +18,21 @@ uint8_t *tess_put_room(tess_writer *writer, size_t size) {
     return data + writer->size - size;
 }
 
-void tess_put_bytes(tess_writer *writer, const void *bytes, size_t size) {
+void tess_put_bytes(tess_byte_writer *writer, const void *bytes, size_t size) {
     uint8_t *room = tess_put_room(writer, size);
     if (room != NULL && size > 0) {
         memcpy(room, bytes, size);
     }
 }
 
-void tess_put(tess_writer *writer, uint64_t value, size_t size) {
+void tess_put(tess_byte_writer *writer, uint64_t value, size_t size) {
     uint8_t *room = tess_put_room(writer, size);
     if (room != NULL) {
         tess_store(room, value, size);
     }
 }
 
-void tess_put_floats(tess_writer *writer, const void *floats, size_t count) {
+void tess_put_floats(tess_byte_writer *writer, const void *floats, size_t count) {
     for (size_t index = 0; index < count; index++) {
         uint32_t bits;
         memcpy(&bits, (const char *)floats + index * sizeof bits, sizeof bits);
@@ -40,9 +40,9 @@ void tess_put_floats(tess_writer *writer, const void *floats, size_t count) {
     }
 }
 
-void tess_writer_release(tess_writer *writer) {
+void tess_byte_writer_release(tess_byte_writer *writer) {
     tess_release(writer->allocator, writer->data);
-    *writer = (tess_writer){.allocator = writer->allocator};
+    *writer = (tess_byte_writer){.allocator = writer->allocator};
 }
 
 bool tess_cursor_holds(tess_cursor *cursor, uint64_t count, size_t item_size) {

@@ -34,26 +34,26 @@ static inline float tess_bits_float(uint32_t bits) {
 }
 
 // Set `allocator` and zero the rest.
-typedef struct tess_writer {
+typedef struct tess_byte_writer {
     const tess_allocator *allocator;
     uint8_t *data;
     size_t size, capacity;
     bool failed; // For want of memory.
-} tess_writer;
+} tess_byte_writer;
 
 // Appends room for `size` bytes, or gives NULL.
-uint8_t *tess_put_room(tess_writer *writer, size_t size);
+uint8_t *tess_put_room(tess_byte_writer *writer, size_t size);
 
-void tess_put_bytes(tess_writer *writer, const void *bytes, size_t size);
+void tess_put_bytes(tess_byte_writer *writer, const void *bytes, size_t size);
 
 // The lowest `size` bytes of the value.
-void tess_put(tess_writer *writer, uint64_t value, size_t size);
+void tess_put(tess_byte_writer *writer, uint64_t value, size_t size);
 
 // `floats` is an array of them, or a vector, a box or a matrix.
-void tess_put_floats(tess_writer *writer, const void *floats, size_t count);
+void tess_put_floats(tess_byte_writer *writer, const void *floats, size_t count);
 
 // Leaves it empty and usable.
-void tess_writer_release(tess_writer *writer);
+void tess_byte_writer_release(tess_byte_writer *writer);
 
 typedef struct tess_cursor {
     const uint8_t *next;

@@ -56,7 +56,7 @@ static bool compress_parts(tess_compressor *compressor, const tess_bytes *parts,
 }
 
 void tess_compress(tess_compressor *compressor, tess_content content, const tess_bytes *parts, size_t count,
-                   tess_writer *writer) {
+                   tess_byte_writer *writer) {
     size_t size = 0;
     for (size_t part = 0; part < count; part++) {
         size += parts[part].size;

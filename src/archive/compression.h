@@ -22,7 +22,7 @@ void tess_decompressor_destroy(tess_decompressor *decompressor);
 // Appends one frame that holds the parts end to end. Each part that is long enough to pay for it gets entropy codes of
 // its own. A failure shows in the writer.
 void tess_compress(tess_compressor *compressor, tess_content content, const tess_bytes *parts, size_t count,
-                   tess_writer *writer);
+                   tess_byte_writer *writer);
 
 // The size of the content, if the bytes are exactly one frame that states a size which it could hold.
 bool tess_frame_content_size(tess_bytes frame, uint64_t *size);

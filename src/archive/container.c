@@ -81,7 +81,7 @@ uint64_t tess_directory_offset(const tess_header *header) {
     return header->file_bytes - (uint64_t)header->chunk_count * TESS_DIRECTORY_ENTRY_BYTES;
 }
 
-void tess_directory_append(tess_writer *directory, const tess_chunk *chunk) {
+void tess_directory_append(tess_byte_writer *directory, const tess_chunk *chunk) {
     tess_put(directory, chunk->id, 4);
     tess_put(directory, chunk->encoding, 4);
     tess_put(directory, chunk->size, 8);

@@ -61,7 +61,7 @@ uint64_t tess_most_chunk_content(uint64_t file_bytes);
 uint64_t tess_most_pinned_bytes(uint64_t file_bytes);
 
 uint64_t tess_directory_offset(const tess_header *header);
-void tess_directory_append(tess_writer *directory, const tess_chunk *chunk);
+void tess_directory_append(tess_byte_writer *directory, const tess_chunk *chunk);
 tess_status tess_directory_load(const tess_header *header, const uint8_t *bytes, tess_chunk *chunks, tess_error *error);
 
 #endif

@@ -27,7 +27,7 @@ typedef struct writing {
     tess_scratch scratch;
     page *pages; // Of all the meshes.
     size_t page_count;
-    tess_writer *turns;
+    tess_byte_writer *turns;
 } writing;
 
 static page *list_pages(const tess_hierarchy *hierarchy, page *pages) {
@@ -42,7 +42,7 @@ static page *list_pages(const tess_hierarchy *hierarchy, page *pages) {
 
 static tess_status encode_pages(void *context, size_t begin, size_t end) {
     const writing *work = context;
-    tess_writer *bytes = &work->turns[begin / PAGES_A_TURN];
+    tess_byte_writer *bytes = &work->turns[begin / PAGES_A_TURN];
     bytes->allocator = work->allocator;
     tess_page_encoder *encoder = tess_page_encoder_create(work->allocator);
     if (encoder == NULL) {
@@ -110,13 +110,13 @@ static uint32_t count_pinned(const tess_hierarchy *hierarchy, const page *pages)
 }
 
 // The box of a bone that moves nothing is empty, which finite floats can say.
-static void put_skin(const tess_hierarchy *hierarchy, tess_writer *chunk) {
+static void put_skin(const tess_hierarchy *hierarchy, tess_byte_writer *chunk) {
     tess_put(chunk, hierarchy->info.bone_count, 4);
     tess_put_floats(chunk, &hierarchy->reach, 6);
     tess_put_floats(chunk, hierarchy->bone_boxes, (size_t)hierarchy->info.bone_count * 6);
 }
 
-static void put_description(const tess_hierarchy *hierarchy, uint32_t pinned_groups, tess_writer *chunk) {
+static void put_description(const tess_hierarchy *hierarchy, uint32_t pinned_groups, tess_byte_writer *chunk) {
     const tess_hierarchy_info *info = &hierarchy->info;
     tess_put(chunk, hierarchy->group_count, 4);
     tess_put(chunk, pinned_groups, 4);
@@ -135,7 +135,7 @@ static void put_description(const tess_hierarchy *hierarchy, uint32_t pinned_gro
     }
 }
 
-static void put_group(const page *own, tess_bytes stored, bool is_pinned, tess_writer *chunk) {
+static void put_group(const page *own, tess_bytes stored, bool is_pinned, tess_byte_writer *chunk) {
     const tess_group_record *record = &tess_mesh_groups(own->mesh)[own->group];
     tess_put_floats(chunk, &record->lod_sphere, 4);
     tess_put_floats(chunk, &record->box_centre, 3);
@@ -158,7 +158,7 @@ static void put_group(const page *own, tess_bytes stored, bool is_pinned, tess_w
 }
 
 static tess_status write_hierarchy(writing *work, const tess_hierarchy *hierarchy, page *pages, tess_sink *sink,
-                                   tess_writer *chunk, tess_error *error) {
+                                   tess_byte_writer *chunk, tess_error *error) {
     if (!list_parents(work, hierarchy, pages)) {
         return TESS_OUT_OF_MEMORY(error, "a mesh's pages");
     }
@@ -166,7 +166,7 @@ static tess_status write_hierarchy(writing *work, const tess_hierarchy *hierarch
     put_description(hierarchy, pinned_groups, chunk);
     for (uint32_t group = 0; group < hierarchy->group_count; group++) {
         const page *own = &pages[group];
-        const tess_writer *turn = &work->turns[(size_t)(own - work->pages) / PAGES_A_TURN];
+        const tess_byte_writer *turn = &work->turns[(size_t)(own - work->pages) / PAGES_A_TURN];
         const tess_bytes stored = {turn->data + own->begin, own->end - own->begin};
         put_group(own, stored, group < pinned_groups, chunk);
         if (group >= pinned_groups) {
@@ -177,7 +177,7 @@ static tess_status write_hierarchy(writing *work, const tess_hierarchy *hierarch
 }
 
 static tess_status write_all(writing *work, tess_thread_pool *pool, tess_hierarchy *const *hierarchies, uint32_t count,
-                             tess_sink *sink, tess_writer *chunk, tess_error *error) {
+                             tess_sink *sink, tess_byte_writer *chunk, tess_error *error) {
     if (work->pages == NULL || work->turns == NULL) {
         return TESS_OUT_OF_MEMORY(error, "a mesh's pages");
     }
@@ -197,17 +197,17 @@ static tess_status write_all(writing *work, tess_thread_pool *pool, tess_hierarc
 }
 
 tess_status tess_hierarchies_write(tess_thread_pool *pool, tess_hierarchy *const *hierarchies, uint32_t count,
-                                   tess_sink *sink, tess_writer *chunk, tess_error *error) {
+                                   tess_sink *sink, tess_byte_writer *chunk, tess_error *error) {
     writing work = {.allocator = chunk->allocator, .scratch = {.allocator = chunk->allocator}};
     for (uint32_t mesh = 0; mesh < count; mesh++) {
         work.page_count += hierarchies[mesh]->group_count;
     }
     const size_t turn_count = work.page_count / PAGES_A_TURN + 1;
     work.pages = tess_scratch_take(&work.scratch, work.page_count, sizeof(page));
-    work.turns = tess_scratch_take(&work.scratch, turn_count, sizeof(tess_writer));
+    work.turns = tess_scratch_take(&work.scratch, turn_count, sizeof(tess_byte_writer));
     const tess_status status = write_all(&work, pool, hierarchies, count, sink, chunk, error);
     for (size_t turn = 0; work.turns != NULL && turn < turn_count; turn++) {
-        tess_writer_release(&work.turns[turn]);
+        tess_byte_writer_release(&work.turns[turn]);
     }
     tess_scratch_release(&work.scratch);
     return status;

@@ -8,6 +8,6 @@
 
 // Encodes every page on the pool. Those that are not pinned go to the sink, and all the rest to `chunk`.
 tess_status tess_hierarchies_write(tess_thread_pool *pool, tess_hierarchy *const *hierarchies, uint32_t count,
-                                   tess_sink *sink, tess_writer *chunk, tess_error *error);
+                                   tess_sink *sink, tess_byte_writer *chunk, tess_error *error);
 
 #endif

@@ -55,7 +55,8 @@ tess_page_encoder *tess_page_encoder_create(const tess_allocator *allocator);
 void tess_page_encoder_destroy(tess_page_encoder *encoder);
 
 // Appends the stored form of a group whose page is in the block. A want of memory shows in the writer.
-void tess_page_encode(tess_page_encoder *encoder, const tess_mesh_record *mesh, uint32_t group, tess_writer *writer);
+void tess_page_encode(tess_page_encoder *encoder, const tess_mesh_record *mesh, uint32_t group,
+                      tess_byte_writer *writer);
 
 // tess_page_decode for any group, without the checksum. Returns NULL, or what is wrong with the page.
 const char *tess_page_expand(tess_page_decoder *decoder, const tess_hierarchy *hierarchy, uint32_t group,

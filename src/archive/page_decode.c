@@ -100,7 +100,7 @@ static uint8_t get_corner(tess_page_decoder *decoder) {
     return corner;
 }
 
-static inline uint8_t get_third_corner(tess_page_decoder *decoder, uint32_t move, tess_gate gate) {
+static inline uint8_t get_third_corner(tess_page_decoder *decoder, uint32_t move, tess_front_gate gate) {
     switch (move) {
     case TESS_MOVE_NEW:
         return tess_front_new_vertex(&decoder->front, gate);
@@ -121,7 +121,7 @@ static bool get_triangles(tess_page_decoder *decoder) {
     for (uint32_t triangle = 0; triangle < count;) {
         const uint32_t move = get_token(&decoder->input, TESS_STREAM_MOVES);
         uint8_t *corners = decoder->cluster.triangles[triangle];
-        tess_gate gate;
+        tess_front_gate gate;
         if (move == TESS_MOVE_START) {
             for (size_t corner = 0; corner < 3; corner++) {
                 corners[corner] = get_corner(decoder);

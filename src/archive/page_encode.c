@@ -101,12 +101,12 @@ static void put_corner(tess_page_encoder *encoder, uint8_t vertex) {
     tess_front_name(&encoder->front, vertex);
 }
 
-static bool is_gate_to(tess_gate gate, const uint8_t corners[3]) {
+static bool is_gate_to(tess_front_gate gate, const uint8_t corners[3]) {
     return !gate.is_closed && gate.from == corners[0] && gate.to == corners[1];
 }
 
 // Skips to the gate with which the triangle begins, if one is waiting.
-static bool reach_gate(tess_page_encoder *encoder, const uint8_t corners[3], tess_gate *gate) {
+static bool reach_gate(tess_page_encoder *encoder, const uint8_t corners[3], tess_front_gate *gate) {
     tess_front *front = &encoder->front;
     uint32_t found = front->head;
     while (found < front->count && !is_gate_to(front->gates[found], corners)) {
@@ -123,7 +123,7 @@ static bool reach_gate(tess_page_encoder *encoder, const uint8_t corners[3], tes
 
 static void put_triangle(tess_page_encoder *encoder, const uint8_t corners[3]) {
     tess_front *front = &encoder->front;
-    tess_gate gate = {0};
+    tess_front_gate gate = {0};
     if (!reach_gate(encoder, corners, &gate)) {
         put_token(encoder, TESS_STREAM_MOVES, TESS_MOVE_START);
         for (size_t corner = 0; corner < 3; corner++) {
@@ -322,7 +322,8 @@ static void put_cluster(tess_page_encoder *encoder, const tess_cluster_record *r
     encoder->vertex_count += cluster->vertex_count;
 }
 
-void tess_page_encode(tess_page_encoder *encoder, const tess_mesh_record *mesh, uint32_t group, tess_writer *writer) {
+void tess_page_encode(tess_page_encoder *encoder, const tess_mesh_record *mesh, uint32_t group,
+                      tess_byte_writer *writer) {
     memset(encoder->token_counts, 0, sizeof encoder->token_counts);
     memset(encoder->latest_at_position, 0, sizeof encoder->latest_at_position);
     encoder->low_bit_count = 0;

@@ -18,7 +18,7 @@ typedef struct tess_neighbours {
 // `vertices` are a cluster's, and the page's previous vertex lies before them.
 static inline tess_neighbours tess_find_neighbours(const tess_front *front, const tess_vertex *vertices,
                                                    uint32_t vertex) {
-    const tess_gate gate = front->births[vertex];
+    const tess_front_gate gate = front->births[vertex];
     if (gate.from < vertex && gate.to < vertex && gate.behind < vertex) {
         return (tess_neighbours){&vertices[gate.from], &vertices[gate.to], &vertices[gate.behind]};
     }

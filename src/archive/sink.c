@@ -37,7 +37,7 @@ void tess_sink_end_pages(tess_sink *sink) {
     end_chunk(sink, (tess_chunk){.id = TESS_CHUNK_PAGES});
 }
 
-static tess_status write_chunk(tess_sink *sink, uint32_t id, tess_encoding encoding, const tess_writer *stored,
+static tess_status write_chunk(tess_sink *sink, uint32_t id, tess_encoding encoding, const tess_byte_writer *stored,
                                tess_error *error) {
     if (stored->failed) {
         return TESS_OUT_OF_MEMORY(error, "a chunk of the archive");
@@ -48,7 +48,7 @@ static tess_status write_chunk(tess_sink *sink, uint32_t id, tess_encoding encod
     return TESS_OK;
 }
 
-tess_status tess_sink_plain_chunk(tess_sink *sink, uint32_t id, const tess_writer *content, tess_error *error) {
+tess_status tess_sink_plain_chunk(tess_sink *sink, uint32_t id, const tess_byte_writer *content, tess_error *error) {
     return write_chunk(sink, id, TESS_ENCODING_PLAIN, content, error);
 }
 
@@ -59,12 +59,12 @@ tess_status tess_sink_compressed_chunk(tess_sink *sink, uint32_t id, const tess_
     }
     tess_compress(sink->compressor, TESS_CONTENT_GENERAL, parts, count, &sink->frame);
     const tess_status status = write_chunk(sink, id, TESS_ENCODING_ZSTD, &sink->frame, error);
-    tess_writer_release(&sink->frame);
+    tess_byte_writer_release(&sink->frame);
     return status;
 }
 
 tess_status tess_sink_finish(tess_sink *sink, tess_error *error) {
-    const tess_writer *directory = &sink->directory;
+    const tess_byte_writer *directory = &sink->directory;
     if (directory->failed) {
         return TESS_OUT_OF_MEMORY(error, "the archive's directory");
     }
@@ -90,5 +90,5 @@ tess_status tess_sink_finish(tess_sink *sink, tess_error *error) {
 
 void tess_sink_release(tess_sink *sink) {
     tess_compressor_destroy(sink->compressor);
-    tess_writer_release(&sink->directory);
+    tess_byte_writer_release(&sink->directory);
 }

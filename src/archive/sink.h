@@ -8,13 +8,13 @@
 
 typedef struct tess_sink {
     tess_replacement *file; // Or else:
-    tess_writer *memory;
+    tess_byte_writer *memory;
 
     uint64_t size;
     uint64_t chunk_start;
     uint64_t content_bytes; // Of the compressed chunks.
-    tess_writer directory;
-    tess_writer frame;
+    tess_byte_writer directory;
+    tess_byte_writer frame;
     tess_compressor *compressor;
 } tess_sink;
 
@@ -26,7 +26,7 @@ tess_status tess_sink_append(tess_sink *sink, const void *bytes, size_t size, te
 void tess_sink_end_pages(tess_sink *sink);
 
 // Writes a whole chunk, if its writer has not failed.
-tess_status tess_sink_plain_chunk(tess_sink *sink, uint32_t id, const tess_writer *content, tess_error *error);
+tess_status tess_sink_plain_chunk(tess_sink *sink, uint32_t id, const tess_byte_writer *content, tess_error *error);
 
 // Writes a chunk whose content is the parts end to end.
 tess_status tess_sink_compressed_chunk(tess_sink *sink, uint32_t id, const tess_bytes *parts, size_t count,

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/maths.h"
 
-void tess_summary_write(const tess_model_summary *summary, const double origin[3], tess_writer *writer) {
+void tess_summary_write(const tess_model_summary *summary, const double origin[3], tess_byte_writer *writer) {
     for (size_t axis = 0; axis < 3; axis++) {
         uint64_t bits;
         memcpy(&bits, &origin[axis], sizeof bits);

@@ -5,7 +5,7 @@
 #include "archive/bytes.h"
 #include "geometry/model.h"
 
-void tess_summary_write(const tess_model_summary *summary, const double origin[3], tess_writer *writer);
+void tess_summary_write(const tess_model_summary *summary, const double origin[3], tess_byte_writer *writer);
 tess_status tess_summary_read(tess_cursor *cursor, tess_model_summary *summary, double origin[3], tess_error *error);
 
 #endif

@@ -8,7 +8,7 @@
 #define NO_NAME UINT32_MAX
 
 typedef struct transfer {
-    tess_writer *writer; // Or else:
+    tess_byte_writer *writer; // Or else:
     tess_cursor *cursor;
     tess_scratch *storage;
 
@@ -316,7 +316,8 @@ static tess_status transfer_record(const table_kind *kind, transfer *io, uint32_
     return TESS_OK;
 }
 
-tess_status tess_model_table_write(uint32_t table, const tess_model *model, tess_writer *writer, tess_error *error) {
+tess_status tess_model_table_write(uint32_t table, const tess_model *model, tess_byte_writer *writer,
+                                   tess_error *error) {
     const table_kind *kind = &kinds[table];
     const uint32_t count = tess_model_table_length(table, model);
     const char *records;

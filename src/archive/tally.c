@@ -42,7 +42,7 @@ tess_status tess_tally_mesh(tess_tally *tally, uint32_t mesh, const tess_geometr
     if (own->first_instance == 0 || tally->triangle_count > TESS_MOST_OUTLINED_TRIANGLES) {
         return TESS_OK;
     }
-    tess_outline outline;
+    tess_model_outline outline;
     tess_geometry_outline(geometry, pose, own_bounds, &outline);
     own->points = tess_scratch_take(&tally->scratch, outline.count, sizeof(tess_vec3));
     if (own->points == NULL) {

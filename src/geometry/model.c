@@ -56,7 +56,7 @@ tess_box tess_geometry_bounds(const tess_geometry *geometry, const tess_bone *po
 }
 
 void tess_geometry_outline(const tess_geometry *geometry, const tess_bone *pose, tess_box own_bounds,
-                           tess_outline *outline) {
+                           tess_model_outline *outline) {
     tess_outliner outliner;
     tess_outliner_begin(&outliner, own_bounds, outline);
     for (size_t corner = 0; corner < (size_t)geometry->triangle_count * 3; corner++) {
@@ -125,7 +125,7 @@ uint64_t tess_model_triangle_count(const tess_model *model) {
 static void outline_instances(const tess_model *model, tess_model_summary *summary) {
     tess_outliner outliner;
     tess_outliner_begin(&outliner, summary->bounds, &summary->outline);
-    tess_outline own;
+    tess_model_outline own;
     for (uint32_t index = 0; index < model->instance_count; index++) {
         const tess_model_instance *instance = &model->instances[index];
         if (index == 0 || instance->mesh != instance[-1].mesh) {

@@ -12,7 +12,7 @@
 struct tess_model_summary {
     uint64_t triangle_count;
     tess_box bounds;
-    tess_outline outline; // Of the outlines of its instances' meshes, taken in the instances' order.
+    tess_model_outline outline; // Of the outlines of its instances' meshes, taken in the instances' order.
 };
 
 void tess_model_summarise(const tess_model *model, tess_model_summary *summary);
@@ -22,7 +22,7 @@ tess_box tess_geometry_bounds(const tess_geometry *geometry, const tess_bone *po
 
 // `own_bounds` is what tess_geometry_bounds gives.
 void tess_geometry_outline(const tess_geometry *geometry, const tess_bone *pose, tess_box own_bounds,
-                           tess_outline *outline);
+                           tess_model_outline *outline);
 
 // Grows `box` to hold one instance.
 tess_box tess_include_instance(tess_box box, const tess_geometry *geometry, const tess_bone *pose, tess_box own_bounds,

@@ -8,7 +8,7 @@ static float inverse_size(float low, float high) {
     return high - low >= FLT_MIN ? 1.0f / (high - low) : 0.0f;
 }
 
-void tess_outliner_begin(tess_outliner *outliner, tess_box box, tess_outline *outline) {
+void tess_outliner_begin(tess_outliner *outliner, tess_box box, tess_model_outline *outline) {
     outline->count = 0;
     outliner->outline = outline;
     outliner->centre = tess_box_centre(box);

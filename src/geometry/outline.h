@@ -9,20 +9,20 @@
 #define TESS_OUTLINE_CELLS_A_SIDE 12u
 #define TESS_OUTLINE_POINTS (6u * TESS_OUTLINE_CELLS_A_SIDE * TESS_OUTLINE_CELLS_A_SIDE)
 
-typedef struct tess_outline {
+typedef struct tess_model_outline {
     uint32_t count;
     tess_vec3 points[TESS_OUTLINE_POINTS];
-} tess_outline;
+} tess_model_outline;
 
 typedef struct tess_outliner {
-    tess_outline *outline;
+    tess_model_outline *outline;
     tess_vec3 centre, scale;
     uint16_t cell_points[TESS_OUTLINE_POINTS]; // The number of each cell's point, plus one.
     float reaches[TESS_OUTLINE_POINTS];        // Of each point.
 } tess_outliner;
 
 // Empties `outline`, for points within `box`.
-void tess_outliner_begin(tess_outliner *outliner, tess_box box, tess_outline *outline);
+void tess_outliner_begin(tess_outliner *outliner, tess_box box, tess_model_outline *outline);
 
 void tess_outliner_add(tess_outliner *outliner, tess_vec3 point);
 

@@ -22,12 +22,12 @@ static tess_status check_drawable(tess_importer *importer) {
     return TESS_OK;
 }
 
-static tess_extent measure_mesh(const tess_draft *draft) {
+static tess_file_extent measure_mesh(const tess_draft *draft) {
     tess_box box = tess_box_empty();
     for (size_t corner = 0; corner < 3 * (size_t)draft->triangle_count; corner++) {
         box = tess_box_include(box, tess_vec3_load(draft->positions + 3 * (size_t)draft->indices[corner]));
     }
-    return (tess_extent){{box.min.x, box.min.y, box.min.z}, {box.max.x, box.max.y, box.max.z}};
+    return (tess_file_extent){{box.min.x, box.min.y, box.min.z}, {box.max.x, box.max.y, box.max.z}};
 }
 
 // The instance's transform for positions from which the mesh's offset has been taken.
@@ -37,10 +37,10 @@ static tess_affine offset_transform(const tess_importer *importer, const tess_pl
     return transform;
 }
 
-static tess_extent measure_world(const tess_importer *importer, const tess_extent *meshes) {
-    tess_extent world = tess_extent_empty();
+static tess_file_extent measure_world(const tess_importer *importer, const tess_file_extent *meshes) {
+    tess_file_extent world = tess_file_extent_empty();
     for (size_t i = 0; i < importer->instances.count; i++) {
-        const tess_extent *mesh = &meshes[importer->instances.items[i].mesh];
+        const tess_file_extent *mesh = &meshes[importer->instances.items[i].mesh];
         const tess_affine transform = offset_transform(importer, &importer->instances.items[i]);
         for (unsigned corner = 0; corner < 8; corner++) {
             const double local[3] = {(corner & 1u) ? mesh->max[0] : mesh->min[0],
@@ -48,16 +48,17 @@ static tess_extent measure_world(const tess_importer *importer, const tess_exten
                                      (corner & 4u) ? mesh->max[2] : mesh->min[2]};
             double point[3];
             tess_affine_apply(&transform, local, 1.0, point);
-            tess_extent_include(&world, point);
+            tess_file_extent_include(&world, point);
         }
     }
     return world;
 }
 
 // Large positions that an instance's large translation cancels would cost the device all its precision.
-static void recentre_mesh(tess_draft *draft, const tess_extent *extent, double world_size) {
+static void recentre_mesh(tess_draft *draft, const tess_file_extent *extent, double world_size) {
     double shift[3];
-    if (!tess_extent_choose_origin(extent, shift) || hypot(hypot(shift[0], shift[1]), shift[2]) < 4.0 * world_size) {
+    if (!tess_file_extent_choose_origin(extent, shift) ||
+        hypot(hypot(shift[0], shift[1]), shift[2]) < 4.0 * world_size) {
         return;
     }
     for (size_t i = 0; i < 3 * (size_t)draft->vertex_count; i++) {
@@ -68,14 +69,14 @@ static void recentre_mesh(tess_draft *draft, const tess_extent *extent, double w
     }
 }
 
-static tess_status choose_origin(tess_importer *importer, tess_extent *world, double origin[3]) {
-    tess_extent *meshes = NULL;
+static tess_status choose_origin(tess_importer *importer, tess_file_extent *world, double origin[3]) {
+    tess_file_extent *meshes = NULL;
     TESS_TRY(TESS_NEW(&importer->scratch, meshes, importer->meshes.count));
     for (size_t i = 0; i < importer->meshes.count; i++) {
         meshes[i] = measure_mesh(&importer->meshes.items[i]);
     }
     *world = measure_world(importer, meshes);
-    tess_extent_choose_origin(world, origin);
+    tess_file_extent_choose_origin(world, origin);
     double size = 0.0;
     for (size_t axis = 0; axis < 3; axis++) {
         size = fmax(size, world->max[axis] - world->min[axis]);
@@ -153,7 +154,7 @@ static tess_status assemble_lights(tess_importer *importer, tess_model *model) {
     return TESS_OK;
 }
 
-static tess_status assemble_cameras(tess_importer *importer, const tess_extent *world, tess_model *model) {
+static tess_status assemble_cameras(tess_importer *importer, const tess_file_extent *world, tess_model *model) {
     tess_camera *cameras = NULL;
     TESS_TRY(TESS_NEW(&importer->kept, cameras, importer->cameras.count));
     model->cameras = cameras;
@@ -182,7 +183,7 @@ static tess_status assemble_cameras(tess_importer *importer, const tess_extent *
 
 tess_status tess_assemble_model(tess_importer *importer, tess_model *model) {
     TESS_TRY(check_drawable(importer));
-    tess_extent world;
+    tess_file_extent world;
     TESS_TRY(choose_origin(importer, &world, model->origin));
     model->material_count = (uint32_t)importer->materials.count;
     model->materials = importer->materials.items;

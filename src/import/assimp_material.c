@@ -236,7 +236,7 @@ static tess_status read_normals(const tess_assimp *assimp, const struct aiMateri
 static tess_status read_light_maps(const tess_assimp *assimp, const struct aiMaterial *source,
                                    tess_model_material *material) {
     tess_vec3 *emission = &material->desc.emission;
-    read_colour(source, AI_MATKEY_COLOR_EMISSIVE, TESS_BRIGHTEST, emission);
+    read_colour(source, AI_MATKEY_COLOR_EMISSIVE, TESS_BRIGHTEST_FACTOR, emission);
     texture found;
     TESS_TRY(read_texture(assimp, source, aiTextureType_EMISSION_COLOR, aiTextureType_EMISSIVE, &found));
     if (use_texture(material, TESS_MAP_EMISSION, &found) && tess_vec3_length(*emission) == 0.0f) {

@@ -19,7 +19,7 @@ static tess_status read_core(tess_gltf *gltf, const json_t *json, tess_material_
     read_base_colour(gltf, pbr, "baseColorFactor", desc);
     desc->metalness = read_fraction(gltf, pbr, "metallicFactor", 1.0);
     desc->roughness = read_fraction(gltf, pbr, "roughnessFactor", 1.0);
-    desc->emission = tess_gltf_colour(gltf, json, "emissiveFactor", 0.0, TESS_BRIGHTEST);
+    desc->emission = tess_gltf_colour(gltf, json, "emissiveFactor", 0.0, TESS_BRIGHTEST_FACTOR);
     desc->two_sided = tess_gltf_flag(gltf, json, "doubleSided", false);
     desc->alpha_cutoff = tess_gltf_factor(gltf, json, "alphaCutoff", 0.5, 0.0f, 2.0f);
     const json_t *normal = tess_gltf_member(gltf, json, "normalTexture", JSON_OBJECT);
@@ -42,7 +42,7 @@ static void read_extensions(tess_gltf *gltf, const json_t *json, tess_material_d
     desc->unlit = tess_gltf_extension(gltf, json, "KHR_materials_unlit") != NULL;
 
     const json_t *emissive = tess_gltf_extension(gltf, json, "KHR_materials_emissive_strength");
-    const float strength = tess_gltf_factor(gltf, emissive, "emissiveStrength", 1.0, 0.0f, TESS_BRIGHTEST);
+    const float strength = tess_gltf_factor(gltf, emissive, "emissiveStrength", 1.0, 0.0f, TESS_BRIGHTEST_FACTOR);
     desc->emission = tess_vec3_scale(desc->emission, strength);
 
     // Zero stands for an infinite index, at which a surface reflects all that its specular colour allows.
@@ -53,7 +53,7 @@ static void read_extensions(tess_gltf *gltf, const json_t *json, tess_material_d
 
     const json_t *specular = tess_gltf_extension(gltf, json, "KHR_materials_specular");
     desc->specular = read_fraction(gltf, specular, "specularFactor", 1.0);
-    desc->specular_colour = tess_gltf_colour(gltf, specular, "specularColorFactor", 1.0, TESS_BRIGHTEST);
+    desc->specular_colour = tess_gltf_colour(gltf, specular, "specularColorFactor", 1.0, TESS_BRIGHTEST_FACTOR);
 
     const json_t *transmission = tess_gltf_extension(gltf, json, "KHR_materials_transmission");
     desc->transmission = read_fraction(gltf, transmission, "transmissionFactor", 0.0);

@@ -198,7 +198,7 @@ static tess_status add_light(tess_gltf *gltf, const json_t *node, const tess_aff
         tess_import_warn(gltf->importer, "lights of the type '%.40s' are left out", type);
         return TESS_OK;
     }
-    const float strength = tess_gltf_factor(gltf, json, "intensity", 1.0, 0.0f, TESS_BRIGHTEST);
+    const float strength = tess_gltf_factor(gltf, json, "intensity", 1.0, 0.0f, TESS_BRIGHTEST_FACTOR);
     light->intensity = tess_vec3_scale(tess_gltf_colour(gltf, json, "color", 1.0, 1.0f), strength);
     light->range = tess_gltf_factor(gltf, json, "range", 0.0, 0.0f, LONGEST_RANGE);
     return TESS_APPEND(&gltf->importer->scratch, gltf->importer->lights, placed);

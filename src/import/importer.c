@@ -109,8 +109,8 @@ tess_status tess_import_add_instance(tess_importer *importer, uint32_t mesh, uin
         tess_import_warn(importer, "instances whose transform is not finite are left out");
         return TESS_OK;
     }
-    if (importer->instances.count == TESS_MAX_INSTANCES) {
-        return TESS_UNSUPPORTED(importer, "it has more than %u instances; split it", TESS_MAX_INSTANCES);
+    if (importer->instances.count == TESS_MAX_MODEL_INSTANCES) {
+        return TESS_UNSUPPORTED(importer, "it has more than %u instances; split it", TESS_MAX_MODEL_INSTANCES);
     }
     const tess_placed_mesh instance = {.mesh = mesh, .material = material, .transform = *transform};
     return TESS_APPEND(&importer->scratch, importer->instances, instance);

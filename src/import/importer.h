@@ -112,10 +112,10 @@ typedef struct tess_importer {
 
 // The most vertices, or triangles, in one mesh: three times as many still fit 32 bits.
 #define TESS_MAX_MESH_ITEMS (1u << 30)
-#define TESS_MAX_INSTANCES (1u << 23)
+#define TESS_MAX_MODEL_INSTANCES (1u << 23)
 
 // Far brighter than the sun, and still safe to multiply in floats.
-#define TESS_BRIGHTEST 1e12f
+#define TESS_BRIGHTEST_FACTOR 1e12f
 
 // Tells the host, unless it has heard the same words already.
 void tess_import_warn(tess_importer *importer, const char *format, ...) TESS_PRINTF(2);

@@ -6,11 +6,11 @@
 // At 128 times a mesh's size, floats lie as far apart as the steps of its 16-bit grid. This stays well short of that.
 #define FAR_IN_SIZES 32.0
 
-tess_extent tess_extent_empty(void) {
-    return (tess_extent){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+tess_file_extent tess_file_extent_empty(void) {
+    return (tess_file_extent){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
 }
 
-void tess_extent_include(tess_extent *extent, const double point[3]) {
+void tess_file_extent_include(tess_file_extent *extent, const double point[3]) {
     if (!isfinite(point[0] + point[1] + point[2])) {
         return;
     }
@@ -20,7 +20,7 @@ void tess_extent_include(tess_extent *extent, const double point[3]) {
     }
 }
 
-bool tess_extent_choose_origin(const tess_extent *extent, double origin[3]) {
+bool tess_file_extent_choose_origin(const tess_file_extent *extent, double origin[3]) {
     double size = 0.0;
     double distance = 0.0;
     double centre[3];

@@ -4,17 +4,17 @@
 
 #include <stdbool.h>
 
-typedef struct tess_extent {
+typedef struct tess_file_extent {
     double min[3], max[3];
-} tess_extent;
+} tess_file_extent;
 
-tess_extent tess_extent_empty(void);
+tess_file_extent tess_file_extent_empty(void);
 
 // Ignores a point that is not finite.
-void tess_extent_include(tess_extent *extent, const double point[3]);
+void tess_file_extent_include(tess_file_extent *extent, const double point[3]);
 
 // If floats would lose the shape of what lies in `extent`, gives a round point near its centre and returns true.
 // Otherwise gives zero. Subtracting that point from a float within the extent is exact.
-bool tess_extent_choose_origin(const tess_extent *extent, double origin[3]);
+bool tess_file_extent_choose_origin(const tess_file_extent *extent, double origin[3]);
 
 #endif

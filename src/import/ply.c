@@ -27,13 +27,13 @@ static tess_status narrow_positions(tess_ply *reader) {
     for (size_t i = 0; i < reader->corners.count; i++) {
         is_used[reader->corners.items[i]] = true;
     }
-    tess_extent extent = tess_extent_empty();
+    tess_file_extent extent = tess_file_extent_empty();
     for (size_t vertex = 0; vertex < draft->vertex_count; vertex++) {
         if (is_used[vertex]) {
-            tess_extent_include(&extent, reader->positions + 3 * vertex);
+            tess_file_extent_include(&extent, reader->positions + 3 * vertex);
         }
     }
-    tess_extent_choose_origin(&extent, draft->offset);
+    tess_file_extent_choose_origin(&extent, draft->offset);
     TESS_TRY(TESS_NEW(&reader->importer->kept, draft->positions, 3 * (size_t)draft->vertex_count));
     for (size_t vertex = 0; vertex < draft->vertex_count; vertex++) {
         for (size_t axis = 0; axis < 3; axis++) {

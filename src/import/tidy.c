@@ -106,7 +106,7 @@ static size_t count_numbers(tess_text line) {
 }
 
 static tess_status measure_vertices(tidying *state) {
-    tess_extent extent = tess_extent_empty();
+    tess_file_extent extent = tess_file_extent_empty();
     for (tess_text rest = state->file; rest.at < rest.end;) {
         tess_text line = take_statement(&rest);
         const tess_text keyword = tess_text_take_word(&line);
@@ -115,12 +115,12 @@ static tess_status measure_vertices(tidying *state) {
         if (tess_text_is(keyword, state->vertex_keyword)) {
             double point[3];
             TESS_TRY(take_point(state, &line, point));
-            tess_extent_include(&extent, point);
+            tess_file_extent_include(&extent, point);
             state->totals[VERTICES]++;
             state->has_colours |= count_numbers(line) >= 3;
         }
     }
-    state->is_far = tess_extent_choose_origin(&extent, state->result->offset);
+    state->is_far = tess_file_extent_choose_origin(&extent, state->result->offset);
     return TESS_OK;
 }
 

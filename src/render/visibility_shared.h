@@ -91,7 +91,7 @@ typedef struct tess_candidate {
 #define TESS_ID_FORWARD 0x40000000u
 #define TESS_ID_VALUE_MASK 0x3fffffffu
 
-typedef enum tess_tally {
+typedef enum tess_tally_kind {
     TESS_TALLY_PAGES_FRUSTUM,
     TESS_TALLY_INSTANCES_FRUSTUM,
     TESS_TALLY_INSTANCES_OCCLUDED,
@@ -104,7 +104,7 @@ typedef enum tess_tally {
     TESS_TALLY_HARDWARE_CLUSTERS,
     TESS_TALLY_TRIANGLES,
     TESS_TALLY_COUNT
-} tess_tally;
+} tess_tally_kind;
 
 typedef struct tess_visibility_state {
     tess_atomic tallies[TESS_TALLY_COUNT];

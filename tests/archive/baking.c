@@ -14,10 +14,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static void expect_same_bytes(const tess_writer *expected, tess_writer other) {
+static void expect_same_bytes(const tess_byte_writer *expected, tess_byte_writer other) {
     assert_int_equal(other.size, expected->size);
     assert_memory_equal(other.data, expected->data, expected->size);
-    tess_writer_release(&other);
+    tess_byte_writer_release(&other);
 }
 
 // Rocks of several sizes, each made when it is asked for and freed when the next is.
@@ -64,7 +64,7 @@ static void the_bytes_depend_on_neither_threads_nor_supply(void **state) {
                         .geometries = geometries,
                         .instance_count = COUNT,
                         .instances = instances};
-    tess_writer expected = bake_bytes(&model, &(tess_bake_options){.build.thread_count = 1});
+    tess_byte_writer expected = bake_bytes(&model, &(tess_bake_options){.build.thread_count = 1});
     expect_same_bytes(&expected, bake_bytes(&model, &(tess_bake_options){.build.thread_count = 7}));
     model.geometries = NULL;
     const tess_bake_options supplied = {
@@ -81,15 +81,15 @@ static void the_bytes_depend_on_neither_threads_nor_supply(void **state) {
         tess_shape_release(&rocks[mesh]);
     }
     tess_shape_release(&source.latest);
-    tess_writer_release(&expected);
+    tess_byte_writer_release(&expected);
 }
 
 static float baked_step(const tess_model *model, uint32_t bits, uint32_t mesh) {
-    tess_writer file = bake_bytes(model, &(tess_bake_options){.position_bits = bits});
+    tess_byte_writer file = bake_bytes(model, &(tess_bake_options){.position_bits = bits});
     tess_archive *archive = open_bytes(&file);
     const float step = tess_hierarchy_describe(tess_archive_hierarchies(archive)[mesh]).position_step;
     tess_archive_close(archive);
-    tess_writer_release(&file);
+    tess_byte_writer_release(&file);
     return step;
 }
 
@@ -108,14 +108,14 @@ static void position_bits_choose_the_step(void **state) {
 static void images_can_be_block_compressed(void **state) {
     (void)state;
     sample *made = sample_create(2);
-    tess_writer file = bake_bytes(&made->model, &(tess_bake_options){.texel_format = TESS_TEXELS_BC7});
+    tess_byte_writer file = bake_bytes(&made->model, &(tess_bake_options){.texel_format = TESS_TEXELS_BC7});
     tess_archive *archive = open_bytes(&file);
     const tess_model *model = tess_archive_model(archive);
     assert_int_equal(model->image_count, 2);
     assert_int_equal(model->images[1].format, TESS_TEXELS_BC7);
     assert_int_equal(tess_image_bytes(&model->images[1]), 5 * 16);
     tess_archive_close(archive);
-    tess_writer_release(&file);
+    tess_byte_writer_release(&file);
     sample_destroy(made);
 }
 
@@ -260,7 +260,7 @@ static void a_file_is_replaced_through_its_link(void **state) {
     assert_true(stat("model.tess", &facts) == 0 && (facts.st_mode & 0777) == 0640);
 
     tess_reader reader;
-    tess_writer on_disk = {0};
+    tess_byte_writer on_disk = {0};
     expect_success(tess_reader_from_file("model.tess", NULL, &reader, &error), &error);
     const size_t size = (size_t)reader.size;
     expect_success(tess_read_and_wait(&reader, 0, size, tess_put_room(&on_disk, size), &error), &error);
@@ -271,7 +271,7 @@ static void a_file_is_replaced_through_its_link(void **state) {
     assert_int_equal(truncate("model.tess", 100), 0);
     expect_failure(tess_archive_check(archive, &error), &error, TESS_ERROR_FILE, "'model.tess': it shrank");
     tess_archive_close(archive);
-    tess_writer_release(&on_disk);
+    tess_byte_writer_release(&on_disk);
     sample_destroy(made);
 }
 

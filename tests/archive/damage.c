@@ -9,7 +9,7 @@
 
 static int bake_sample(void **state) {
     sample *made = sample_create(5);
-    tess_writer *file = need(malloc(sizeof *file));
+    tess_byte_writer *file = need(malloc(sizeof *file));
     *file = bake_bytes(&made->model, NULL);
     sample_destroy(made);
     *state = file;
@@ -17,7 +17,7 @@ static int bake_sample(void **state) {
 }
 
 static int release_sample(void **state) {
-    tess_writer_release(*state);
+    tess_byte_writer_release(*state);
     free(*state);
     return 0;
 }
@@ -32,7 +32,7 @@ static void the_checksum_is_xxh64(void **state) {
 }
 
 static void every_changed_byte_is_caught(void **state) {
-    const tess_writer *file = *state;
+    const tess_byte_writer *file = *state;
     tess_error error;
     expect_success(open_and_check(file->data, file->size, &error), &error);
     size_t in_pages = 0;
@@ -50,7 +50,7 @@ static void every_changed_byte_is_caught(void **state) {
 }
 
 static void every_truncation_is_named(void **state) {
-    const tess_writer *file = *state;
+    const tess_byte_writer *file = *state;
     for (size_t size = 0; size < file->size; size++) {
         tess_error error;
         expect_failure(open_and_check(file->data, size, &error), &error, TESS_ERROR_MALFORMED, "is truncated");
@@ -58,14 +58,14 @@ static void every_truncation_is_named(void **state) {
 }
 
 static void other_files_are_refused(void **state) {
-    const tess_writer *file = *state;
+    const tess_byte_writer *file = *state;
     tess_error error;
     assert_true(tess_archive_recognise(file->data, 8));
     assert_false(tess_archive_recognise(file->data, 7));
     assert_false(tess_archive_recognise("ply\nformat", 10));
     expect_failure(open_and_check("ply\nformat", 10, &error), &error, TESS_ERROR_MALFORMED, "is not a .tess file");
 
-    tess_writer other = {0};
+    tess_byte_writer other = {0};
     tess_put_bytes(&other, file->data, file->size);
     tess_put(&other, 0, 1);
     expect_failure(open_and_check(other.data, other.size, &error), &error, TESS_ERROR_MALFORMED, "should end after");
@@ -75,38 +75,38 @@ static void other_files_are_refused(void **state) {
     tess_header_store(&header, other.data);
     expect_failure(open_and_check(other.data, file->size, &error), &error, TESS_ERROR_UNSUPPORTED,
                    "version 77, which is newer");
-    tess_writer_release(&other);
+    tess_byte_writer_release(&other);
 }
 
 static tess_status open_chunks(const chunk_list *chunks, tess_error *error) {
-    tess_writer file = join_chunks(chunks);
+    tess_byte_writer file = join_chunks(chunks);
     const tess_status status = open_and_check(file.data, file.size, error);
-    tess_writer_release(&file);
+    tess_byte_writer_release(&file);
     return status;
 }
 
 static void unknown_chunks_are_skipped(void **state) {
     chunk_list chunks = split_chunks(*state);
     chunk_list mixed = {0};
-    tess_writer filler = {0};
+    tess_byte_writer filler = {0};
     tess_put_bytes(&filler, "anything at all", 15);
     // The others are reversed as well, but for the images, which are numbered by their order.
     for (uint32_t index = 0; index < chunks.count; index++) {
         const uint32_t known = index < 2 ? index : chunks.count + 1 - index;
         mixed.ids[mixed.count] = TESS_CHUNK_ID('n', 'o', 't', 'e');
-        mixed.contents[mixed.count++] = index % 2 == 0 ? filler : (tess_writer){0};
+        mixed.contents[mixed.count++] = index % 2 == 0 ? filler : (tess_byte_writer){0};
         mixed.ids[mixed.count] = chunks.ids[known];
         mixed.contents[mixed.count++] = chunks.contents[known];
     }
-    tess_writer file = join_chunks(&mixed);
+    tess_byte_writer file = join_chunks(&mixed);
     tess_archive *archive = open_bytes(&file);
     sample *made = sample_create(5);
     expect_same_tables(tess_archive_model(archive), &made->model);
     assert_int_equal(tess_archive_check(archive, NULL), TESS_OK);
     sample_destroy(made);
     tess_archive_close(archive);
-    tess_writer_release(&file);
-    tess_writer_release(&filler);
+    tess_byte_writer_release(&file);
+    tess_byte_writer_release(&filler);
     release_chunks(&chunks);
 }
 
@@ -154,8 +154,8 @@ static void wrong_content_is_named(void **state) {
 }
 
 // A Zstandard frame that states `size`, of so many blocks that each repeat a byte 128 Ki times.
-static tess_writer make_frame(uint64_t size, uint32_t blocks) {
-    tess_writer frame = {0};
+static tess_byte_writer make_frame(uint64_t size, uint32_t blocks) {
+    tess_byte_writer frame = {0};
     tess_put_bytes(&frame, "\x28\xb5\x2f\xfd\xc0\x38", 6);
     tess_put(&frame, size, 8);
     for (uint32_t block = 0; block < blocks; block++) {
@@ -176,13 +176,13 @@ static void release_little(void *user, void *memory) {
 }
 
 // The chunk `id` gets the content, and is marked with the encoding.
-static void expect_claim_refused(const tess_writer *sound, uint32_t id, tess_writer content, tess_encoding encoding,
-                                 const char *words) {
+static void expect_claim_refused(const tess_byte_writer *sound, uint32_t id, tess_byte_writer content,
+                                 tess_encoding encoding, const char *words) {
     chunk_list chunks = split_chunks(sound);
-    tess_writer *chunk = find_chunk(&chunks, id);
-    tess_writer_release(chunk);
+    tess_byte_writer *chunk = find_chunk(&chunks, id);
+    tess_byte_writer_release(chunk);
     *chunk = content;
-    tess_writer file = join_chunks(&chunks);
+    tess_byte_writer file = join_chunks(&chunks);
     tess_header header;
     assert_int_equal(tess_header_load(file.data, file.size, &header, NULL), TESS_OK);
     uint8_t *directory = file.data + tess_directory_offset(&header);
@@ -195,14 +195,14 @@ static void expect_claim_refused(const tess_writer *sound, uint32_t id, tess_wri
     tess_archive *archive = NULL;
     tess_error error;
     expect_failure(tess_archive_open(&reader, &allocator, &archive, &error), &error, TESS_ERROR_MALFORMED, words);
-    tess_writer_release(&file);
+    tess_byte_writer_release(&file);
     release_chunks(&chunks);
 }
 
 static void claimed_sizes_are_refused_before_they_are_allocated(void **state) {
     expect_claim_refused(*state, TESS_CHUNK_IMAGE, make_frame((uint64_t)4 << 30, 1u << 15), TESS_ENCODING_ZSTD,
                          "the most for a file of this size");
-    tess_writer hollow = make_frame((uint64_t)1 << 30, 0);
+    tess_byte_writer hollow = make_frame((uint64_t)1 << 30, 0);
     const uint32_t raw_bytes = 40000;
     tess_put(&hollow, raw_bytes << 3 | 1u, 3);
     memset(need(tess_put_room(&hollow, raw_bytes)), 0, raw_bytes);
@@ -212,7 +212,7 @@ static void claimed_sizes_are_refused_before_they_are_allocated(void **state) {
     const uint32_t groups = 20000;
     chunk_list chunks = split_chunks(*state);
     const uint8_t *sound = find_chunk(&chunks, TESS_CHUNK_HIERARCHIES)->data;
-    tess_writer pinned = {0};
+    tess_byte_writer pinned = {0};
     tess_put_bytes(&pinned, sound, FIRST_GROUP);
     tess_store(pinned.data + 4, groups, 4);
     tess_store(pinned.data + 8, groups, 4);
@@ -229,7 +229,7 @@ static uint32_t random_below(uint32_t *random, size_t limit) {
     return (uint32_t)((double)tess_random(random) * (double)limit);
 }
 
-static void spoil(tess_writer *bytes, uint32_t *random) {
+static void spoil(tess_byte_writer *bytes, uint32_t *random) {
     for (uint32_t changes = 1 + random_below(random, 3); changes > 0; changes--) {
         // The start, where the counts and the small streams are, gets more than its share.
         const size_t span = random_below(random, 2) == 0 ? bytes->size : 1 + bytes->size / 8;
@@ -260,7 +260,7 @@ static void expect_page_in_range(const tess_hierarchy *hierarchy, uint32_t group
 }
 
 static bool decode_with_repaired_checksum(tess_page_decoder *decoder, const tess_hierarchy *hierarchy, uint32_t group,
-                                          const tess_writer *stored) {
+                                          const tess_byte_writer *stored) {
     tess_stored_page *page = (tess_stored_page *)&hierarchy->pages[group - hierarchy->pinned_groups];
     const tess_stored_page original = *page;
     page->checksum = tess_checksum(stored->data, stored->size);
@@ -279,7 +279,7 @@ static bool decode_with_repaired_checksum(tess_page_decoder *decoder, const tess
 }
 
 static void pages_with_repaired_checksums_are_refused_or_in_range(void **state) {
-    const tess_writer *file = *state;
+    const tess_byte_writer *file = *state;
     tess_archive *archive = open_bytes(file);
     const tess_hierarchy *hierarchy = tess_archive_hierarchies(archive)[0];
     tess_page_decoder *decoder = need(tess_page_decoder_create(NULL));
@@ -290,19 +290,19 @@ static void pages_with_repaired_checksums_are_refused_or_in_range(void **state) 
     for (uint32_t turn = 0; turn < turns; turn++) {
         const uint32_t index = random_below(&random, hierarchy->info.pages);
         const tess_bytes frame = {file->data + hierarchy->pages[index].offset, hierarchy->pages[index].stored_bytes};
-        tess_writer stored = {0};
+        tess_byte_writer stored = {0};
         if (turn % 4 == 0) {
             tess_put_bytes(&stored, frame.data, frame.size);
             spoil(&stored, &random);
         } else {
-            tess_writer content = decompressed(frame);
+            tess_byte_writer content = decompressed(frame);
             spoil(&content, &random);
             tess_compress(compressor, TESS_CONTENT_TOKENS, &(tess_bytes){content.data, content.size}, 1, &stored);
-            tess_writer_release(&content);
+            tess_byte_writer_release(&content);
         }
         accepted +=
             decode_with_repaired_checksum(decoder, hierarchy, hierarchy->pinned_groups + index, &stored) ? 1 : 0;
-        tess_writer_release(&stored);
+        tess_byte_writer_release(&stored);
     }
     assert_uint_in_range(accepted, turns / 100, turns / 2);
     tess_compressor_destroy(compressor);
@@ -316,10 +316,10 @@ static void chunks_with_repaired_checksums_are_refused_or_usable(void **state) {
     uint32_t random = 2;
     uint32_t accepted = 0;
     for (uint32_t turn = 0; turn < turns; turn++) {
-        tess_writer *content =
+        tess_byte_writer *content =
             turn % 2 == 0 ? find_chunk(&chunks, TESS_CHUNK_HIERARCHIES) : &chunks.contents[turn / 2 % chunks.count];
-        tess_writer original = *content;
-        *content = (tess_writer){0};
+        tess_byte_writer original = *content;
+        *content = (tess_byte_writer){0};
         tess_put_bytes(content, original.data, original.size);
         spoil(content, &random);
         tess_error error;
@@ -328,7 +328,7 @@ static void chunks_with_repaired_checksums_are_refused_or_usable(void **state) {
             expect_failure(status, &error, TESS_ERROR_MALFORMED, "'memory' is damaged: ");
         }
         accepted += status == TESS_OK ? 1 : 0;
-        tess_writer_release(content);
+        tess_byte_writer_release(content);
         *content = original;
     }
     assert_uint_in_range(accepted, turns / 20, turns - turns / 4);

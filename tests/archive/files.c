@@ -17,28 +17,28 @@ void expect_failure(tess_status status, const tess_error *error, tess_status exp
     }
 }
 
-tess_writer bake_bytes(const tess_model *model, const tess_bake_options *options) {
+tess_byte_writer bake_bytes(const tess_model *model, const tess_bake_options *options) {
     tess_error error;
     tess_reader reader;
     expect_success(tess_bake_memory(model, options, &reader, &error), &error);
-    tess_writer file = {0};
+    tess_byte_writer file = {0};
     const size_t size = (size_t)reader.size;
     expect_success(tess_read_and_wait(&reader, 0, size, need(tess_put_room(&file, size)), &error), &error);
     reader.close(reader.user);
     return file;
 }
 
-tess_writer decompressed(tess_bytes frame) {
+tess_byte_writer decompressed(tess_bytes frame) {
     uint64_t size = 0;
     assert_true(tess_frame_content_size(frame, &size));
-    tess_writer content = {0};
+    tess_byte_writer content = {0};
     tess_decompressor *decompressor = need(tess_decompressor_create(NULL));
     assert_true(tess_decompress(decompressor, frame, need(tess_put_room(&content, (size_t)size)), (size_t)size));
     tess_decompressor_destroy(decompressor);
     return content;
 }
 
-tess_archive *open_bytes(const tess_writer *file) {
+tess_archive *open_bytes(const tess_byte_writer *file) {
     const tess_reader reader = tess_reader_from_memory(file->data, file->size);
     tess_archive *archive = NULL;
     tess_error error;
@@ -83,7 +83,7 @@ tess_cluster_record *load_page(const tess_hierarchy *hierarchy, uint32_t group, 
     return decoded;
 }
 
-chunk_list split_chunks(const tess_writer *file) {
+chunk_list split_chunks(const tess_byte_writer *file) {
     tess_error error;
     tess_header header;
     tess_chunk chunks[MOST_CHUNKS];
@@ -103,7 +103,7 @@ chunk_list split_chunks(const tess_writer *file) {
     return list;
 }
 
-tess_writer *find_chunk(chunk_list *chunks, uint32_t id) {
+tess_byte_writer *find_chunk(chunk_list *chunks, uint32_t id) {
     uint32_t index = 0;
     while (chunks->ids[index] != id) {
         assert_true(++index < chunks->count);
@@ -111,8 +111,8 @@ tess_writer *find_chunk(chunk_list *chunks, uint32_t id) {
     return &chunks->contents[index];
 }
 
-tess_writer join_chunks(const chunk_list *chunks) {
-    tess_writer file = {0};
+tess_byte_writer join_chunks(const chunk_list *chunks) {
+    tess_byte_writer file = {0};
     tess_sink sink = {.memory = &file};
     tess_error error;
     expect_success(tess_sink_begin(&sink, NULL, &error), &error);
@@ -126,7 +126,7 @@ tess_writer join_chunks(const chunk_list *chunks) {
 
 void release_chunks(chunk_list *chunks) {
     for (uint32_t index = 0; index < chunks->count; index++) {
-        tess_writer_release(&chunks->contents[index]);
+        tess_byte_writer_release(&chunks->contents[index]);
     }
 }
 

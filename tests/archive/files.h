@@ -27,12 +27,12 @@ static inline void *need(void *pointer) {
 void expect_success(tess_status status, const tess_error *error);
 void expect_failure(tess_status status, const tess_error *error, tess_status expected, const char *words);
 
-// Release these with tess_writer_release.
-tess_writer bake_bytes(const tess_model *model, const tess_bake_options *options);
-tess_writer decompressed(tess_bytes frame);
+// Release these with tess_byte_writer_release.
+tess_byte_writer bake_bytes(const tess_model *model, const tess_bake_options *options);
+tess_byte_writer decompressed(tess_bytes frame);
 
 // The bytes must outlive it.
-tess_archive *open_bytes(const tess_writer *file);
+tess_archive *open_bytes(const tess_byte_writer *file);
 
 // Opens the bytes, checks every page and closes them again.
 tess_status open_and_check(const void *bytes, size_t size, tess_error *error);
@@ -45,14 +45,14 @@ tess_cluster_record *load_page(const tess_hierarchy *hierarchy, uint32_t group, 
 typedef struct chunk_list {
     uint32_t count;
     uint32_t ids[MOST_CHUNKS];
-    tess_writer contents[MOST_CHUNKS];
+    tess_byte_writer contents[MOST_CHUNKS];
 } chunk_list;
 
-chunk_list split_chunks(const tess_writer *file);
-tess_writer *find_chunk(chunk_list *chunks, uint32_t id);
+chunk_list split_chunks(const tess_byte_writer *file);
+tess_byte_writer *find_chunk(chunk_list *chunks, uint32_t id);
 
 // With right checksums, whatever the chunks hold.
-tess_writer join_chunks(const chunk_list *chunks);
+tess_byte_writer join_chunks(const chunk_list *chunks);
 void release_chunks(chunk_list *chunks);
 
 // All but the geometry and the images.

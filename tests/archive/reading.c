@@ -7,7 +7,7 @@
 #define MOST_READS 16
 
 typedef struct host {
-    tess_writer file;
+    tess_byte_writer file;
     uint32_t reads, failing_read, closes;
     uint64_t bytes_read;
     enum {
@@ -64,9 +64,9 @@ static void receive(void *user, tess_archive *archive, const tess_error *error) 
     own->error = error != NULL ? *error : (tess_error){0};
 }
 
-static tess_writer bake_sample(uint32_t segments) {
+static tess_byte_writer bake_sample(uint32_t segments) {
     sample *made = sample_create(segments);
-    const tess_writer file = bake_bytes(&made->model, NULL);
+    const tess_byte_writer file = bake_bytes(&made->model, NULL);
     sample_destroy(made);
     return file;
 }
@@ -83,7 +83,7 @@ static void request_and_serve(host *own) {
 
 static void a_request_reads_little_and_calls_back_once(void **state) {
     (void)state;
-    tess_writer file = bake_sample(40);
+    tess_byte_writer file = bake_sample(40);
     for (uint32_t timing = AT_ONCE; timing <= WHEN_ASKED; timing++) {
         host own = {.file = file, .timing = timing};
         request_and_serve(&own);
@@ -101,7 +101,7 @@ static void a_request_reads_little_and_calls_back_once(void **state) {
         tess_archive_close(own.archive);
         assert_int_equal(own.closes, 1);
     }
-    tess_writer_release(&file);
+    tess_byte_writer_release(&file);
 }
 
 static void many_meshes_take_no_more_reads(void **state) {
@@ -125,7 +125,7 @@ static void many_meshes_take_no_more_reads(void **state) {
         assert_int_equal(tess_archive_hierarchies(own.archive)[mesh]->info.source_triangles, 1 + mesh % 12);
     }
     tess_archive_close(own.archive);
-    tess_writer_release(&own.file);
+    tess_byte_writer_release(&own.file);
     free(geometries);
     free(meshes);
     sample_destroy(made);
@@ -133,7 +133,7 @@ static void many_meshes_take_no_more_reads(void **state) {
 
 static void a_failed_read_is_reported_and_closes_the_reader(void **state) {
     (void)state;
-    tess_writer file = bake_sample(4);
+    tess_byte_writer file = bake_sample(4);
     for (uint32_t turn = 0; turn < 8; turn++) {
         host own = {.file = file, .timing = turn % 2 == 0 ? AT_ONCE : WHEN_ASKED, .failing_read = 1 + turn / 2};
         request_and_serve(&own);
@@ -141,7 +141,7 @@ static void a_failed_read_is_reported_and_closes_the_reader(void **state) {
         assert_null(own.archive);
         assert_int_equal(own.closes, 1);
     }
-    tess_writer_release(&file);
+    tess_byte_writer_release(&file);
 }
 
 static void opening_and_checking_wait_for_other_threads(void **state) {
@@ -156,7 +156,7 @@ static void opening_and_checking_wait_for_other_threads(void **state) {
         pthread_join(own.threads[read], NULL);
     }
     tess_archive_close(own.archive);
-    tess_writer_release(&own.file);
+    tess_byte_writer_release(&own.file);
 }
 
 static void only_regular_files_are_read(void **state) {

@@ -107,7 +107,7 @@ static void expect_same_images(const tess_model *stored, const tess_model *sourc
 
 // Returns the file's size.
 static size_t round_trip(const tess_model *model) {
-    tess_writer file = bake_bytes(model, NULL);
+    tess_byte_writer file = bake_bytes(model, NULL);
     tess_archive *archive = open_bytes(&file);
     const tess_model copy = *tess_archive_model(archive);
     assert_null(copy.geometries);
@@ -129,7 +129,7 @@ static size_t round_trip(const tess_model *model) {
     assert_true(info.geometry_bytes + info.texture_bytes < info.file_bytes);
     free(has_lid);
     tess_archive_close(archive);
-    tess_writer_release(&file);
+    tess_byte_writer_release(&file);
     return (size_t)info.file_bytes;
 }
 
@@ -245,12 +245,12 @@ static void clusters_in_any_order(void **state) {
         fill_randomly(&cluster, &random);
         const uint32_t rows =
             block.cluster.data_offset + tess_divide_up(tess_cluster_pack(&cluster, 0, &block.cluster, block.words), 4);
-        tess_writer stored = {0};
+        tess_byte_writer stored = {0};
         tess_page_encode(encoder, &block.mesh, 0, &stored);
         assert_null(
             tess_page_expand(decoder, &hierarchy, 0, (tess_bytes){stored.data, stored.size}, &copy.cluster, rows));
         assert_memory_equal(&copy.cluster, &block.cluster, (size_t)rows * TESS_ROW_BYTES);
-        tess_writer_release(&stored);
+        tess_byte_writer_release(&stored);
     }
     tess_page_encoder_destroy(encoder);
     tess_page_decoder_destroy(decoder);
@@ -266,14 +266,14 @@ static void a_lid_is_remembered(void **state) {
     const tess_model_mesh meshes[2] = {0};
     const tess_model_instance instances[2] = {{0, TESS_NO_INDEX, tess_mat4_identity()},
                                               {1, TESS_NO_INDEX, tess_mat4_identity()}};
-    tess_writer file = bake_bytes(
+    tess_byte_writer file = bake_bytes(
         &(tess_model){
             .mesh_count = 2, .meshes = meshes, .geometries = parts, .instance_count = 2, .instances = instances},
         NULL);
     tess_archive *archive = open_bytes(&file);
     assert_true(tess_archive_hierarchies(archive)[0]->has_lid);
     tess_archive_close(archive);
-    tess_writer_release(&file);
+    tess_byte_writer_release(&file);
     tess_shape_release(&box);
 }
 

@@ -32,7 +32,7 @@ typedef struct puppet {
     tess_bone pose[BONES];
     uint8_t (*bones)[TESS_BONES_PER_VERTEX];
     float (*weights)[TESS_BONES_PER_VERTEX];
-    tess_writer file;
+    tess_byte_writer file;
 } puppet;
 
 static void weigh_ball(puppet *made) {
@@ -104,7 +104,7 @@ static int make_puppet(void **state) {
 
 static int release_puppet(void **state) {
     puppet *made = *state;
-    tess_writer_release(&made->file);
+    tess_byte_writer_release(&made->file);
     tess_shape_release(&made->shapes[0]);
     tess_shape_release(&made->shapes[1]);
     free(made->bones);
@@ -173,10 +173,10 @@ static void a_supplied_skin_gives_the_same_file(void **state) {
     puppet *made = *state;
     tess_model model = made->model;
     model.geometries = NULL;
-    tess_writer file = bake_bytes(&model, &(tess_bake_options){.supply_geometry = supply, .supply_user = made});
+    tess_byte_writer file = bake_bytes(&model, &(tess_bake_options){.supply_geometry = supply, .supply_user = made});
     assert_int_equal(file.size, made->file.size);
     assert_memory_equal(file.data, made->file.data, file.size);
-    tess_writer_release(&file);
+    tess_byte_writer_release(&file);
 }
 
 static void a_bad_model_is_not_baked(void **state) {
@@ -217,10 +217,10 @@ static void damaged_tables_are_named(void **state) {
     for (size_t index = 0; index < TESS_COUNT(cases); index++) {
         chunk_list chunks = split_chunks(&made->file);
         tess_store(find_chunk(&chunks, cases[index].chunk)->data + cases[index].offset, cases[index].value, 4);
-        tess_writer file = join_chunks(&chunks);
+        tess_byte_writer file = join_chunks(&chunks);
         tess_error error;
         expect_failure(open_and_check(file.data, file.size, &error), &error, TESS_ERROR_MALFORMED, cases[index].words);
-        tess_writer_release(&file);
+        tess_byte_writer_release(&file);
         release_chunks(&chunks);
     }
 }
@@ -234,11 +234,11 @@ static void spoilt_chunks_are_refused_or_can_be_sampled(void **state) {
     uint32_t random = 5;
     uint32_t accepted = 0;
     for (uint32_t turn = 0; turn < rounds; turn++) {
-        tess_writer *content = find_chunk(&chunks, ids[turn % TESS_COUNT(ids)]);
+        tess_byte_writer *content = find_chunk(&chunks, ids[turn % TESS_COUNT(ids)]);
         uint8_t *byte = content->data + (size_t)((double)tess_random(&random) * (double)content->size);
         const uint8_t original = *byte;
         *byte = (uint8_t)(tess_random(&random) * (turn % 2 == 0 ? 6.0f : 256.0f));
-        tess_writer file = join_chunks(&chunks);
+        tess_byte_writer file = join_chunks(&chunks);
         *byte = original;
         tess_error error;
         const tess_status status = open_and_check(file.data, file.size, &error);
@@ -256,7 +256,7 @@ static void spoilt_chunks_are_refused_or_can_be_sampled(void **state) {
         } else {
             expect_failure(status, &error, TESS_ERROR_MALFORMED, "is damaged: ");
         }
-        tess_writer_release(&file);
+        tess_byte_writer_release(&file);
     }
     assert_uint_in_range(accepted, rounds / 20, rounds - rounds / 20);
     release_chunks(&chunks);
@@ -274,13 +274,13 @@ static const char *fault_with(const tess_hierarchy *hierarchy, tess_influence in
 
     tess_page_encoder *encoder = need(tess_page_encoder_create(NULL));
     tess_page_decoder *decoder = need(tess_page_decoder_create(NULL));
-    tess_writer stored = {0};
+    tess_byte_writer stored = {0};
     tess_page_encode(encoder, hierarchy->block, 0, &stored);
     uint32_t rows = 0;
     void *page = load_page(hierarchy, 0, &rows);
     const char *fault = tess_page_expand(decoder, hierarchy, 0, (tess_bytes){stored.data, stored.size}, page, rows);
     free(page);
-    tess_writer_release(&stored);
+    tess_byte_writer_release(&stored);
     tess_page_decoder_destroy(decoder);
     tess_page_encoder_destroy(encoder);
     return fault != NULL ? fault : "";
@@ -302,7 +302,7 @@ static void damaged_influences_never_leave_the_decoder(void **state) {
 }
 
 static uint64_t digest_of(const tess_hierarchy *hierarchy) {
-    tess_writer facts = {0};
+    tess_byte_writer facts = {0};
     tess_put_floats(&facts, &hierarchy->reach, 6);
     tess_put_floats(&facts, hierarchy->bone_boxes, (size_t)BONES * 6);
     for (uint32_t group = 0; group < hierarchy->group_count; group++) {
@@ -321,7 +321,7 @@ static uint64_t digest_of(const tess_hierarchy *hierarchy) {
         free(clusters);
     }
     const uint64_t digest = tess_checksum(facts.data, facts.size);
-    tess_writer_release(&facts);
+    tess_byte_writer_release(&facts);
     return digest;
 }
 

@@ -49,14 +49,14 @@ static void the_tables_are_the_samples(void **state) {
     sample_destroy(made);
 }
 
-static void put_words(tess_writer *facts, const uint32_t *words, size_t count) {
+static void put_words(tess_byte_writer *facts, const uint32_t *words, size_t count) {
     for (size_t index = 0; index < count; index++) {
         tess_put(facts, words[index], 4);
     }
 }
 
 // What a cluster means, whatever its layout on the device.
-static void put_cluster(tess_writer *facts, const tess_mesh_record *mesh, const tess_cluster_record *record) {
+static void put_cluster(tess_byte_writer *facts, const tess_mesh_record *mesh, const tess_cluster_record *record) {
     tess_unpacked_cluster cluster;
     tess_cluster_unpack(record, (const uint32_t *)record + (size_t)record->data_offset * TESS_ROW_BYTES / 4, &cluster);
     const tess_group_record *source = tess_cluster_source_group(mesh, record);
@@ -82,7 +82,7 @@ static void put_cluster(tess_writer *facts, const tess_mesh_record *mesh, const 
 }
 
 static uint64_t digest_of(const tess_hierarchy *hierarchy) {
-    tess_writer facts = {0};
+    tess_byte_writer facts = {0};
     tess_put_floats(&facts, &hierarchy->info.bounds, 6);
     tess_put_floats(&facts, &hierarchy->block->lod_sphere, 4);
     tess_put_floats(&facts, &hierarchy->block->box_centre, 3);
@@ -105,7 +105,7 @@ static uint64_t digest_of(const tess_hierarchy *hierarchy) {
         free(clusters);
     }
     const uint64_t digest = tess_checksum(facts.data, facts.size);
-    tess_writer_release(&facts);
+    tess_byte_writer_release(&facts);
     return digest;
 }
 

@@ -51,10 +51,10 @@ static bool expand_page(const tess_hierarchy *hierarchy, uint32_t group, tess_by
 
 static bool run_page(const uint8_t *data, size_t size) {
     const known_page *page = &known_pages[data[0] % known_page_count];
-    tess_writer stored = {0};
+    tess_byte_writer stored = {0};
     tess_compress(compressor, TESS_CONTENT_TOKENS, &(tess_bytes){data + 1, size - 1}, 1, &stored);
     const bool accepted = expand_page(page->hierarchy, page->group, (tess_bytes){stored.data, stored.size});
-    tess_writer_release(&stored);
+    tess_byte_writer_release(&stored);
     return accepted;
 }
 
@@ -118,27 +118,27 @@ bool run_input(const uint8_t *data, size_t size) {
 static void add_pages(const tess_hierarchy *hierarchy, const uint8_t *file) {
     for (uint32_t index = 0; index < hierarchy->info.pages; index++) {
         const tess_stored_page *page = &hierarchy->pages[index];
-        tess_writer content = decompressed((tess_bytes){file + page->offset, page->stored_bytes});
-        tess_writer seed = {0};
+        tess_byte_writer content = decompressed((tess_bytes){file + page->offset, page->stored_bytes});
+        tess_byte_writer seed = {0};
         tess_put(&seed, known_page_count, 1);
         tess_put_bytes(&seed, content.data, content.size);
         add_seed(seed.data, seed.size);
         known_pages[known_page_count++] = (known_page){hierarchy, hierarchy->pinned_groups + index};
-        tess_writer_release(&seed);
-        tess_writer_release(&content);
+        tess_byte_writer_release(&seed);
+        tess_byte_writer_release(&content);
     }
 }
 
-static void add_plain_file(const tess_writer *file) {
+static void add_plain_file(const tess_byte_writer *file) {
     chunk_list chunks = split_chunks(file);
-    tess_writer plain = join_chunks(&chunks);
+    tess_byte_writer plain = join_chunks(&chunks);
     add_seed(plain.data, plain.size);
-    tess_writer_release(&plain);
+    tess_byte_writer_release(&plain);
     release_chunks(&chunks);
 }
 
 // The archive stays open, for its pages.
-static void add_file(tess_writer file) {
+static void add_file(tess_byte_writer file) {
     add_seed(file.data, file.size);
     add_plain_file(&file);
     tess_archive *archive = open_bytes(&file);
@@ -152,7 +152,7 @@ void make_seeds(void) {
     decoder = need(tess_page_decoder_create(NULL));
     compressor = need(tess_compressor_create(NULL));
     const input skinned = read_test_file("cases/skinned.tess");
-    add_file((tess_writer){.data = skinned.data, .size = skinned.size});
+    add_file((tess_byte_writer){.data = skinned.data, .size = skinned.size});
     for (uint32_t segments = 1; segments <= 5; segments += 4) {
         sample *made = sample_create(segments);
         add_file(bake_bytes(&made->model, NULL));

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-static void put_chunk(tess_writer *file, const char *kind, const uint8_t *data, size_t size, uint8_t padding) {
+static void put_chunk(tess_byte_writer *file, const char *kind, const uint8_t *data, size_t size, uint8_t padding) {
     tess_put(file, (size + 3) / 4 * 4, 4);
     tess_put_bytes(file, kind, 4);
     tess_put_bytes(file, data, size);
@@ -14,8 +14,8 @@ static void put_chunk(tess_writer *file, const char *kind, const uint8_t *data, 
     }
 }
 
-static tess_writer make_glb(const uint8_t *data, size_t size, size_t text_size) {
-    tess_writer file = {0};
+static tess_byte_writer make_glb(const uint8_t *data, size_t size, size_t text_size) {
+    tess_byte_writer file = {0};
     tess_put_bytes(&file, "glTF", 4);
     tess_put(&file, 2, 8);
     put_chunk(&file, "JSON", data, text_size, ' ');
@@ -34,14 +34,14 @@ bool run_input(const uint8_t *data, size_t size) {
     if (zero == NULL) {
         return import_and_use(write_input("model.gltf", data, size));
     }
-    tess_writer file = make_glb(data, size, (size_t)(zero - data));
+    tess_byte_writer file = make_glb(data, size, (size_t)(zero - data));
     const bool accepted = import_and_use(write_input("model.gltf", file.data, file.size));
-    tess_writer_release(&file);
+    tess_byte_writer_release(&file);
     return accepted;
 }
 
 // The buffer that the documents in seeds/gltf/ share.
-static void put_buffer(tess_writer *seed) {
+static void put_buffer(tess_byte_writer *seed) {
     static const float positions[] = {0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0};                    // At 0.
     static const float quadruples[] = {0, 0, 0, 1, 0.6f, 0, 0, 0.8f, 0, 1, 0, 0, 1, 0, 0, 0}; // At 48.
     static const float times[] = {0, 0.5f, 1, 2};                                             // At 112.
@@ -62,15 +62,15 @@ static void put_buffer(tess_writer *seed) {
 
 static void add_document(const char *name) {
     const input text = read_test_file(name);
-    tess_writer seed = {0};
+    tess_byte_writer seed = {0};
     tess_put_bytes(&seed, text.data, text.size);
     tess_put(&seed, 0, 1);
     put_buffer(&seed);
     add_seed(seed.data, seed.size);
-    tess_writer file = make_glb(seed.data, seed.size, text.size);
+    tess_byte_writer file = make_glb(seed.data, seed.size, text.size);
     add_seed(file.data, file.size);
-    tess_writer_release(&file);
-    tess_writer_release(&seed);
+    tess_byte_writer_release(&file);
+    tess_byte_writer_release(&seed);
     free(text.data);
 }
 

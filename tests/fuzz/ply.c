@@ -19,7 +19,7 @@ static void add_binary_seed(const char *order) {
                                 "end_header\n",
                                 order);
     const uint64_t about_two = 0x4000000000000040u;
-    tess_writer seed = {0};
+    tess_byte_writer seed = {0};
     tess_put_bytes(&seed, header, (size_t)length);
     for (uint64_t vertex = 0; vertex < 4; vertex++) {
         tess_put(&seed, vertex % 2 * about_two, 8);
@@ -29,7 +29,7 @@ static void add_binary_seed(const char *order) {
     }
     tess_put_bytes(&seed, "\10\0\1\2\3\377\2\1\0", 9);
     add_seed(seed.data, seed.size);
-    tess_writer_release(&seed);
+    tess_byte_writer_release(&seed);
 }
 
 void make_seeds(void) {
