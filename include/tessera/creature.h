@@ -199,7 +199,7 @@ TESS_API void tess_species_destroy(tess_species *species);
 
 /// A measure of a body's quality, and the range that it should lie in. docs/creatures.md lists them.
 typedef struct tess_gate {
-    const char *name;
+    const char *name; ///< It lives as long as the library.
     double value, low, high;
     bool passed;
 } tess_gate;

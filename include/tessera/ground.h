@@ -57,6 +57,7 @@ TESS_API tess_status tess_ground_create(const tess_ground_desc *desc, tess_groun
 TESS_API void tess_ground_destroy(tess_ground *ground);
 
 /// Replaces the heights and the mask, or on failure nothing. Tiles and scenes keep the old ones until given anew.
+/// A `water_mask` of NULL floods all below the level, whatever mask there was before.
 TESS_API tess_status tess_ground_update(tess_ground *ground, const float *heights, const uint8_t *water_mask,
                                         tess_error *error);
 

@@ -68,6 +68,7 @@ typedef struct tess_creature_desc {
 } tess_creature_desc;
 
 /// Fills a slot with a creature that stands still. Fails with TESS_ERROR_CAPACITY when its species has none left.
+/// `creature` may be NULL.
 TESS_API tess_status tess_creature_spawn(tess_population *population, const tess_creature_desc *desc,
                                          tess_creature *creature, tess_error *error);
 TESS_API tess_status tess_creature_remove(tess_population *population, tess_creature creature, tess_error *error);
@@ -165,10 +166,10 @@ typedef struct tess_population_page {
     uint64_t live; ///< A bit for each slot.
 } tess_population_page;
 
-/// Fills those of TESS_CREATURES_PER_PAGE states whose slots are live, unless `states` is NULL. A page beyond the last
+/// Fills those of TESS_CREATURES_PER_PAGE infos whose slots are live, unless `infos` is NULL. A page beyond the last
 /// comes back zeroed.
 TESS_API tess_population_page tess_population_read_page(const tess_population *population, uint32_t page,
-                                                        tess_creature_info *states);
+                                                        tess_creature_info *infos);
 
 /// Calls `visit` once for each page, on the population's threads, and waits. It may only read the population.
 TESS_API void tess_population_for_pages(const tess_population *population, void (*visit)(void *user, uint32_t page),

@@ -78,6 +78,16 @@ static void a_full_species_refuses_and_a_reused_slot_is_new(void **state) {
     tess_population_destroy(population);
 }
 
+static void a_spawn_may_decline_its_handle(void **state) {
+    (void)state;
+    tess_population *population = make_population((tess_surroundings){0}, 1, 1);
+    const tess_creature_desc desc = {0};
+    assert_int_equal(tess_creature_spawn(population, &desc, NULL, NULL), TESS_OK);
+    assert_int_equal(tess_creature_spawn(population, &desc, NULL, NULL), TESS_ERROR_CAPACITY);
+    assert_int_equal(tess_population_describe(population).creatures, 1);
+    tess_population_destroy(population);
+}
+
 static void each_page_holds_one_species(void **state) {
     (void)state;
     tess_population *population = make_population((tess_surroundings){0}, 65, 1);
@@ -210,6 +220,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_creation_allocates_and_nothing_is_left),
         cmocka_unit_test(a_full_species_refuses_and_a_reused_slot_is_new),
+        cmocka_unit_test(a_spawn_may_decline_its_handle),
         cmocka_unit_test(each_page_holds_one_species),
         cmocka_unit_test(individuals_vary_within_the_envelope),
         cmocka_unit_test(bad_input_is_named_and_changes_nothing),

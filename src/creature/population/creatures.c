@@ -53,7 +53,6 @@ static void choose_traits(const tess_rig_variation *variation, uint32_t seed, fl
 
 tess_status tess_creature_spawn(tess_population *population, const tess_creature_desc *desc, tess_creature *creature,
                                 tess_error *error) {
-    *creature = (tess_creature){0};
     const float scale = desc->scale != 0.0f ? desc->scale : 1.0f;
     const tess_choice_check species = {"species", desc->species, population->breed_count - 1};
     const tess_range_check size = {"scale", &scale, 1, 1e-3f, 1e3f};
@@ -72,7 +71,9 @@ tess_status tess_creature_spawn(tess_population *population, const tess_creature
     life->steering = (tess_steering){0};
     choose_traits(&breed->plan.rig->variation, desc->seed, scale, life);
     tess_life_place(&breed->plan, &population->world, life, desc->position, desc->heading);
-    *creature = (tess_creature){slot, life->generation};
+    if (creature != NULL) {
+        *creature = (tess_creature){slot, life->generation};
+    }
     return TESS_OK;
 }
 

@@ -70,15 +70,15 @@ const tess_species *tess_population_species_at(const tess_population *population
 }
 
 tess_population_page tess_population_read_page(const tess_population *population, uint32_t page,
-                                               tess_creature_info *states) {
+                                               tess_creature_info *infos) {
     if (page >= population->page_count) {
         return (tess_population_page){0};
     }
     const tess_population_page found = population->pages[page];
-    for (uint32_t place = 0; place < TESS_CREATURES_PER_PAGE && states != NULL; place++) {
+    for (uint32_t place = 0; place < TESS_CREATURES_PER_PAGE && infos != NULL; place++) {
         const uint32_t slot = page * TESS_CREATURES_PER_PAGE + place;
         if ((found.live >> place & 1u) != 0) {
-            describe(population, slot, tess_life_in(&population->breeds[found.species], slot), &states[place]);
+            describe(population, slot, tess_life_in(&population->breeds[found.species], slot), &infos[place]);
         }
     }
     return found;
