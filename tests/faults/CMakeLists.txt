@@ -9,7 +9,7 @@ tessera_add_test(writing LABEL gpu LIBRARIES tool_harness)
 
 # These take the place of functions of WebGPU's shared library, and read the C library's books.
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
-    add_library(faults_story STATIC host.c story.c trial.c)
+    add_library(faults_story STATIC driver_cache.c host.c story.c trial.c)
     target_link_libraries(faults_story PUBLIC faults_assets embedded_font ${CMAKE_DL_LIBS})
     target_compile_definitions(faults_story PUBLIC _GNU_SOURCE)
     tessera_target(faults_story)

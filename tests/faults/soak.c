@@ -1,4 +1,5 @@
 // Ten thousand frames of edits, paging, resizing and spawning take no more memory at the end than near the start.
+#include "faults/driver_cache.h"
 #include "faults/story.h"
 #include "render/pass_fixture.h"
 
@@ -136,6 +137,7 @@ static void memory_stays_flat(void **state) {
     (void)state;
     tess_renderer *renderer = NULL;
     assert_ok(tess_renderer_create(&(tess_renderer_desc){.allocator = trial_allocator()}, &renderer, &test_error));
+    fill_driver_cache(renderer);
     game play;
     open_game(&play, renderer);
     books rounds[FRAMES / ROUND];
