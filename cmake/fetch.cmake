@@ -80,6 +80,8 @@ function(tessera_fetch_source package url checksum)
         -DCMAKE_PREFIX_PATH=${tessera_fetched} -DCMAKE_INSTALL_PREFIX=${tessera_fetched}
         -DCMAKE_INSTALL_LIBDIR=lib -DCMAKE_INSTALL_RPATH=${tessera_fetched}/lib)
     tessera_run_cmake(${package} --build ${build} --config Release --parallel ${cores})
+    # find_library reads a folder again only if its time has changed, and counts whole seconds.
+    tessera_run_cmake(${package} -E sleep 1.1)
     tessera_run_cmake(${package} --install ${build} --config Release)
 endfunction()
 
