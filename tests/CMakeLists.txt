@@ -64,7 +64,8 @@ include("${CMAKE_CURRENT_SOURCE_DIR}/share_gpu.cmake")
 ]])
 set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${share_gpu})
 
-foreach(folder api archive asset base build creature demos faults fuzz geometry import motion overlay package render
-        texture tool viewer web)
+file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(list ${lists})
+    get_filename_component(folder ${list} DIRECTORY)
     add_subdirectory(${folder})
 endforeach()

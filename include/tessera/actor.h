@@ -63,6 +63,10 @@ TESS_API tess_status tess_scene_set_actor_hidden(tess_scene *scene, tess_actor a
 /// into a scene without actors, or zero if that was given a transform or copies.
 TESS_API void tess_scene_origin(const tess_scene *scene, double origin[3]);
 
+/// TESS_ERROR_INVALID_ARGUMENT if writing to `path` would replace one of the `files` of an actor, in any of the
+/// renderer's scenes. All of save.h asks this first. Native only.
+TESS_API tess_status tess_renderer_check_output(const tess_renderer *renderer, const char *path, tess_error *error);
+
 /// Changes the clip that it plays. TESS_NO_INDEX puts it at rest.
 TESS_API tess_status tess_scene_play_clip(tess_scene *scene, tess_actor actor, uint32_t clip, tess_error *error);
 

@@ -6,7 +6,7 @@
 #include <tessera/reader.h>
 
 /// The format that tess_bake_file writes. This and every earlier one can be opened.
-#define TESS_ARCHIVE_VERSION 1
+#define TESS_ARCHIVE_VERSION 2
 
 /// Immutable, and any thread may use it.
 typedef struct tess_archive tess_archive;

@@ -27,6 +27,8 @@ typedef struct tess_asset_desc {
     const char *name; ///< For messages.
     bool two_sided;   ///< Makes every material two-sided.
     tess_allocator allocator;
+
+    tess_model_file file; ///< Where a model that lists no `files` came from. It is copied, and may be zeroed.
 } tess_asset_desc;
 
 /// The pointers hold until the asset is fitted or closed.

@@ -19,10 +19,13 @@ typedef struct tess_bake_options {
     /// for each mesh in turn, and the arrays need only last until the next call. Returning false cancels.
     bool (*supply_geometry)(void *user, uint32_t mesh, tess_geometry *geometry);
     void *supply_user;
+
+    bool accept_loss; ///< Writes a file even of a model that has a `loss`, which is otherwise TESS_ERROR_FILE.
 } tess_bake_options;
 
 /// Writes the file whole or not at all: after a failure, or if the process is killed, what was at `path` is still
-/// there. The bytes are the same for any thread count. `options` may be NULL. Native only.
+/// there. The bytes are the same for any thread count. One of the model's own `files` is refused. `options` may be
+/// NULL. Native only.
 TESS_API tess_status tess_bake_file(const tess_model *model, const tess_bake_options *options, const char *path,
                                     tess_error *error);
 

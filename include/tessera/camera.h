@@ -14,6 +14,8 @@ typedef struct tess_camera {
     float fov_degrees;  ///< Vertical field of view. Default TESS_DEFAULT_FOV_DEGREES.
     float ortho_height; ///< Above zero, the camera is orthographic and sees this many units from bottom to top.
     float near_plane;   ///< Nothing nearer is drawn in perspective. Default 1/10,000 of the distance to the target.
+    float far_plane;    ///< Nothing farther is drawn. Default: no limit.
+    float aspect;       ///< Width over height of a frame that the picture must hold whole. Default: the picture's own.
 } tess_camera;
 
 /// Moves `camera` along its own line of sight, and aims it at the centre of `bounds`, so that the box fills a picture

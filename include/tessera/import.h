@@ -10,9 +10,14 @@ typedef struct tess_import_options {
     void *warn_user;
     tess_allocator allocator;
 
-    /// For models that are not trusted: the files that they name must lie within this folder once links are followed.
-    /// NULL allows any regular file. The network is never used.
+    /// The files that a model names must lie within this folder once links are followed, so that a downloaded one
+    /// cannot read what it likes. Default: its own folder, and those beside that with the usual names for textures and
+    /// materials. "/" allows any regular file. The network is never used.
     const char *confine_to;
+
+    /// Takes the file's coordinates as they are written, with `up` as the model's. Default: as its format has it.
+    bool has_up;
+    tess_up_axis up;
 } tess_import_options;
 
 /// Reads a model, whose format is told by its content. `options` may be NULL.

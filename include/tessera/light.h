@@ -23,6 +23,7 @@ typedef struct tess_light_desc {
     float inner_angle;   ///< Radians from a spot's axis at which it starts to fade.
     float outer_angle;   ///< Radians from a spot's axis at which it ends. Default pi / 4.
     bool night_only;     ///< Its intensity is multiplied by the environment's `night`.
+    bool is_sun;         ///< A directional light takes the place of the environment's sun, and casts its shadows.
 } tess_light_desc;
 
 #endif

@@ -8,6 +8,7 @@
 #include <tessera/geometry.h>
 #include <tessera/light.h>
 #include <tessera/material.h>
+#include <tessera/space.h>
 
 /// In place of an index into one of a model's arrays.
 #define TESS_NO_INDEX UINT32_MAX
@@ -87,6 +88,12 @@ typedef struct tess_model_clip {
     const tess_clip_channel *channels; ///< In the order of their nodes.
 } tess_model_clip;
 
+/// A file that a model was read from, or that it names.
+typedef struct tess_model_file {
+    const char *path;
+    uint64_t checksum; ///< Changes with its content. Zero if it was not read.
+} tess_model_file;
+
 /// What a model without geometries remembers of them.
 typedef struct tess_model_summary tess_model_summary;
 
@@ -126,6 +133,15 @@ typedef struct tess_model {
     /// it.
     uint32_t owner_count;
     const uint32_t *owners;
+
+    tess_up_axis up; ///< Which of its axes points up.
+
+    /// Its own file, and then the others. Nothing in Tessera writes over them.
+    uint32_t file_count;
+    const tess_model_file *files;
+
+    /// NULL, or why an image or a library of materials that its file names is missing from it.
+    const char *loss;
 } tess_model;
 
 /// The tight box around every vertex that an instance's triangles use, relative to the model's `origin`, with its

@@ -1,7 +1,7 @@
 /// Pictures and sequences to files. Part of tessera_import. Native only.
 ///
 /// A file has its name only once it is whole. "-" is standard output, and pipes and devices are written in place. A
-/// name that ends as another format's does is TESS_ERROR_INVALID_ARGUMENT.
+/// name that ends as another format's does, or one that an actor was read from, is TESS_ERROR_INVALID_ARGUMENT.
 #ifndef TESSERA_SAVE_H
 #define TESSERA_SAVE_H
 
@@ -33,7 +33,10 @@ typedef struct tess_sequence_desc {
 
     /// Each has %d, or %01d to %09d, for the frame's number. %% is a per cent sign.
     tess_frame_files files;
-    bool skip_finished; ///< Leaves out each frame that has all of its files.
+
+    /// Leaves out each frame whose files are as an earlier sequence left them, if that had the same actors, view,
+    /// frame, times, camera and `recipe`.
+    bool skip_finished;
 
     const tess_frame_desc *frame;        ///< As in tess_view_render_still.
     const tess_camera_path *camera_path; ///< In place of its camera.
@@ -52,6 +55,9 @@ typedef struct tess_sequence_desc {
     void *user;
 
     tess_allocator allocator;
+
+    /// A checksum of whatever else decides the pictures, such as the host's edits to the scene and its callbacks.
+    uint64_t recipe;
 } tess_sequence_desc;
 
 #define TESS_DEFAULT_FRAME_RATE 30
@@ -60,8 +66,5 @@ typedef struct tess_sequence_desc {
 /// before that are written. The scene is left at the last moment that was drawn.
 TESS_API tess_status tess_view_render_sequence(tess_view *view, tess_scene *scene, const tess_sequence_desc *desc,
                                                tess_error *error);
-
-/// The first frame that would not be skipped. If that is past the last, nothing need be loaded.
-TESS_API uint64_t tess_sequence_first_to_draw(const tess_sequence_desc *desc);
 
 #endif

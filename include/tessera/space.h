@@ -6,7 +6,8 @@
 
 typedef enum tess_up_axis {
     TESS_UP_Y,
-    TESS_UP_Z ///< The host's x, y, z are the scene's x, -z, y.
+    TESS_UP_Z, ///< The host's x, y, z are the scene's x, -z, y.
+    TESS_UP_X
 } tess_up_axis;
 
 /// Zeroed, it is the scene's own space.

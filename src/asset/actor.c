@@ -4,6 +4,7 @@
 #include "asset/asset.h"
 #include "base/maths.h"
 #include "model/animation.h"
+#include "model/files.h"
 #include "model/model.h"
 #include "scene/model/model_motion.h"
 #include "scene/scene.h"
@@ -11,8 +12,16 @@
 
 #include <string.h>
 
+static void put_at(tess_actor_record **link, tess_actor_record *actor) {
+    *link = actor;
+    if (actor != NULL) {
+        actor->link = link;
+    }
+}
+
 static void destroy_record(const tess_allocator *allocator, tess_actor_record *actor) {
     if (actor != NULL) {
+        put_at(actor->link, actor->next);
         tess_asset_close(actor->held);
         tess_arena_release(&actor->memory);
         tess_release(allocator, actor);
@@ -204,6 +213,8 @@ tess_status tess_scene_add_actor(tess_scene *scene, tess_asset *asset, const tes
     if (record == NULL) {
         return TESS_OUT_OF_MEMORY(error, "an actor");
     }
+    put_at(&record->next, scene->renderer->actors);
+    put_at(&scene->renderer->actors, record);
     const tess_actors before = *actors;
     const tess_actor_desc completed = complete_desc(desc);
     if (actors->count == 0) {
@@ -273,6 +284,13 @@ tess_status tess_scene_move_actor(tess_scene *scene, tess_actor actor, tess_mat4
 
 void tess_scene_origin(const tess_scene *scene, double origin[3]) {
     memcpy(origin, tess_scene_actors(scene)->origin, 3 * sizeof *origin);
+}
+
+tess_status tess_renderer_check_output(const tess_renderer *renderer, const char *path, tess_error *error) {
+    for (const tess_actor_record *actor = renderer->actors; actor != NULL; actor = actor->next) {
+        TESS_TRY(tess_model_check_output(&actor->model, path, error));
+    }
+    return TESS_OK;
 }
 
 tess_status tess_scene_play_clip(tess_scene *scene, tess_actor actor, uint32_t clip, tess_error *error) {

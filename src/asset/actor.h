@@ -8,6 +8,8 @@
 #include <tessera/actor.h>
 
 typedef struct tess_actor_record {
+    struct tess_actor_record *next, **link; // In the renderer's list. `link` is what points to this one.
+
     tess_arena memory; // Has all that the pointers below lead to, but for `held`.
     tess_model model;  // See tess_model_copy_tree.
     tess_model_desc desc;

@@ -1,6 +1,7 @@
 #include "asset/asset.h"
 
 #include "base/memory.h"
+#include "model/files.h"
 
 #include <tessera/bake.h>
 
@@ -37,21 +38,22 @@ static void set_hierarchies(tess_asset *asset, tess_hierarchy *const *hierarchie
 
 static void take_archive(tess_asset *asset, tess_archive *archive) {
     asset->source.archive = archive;
+    const tess_model before = asset->model;
     asset->model = *tess_archive_model(archive);
+    asset->model.file_count = before.file_count;
+    asset->model.files = before.files;
     set_hierarchies(asset, tess_archive_hierarchies(archive));
 }
 
-static tess_status show_both_sides(tess_asset *asset, tess_error *error) {
-    asset->materials = tess_allocate(&asset->source.allocator, asset->model.material_count, sizeof *asset->materials);
-    if (asset->materials == NULL) {
-        return TESS_OUT_OF_MEMORY(error, "an asset's materials");
+static bool show_both_sides(tess_asset *asset) {
+    tess_model *model = &asset->model;
+    tess_model_material *materials =
+        tess_arena_copy(&asset->memory, model->materials, model->material_count, sizeof *materials);
+    for (uint32_t index = 0; materials != NULL && index < model->material_count; index++) {
+        materials[index].desc.two_sided = true;
     }
-    for (uint32_t index = 0; index < asset->model.material_count; index++) {
-        asset->materials[index] = asset->model.materials[index];
-        asset->materials[index].desc.two_sided = true;
-    }
-    asset->model.materials = asset->materials;
-    return TESS_OK;
+    model->materials = materials;
+    return materials != NULL;
 }
 
 tess_status tess_asset_create(const tess_asset_desc *desc, tess_asset **asset, tess_error *error) {
@@ -69,6 +71,7 @@ tess_status tess_asset_create(const tess_asset_desc *desc, tess_asset **asset, t
     }
     made->source = *desc;
     made->source.name = memcpy(made->name, name, strlen(name) + 1);
+    made->memory = tess_arena_make(&desc->allocator);
     atomic_init(&made->holders, 1);
     if (desc->archive != NULL) {
         take_archive(made, desc->archive);
@@ -76,10 +79,13 @@ tess_status tess_asset_create(const tess_asset_desc *desc, tess_asset **asset, t
         made->model = *desc->model;
         set_hierarchies(made, desc->hierarchies);
     }
-    const tess_status status = desc->two_sided ? show_both_sides(made, error) : TESS_OK;
-    if (status != TESS_OK) {
+    if (made->model.file_count == 0 && desc->file.path != NULL) {
+        made->model.file_count = 1;
+        made->model.files = &desc->file;
+    }
+    if (!tess_model_keep_files(&made->memory, &made->model) || (desc->two_sided && !show_both_sides(made))) {
         tess_asset_close(made);
-        return status;
+        return TESS_OUT_OF_MEMORY(error, "an asset");
     }
     *asset = made;
     return TESS_OK;
@@ -93,7 +99,7 @@ void tess_asset_close(tess_asset *asset) {
     release_built(asset);
     tess_archive_close(asset->source.archive);
     release_source(&asset->source);
-    tess_release(&allocator, asset->materials);
+    tess_arena_release(&asset->memory);
     tess_release(&allocator, asset);
 }
 

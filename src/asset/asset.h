@@ -2,14 +2,16 @@
 #ifndef TESS_ASSET_ASSET_H
 #define TESS_ASSET_ASSET_H
 
+#include "base/arena.h"
+
 #include <tessera/asset.h>
 
 #include <stdatomic.h>
 
 struct tess_asset {
     tess_asset_desc source; // Its `release` is cleared once it has been called.
-    tess_model model;       // The source's or the archive's, with `materials` where those have been changed.
-    tess_model_material *materials;
+    tess_model model;       // The source's or the archive's, but for what `memory` has.
+    tess_arena memory;      // Its files, and its materials where those have been changed.
     tess_hierarchy *const *hierarchies;
     tess_hierarchy **built;
     uint64_t device_bytes, pinned_bytes;

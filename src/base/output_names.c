@@ -42,6 +42,13 @@ tess_status tess_check_output_names(const tess_output_name *names, size_t count,
     return TESS_OK;
 }
 
+tess_status tess_check_input_is_spared(const char *output, const char *input, const char *model, tess_error *error) {
+    if (!tess_paths_collide(output, input)) {
+        return TESS_OK;
+    }
+    return REFUSE(error, "'%s' is a file that %s uses, and is not written over; choose another name", output, model);
+}
+
 // Reads what follows a per cent sign, and returns its last character, or NULL if it is no place for a number.
 static const char *read_place(const char *text, int *digits) {
     *digits = 1;

@@ -14,6 +14,9 @@ typedef struct tess_output_name {
 // Refuses a name that promises another format, and two that lead to one file.
 tess_status tess_check_output_names(const tess_output_name *names, size_t count, tess_error *error);
 
+// Refuses an `output` that leads to `input`, which is the file of a model or one that this names.
+tess_status tess_check_input_is_spared(const char *output, const char *input, const char *model, tess_error *error);
+
 // Puts a frame's number in the pattern's places: %d, or %0Nd for at least N digits. %% is a per cent sign.
 tess_status tess_expand_pattern(const char *what, const char *pattern, uint32_t number, char name[TESS_PATH_BYTES],
                                 tess_error *error);

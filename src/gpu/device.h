@@ -24,7 +24,8 @@ struct tess_renderer {
     uint64_t device_bytes;
     uint64_t last_version;
     uint32_t busy_readbacks;
-    struct tess_view *views; // As a list.
+    struct tess_view *views;          // As a list.
+    struct tess_actor_record *actors; // The same, for all of its scenes.
 
     const tess_shader_file *shader_files; // Tests plant bugs by pointing this at an edited table.
     struct tess_pipeline *pipelines;      // Those compiled so far, as a list.

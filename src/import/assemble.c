@@ -375,6 +375,10 @@ tess_status tess_assemble_model(tess_importer *importer, tess_model *model) {
     TESS_TRY(check_drawable(importer));
     tess_file_extent world;
     TESS_TRY(choose_origin(importer, &world, model->origin));
+    model->up = importer->options.has_up ? importer->options.up : importer->up;
+    model->file_count = (uint32_t)importer->files.count;
+    model->files = importer->files.items;
+    model->loss = importer->loss;
     model->material_count = (uint32_t)importer->materials.count;
     model->materials = importer->materials.items;
     model->image_count = (uint32_t)importer->images.count;

@@ -40,6 +40,7 @@ static tess_status read_hdr(tess_importer *importer, tess_bytes bytes, import_re
 
 static tess_status read_content(tess_importer *importer, tess_bytes bytes, content_reader read,
                                 import_result **result) {
+    TESS_TRY(tess_import_note_file(importer, importer->path, bytes));
     TESS_TRY(tess_unpack(importer, &bytes));
     if (bytes.size == 0) {
         return TESS_MALFORMED(importer, "the file is empty");
@@ -97,6 +98,9 @@ tess_status tess_import_model(const char *path, const tess_import_options *optio
                          "tess_import_model needs a path and a place for the model");
     }
     *model = NULL;
+    if (options != NULL && (uint32_t)options->up > TESS_UP_X) {
+        return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "up is %u, which names no axis", options->up);
+    }
     import_result *result = NULL;
     TESS_TRY(run_import(path, options, read_model, &result, error));
     *model = &result->content.model;

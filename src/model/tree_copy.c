@@ -2,6 +2,7 @@
 #include "model/model.h"
 
 #include "model/animation.h"
+#include "model/files.h"
 
 #include <string.h>
 
@@ -81,5 +82,5 @@ bool tess_model_copy_tree(const tess_model *model, tess_arena *arena, tess_model
         copy_clip(&work, &clips[clip]);
     }
     copy->clips = clips;
-    return !work.failed;
+    return !work.failed && tess_model_keep_files(arena, copy);
 }

@@ -125,14 +125,61 @@ static void a_stopped_sequence_goes_on_where_it_was(void **state) {
     expect_failure(tess_view_render_sequence(view, scene, &desc, &error), TESS_ERROR_INVALID_ARGUMENT, "%04d");
     desc.files.colour = "s%d.png";
     expect_failure(tess_view_render_sequence(view, scene, &desc, &error), TESS_ERROR_CANCELLED, "frame 2");
-    assert_int_equal(tess_sequence_first_to_draw(&desc), 2);
     drawn = 0;
     desc.progress = NULL;
     OK(tess_view_render_sequence(view, scene, &desc, &error));
     assert_int_equal(drawn, 1u << 2 | 1u << 3);
     assert_string_equal(run(0, "cat s?.txt").out, "evenoddevenodd");
-    assert_int_equal(tess_sequence_first_to_draw(&desc), 4);
     tess_scene_destroy(scene);
+}
+
+// A bit for each frame that was drawn.
+static uint32_t frames_drawn(tess_scene *scene, tess_sequence_desc desc) {
+    uint32_t drawn = 0;
+    desc.drawn = note_number;
+    desc.user = &drawn;
+    OK(tess_view_render_sequence(view, scene, &desc, &error));
+    return drawn;
+}
+
+static void only_the_same_frame_counts_as_finished(void **state) {
+    (void)state;
+    tess_scene *scene = load("steps.ply", NULL);
+    tess_frame_desc frame = front_frame();
+    tess_sequence_desc desc = {.last = 1, .files = {.colour = "k%d.png", .depth = "k%d.pfm"}, .frame = &frame};
+    assert_int_equal(frames_drawn(scene, desc), 3);
+    desc.skip_finished = true;
+    assert_int_equal(frames_drawn(scene, desc), 0);
+    run(0, "truncate -s 100 k1.pfm");
+    assert_int_equal(frames_drawn(scene, desc), 2);
+    frame.camera.fov_degrees = 30.0f;
+    assert_int_equal(frames_drawn(scene, desc), 3);
+    desc.recipe = 1;
+    assert_int_equal(frames_drawn(scene, desc), 3);
+    tess_scene_destroy(scene);
+
+    run(0, "cp steps.ply same.ply && sed '2a comment edited' steps.ply > edited.ply");
+    scene = load("same.ply", NULL);
+    assert_int_equal(frames_drawn(scene, desc), 0);
+    tess_scene_destroy(scene);
+    scene = load("edited.ply", NULL);
+    assert_int_equal(frames_drawn(scene, desc), 3);
+    tess_scene_destroy(scene);
+}
+
+static void a_file_of_an_actor_is_not_written_over(void **state) {
+    (void)state;
+    run(0, "cp steps.ply steps.png && ln -s steps.png other0.png");
+    tess_scene *scene = load("steps.png", NULL);
+    const tess_frame_desc frame = front_frame();
+    OK(tess_view_render_still(view, scene, &frame, &error));
+    expect_failure(tess_view_save(view, TESS_OUTPUT_COLOUR, "./steps.png", &error), TESS_ERROR_INVALID_ARGUMENT,
+                   "uses");
+    const tess_sequence_desc desc = {.files = {.ids = "other%d.png"}, .frame = &frame};
+    expect_failure(tess_view_render_sequence(view, scene, &desc, &error), TESS_ERROR_INVALID_ARGUMENT, "uses");
+    run(0, "cmp steps.ply steps.png");
+    tess_scene_destroy(scene);
+    OK(tess_view_save(view, TESS_OUTPUT_COLOUR, "steps.png", &error));
 }
 
 int main(void) {
@@ -142,6 +189,8 @@ int main(void) {
         cmocka_unit_test(a_sequence_is_that_of_the_tool),
         cmocka_unit_test(a_part_of_a_range_has_the_camera_of_the_whole),
         cmocka_unit_test(a_stopped_sequence_goes_on_where_it_was),
+        cmocka_unit_test(only_the_same_frame_counts_as_finished),
+        cmocka_unit_test(a_file_of_an_actor_is_not_written_over),
     };
     return cmocka_run_group_tests(tests, support_enter, support_leave);
 }

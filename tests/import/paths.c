@@ -24,6 +24,7 @@ static tess_status read_beside_model(const char *name, const char *folder) {
         assert_true(bytes.size > 0 && importer.bytes_read == bytes.size);
     }
     tess_arena_release(&importer.scratch);
+    tess_arena_release(&importer.kept);
     return status;
 }
 
@@ -39,7 +40,8 @@ static void names_from_any_system_are_found(void **state) {
 
 static void a_confined_model_reads_only_within_its_folder(void **state) {
     (void)state;
-    assert_int_equal(read_beside_model("..\\concave_u.obj", NULL), TESS_OK);
+    assert_int_equal(read_beside_model("..\\concave_u.obj", ".."), TESS_OK);
+    assert_int_equal(read_beside_model("..\\concave_u.obj", NULL), TESS_ERROR_FILE);
     assert_int_equal(read_beside_model("..\\concave_u.obj", "."), TESS_ERROR_FILE);
     assert_int_equal(read_beside_model("maps\\four colours.png", "maps/"), TESS_OK);
     assert_int_equal(read_beside_model("my tile.mtl", "maps"), TESS_ERROR_FILE);

@@ -51,8 +51,9 @@ TEST(names_are_found_however_they_were_written) {
 TEST(only_regular_files_are_read) {
     write_model("");
     assert_int_equal(mkfifo("model/pipe", 0600), 0);
+    assert_int_equal(mkdir("model/maps", 0700), 0);
     assert_not_found("pipe", "not a regular file");
-    assert_not_found("../textures", "it is a folder");
+    assert_not_found("../textures/../model/maps", "it is a folder");
     assert_not_found("scheme://folder/a.png", "is not fetched");
     assert_not_found("a.png%00.txt", "zero byte");
     assert_not_found("data:image/png;base64,iVBO!", "not base64");
@@ -76,9 +77,10 @@ TEST(other_formats_reach_regular_files_only) {
     write_text("outside.off", "OFF\n3 1 0\n0 0 0\n1 0 0\n0 2 0\n3 0 1 2\n");
     assert_int_equal(symlink("../outside.off", "model/link.off"), 0);
     const char *linked = write_text("model/linked.lws", replaced(scene, "NAME", "link.off"));
+    import_options()->confine_to = ".";
     assert_int_equal(tess_model_triangle_count(load(linked)), 1);
     assert_refused(write_text("model/piped.lws", replaced(scene, "NAME", "pipe.off")), TESS_ERROR_NOTHING_TO_DRAW, "");
-    import_options()->confine_to = "model";
+    import_options()->confine_to = NULL;
     assert_refused(linked, TESS_ERROR_NOTHING_TO_DRAW, "");
 }
 
@@ -88,6 +90,7 @@ TEST(a_confined_model_stays_in_its_folder) {
     write_png("model/inside.png", 1, 1, pixel);
     write_png("model2/outside.png", 1, 1, pixel);
     assert_int_equal(symlink("../model2/outside.png", "model/link.png"), 0);
+    import_options()->confine_to = "/";
     assert_found("link.png");
     import_options()->confine_to = "model";
     assert_found("../model/inside.png");
@@ -103,12 +106,66 @@ TEST(a_confined_model_stays_in_its_folder) {
     assert_true(material_of(model, 0, 0)->desc.base_colour.y > 0.0f);
 }
 
+TEST(by_default_a_model_reads_only_its_own_and_the_usual_folders) {
+    write_model("");
+    const char *folders[] = {"private", "Materials", "Materials/textures", "model/deep", "model/.keys"};
+    for (size_t i = 0; i < TESS_COUNT(folders); i++) {
+        assert_int_equal(mkdir(folders[i], 0700), 0);
+        write_png(text_of("%s/%zu.png", folders[i], i), 1, 1, pixel);
+    }
+    write_png("above.png", 1, 1, pixel);
+    assert_int_equal(symlink("private", "maps"), 0);
+    assert_int_equal(symlink("../above.png", "model/link.png"), 0);
+    assert_found("../Materials/textures/2.png");
+    assert_found("deep/3.png");
+    char folder[1024];
+    assert_non_null(getcwd(folder, sizeof folder));
+    const char *outside[] = {
+        "../private/0.png", "../maps/0.png", "../textures/../above.png",      "link.png",
+        ".keys/4.png",      "../absent.png", text_of("%s/above.png", folder), text_of("file://%s/above.png", folder)};
+    for (size_t i = 0; i < TESS_COUNT(outside); i++) {
+        assert_not_found(outside[i], "--confine DIR");
+    }
+    assert_not_found("absent.png", "No such file");
+    import_options()->confine_to = ".";
+    assert_found("../private/0.png");
+}
+
+TEST(stale_folders_in_a_name_are_passed_over) {
+    write_model("");
+    write_png("model/beside.png", 1, 1, pixel);
+    write_png("textures/packed.png", 1, 1, pixel);
+    write_png("beside.png", 2, 1, (const uint8_t[8]){0});
+    assert_found("..\\\\..\\\\work\\\\maps\\\\beside.png");
+    assert_found("old/beside.png");
+    assert_found("packed.png");
+    assert_found("D:/work/PACKED.png");
+    assert_int_equal(load(write_model("../beside.png"))->images[0].width, 1);
+}
+
+TEST(a_model_lists_its_files_and_its_loss) {
+    write_model("");
+    write_png("textures/a.png", 1, 1, pixel);
+    const tess_model *whole = load(write_model("../textures/a.png"));
+    assert_null(whole->loss);
+    assert_int_equal(whole->file_count, 3);
+    assert_string_equal(whole->files[0].path, "model/model.gltf");
+    assert_string_equal(whole->files[1].path, "model/../textures/a.png");
+    assert_int_not_equal(whole->files[1].checksum, 0);
+    const tess_model *lacking = load_warning_of(write_model("b.png"), "b.png");
+    assert_non_null(strstr(lacking->loss, "b.png"));
+    assert_string_equal(lacking->files[1].path, "model/b.png");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_FOLDER(names_are_found_however_they_were_written),
         IN_FOLDER(only_regular_files_are_read),
         IN_FOLDER(other_formats_reach_regular_files_only),
         IN_FOLDER(a_confined_model_stays_in_its_folder),
+        IN_FOLDER(by_default_a_model_reads_only_its_own_and_the_usual_folders),
+        IN_FOLDER(stale_folders_in_a_name_are_passed_over),
+        IN_FOLDER(a_model_lists_its_files_and_its_loss),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

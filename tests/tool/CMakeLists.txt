@@ -21,7 +21,7 @@ target_compile_definitions(tool_harness PUBLIC _XOPEN_SOURCE=700 PROJECT_FOLDER=
 tessera_target(tool_harness)
 add_dependencies(tool_harness tessera_tool)
 
-foreach(name usage info bake creature)
+foreach(name usage info bake creature losses)
     tessera_add_test(${name} LABEL cpu LIBRARIES tool_harness)
 endforeach()
 foreach(name render effects demos outputs reports archives moving clips manual examples)

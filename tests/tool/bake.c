@@ -116,7 +116,7 @@ static void files_that_cannot_be_opened_say_why(void **state) {
     // The version follows the eight bytes of the signature.
     copy_damaged("hills.tess", "newer.tess", 8, 1);
     const outcome newer = run(1, "tessera info newer.tess");
-    expect_text(newer.err, "version 254");
+    expect_text(newer.err, "version 253");
     expect_text(newer.err, "TESS_ERROR_UNSUPPORTED");
     expect_text(run(1, "gzip -1 -c hills.tess >packed.gz && tessera info packed.gz").err, "tess_archive_open");
 }

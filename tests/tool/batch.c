@@ -118,15 +118,16 @@ static void motion_is_from_the_frame_before(void **state) {
     expect_near(red_at(read_png("m2.png"), 20, 16), 128 - 4 * 2, 1);
 }
 
-static void a_rerun_draws_only_what_lacks_a_file(void **state) {
+static void a_rerun_draws_only_what_is_not_finished(void **state) {
     (void)state;
     const char *command = TURNING "--frames 0:3 -o rerun/c%d.png --ids rerun/i%d.png --skip-finished";
     run(0, "mkdir rerun && %s && cp -r rerun whole", command);
-    run(0, "cd rerun && echo kept >c0.png && echo stale >c1.png && rm i1.png && : >c3.png");
-    run(0, "%s", command);
-    assert_string_equal(read_file("rerun/c0.png", NULL), "kept\n");
-    run(0, "diff -r -x c0.png rerun whole");
-    expect_text(run(0, "%s --adapter none-such", command).err, "finished already");
+    run(0, "cd rerun && touch -t 200001010000 c0.png && echo stale >c2.png && rm i1.png && : >c3.png");
+    run(0, "%s && diff -r rerun whole && test rerun/c0.png -ot steps.ply", command);
+    expect_text(run(0, "%s --threads 1", command).err, "finished already");
+    run(0, "%s --exposure 0.5 && ! cmp -s rerun/c0.png whole/c0.png", command);
+    run(0, "%s --size 20x20", command);
+    assert_int_equal(read_png("rerun/c3.png").width, 20);
 }
 
 static void an_interrupted_run_leaves_whole_frames(void **state) {
@@ -182,7 +183,7 @@ int main(void) {
         cmocka_unit_test(a_frame_is_the_picture_at_its_time),
         cmocka_unit_test(a_turntable_goes_round_and_keeps_the_model_in_view),
         cmocka_unit_test(motion_is_from_the_frame_before),
-        cmocka_unit_test(a_rerun_draws_only_what_lacks_a_file),
+        cmocka_unit_test(a_rerun_draws_only_what_is_not_finished),
         cmocka_unit_test(an_interrupted_run_leaves_whole_frames),
         cmocka_unit_test(a_file_that_cannot_be_written_is_named),
         cmocka_unit_test(wrong_usage_is_refused),

@@ -1,5 +1,6 @@
 #include "cli/options.h"
 
+#include "base/checksum.h"
 #include "base/suggest.h"
 #include "cli/options_check.h"
 #include "common/report.h"
@@ -64,6 +65,8 @@ static const option option_table[] = {
      .help = "round positions to 2^-BITS of a mesh's longest side (16, or more for short edges)"},
     {"--textures", "FORMAT", COMMAND_BAKE, FIELD(parse_choice, texel_format), .choices = texel_choices,
      .help = "bc7 takes a quarter of the room on the device, and loses a little (plain)"},
+    {"--accept-loss", NULL, COMMAND_BAKE, FIELD(parse_flag, accept_loss),
+     .help = "bake even if an image or a material that the model names cannot be had"},
     {"--depth", "OUT.pfm", DRAWING, FIELD(parse_text, paths[OUTPUT_DEPTH]),
      .help = "write distances along the view axis; 0 where nothing is"},
     {"--ids", "OUT.png", DRAWING, FIELD(parse_text, paths[OUTPUT_IDS]),
@@ -77,7 +80,7 @@ static const option option_table[] = {
     {"--fps", "N", COMMAND_RENDER, FIELD(parse_precise, frame_rate), RANGE(0.001, 1e6),
      .help = "frame F shows the moment F / N seconds after --time" DEFAULT_IS(TESS_DEFAULT_FRAME_RATE)},
     {"--skip-finished", NULL, COMMAND_RENDER, FIELD(parse_flag, skip_finished),
-     .help = "leave out the frames that have all their files"},
+     .help = "leave out the frames that the same input and options have finished"},
     {"--json", NULL, REPORTING, FIELD(parse_flag, json),
      .help = "print the results as JSON"},
     {"--samples", "N", COMMAND_BENCH, FIELD(parse_whole, samples), RANGE(1, 100000),
@@ -167,7 +170,7 @@ static const option option_table[] = {
     {"--clip", "NAME|INDEX", DRAWING, FIELD(parse_text, clip),
      .help = "which of the model's animations --time plays (the first)"},
     {"--confine", "DIR", LOADING, FIELD(parse_text, confine),
-     .help = "read only those files named by the model that lie within DIR"},
+     .help = "the folder that the model may read from (its own, and ../textures and the like)"},
     {"--seed", "N", LOADING | COMMAND_CREATURE, FIELD(parse_whole, seed), RANGE(0, UINT32_MAX),
      .help = "a demo's random seed, or a creature's variant (0)"},
     {"--count", "N", LOADING, FIELD(parse_whole, count), RANGE(1, 100000),
@@ -188,6 +191,8 @@ static const option option_table[] = {
 
 static const struct { const char *alias, *name; } aliases[] = {{"--output", "-o"}, {"-h", "--help"}};
 // clang-format on
+
+_Static_assert(TESS_COUNT(option_table) <= MOST_OPTIONS, "each option has a checksum");
 
 static tool_options default_settings(command_id command) {
     const tess_frame_desc frame = tess_frame_defaults();
@@ -247,6 +252,25 @@ static void refuse_option(command_id command, const char *argument) {
     report_error("unknown option '%.*s'%s", (int)nearest.length, argument, nearest.advice);
 }
 
+// A sequence's files are the same whatever these are, or else the library sees to them.
+static bool decides_pictures(const option *given) {
+    static const char *const idle[] = {"-o",       "--depth",       "--ids",          "--stats",   "--cameras",
+                                       "--frames", "--threads",     "--confine",      "--adapter", "--env",
+                                       "--shader", "--camera-path", "--skip-finished"};
+    bool decides = true;
+    for (size_t i = 0; i < TESS_COUNT(idle); i++) {
+        decides = decides && strcmp(given->name, idle[i]) != 0;
+    }
+    return decides;
+}
+
+static bool take_value(const option *given, const char *value, tool_options *out) {
+    if (decides_pictures(given)) {
+        out->value_checksums[given - option_table] = value != NULL ? tess_checksum(value, strlen(value)) : 1;
+    }
+    return given->parse(given, value, (char *)out + given->offset);
+}
+
 // Reads the option at `arguments[0]` and returns how many arguments it took, or 0 on failure.
 static size_t read_option(command_id command, const char *command_name, char *const *arguments, tool_options *out) {
     const option *found = find_option(command, arguments[0]);
@@ -258,17 +282,16 @@ static size_t read_option(command_id command, const char *command_name, char *co
         report_error("%s does not apply to %s", found->name, command_name);
         return 0;
     }
-    void *field = (char *)out + found->offset;
     const char *equals = strchr(arguments[0], '=');
     if (equals != NULL || found->placeholder == NULL) {
-        return found->parse(found, equals != NULL ? equals + 1 : NULL, field) ? 1 : 0;
+        return take_value(found, equals != NULL ? equals + 1 : NULL, out) ? 1 : 0;
     }
     // A value may start with a minus sign, but one that names an option means that the value was left out.
     if (arguments[1] == NULL || find_option(command, arguments[1]) != NULL) {
         report_error("%s needs a value: %s %s", found->name, found->name, found->placeholder);
         return 0;
     }
-    return found->parse(found, arguments[1], field) ? 2 : 0;
+    return take_value(found, arguments[1], out) ? 2 : 0;
 }
 
 static bool read_input(command_id command, const char *command_name, const char *argument, tool_options *out) {

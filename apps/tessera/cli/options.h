@@ -47,6 +47,8 @@ typedef enum creature_output {
     CREATURE_OUTPUT_COUNT
 } creature_output;
 
+#define MOST_OPTIONS 128
+
 // For a number or a choice that was left out, where zero has a meaning of its own.
 #define NOT_GIVEN UINT32_MAX
 
@@ -114,9 +116,12 @@ typedef struct tool_options {
     // What bake writes, and how; as in tess_bake_options.
     const char *archive_path;
     uint32_t position_bits, texel_format;
+    bool accept_loss;
 
     const char *creature_paths[CREATURE_OUTPUT_COUNT];
     bool list;
+
+    uint64_t value_checksums[MOST_OPTIONS]; // Of those that were given and decide what is drawn, by their rows.
 } tool_options;
 
 // Reads the arguments that follow the command's name. `out` points into them. False means wrong usage.

@@ -62,6 +62,7 @@ static bool write_model(baking *work, const tess_model *model) {
         .texel_format = (tess_texel_format)options->texel_format,
         .supply_geometry = demo != NULL && demo->supply_geometry != NULL ? on_supply : NULL,
         .supply_user = work,
+        .accept_loss = options->accept_loss,
     };
     work->bar = progress_begin("Baking");
     tess_error error;

@@ -1,5 +1,6 @@
 #include "commands/render_sequence.h"
 
+#include "base/checksum.h"
 #include "cli/interrupt.h"
 #include "common/progress.h"
 #include "common/report.h"
@@ -7,14 +8,16 @@
 #include "report/statistics.h"
 #include "session/drawing.h"
 #include "session/outputs.h"
+#include "session/presets.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct sequence_run {
     tool_session *session;
     progress_bar bar;
     char *statistics; // Of the last frame.
-    bool shows_anything;
+    bool has_drawn, shows_anything;
 } sequence_run;
 
 // The cause has been reported.
@@ -35,6 +38,7 @@ static tess_status on_drawn(void *user, uint32_t number, const char **notes, tes
     sequence_run *run = user;
     tool_session *session = run->session;
     TESS_TRY(stop_unless(outputs_check_frame(session->options, number) && draw_review_still(session), error));
+    run->has_drawn = true;
     run->shows_anything = run->shows_anything || session->stats.covered_pixels > 0;
     if (session->options->paths[OUTPUT_STATS] == NULL) {
         return TESS_OK;
@@ -49,6 +53,22 @@ static bool on_progress(void *user, float fraction) {
     return !interrupt_is_pending();
 }
 
+// What the library cannot see: the options, the content of the files that they name, and which demo or preset it is.
+static uint64_t recipe_of(const tool_options *options) {
+    uint64_t recipe = tess_checksum(options->value_checksums, sizeof options->value_checksums);
+    const char *const files[] = {options->probe_path, options->shader_path};
+    for (size_t i = 0; i < TESS_COUNT(files); i++) {
+        uint64_t content = 0;
+        if (files[i] != NULL && tess_checksum_file(files[i], &content)) {
+            tess_checksum_add(&recipe, &content, sizeof content);
+        }
+    }
+    if (demo_is_meant(options->input) || preset_is_meant(options->input)) {
+        tess_checksum_add(&recipe, options->input, strlen(options->input));
+    }
+    return recipe;
+}
+
 static tess_sequence_desc describe_sequence(const tool_options *options) {
     return (tess_sequence_desc){.first = options->frames.first,
                                 .last = options->frames.last,
@@ -56,6 +76,7 @@ static tess_sequence_desc describe_sequence(const tool_options *options) {
                                 .frame_rate = options->frame_rate,
                                 .files = outputs_files(options),
                                 .skip_finished = options->skip_finished,
+                                .recipe = recipe_of(options),
                                 .prepare = on_prepare,
                                 .drawn = on_drawn,
                                 .progress = on_progress};
@@ -69,6 +90,7 @@ static bool draw_sequence(tool_session *session) {
     sequence_run run = {.session = session, .bar = progress_begin("drawing frames")};
     tess_sequence_desc desc = describe_sequence(session->options);
     desc.frame = &session->frame;
+    desc.camera_path = session->rig.path;
     desc.user = &run;
     tess_error error;
     interrupt_defer();
@@ -77,18 +99,14 @@ static bool draw_sequence(tool_session *session) {
     free(run.statistics);
     const bool drawn = status != TESS_ERROR_CANCELLED && succeeded(status, &error);
     interrupt_resume();
-    if (drawn && !run.shows_anything) {
+    if (drawn && !run.has_drawn) {
+        report_note("frames %u to %u are finished already", range.first, range.last);
+    } else if (drawn && !run.shows_anything) {
         report_warning("nothing is in view in any of these frames: check the camera");
     }
     return drawn;
 }
 
 bool render_sequence(const tool_options *options) {
-    const tess_sequence_desc desc = describe_sequence(options);
-    const uint64_t first = tess_sequence_first_to_draw(&desc);
-    if (first > desc.last) {
-        report_note("frames %u to %u are finished already", desc.first, desc.last);
-        return true;
-    }
-    return outputs_check_frame(options, (uint32_t)first) && session_run(options, draw_sequence);
+    return outputs_check_frame(options, options->frames.first) && session_run(options, draw_sequence);
 }

@@ -3,6 +3,7 @@
 #include "common/progress.h"
 #include "common/report.h"
 #include "demos/hosting.h"
+#include "session/outputs.h"
 #include "session/presets.h"
 
 #include <tessera/load.h>
@@ -45,7 +46,8 @@ bool input_open(const tool_options *options, tool_input *input) {
         const tess_creature_spec *spec = preset_find(name);
         return spec != NULL && succeeded(tess_asset_compile(spec, name, &loading, &input->asset, &error), &error);
     }
-    return succeeded(open_file(name, &loading, &input->asset, &error), &error);
+    return succeeded(open_file(name, &loading, &input->asset, &error), &error) &&
+           outputs_spare_model(options, input_model(input));
 }
 
 static bool on_progress(void *bar, float fraction) {

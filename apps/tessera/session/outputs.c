@@ -81,6 +81,19 @@ bool outputs_check_names(const tool_options *options) {
     return list_outputs(options, options->frames.first, &list) && check_names(options, &list);
 }
 
+bool outputs_spare_model(const tool_options *options, const tess_model *model) {
+    output_list list;
+    bool spared = list_outputs(options, options->frames.first, &list);
+    tess_error error;
+    for (const tess_output_name *name = list.names; name < list.names + NAME_COUNT; name++) {
+        for (uint32_t file = 0; spared && name->path != NULL && file < model->file_count; file++) {
+            spared = file_succeeded(
+                tess_check_input_is_spared(name->path, model->files[file].path, options->input, &error), &error);
+        }
+    }
+    return spared;
+}
+
 bool outputs_check_writable(const tool_options *options) {
     output_list list;
     return options->frames.given || (list_outputs(options, 0, &list) && check_writable(options, &list));

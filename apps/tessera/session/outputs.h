@@ -21,4 +21,7 @@ tess_frame_files outputs_files(const tool_options *options);
 // Writes those of the last frame.
 bool outputs_save(tool_session *session);
 
+// That none is a file which the model uses. The library would refuse that too, but only after the work is done.
+bool outputs_spare_model(const tool_options *options, const tess_model *model);
+
 #endif

@@ -2,12 +2,6 @@
 
 #include <tessera/archive.h>
 
-// xxHash is compiled in, so that programs need no further library.
-#define XXH_INLINE_ALL
-#define XXH_NO_XXH3
-#define XXH_NO_STREAM
-#include <xxhash.h>
-
 // As in PNG, a transfer that drops the eighth bit or changes line ends spoils this.
 static const uint8_t magic[8] = {0x89, 'T', 'E', 'S', 'S', '\r', '\n', 0x1a};
 
@@ -111,8 +105,4 @@ tess_status tess_directory_load(const tess_header *header, const uint8_t *bytes,
         offset += chunks[index].size;
     }
     return offset == end ? TESS_OK : TESS_FAIL(error, TESS_ERROR_MALFORMED, "is damaged: its chunks do not fill it");
-}
-
-uint64_t tess_checksum(const void *bytes, size_t size) {
-    return XXH64(bytes, size, 0);
 }

@@ -3,6 +3,7 @@
 #define TESS_ARCHIVE_CODEC_CONTAINER_H
 
 #include "archive/codec/bytes.h"
+#include "base/checksum.h"
 #include "base/error.h"
 
 #include <tessera/base.h>
@@ -66,8 +67,5 @@ uint64_t tess_most_pinned_bytes(uint64_t file_bytes);
 uint64_t tess_directory_offset(const tess_header *header);
 void tess_directory_append(tess_byte_writer *directory, const tess_chunk *chunk);
 tess_status tess_directory_load(const tess_header *header, const uint8_t *bytes, tess_chunk *chunks, tess_error *error);
-
-// XXH64 with a seed of zero.
-uint64_t tess_checksum(const void *bytes, size_t size);
 
 #endif

@@ -1,216 +1,100 @@
-// Each record's fields are listed once, in a function that either writes or reads them.
 #include "archive/codec/tables.h"
 
+#include "archive/codec/transfer.h"
 #include "base/error.h"
 #include "base/maths.h"
 #include "base/memory.h"
 #include "model/animation.h"
 
-#define NO_NAME UINT32_MAX
+#include <tessera/archive.h>
 
-typedef struct transfer {
-    tess_byte_writer *writer; // Or else:
-    tess_cursor *cursor;
-    tess_arena *storage;
-
-    const char *field; // The first that is at fault,
-    const char *fault; // and how.
-    bool lacks_memory;
-} transfer;
-
-static void require(transfer *io, bool holds, const char *field, const char *fault) {
-    if (!holds && io->field == NULL) {
-        io->field = field;
-        io->fault = fault;
-    }
-}
-
-static uint32_t number(transfer *io, uint32_t value, size_t size) {
-    if (io->writer == NULL) {
-        return tess_get(io->cursor, size);
-    }
-    tess_put(io->writer, value, size);
-    return value;
-}
-
-static uint32_t choice(transfer *io, const char *field, uint32_t value, uint32_t last) {
-    const uint32_t chosen = number(io, value, 1);
-    require(io, chosen <= last, field, "names no choice");
-    return chosen;
-}
-
-static void flag(transfer *io, const char *field, bool *value) {
-    *value = choice(io, field, *value, 1) != 0;
-}
-
-static void floats(transfer *io, const char *field, void *values, size_t count) {
-    for (char *place = values; count > 0; count--, place += sizeof(float)) {
-        uint32_t bits;
-        memcpy(&bits, place, sizeof bits);
-        bits = number(io, bits, sizeof bits);
-        memcpy(place, &bits, sizeof bits);
-        require(io, isfinite(tess_bits_float(bits)), field, "is not finite");
-    }
-}
-
-#define FLOATS(io, record, field, count) floats((io), #field, &(record)->field, (count))
-
-// Zeroed room for items that take at least `stored_size` each in the chunk, and one more.
-static void *take_items(transfer *io, uint64_t count, size_t stored_size, size_t size) {
-    if (!tess_cursor_holds(io->cursor, count, stored_size)) {
-        return NULL;
-    }
-    void *items = tess_arena_allocate(io->storage, (size_t)count + 1, size);
-    io->lacks_memory = io->lacks_memory || items == NULL;
-    return items;
-}
-
-static void name(transfer *io, const char **text) {
-    const uint32_t length = number(io, *text != NULL ? (uint32_t)strlen(*text) : NO_NAME, 4);
-    if (length == NO_NAME) {
-        return;
-    }
-    if (io->writer != NULL) {
-        tess_put_bytes(io->writer, *text, length);
-        return;
-    }
-    char *copy = take_items(io, length, 1, 1);
-    if (copy != NULL) {
-        memcpy(copy, tess_get_bytes(io->cursor, length), length);
-        require(io, strlen(copy) == length, "name", "holds a zero byte");
-    }
-    *text = copy;
-}
-
-static void transfer_mesh(transfer *io, void *record) {
+static void transfer_mesh(tess_transfer *io, void *record) {
     tess_model_mesh *mesh = record;
-    name(io, &mesh->name);
-    mesh->material_count = number(io, mesh->material_count, 4);
+    tess_transfer_name(io, &mesh->name);
+    mesh->material_count = tess_transfer_number(io, mesh->material_count, 4);
     if (io->writer != NULL) {
-        require(io, mesh->materials != NULL || mesh->material_count == 0, "materials", "is NULL");
+        tess_transfer_require(io, mesh->materials != NULL || mesh->material_count == 0, "materials", "is NULL");
         for (uint32_t slot = 0; mesh->materials != NULL && slot < mesh->material_count; slot++) {
-            number(io, mesh->materials[slot], 4);
+            tess_transfer_number(io, mesh->materials[slot], 4);
         }
     } else if (mesh->material_count > 0) {
-        uint32_t *materials = take_items(io, mesh->material_count, 4, sizeof *materials);
+        uint32_t *materials = tess_transfer_room(io, mesh->material_count, 4, sizeof *materials);
         for (uint32_t slot = 0; materials != NULL && slot < mesh->material_count; slot++) {
-            materials[slot] = number(io, 0, 4);
+            materials[slot] = tess_transfer_number(io, 0, 4);
         }
         mesh->materials = materials;
     }
 }
 
-static void transfer_instance(transfer *io, void *record) {
+static void transfer_instance(tess_transfer *io, void *record) {
     tess_model_instance *instance = record;
-    instance->mesh = number(io, instance->mesh, 4);
-    instance->material = number(io, instance->material, 4);
-    FLOATS(io, instance, transform, 16);
+    instance->mesh = tess_transfer_number(io, instance->mesh, 4);
+    instance->material = tess_transfer_number(io, instance->material, 4);
+    TESS_TRANSFER_FLOATS(io, instance, transform, 16);
 }
 
-static void transfer_map(transfer *io, tess_map_desc *map) {
-    map->uv_set = choice(io, "map's uv_set", map->uv_set, TESS_UV_SETS - 1);
-    map->wrap_u = choice(io, "map's wrap_u", map->wrap_u, TESS_WRAP_MIRROR);
-    map->wrap_v = choice(io, "map's wrap_v", map->wrap_v, TESS_WRAP_MIRROR);
-    flag(io, "map's nearest", &map->nearest);
-    floats(io, "map's scale", map->scale, 2);
-    floats(io, "map's rotation", &map->rotation, 1);
-    floats(io, "map's offset", map->offset, 2);
-}
-
-// A version 1 file has this many, however many later releases know.
-#define STORED_MAPS 13u
-_Static_assert(TESS_MAP_COUNT == STORED_MAPS, "a new map needs a chunk of its own, and TESS_NO_INDEX without it");
-
-static void transfer_material(transfer *io, void *record) {
-    tess_model_material *material = record;
-    tess_material_desc *desc = &material->desc;
-    name(io, &material->name);
-    desc->alpha_mode = choice(io, "alpha_mode", desc->alpha_mode, TESS_ALPHA_BLEND);
-    flag(io, "two_sided", &desc->two_sided);
-    flag(io, "unlit", &desc->unlit);
-    flag(io, "night_only", &desc->night_only);
-    FLOATS(io, desc, base_colour, 3);
-    FLOATS(io, desc, opacity, 1);
-    FLOATS(io, desc, metalness, 1);
-    FLOATS(io, desc, roughness, 1);
-    FLOATS(io, desc, emission, 3);
-    FLOATS(io, desc, alpha_cutoff, 1);
-    FLOATS(io, desc, normal_scale, 1);
-    FLOATS(io, desc, occlusion_strength, 1);
-    FLOATS(io, desc, ior, 1);
-    FLOATS(io, desc, specular, 1);
-    FLOATS(io, desc, specular_colour, 3);
-    FLOATS(io, desc, transmission, 1);
-    FLOATS(io, desc, thickness, 1);
-    FLOATS(io, desc, sheen_colour, 3);
-    FLOATS(io, desc, sheen_roughness, 1);
-    FLOATS(io, desc, clearcoat, 1);
-    FLOATS(io, desc, clearcoat_roughness, 1);
-    FLOATS(io, desc, clearcoat_normal_scale, 1);
-    FLOATS(io, desc, grain, 1);
-    FLOATS(io, desc, relief, 1);
-    FLOATS(io, desc, grain_size, 1);
-    for (size_t map = 0; map < STORED_MAPS; map++) {
-        material->images[map] = number(io, material->images[map], 4);
-        transfer_map(io, &desc->maps[map]);
+static void transfer_light(tess_transfer *io, void *record) {
+    tess_light_desc *light = record;
+    light->kind = tess_transfer_choice(io, "kind", light->kind, TESS_LIGHT_DIRECTIONAL);
+    tess_transfer_flag(io, "night_only", &light->night_only);
+    TESS_TRANSFER_FLOATS(io, light, position, 3);
+    TESS_TRANSFER_FLOATS(io, light, direction, 3);
+    TESS_TRANSFER_FLOATS(io, light, intensity, 3);
+    TESS_TRANSFER_FLOATS(io, light, range, 1);
+    TESS_TRANSFER_FLOATS(io, light, inner_angle, 1);
+    TESS_TRANSFER_FLOATS(io, light, outer_angle, 1);
+    if (io->version >= 2) {
+        tess_transfer_flag(io, "is_sun", &light->is_sun);
     }
 }
 
-static void transfer_light(transfer *io, void *record) {
-    tess_light_desc *light = record;
-    light->kind = choice(io, "kind", light->kind, TESS_LIGHT_DIRECTIONAL);
-    flag(io, "night_only", &light->night_only);
-    FLOATS(io, light, position, 3);
-    FLOATS(io, light, direction, 3);
-    FLOATS(io, light, intensity, 3);
-    FLOATS(io, light, range, 1);
-    FLOATS(io, light, inner_angle, 1);
-    FLOATS(io, light, outer_angle, 1);
-}
-
-static void transfer_camera(transfer *io, void *record) {
+static void transfer_camera(tess_transfer *io, void *record) {
     tess_camera *camera = record;
-    FLOATS(io, camera, eye, 3);
-    FLOATS(io, camera, target, 3);
-    FLOATS(io, camera, up, 3);
-    FLOATS(io, camera, fov_degrees, 1);
-    FLOATS(io, camera, ortho_height, 1);
-    FLOATS(io, camera, near_plane, 1);
+    TESS_TRANSFER_FLOATS(io, camera, eye, 3);
+    TESS_TRANSFER_FLOATS(io, camera, target, 3);
+    TESS_TRANSFER_FLOATS(io, camera, up, 3);
+    TESS_TRANSFER_FLOATS(io, camera, fov_degrees, 1);
+    TESS_TRANSFER_FLOATS(io, camera, ortho_height, 1);
+    TESS_TRANSFER_FLOATS(io, camera, near_plane, 1);
+    if (io->version >= 2) {
+        TESS_TRANSFER_FLOATS(io, camera, far_plane, 1);
+        TESS_TRANSFER_FLOATS(io, camera, aspect, 1);
+    }
 }
 
-static void transfer_node(transfer *io, void *record) {
+static void transfer_node(tess_transfer *io, void *record) {
     tess_model_node *node = record;
-    name(io, &node->name);
-    node->parent = number(io, node->parent, 4);
-    FLOATS(io, node, translation, 3);
-    FLOATS(io, node, rotation, 4);
-    FLOATS(io, node, scale, 3);
-    FLOATS(io, node, frame, 16);
+    tess_transfer_name(io, &node->name);
+    node->parent = tess_transfer_number(io, node->parent, 4);
+    TESS_TRANSFER_FLOATS(io, node, translation, 3);
+    TESS_TRANSFER_FLOATS(io, node, rotation, 4);
+    TESS_TRANSFER_FLOATS(io, node, scale, 3);
+    TESS_TRANSFER_FLOATS(io, node, frame, 16);
 }
 
-static void transfer_link(transfer *io, void *record) {
+static void transfer_link(tess_transfer *io, void *record) {
     tess_node_link *link = record;
-    link->node = number(io, link->node, 4);
-    FLOATS(io, link, to_node, 16);
+    link->node = tess_transfer_number(io, link->node, 4);
+    TESS_TRANSFER_FLOATS(io, link, to_node, 16);
 }
 
 // An array within a record.
 typedef struct item_kind {
     const char *field;
-    void (*transfer_item)(transfer *io, void *item);
+    void (*transfer_item)(tess_transfer *io, void *item);
     size_t least_stored_size, size;
 } item_kind;
 
 // Returns the items that it was given to write, or those that it has read.
-static const void *items(transfer *io, item_kind kind, const void *given, uint64_t count) {
+static const void *items(tess_transfer *io, item_kind kind, const void *given, uint64_t count) {
     if (io->writer == NULL) {
-        char *read = count > 0 ? take_items(io, count, kind.least_stored_size, kind.size) : NULL;
+        char *read = count > 0 ? tess_transfer_room(io, count, kind.least_stored_size, kind.size) : NULL;
         for (size_t index = 0; read != NULL && index < count; index++) {
             kind.transfer_item(io, read + index * kind.size);
         }
         return read;
     }
-    require(io, given != NULL || count == 0, kind.field, "is NULL");
+    tess_transfer_require(io, given != NULL || count == 0, kind.field, "is NULL");
     for (size_t index = 0; given != NULL && index < count; index++) {
         union {
             tess_node_link link;
@@ -222,46 +106,47 @@ static const void *items(transfer *io, item_kind kind, const void *given, uint64
     return given;
 }
 
-static void transfer_skin(transfer *io, void *record) {
+static void transfer_skin(tess_transfer *io, void *record) {
     tess_model_skin *skin = record;
-    FLOATS(io, skin, to_mesh, 16);
-    skin->joint_count = number(io, skin->joint_count, 4);
+    TESS_TRANSFER_FLOATS(io, skin, to_mesh, 16);
+    skin->joint_count = tess_transfer_number(io, skin->joint_count, 4);
     skin->joints =
         items(io, (item_kind){"joints", transfer_link, 68, sizeof(tess_node_link)}, skin->joints, skin->joint_count);
 }
 
-static void transfer_time(transfer *io, void *time) {
-    floats(io, "key's time", time, 1);
+static void transfer_time(tess_transfer *io, void *time) {
+    tess_transfer_floats(io, "key's time", time, 1);
 }
 
-static void transfer_value(transfer *io, void *value) {
-    floats(io, "key's value", value, 4);
+static void transfer_value(tess_transfer *io, void *value) {
+    tess_transfer_floats(io, "key's value", value, 4);
 }
 
-static void transfer_channel(transfer *io, void *record) {
+static void transfer_channel(tess_transfer *io, void *record) {
     tess_clip_channel *channel = record;
-    channel->node = number(io, channel->node, 4);
-    channel->property = choice(io, "channel's property", channel->property, TESS_PROPERTY_SCALE);
-    channel->interpolation = choice(io, "channel's interpolation", channel->interpolation, TESS_INTERPOLATION_CUBIC);
-    channel->key_count = number(io, channel->key_count, 4);
+    channel->node = tess_transfer_number(io, channel->node, 4);
+    channel->property = tess_transfer_choice(io, "channel's property", channel->property, TESS_PROPERTY_SCALE);
+    channel->interpolation =
+        tess_transfer_choice(io, "channel's interpolation", channel->interpolation, TESS_INTERPOLATION_CUBIC);
+    channel->key_count = tess_transfer_number(io, channel->key_count, 4);
     channel->times =
         items(io, (item_kind){"times", transfer_time, 4, sizeof(float)}, channel->times, channel->key_count);
     channel->values = items(io, (item_kind){"values", transfer_value, 16, sizeof(tess_vec4)}, channel->values,
                             (uint64_t)channel->key_count * tess_values_a_key(channel->interpolation));
 }
 
-static void transfer_clip(transfer *io, void *record) {
+static void transfer_clip(tess_transfer *io, void *record) {
     tess_model_clip *clip = record;
-    name(io, &clip->name);
-    FLOATS(io, clip, duration, 1);
-    clip->channel_count = number(io, clip->channel_count, 4);
+    tess_transfer_name(io, &clip->name);
+    TESS_TRANSFER_FLOATS(io, clip, duration, 1);
+    clip->channel_count = tess_transfer_number(io, clip->channel_count, 4);
     clip->channels = items(io, (item_kind){"channels", transfer_channel, 10, sizeof(tess_clip_channel)}, clip->channels,
                            clip->channel_count);
 }
 
-static void transfer_owner(transfer *io, void *record) {
+static void transfer_owner(tess_transfer *io, void *record) {
     uint32_t *node = record;
-    *node = number(io, *node, 4);
+    *node = tess_transfer_number(io, *node, 4);
 }
 
 typedef union any_record {
@@ -280,7 +165,7 @@ typedef union any_record {
 typedef struct table_kind {
     uint32_t chunk;
     const char *record_name;
-    void (*transfer_record)(transfer *io, void *record);
+    void (*transfer_record)(tess_transfer *io, void *record);
     size_t least_stored_size;
     size_t record_size;
     size_t count_offset, records_offset; // In a tess_model.
@@ -291,7 +176,8 @@ typedef struct table_kind {
 static const table_kind kinds[TESS_TABLE_COUNT] = {
     {TESS_CHUNK_MESHES, "mesh", transfer_mesh, 8, ARRAY(tess_model_mesh, mesh_count, meshes)},
     {TESS_CHUNK_INSTANCES, "instance", transfer_instance, 72, ARRAY(tess_model_instance, instance_count, instances)},
-    {TESS_CHUNK_MATERIALS, "material", transfer_material, 488, ARRAY(tess_model_material, material_count, materials)},
+    {TESS_CHUNK_MATERIALS, "material", tess_transfer_material, 488,
+     ARRAY(tess_model_material, material_count, materials)},
     {TESS_CHUNK_LIGHTS, "light", transfer_light, 50, ARRAY(tess_light_desc, light_count, lights)},
     {TESS_CHUNK_CAMERAS, "camera", transfer_camera, 48, ARRAY(tess_camera, camera_count, cameras)},
     {TESS_CHUNK_NODES, "node", transfer_node, 112, ARRAY(tess_model_node, node_count, nodes)},
@@ -311,7 +197,7 @@ uint32_t tess_model_table_length(uint32_t table, const tess_model *model) {
     return count;
 }
 
-static tess_status transfer_record(const table_kind *kind, transfer *io, uint32_t index, void *record,
+static tess_status transfer_record(const table_kind *kind, tess_transfer *io, uint32_t index, void *record,
                                    tess_error *error) {
     kind->transfer_record(io, record);
     if (io->lacks_memory) {
@@ -334,7 +220,7 @@ tess_status tess_model_table_write(uint32_t table, const tess_model *model, tess
         return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "the model's %s_count is %u, but that array is NULL",
                          kind->record_name, count);
     }
-    transfer io = {.writer = writer};
+    tess_transfer io = {.writer = writer, .version = TESS_ARCHIVE_VERSION};
     tess_put(writer, count, 4);
     for (uint32_t index = 0; index < count; index++) {
         any_record record;
@@ -344,12 +230,12 @@ tess_status tess_model_table_write(uint32_t table, const tess_model *model, tess
     return writer->failed ? TESS_OUT_OF_MEMORY(error, "a model's tables") : TESS_OK;
 }
 
-tess_status tess_model_table_read(uint32_t table, tess_cursor *cursor, tess_arena *storage, tess_model *model,
-                                  tess_error *error) {
+tess_status tess_model_table_read(uint32_t table, uint32_t version, tess_cursor *cursor, tess_arena *storage,
+                                  tess_model *model, tess_error *error) {
     const table_kind *kind = &kinds[table];
-    transfer io = {.cursor = cursor, .storage = storage};
+    tess_transfer io = {.cursor = cursor, .storage = storage, .version = version};
     const uint32_t count = tess_get(cursor, 4);
-    char *records = take_items(&io, count, kind->least_stored_size, kind->record_size);
+    char *records = tess_transfer_room(&io, count, kind->least_stored_size, kind->record_size);
     if (records == NULL) {
         return io.lacks_memory ? TESS_OUT_OF_MEMORY(error, "a model's tables")
                                : TESS_FAIL(error, TESS_ERROR_MALFORMED, "it is too short for %u records", count);
@@ -362,24 +248,34 @@ tess_status tess_model_table_read(uint32_t table, tess_cursor *cursor, tess_aren
     return TESS_OK;
 }
 
-void tess_summary_write(const tess_model_summary *summary, const double origin[3], tess_byte_writer *writer) {
+static void transfer_facts(tess_transfer *io, tess_model *model) {
+    if (io->version >= 2) {
+        model->up = tess_transfer_choice(io, "up", model->up, TESS_UP_X);
+        tess_transfer_name(io, &model->loss);
+    }
+}
+
+void tess_summary_write(const tess_model_summary *summary, const tess_model *model, tess_byte_writer *writer) {
     for (size_t axis = 0; axis < 3; axis++) {
         uint64_t bits;
-        memcpy(&bits, &origin[axis], sizeof bits);
+        memcpy(&bits, &model->origin[axis], sizeof bits);
         tess_put(writer, bits, sizeof bits);
     }
     tess_put(writer, summary->triangle_count, 8);
     tess_put_floats(writer, &summary->bounds, 6);
     tess_put(writer, summary->extremes.count, 4);
     tess_put_floats(writer, summary->extremes.points, (size_t)summary->extremes.count * 3);
+    tess_model copy = *model;
+    transfer_facts(&(tess_transfer){.writer = writer, .version = TESS_ARCHIVE_VERSION}, &copy);
 }
 
-tess_status tess_summary_read(tess_cursor *cursor, tess_model_summary *summary, double origin[3], tess_error *error) {
+tess_status tess_summary_read(uint32_t version, tess_cursor *cursor, tess_arena *storage, tess_model_summary *summary,
+                              tess_model *model, tess_error *error) {
     bool is_valid = true;
     for (size_t axis = 0; axis < 3; axis++) {
         const uint64_t bits = tess_get_u64(cursor);
-        memcpy(&origin[axis], &bits, sizeof bits);
-        is_valid = is_valid && isfinite(origin[axis]);
+        memcpy(&model->origin[axis], &bits, sizeof bits);
+        is_valid = is_valid && isfinite(model->origin[axis]);
     }
     summary->triangle_count = tess_get_u64(cursor);
     is_valid = tess_get_floats(cursor, &summary->bounds, 6) && is_valid;
@@ -390,7 +286,12 @@ tess_status tess_summary_read(tess_cursor *cursor, tess_model_summary *summary, 
         !tess_get_floats(cursor, summary->extremes.points, (size_t)summary->extremes.count * 3)) {
         return TESS_FAIL(error, TESS_ERROR_MALFORMED, "its origin, its bounds or its outline are out of range");
     }
-    return TESS_OK;
+    tess_transfer io = {.cursor = cursor, .storage = storage, .version = version};
+    transfer_facts(&io, model);
+    if (io.lacks_memory) {
+        return TESS_OUT_OF_MEMORY(error, "a model's summary");
+    }
+    return io.field == NULL ? TESS_OK : TESS_FAIL(error, TESS_ERROR_MALFORMED, "its %s %s", io.field, io.fault);
 }
 
 static tess_status check_index(const char *owner, uint32_t owner_index, const char *target, uint32_t index,
@@ -413,6 +314,9 @@ static tess_status check_optional_indices(const char *owner, uint32_t owner_inde
 }
 
 tess_status tess_check_references(const tess_model *model, tess_error *error) {
+    if ((uint32_t)model->up > TESS_UP_X) {
+        return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "the model's up is %u, which names no axis", model->up);
+    }
     for (uint32_t index = 0; index < model->mesh_count; index++) {
         const tess_model_mesh *mesh = &model->meshes[index];
         TESS_TRY(check_optional_indices("mesh", index, "material", mesh->materials, mesh->material_count,

@@ -20,12 +20,13 @@ uint32_t tess_model_table_length(uint32_t table, const tess_model *model);
 // Both name the record and the field that is not finite or names no choice. Reading takes its memory from `storage`.
 tess_status tess_model_table_write(uint32_t table, const tess_model *model, tess_byte_writer *writer,
                                    tess_error *error);
-tess_status tess_model_table_read(uint32_t table, tess_cursor *cursor, tess_arena *storage, tess_model *model,
-                                  tess_error *error);
+tess_status tess_model_table_read(uint32_t table, uint32_t version, tess_cursor *cursor, tess_arena *storage,
+                                  tess_model *model, tess_error *error);
 
-// The chunk that holds a model's origin and its summary.
-void tess_summary_write(const tess_model_summary *summary, const double origin[3], tess_byte_writer *writer);
-tess_status tess_summary_read(tess_cursor *cursor, tess_model_summary *summary, double origin[3], tess_error *error);
+// The chunk that holds a model's summary, its origin, its up axis and its loss.
+void tess_summary_write(const tess_model_summary *summary, const tess_model *model, tess_byte_writer *writer);
+tess_status tess_summary_read(uint32_t version, tess_cursor *cursor, tess_arena *storage, tess_model_summary *summary,
+                              tess_model *model, tess_error *error);
 
 // Checks that a model's parts fit together, both before it is baked and after it is read.
 

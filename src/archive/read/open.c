@@ -76,14 +76,15 @@ static tess_status read_image(tess_opening *opening, tess_cursor *cursor, tess_e
 
 static tess_status read_content(tess_opening *opening, uint32_t id, tess_cursor cursor, tess_error *error) {
     tess_archive *archive = opening->archive;
+    const uint32_t version = opening->header.version;
     if (id == TESS_CHUNK_IMAGE) {
         TESS_TRY(read_image(opening, &cursor, error));
     } else if (id == TESS_CHUNK_HIERARCHIES) {
         TESS_TRY(tess_hierarchies_read(archive, &cursor, opening->pages, error));
     } else if (id == TESS_CHUNK_SUMMARY) {
-        TESS_TRY(tess_summary_read(&cursor, &archive->summary, archive->model.origin, error));
+        TESS_TRY(tess_summary_read(version, &cursor, &archive->storage, &archive->summary, &archive->model, error));
     } else {
-        TESS_TRY(tess_model_table_read(table_of(id), &cursor, &archive->storage, &archive->model, error));
+        TESS_TRY(tess_model_table_read(table_of(id), version, &cursor, &archive->storage, &archive->model, error));
     }
     if (cursor.failed || cursor.left != 0) {
         return TESS_FAIL(error, TESS_ERROR_MALFORMED, "it is too %s for what it holds",

@@ -9,6 +9,7 @@
 #include "mesh/source.h"
 #include "model/animation.h"
 #include "model/enclosure.h"
+#include "model/files.h"
 #include "model/model.h"
 #include "texture/prepare.h"
 
@@ -365,7 +366,7 @@ static tess_status write_tables(const bake_state *baker, const tess_model *store
         TESS_TRY(tess_model_table_write(table, stored, content, error));
         TESS_TRY(flush_chunk(baker, tess_model_table_chunk(table), content, error));
     }
-    tess_summary_write(&baker->summary, stored->origin, content);
+    tess_summary_write(&baker->summary, stored, content);
     return flush_chunk(baker, TESS_CHUNK_SUMMARY, content, error);
 }
 
@@ -405,6 +406,11 @@ tess_status tess_bake_file(const tess_model *model, const tess_bake_options *opt
                            tess_error *error) {
     if (model == NULL || path == NULL) {
         return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "model and path must not be NULL");
+    }
+    TESS_TRY(tess_model_check_output(model, path, error));
+    if (model->loss != NULL && (options == NULL || !options->accept_loss)) {
+        return TESS_FAIL(error, TESS_ERROR_FILE,
+                         "nothing was baked, since %.300s; mend that, or bake without it (--accept-loss)", model->loss);
     }
     tess_atomic_file file;
     TESS_TRY(tess_atomic_file_open(path, &file, error));

@@ -40,14 +40,17 @@ const char *tess_capture_part_name(tess_capture_part part) {
     return formats[part].name;
 }
 
-tess_status tess_capture_check(const tess_capture *capture, tess_error *error) {
+tess_status tess_capture_check(const tess_capture *capture, const tess_view *view, tess_error *error) {
     tess_output_name names[TESS_CAPTURE_PARTS];
     for (size_t part = 0; part < TESS_CAPTURE_PARTS; part++) {
         names[part] = (tess_output_name){formats[part].name, formats[part].extension, capture->paths[part]};
     }
     TESS_TRY(tess_check_output_names(names, TESS_CAPTURE_PARTS, error));
     for (size_t part = 0; part < TESS_CAPTURE_PARTS; part++) {
-        TESS_TRY(capture->paths[part] != NULL ? tess_atomic_file_check(capture->paths[part], error) : TESS_OK);
+        if (capture->paths[part] != NULL) {
+            TESS_TRY(tess_renderer_check_output(tess_view_renderer(view), capture->paths[part], error));
+            TESS_TRY(tess_atomic_file_check(capture->paths[part], error));
+        }
     }
     return TESS_OK;
 }
@@ -133,7 +136,7 @@ tess_status tess_view_save_files(tess_view *view, tess_scene *scene, const tess_
                                  tess_error *error) {
     tess_capture capture = {0};
     tess_list_frame_files(files, capture.paths);
-    TESS_TRY(tess_capture_check(&capture, error));
+    TESS_TRY(tess_capture_check(&capture, view, error));
     tess_status status = tess_capture_take(&capture, view, scene, notes, error);
     status = status == TESS_OK ? tess_capture_write(&capture, error) : status;
     tess_capture_release(&capture);
@@ -146,7 +149,7 @@ tess_status tess_view_save(tess_view *view, tess_output output, const char *path
     }
     tess_capture capture = {0};
     capture.paths[output] = path;
-    TESS_TRY(tess_capture_check(&capture, error));
+    TESS_TRY(tess_capture_check(&capture, view, error));
     tess_status status = make_room_for_images(&capture, view, error);
     status = status == TESS_OK ? tess_view_read_output(view, output, capture.contents[output], error) : status;
     status = status == TESS_OK ? tess_capture_write(&capture, error) : status;

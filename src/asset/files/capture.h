@@ -36,8 +36,8 @@ void tess_list_frame_files(const tess_frame_files *files, const char *paths[TESS
 // What messages call one of those files.
 const char *tess_capture_part_name(tess_capture_part part);
 
-// That the names suit their formats, differ, and can be written.
-tess_status tess_capture_check(const tess_capture *capture, tess_error *error);
+// That the names suit their formats, differ, are no actor's files, and can be written.
+tess_status tess_capture_check(const tess_capture *capture, const tess_view *view, tess_error *error);
 
 tess_status tess_capture_take(tess_capture *capture, tess_view *view, tess_scene *scene, const char *notes,
                               tess_error *error);

@@ -1,9 +1,13 @@
 // Telling what a file is, and taking it all the way into a scene.
+#include "base/checksum.h"
 #include "base/file.h"
 #include "base/memory.h"
+#include "import/common/text.h"
 
 #include <tessera/creature_files.h>
 #include <tessera/load.h>
+
+#include <stdio.h>
 
 // The key that marks a spec may come last, but a spec of the most parts and knots is shorter than this.
 #define LONGEST_SPEC ((size_t)1 << 20)
@@ -14,7 +18,9 @@ typedef enum file_kind {
     FILE_OF_CREATURE
 } file_kind;
 
-static tess_status recognise(const char *path, const tess_allocator *allocator, file_kind *kind, tess_error *error) {
+// The start of an archive has a checksum of all the rest.
+static tess_status recognise(const char *path, tess_asset_desc *source, file_kind *kind, tess_error *error) {
+    const tess_allocator *allocator = &source->allocator;
     tess_file file;
     TESS_TRY(tess_file_open(path, &file, error));
     const size_t size = file.size < LONGEST_SPEC ? (size_t)file.size : LONGEST_SPEC;
@@ -26,24 +32,24 @@ static tess_status recognise(const char *path, const tess_allocator *allocator, 
     } else if (status == TESS_OK && tess_creature_spec_recognise(start, size)) {
         *kind = FILE_OF_CREATURE;
     }
+    source->file = (tess_model_file){path, status == TESS_OK ? tess_checksum(start, size) : 0};
     tess_release(allocator, start);
     tess_file_close(&file);
     return status;
 }
 
-static tess_status open_archive(const char *path, tess_asset_desc *source, tess_error *error) {
+static tess_status open_archive(const tess_import_options *options, tess_asset_desc *source, tess_error *error) {
     tess_reader reader;
-    TESS_TRY(tess_reader_from_file(path, &source->allocator, &reader, error));
-    return tess_archive_open(&reader, &source->allocator, &source->archive, error);
-}
-
-static tess_status open_creature(const char *path, const tess_load_options *options, tess_asset **asset,
-                                 tess_error *error) {
-    tess_creature_spec *spec = NULL;
-    TESS_TRY(tess_creature_spec_read(path, &options->import.allocator, &spec, error));
-    const tess_status status = tess_asset_compile(spec, path, options, asset, error);
-    tess_creature_spec_release(spec);
-    return status;
+    TESS_TRY(tess_reader_from_file(source->file.path, &source->allocator, &reader, error));
+    TESS_TRY(tess_archive_open(&reader, &source->allocator, &source->archive, error));
+    const char *loss = tess_archive_model(source->archive)->loss;
+    if (loss != NULL && options->warn != NULL) {
+        char message[sizeof error->message];
+        snprintf(message, sizeof message, "when it was baked, %s", loss);
+        tess_text_make_printable(message);
+        options->warn(options->warn_user, message);
+    }
+    return TESS_OK;
 }
 
 static tess_asset_desc describe_source(const char *name, const tess_load_options *options) {
@@ -58,11 +64,9 @@ static void release_species(void *species) {
     tess_species_destroy(species);
 }
 
-tess_status tess_asset_compile(const tess_creature_spec *spec, const char *name, const tess_load_options *options,
-                               tess_asset **asset, tess_error *error) {
-    const tess_load_options chosen = complete_options(options);
-    tess_asset_desc source = describe_source(name != NULL ? name : spec->name, &chosen);
-    const tess_species_options variant = {.seed = chosen.seed, .allocator = source.allocator};
+static tess_status compile(const tess_creature_spec *spec, tess_asset_desc source, uint32_t seed, tess_asset **asset,
+                           tess_error *error) {
+    const tess_species_options variant = {.seed = seed, .allocator = source.allocator};
     tess_species *species = NULL;
     *asset = NULL;
     const tess_status status = tess_species_compile(spec, &variant, &species, error);
@@ -77,6 +81,20 @@ tess_status tess_asset_compile(const tess_creature_spec *spec, const char *name,
     return tess_asset_create(&source, asset, error);
 }
 
+tess_status tess_asset_compile(const tess_creature_spec *spec, const char *name, const tess_load_options *options,
+                               tess_asset **asset, tess_error *error) {
+    const tess_load_options chosen = complete_options(options);
+    return compile(spec, describe_source(name != NULL ? name : spec->name, &chosen), chosen.seed, asset, error);
+}
+
+static tess_status open_creature(const tess_asset_desc *source, uint32_t seed, tess_asset **asset, tess_error *error) {
+    tess_creature_spec *spec = NULL;
+    TESS_TRY(tess_creature_spec_read(source->file.path, &source->allocator, &spec, error));
+    const tess_status status = compile(spec, *source, seed, asset, error);
+    tess_creature_spec_release(spec);
+    return status;
+}
+
 static void release_imported(void *model) {
     tess_import_release_model(model);
 }
@@ -89,12 +107,12 @@ tess_status tess_asset_open(const char *path, const tess_load_options *options, 
     const tess_load_options chosen = complete_options(options);
     tess_asset_desc source = describe_source(path, &chosen);
     file_kind kind = FILE_OF_MODEL;
-    TESS_TRY(recognise(path, &source.allocator, &kind, error));
+    TESS_TRY(recognise(path, &source, &kind, error));
     if (kind == FILE_OF_CREATURE) {
-        return open_creature(path, &chosen, asset, error);
+        return open_creature(&source, chosen.seed, asset, error);
     }
     if (kind == FILE_OF_ARCHIVE) {
-        TESS_TRY(open_archive(path, &source, error));
+        TESS_TRY(open_archive(&chosen.import, &source, error));
     } else {
         tess_model *model = NULL;
         TESS_TRY(tess_import_model(path, &chosen.import, &model, error));

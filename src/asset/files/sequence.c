@@ -1,5 +1,5 @@
 // Drawing numbered stills, while other threads write the ones before.
-#include "asset/files/capture.h"
+#include "asset/files/frame_records.h"
 
 #include "base/maths.h"
 #include "base/memory.h"
@@ -25,6 +25,7 @@ typedef struct writing {
     tess_background_job job;
     frame_names names;
     tess_capture capture;
+    uint64_t recipe;
     tess_error error; // Its status is TESS_OK unless the writing has failed.
 } writing;
 
@@ -33,6 +34,7 @@ typedef struct sequencer {
     tess_view *view;
     tess_scene *scene;
     tess_frame_desc start; // Every frame begins as this.
+    uint64_t recipe;
 
     tess_thread_pool *writers;
     uint32_t waiting, most_waiting;
@@ -51,28 +53,19 @@ static tess_status name_frame(const tess_sequence_desc *desc, uint32_t number, f
     return TESS_OK;
 }
 
-// A file has its name only once it is whole, but a machine that loses power can leave it empty.
-static bool is_finished(const tess_sequence_desc *desc, uint32_t number) {
+static tess_status name_capture(const tess_sequence_desc *desc, uint32_t number, frame_names *names,
+                                tess_capture *capture, tess_error *error) {
+    TESS_TRY(name_frame(desc, number, names, error));
+    *capture = (tess_capture){.allocator = &desc->allocator, .is_numbered = true, .number = number};
+    memcpy(capture->paths, names->paths, sizeof names->paths);
+    return TESS_OK;
+}
+
+static bool can_skip(const sequencer *work, uint32_t number) {
     frame_names names;
-    bool finished = desc->skip_finished && name_frame(desc, number, &names, NULL) == TESS_OK;
-    for (size_t part = 0; finished && part < TESS_CAPTURE_PARTS; part++) {
-        tess_file_facts facts;
-        const char *path = names.paths[part];
-        finished = path == NULL || (tess_os_examine(path, &facts) && facts.kind == TESS_FILE_REGULAR && facts.size > 0);
-    }
-    return finished;
-}
-
-// The first frame from `number` on that has to be drawn, or one past the last.
-static uint64_t next_to_draw(const tess_sequence_desc *desc, uint64_t number) {
-    while (number <= desc->last && is_finished(desc, (uint32_t)number)) {
-        number++;
-    }
-    return number;
-}
-
-uint64_t tess_sequence_first_to_draw(const tess_sequence_desc *desc) {
-    return next_to_draw(desc, desc->first);
+    tess_capture capture;
+    return work->desc->skip_finished && name_capture(work->desc, number, &names, &capture, NULL) == TESS_OK &&
+           tess_frame_is_finished(&capture, work->recipe);
 }
 
 static double frame_rate(const tess_sequence_desc *desc) {
@@ -129,10 +122,9 @@ static tess_status draw_motion(const sequencer *work, uint32_t number, tess_erro
 
 static tess_status draw_frame(const sequencer *work, uint32_t number, writing *files, tess_error *error) {
     const tess_sequence_desc *desc = work->desc;
-    TESS_TRY(name_frame(desc, number, &files->names, error));
-    files->capture = (tess_capture){.allocator = &desc->allocator, .is_numbered = true, .number = number};
-    memcpy(files->capture.paths, files->names.paths, sizeof files->names.paths);
-    TESS_TRY(tess_capture_check(&files->capture, error));
+    files->recipe = work->recipe;
+    TESS_TRY(name_capture(desc, number, &files->names, &files->capture, error));
+    TESS_TRY(tess_capture_check(&files->capture, work->view, error));
 
     tess_frame_desc frame;
     TESS_TRY(seek(work, number, &frame, error));
@@ -147,7 +139,9 @@ static tess_status draw_frame(const sequencer *work, uint32_t number, writing *f
 static bool write_frame(tess_background_job *job, uint32_t worker) {
     (void)worker;
     writing *files = (writing *)job;
-    tess_capture_write(&files->capture, &files->error);
+    if (tess_capture_write(&files->capture, &files->error) == TESS_OK) {
+        tess_frame_record(&files->capture, files->recipe);
+    }
     tess_capture_release(&files->capture);
     return true;
 }
@@ -189,12 +183,11 @@ static tess_status queue_frame(sequencer *work, uint32_t number, tess_error *err
 static tess_status queue_frames(sequencer *work, tess_error *error) {
     const tess_sequence_desc *desc = work->desc;
     const double count = (double)desc->last - desc->first + 1.0;
-    for (uint64_t number = next_to_draw(desc, desc->first); number <= desc->last && work->failure.status == TESS_OK;
-         number = next_to_draw(desc, number + 1)) {
+    for (uint64_t number = desc->first; number <= desc->last && work->failure.status == TESS_OK; number++) {
         if (desc->progress != NULL && !desc->progress(desc->user, (float)((double)(number - desc->first) / count))) {
             return TESS_FAIL(error, TESS_ERROR_CANCELLED, "the sequence was stopped before frame %u", (uint32_t)number);
         }
-        TESS_TRY(queue_frame(work, (uint32_t)number, error));
+        TESS_TRY(can_skip(work, (uint32_t)number) ? TESS_OK : queue_frame(work, (uint32_t)number, error));
     }
     return TESS_OK;
 }
@@ -247,6 +240,7 @@ tess_status tess_view_render_sequence(tess_view *view, tess_scene *scene, const 
     if (work.writers == NULL) {
         return TESS_OUT_OF_MEMORY(error, "a sequence");
     }
+    work.recipe = tess_sequence_recipe(view, scene, desc, &work.start);
     const tess_status status = queue_frames(&work, error);
     collect_written(&work, 0);
     tess_thread_pool_destroy(work.writers);

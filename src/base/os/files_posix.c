@@ -14,6 +14,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #define MOST_LINKS 40
@@ -178,6 +179,26 @@ bool tess_os_rename(const char *from, const char *to, bool durable) {
         synchronise_folder_of(to);
     }
     return true;
+}
+
+bool tess_os_make_folder(const char *path) {
+    return mkdir(path, 0777) == 0 || errno == EEXIST;
+}
+
+bool tess_os_set_attribute(const char *path, const char *name, const void *value, size_t size) {
+#ifdef __APPLE__
+    return setxattr(path, name, value, size, 0, 0) == 0;
+#else
+    return setxattr(path, name, value, size, 0) == 0;
+#endif
+}
+
+bool tess_os_get_attribute(const char *path, const char *name, void *value, size_t size) {
+#ifdef __APPLE__
+    return getxattr(path, name, value, size, 0, 0) == (ssize_t)size;
+#else
+    return getxattr(path, name, value, size) == (ssize_t)size;
+#endif
 }
 
 void tess_os_remove(const char *path) {

@@ -4,6 +4,7 @@
 
 #include "windows_support.h"
 
+#include <direct.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <io.h>
@@ -275,6 +276,21 @@ bool tess_os_rename(const char *from, const char *to, bool durable) {
     const DWORD flags = MOVEFILE_REPLACE_EXISTING | (durable ? MOVEFILE_WRITE_THROUGH : 0);
     return widen(from, &source) && widen(to, &destination) &&
            checked(MoveFileExW(source.text, destination.text, flags));
+}
+
+bool tess_os_make_folder(const char *path) {
+    wide_path wide;
+    return widen(path, &wide) && (_wmkdir(wide.text) == 0 || errno == EEXIST);
+}
+
+bool tess_os_set_attribute(const char *path, const char *name, const void *value, size_t size) {
+    (void)path, (void)name, (void)value, (void)size;
+    errno = ENOTSUP;
+    return false;
+}
+
+bool tess_os_get_attribute(const char *path, const char *name, void *value, size_t size) {
+    return tess_os_set_attribute(path, name, value, size);
 }
 
 void tess_os_remove(const char *path) {

@@ -49,6 +49,13 @@ bool tess_os_follow_links(const char *path, char result[TESS_PATH_BYTES]);
 // Calls `visit` with each name in the folder, in any order.
 bool tess_os_list(const char *folder, void (*visit)(void *user, const char *name), void *user);
 
+// Succeeds too if something has that name already.
+bool tess_os_make_folder(const char *path);
+
+// An extended attribute of exactly `size` bytes. Only Linux and macOS have them, and not on every file system.
+bool tess_os_set_attribute(const char *path, const char *name, const void *value, size_t size);
+bool tess_os_get_attribute(const char *path, const char *name, void *value, size_t size);
+
 // What follows are the steps of base/atomic_file.c that each system takes in its own way.
 
 // Gives the descriptor of a file in `folder` that has no name. Few systems can.

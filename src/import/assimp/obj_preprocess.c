@@ -241,10 +241,9 @@ static tess_status append_libraries(tidying *state, tess_text names) {
         } while (status == TESS_OK && rest.at < rest.end);
     }
     if (status != TESS_OK && status != TESS_ERROR_OUT_OF_MEMORY) {
-        tess_import_warn(state->importer, "the materials in '%.*s' are left out: %s", TESS_QUOTE(names),
-                         failure.message);
         state->result->lacks_a_library = true;
-        return TESS_OK;
+        return tess_import_lose(state->importer, "the materials in '%.*s' are left out: %s", TESS_QUOTE(names),
+                                failure.message);
     }
     return status;
 }

@@ -1,5 +1,6 @@
 #include "import/common/importer.h"
 
+#include "base/checksum.h"
 #include "base/maths.h"
 #include "import/common/text.h"
 
@@ -12,15 +13,6 @@
 #define FREE_IMAGE_BYTES ((uint64_t)1280 << 20)
 #define MOST_BYTES_A_BYTE 256u
 
-// FNV-1a.
-static uint64_t hash_text(const char *text) {
-    uint64_t hash = 0xcbf29ce484222325u;
-    for (; *text != '\0'; text++) {
-        hash = (hash ^ (uint8_t)*text) * 0x100000001b3u;
-    }
-    return hash;
-}
-
 void tess_import_warn(tess_importer *importer, const char *format, ...) {
     if (importer->options.warn == NULL || importer->warning_count == TESS_COUNT(importer->warned)) {
         return;
@@ -32,7 +24,7 @@ void tess_import_warn(tess_importer *importer, const char *format, ...) {
     va_end(arguments);
     tess_text_make_printable(message);
 
-    const uint64_t hash = hash_text(message);
+    const uint64_t hash = tess_checksum(message, strlen(message));
     for (size_t i = 0; i < importer->warning_count; i++) {
         if (importer->warned[i] == hash) {
             return;
@@ -41,6 +33,23 @@ void tess_import_warn(tess_importer *importer, const char *format, ...) {
     importer->warned[importer->warning_count++] = hash;
     const bool is_last = importer->warning_count == TESS_COUNT(importer->warned);
     importer->options.warn(importer->options.warn_user, is_last ? "further warnings are left out" : message);
+}
+
+tess_status tess_import_lose(tess_importer *importer, const char *format, ...) {
+    char message[sizeof importer->error->message];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    tess_import_warn(importer, "%s", message);
+    return importer->loss == NULL ? tess_import_name(importer, message, &importer->loss) : TESS_OK;
+}
+
+tess_status tess_import_note_file(tess_importer *importer, const char *path, tess_bytes content) {
+    char *copy = NULL;
+    TESS_TRY(tess_text_copy(&importer->kept, tess_text_of_string(path), &copy));
+    const tess_model_file file = {copy, content.size > 0 ? tess_checksum(content.data, content.size) : 0};
+    return TESS_APPEND(&importer->kept, importer->files, file);
 }
 
 tess_status tess_import_name(tess_importer *importer, const char *name, const char **copy) {

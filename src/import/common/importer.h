@@ -89,7 +89,11 @@ typedef struct tess_importer {
     tess_arena kept;    // Lives as long as the result.
     tess_arena scratch; // Freed when the import ends.
 
-    TESS_LIST(tess_model_material) materials; // These three are in the kept arena.
+    tess_up_axis up;  // Readers set it, and the options have the last word.
+    const char *loss; // See tess_import_lose.
+
+    TESS_LIST(tess_model_file) files; // These four are in the kept arena.
+    TESS_LIST(tess_model_material) materials;
     TESS_LIST(tess_image) images;
     TESS_LIST(tess_model_clip) clips;
     TESS_LIST(tess_raw_node) nodes;
@@ -120,6 +124,12 @@ typedef struct tess_importer {
 
 // Tells the host, unless it has heard the same words already.
 void tess_import_warn(tess_importer *importer, const char *format, ...) TESS_PRINTF(2);
+
+// The same, for something that the file names and that could not be had. The model is then not fit to be baked.
+tess_status tess_import_lose(tess_importer *importer, const char *format, ...) TESS_PRINTF(2);
+
+// Lists a file among the model's. `content` is empty if it was not read.
+tess_status tess_import_note_file(tess_importer *importer, const char *path, tess_bytes content);
 
 // Copies a name into the kept arena as valid UTF-8. NULL becomes the empty name.
 tess_status tess_import_name(tess_importer *importer, const char *name, const char **copy);

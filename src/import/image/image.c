@@ -21,8 +21,7 @@ tess_status tess_image_add(tess_importer *importer, const char *name, tess_statu
     if (status == TESS_ERROR_OUT_OF_MEMORY) {
         return status;
     }
-    tess_import_warn(importer, "the image '%.200s' is left out: %s", name, importer->error->message);
-    return TESS_OK;
+    return tess_import_lose(importer, "the image '%.200s' is left out: %s", name, importer->error->message);
 }
 
 tess_status tess_image_add_file(tess_importer *importer, const char *name, uint32_t *index) {

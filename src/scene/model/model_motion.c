@@ -15,8 +15,25 @@ tess_mat4 tess_model_place_instance(const tess_model_desc *desc, uint32_t copy, 
     return desc->placements != NULL ? tess_mat4_multiply(desc->placements[copy], transform) : transform;
 }
 
+static float strength_of(const tess_light_desc *light) {
+    return light->intensity.x + light->intensity.y + light->intensity.z;
+}
+
+// The first of its strongest directional lights is a model's sun, unless it names one.
+static bool is_sun(const tess_model *model, uint32_t index) {
+    const tess_light_desc *light = &model->lights[index];
+    bool wins = light->kind == TESS_LIGHT_DIRECTIONAL && strength_of(light) > 0.0f;
+    for (const tess_light_desc *other = model->lights; wins && other < model->lights + model->light_count; other++) {
+        const bool is_ahead =
+            other < light ? strength_of(other) >= strength_of(light) : strength_of(other) > strength_of(light);
+        wins = other->kind != TESS_LIGHT_DIRECTIONAL || !(is_ahead || other->is_sun);
+    }
+    return wins || light->is_sun;
+}
+
 tess_light_desc tess_model_place_light(const tess_model_desc *desc, uint32_t copy, uint32_t index) {
     tess_light_desc light = desc->model->lights[index];
+    light.is_sun = is_sun(desc->model, index);
     if (desc->placements == NULL) {
         return light;
     }
