@@ -36,6 +36,7 @@ set(shared_headers
     ${source}/terrain/waves_shared.h
     ${source}/text/text_shared.h
     ${source}/gpu/rows/scatter_shared.h
+    ${source}/scene/environment_shared.h
     ${source}/scene/scene_shared.h
     ${source}/scene/pose_shared.h
     ${source}/render/insets_shared.h

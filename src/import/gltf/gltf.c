@@ -81,9 +81,12 @@ static bool is_known_extension(const char *name) {
         "EXT_texture_webp",
         "KHR_draco_mesh_compression",
         "KHR_lights_punctual",
+        "KHR_materials_anisotropy",
         "KHR_materials_clearcoat",
         "KHR_materials_emissive_strength",
         "KHR_materials_ior",
+        "KHR_materials_iridescence",
+        "KHR_materials_pbrSpecularGlossiness",
         "KHR_materials_sheen",
         "KHR_materials_specular",
         "KHR_materials_transmission",
@@ -93,10 +96,8 @@ static bool is_known_extension(const char *name) {
         "KHR_mesh_quantization",
         "KHR_meshopt_compression",
         "KHR_node_visibility",
-        "KHR_texture_transform",
-        // These have warnings of their own, given only where they matter.
-        "KHR_materials_pbrSpecularGlossiness",
         "KHR_texture_basisu",
+        "KHR_texture_transform",
     };
     for (size_t i = 0; i < TESS_COUNT(known); i++) {
         if (strcmp(name, known[i]) == 0) {

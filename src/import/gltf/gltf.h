@@ -121,6 +121,11 @@ tess_status tess_gltf_open_accessor(tess_gltf *gltf, const json_t *reference, ui
 // Writes the accessor's `width` numbers.
 void tess_gltf_read_element(const tess_gltf_accessor *accessor, uint32_t index, double *values);
 
+// texture.c
+
+// TESS_NO_INDEX if none can be had.
+tess_status tess_gltf_choose_image(tess_gltf *gltf, const json_t *texture, uint32_t *index);
+
 // material.c
 
 // The model's materials then have the same indices as the file's.
