@@ -88,6 +88,25 @@ if(TESSERA_BUILD_IMPORT)
     tessera_require(deps::lzma LIBRARY lzma.h lzma liblzma
         FETCH liblzma-devel https://github.com/tukaani-project/xz/releases/download/v<version>/xz-<version>.tar.gz
         SHA256=3d3a1b973af218114f4f889bbaa2f4c037deaae0c8e815eec381c3d546b974a0)
+    tessera_require(deps::tiff LIBRARY tiffio.h tiff
+        FETCH libtiff https://download.osgeo.org/libtiff/tiff-<version>.tar.gz
+        SHA256=672bd7d10aee4606171afb864f3570b83340f6a33e2c186dc0512f7145ffdf6a
+        -Dtiff-tools=OFF -Dtiff-tests=OFF -Dtiff-contrib=OFF -Dtiff-docs=OFF)
+    # Only the C library is linked. Its own build fetches Imath, if that is not installed.
+    tessera_require(deps::exr LIBRARY OpenEXR/openexr.h OpenEXRCore OpenEXRCore-3_4
+        FETCH openexr https://github.com/AcademySoftwareFoundation/openexr/archive/v<version>.tar.gz
+        SHA256=445ed5b0ea4d9cf98be3a4f219e419628b123b61dec65ccb743ab9b07fbebdaa
+        -DOPENEXR_BUILD_TOOLS=OFF -DOPENEXR_BUILD_EXAMPLES=OFF)
+    # Its headers name each other, and one of Imath's, without their folders.
+    find_path(Imath_INCLUDE_DIR ImathConfig.h PATH_SUFFIXES Imath HINTS ${OpenEXRCore_INCLUDE_DIR} REQUIRED)
+    target_include_directories(deps::exr INTERFACE ${OpenEXRCore_INCLUDE_DIR}/OpenEXR ${Imath_INCLUDE_DIR})
+    tessera_require(deps::zip LIBRARY miniz/miniz.h miniz
+        FETCH miniz https://github.com/richgel999/miniz/archive/refs/tags/<version>.tar.gz
+        SHA256=8bb29c7bd6f22356e5583e794bed4a0b3e6dfcbcadb49974fc9270ccca1e5557 -DBUILD_EXAMPLES=OFF -DBUILD_TESTS=OFF)
+    tessera_require(deps::expat LIBRARY expat.h expat libexpat
+        FETCH expat https://github.com/libexpat/libexpat/releases/download/R_<tag>/expat-<version>.tar.xz
+        SHA256=1e727b8933ec51a77a9a9d9afcf8e688bce45d907c13e36ab7393fe36e703182
+        -DEXPAT_BUILD_TOOLS=OFF -DEXPAT_BUILD_EXAMPLES=OFF -DEXPAT_BUILD_TESTS=OFF -DEXPAT_BUILD_DOCS=OFF)
     tessera_require(deps::jansson LIBRARY jansson.h jansson
         FETCH jansson ${tessera_release_jansson}
         -DJANSSON_BUILD_SHARED_LIBS=ON -DJANSSON_BUILD_DOCS=OFF -DJANSSON_WITHOUT_TESTS=ON)
@@ -131,7 +150,7 @@ endif()
 # The pinned C++ libraries need the C++ runtime beside them, which may be newer than the one that the compiler links.
 if(EXISTS ${TESSERA_PREFIX}/lib/libstdc++.so AND NOT EMSCRIPTEN)
     set(tessera_cxx_runtime ${TESSERA_PREFIX}/lib/libstdc++.so)
-    foreach(target meshoptimizer::meshoptimizer deps::assimp deps::draco)
+    foreach(target meshoptimizer::meshoptimizer deps::assimp deps::draco deps::tiff deps::exr)
         if(TARGET ${target})
             target_link_libraries(${target} INTERFACE ${tessera_cxx_runtime})
         endif()

@@ -24,11 +24,14 @@ set(tessera_release_jansson https://github.com/akheron/jansson/archive/v<version
 set(tessera_release_freetype https://download.savannah.gnu.org/releases/freetype/freetype-<version>.tar.gz
     SHA256=e61b31ab26358b946e767ed7eb7f4bb2e507da1cfefeb7a8861ace7fd5c899a1)
 
-# Unpacks the pinned version of `package` and sets `folder` to where it is. <version> in `url` stands for that version.
+# Unpacks the pinned version of `package` and sets `folder` to where it is. <version> in `url` stands for that version,
+# and <tag> for the same with underscores.
 function(tessera_unpack package url checksum folder)
     file(STRINGS ${tessera_pins} pin REGEX "^env ${package}=")
     string(REGEX REPLACE "^[^=]*=([^ ]*).*" "\\1" version "${pin}")
     string(REPLACE "<version>" ${version} url ${url})
+    string(REPLACE . _ tag ${version})
+    string(REPLACE "<tag>" ${tag} url ${url})
     if(NOT TESSERA_FETCH)
         message(FATAL_ERROR "${package} ${version} is not installed. Install it and add its prefix to "
             "CMAKE_PREFIX_PATH, or set TESSERA_FETCH=ON.")

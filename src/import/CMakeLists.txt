@@ -5,7 +5,8 @@ target_include_directories(tessera_import PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_compile_features(tessera_import PRIVATE cxx_std_17)
 target_link_libraries(tessera_import
     PUBLIC tessera_cpu
-    PRIVATE deps::jansson deps::webp deps::lzma deps::assimp deps::draco PNG::PNG JPEG::JPEG ZLIB::ZLIB)
+    PRIVATE deps::jansson deps::expat deps::zip deps::lzma deps::zstd ZLIB::ZLIB deps::assimp deps::draco
+        PNG::PNG JPEG::JPEG deps::webp deps::tiff deps::exr)
 tessera_target(tessera_import)
 
 # From files to scenes, and from views to files. Hosts get it in tessera::import, so it keeps to the core's public calls.
