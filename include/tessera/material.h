@@ -60,19 +60,24 @@ typedef struct tess_hdr_image {
 
 /// What a texture does for a material. Each multiplies its factor. Textures that hold no colour are `linear`.
 typedef enum tess_map {
-    TESS_MAP_BASE_COLOUR,         ///< rgb colour, a opacity
-    TESS_MAP_METAL_ROUGHNESS,     ///< g roughness, b metalness
-    TESS_MAP_NORMAL,              ///< rgb, in tangent space
-    TESS_MAP_OCCLUSION,           ///< r
-    TESS_MAP_EMISSION,            ///< rgb colour
-    TESS_MAP_TRANSMISSION,        ///< r
-    TESS_MAP_SPECULAR,            ///< a
-    TESS_MAP_SPECULAR_COLOUR,     ///< rgb colour
-    TESS_MAP_SHEEN_COLOUR,        ///< rgb colour
-    TESS_MAP_SHEEN_ROUGHNESS,     ///< a
-    TESS_MAP_CLEARCOAT,           ///< r
-    TESS_MAP_CLEARCOAT_ROUGHNESS, ///< g
-    TESS_MAP_CLEARCOAT_NORMAL,    ///< rgb, in tangent space
+    TESS_MAP_BASE_COLOUR,           ///< rgb colour, a opacity
+    TESS_MAP_METAL_ROUGHNESS,       ///< g roughness, b metalness
+    TESS_MAP_NORMAL,                ///< rgb, in tangent space
+    TESS_MAP_OCCLUSION,             ///< r
+    TESS_MAP_EMISSION,              ///< rgb colour
+    TESS_MAP_TRANSMISSION,          ///< r
+    TESS_MAP_SPECULAR,              ///< a
+    TESS_MAP_SPECULAR_COLOUR,       ///< rgb colour
+    TESS_MAP_SHEEN_COLOUR,          ///< rgb colour
+    TESS_MAP_SHEEN_ROUGHNESS,       ///< a
+    TESS_MAP_CLEARCOAT,             ///< r
+    TESS_MAP_CLEARCOAT_ROUGHNESS,   ///< g
+    TESS_MAP_CLEARCOAT_NORMAL,      ///< rgb, in tangent space
+    TESS_MAP_THICKNESS,             ///< g
+    TESS_MAP_GLOSSINESS,            ///< a. It multiplies 1 - roughness.
+    TESS_MAP_ANISOTROPY,            ///< rg direction, in tangent space; b strength
+    TESS_MAP_IRIDESCENCE,           ///< r
+    TESS_MAP_IRIDESCENCE_THICKNESS, ///< g, from the film's least thickness to its full one
     TESS_MAP_COUNT
 } tess_map;
 
@@ -108,7 +113,7 @@ typedef struct tess_material_desc {
     tess_vec3 emission; ///< Radiance; may exceed 1.
     bool night_only;    ///< Its emission is multiplied by the environment's `night`.
     bool two_sided;
-    bool unlit; ///< Its radiance after exposure is its base colour, whatever the light.
+    bool unlit; ///< It shows its base colour as it is, whatever the light, the exposure and the tone curve.
     tess_alpha_mode alpha_mode;
     float alpha_cutoff;
     float normal_scale;
@@ -134,6 +139,20 @@ typedef struct tess_material_desc {
     /// Has the last word on the surface, unless zeroed. Models and archives keep neither it nor its parameters.
     tess_shader shader;
     tess_vec4 parameters[TESS_MATERIAL_PARAMETERS];
+
+    /// White light has this colour after that distance through a body with a `thickness`.
+    tess_vec3 attenuation_colour;
+    float attenuation_distance; ///< In world units. Zero: the body absorbs nothing.
+
+    /// Stretches highlights along the tangent, as grooves across it do on brushed metal.
+    float anisotropy;
+    float anisotropy_rotation; ///< Radians, from the tangent towards the bitangent.
+
+    /// A thin film, such as soap or oil, whose interference colours the reflections.
+    float iridescence;
+    float iridescence_ior;             ///< The film's, at least 1.
+    float iridescence_thickness;       ///< In nanometres.
+    float iridescence_least_thickness; ///< The same where its map is 0.
 } tess_material_desc;
 
 /// Opaque, one-sided white plastic of roughness 0.5. Everything else is as glTF has it by default.

@@ -26,8 +26,8 @@ typedef struct tess_view_desc {
     /// Default 1.
     float resolution_scale;
 
-    /// How many blended or transmissive surfaces a pixel shows, from the nearest on. Each takes 8 bytes a pixel, in a
-    /// scene that has such materials. Default 4.
+    /// How many blended or transmissive surfaces each pixel has room for. Any more are folded into the last, through a
+    /// pool that all pixels share. Each takes 8 bytes a pixel, in a scene that has such materials. Default 4.
     uint32_t blend_layers;
 } tess_view_desc;
 

@@ -28,6 +28,7 @@ tess_plan_options tess_plan_options_choose(const tess_scene *scene, const tess_v
         .material_kinds = needs->kinds,
         .layer_count = (needs->raster_bins[0] & (1u << TESS_RASTER_BIN_LAYER)) != 0 ? view->blend_layers : 0,
         .transmission = needs->transmission,
+        .exotic = needs->exotic,
         .light_rows = tess_divide_up(scene->lights.slots.end, TESS_LIGHTS_PER_ROW),
         .cascades = has_shadows ? frame->shadows.cascades : 0,
         .shadow_map_size = has_shadows ? frame->shadows.map_size : 0,

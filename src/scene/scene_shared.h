@@ -44,6 +44,7 @@ typedef enum tess_material_kind {
     TESS_KIND_PLAIN,
     TESS_KIND_TEXTURED,
     TESS_KIND_COATED, // With sheen or a clear coat.
+    TESS_KIND_EXOTIC, // With anisotropy or iridescence, and perhaps those too.
     TESS_KIND_HOSTS,  // With a surface function.
     TESS_KIND_COUNT
 } tess_material_kind;
@@ -113,6 +114,13 @@ typedef struct tess_material_record {
     // For a camera and for a shadow map: a bit for each tess_raster_bin, and the least opacity that is drawn as solid.
     tess_uvec2 raster_bins;
     tess_vec2 solid_from;
+    tess_vec3 absorption; // By Beer and Lambert's law, for each world unit.
+    float anisotropy;
+    tess_vec2 anisotropy_direction; // In tangent space.
+    tess_vec2 film_thicknesses;     // Where its map is 0, and 1.
+    tess_vec2 unused;
+    float iridescence;
+    float film_ior;
     tess_vec4 parameters[2];
     tess_map_record maps[TESS_MAP_COUNT];
 } tess_material_record;

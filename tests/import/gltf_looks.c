@@ -56,6 +56,25 @@ TEST(every_factor_is_read) {
     assert_true(desc->clearcoat_roughness == 0.0625f && desc->clearcoat_normal_scale == 4.0f);
 }
 
+TEST(volumes_anisotropy_and_films_are_read) {
+    const tess_material_desc *desc =
+        &load(write_material("'extensions': {'KHR_materials_volume': {'attenuationColor': [0.5, 0.25, 0], "
+                             "'attenuationDistance': 2},"
+                             "'KHR_materials_anisotropy': {'anisotropyStrength': 0.75, 'anisotropyRotation': -1.5},"
+                             "'KHR_materials_iridescence': {'iridescenceFactor': 0.125, 'iridescenceIor': 1.75,"
+                             "'iridescenceThicknessMinimum': 900, 'iridescenceThicknessMaximum': 50}}"))
+             ->materials->desc;
+    ASSERT_FLOATS(&desc->attenuation_colour, 0.5, 0.25, 0);
+    assert_true(desc->attenuation_distance == 2.0f && desc->anisotropy == 0.75f && desc->anisotropy_rotation == -1.5f);
+    assert_true(desc->iridescence == 0.125f && desc->iridescence_ior == 1.75f);
+    assert_true(desc->iridescence_least_thickness == 900.0f && desc->iridescence_thickness == 50.0f);
+
+    desc = &load(write_material("'extensions': {'KHR_materials_volume': {}, 'KHR_materials_iridescence': {}}"))
+                ->materials->desc;
+    assert_true(desc->attenuation_distance == 0.0f && desc->iridescence == 0.0f && desc->iridescence_ior == 1.3f);
+    assert_true(desc->iridescence_least_thickness == 100.0f && desc->iridescence_thickness == 400.0f);
+}
+
 TEST(every_map_goes_to_its_place) {
     const char *places[TESS_MAP_COUNT] = {
         [TESS_MAP_BASE_COLOUR] = "'pbrMetallicRoughness': {'baseColor@}",
@@ -71,11 +90,17 @@ TEST(every_map_goes_to_its_place) {
         [TESS_MAP_CLEARCOAT] = "'extensions': {'KHR_materials_clearcoat': {'clearcoat@}}",
         [TESS_MAP_CLEARCOAT_ROUGHNESS] = "'extensions': {'KHR_materials_clearcoat': {'clearcoatRoughness@}}",
         [TESS_MAP_CLEARCOAT_NORMAL] = "'extensions': {'KHR_materials_clearcoat': {'clearcoatNormal@}}",
+        [TESS_MAP_THICKNESS] = "'extensions': {'KHR_materials_volume': {'thickness@}}",
+        [TESS_MAP_GLOSSINESS] = "'extensions': {'KHR_materials_pbrSpecularGlossiness': {'specularGlossiness@}}",
+        [TESS_MAP_ANISOTROPY] = "'extensions': {'KHR_materials_anisotropy': {'anisotropy@}}",
+        [TESS_MAP_IRIDESCENCE] = "'extensions': {'KHR_materials_iridescence': {'iridescence@}}",
+        [TESS_MAP_IRIDESCENCE_THICKNESS] = "'extensions': {'KHR_materials_iridescence': {'iridescenceThickness@}}",
     };
     for (size_t map = 0; map < TESS_MAP_COUNT; map++) {
         const tess_model *model = load(write_material(replaced(places[map], "@", "Texture': {'index': 1}")));
         for (size_t other = 0; other < TESS_MAP_COUNT; other++) {
-            assert_int_equal(model->materials->images[other], other == map ? 0 : TESS_NO_INDEX);
+            const bool has_it = other == map || (map == TESS_MAP_GLOSSINESS && other == TESS_MAP_SPECULAR_COLOUR);
+            assert_int_equal(model->materials->images[other], has_it ? 0 : TESS_NO_INDEX);
         }
     }
 }
@@ -105,18 +130,21 @@ TEST(what_cannot_be_drawn_gets_one_warning) {
     assert_int_equal(load(write_material("'normalTexture': {'index': 4}"))->image_count, 1);
     load_warning_of(write_material("'normalTexture': {'index': 0, 'texCoord': 2}"), "UV set");
     load_warning_of(write_triangle_gltf(false,
-                                        "'nodes': [{'mesh': 0}], 'extensionsRequired': ['KHR_materials_iridescence'], "
-                                        "'extensionsUsed': ['KHR_materials_iridescence', 'KHR_xmp_json_ld']"),
-                    "KHR_materials_iridescence");
+                                        "'nodes': [{'mesh': 0}], 'extensionsRequired': ['KHR_materials_unheard_of'], "
+                                        "'extensionsUsed': ['KHR_materials_unheard_of', 'KHR_xmp_json_ld']"),
+                    "KHR_materials_unheard_of");
 }
 
-TEST(glossy_materials_keep_their_diffuse_part) {
-    const tess_model *model =
-        load_warning_of(write_material("'extensions': {'KHR_materials_pbrSpecularGlossiness': {'diffuseFactor': [1, "
-                                       "0.5, 0, 1], 'glossinessFactor': 0.25, 'diffuseTexture': {'index': 0}}}"),
-                        "specular colours");
-    ASSERT_FLOATS(&model->materials->desc.base_colour, 1, 0.5, 0);
-    assert_true(model->materials->desc.metalness == 0.0f && model->materials->desc.roughness == 0.75f);
+// The fallback's image is lost, and is not missed.
+TEST(specular_glossiness_comes_before_its_fallback) {
+    const tess_model *model = load(
+        write_material("'pbrMetallicRoughness': {'roughnessFactor': 1, 'baseColorTexture': {'index': 2}},"
+                       "'extensions': {'KHR_materials_pbrSpecularGlossiness': {'diffuseFactor': [1, 0.5, 0, 0.5], "
+                       "'specularFactor': [0.25, 0.5, 1], 'glossinessFactor': 0.25, 'diffuseTexture': {'index': 0}}}"));
+    const tess_material_desc *desc = &model->materials->desc;
+    ASSERT_FLOATS(&desc->base_colour, 1, 0.5, 0);
+    ASSERT_FLOATS(&desc->specular_colour, 0.25, 0.5, 1);
+    assert_true(desc->metalness == 0.0f && desc->roughness == 0.75f && desc->opacity == 0.5f && desc->ior >= 1000.0f);
     assert_int_equal(sample(model, model->materials, TESS_MAP_BASE_COLOUR, 0, 0), 0x01010101);
 }
 

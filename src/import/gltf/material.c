@@ -3,6 +3,9 @@
 #include "import/gltf/gltf.h"
 #include "import/image/image.h"
 
+// As good as infinite: a surface then reflects all that its specular colour allows.
+#define HIGHEST_IOR 1000.0f
+
 // A material's maps: which image each has, and how it is sampled.
 
 enum {
@@ -66,10 +69,6 @@ static void read_base_colour(tess_gltf *gltf, const json_t *object, const char *
 }
 
 static tess_status read_core(tess_gltf *gltf, const json_t *json, tess_material_desc *desc) {
-    const json_t *pbr = tess_gltf_member(gltf, json, "pbrMetallicRoughness", JSON_OBJECT);
-    read_base_colour(gltf, pbr, "baseColorFactor", desc);
-    desc->metalness = read_fraction(gltf, pbr, "metallicFactor", 1.0);
-    desc->roughness = read_fraction(gltf, pbr, "roughnessFactor", 1.0);
     desc->emission = tess_gltf_colour(gltf, json, "emissiveFactor", 0.0, TESS_BRIGHTEST_FACTOR);
     desc->two_sided = tess_gltf_flag(gltf, json, "doubleSided", false);
     desc->alpha_cutoff = tess_gltf_factor(gltf, json, "alphaCutoff", 0.5, 0.0f, 2.0f);
@@ -89,6 +88,25 @@ static tess_status read_core(tess_gltf *gltf, const json_t *json, tess_material_
     return TESS_OK;
 }
 
+static void read_volume(tess_gltf *gltf, const json_t *volume, tess_material_desc *desc) {
+    desc->thickness = tess_gltf_factor(gltf, volume, "thicknessFactor", 0.0, 0.0f, FLT_MAX);
+    desc->attenuation_colour = tess_gltf_colour(gltf, volume, "attenuationColor", 1.0, 1.0f);
+    desc->attenuation_distance = tess_gltf_factor(gltf, volume, "attenuationDistance", 0.0, 0.0f, FLT_MAX);
+}
+
+static void read_anisotropy(tess_gltf *gltf, const json_t *anisotropy, tess_material_desc *desc) {
+    desc->anisotropy = read_fraction(gltf, anisotropy, "anisotropyStrength", 0.0);
+    desc->anisotropy_rotation = tess_gltf_factor(gltf, anisotropy, "anisotropyRotation", 0.0, -FLT_MAX, FLT_MAX);
+}
+
+static void read_iridescence(tess_gltf *gltf, const json_t *film, tess_material_desc *desc) {
+    desc->iridescence = read_fraction(gltf, film, "iridescenceFactor", 0.0);
+    desc->iridescence_ior = tess_gltf_factor(gltf, film, "iridescenceIor", 1.3, 1.0f, HIGHEST_IOR);
+    desc->iridescence_thickness = tess_gltf_factor(gltf, film, "iridescenceThicknessMaximum", 400.0, 0.0f, FLT_MAX);
+    desc->iridescence_least_thickness =
+        tess_gltf_factor(gltf, film, "iridescenceThicknessMinimum", 100.0, 0.0f, FLT_MAX);
+}
+
 static void read_extensions(tess_gltf *gltf, const json_t *json, tess_material_desc *desc) {
     desc->unlit = tess_gltf_extension(gltf, json, "KHR_materials_unlit") != NULL;
 
@@ -96,20 +114,8 @@ static void read_extensions(tess_gltf *gltf, const json_t *json, tess_material_d
     const float strength = tess_gltf_factor(gltf, emissive, "emissiveStrength", 1.0, 0.0f, TESS_BRIGHTEST_FACTOR);
     desc->emission = tess_vec3_scale(desc->emission, strength);
 
-    // Zero stands for an infinite index, at which a surface reflects all that its specular colour allows.
-    const float highest_ior = 1000.0f;
-    desc->ior =
-        tess_gltf_factor(gltf, tess_gltf_extension(gltf, json, "KHR_materials_ior"), "ior", 1.5, 0.0f, highest_ior);
-    desc->ior = desc->ior == 0.0f ? highest_ior : fmaxf(desc->ior, 1.0f);
-
-    const json_t *specular = tess_gltf_extension(gltf, json, "KHR_materials_specular");
-    desc->specular = read_fraction(gltf, specular, "specularFactor", 1.0);
-    desc->specular_colour = tess_gltf_colour(gltf, specular, "specularColorFactor", 1.0, TESS_BRIGHTEST_FACTOR);
-
     const json_t *transmission = tess_gltf_extension(gltf, json, "KHR_materials_transmission");
     desc->transmission = read_fraction(gltf, transmission, "transmissionFactor", 0.0);
-    const json_t *volume = tess_gltf_extension(gltf, json, "KHR_materials_volume");
-    desc->thickness = tess_gltf_factor(gltf, volume, "thicknessFactor", 0.0, 0.0f, FLT_MAX);
 
     const json_t *sheen = tess_gltf_extension(gltf, json, "KHR_materials_sheen");
     desc->sheen_colour = tess_gltf_colour(gltf, sheen, "sheenColorFactor", 0.0, 1.0f);
@@ -120,51 +126,74 @@ static void read_extensions(tess_gltf *gltf, const json_t *json, tess_material_d
     desc->clearcoat_roughness = read_fraction(gltf, clearcoat, "clearcoatRoughnessFactor", 0.0);
     const json_t *normal = tess_gltf_member(gltf, clearcoat, "clearcoatNormalTexture", JSON_OBJECT);
     desc->clearcoat_normal_scale = tess_gltf_factor(gltf, normal, "scale", 1.0, -1e6f, 1e6f);
+
+    read_volume(gltf, tess_gltf_extension(gltf, json, "KHR_materials_volume"), desc);
+    read_anisotropy(gltf, tess_gltf_extension(gltf, json, "KHR_materials_anisotropy"), desc);
+    read_iridescence(gltf, tess_gltf_extension(gltf, json, "KHR_materials_iridescence"), desc);
 }
 
+// The maps that both workflows have.
 static tess_status read_maps(tess_gltf *gltf, const json_t *json, tess_model_material *material) {
     static const struct {
+        tess_map map;
         const char *extension;
         const char *key;
-    } places[TESS_MAP_COUNT] = {
-        [TESS_MAP_BASE_COLOUR] = {NULL, "baseColorTexture"},
-        [TESS_MAP_METAL_ROUGHNESS] = {NULL, "metallicRoughnessTexture"},
-        [TESS_MAP_NORMAL] = {NULL, "normalTexture"},
-        [TESS_MAP_OCCLUSION] = {NULL, "occlusionTexture"},
-        [TESS_MAP_EMISSION] = {NULL, "emissiveTexture"},
-        [TESS_MAP_TRANSMISSION] = {"KHR_materials_transmission", "transmissionTexture"},
-        [TESS_MAP_SPECULAR] = {"KHR_materials_specular", "specularTexture"},
-        [TESS_MAP_SPECULAR_COLOUR] = {"KHR_materials_specular", "specularColorTexture"},
-        [TESS_MAP_SHEEN_COLOUR] = {"KHR_materials_sheen", "sheenColorTexture"},
-        [TESS_MAP_SHEEN_ROUGHNESS] = {"KHR_materials_sheen", "sheenRoughnessTexture"},
-        [TESS_MAP_CLEARCOAT] = {"KHR_materials_clearcoat", "clearcoatTexture"},
-        [TESS_MAP_CLEARCOAT_ROUGHNESS] = {"KHR_materials_clearcoat", "clearcoatRoughnessTexture"},
-        [TESS_MAP_CLEARCOAT_NORMAL] = {"KHR_materials_clearcoat", "clearcoatNormalTexture"},
+    } places[] = {
+        {TESS_MAP_NORMAL, NULL, "normalTexture"},
+        {TESS_MAP_OCCLUSION, NULL, "occlusionTexture"},
+        {TESS_MAP_EMISSION, NULL, "emissiveTexture"},
+        {TESS_MAP_TRANSMISSION, "KHR_materials_transmission", "transmissionTexture"},
+        {TESS_MAP_SHEEN_COLOUR, "KHR_materials_sheen", "sheenColorTexture"},
+        {TESS_MAP_SHEEN_ROUGHNESS, "KHR_materials_sheen", "sheenRoughnessTexture"},
+        {TESS_MAP_CLEARCOAT, "KHR_materials_clearcoat", "clearcoatTexture"},
+        {TESS_MAP_CLEARCOAT_ROUGHNESS, "KHR_materials_clearcoat", "clearcoatRoughnessTexture"},
+        {TESS_MAP_CLEARCOAT_NORMAL, "KHR_materials_clearcoat", "clearcoatNormalTexture"},
+        {TESS_MAP_THICKNESS, "KHR_materials_volume", "thicknessTexture"},
+        {TESS_MAP_ANISOTROPY, "KHR_materials_anisotropy", "anisotropyTexture"},
+        {TESS_MAP_IRIDESCENCE, "KHR_materials_iridescence", "iridescenceTexture"},
+        {TESS_MAP_IRIDESCENCE_THICKNESS, "KHR_materials_iridescence", "iridescenceThicknessTexture"},
     };
-    for (size_t map = 0; map < TESS_MAP_COUNT; map++) {
-        const json_t *owner = json;
-        if (places[map].extension != NULL) {
-            owner = tess_gltf_extension(gltf, json, places[map].extension);
-        } else if (map == TESS_MAP_BASE_COLOUR || map == TESS_MAP_METAL_ROUGHNESS) {
-            owner = json_object_get(json, "pbrMetallicRoughness");
-        }
-        TESS_TRY(gltf_read_map(gltf, owner, places[map].key, (tess_map)map, material));
+    for (size_t place = 0; place < TESS_COUNT(places); place++) {
+        const char *extension = places[place].extension;
+        const json_t *owner = extension != NULL ? tess_gltf_extension(gltf, json, extension) : json;
+        TESS_TRY(gltf_read_map(gltf, owner, places[place].key, places[place].map, material));
     }
     return TESS_OK;
 }
 
-// This retired extension is all that many older files have. Its diffuse part keeps them from being white metal.
-static tess_status approximate_glossiness(tess_gltf *gltf, const json_t *json, tess_model_material *material) {
-    const json_t *glossy = tess_gltf_extension(gltf, json, "KHR_materials_pbrSpecularGlossiness");
-    if (glossy == NULL || json_object_size(json_object_get(json, "pbrMetallicRoughness")) > 0) {
-        return TESS_OK;
-    }
-    tess_import_warn(gltf->importer, "KHR_materials_pbrSpecularGlossiness is drawn without its specular colours");
-    read_base_colour(gltf, glossy, "diffuseFactor", &material->desc);
-    material->desc.metalness = 0.0f;
-    const bool has_map = json_object_get(glossy, "specularGlossinessTexture") != NULL;
-    material->desc.roughness = 1.0f - read_fraction(gltf, glossy, "glossinessFactor", 1.0) * (has_map ? 0.5f : 1.0f);
-    return gltf_read_map(gltf, glossy, "diffuseTexture", TESS_MAP_BASE_COLOUR, material);
+static tess_status read_metal_roughness(tess_gltf *gltf, const json_t *json, tess_model_material *material) {
+    tess_material_desc *desc = &material->desc;
+    const json_t *pbr = tess_gltf_member(gltf, json, "pbrMetallicRoughness", JSON_OBJECT);
+    read_base_colour(gltf, pbr, "baseColorFactor", desc);
+    desc->metalness = read_fraction(gltf, pbr, "metallicFactor", 1.0);
+    desc->roughness = read_fraction(gltf, pbr, "roughnessFactor", 1.0);
+    TESS_TRY(gltf_read_map(gltf, pbr, "baseColorTexture", TESS_MAP_BASE_COLOUR, material));
+    TESS_TRY(gltf_read_map(gltf, pbr, "metallicRoughnessTexture", TESS_MAP_METAL_ROUGHNESS, material));
+
+    // Zero stands for an infinite index.
+    const json_t *ior = tess_gltf_extension(gltf, json, "KHR_materials_ior");
+    desc->ior = tess_gltf_factor(gltf, ior, "ior", 1.5, 0.0f, HIGHEST_IOR);
+    desc->ior = desc->ior == 0.0f ? HIGHEST_IOR : fmaxf(desc->ior, 1.0f);
+
+    const json_t *specular = tess_gltf_extension(gltf, json, "KHR_materials_specular");
+    desc->specular = read_fraction(gltf, specular, "specularFactor", 1.0);
+    desc->specular_colour = tess_gltf_colour(gltf, specular, "specularColorFactor", 1.0, TESS_BRIGHTEST_FACTOR);
+    TESS_TRY(gltf_read_map(gltf, specular, "specularTexture", TESS_MAP_SPECULAR, material));
+    return gltf_read_map(gltf, specular, "specularColorTexture", TESS_MAP_SPECULAR_COLOUR, material);
+}
+
+// A non-metal of infinite index reflects just its specular colour, and its base colour gets what that leaves. That is
+// the specular-glossiness model, so no texel has to be converted.
+static tess_status read_specular_glossiness(tess_gltf *gltf, const json_t *glossy, tess_model_material *material) {
+    tess_material_desc *desc = &material->desc;
+    read_base_colour(gltf, glossy, "diffuseFactor", desc);
+    desc->metalness = 0.0f;
+    desc->ior = HIGHEST_IOR;
+    desc->specular_colour = tess_gltf_colour(gltf, glossy, "specularFactor", 1.0, 1.0f);
+    desc->roughness = 1.0f - read_fraction(gltf, glossy, "glossinessFactor", 1.0);
+    TESS_TRY(gltf_read_map(gltf, glossy, "diffuseTexture", TESS_MAP_BASE_COLOUR, material));
+    TESS_TRY(gltf_read_map(gltf, glossy, "specularGlossinessTexture", TESS_MAP_SPECULAR_COLOUR, material));
+    return gltf_read_map(gltf, glossy, "specularGlossinessTexture", TESS_MAP_GLOSSINESS, material);
 }
 
 static tess_status read_material(tess_gltf *gltf, const json_t *json) {
@@ -175,8 +204,11 @@ static tess_status read_material(tess_gltf *gltf, const json_t *json) {
     TESS_TRY(tess_import_name(gltf->importer, json_string_value(json_object_get(json, "name")), &material.name));
     TESS_TRY(read_core(gltf, json, &material.desc));
     read_extensions(gltf, json, &material.desc);
+    // Where a file has both, metal-roughness is only the fallback.
+    const json_t *glossy = tess_gltf_extension(gltf, json, "KHR_materials_pbrSpecularGlossiness");
+    TESS_TRY(glossy != NULL ? read_specular_glossiness(gltf, glossy, &material)
+                            : read_metal_roughness(gltf, json, &material));
     TESS_TRY(read_maps(gltf, json, &material));
-    TESS_TRY(approximate_glossiness(gltf, json, &material));
     const bool has_emission_map = json_is_object(json_object_get(json, "emissiveTexture"));
     if (has_emission_map && material.images[TESS_MAP_EMISSION] == TESS_NO_INDEX) {
         material.desc.emission = TESS_VEC3(0.0f, 0.0f, 0.0f); // The factor alone would light up the whole surface.

@@ -15,6 +15,11 @@
         [TESS_TIER_TILED] = COMPUTE("raster_tiles", variant),         \
         [TESS_TIER_HARDWARE] = RENDER("raster_hardware", variant),    \
     }
+#define COMPOSITORS(variant)                                                      \
+    {                                                                             \
+        SHADING("oit_composite", "TEXTURED COATED GLASS" variant),                \
+            SHADING("oit_composite", "TEXTURED COATED GLASS KEEPS_VEILS" variant) \
+    }
 
 // One draw holds mirrored and two-sided clusters too, so the fragment shader decides about back faces.
 static const tess_render_state to_buffers = {
@@ -74,8 +79,10 @@ const tess_kernel_set tess_kernels = {
             [TESS_KIND_PLAIN] = COMPUTE("shade", ""),
             [TESS_KIND_TEXTURED] = COMPUTE("shade", "TEXTURED"),
             [TESS_KIND_COATED] = COMPUTE("shade", "TEXTURED COATED"),
+            [TESS_KIND_EXOTIC] = COMPUTE("shade", "TEXTURED COATED EXOTIC"),
             [TESS_KIND_HOSTS] = SHADING("shade", "TEXTURED COATED ANY_KIND"),
         },
+    .shade_exotic_hosts = SHADING("shade", "TEXTURED COATED EXOTIC ANY_KIND"),
     .ibl_prefilter = COMPUTE("ibl_prefilter", ""),
     .ibl_brdf_table = COMPUTE("ibl_prefilter", "TABLE"),
     .place_lights = COMPUTE("cull_lights", "PLACE"),
@@ -84,8 +91,7 @@ const tess_kernel_set tess_kernels = {
     .ssao = COMPUTE("ssao", ""),
     .ssao_blur = COMPUTE("ssao", "SMOOTH"),
     .downsample_radiance = COMPUTE("downsample_radiance", ""),
-    .oit_composite = {SHADING("oit_composite", "TEXTURED COATED GLASS"),
-                      SHADING("oit_composite", "TEXTURED COATED GLASS KEEPS_VEILS")},
+    .oit_composite = {COMPOSITORS(""), COMPOSITORS(" EXOTIC")},
     .depth_export = {.file = "depth_export.wgsl", .render = &to_depth},
     .depth_import = COMPUTE("depth_import", ""),
     .forward_depth_import = COMPUTE("depth_import", "FORWARD"),

@@ -29,11 +29,12 @@ typedef struct tess_kernel_set {
     tess_kernel bin_pixels;
     tess_kernel schedule_shading;
     tess_kernel shade[TESS_KIND_COUNT];
+    tess_kernel shade_exotic_hosts;
     tess_kernel ibl_prefilter, ibl_brdf_table;
     tess_kernel place_lights, mask_lights, summarise_lights;
     tess_kernel ssao, ssao_blur;
     tess_kernel downsample_radiance;
-    tess_kernel oit_composite[2]; // The second also keeps each layer's veil.
+    tess_kernel oit_composite[2][2]; // By whether there are exotic materials, and whether it keeps each layer's veil.
     tess_kernel depth_export, depth_import, forward_depth_import;
     tess_kernel reset_coverage, settle_depth;
     tess_kernel gather_surfaces, copy_colour, world_triangles;

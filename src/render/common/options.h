@@ -32,6 +32,7 @@ typedef struct tess_plan_options {
     uint32_t material_kinds;
     uint32_t layer_count;
     uint32_t transmission;
+    uint32_t exotic;     // The kernels that shade any material must know anisotropy and iridescence.
     uint32_t light_rows; // Of each froxel's mask.
     uint32_t cascades;   // 0 without shadows.
     uint32_t shadow_map_size;

@@ -69,11 +69,13 @@ static const tess_render_state to_colour[2] = {STATE(TESS_SCENE_COLOUR_FORMAT, A
 const tess_forward_kernel_set tess_forward_kernels = {
     .shadow = {KERNEL("SHADOW", to_buffers, false), KERNEL("SHADOW GENERAL", to_buffers, false)},
     .surface = {KERNEL("SURFACE", to_surface[0], false), KERNEL("SURFACE GENERAL", to_surface[1], false)},
-    .colour = {KERNEL("COLOUR", to_colour[0], false),
-               KERNEL("COLOUR GENERAL TEXTURED COATED ANY_KIND", to_colour[1], true)},
+    .plain_colour = KERNEL("COLOUR", to_colour[0], false),
+    .colour = {KERNEL("COLOUR GENERAL TEXTURED COATED ANY_KIND", to_colour[1], true),
+               KERNEL("COLOUR GENERAL TEXTURED COATED EXOTIC ANY_KIND", to_colour[1], true)},
     .inspect = KERNEL("COLOUR INSPECT GENERAL TEXTURED", to_colour[1], true),
     .layer_depth = KERNEL("LAYER LAYER_DEPTH", to_buffers, false),
-    .layer_colour = KERNEL("LAYER TEXTURED COATED GLASS", to_buffers, true),
+    .layer_colour = {KERNEL("LAYER TEXTURED COATED GLASS", to_buffers, true),
+                     KERNEL("LAYER TEXTURED COATED EXOTIC GLASS", to_buffers, true)},
 };
 
 static uint32_t material_of(const tess_scene_draw *draw, const tess_mesh_part *part) {
@@ -220,13 +222,14 @@ static void add_draws(const tess_drawing *drawing, const tess_kernel *kernel, ui
     tess_plan_kernel(drawing->plan, kernel, &drawing->bindings, step);
 }
 
-// Draws `classes` with the first of two kernels, and the other opaque ones with the second.
-static void add_opaque_draws(const tess_drawing *drawing, const tess_kernel kernels[2], uint32_t classes) {
+// Draws `classes` with one kernel, and the other opaque ones with another.
+static void add_opaque_draws(const tess_drawing *drawing, uint32_t classes, const tess_kernel *kernel,
+                             const tess_kernel *other) {
     if (has_any(drawing, classes)) {
-        add_draws(drawing, &kernels[0], classes);
+        add_draws(drawing, kernel, classes);
     }
     if (has_any(drawing, OPAQUE_CLASSES & ~classes)) {
-        add_draws(drawing, &kernels[1], OPAQUE_CLASSES & ~classes);
+        add_draws(drawing, other, OPAQUE_CLASSES & ~classes);
     }
 }
 
@@ -250,7 +253,8 @@ void tess_forward_plan_surfaces(const tess_drawing *drawing, WGPUTextureView dep
     const tess_targets targets = {.colours = {forward->surface.view}, .depth = depth, .clears = true};
     tess_plan_render_pass(drawing->plan, "forward depth", TESS_PHASE_VISIBILITY, targets);
     tess_plan_declare_depth(drawing->plan, TESS_DEPTH_WRITE);
-    add_opaque_draws(drawing, tess_forward_kernels.surface, TESS_DRAW_PLAIN | TESS_DRAW_SOLID);
+    add_opaque_draws(drawing, TESS_DRAW_PLAIN | TESS_DRAW_SOLID, &tess_forward_kernels.surface[0],
+                     &tess_forward_kernels.surface[1]);
     tess_plan_compute_pass(drawing->plan, "merge forward depth", TESS_PHASE_VISIBILITY);
     tess_plan_dispatch_over(drawing->plan, &tess_kernels.forward_depth_import, &drawing->bindings, forward->size.x,
                             forward->size.y, TESS_PIXEL_WORKGROUP);
@@ -266,7 +270,8 @@ void tess_forward_plan_colour(const tess_drawing *drawing, WGPUTextureView colou
     if (drawing->context->options->inspect) {
         add_draws(drawing, &tess_forward_kernels.inspect, OPAQUE_CLASSES);
     } else {
-        add_opaque_draws(drawing, tess_forward_kernels.colour, TESS_DRAW_PLAIN);
+        add_opaque_draws(drawing, TESS_DRAW_PLAIN, &tess_forward_kernels.plain_colour,
+                         &tess_forward_kernels.colour[drawing->context->options->exotic]);
     }
 }
 
@@ -282,5 +287,6 @@ void tess_forward_plan_layer_depth(const tess_drawing *drawing) {
 }
 
 void tess_forward_plan_layer_colour(const tess_drawing *drawing) {
-    plan_layers(drawing, "forward layers", TESS_PHASE_TRANSPARENT, &tess_forward_kernels.layer_colour);
+    plan_layers(drawing, "forward layers", TESS_PHASE_TRANSPARENT,
+                &tess_forward_kernels.layer_colour[drawing->context->options->exotic]);
 }

@@ -17,9 +17,10 @@ typedef enum tess_draw_class {
 
 typedef struct tess_forward_kernel_set {
     tess_kernel shadow[2], surface[2]; // The second of each is for the general class.
-    tess_kernel colour[2];             // The second is for all but the plain class.
+    // The second of each of these pairs is for a scene that has exotic materials.
+    tess_kernel plain_colour, colour[2];
+    tess_kernel layer_depth, layer_colour[2];
     tess_kernel inspect;
-    tess_kernel layer_depth, layer_colour;
 } tess_forward_kernel_set;
 
 extern const tess_forward_kernel_set tess_forward_kernels;

@@ -1,5 +1,5 @@
 // The one lighting function: glTF's metal-roughness BRDF under the sun, IBL and punctual lights. The define COATED adds
-// sheen and the clear coat, and GLASS lets lights shine through from behind.
+// sheen and the clear coat, EXOTIC anisotropy and iridescence, and GLASS lets lights shine through from behind.
 #include <froxels.wgsl>
 #include <ibl.wgsl>
 #include <shadow.wgsl>
@@ -25,6 +25,9 @@ struct Brdf {
     below_clearcoat: f32,
     sheen_share: f32,
     clearcoat_normal: vec3f,
+#if EXOTIC
+    axes: mat3x3f, // Along which the main lobe is stretched, across that, and the normal.
+#endif
 }
 
 // Interpolated and mapped normals can face away from the eye, where no lobe is defined.
@@ -37,6 +40,27 @@ fn multiscatter_gain(reflectance: vec3f, shares: vec3f) -> vec3f {
     return 1.0 + reflectance * (1.0 / (shares.x + shares.y) - 1.0);
 }
 
+#if EXOTIC
+// The film's factor at the eye's angle stands for that at every facet's, so it takes the place of both ends of
+// Schlick's.
+fn add_film(surface: Surface, brdf: ptr<function, Brdf>, shares: vec3f, turned_back: ptr<function, f32>) {
+    let facing = (*brdf).facing;
+    let bare = surface.reflectance / max(surface.specular, 1e-6);
+    let on_dielectric = fresnel_thin_film(surface.film_ior, surface.film_thickness, bare, facing) * surface.specular;
+    let on_metal = fresnel_thin_film(surface.film_ior, surface.film_thickness, surface.base_colour, facing);
+    let dielectric = on_dielectric * multiscatter_gain(on_dielectric, shares);
+    let film = mix(dielectric, on_metal * multiscatter_gain(on_metal, shares), surface.metalness);
+    (*brdf).reflectance = mix((*brdf).reflectance, film, surface.iridescence);
+    (*brdf).grazing = mix((*brdf).grazing, film, surface.iridescence);
+    *turned_back = mix(*turned_back, largest(dielectric) * (shares.x + shares.y), surface.iridescence);
+}
+
+fn anisotropy_axes(normal: vec3f, direction: vec3f) -> mat3x3f {
+    let across = direction_or(cross(normal, direction), basis_around(normal)[1]);
+    return mat3x3f(cross(across, normal), across, normal);
+}
+#endif
+
 fn make_brdf(surface: Surface, to_eye: vec3f) -> Brdf {
     var brdf: Brdf;
     brdf.to_eye = to_eye;
@@ -48,8 +72,14 @@ fn make_brdf(surface: Surface, to_eye: vec3f) -> Brdf {
     let metal_gain = multiscatter_gain(saturate(surface.base_colour), shares);
     brdf.reflectance = mix(surface.reflectance * gain, surface.base_colour * metal_gain, surface.metalness);
     brdf.grazing = mix(surface.specular * gain, metal_gain, surface.metalness);
+    var turned_back = largest((surface.reflectance * shares.x + surface.specular * shares.y) * gain);
+#if EXOTIC
+    if surface.iridescence > 0.0 && surface.film_thickness > 0.0 {
+        add_film(surface, &brdf, shares, &turned_back);
+    }
+    brdf.axes = anisotropy_axes(brdf.normal, surface.anisotropy_direction);
+#endif
     brdf.reflected = brdf.reflectance * shares.x + brdf.grazing * shares.y;
-    let turned_back = largest((surface.reflectance * shares.x + surface.specular * shares.y) * gain);
     let entering = surface.base_colour * (1.0 - surface.metalness) * saturate(1.0 - turned_back);
     brdf.diffuse = entering * (1.0 - surface.transmission);
     brdf.transmitted = entering * surface.transmission;
@@ -73,13 +103,26 @@ fn brdf_specular(normal: vec3f, roughness: f32, to_eye: vec3f, to_light: vec3f, 
     return distribution_ggx(alpha, saturate(dot(normal, half_vector))) * visibility * lit;
 }
 
+// The same for the main lobe.
+fn brdf_main_specular(surface: Surface, brdf: Brdf, to_light: vec3f, half_vector: vec3f) -> f32 {
+#if EXOTIC
+    let alpha = roughness_to_alpha(brdf.roughness);
+    let alphas = vec2f(mix(alpha, 1.0, surface.anisotropy * surface.anisotropy), alpha);
+    let light = to_light * brdf.axes;
+    let visibility = visibility_smith_ggx_anisotropic(alphas, light, brdf.to_eye * brdf.axes);
+    return distribution_ggx_anisotropic(alphas, half_vector * brdf.axes) * visibility * saturate(light.z);
+#else
+    return brdf_specular(brdf.normal, brdf.roughness, brdf.to_eye, to_light, half_vector);
+#endif
+}
+
 // The radiance for each unit of irradiance from one direction.
 fn evaluate_brdf(surface: Surface, brdf: Brdf, to_light: vec3f) -> vec3f {
     let between = to_light + brdf.to_eye;
     let half_vector = between * inverseSqrt(max(dot(between, between), 1e-12));
     let lit = saturate(dot(brdf.normal, to_light));
     let grazing = fresnel_schlick(dot(half_vector, to_light));
-    let shine = brdf_specular(brdf.normal, brdf.roughness, brdf.to_eye, to_light, half_vector);
+    let shine = brdf_main_specular(surface, brdf, to_light, half_vector);
     var radiance = brdf.diffuse * (lit / PI) + mix(brdf.reflectance, brdf.grazing, grazing) * shine;
 #if GLASS
     // A thin rough wall scatters light from behind as it would reflect that light's mirror image.
@@ -102,9 +145,35 @@ fn ibl_specular(normal: vec3f, to_eye: vec3f, roughness: f32) -> vec3f {
     return ibl_prefiltered(normalize(direction), roughness);
 }
 
+// The probe holds only round lobes, so a stretched one is taken as a row of those. Each is reflected by facets with
+// one of the slopes that the stretching adds, and weighted by the area that those show to the eye.
+fn ibl_main_specular(surface: Surface, brdf: Brdf) -> vec3f {
+#if EXOTIC
+    const TAPS = 12.0;
+    let alpha = brdf.roughness * brdf.roughness;
+    let stretched = mix(alpha, 1.0, surface.anisotropy * surface.anisotropy);
+    let spread = 0.6 * sqrt(max(stretched * stretched - alpha * alpha, 0.0));
+    let taps = select(1.0, TAPS, spread > 0.0);
+    // Blurred enough to meet their neighbours.
+    let roughness = sqrt(max(alpha, spread * (1.5 / TAPS)));
+    var sum = vec4f(0.0);
+    for (var tap = 0.0; tap < taps; tap += 1.0) {
+        let place = (2.0 * tap + 1.0) / taps - 1.0;
+        let facet = normalize(brdf.normal + brdf.axes[0] * (spread * place * inverseSqrt(1.0 - place * place)));
+        let shown = dot(facet, brdf.to_eye);
+        // What a facet reflects into the surface is masked.
+        let weight = saturate(shown) * saturate(4.0 * (2.0 * shown * dot(facet, brdf.normal) - brdf.facing)) + 1e-5;
+        sum += vec4f(ibl_specular(facet, brdf.to_eye, roughness), 1.0) * weight;
+    }
+    return sum.rgb / sum.a;
+#else
+    return ibl_specular(brdf.normal, brdf.to_eye, brdf.roughness);
+#endif
+}
+
 fn evaluate_ibl(surface: Surface, brdf: Brdf) -> vec3f {
     let matte = ibl_irradiance(brdf.normal);
-    let glossy = ibl_specular(brdf.normal, brdf.to_eye, brdf.roughness);
+    let glossy = ibl_main_specular(surface, brdf);
     var radiance = brdf.diffuse * matte + brdf.reflected * glossy;
 #if COATED
     let coat = ibl_specular(brdf.clearcoat_normal, brdf.to_eye, surface.clearcoat_roughness);

@@ -10,29 +10,39 @@ struct Layer {
     shift: vec2f,   // Of the picture behind it, in pixels.
 }
 
-// By the way through its thickness.
-fn refraction_shift(material: u32, hit: Hit, brdf: Brdf) -> vec2f {
+// The refracted ray's way through a body. Its thickness is in the mesh's units, and so follows the instance's scale in
+// that direction.
+fn way_through(material: u32, hit: Hit, surface: Surface, brdf: Brdf) -> vec3f {
     let inside = refract(-brdf.to_eye, brdf.normal, 1.0 / materials[material].ior);
-    let exit = project(camera.to_clip, hit.point + inside * materials[material].thickness * hit.stretch);
-    if materials[material].thickness > 0.0 && exit.w > 0.0 {
-        return ndc_to_pixel(exit.xy / exit.w) - hit.pixel;
-    }
-    return vec2f(0.0);
+    let axes = hit.axes * (1.0 / hit.stretch);
+    let adjugate = mat3x3f(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1]));
+    let scale = hit.stretch * abs(dot(axes[0], adjugate[0])) / max(length(inside * adjugate), 1e-20);
+    return inside * (surface.thickness * scale);
+}
+
+fn refraction_shift(hit: Hit, way: vec3f) -> vec2f {
+    let exit = project(camera.to_clip, hit.point + way);
+    return select(vec2f(0.0), ndc_to_pixel(exit.xy / exit.w) - hit.pixel, exit.w > 0.0);
 }
 
 fn shade_layer(material: u32, hit: Hit) -> Layer {
     let surface = evaluate_surface(material, hit);
-    let brdf = make_brdf(surface, -normalize(pixel_ray(hit.pixel).direction));
+    var brdf = make_brdf(surface, -normalize(pixel_ray(hit.pixel).direction));
+    var shift = vec2f(0.0);
+    if surface.transmission > 0.0 && surface.thickness > 0.0 {
+        let way = way_through(material, hit, surface, brdf);
+        brdf.transmitted *= exp(-min(materials[material].absorption * length(way), vec3f(60.0)));
+        shift = refraction_shift(hit, way);
+    }
     var exposed = surface.base_colour;
     if !is_unlit(material) {
         exposed = light_surface(surface, brdf, hit, 1.0) * frame.environment.exposure;
     }
     let passing = saturate(brdf.transmitted * brdf.below_coats);
-    var layer = Layer(vec3f(0.0), surface.opacity, passing, -1.0, vec2f());
+    var layer = Layer(vec3f(0.0), surface.opacity, passing, -1.0, shift);
     if surface.transmission > 0.0 {
         // As if what lies behind were a fixed part of the picture's height away.
         layer.blur = brdf.roughness * brdf.roughness * saturate(2.0 * materials[material].ior - 2.0) * 0.25;
-        layer.shift = refraction_shift(material, hit, brdf);
     }
     // The fog in front of this surface is already in what lies behind it, so it is added only for the rest.
     let veil = surface_veil(hit.pixel, hit.point);

@@ -75,8 +75,9 @@ void tess_shading_plan_bins(const tess_shading *shading, const tess_drawing *dra
 }
 
 static void add_kind(const tess_shading *shading, const tess_drawing *drawing, uint32_t kind) {
-    tess_plan_indirect_step(drawing->plan, &tess_kernels.shade[kind], &drawing->bindings, &shading->indirect_args,
-                            kind);
+    const bool has_exotic_hosts = kind == TESS_KIND_HOSTS && drawing->context->options->exotic;
+    const tess_kernel *kernel = has_exotic_hosts ? &tess_kernels.shade_exotic_hosts : &tess_kernels.shade[kind];
+    tess_plan_indirect_step(drawing->plan, kernel, &drawing->bindings, &shading->indirect_args, kind);
 }
 
 void tess_shading_plan_background(const tess_shading *shading, const tess_drawing *drawing) {
@@ -134,7 +135,7 @@ WGPUTextureView tess_shading_plan_layers(const tess_shading *shading, const tess
     tess_bind_texture(&own.bindings, "radiance", shading->opaque.view);
     tess_bind_texture(&own.bindings, "radiance_out", shading->composited.view);
     tess_bind_texture(&own.bindings, "layer_veils_out", shading->veils.view);
-    add_over(shading, &own, &tess_kernels.oit_composite[(options->pass_needs & TESS_NEEDS_VEILS) != 0],
+    add_over(shading, &own, &tess_kernels.oit_composite[options->exotic][(options->pass_needs & TESS_NEEDS_VEILS) != 0],
              TESS_BIN_TILE_SIZE);
     return shading->composited.view;
 }

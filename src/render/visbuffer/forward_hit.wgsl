@@ -31,7 +31,7 @@ struct Varyings {
     @location(0) point: vec3f,
     @location(1) earlier_point: vec3f,
     @location(2) local_point: vec3f,
-    @location(3) normal: vec3f,
+    @location(3) normal: vec3f, // In the mesh's space.
     @location(4) tangent: vec4f,
     @location(5) uvs: vec4f,
     @location(6) colour: vec4f,
@@ -51,7 +51,7 @@ fn place_vertex(given: Attributes) -> Varyings {
         point,
         place_point(place_axes(earlier_axes, given.earlier_origin - camera.eye), given.earlier_position),
         given.position,
-        normal_matrix(placement) * given.normal,
+        given.normal,
         given.tangent,
         given.uvs,
         vec4f(given.red_green, given.blue_alpha),
@@ -75,6 +75,7 @@ struct Hit {
     face_normal: vec3f,
     is_back: bool,
     normal: vec3f,
+    normal_length: f32, // As it was interpolated.
     tangent: vec4f,
     colour: vec4f,
     uvs: mat3x4f, // Both sets, and how they change to the right and downwards.
@@ -96,7 +97,8 @@ fn fragment_hit(given: Varyings, is_front: bool) -> Hit {
     hit.is_back = is_front == (hit.handedness < 0.0);
     let shown_side = direction_or(cross(hit.steps[1], hit.steps[0]), -camera.forward);
     hit.face_normal = select(shown_side, -shown_side, hit.is_back);
-    hit.normal = direction_or(given.normal, hit.face_normal);
+    hit.normal = direction_or(normal_matrix(placement) * given.normal, hit.face_normal);
+    hit.normal_length = select(length(given.normal), 1.0, all(given.normal == vec3f(0.0)));
     hit.tangent = given.tangent;
     hit.colour = given.colour;
     hit.uvs = mat3x4f(given.uvs, dpdxFine(given.uvs), dpdyFine(given.uvs));

@@ -27,25 +27,53 @@ struct Surface {
     clearcoat_roughness: f32,
     occlusion: f32,
     transmission: f32,
+    thickness: f32, // In the mesh's units.
+#if EXOTIC
+    anisotropy_direction: vec3f,
+    anisotropy: f32,
+    iridescence: f32,
+    film_ior: f32,
+    film_thickness: f32,
+#endif
 }
 
 #if TEXTURED
 #include <textures.wgsl>
 
+// At rest and in the mesh's space, where its normal map was baked.
+fn interpolated_normal_length(hit: Hit) -> f32 {
+#if FORWARD
+    return hit.normal_length;
+#else
+    if !has_attribute(hit.cluster, HAS_NORMAL) {
+        return 1.0;
+    }
+    let corners = mat3x3f(
+        vertex_normal(hit.places, hit.corners.x),
+        vertex_normal(hit.places, hit.corners.y),
+        vertex_normal(hit.places, hit.corners.z),
+    );
+    return length(corners * hit.barycentrics);
+#endif
+}
+
 // The directions in which a normal map's red and green lean the front's normal: along u, and against v.
 fn tangent_frame(hit: Hit, normal: vec3f, gradients: UvGradients) -> mat3x3f {
-    let flip = select(1.0, -1.0, gradients.right.x * gradients.down.y < gradients.right.y * gradients.down.x);
-    var tangent = hit.steps * vec2f(gradients.down.y, -gradients.right.y) * flip;
-    let along_v = hit.steps * vec2f(-gradients.down.x, gradients.right.x) * flip;
     let zero = vec3f(0.0);
-    var side = select(1.0, -1.0, dot(cross(normal, direction_or(tangent, zero)), along_v) > 0.0);
     let stored = hit_tangent(hit);
     if any(stored != vec4f(0.0)) {
-        tangent = hit.axes * stored.xyz;
-        side = select(1.0, -1.0, stored.w < 0.0) * hit.handedness;
+        // MikkTSpace's bakers undo exactly this: the interpolated vectors are made neither perpendicular nor unit.
+        let tangent = direction_or(hit.axes * stored.xyz, zero) * length(stored.xyz);
+        let shortened = normal * interpolated_normal_length(hit);
+        let side = select(1.0, -1.0, stored.w < 0.0) * hit.handedness;
+        return mat3x3f(tangent, cross(shortened, tangent) * side, shortened);
     }
-    tangent = direction_or(tangent - normal * dot(normal, tangent), zero);
-    return mat3x3f(tangent, cross(normal, tangent) * side, normal);
+    let flip = select(1.0, -1.0, gradients.right.x * gradients.down.y < gradients.right.y * gradients.down.x);
+    let along_u = hit.steps * vec2f(gradients.down.y, -gradients.right.y) * flip;
+    let along_v = hit.steps * vec2f(-gradients.down.x, gradients.right.x) * flip;
+    let tangent = direction_or(along_u - normal * dot(normal, along_u), zero);
+    let bitangent = cross(normal, tangent);
+    return mat3x3f(tangent, select(bitangent, -bitangent, dot(bitangent, along_v) > 0.0), normal);
 }
 
 fn apply_map(surface: ptr<function, Surface>, material: u32, map: u32, value: vec4f) {
@@ -88,9 +116,32 @@ fn apply_map(surface: ptr<function, Surface>, material: u32, map: u32, value: ve
         case MAP_CLEARCOAT_ROUGHNESS: {
             (*surface).clearcoat_roughness *= value.g;
         }
-        default: {
+        case MAP_CLEARCOAT_NORMAL: {
             (*surface).clearcoat_normal = value.xyz;
         }
+        case MAP_THICKNESS: {
+            (*surface).thickness *= value.g;
+        }
+        case MAP_GLOSSINESS: {
+            (*surface).roughness = 1.0 - (1.0 - (*surface).roughness) * value.a;
+        }
+#if EXOTIC
+        case MAP_ANISOTROPY: {
+            // Still in tangent space. The map's direction is turned by the material's.
+            let turn = (*surface).anisotropy_direction.xy;
+            let direction = mat2x2f(turn, vec2f(-turn.y, turn.x)) * (value.rg * 2.0 - 1.0);
+            (*surface).anisotropy_direction = vec3f(direction, 0.0);
+            (*surface).anisotropy *= value.b;
+        }
+        case MAP_IRIDESCENCE: {
+            (*surface).iridescence *= value.r;
+        }
+        case MAP_IRIDESCENCE_THICKNESS: {
+            let range = materials[material].film_thicknesses;
+            (*surface).film_thickness = mix(range.x, range.y, value.g);
+        }
+#endif
+        default: {}
     }
 }
 
@@ -115,6 +166,19 @@ fn apply_maps(surface: ptr<function, Surface>, material: u32, hit: Hit) {
         }
         apply_map(surface, material, index, value);
     }
+}
+#endif
+
+#if EXOTIC
+// Where a mesh has no tangents, they follow the UVs of the anisotropy map, or else of the normal map, or else the first.
+fn anisotropy_frame(material: u32, hit: Hit, normal: vec3f) -> mat3x3f {
+    let index = select(MAP_NORMAL, MAP_ANISOTROPY, has_map(material, MAP_ANISOTROPY));
+    let map = materials[material].maps[index];
+    var gradients = hit_uv_gradients(hit, u32((map.flags & MAP_USES_UV1) != 0u));
+    if has_map(material, index) {
+        gradients = transform_uv_gradients(map, gradients);
+    }
+    return tangent_frame(hit, normal, gradients);
 }
 #endif
 
@@ -165,8 +229,22 @@ fn evaluate_surface(index: u32, hit: Hit) -> Surface {
     surface.clearcoat = (*material).clearcoat;
     surface.clearcoat_roughness = (*material).clearcoat_roughness;
     surface.clearcoat_normal = surface.normal;
+    surface.thickness = (*material).thickness;
+#if EXOTIC
+    surface.anisotropy = (*material).anisotropy;
+    surface.anisotropy_direction = vec3f((*material).anisotropy_direction, 0.0);
+    surface.iridescence = (*material).iridescence;
+    surface.film_ior = (*material).film_ior;
+    surface.film_thickness = (*material).film_thicknesses.y;
+    let unmapped_normal = surface.normal;
+#endif
 #if TEXTURED
     apply_maps(&surface, index, hit);
+#endif
+#if EXOTIC
+    if surface.anisotropy > 0.0 {
+        surface.anisotropy_direction = anisotropy_frame(index, hit, unmapped_normal) * surface.anisotropy_direction;
+    }
 #endif
 
     surface.opacity = select(1.0, saturate(surface.opacity), ((*material).flags & MATERIAL_BLENDS) != 0u);

@@ -64,6 +64,14 @@ static tess_status check_material(const tess_material_desc *desc, tess_error *er
         {"grain", &desc->grain, 1, 0.0f, 1.0f},
         {"relief", &desc->relief, 1, 0.0f, 1.0f},
         {"grain_size", &desc->grain_size, 1, 1e-15f, FLT_MAX},
+        {"attenuation_colour", &desc->attenuation_colour, 3, 0.0f, 1.0f},
+        {"attenuation_distance", &desc->attenuation_distance, 1, 0.0f, FLT_MAX},
+        {"anisotropy", &desc->anisotropy, 1, 0.0f, 1.0f},
+        {"anisotropy_rotation", &desc->anisotropy_rotation, 1, -FLT_MAX, FLT_MAX},
+        {"iridescence", &desc->iridescence, 1, 0.0f, 1.0f},
+        {"iridescence_ior", &desc->iridescence_ior, 1, desc->iridescence > 0.0f ? 1.0f : 0.0f, FLT_MAX},
+        {"iridescence_thickness", &desc->iridescence_thickness, 1, 0.0f, FLT_MAX},
+        {"iridescence_least_thickness", &desc->iridescence_least_thickness, 1, 0.0f, FLT_MAX},
     };
     TESS_TRY(tess_check_ranges("material", checks, TESS_COUNT(checks), error));
     const tess_choice_check mode = {"alpha_mode", desc->alpha_mode, TESS_ALPHA_BLEND};
@@ -97,12 +105,24 @@ static tess_status describe_map(const tess_scene *scene, const tess_map_desc *de
     return TESS_OK;
 }
 
+static float absorption_of(float colour, float distance) {
+    const double most = 1e30; // Finite, so that no way through the body at all still absorbs nothing.
+    return distance > 0.0f ? (float)fmin(-log((double)colour) / (double)distance, most) : 0.0f;
+}
+
+static bool is_exotic(const tess_material_desc *desc) {
+    return !desc->unlit && (desc->anisotropy > 0.0f || desc->iridescence > 0.0f);
+}
+
 static tess_material_kind choose_kind(const tess_material_desc *desc, uint32_t map_mask) {
     if (desc->shader.generation != 0) {
         return TESS_KIND_HOSTS;
     }
     if (desc->unlit) {
         return TESS_KIND_UNLIT;
+    }
+    if (is_exotic(desc)) {
+        return TESS_KIND_EXOTIC;
     }
     if (desc->clearcoat > 0.0f || tess_vec3_length(desc->sheen_colour) > 0.0f) {
         return TESS_KIND_COATED;
@@ -162,6 +182,14 @@ static tess_status describe_material(const tess_scene *scene, const tess_materia
         .grain = desc->grain,
         .relief = desc->relief,
         .grain_size = desc->grain_size,
+        .absorption = {absorption_of(desc->attenuation_colour.x, desc->attenuation_distance),
+                       absorption_of(desc->attenuation_colour.y, desc->attenuation_distance),
+                       absorption_of(desc->attenuation_colour.z, desc->attenuation_distance)},
+        .anisotropy = desc->anisotropy,
+        .anisotropy_direction = {cosf(desc->anisotropy_rotation), sinf(desc->anisotropy_rotation)},
+        .film_thicknesses = {desc->iridescence_least_thickness, desc->iridescence_thickness},
+        .iridescence = desc->iridescence,
+        .film_ior = desc->iridescence_ior,
     };
     for (uint32_t map = 0; map < TESS_MAP_COUNT; map++) {
         if (desc->maps[map].texture.generation != 0 || desc->maps[map].texture.slot != 0) {
@@ -223,6 +251,8 @@ static void write_material(tess_scene *scene, uint32_t index, const tess_materia
     needs->raster_bins[0] |= record->raster_bins.x;
     needs->raster_bins[1] |= record->raster_bins.y;
     needs->transmission |= record->transmission > 0.0f;
+    needs->exotic |= is_exotic(desc);
+    needs->unlit |= desc->unlit;
     tess_scene_note_edit(scene);
 }
 

@@ -22,6 +22,8 @@ typedef struct tess_material_needs {
     uint32_t kinds;          // A bit for each tess_material_kind.
     uint32_t raster_bins[2]; // The same for each tess_raster_bin, under a camera and in a shadow map.
     bool transmission;
+    bool exotic; // Anisotropy or iridescence, in a material of any kind.
+    bool unlit;  // Likewise.
 } tess_material_needs;
 
 typedef struct tess_materials {
