@@ -1,4 +1,4 @@
-// A static file server on loopback, which logs its requests.
+// Servers on loopback.
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname, join, normalize } from "node:path";
@@ -11,22 +11,37 @@ const TYPES = {
     ".wasm": "application/wasm",
 };
 
-// `folders` maps the first part of a path to a folder. `tamper` may replace a file's bytes.
-export async function serve(folders, { ranges = true, tamper = (path, bytes) => bytes } = {}) {
+export async function listen(answer) {
+    const server = createServer(answer);
+    await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+    return {
+        origin: `http://127.0.0.1:${server.address().port}`,
+        close() {
+            server.closeAllConnections();
+            server.close();
+        },
+    };
+}
+
+// Serves files, and logs the requests. `folders` maps the first part of a path to a folder. `tamper` may replace a
+// file's bytes, or give a status in their place.
+export async function serve(folders, { ranges = true, headers = {}, tamper = (path, bytes) => bytes } = {}) {
     const requests = [];
-    const server = createServer(async (request, response) => {
+    const server = await listen(async (request, response) => {
         const path = normalize(decodeURIComponent(new URL(request.url, "http://localhost").pathname));
         const [, folder, ...rest] = (path.endsWith("/") ? `${path}index.html` : path).split("/");
         const file = folder in folders ? await readFile(join(folders[folder], ...rest)).catch(() => null) : null;
-        if (file === null) {
-            response.writeHead(404).end();
+        const bytes = file === null ? 404 : tamper(path, file);
+        Object.entries(headers).forEach(([name, value]) => response.setHeader(name, value));
+        if (Number.isInteger(bytes)) {
+            requests.push({ path, method: request.method, status: bytes });
+            response.writeHead(bytes).end();
             return;
         }
-        const bytes = tamper(path, file);
         const range = ranges ? /^bytes=(\d+)-(\d+)$/.exec(request.headers.range ?? "") : null;
         const start = Number(range?.[1] ?? 0);
         const body = range ? bytes.subarray(start, Number(range[2]) + 1) : bytes;
-        requests.push({ path, start, size: body.length });
+        requests.push({ path, method: request.method, start, size: body.length });
         response.setHeader("Content-Type", TYPES[extname(rest.at(-1))] ?? "application/octet-stream");
         response.setHeader("Content-Length", body.length);
         if (range) {
@@ -34,13 +49,5 @@ export async function serve(folders, { ranges = true, tamper = (path, bytes) => 
         }
         response.writeHead(range ? 206 : 200).end(body);
     });
-    await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
-    return {
-        origin: `http://127.0.0.1:${server.address().port}`,
-        requests,
-        close() {
-            server.closeAllConnections();
-            server.close();
-        },
-    };
+    return { ...server, requests };
 }

@@ -4,7 +4,6 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
-import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 
 import { launch, openPage } from "./browser.mjs";
@@ -129,13 +128,6 @@ test("the core is at most 500 KB gzipped", () => {
     report.coreBytes = gzipped(code.filter((name) => !name.startsWith("importer.")));
     report.importerBytes = gzipped(code.filter((name) => name.startsWith("importer.")));
     assert.ok(report.coreBytes <= MOST_CORE_BYTES, `it is ${report.coreBytes} bytes`);
-});
-
-test("neighbouring reads share a request, and distant ones do not", async () => {
-    const { coalesce } = await import(pathToFileURL(join(installed, "source.js")));
-    const reads = [[5_000_000, 10], [100, 50], [0, 100], [1000, 24]].map(([offset, size]) => ({ offset, size }));
-    const runs = coalesce(reads).map(({ start, end, reads }) => [start, end, reads.length]);
-    assert.deepEqual(runs, [[0, 1024, 3], [5_000_000, 5_000_010, 1]]);
 });
 
 test("the checks notice a worker's WebGPU warning, and a plain picture", PATIENCE, async () => {

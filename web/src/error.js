@@ -7,6 +7,11 @@ export class TesseraError extends Error {
     }
 }
 
+/** @param {string} message */
+export function fileError(message) {
+    return new TesseraError("TESS_ERROR_FILE", message);
+}
+
 /** @param {unknown} thrown */
 export function messageOf(thrown) {
     return thrown instanceof Error ? thrown.message : String(thrown);
