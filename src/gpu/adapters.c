@@ -9,15 +9,24 @@
 
 #define MAX_ADAPTERS 64
 
+static WGPUInstance open_instance(WGPUInstanceBackend backends, WGPUInstanceFlag flags) {
+    WGPUInstanceExtras extras = {
+        .chain = {.sType = (WGPUSType)WGPUSType_InstanceExtras},
+        .backends = backends,
+        .flags = flags,
+    };
+    return wgpuCreateInstance(&(WGPUInstanceDescriptor){.nextInChain = &extras.chain});
+}
+
 WGPUInstance tess_instance_open(void) {
     // OpenGL lacks what the shaders need. Naming any flag turns off wgpu's default ones, among them an extra dispatch
     // that checks the arguments of each indirect one; the shaders keep those within the limits themselves.
-    WGPUInstanceExtras extras = {
-        .chain = {.sType = (WGPUSType)WGPUSType_InstanceExtras},
-        .backends = WGPUInstanceBackend_Primary,
-        .flags = WGPUInstanceFlag_DiscardHalLabels,
-    };
-    return wgpuCreateInstance(&(WGPUInstanceDescriptor){.nextInChain = &extras.chain});
+    return open_instance(WGPUInstanceBackend_Primary, WGPUInstanceFlag_DiscardHalLabels);
+}
+
+WGPUInstance tess_instance_open_validating(WGPUInstanceBackend backends) {
+    // wgpu-native has no name for that check's flag, so only its defaults have it.
+    return open_instance(backends, WGPUInstanceFlag_Default);
 }
 
 static const char *backend_name(WGPUBackendType backend) {

@@ -9,6 +9,11 @@
 // NULL on failure.
 WGPUInstance tess_instance_open(void);
 
+#ifndef __EMSCRIPTEN__
+// The same, but wgpu checks the arguments of each indirect call, which takes a dispatch of its own.
+WGPUInstance tess_instance_open_validating(WGPUInstanceBackend backends);
+#endif
+
 // The first adapter whose name contains `name`, or with NULL the fastest kind. The caller releases it.
 tess_status tess_adapter_choose(WGPUInstance instance, const char *name, WGPUAdapter *adapter, tess_error *error);
 

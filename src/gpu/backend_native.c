@@ -6,13 +6,31 @@
 
 #include <stdio.h>
 
+// Takes over `instance`.
+static tess_status choose_adapter(tess_renderer *renderer, WGPUInstance instance, const char *name, tess_error *error) {
+    renderer->instance = instance;
+    if (instance == NULL) {
+        return TESS_FAIL(error, TESS_ERROR_NO_ADAPTER, "WebGPU could not be started");
+    }
+    return tess_adapter_choose(instance, name, &renderer->adapter, error);
+}
+
+static tess_status open_adapter(tess_renderer *renderer, const char *name, tess_error *error) {
+    TESS_TRY(choose_adapter(renderer, tess_instance_open(), name, error));
+    if (strcmp(tess_adapter_describe(renderer->adapter).backend, "d3d12") != 0) {
+        return TESS_OK;
+    }
+    // HLSL has no num_workgroups. wgpu supplies an indirect dispatch's only while it checks the arguments, and
+    // otherwise a host's pass would read zeros. That is the instance's choice, so D3D12 gets one of its own.
+    wgpuAdapterRelease(renderer->adapter);
+    renderer->adapter = NULL;
+    wgpuInstanceRelease(renderer->instance);
+    return choose_adapter(renderer, tess_instance_open_validating(WGPUInstanceBackend_DX12), name, error);
+}
+
 void tess_backend_request_adapter(tess_renderer *renderer, const char *name) {
     tess_error error;
-    renderer->instance = tess_instance_open();
-    if (renderer->instance == NULL) {
-        tess_error_set(&error, TESS_ERROR_NO_ADAPTER, "WebGPU could not be started");
-        tess_gpu_fail_request(renderer, &error);
-    } else if (tess_adapter_choose(renderer->instance, name, &renderer->adapter, &error) != TESS_OK) {
+    if (open_adapter(renderer, name, &error) != TESS_OK) {
         tess_gpu_fail_request(renderer, &error);
     } else {
         tess_gpu_on_adapter(renderer);

@@ -1,0 +1,1 @@
+tessera_add_test(indirect LABEL gpu LIBRARIES render_fixture)
