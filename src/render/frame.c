@@ -265,5 +265,7 @@ tess_status tess_view_render(tess_view *view, tess_scene *scene, const tess_fram
 }
 
 bool tess_view_settled(const tess_view *view) {
-    return view->repeats >= frames_to_settle(view) && view->has_its_pages && has_its_lists(view);
+    const tess_paging *paging = view->requests.demand.paging;
+    return view->repeats >= frames_to_settle(view) && view->has_its_pages && has_its_lists(view) &&
+           (paging == NULL || !tess_paging_is_retry_due(paging));
 }

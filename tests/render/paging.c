@@ -1,4 +1,5 @@
 // Meshes whose pages come and go: the same picture in the end, and a whole one until then.
+#include "base/os/os.h"
 #include "render/baking.h"
 #include "render/cuts.h"
 #include "render/ledger.h"
@@ -276,9 +277,15 @@ static void a_failed_read_is_reported_and_tried_again(void **state) {
     assert_fails(tess_scene_wait_for_pages(both.paged.scene, &test_error), TESS_ERROR_FILE, "the line is down");
 
     set_mood(&both.reader, MOOD_HONEST, 0, 0);
-    for (int frame = 0; tess_scene_describe_paging(both.paged.scene).missing_pages > 0; frame++) {
-        assert_true(frame < 5000);
-        draw_and_wait(&both.paged);
+    // As a viewer would, it draws only while the view has not settled.
+    const double start = tess_os_seconds();
+    while (tess_scene_describe_paging(both.paged.scene).missing_pages > 0) {
+        assert_true(tess_os_seconds() < start + 300);
+        if (tess_view_settled(both.paged.view)) {
+            tess_os_sleep(0.01);
+        } else {
+            draw_and_wait(&both.paged);
+        }
     }
     assert_settles_as_if_resident(&both);
     assert_int_equal(tess_scene_describe_paging(both.paged.scene).failed_pages, 0);

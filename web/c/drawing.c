@@ -101,7 +101,12 @@ static void report_paging(void) {
     }
 }
 
-// Hands over the statistics of the newest frame that has finished, and returns whether drawing on would change nothing.
+// Whether drawing on would change nothing.
+WEB_EXPORT bool web_is_settled(void) {
+    return tess_view_settled(viewer.view) && !viewer.is_stale;
+}
+
+// Hands over the statistics of the newest frame that has finished, and returns web_is_settled.
 WEB_EXPORT bool web_report(void) {
     tess_error error;
     tess_frame_stats stats;
@@ -121,5 +126,5 @@ WEB_EXPORT bool web_report(void) {
     for (uint32_t index = 0; stats.passes_timed && index < stats.pass_count; index++) {
         host_pass(stats.passes[index].name, stats.passes[index].gpu_ms);
     }
-    return tess_view_settled(viewer.view) && !viewer.is_stale;
+    return web_is_settled();
 }

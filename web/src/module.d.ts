@@ -14,6 +14,7 @@ export interface Module {
     _web_set_looks(...looks: (number | boolean)[]): void;
     _web_draw(seconds: number): boolean;
     _web_report(): boolean;
+    _web_is_settled(): boolean;
 
     _web_steer(...gestures: (number | boolean)[]): boolean;
     _web_frame_all(): void;

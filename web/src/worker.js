@@ -9,6 +9,9 @@ import { asTesseraError } from "./error.js";
 const LONGEST_STEP_SECONDS = 0.25;
 const FIRST_STEP_SECONDS = 1 / 60;
 
+// How often a view that has settled without some of its pages is asked whether it is time to try them again.
+const RETRY_POLL_MILLISECONDS = 250;
+
 // As pick_use in ../c/steering.c.
 const PICK_USES = ["ask", "select", "focus"];
 
@@ -25,6 +28,7 @@ let isOpen = false;
 let isVisible = true;
 let isDrawing = false;
 let hasChanged = false;
+let retryPoll = 0;
 
 const gestures = { orbit: [0, 0], pan: [0, 0], look: [0, 0], zoom: 0, fly: [0, 0, 0], fast: false };
 
@@ -77,6 +81,9 @@ function report() {
         return true;
     }
     awaitingSettled.splice(0).forEach((resolve) => resolve(detail));
+    if (stats.missingPages > 0) {
+        retryPoll = setInterval(() => engine.module._web_is_settled() || wake(), RETRY_POLL_MILLISECONDS);
+    }
     return false;
 }
 
@@ -103,6 +110,7 @@ async function drawUntilSettled() {
 }
 
 function wake() {
+    clearInterval(retryPoll);
     hasChanged = true;
     if (isOpen && !isDrawing) {
         isDrawing = true;

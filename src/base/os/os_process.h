@@ -9,9 +9,6 @@
 // Makes standard output carry bytes unchanged, and gives main's arguments in UTF-8. NULL if there is no memory.
 char **tess_os_begin_program(char **arguments);
 
-// Since some fixed moment. It never goes back.
-double tess_os_seconds(void);
-
 // May return early.
 void tess_os_sleep(double seconds);
 

@@ -1,4 +1,4 @@
-// Threads, and what they wait on.
+// Threads, what they wait on, and the clock.
 #ifndef TESS_OS_THREADS_H
 #define TESS_OS_THREADS_H
 
@@ -37,6 +37,9 @@ typedef struct tess_thread {
 
 // How many cores are online; at least 1.
 uint32_t tess_core_count(void);
+
+// Since some fixed moment. It never goes back.
+double tess_os_seconds(void);
 
 void tess_mutex_begin(tess_mutex *mutex);
 void tess_mutex_end(tess_mutex *mutex);

@@ -19,12 +19,6 @@ char **tess_os_begin_program(char **arguments) {
     return arguments;
 }
 
-double tess_os_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
-
 void tess_os_sleep(double seconds) {
     const time_t whole = (time_t)seconds;
     const struct timespec span = {.tv_sec = whole, .tv_nsec = (long)((seconds - (double)whole) * 1e9)};

@@ -44,14 +44,6 @@ char **tess_os_begin_program(char **arguments) {
     return arguments;
 }
 
-double tess_os_seconds(void) {
-    LARGE_INTEGER ticks;
-    LARGE_INTEGER ticks_a_second;
-    QueryPerformanceCounter(&ticks);
-    QueryPerformanceFrequency(&ticks_a_second);
-    return (double)ticks.QuadPart / (double)ticks_a_second.QuadPart;
-}
-
 void tess_os_sleep(double seconds) {
     Sleep((DWORD)(seconds * 1000.0));
 }

@@ -3,11 +3,18 @@
 #ifndef _WIN32
 
 #include <errno.h>
+#include <time.h>
 #include <unistd.h>
 
 uint32_t tess_core_count(void) {
     const long count = sysconf(_SC_NPROCESSORS_ONLN);
     return count > 1 ? (uint32_t)count : 1;
+}
+
+double tess_os_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
 void tess_mutex_begin(tess_mutex *mutex) {

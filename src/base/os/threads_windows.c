@@ -14,6 +14,14 @@ uint32_t tess_core_count(void) {
     return count > 1 ? count : 1;
 }
 
+double tess_os_seconds(void) {
+    LARGE_INTEGER ticks;
+    LARGE_INTEGER ticks_a_second;
+    QueryPerformanceCounter(&ticks);
+    QueryPerformanceFrequency(&ticks_a_second);
+    return (double)ticks.QuadPart / (double)ticks_a_second.QuadPart;
+}
+
 void tess_mutex_begin(tess_mutex *mutex) {
     InitializeSRWLock((SRWLOCK *)mutex);
 }

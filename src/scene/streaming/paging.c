@@ -1,6 +1,7 @@
 #include "scene/streaming/paging.h"
 
 #include "base/maths.h"
+#include "base/os/os_threads.h"
 #include "base/thread_pool.h"
 #include "scene/scene_shared.h"
 
@@ -16,9 +17,10 @@
 // A view that is no longer drawn loses its claim after this many frames of the others.
 #define DEMAND_LIFE_TICKS 256u
 
-// A page that fails is tried again at once, and from then on ever more rarely.
+// A page that fails is tried again at once, and from then on ever more rarely. The pauses go by the clock, because a
+// view that has settled draws no frames.
 #define PROMPT_ATTEMPTS 3u
-#define FIRST_PAUSE_TICKS 32u
+#define FIRST_PAUSE_SECONDS 0.5
 #define MOST_PAUSE_DOUBLINGS 5u
 
 static const tess_allocator *allocator_of(const tess_paging *paging) {
@@ -177,6 +179,7 @@ static void plan(tess_paging *paging) {
         evict_up_to(paging, step);
     }
     paging->failed_count = 0;
+    paging->next_attempt = 0.0;
     paging->needs_plan = false;
 }
 
@@ -223,7 +226,7 @@ static void note_failure(tess_paging *paging, const tess_loaded_page *loaded) {
     page->failures++;
     if (page->failures >= PROMPT_ATTEMPTS) {
         const uint32_t doublings = tess_min_u32(page->failures - PROMPT_ATTEMPTS, MOST_PAUSE_DOUBLINGS);
-        page->next_attempt = paging->tick + (FIRST_PAUSE_TICKS << doublings);
+        page->next_attempt = paging->now + ldexp(FIRST_PAUSE_SECONDS, (int)doublings);
     }
     paging->totals.failures++;
     paging->totals.last_failure = loaded->error;
@@ -260,8 +263,7 @@ static bool take_in(void *user, const tess_loaded_page *loaded) {
 }
 
 static bool is_pausing(const tess_paging *paging, const tess_page *page) {
-    // The difference is negative as a signed number, even where the ticks wrap.
-    return page->failures >= PROMPT_ATTEMPTS && paging->tick - page->next_attempt > UINT32_MAX / 2;
+    return page->failures >= PROMPT_ATTEMPTS && paging->now < page->next_attempt;
 }
 
 // The most urgent first, which puts parents before their children.
@@ -279,6 +281,9 @@ static void queue_loads(tess_paging *paging) {
             residency->states[number] = TESS_PAGE_LOADING;
         }
         paging->failed_count += page->failures >= PROMPT_ATTEMPTS;
+        if (is_pausing(paging, page) && (paging->next_attempt == 0.0 || page->next_attempt < paging->next_attempt)) {
+            paging->next_attempt = page->next_attempt;
+        }
     }
 }
 
@@ -307,6 +312,8 @@ bool tess_paging_turn(tess_paging *paging) {
         return false;
     }
     paging->tick++;
+    paging->needs_plan |= tess_paging_is_retry_due(paging);
+    paging->now = tess_os_seconds();
     bool has_more = false;
     return do_share(paging, &has_more);
 }
@@ -319,6 +326,7 @@ tess_status tess_paging_wait(tess_paging *paging, bool *changed, tess_error *err
         paging->residency.pages[number].failures = 0;
     }
     paging->needs_plan = true;
+    paging->now = tess_os_seconds();
     paging->is_waiting = true;
     paging->has_repacked = false;
     for (bool has_more = true; !tess_paging_is_idle(paging);) {
@@ -336,6 +344,10 @@ tess_status tess_paging_wait(tess_paging *paging, bool *changed, tess_error *err
 
 bool tess_paging_is_idle(const tess_paging *paging) {
     return paging->loader == NULL || (!paging->needs_plan && tess_page_loader_count(paging->loader) == 0);
+}
+
+bool tess_paging_is_retry_due(const tess_paging *paging) {
+    return paging->next_attempt != 0.0 && tess_os_seconds() >= paging->next_attempt;
 }
 
 bool tess_paging_is_complete(const tess_paging *paging) {

@@ -31,6 +31,8 @@ typedef struct tess_paging {
     bool needs_plan;
     bool is_waiting, has_repacked; // Within tess_paging_wait.
     uint32_t failed_count;         // Of the missing pages that the plan has come to.
+    double now;                    // As of the last turn. It stands still within tess_paging_wait, so that that ends.
+    double next_attempt;           // The earliest of those pages'. Zero if none is pausing.
     tess_paging_info totals;
 } tess_paging;
 
@@ -70,6 +72,9 @@ tess_status tess_paging_wait(tess_paging *paging, bool *changed, tess_error *err
 
 // Whether all that is needed is resident, apart from what cannot be read.
 bool tess_paging_is_idle(const tess_paging *paging);
+
+// Whether the next turn would try a page again that could not be read.
+bool tess_paging_is_retry_due(const tess_paging *paging);
 
 // Whether every page is resident and in use, so that no demand could change anything.
 bool tess_paging_is_complete(const tess_paging *paging);

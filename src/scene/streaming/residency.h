@@ -21,7 +21,7 @@ typedef struct tess_page {
     uint32_t mesh, group;
     tess_range place;                     // Among `places`, while it is resident,
     uint32_t children, resident_children; // as these are known then.
-    uint32_t next_attempt;                // In the pager's ticks.
+    double next_attempt;                  // On the pager's clock.
     uint32_t failures;                    // In a row.
     bool is_displaced;                    // Only within tess_residency_follow_heap.
 } tess_page;
