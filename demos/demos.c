@@ -115,6 +115,8 @@ demo_scene *demo_create(const char *input, uint32_t seed, uint32_t count) {
         demo_destroy(scene);
         return NULL;
     }
+    // Its lights were made to suit its own exposure.
+    scene->environment.metering = TESS_METERING_OFF;
     scene->model = gather_model(scene);
     return scene;
 }

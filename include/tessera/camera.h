@@ -2,20 +2,30 @@
 #ifndef TESSERA_CAMERA_H
 #define TESSERA_CAMERA_H
 
-#include <tessera/maths.h>
+#include <tessera/space.h>
 
 #define TESS_DEFAULT_FOV_DEGREES 45.0f
 
-/// A perspective camera sees infinitely far. An orthographic one sees everything in front of its eye.
+/// Its planes are distances along the view axis. What they cut away still casts shadows.
 typedef struct tess_camera {
     tess_vec3 eye;
     tess_vec3 target;
-    tess_vec3 up;       ///< Default +Y; for a camera that looks along Y, -Z when looking down and +Z when looking up.
+
+    /// Default: along `up_axis`. A camera that looks along that axis has +Y at the top if it is Z, and otherwise -Z
+    /// when looking down and +Z when looking up.
+    tess_vec3 up;
+
     float fov_degrees;  ///< Vertical field of view. Default TESS_DEFAULT_FOV_DEGREES.
     float ortho_height; ///< Above zero, the camera is orthographic and sees this many units from bottom to top.
-    float near_plane;   ///< Nothing nearer is drawn in perspective. Default 1/10,000 of the distance to the target.
+    float near_plane;   ///< Nothing nearer is drawn. Default: in perspective 1/10,000 of the way to the target, else 0.
     float far_plane;    ///< Nothing farther is drawn. Default: no limit.
-    float aspect;       ///< Width over height of a frame that the picture must hold whole. Default: the picture's own.
+
+    /// Width over height of a frame that the picture must hold whole: a narrower one sees more above and below.
+    /// Default: the picture's own.
+    float aspect;
+
+    /// The vertical, for the calls that know no scene. tess_scene_frame sets it, and a frame takes its scene's instead.
+    tess_up_axis up_axis;
 } tess_camera;
 
 /// Moves `camera` along its own line of sight, and aims it at the centre of `bounds`, so that the box fills a picture
@@ -44,7 +54,7 @@ typedef struct tess_view_camera {
     tess_vec3 eye;
     float near_plane;
     tess_vec3 forward;
-    float far_plane; ///< The scene has nothing beyond it. Only an orthographic camera clips there.
+    float far_plane; ///< The frame shows nothing of the scene beyond it.
     tess_vec3 right;
     float time; ///< Seconds, as the frame's description has them.
     tess_vec3 up;

@@ -23,7 +23,19 @@ typedef struct tess_water_fog {
     tess_vec3 absorption; ///< A density for each of r, g and b.
 } tess_water_fog;
 
+/// Metering finds the exposure that suits the lights which actors bring, from what those cast on their own model at
+/// rest. It depends on no camera and no time. The surroundings and emission get an exposure of their own, so that they
+/// still show beside a lamp that is a thousand times as bright.
+typedef enum tess_metering {
+    TESS_METERING_DEFAULT, ///< On if an actor has lights and `exposure` is 1.
+    TESS_METERING_OFF,
+    TESS_METERING_ON ///< Without such lights it meters the surroundings and emission. `exposure` multiplies the result.
+} tess_metering;
+
 /// Start from tess_environment_preset.
+///
+/// It is described as if Y were up, and the scene turns it to its own up axis, so that any environment suits any scene.
+/// tess_direction_to_scene, for a space with that axis, takes a direction of the scene's to an environment's.
 typedef struct tess_environment {
     tess_vec3 sun_direction;  ///< Towards the sun; any length.
     tess_vec3 sun_irradiance; ///< A white matte surface that faces the sun has a radiance of this over pi.
@@ -45,6 +57,9 @@ typedef struct tess_environment {
     float exposure;      ///< Multiplies radiance before the tone curve.
     float emissive_gain; ///< Multiplies every material's emission.
     float night;         ///< From 0 to 1: fades in the stars, and the lights and emission that are `night_only`.
+
+    tess_metering metering;
+    bool aims_sun; ///< `sun_direction` holds even where a light has taken the sun's place.
 } tess_environment;
 
 typedef enum tess_environment_kind {
@@ -58,8 +73,8 @@ typedef enum tess_environment_kind {
 /// Presets suit any scale: they give the fog and the water a colour, but no density.
 TESS_API tess_environment tess_environment_preset(tess_environment_kind preset);
 
-/// The preset's light and colours, with the density and the height of `environment`'s fog, which may be what hides the
-/// end of its world.
+/// The preset's light and colours, with `environment`'s metering, and the density and the height of its fog, which may
+/// be what hides the end of its world.
 TESS_API tess_environment tess_environment_relight(const tess_environment *environment, tess_environment_kind preset);
 
 #endif

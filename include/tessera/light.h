@@ -1,4 +1,4 @@
-/// Lights other than the environment's sun, as in KHR_lights_punctual. They cast no shadows.
+/// Lights as in KHR_lights_punctual. Only one that is the sun casts shadows.
 #ifndef TESSERA_LIGHT_H
 #define TESSERA_LIGHT_H
 
@@ -23,7 +23,10 @@ typedef struct tess_light_desc {
     float inner_angle;   ///< Radians from a spot's axis at which it starts to fade.
     float outer_angle;   ///< Radians from a spot's axis at which it ends. Default pi / 4.
     bool night_only;     ///< Its intensity is multiplied by the environment's `night`.
-    bool is_sun;         ///< A directional light takes the place of the environment's sun, and casts its shadows.
+
+    /// A directional light takes the place of the environment's sun, and casts its shadows. Of several, the strongest
+    /// does.
+    bool is_sun;
 } tess_light_desc;
 
 #endif

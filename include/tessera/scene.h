@@ -130,6 +130,8 @@ typedef struct tess_model_desc {
     uint32_t first_id;
 
     tess_shader shader; ///< For all of the model's materials. Default: none.
+
+    const float *scalars; ///< From tess_model_place_scalars, for morph targets and lights. Default: at rest.
 } tess_model_desc;
 
 typedef struct tess_scene_info {
@@ -144,6 +146,15 @@ typedef struct tess_scene_info {
     tess_box bounds;         ///< Contains every instance and draw that is not hidden, not always tightly.
     uint64_t pinned_bytes;   ///< Of `resident_bytes`, what its meshes always have there.
 } tess_scene_info;
+
+/// The light as the environment, the lights and metering leave it.
+typedef struct tess_lighting_info {
+    tess_vec3 sun_direction; ///< In the scene's axes, and of unit length.
+    bool has_sun;
+    bool is_metered;
+    float exposure;              ///< Multiplies the lights.
+    float surroundings_exposure; ///< Multiplies the sky or the probe image. Without metering, the two are the same.
+} tess_lighting_info;
 
 typedef struct tess_paging_info {
     uint32_t pages;          ///< Of all meshes, apart from what is pinned.
@@ -169,6 +180,8 @@ TESS_API tess_status tess_scene_create(tess_renderer *renderer, const tess_scene
 TESS_API void tess_scene_destroy(tess_scene *scene);
 
 TESS_API tess_scene_info tess_scene_describe(const tess_scene *scene);
+
+TESS_API tess_lighting_info tess_scene_describe_lighting(const tess_scene *scene);
 
 TESS_API tess_paging_info tess_scene_describe_paging(const tess_scene *scene);
 
@@ -229,11 +242,19 @@ TESS_API tess_status tess_scene_remove_light(tess_scene *scene, tess_light light
 TESS_API tess_status tess_scene_set_environment(tess_scene *scene, const tess_environment *environment,
                                                 tess_error *error);
 
+/// Says which of the scene's axes points up. The environment, the probe image, framing and a camera's default `up`
+/// follow it, and no coordinate changes. Ground, water, cues and crowds always take Y as up.
+///
+/// Until this is called, a scene takes the axis of each actor that comes into it while it is empty. At first it has Y.
+TESS_API tess_status tess_scene_set_up_axis(tess_scene *scene, tess_up_axis up, tess_error *error);
+TESS_API tess_up_axis tess_scene_up_axis(const tess_scene *scene);
+
 /// Tells shaders the host's space. Everything in this API stays in the scene's.
 TESS_API tess_status tess_scene_set_space(tess_scene *scene, const tess_space *space, tess_error *error);
 
 /// Surrounds the scene with a latitude-longitude image, whose centre lies towards +X, in place of the environment's
-/// sky. NULL brings the sky back. The sun and the ambient still add to it.
+/// sky. NULL brings the sky back. The sun and the ambient still add to it. It may have any size and brightness: one
+/// with over 8,192 texels on a side is reduced.
 TESS_API tess_status tess_scene_set_probe(tess_scene *scene, const tess_hdr_image *image, tess_error *error);
 
 /// Adds a model's textures, materials and meshes once, and its instances and lights for each copy in turn.
@@ -241,8 +262,9 @@ TESS_API tess_status tess_scene_set_probe(tess_scene *scene, const tess_hdr_imag
 /// If the model has geometries it reads them too, so they must still be those that the hierarchies were built from.
 TESS_API tess_status tess_scene_add_model(tess_scene *scene, const tess_model_desc *desc, tess_error *error);
 
-/// Moves the instances and poses of a model to `desc->nodes`. The rest of `desc` is as it was added, with its handles.
-/// A failure leaves what came before it moved. A model that is drawn forward is deformed on the CPU, and sent again.
+/// Moves the instances, poses and lights of a model to `desc->nodes` and `desc->scalars`. The rest of `desc` is as it
+/// was added, with its handles. A failure leaves what came before it moved. A model that is drawn forward is deformed
+/// on the CPU, and sent again.
 TESS_API tess_status tess_scene_move_model(tess_scene *scene, const tess_model_desc *desc, tess_error *error);
 
 /// For a scene of stated capacities: raises them by what tess_scene_add_model needs for `desc`. That gives

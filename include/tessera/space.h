@@ -1,4 +1,4 @@
-/// The host's own units and axes, and the way between them and the scene's, where Y is up and space is right-handed.
+/// The host's own units and axes, and the way between them and those of a right-handed scene in which Y is up.
 #ifndef TESSERA_SPACE_H
 #define TESSERA_SPACE_H
 
@@ -7,7 +7,7 @@
 typedef enum tess_up_axis {
     TESS_UP_Y,
     TESS_UP_Z, ///< The host's x, y, z are the scene's x, -z, y.
-    TESS_UP_X
+    TESS_UP_X  ///< The host's x, y, z are the scene's y, -x, z.
 } tess_up_axis;
 
 /// Zeroed, it is the scene's own space.
@@ -15,7 +15,7 @@ typedef struct tess_space {
     /// How long one of the host's units is in the scene: 0.0254 for inches in a scene of metres. Default 1.
     float unit;
     tess_up_axis up;
-    bool left_handed; ///< The host's level axis that is not x runs the other way.
+    bool left_handed; ///< The host's axis that becomes the scene's z runs the other way.
     tess_vec3 origin; ///< The host's point that lies at the scene's origin.
 } tess_space;
 

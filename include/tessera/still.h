@@ -2,6 +2,7 @@
 #ifndef TESSERA_STILL_H
 #define TESSERA_STILL_H
 
+#include <tessera/camera_path.h>
 #include <tessera/view.h>
 
 /// As tess_camera_frame, for all that the scene holds. Where that is only actors, it comes as close as their vertices
@@ -10,6 +11,9 @@ TESS_API tess_camera tess_scene_frame(const tess_scene *scene, tess_camera camer
 
 /// The same, but so far back that it all stays in the picture throughout tess_camera_turn.
 TESS_API tess_camera tess_scene_frame_turn(const tess_scene *scene, tess_camera camera, float aspect);
+
+/// As tess_camera_path_at, with the scene's origin and its up axis.
+TESS_API tess_camera tess_scene_camera_on_path(const tess_scene *scene, const tess_camera_path *path, double seconds);
 
 /// Resets the view, and draws until the picture can get no better: its pages are there, its lists are long enough, and
 /// anti-aliasing has converged. Should that take over 256 frames, it stops, and tess_view_settled is false.

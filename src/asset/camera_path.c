@@ -3,18 +3,37 @@
 #include "asset/camera_path.h"
 
 #include "base/maths.h"
+#include "camera/projection.h"
 
-static double leg_slope(const tess_camera_key *from, size_t channel) {
-    return (from[1].values[channel] - from->values[channel]) / (from[1].time - from->time);
+#include <tessera/actor.h>
+#include <tessera/still.h>
+
+// One of the numbers that keys hold.
+typedef struct curve {
+    size_t channel;
+    double before_up; // What stands for it in the keys before the first that has an `up`, if it is part of that.
+} curve;
+
+static bool has_up(const tess_camera_key *key) {
+    const double *up = key->values + TESS_KEY_UP;
+    return up[0] != 0.0 || up[1] != 0.0 || up[2] != 0.0;
 }
 
-static double key_slope(const tess_camera_path *path, size_t index, size_t channel) {
+static double value_at(const tess_camera_key *key, curve line) {
+    return key->values[line.channel] + (has_up(key) ? 0.0 : line.before_up);
+}
+
+static double leg_slope(const tess_camera_key *from, curve line) {
+    return (value_at(from + 1, line) - value_at(from, line)) / (from[1].time - from->time);
+}
+
+static double key_slope(const tess_camera_path *path, size_t index, curve line) {
     const tess_camera_key *key = &path->keys[index];
     if (index == 0 || index + 1 == path->key_count) {
-        return leg_slope(index == 0 ? key : key - 1, channel);
+        return leg_slope(index == 0 ? key : key - 1, line);
     }
-    const double arriving = leg_slope(key - 1, channel);
-    const double leaving = leg_slope(key, channel);
+    const double arriving = leg_slope(key - 1, line);
+    const double leaving = leg_slope(key, line);
     if (arriving * leaving <= 0.0) {
         return 0.0;
     }
@@ -23,19 +42,19 @@ static double key_slope(const tess_camera_path *path, size_t index, size_t chann
     return 3.0 * (before + after) / ((before + 2.0 * after) / arriving + (2.0 * before + after) / leaving);
 }
 
-static double interpolate(const tess_camera_path *path, size_t index, size_t channel, double seconds) {
+static double interpolate(const tess_camera_path *path, size_t index, curve line, double seconds) {
     const tess_camera_key *from = &path->keys[index];
     if (seconds <= from->time || index + 1 == path->key_count) {
-        return from->values[channel];
+        return value_at(from, line);
     }
     const double span = from[1].time - from->time;
     const double t = (seconds - from->time) / span;
-    const double change = from[1].values[channel] - from->values[channel];
+    const double change = value_at(from + 1, line) - value_at(from, line);
     if (from->is_linear) {
-        return from->values[channel] + change * t;
+        return value_at(from, line) + change * t;
     }
-    const double bend = key_slope(path, index, channel) * (1.0 - t) - key_slope(path, index + 1, channel) * t;
-    return from->values[channel] + change * t * t * (3.0 - 2.0 * t) + span * t * (1.0 - t) * bend;
+    const double bend = key_slope(path, index, line) * (1.0 - t) - key_slope(path, index + 1, line) * t;
+    return value_at(from, line) + change * t * t * (3.0 - 2.0 * t) + span * t * (1.0 - t) * bend;
 }
 
 // The last key that is not later, or the first.
@@ -53,16 +72,21 @@ static size_t key_before(const tess_camera_path *path, double seconds) {
     return low;
 }
 
-tess_camera tess_camera_path_at(const tess_camera_path *path, double seconds, const double *origin) {
+static tess_camera camera_at(const tess_camera_path *path, double seconds, const double *origin, tess_up_axis axis) {
     static const double zero[3] = {0};
     if (path->keys == NULL) {
         return tess_flight_camera(&path->flight, seconds);
     }
     origin = origin != NULL ? origin : zero;
     const size_t index = key_before(path, seconds);
+    // The default `up` cannot be mixed with a given one, so where any key has one, those before it have the vertical.
+    float before_up[TESS_KEY_CHANNELS] = {0};
+    if (has_up(&path->keys[path->key_count - 1])) {
+        tess_vec3_store(before_up + TESS_KEY_UP, tess_from_upright(axis, TESS_UP));
+    }
     double values[TESS_KEY_CHANNELS];
     for (size_t channel = 0; channel < TESS_KEY_CHANNELS; channel++) {
-        values[channel] = interpolate(path, index, channel, seconds);
+        values[channel] = interpolate(path, index, (curve){channel, before_up[channel]}, seconds);
     }
     const float lens = (float)values[TESS_KEY_LENS];
     return (tess_camera){.eye = tess_vec3_relative_to(origin, values + TESS_KEY_EYE),
@@ -70,6 +94,18 @@ tess_camera tess_camera_path_at(const tess_camera_path *path, double seconds, co
                          .up = tess_vec3_relative_to(zero, values + TESS_KEY_UP),
                          .fov_degrees = path->is_orthographic ? 0.0f : lens,
                          .ortho_height = path->is_orthographic ? lens : 0.0f};
+}
+
+tess_camera tess_camera_path_at(const tess_camera_path *path, double seconds, const double *origin) {
+    return camera_at(path, seconds, origin, TESS_UP_Y);
+}
+
+tess_camera tess_scene_camera_on_path(const tess_scene *scene, const tess_camera_path *path, double seconds) {
+    double origin[3];
+    tess_scene_origin(scene, origin);
+    tess_camera camera = camera_at(path, seconds, origin, tess_scene_up_axis(scene));
+    camera.up_axis = tess_scene_up_axis(scene);
+    return camera;
 }
 
 void tess_camera_path_destroy(tess_camera_path *path) {

@@ -13,7 +13,7 @@
 typedef enum tess_key_channel {
     TESS_KEY_EYE = 0,
     TESS_KEY_TARGET = 3,
-    TESS_KEY_UP = 6, // Of length 1, or zero in every key for the default.
+    TESS_KEY_UP = 6, // Of length 1, or zero until a key gives one.
     TESS_KEY_LENS = 9,
     TESS_KEY_CHANNELS
 } tess_key_channel;

@@ -64,7 +64,10 @@ static tess_camera camera_on_leg(const tess_flight *planned, uint32_t leg, float
                          .up = tess_vec3_mix(from->up, to->up, t),
                          .fov_degrees = mix_setting(from->fov_degrees, to->fov_degrees, t),
                          .ortho_height = mix_setting(from->ortho_height, to->ortho_height, t),
-                         .near_plane = mix_setting(from->near_plane, to->near_plane, t)};
+                         .near_plane = mix_setting(from->near_plane, to->near_plane, t),
+                         .far_plane = mix_setting(from->far_plane, to->far_plane, t),
+                         .aspect = mix_setting(from->aspect, to->aspect, t),
+                         .up_axis = from->up_axis};
 }
 
 static void measure_legs(tess_flight *planned) {
@@ -93,7 +96,8 @@ static void spell_out_defaults(tess_camera *cameras, uint32_t count) {
     }
     for (tess_camera *camera = cameras; camera < cameras + count; camera++) {
         if (has_up && tess_vec3_hypot(camera->up) == 0.0f) {
-            camera->up = tess_camera_default_up(tess_vec3_normalise(tess_vec3_subtract(camera->target, camera->eye)));
+            camera->up = tess_camera_default_up(tess_vec3_normalise(tess_vec3_subtract(camera->target, camera->eye)),
+                                                camera->up_axis);
         }
         if (has_fov && camera->fov_degrees == 0.0f) {
             camera->fov_degrees = TESS_DEFAULT_FOV_DEGREES;
@@ -103,7 +107,8 @@ static void spell_out_defaults(tess_camera *cameras, uint32_t count) {
 
 static bool is_finite(const tess_camera *camera) {
     return tess_vec3_is_finite(camera->eye) && tess_vec3_is_finite(camera->target) && tess_vec3_is_finite(camera->up) &&
-           isfinite(camera->fov_degrees + camera->ortho_height + camera->near_plane);
+           isfinite(camera->fov_degrees + camera->ortho_height + camera->near_plane + camera->aspect) &&
+           isfinite(camera->far_plane);
 }
 
 static tess_status plan_flight(tess_camera_path *path, const tess_camera *cameras, uint32_t count, tess_error *error) {

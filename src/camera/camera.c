@@ -19,16 +19,28 @@ static float half_height_at_unit_distance(const tess_camera *camera) {
     return tanf(degrees * (TESS_PI / 360.0f));
 }
 
-tess_vec3 tess_camera_default_up(tess_vec3 forward) {
-    const bool looks_along_y = fabsf(forward.x) + fabsf(forward.z) < 1e-6f;
-    return looks_along_y ? TESS_VEC3(0.0f, 0.0f, forward.y) : TESS_UP;
+static bool is_vertical(tess_vec3 forward, tess_up_axis axis) {
+    const tess_vec3 upright = tess_to_upright(axis, forward);
+    return fabsf(upright.x) + fabsf(upright.z) < 1e-6f;
+}
+
+tess_vec3 tess_camera_default_up(tess_vec3 forward, tess_up_axis axis) {
+    if (!is_vertical(forward, axis)) {
+        return tess_from_upright(axis, TESS_UP);
+    }
+    // As on a map, whose north is +Y from either side.
+    return axis == TESS_UP_Z ? TESS_VEC3(0.0f, 1.0f, 0.0f) : TESS_VEC3(0.0f, 0.0f, tess_to_upright(axis, forward).y);
+}
+
+tess_vec3 tess_camera_pole(const tess_camera *camera) {
+    return is_zero(camera->up) ? tess_from_upright(camera->up_axis, TESS_UP) : tess_vec3_normalise(camera->up);
 }
 
 // `right` and `up` are zero if the camera's own up lies along `forward`.
 static void orient(const tess_camera *camera, tess_vec3 forward, tess_projection *projection) {
     tess_vec3 up = tess_vec3_normalise(camera->up);
     if (is_zero(up)) {
-        up = tess_camera_default_up(forward);
+        up = tess_camera_default_up(forward, camera->up_axis);
     }
     projection->forward = forward;
     projection->right = tess_vec3_normalise(tess_vec3_cross(forward, up));
@@ -38,7 +50,7 @@ static void orient(const tess_camera *camera, tess_vec3 forward, tess_projection
 tess_framing tess_framing_begin(tess_camera camera, tess_box bounds, float aspect) {
     tess_vec3 forward = tess_vec3_subtract(camera.target, camera.eye);
     if (is_zero(forward)) {
-        forward = TESS_VEC3(-0.45f, -0.35f, -1.0f);
+        forward = tess_from_upright(camera.up_axis, TESS_VEC3(-0.45f, -0.35f, -1.0f));
     }
     tess_framing state = {.camera = camera};
     orient(&camera, tess_vec3_normalise(forward), &state.axes);
@@ -75,11 +87,13 @@ tess_camera tess_camera_frame(tess_camera camera, tess_box bounds, float aspect)
 }
 
 tess_camera tess_camera_turn(tess_camera camera, double turns) {
-    const tess_mat4 rotation = tess_mat4_rotation(TESS_UP, (float)(FULL_TURN * fmod(turns, 1.0)));
+    const tess_vec3 vertical = tess_from_upright(camera.up_axis, TESS_UP);
+    const tess_mat4 rotation = tess_mat4_rotation(vertical, (float)(FULL_TURN * fmod(turns, 1.0)));
+    const tess_vec3 forward = tess_vec3_normalise(tess_vec3_subtract(camera.target, camera.eye));
     const tess_vec3 offset = tess_mat4_transform_point(rotation, tess_vec3_subtract(camera.eye, camera.target));
     // From straight above or below, the default `up` would stay as it is, and so would the picture.
-    if (tess_vec3_hypot(camera.up) == 0.0f && offset.x == 0.0f && offset.z == 0.0f) {
-        camera.up.z = offset.y > 0.0f ? -1.0f : 1.0f;
+    if (is_zero(camera.up) && is_vertical(forward, camera.up_axis)) {
+        camera.up = tess_camera_default_up(forward, camera.up_axis);
     }
     camera.eye = tess_vec3_add_scaled(camera.target, offset, 1.0f);
     camera.up = tess_mat4_transform_point(rotation, camera.up);
@@ -87,7 +101,7 @@ tess_camera tess_camera_turn(tess_camera camera, double turns) {
 }
 
 tess_camera tess_camera_orbit(tess_camera camera, float yaw, float pitch) {
-    const tess_vec3 up = is_zero(camera.up) ? TESS_VEC3(0.0f, 1.0f, 0.0f) : tess_vec3_normalise(camera.up);
+    const tess_vec3 up = tess_camera_pole(&camera);
     const tess_vec3 offset = tess_vec3_subtract(camera.eye, camera.target);
     tess_projection axes;
     orient(&camera, tess_vec3_normalise(tess_vec3_scale(offset, -1.0f)), &axes);
@@ -117,8 +131,32 @@ static tess_status check_camera(const tess_camera *camera, tess_error *error) {
         {"fov_degrees", &camera->fov_degrees, 1, 0.0f, 179.0f},
         {"ortho_height", &camera->ortho_height, 1, 0.0f, 1e15f},
         {"near_plane", &camera->near_plane, 1, 0.0f, 1e15f},
+        {"far_plane", &camera->far_plane, 1, 0.0f, FLT_MAX},
+        {"aspect", &camera->aspect, 1, 0.0f, 1e6f},
     };
-    return tess_check_ranges("camera", checks, TESS_COUNT(checks), error);
+    TESS_TRY(tess_check_ranges("camera", checks, TESS_COUNT(checks), error));
+    if (camera->far_plane > 0.0f && camera->far_plane <= fmaxf(camera->near_plane, SMALLEST_MEASURE)) {
+        return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT,
+                         "the camera's far_plane of %g is not beyond its near_plane", camera->far_plane);
+    }
+    return TESS_OK;
+}
+
+// `distance` is that of the target.
+static void fit_planes(const tess_camera *camera, float distance, tess_box bounds, tess_projection *projection) {
+    const float farthest = camera->far_plane > 0.0f ? camera->far_plane : FLT_MAX;
+    // The slack keeps the scene clear of both planes, even if it is flat and rounding moves it.
+    const tess_vec2 range = tess_projection_distances(projection, bounds);
+    const float slack =
+        0.01f * fmaxf(fmaxf(range.y, tess_vec3_distance(bounds.max, bounds.min)), distance * DEFAULT_NEAR_FRACTION);
+    projection->near_plane = camera->near_plane;
+    if (projection->orthographic && range.x < farthest) {
+        projection->near_plane = fmaxf(range.x - slack, camera->near_plane);
+    } else if (!projection->orthographic && camera->near_plane == 0.0f) {
+        projection->near_plane = fminf(distance, farthest) * DEFAULT_NEAR_FRACTION;
+    }
+    projection->far_plane = fminf(fmaxf(range.y, projection->near_plane) + slack, farthest);
+    projection->far_clip = camera->far_plane;
 }
 
 tess_status tess_projection_from_camera(const tess_camera *camera, float aspect, tess_box bounds,
@@ -129,30 +167,22 @@ tess_status tess_projection_from_camera(const tess_camera *camera, float aspect,
     if (distance == 0.0f) {
         return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "the camera's eye and target are the same point");
     }
-    *projection = (tess_projection){.eye = camera->eye, .orthographic = camera->ortho_height > 0.0f};
+    *projection =
+        (tess_projection){.eye = camera->eye, .orthographic = camera->ortho_height > 0.0f, .up_axis = camera->up_axis};
     orient(camera, tess_vec3_normalise(sight), projection);
     if (is_zero(projection->right)) {
         return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "the camera's up lies along its line of sight");
     }
     projection->half_height =
         projection->orthographic ? camera->ortho_height / 2.0f : half_height_at_unit_distance(camera);
+    projection->half_height *= fmaxf(camera->aspect / aspect, 1.0f);
     projection->half_width = projection->half_height * aspect;
     if (projection->half_height < SMALLEST_MEASURE ||
         (camera->near_plane > 0.0f && camera->near_plane < SMALLEST_MEASURE)) {
         return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT,
                          "the camera's fov_degrees, ortho_height or near_plane is too close to zero to divide by");
     }
-
-    // The slack keeps the scene clear of both planes, even if it is flat and rounding moves it.
-    const tess_vec2 range = tess_projection_distances(projection, bounds);
-    const float slack =
-        0.01f * fmaxf(fmaxf(range.y, tess_vec3_distance(bounds.max, bounds.min)), distance * DEFAULT_NEAR_FRACTION);
-    if (projection->orthographic) {
-        projection->near_plane = fmaxf(range.x - slack, 0.0f);
-    } else {
-        projection->near_plane = camera->near_plane > 0.0f ? camera->near_plane : distance * DEFAULT_NEAR_FRACTION;
-    }
-    projection->far_plane = fmaxf(range.y, projection->near_plane) + slack;
+    fit_planes(camera, distance, bounds, projection);
     return TESS_OK;
 }
 
@@ -169,6 +199,9 @@ tess_mat4 tess_projection_matrix(const tess_projection *projection, tess_vec3 or
         const float range = projection->far_plane - projection->near_plane;
         z = distance_along(projection->forward, offset, -1.0f / range, projection->far_plane / range);
         w = (tess_vec4){.w = 1.0f};
+    } else if (projection->far_clip > 0.0f) {
+        const float excess = projection->near_plane / (projection->far_clip - projection->near_plane);
+        z = distance_along(projection->forward, offset, -excess, projection->near_plane * (1.0f + excess));
     }
     const tess_vec4 x = tess_vec4_add_scaled(
         distance_along(projection->right, offset, 1.0f / projection->half_width, 0.0f), w, projection->jitter.x);
@@ -235,7 +268,7 @@ float tess_linear_depth(const tess_view_camera *camera, float depth) {
     if (camera->is_orthographic) {
         return camera->far_plane + (camera->near_plane - camera->far_plane) * depth;
     }
-    return camera->near_plane / depth;
+    return camera->projection.m[14] / (depth + camera->projection.m[10]);
 }
 
 tess_vec3 tess_position_at(const tess_view_camera *camera, tess_vec2 pixel, float depth) {

@@ -23,7 +23,7 @@ static float distance_to_target(const tess_camera *camera) {
 // False for a camera that no frame would accept.
 static bool find_axes(const tess_camera *camera, tess_projection *axes) {
     const tess_box point = {camera->target, camera->target};
-    return tess_projection_from_camera(camera, 1.0f, point, axes, NULL) == TESS_OK;
+    return tess_projection_from_camera(camera, fmaxf(camera->aspect, 1.0f), point, axes, NULL) == TESS_OK;
 }
 
 static tess_camera slide(tess_camera camera, tess_vec3 offset) {
@@ -60,8 +60,7 @@ static tess_camera zoom(tess_camera camera, const tess_projection *axes, float n
 static tess_camera fly(tess_camera camera, const tess_projection *axes, const tess_gestures *gestures, float reach) {
     const float scale = fmaxf(distance_to_target(&camera), SLOWEST_FLIGHT * reach);
     const float step = scale * FLIGHT_PER_SECOND * (gestures->fast ? FAST_FACTOR : 1.0f) * gestures->seconds;
-    const tess_vec3 up =
-        tess_vec3_length(camera.up) > 0.0f ? tess_vec3_normalise(camera.up) : TESS_VEC3(0.0f, 1.0f, 0.0f);
+    const tess_vec3 up = tess_camera_pole(&camera);
     tess_vec3 way = tess_vec3_scale(axes->right, gestures->fly.x);
     way = tess_vec3_add_scaled(tess_vec3_add_scaled(way, up, gestures->fly.y), axes->forward, gestures->fly.z);
     return slide(camera, tess_vec3_scale(way, step / fmaxf(tess_vec3_length(way), 1.0f)));
@@ -157,6 +156,8 @@ static float height_that_holds(const tess_projection *axes, tess_box bounds, flo
 
 void tess_controls_frame(tess_controls *controls, tess_box bounds, float aspect) {
     tess_camera goal = tess_camera_frame(controls->camera, bounds, aspect);
+    // They were made for where the camera stood, and could now cut what is to be shown.
+    goal.near_plane = goal.far_plane = goal.aspect = 0.0f;
     tess_projection axes;
     if (find_axes(&goal, &axes) && axes.orthographic) {
         const float height = height_that_holds(&axes, bounds, aspect);

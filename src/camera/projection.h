@@ -1,7 +1,8 @@
 // The one owner of projection and of the depth convention.
 //
 // Depth is reversed: 1 at the near plane, falling with distance, and 0 where nothing is. In perspective it is
-// near / distance, so there is no far plane. In an orthographic view it falls linearly across the scene.
+// near / distance, less what makes it 0 at the camera's far plane if there is one. In an orthographic view it falls
+// linearly across the scene. So whatever clips at depths of 0 and 1 keeps to both planes.
 #ifndef TESS_CAMERA_PROJECTION_H
 #define TESS_CAMERA_PROJECTION_H
 
@@ -20,8 +21,10 @@ typedef struct tess_projection {
     bool orthographic;
     float half_width, half_height; // Of the picture: in world units, or in perspective at a distance of 1.
     float near_plane;              // Distance at which depth is 1.
-    float far_plane;               // Distance beyond which the scene has nothing.
+    float far_plane;               // Distance beyond which nothing of the scene shows.
+    float far_clip;                // The camera's own far plane, or 0.
     tess_vec2 jitter;              // How far the picture is moved, in units of its half size.
+    tess_up_axis up_axis;
 } tess_projection;
 
 // Checks the camera and fills in its defaults. `bounds` contains the scene.
@@ -52,7 +55,19 @@ void tess_framing_keep_box(tess_framing *state, tess_box box);
 tess_camera tess_framing_end(tess_framing state);
 
 // `forward` has unit length.
-tess_vec3 tess_camera_default_up(tess_vec3 forward);
+tess_vec3 tess_camera_default_up(tess_vec3 forward, tess_up_axis axis);
+
+// From the axes in which Y is up to those in which `up` is, and back.
+static inline tess_vec3 tess_from_upright(tess_up_axis up, tess_vec3 direction) {
+    return tess_direction_from_scene(&(tess_space){.up = up}, direction);
+}
+
+static inline tess_vec3 tess_to_upright(tess_up_axis up, tess_vec3 direction) {
+    return tess_direction_to_scene(&(tess_space){.up = up}, direction);
+}
+
+// The direction about which a camera orbits, of unit length.
+tess_vec3 tess_camera_pole(const tess_camera *camera);
 
 // Whether the host has left it to the library to say where the camera stands.
 static inline bool tess_camera_is_unplaced(const tess_camera *camera) {

@@ -11,6 +11,9 @@ tess_vec3 tess_direction_to_scene(const tess_space *space, tess_vec3 direction) 
     if (space->up == TESS_UP_Z) {
         return TESS_VEC3(direction.x, direction.z, -direction.y * hand);
     }
+    if (space->up == TESS_UP_X) {
+        return TESS_VEC3(-direction.y, direction.x, direction.z * hand);
+    }
     return TESS_VEC3(direction.x, direction.y, direction.z * hand);
 }
 
@@ -18,6 +21,9 @@ tess_vec3 tess_direction_from_scene(const tess_space *space, tess_vec3 direction
     const float hand = space->left_handed ? -1.0f : 1.0f;
     if (space->up == TESS_UP_Z) {
         return TESS_VEC3(direction.x, -direction.z * hand, direction.y);
+    }
+    if (space->up == TESS_UP_X) {
+        return TESS_VEC3(direction.y, -direction.x, direction.z * hand);
     }
     return TESS_VEC3(direction.x, direction.y, direction.z * hand);
 }

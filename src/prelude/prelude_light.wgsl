@@ -2,10 +2,10 @@
 #include <fog.wgsl>
 #include <host_surface.wgsl>
 #include <lighting.wgsl>
+#include <lights.wgsl>
 #include <prelude_camera.wgsl>
 #include <prelude_surfaces.wgsl>
 
-#resource var<storage, read> lights: array<LightRecord>;
 #resource var<storage, read> layer_depth: array<f32>;
 #optional var layer_veils: texture_2d_array<f32>;
 
@@ -21,9 +21,8 @@ fn tess_light_count() -> u32 {
 }
 
 fn tess_light(slot: u32) -> TessLight {
-    let light = lights[slot];
-    let gain = select(1.0, frame.environment.night, light.is_night_only != 0u);
-    return TessLight(light.position, light.range, light.intensity * gain, light.direction);
+    let light = load_light(slot);
+    return TessLight(light.position, light.range, light.intensity, light.direction);
 }
 
 fn tess_sun_visibility(position: vec3f, normal: vec3f) -> f32 {

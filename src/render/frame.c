@@ -202,15 +202,19 @@ static void let_device_catch_up(const tess_view *view, const frame_work *work) {
     }
 }
 
+static tess_status project_camera(const tess_view *view, const tess_scene *scene, tess_camera camera,
+                                  tess_projection *projection, tess_error *error) {
+    const float aspect = (float)view->desc.width / (float)view->desc.height;
+    camera.up_axis = scene->lighting.up;
+    return tess_projection_from_camera(&camera, aspect, bounds_to_see(scene, &camera), projection, error);
+}
+
 static tess_status work_out_frame(tess_view *view, const tess_frame_desc *frame, frame_work *work, tess_error *error) {
     tess_scene *scene = work->scene;
     TESS_TRY(tess_frame_complete(scene, frame, &work->frame, error));
-    const float aspect = (float)view->desc.width / (float)view->desc.height;
-    TESS_TRY(tess_projection_from_camera(&frame->camera, aspect, bounds_to_see(scene, &frame->camera),
-                                         &work->projection, error));
+    TESS_TRY(project_camera(view, scene, frame->camera, &work->projection, error));
     if (frame->has_culling_camera &&
-        tess_projection_from_camera(&frame->culling_camera, aspect, bounds_to_see(scene, &frame->culling_camera),
-                                    &work->culling, error) != TESS_OK) {
+        project_camera(view, scene, frame->culling_camera, &work->culling, error) != TESS_OK) {
         tess_error_prefix(error, "the frame's culling_camera: ");
         return TESS_ERROR_INVALID_ARGUMENT;
     }

@@ -80,7 +80,7 @@ void tess_scene_destroy(tess_scene *scene) {
     tess_materials_release(renderer, &scene->materials);
     tess_textures_release(renderer, &scene->textures);
     tess_lights_release(renderer, &scene->lights);
-    tess_gpu_texture_release(renderer, &scene->probe_image);
+    tess_panorama_release(renderer, &scene->lighting.panorama);
     tess_scatter_release(&scene->scatter);
     tess_release(&renderer->allocator, scene);
 }
@@ -110,7 +110,7 @@ tess_status tess_scene_set_space(tess_scene *scene, const tess_space *space, tes
     const float unit = space->unit != 0.0f ? space->unit : 1.0f;
     const tess_range_check ranges[] = {{"unit", &unit, 1, 1e-15f, 1e15f}, {"origin", &space->origin, 3, -1e15f, 1e15f}};
     TESS_TRY(tess_check_ranges("space", ranges, TESS_COUNT(ranges), error));
-    TESS_TRY(tess_check_choices("space", &(tess_choice_check){"up", space->up, TESS_UP_Z}, 1, error));
+    TESS_TRY(tess_check_choices("space", &(tess_choice_check){"up", space->up, TESS_UP_X}, 1, error));
     scene->space = *space;
     tess_scene_note_edit(scene);
     return TESS_OK;
@@ -155,7 +155,7 @@ void tess_scene_bind(const tess_scene *scene, tess_bindings *bindings) {
     tess_bind_buffer(bindings, "lights", tess_table_buffer(&scene->lights.table));
     tess_parts_bind(scene->parts, bindings);
     tess_textures_bind(&scene->textures, bindings);
-    tess_bind_texture(bindings, "probe_image", scene->probe_image.view);
+    tess_panorama_bind(&scene->lighting.panorama, bindings);
     tess_bind_sampler(bindings, "clamping_sampler", scene->renderer->clamping_sampler);
     tess_bind_sampler(bindings, "panorama_sampler", scene->renderer->panorama_sampler);
 }

@@ -4,7 +4,8 @@
 
 #include "scene/forward/forward.h"
 #include "scene/instances.h"
-#include "scene/lights.h"
+#include "scene/lighting/environment.h"
+#include "scene/lighting/lights.h"
 #include "scene/materials/materials.h"
 #include "scene/materials/shaders.h"
 #include "scene/materials/textures.h"
@@ -44,8 +45,8 @@ struct tess_scene {
     tess_scene_part *parts;
 
     tess_space space;
-    tess_environment_record environment;
-    tess_gpu_texture probe_image; // A single texel while there is none.
+    tess_lighting lighting;
+    tess_environment_record environment; // What follows from that and from the lights.
 };
 
 static inline void tess_scene_note_edit(tess_scene *scene) {

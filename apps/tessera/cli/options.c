@@ -45,6 +45,7 @@ static const choice antialiasing_choices[] = {
 static const choice preset_choices[] = {
     {"studio", TESS_ENVIRONMENT_STUDIO}, {"noon", TESS_ENVIRONMENT_NOON}, {"dusk", TESS_ENVIRONMENT_DUSK},
     {"night", TESS_ENVIRONMENT_NIGHT}, {"overcast", TESS_ENVIRONMENT_OVERCAST}, {0}};
+static const choice up_choices[] = {{"x", TESS_UP_X}, {"y", TESS_UP_Y}, {"z", TESS_UP_Z}, {0}};
 static const choice texel_choices[] = {{"plain", TESS_TEXELS_RGBA8}, {"bc7", TESS_TEXELS_BC7}, {0}};
 static const choice limits_choices[] = {{"adapter", false}, {"baseline", true}, {0}};
 
@@ -112,7 +113,9 @@ static const option option_table[] = {
     {"--ortho", "HEIGHT", DRAWING, FIELD(parse_real, ortho), RANGE(1e-12, 1e12),
      .help = "an orthographic camera that sees HEIGHT units from bottom to top"},
     {"--near", "DISTANCE", DRAWING, FIELD(parse_real, near_plane), RANGE(1e-12, 1e12),
-     .help = "draw nothing nearer in perspective (1/10,000 of the way to the target)"},
+     .help = "draw nothing nearer (in perspective, 1/10,000 of the way to the target)"},
+    {"--far", "DISTANCE", DRAWING, FIELD(parse_real, far_plane), RANGE(1e-12, 1e12),
+     .help = "draw nothing farther (no limit)"},
     {"--grid", "N", DRAWING, FIELD(parse_whole, grid), RANGE(1, 4000),
      .help = "N x N copies, 2.2 apart, each scaled to a longest side of 2"},
     {"--two-sided", NULL, DRAWING | COMMAND_BAKE, FIELD(parse_flag, two_sided),
@@ -137,14 +140,14 @@ static const option option_table[] = {
      .help = "an sRGB colour from 0 to 1, or transparent (the sky)"},
     {"--preset", "NAME", DRAWING, FIELD(parse_choice, preset), .choices = preset_choices,
      .help = "the sky and the sun (studio)"},
-    {"--env", "FILE.hdr", DRAWING, FIELD(parse_text, probe_path),
-     .help = "a panorama that is the background and the only light from afar"},
+    {"--env", "FILE", DRAWING, FIELD(parse_text, probe_path),
+     .help = "an .hdr or .exr panorama, in place of the preset's sky and sun"},
     {"--env-rotation", "DEG", DRAWING, FIELD(parse_real, probe_degrees), RANGE(-360, 360),
      .help = "turn the panorama anticlockwise, as seen from above (0)"},
     {"--sun", "x,y,z", DRAWING, FIELD(parse_point, sun),
-     .help = "the direction towards the sun (the preset's)"},
-    {"--exposure", "FACTOR", DRAWING, FIELD(parse_real, exposure), RANGE(1e-9, 1e9),
-     .help = "multiply all light by this before the tone curve (1)"},
+     .help = "the direction towards the sun (the file's, or the preset's)"},
+    {"--exposure", "FACTOR|auto", DRAWING, FIELD(parse_exposure, exposure), RANGE(1e-9, 1e9),
+     .help = "multiply all light by this, or meter it (auto if the file has lights, else 1)"},
     {"--fog", "DENSITY", DRAWING, FIELD(parse_real, fog), RANGE(0, 1e9),
      .help = "the fraction of light lost in a unit of distance (0)"},
     {"--aa", "KIND", DRAWING, FIELD(parse_choice, antialiasing), .choices = antialiasing_choices,
@@ -169,6 +172,8 @@ static const option option_table[] = {
      .help = "the moment of a demo that moves, or of the flight (0)"},
     {"--clip", "NAME|INDEX", DRAWING, FIELD(parse_text, clip),
      .help = "which of the model's animations --time plays (the first)"},
+    {"--up", "AXIS", LOADING, FIELD(parse_choice, up), .choices = up_choices,
+     .help = "take the file's coordinates as written, with this axis up (as its format has it)"},
     {"--confine", "DIR", LOADING, FIELD(parse_text, confine),
      .help = "the folder that the model may read from (its own, and ../textures and the like)"},
     {"--seed", "N", LOADING | COMMAND_CREATURE, FIELD(parse_whole, seed), RANGE(0, UINT32_MAX),
@@ -210,7 +215,8 @@ static tool_options default_settings(command_id command) {
         .antialiasing = is_for_looks ? TESS_ANTIALIASING_TEMPORAL : TESS_ANTIALIASING_NONE,
         .camera = NOT_GIVEN,
         .preset = NOT_GIVEN,
-        .exposure = 1.0f,
+        .up = NOT_GIVEN,
+        .exposure = {.factor = 1.0f},
         .fog = -1.0f,
         .scale = 1.0f,
         .duration = DEFAULT_DURATION,
@@ -357,10 +363,10 @@ void options_print_help(command_id command) {
         }
         char usage[48];
         snprintf(usage, sizeof usage, "%s %s", each->name, each->placeholder != NULL ? each->placeholder : "");
-        printf("  %-22s%s", usage, each->help);
+        printf("  %-24s%s", usage, each->help);
         for (const choice *item = each->choices; item != NULL && item->name != NULL; item++) {
             if (item == each->choices) {
-                printf("\n%25s", "");
+                printf("\n%27s", "");
             }
             printf(" %s", item->name);
         }

@@ -59,6 +59,7 @@ typedef struct tool_options {
 
     const char *input;
     const char *confine;
+    uint32_t up;   // Or NOT_GIVEN.
     uint32_t seed; // Zero is a seed like any other.
     uint32_t count;
     uint32_t threads;
@@ -82,7 +83,7 @@ typedef struct tool_options {
     picture_size size;
     uint32_t camera; // Or NOT_GIVEN.
     point_value eye, target;
-    float fov, ortho, near_plane;
+    float fov, ortho, near_plane, far_plane;
 
     // As in tess_frame_desc.
     float lod_error;
@@ -97,7 +98,7 @@ typedef struct tool_options {
     const char *probe_path;
     float probe_degrees;
     point_value sun;
-    float exposure;
+    exposure_value exposure;
     float fog; // Below zero if it was left out.
 
     // As in tess_view_desc.

@@ -35,8 +35,11 @@ bool options_check_creature(const tool_options *options) {
 }
 
 static bool check_camera(const tool_options *options) {
-    if (options->ortho > 0.0f && (options->fov > 0.0f || options->near_plane > 0.0f)) {
-        report_warning("%s has no effect with --ortho", options->fov > 0.0f ? "--fov" : "--near");
+    if (options->ortho > 0.0f && options->fov > 0.0f) {
+        report_warning("--fov has no effect with --ortho");
+    }
+    if (options->far_plane > 0.0f && options->far_plane <= options->near_plane) {
+        return FAIL("--far must lie beyond --near");
     }
     if (options->camera != NOT_GIVEN && options->grid > 0) {
         return FAIL("--camera cannot be combined with --grid, which moves the model away from its cameras");

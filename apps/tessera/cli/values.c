@@ -125,6 +125,16 @@ bool parse_background(const option *self, const char *text, void *field) {
     return true;
 }
 
+bool parse_exposure(const option *self, const char *text, void *field) {
+    const bool is_metered = strcmp(text, "auto") == 0;
+    double factor = 1.0;
+    if (!is_metered && (!read_numbers(text, 1, &factor) || factor < self->low || factor > self->high)) {
+        return FAIL("%s needs a number from %g to %g, or 'auto', not '%s'", self->name, self->low, self->high, text);
+    }
+    *(exposure_value *)field = (exposure_value){is_metered ? TESS_METERING_ON : TESS_METERING_OFF, (float)factor};
+    return true;
+}
+
 bool parse_choice(const option *self, const char *text, void *field) {
     return read_choice(self, text, strlen(text), field);
 }

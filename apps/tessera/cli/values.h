@@ -47,6 +47,11 @@ typedef struct background_value {
     tess_vec3 colour;
 } background_value;
 
+typedef struct exposure_value {
+    tess_metering metering; // The default if it was left out.
+    float factor;
+} exposure_value;
+
 value_parser parse_flag;       // bool
 value_parser parse_text;       // const char *
 value_parser parse_whole;      // uint32_t
@@ -56,6 +61,7 @@ value_parser parse_size;       // picture_size
 value_parser parse_frames;     // frame_range
 value_parser parse_point;      // point_value
 value_parser parse_background; // background_value
+value_parser parse_exposure;   // exposure_value
 value_parser parse_choice;     // uint32_t
 value_parser parse_choices;    // uint32_t: the bits of every choice in a list
 

@@ -27,12 +27,12 @@ static tess_camera swayed(tess_camera camera, uint32_t frames_left) {
 static bool place_camera(tool_session *session, tess_camera asked_for, int sample) {
     const int last = (int)session->options->samples - 1;
     if (session->options->fly) {
-        return camera_move(session->options, &session->rig, last > 0 ? session->options->duration * sample / last : 0.0,
-                           &session->frame.camera);
+        return camera_move(session->options, &session->rig, session->scene,
+                           last > 0 ? session->options->duration * sample / last : 0.0, &session->frame.camera);
     }
     if (session->options->camera_path != NULL) {
         const double seconds = session->options->time + (sample + 1) * FRAME_SECONDS;
-        return camera_move(session->options, &session->rig, seconds, &session->frame.camera);
+        return camera_move(session->options, &session->rig, session->scene, seconds, &session->frame.camera);
     }
     if (session->life == NULL) {
         session->frame.camera = swayed(asked_for, (uint32_t)(last - sample));

@@ -93,10 +93,11 @@ static json_t *describe(const char *name, const tool_input *input, const model_s
                                   "root_triangles", json_from_count(summary->sum.root_triangles),                     //
                                   "mean_cluster_triangles", json_from_measure(summary->mean_cluster_triangles, true), //
                                   "device_bytes", json_from_count(summary->sum.device_bytes));
-    return json_pack("{so so so so so so so so so so so so so}",          //
+    return json_pack("{so so so ss so so so so so so so so so so}",       //
                      "input", json_from_text(name),                       //
                      "triangles", json_from_count(summary->triangles),    //
                      "bounds", bounds,                                    //
+                     "up_axis", options_choice_name("--up", model->up),   //
                      "meshes", json_from_count(model->mesh_count),        //
                      "instances", json_from_count(model->instance_count), //
                      "materials", json_from_count(model->material_count), //
@@ -118,6 +119,7 @@ static void print_summary(const char *name, const tess_model *model, const model
     printf("  triangles       %s\n", grouped(summary->triangles).text);
     printf("  bounds          %.12g,%.12g,%.12g to %.12g,%.12g,%.12g\n", summary->min[0], summary->min[1],
            summary->min[2], summary->max[0], summary->max[1], summary->max[2]);
+    printf("  up axis         %s\n", options_choice_name("--up", model->up));
     printf("  meshes          %s\n", grouped(model->mesh_count).text);
     printf("  instances       %s\n", grouped(model->instance_count).text);
     printf("  materials       %s\n", grouped(model->material_count).text);

@@ -27,7 +27,8 @@ static tess_camera orbit_pose(tess_camera first, uint32_t view) {
     if (view == 0) {
         return first;
     }
-    const tess_vec3 offset = tess_vec3_subtract(first.eye, first.target);
+    const tess_vec3 offset =
+        tess_direction_to_scene(&(tess_space){.up = first.up_axis}, tess_vec3_subtract(first.eye, first.target));
     const float pitch = elevations[(view - 1) % TESS_COUNT(elevations)] - atan2f(offset.y, hypotf(offset.x, offset.z));
     const float distance = distances[(view - 1) % TESS_COUNT(distances)];
     tess_camera camera = tess_camera_orbit(first, TESS_GOLDEN_ANGLE * (float)view, pitch);

@@ -36,6 +36,12 @@ static json_t *describe_effects(const tool_session *session) {
                      "scale", json_from_measure(session->options->scale, true));
 }
 
+static json_t *describe_exposure(const tess_scene *scene) {
+    const tess_lighting_info light = tess_scene_describe_lighting(scene);
+    return json_pack("{sb sf sf}", "metered", light.is_metered, "lights", (double)light.exposure, "surroundings",
+                     (double)light.surroundings_exposure);
+}
+
 static json_t *describe_drawn(const tess_frame_stats *stats) {
     return json_pack("{so so so so so}",                                                              //
                      "triangles", json_from_count(stats->drawn_triangles + stats->forward_triangles), //
@@ -115,12 +121,13 @@ static json_t *describe_inset(const tool_session *session) {
 json_t *statistics_frame(const tool_session *session) {
     const tess_frame_stats *stats = &session->stats;
     const tess_scene_info scene = tess_scene_describe(session->scene);
-    return json_pack("{so so si si so so so so sb so so so so so so so so so so so so}",             //
+    return json_pack("{so so si si so so so so so sb so so so so so so so so so so so so}",          //
                      "input", json_from_text(session->options->input),                               //
                      "adapter", statistics_adapter(&session->adapter),                               //
                      "width", (int)session->options->size.width,                                     //
                      "height", (int)session->options->size.height,                                   //
                      "effects", describe_effects(session),                                           //
+                     "exposure", describe_exposure(session->scene),                                  //
                      "scene", describe_scene(&scene),                                                //
                      "drawn", describe_drawn(stats),                                                 //
                      "culled", describe_culled(stats),                                               //

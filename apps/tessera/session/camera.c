@@ -32,15 +32,27 @@ static tess_camera with_lens(const tool_options *options, tess_camera camera) {
     }
     if (options->fov > 0.0f || options->ortho > 0.0f) {
         camera.ortho_height = options->ortho;
+        camera.aspect = 0.0f;
     }
     return camera;
 }
 
-bool camera_adjust(const tool_options *options, const camera_rig *rig, tess_camera *camera) {
-    *camera = with_lens(options, *camera);
+// A plane of the file's gives way where an option has put the other past it.
+static void choose_planes(const tool_options *options, tess_camera *camera) {
     if (options->near_plane > 0.0f) {
         camera->near_plane = options->near_plane;
+        camera->far_plane = camera->far_plane > camera->near_plane ? camera->far_plane : 0.0f;
     }
+    if (options->far_plane > 0.0f) {
+        camera->far_plane = options->far_plane;
+        camera->near_plane = camera->near_plane < camera->far_plane ? camera->near_plane : 0.0f;
+    }
+}
+
+bool camera_adjust(const tool_options *options, const camera_rig *rig, tess_camera *camera) {
+    *camera = with_lens(options, *camera);
+    choose_planes(options, camera);
+    camera->up_axis = rig->up;
     if (options->target.given) {
         camera->target = tess_vec3_relative_to(rig->origin, options->target.xyz);
     }
@@ -57,7 +69,7 @@ bool camera_adjust(const tool_options *options, const camera_rig *rig, tess_came
 static tess_camera default_camera(const tool_options *options, const tool_input *input, const tess_scene *scene) {
     const tess_model *model = input_model(input);
     if (options->grid > 0) {
-        return grid_camera(options->grid);
+        return grid_camera(options->grid, model->up);
     }
     if (options->camera != NOT_GIVEN) {
         return model->cameras[options->camera];
@@ -75,18 +87,20 @@ static tess_camera default_camera(const tool_options *options, const tool_input 
 
 bool camera_place(const tool_options *options, const tool_input *input, const tess_scene *scene, camera_rig *rig) {
     tess_scene_origin(scene, rig->origin);
+    rig->up = tess_scene_up_axis(scene);
     rig->start = default_camera(options, input, scene);
     return camera_adjust(options, rig, &rig->start);
 }
 
-bool camera_move(const tool_options *options, const camera_rig *rig, double seconds, tess_camera *camera) {
+bool camera_move(const tool_options *options, const camera_rig *rig, const tess_scene *scene, double seconds,
+                 tess_camera *camera) {
     if (options->turntable) {
         *camera = tess_camera_turn(rig->start, seconds / options->duration);
     }
     if (rig->path == NULL) {
         return true;
     }
-    *camera = tess_camera_path_at(rig->path, seconds, rig->origin);
+    *camera = tess_scene_camera_on_path(scene, rig->path, seconds);
     return camera_adjust(options, rig, camera);
 }
 

@@ -5,11 +5,13 @@
 #include "session/input.h"
 
 #include <tessera/camera_path.h>
+#include <tessera/scene.h>
 
 typedef struct camera_rig {
     tess_camera_path *path; // That of --camera-path or --fly.
     tess_camera start;
     double origin[3]; // What to add to a point of the scene to get the coordinates that the user works in.
+    tess_up_axis up;
 } camera_rig;
 
 // These two do all that can fail before there is a scene. Call camera_release whether or not they succeed.
@@ -20,7 +22,8 @@ bool camera_prepare(const tool_options *options, const tool_input *input, camera
 bool camera_place(const tool_options *options, const tool_input *input, const tess_scene *scene, camera_rig *rig);
 
 // Leaves `camera` alone if there is no turntable, flight or path.
-bool camera_move(const tool_options *options, const camera_rig *rig, double seconds, tess_camera *camera);
+bool camera_move(const tool_options *options, const camera_rig *rig, const tess_scene *scene, double seconds,
+                 tess_camera *camera);
 
 // Applies the options that change a camera: its lens, --eye and --target.
 bool camera_adjust(const tool_options *options, const camera_rig *rig, tess_camera *camera);

@@ -35,16 +35,19 @@ tess_mat4 *grid_place(const tess_model *model, uint32_t side) {
     const double middle = (side - 1) / 2.0;
     for (uint32_t row = 0; row < side; row++) {
         for (uint32_t column = 0; column < side; column++) {
+            const tess_vec3 level = {(float)((column - middle) * GRID_SPACING), 0.0f,
+                                     (float)((row - middle) * GRID_SPACING)};
+            const tess_vec3 place = tess_direction_from_scene(&(tess_space){.up = model->up}, level);
             tess_mat4 *placement = &placements[(size_t)row * side + column];
             *placement = centred;
-            placement->m[12] += (float)((column - middle) * GRID_SPACING);
-            placement->m[14] += (float)((row - middle) * GRID_SPACING);
+            tess_vec3_store(&placement->m[12], tess_vec3_add(tess_mat4_column(&centred, 3), place));
         }
     }
     return placements;
 }
 
-tess_camera grid_camera(uint32_t side) {
+tess_camera grid_camera(uint32_t side, tess_up_axis up) {
     const float reach = (float)(side * GRID_SPACING / 2.0);
-    return (tess_camera){.eye = {0.0f, 1.0f + 0.4f * reach, reach + 2.0f}, .fov_degrees = GRID_FOV};
+    const tess_vec3 eye = {0.0f, 1.0f + 0.4f * reach, reach + 2.0f};
+    return (tess_camera){.eye = tess_direction_from_scene(&(tess_space){.up = up}, eye), .fov_degrees = GRID_FOV};
 }

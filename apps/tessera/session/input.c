@@ -30,17 +30,32 @@ static tess_status open_file(const char *path, const tess_load_options *loading,
     return status;
 }
 
+static bool open_demo(const tool_options *options, tess_up_axis up, tool_input *input) {
+    input->demo = demo_create(options->input, options->seed, options->count);
+    if (input->demo == NULL) {
+        return false;
+    }
+    if (up != TESS_UP_Y && input_life(input) != NULL) {
+        return FAIL("--up cannot turn %s, because what moves in it takes Y as up", options->input);
+    }
+    input->demo->model.up = up;
+    tess_error error;
+    return succeeded(demo_make_asset(input->demo, options->input, options->two_sided, &input->asset, &error), &error);
+}
+
 bool input_open(const tool_options *options, tool_input *input) {
     const char *name = options->input;
-    const tess_load_options loading = {.import = {.warn = on_warning, .confine_to = options->confine},
-                                       .seed = options->seed,
-                                       .two_sided = options->two_sided};
+    const tess_load_options loading = {
+        .import = {.warn = on_warning,
+                   .confine_to = options->confine,
+                   .has_up = options->up != NOT_GIVEN,
+                   .up = options->up != NOT_GIVEN ? (tess_up_axis)options->up : TESS_UP_Y},
+        .seed = options->seed,
+        .two_sided = options->two_sided};
     *input = (tool_input){0};
     tess_error error;
     if (demo_is_meant(name)) {
-        input->demo = demo_create(name, options->seed, options->count);
-        return input->demo != NULL &&
-               succeeded(demo_make_asset(input->demo, name, options->two_sided, &input->asset, &error), &error);
+        return open_demo(options, loading.import.up, input);
     }
     if (preset_is_meant(name)) {
         const tess_creature_spec *spec = preset_find(name);

@@ -105,7 +105,7 @@ bool session_load(const tool_options *options, tool_session *session) {
     session->life = input_life(input);
     session->frame = make_frame(options, input->demo);
     warn_of_idle_options(session);
-    return surroundings_load(options, input->demo, &session->around);
+    return surroundings_load(options, input->demo, input_model(input)->up, &session->around);
 }
 
 // Zero leaves it to the library.
@@ -257,7 +257,7 @@ bool session_advance(tool_session *session, double seconds, bool wait) {
 
 bool session_seek(tool_session *session, double seconds) {
     return session_advance(session, seconds, true) &&
-           camera_move(session->options, &session->rig, seconds, &session->frame.camera);
+           camera_move(session->options, &session->rig, session->scene, seconds, &session->frame.camera);
 }
 
 bool session_moves(const tool_session *session) {
@@ -269,8 +269,7 @@ session_effects session_effects_in_use(const tool_session *session) {
     if (frame->show != TESS_SHOW_LIT) {
         return (session_effects){0};
     }
-    const tess_vec3 sun = session->around.environment.sun_irradiance;
-    return (session_effects){.shadows = frame->shadows.enabled && sun.x + sun.y + sun.z > 0.0f,
+    return (session_effects){.shadows = frame->shadows.enabled && tess_scene_describe_lighting(session->scene).has_sun,
                              .ambient_occlusion = frame->ambient_occlusion,
                              .antialiasing = frame->antialiasing != TESS_ANTIALIASING_NONE};
 }

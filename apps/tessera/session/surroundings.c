@@ -19,27 +19,33 @@ static tess_vec3 unit_direction(const double *xyz) {
     return (tess_vec3){(float)(xyz[0] / length), (float)(xyz[1] / length), (float)(xyz[2] / length)};
 }
 
-bool surroundings_load(const tool_options *options, const demo_scene *demo, surroundings *around) {
-    *around = (surroundings){.environment = starting_environment(options, demo)};
-    tess_environment *environment = &around->environment;
-    environment->exposure *= options->exposure;
+tess_environment surroundings_environment(const tool_options *options, const demo_scene *demo, tess_up_axis up) {
+    tess_environment environment = starting_environment(options, demo);
+    environment.exposure *= options->exposure.factor;
+    if (options->exposure.metering != TESS_METERING_DEFAULT) {
+        environment.metering = options->exposure.metering;
+    }
     if (options->sun.given) {
-        environment->sun_direction = unit_direction(options->sun.xyz);
+        environment.sun_direction = tess_direction_to_scene(&(tess_space){.up = up}, unit_direction(options->sun.xyz));
+        environment.aims_sun = true;
     }
     if (options->fog >= 0.0f) {
-        environment->fog.density = options->fog;
-        environment->fog.height_density = 0.0f;
+        environment.fog.density = options->fog;
+        environment.fog.height_density = 0.0f;
     }
-    if (options->probe_path == NULL) {
-        return true;
+    if (options->probe_path != NULL) {
+        environment.probe_rotation = options->probe_degrees * TESS_PI / 180.0f;
+        environment.ambient_above = environment.ambient_below = (tess_vec3){0};
+        environment.sun_irradiance = options->sun.given ? environment.sun_irradiance : (tess_vec3){0};
     }
-    environment->probe_rotation = options->probe_degrees * TESS_PI / 180.0f;
-    environment->ambient_above = environment->ambient_below = (tess_vec3){0};
-    if (!options->sun.given) {
-        environment->sun_irradiance = (tess_vec3){0};
-    }
+    return environment;
+}
+
+bool surroundings_load(const tool_options *options, const demo_scene *demo, tess_up_axis up, surroundings *around) {
+    *around = (surroundings){.environment = surroundings_environment(options, demo, up)};
     tess_error error;
-    return succeeded(tess_import_hdr(options->probe_path, NULL, &around->probe, &error), &error);
+    return options->probe_path == NULL ||
+           succeeded(tess_import_hdr(options->probe_path, NULL, &around->probe, &error), &error);
 }
 
 void surroundings_release(surroundings *around) {

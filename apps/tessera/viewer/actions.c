@@ -1,9 +1,10 @@
 // What keys and clicks do.
 #include "viewer/viewer.h"
 
-#include <tessera/save.h>
+#include "base/maths.h"
 
 #include <tessera/outlines.h>
+#include <tessera/save.h>
 
 #include <math.h>
 #include <stdlib.h>
@@ -153,15 +154,35 @@ static point_text in_file(const tool_session *session, tess_vec3 point) {
     return result;
 }
 
+typedef struct lens_text {
+    char text[96];
+} lens_text;
+
+static void add_option(lens_text *lens, const char *name, float value) {
+    const size_t length = strlen(lens->text);
+    if (value > 0.0f) {
+        snprintf(lens->text + length, sizeof lens->text - length, " %s %.9g", name, value);
+    }
+}
+
+static lens_text describe_lens(const tess_camera *camera, const tess_view *view) {
+    // A camera that holds a frame of its own shape may have widened.
+    const float half_height = 1.0f / tess_view_last_camera(view).projection.m[5];
+    const bool has_frame = camera->aspect > 0.0f;
+    lens_text lens = {""};
+    if (camera->ortho_height > 0.0f) {
+        add_option(&lens, "--ortho", has_frame ? 2.0f * half_height : camera->ortho_height);
+    } else {
+        add_option(&lens, "--fov", has_frame ? atanf(half_height) * 360.0f / TESS_PI : camera->fov_degrees);
+    }
+    add_option(&lens, "--near", camera->near_plane);
+    add_option(&lens, "--far", camera->far_plane);
+    return lens;
+}
+
 static void copy_options(viewer *app) {
     const tool_session *session = &app->current->session;
     const tess_camera *camera = &app->controls.camera;
-    char lens[32] = "";
-    if (camera->ortho_height > 0.0f) {
-        snprintf(lens, sizeof lens, " --ortho %.9g", camera->ortho_height);
-    } else if (camera->fov_degrees > 0.0f) {
-        snprintf(lens, sizeof lens, " --fov %.9g", camera->fov_degrees);
-    }
     char time[32] = "";
     if (app->time > 0.0 || session_moves(session)) {
         snprintf(time, sizeof time, " --time %.9g", app->time);
@@ -170,8 +191,9 @@ static void copy_options(viewer *app) {
     char line[512];
     snprintf(line, sizeof line, "--size %ux%u --eye %s --target %s%s --show %s --lod-error %g%s%s%s",
              app->desk.size.width, app->desk.size.height, in_file(session, camera->eye).text,
-             in_file(session, camera->target).text, lens, options_choice_name("--show", session->frame.show),
-             session->frame.lod_error, time, preset != NULL ? " --preset " : "", preset != NULL ? preset : "");
+             in_file(session, camera->target).text, describe_lens(camera, session->view).text,
+             options_choice_name("--show", session->frame.show), session->frame.lod_error, time,
+             preset != NULL ? " --preset " : "", preset != NULL ? preset : "");
     print_result(line);
     viewer_tell(app, sdl.SetClipboardText(line) ? "Copied this picture's options" : "Printed this picture's options");
 }

@@ -86,18 +86,12 @@ const char *async_load_name(const async_load *item) {
 }
 
 bool async_load_set_preset(async_load *item, uint32_t preset) {
-    tool_options options = item->options;
-    options.preset = preset;
-    surroundings around;
-    if (!surroundings_load(&options, item->is_demo ? &item->demo_light : NULL, &around)) {
-        return false;
-    }
-    // A panorama is the same under every preset, and the scene has it already.
-    surroundings_release(&around);
+    tool_session *session = &item->session;
     item->options.preset = preset;
-    item->session.around.environment = around.environment;
+    session->around.environment = surroundings_environment(&item->options, item->is_demo ? &item->demo_light : NULL,
+                                                           tess_scene_up_axis(session->scene));
     tess_error error;
-    return succeeded(tess_scene_set_environment(item->session.scene, &around.environment, &error), &error);
+    return succeeded(tess_scene_set_environment(session->scene, &session->around.environment, &error), &error);
 }
 
 void async_load_destroy(async_load *item) {

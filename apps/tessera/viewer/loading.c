@@ -26,7 +26,8 @@ static void start(viewer *app, const tool_options *options, bool is_reload) {
 // The options that name a part of one input, or a place in it, mean nothing for another.
 static void forget_input(tool_options *options) {
     options->eye = options->target = (point_value){0};
-    options->ortho = options->near_plane = 0.0f;
+    options->ortho = options->near_plane = options->far_plane = 0.0f;
+    options->up = NOT_GIVEN;
     options->camera = NOT_GIVEN;
     options->camera_path = options->clip = NULL;
     options->fly = false;
@@ -37,7 +38,7 @@ static void forget_input(tool_options *options) {
 static void load_dropped(viewer *app) {
     tool_options options = app->current->options;
     const bool is_shader = has_extension(app->dropped, ".wgsl");
-    const bool is_panorama = has_extension(app->dropped, ".hdr");
+    const bool is_panorama = has_extension(app->dropped, ".hdr") || has_extension(app->dropped, ".exr");
     if (is_shader) {
         options.shader_path = app->dropped;
     } else if (is_panorama) {

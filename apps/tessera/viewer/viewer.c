@@ -58,7 +58,7 @@ static bool advance_stage(viewer *app) {
     // A flight starts again at its end.
     const double moment = options->fly ? fmod(app->time, options->duration) : app->time;
     if (!session_advance(session, app->time, false) ||
-        !camera_move(options, &session->rig, moment, &session->frame.camera)) {
+        !camera_move(options, &session->rig, session->scene, moment, &session->frame.camera)) {
         return false;
     }
     app->session_camera = session->frame.camera;

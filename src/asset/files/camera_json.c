@@ -75,9 +75,11 @@ static json_t *describe_intrinsics(const tess_view_camera *camera) {
                      camera->projection.m[5] * half_height, "cx", half_width, "cy", half_height);
 }
 
-static json_t *describe_conventions(bool is_orthographic) {
+static json_t *describe_conventions(bool is_orthographic, tess_up_axis up) {
+    char world[80];
+    snprintf(world, sizeof world, "the input's own coordinates, or the grid's; right-handed, %c up", "YZX"[up]);
     return json_pack("{ss ss ss ss ss ss}",                                                                 //
-                     "world", "the input's own coordinates, or the grid's; right-handed, Y up",             //
+                     "world", world,                                                                        //
                      "matrices", "arrays of rows, which multiply column vectors",                           //
                      "camera", "x right, y up, looking along -z",                                           //
                      "clip", "x right and y up from -1 to 1; z from 1 at the near plane to 0 far away",     //
@@ -94,19 +96,20 @@ static json_t *describe_camera(const tess_capture *capture) {
     matrix view;
     matrix to_world;
     place_camera(&camera, eye, &view, &to_world);
-    return json_pack("{si sf si si ss sf so so so so so so}",                             //
+    return json_pack("{si sf si si ss sf ss# so so so so so so}",                         //
                      "version", CAMERA_JSON_VERSION,                                      //
                      "time", capture->time,                                               //
                      "width", (int)camera.size.x,                                         //
                      "height", (int)camera.size.y,                                        //
                      "type", camera.is_orthographic ? "orthographic" : "perspective",     //
                      "near", (double)camera.near_plane,                                   //
+                     "up_axis", &"yzx"[capture->up], 1,                                   //
                      "eye", json_pack("[fff]", eye[0] + 0.0, eye[1] + 0.0, eye[2] + 0.0), //
                      "intrinsics", describe_intrinsics(&camera),                          //
                      "view", describe_matrix(&view),                                      //
                      "camera_to_world", describe_matrix(&to_world),                       //
                      "projection", describe_projection(&camera),                          //
-                     "conventions", describe_conventions(camera.is_orthographic != 0));
+                     "conventions", describe_conventions(camera.is_orthographic != 0, capture->up));
 }
 
 tess_status tess_encode_camera(FILE *stream, const tess_capture *capture, tess_error *error) {

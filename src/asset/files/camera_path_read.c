@@ -183,17 +183,6 @@ static bool read_key(const parser *reading, json_t *object, tess_camera_key *key
            read_interpolation(reading, object, &key->is_linear) && check_aim(reading, key);
 }
 
-// The default `up` cannot be mixed with a given one, so where any key has one the first starts from +Y.
-static tess_camera_key default_key(const json_t *keys) {
-    tess_camera_key key = {.values[TESS_KEY_LENS] = TESS_DEFAULT_FOV_DEGREES};
-    for (size_t i = 0; i < json_array_size(keys); i++) {
-        if (has(json_array_get(keys, i), "up")) {
-            key.values[TESS_KEY_UP + 1] = 1.0;
-        }
-    }
-    return key;
-}
-
 static bool read_keys(parser *reading, const json_t *keys, bool is_linear) {
     tess_camera_path *path = reading->path;
     path->key_count = json_array_size(keys);
@@ -206,7 +195,7 @@ static bool read_keys(parser *reading, const json_t *keys, bool is_linear) {
         return false;
     }
     path->is_orthographic = has(json_array_get(keys, 0), "ortho");
-    tess_camera_key key = default_key(keys);
+    tess_camera_key key = (tess_camera_key){.values[TESS_KEY_LENS] = TESS_DEFAULT_FOV_DEGREES};
     for (size_t i = 0; i < path->key_count; i++) {
         reading->key_number = i + 1;
         key.is_linear = is_linear;

@@ -92,6 +92,7 @@ tess_status tess_capture_take(tess_capture *capture, tess_view *view, tess_scene
     }
     capture->time = tess_scene_time(scene);
     tess_scene_origin(scene, capture->origin);
+    capture->up = tess_scene_up_axis(scene);
     TESS_TRY(capture->paths[TESS_CAPTURE_NOTES] != NULL ? copy_notes(capture, notes, error) : TESS_OK);
     TESS_TRY(make_room_for_images(capture, view, error));
     void *const *images = capture->contents;

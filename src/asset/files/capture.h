@@ -25,6 +25,7 @@ typedef struct tess_capture {
     void *contents[TESS_CAPTURE_PARTS];    // Four bytes a pixel, or the notes' text.
 
     uint32_t width, height;
+    tess_up_axis up;
     tess_view_camera camera;
     double origin[3], time;
     bool is_numbered;

@@ -27,6 +27,15 @@ static uint64_t actors_checksum(const tess_scene *scene) {
     return sum;
 }
 
+static uint64_t lighting_checksum(const tess_scene *scene) {
+    const tess_lighting_info light = tess_scene_describe_lighting(scene);
+    const double numbers[] = {tess_scene_up_axis(scene), light.has_sun, light.exposure, light.surroundings_exposure};
+    uint64_t sum = 0;
+    MIX(sum, numbers);
+    MIX(sum, light.sun_direction);
+    return sum;
+}
+
 static uint64_t frame_checksum(const tess_frame_desc *frame) {
     const tess_shadow_options *shadows = &frame->shadows;
     const double choices[] = {
@@ -61,7 +70,7 @@ uint64_t tess_sequence_recipe(const tess_view *view, const tess_scene *scene, co
     const tess_view_info size = tess_view_describe(view);
     const double numbers[] = {size.width,       size.height,         size.resolution_scale, size.blend_layers,
                               desc->start_time, frame->frame_length, desc->turn_seconds};
-    const uint64_t sums[] = {desc->recipe, actors_checksum(scene), frame_checksum(frame),
+    const uint64_t sums[] = {desc->recipe, actors_checksum(scene), lighting_checksum(scene), frame_checksum(frame),
                              desc->camera_path != NULL ? path_checksum(desc->camera_path) : 0};
     uint64_t sum = tess_checksum(tess_version(), strlen(tess_version()));
     MIX(sum, numbers);

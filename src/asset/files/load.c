@@ -1,7 +1,9 @@
 // Telling what a file is, and taking it all the way into a scene.
+#include "asset/asset.h"
 #include "base/checksum.h"
 #include "base/file.h"
 #include "base/memory.h"
+#include "base/range_check.h"
 #include "import/common/text.h"
 
 #include <tessera/creature_files.h>
@@ -81,10 +83,24 @@ static tess_status compile(const tess_creature_spec *spec, tess_asset_desc sourc
     return tess_asset_create(&source, asset, error);
 }
 
+// An archive and a creature have no other coordinates than those they come with.
+static tess_status take_up_axis(const tess_import_options *options, tess_asset **asset, tess_error *error) {
+    const tess_status status =
+        tess_check_choices("import", &(tess_choice_check){"up", options->up, TESS_UP_X}, 1, error);
+    if (status != TESS_OK) {
+        tess_asset_close(*asset);
+        *asset = NULL;
+    } else if (options->has_up) {
+        (*asset)->model.up = options->up;
+    }
+    return status;
+}
+
 tess_status tess_asset_compile(const tess_creature_spec *spec, const char *name, const tess_load_options *options,
                                tess_asset **asset, tess_error *error) {
     const tess_load_options chosen = complete_options(options);
-    return compile(spec, describe_source(name != NULL ? name : spec->name, &chosen), chosen.seed, asset, error);
+    TESS_TRY(compile(spec, describe_source(name != NULL ? name : spec->name, &chosen), chosen.seed, asset, error));
+    return take_up_axis(&chosen.import, asset, error);
 }
 
 static tess_status open_creature(const tess_asset_desc *source, uint32_t seed, tess_asset **asset, tess_error *error) {
@@ -109,7 +125,8 @@ tess_status tess_asset_open(const char *path, const tess_load_options *options, 
     file_kind kind = FILE_OF_MODEL;
     TESS_TRY(recognise(path, &source, &kind, error));
     if (kind == FILE_OF_CREATURE) {
-        return open_creature(&source, chosen.seed, asset, error);
+        TESS_TRY(open_creature(&source, chosen.seed, asset, error));
+        return take_up_axis(&chosen.import, asset, error);
     }
     if (kind == FILE_OF_ARCHIVE) {
         TESS_TRY(open_archive(&chosen.import, &source, error));
@@ -120,7 +137,8 @@ tess_status tess_asset_open(const char *path, const tess_load_options *options, 
         source.release = release_imported;
         source.release_user = model;
     }
-    return tess_asset_create(&source, asset, error);
+    TESS_TRY(tess_asset_create(&source, asset, error));
+    return take_up_axis(&chosen.import, asset, error);
 }
 
 // Zero is no limit, so a budget that is spent leaves one byte.

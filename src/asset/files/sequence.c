@@ -78,9 +78,7 @@ static tess_status seek(const sequencer *work, uint32_t number, tess_frame_desc 
     frame->time = desc->start_time + number / frame_rate(desc);
     TESS_TRY(tess_scene_set_time(work->scene, frame->time, error));
     if (desc->camera_path != NULL) {
-        double origin[3];
-        tess_scene_origin(work->scene, origin);
-        frame->camera = tess_camera_path_at(desc->camera_path, frame->time, origin);
+        frame->camera = tess_scene_camera_on_path(work->scene, desc->camera_path, frame->time);
     } else if (desc->turn_seconds > 0.0) {
         frame->camera = tess_camera_turn(frame->camera, frame->time / desc->turn_seconds);
     }
@@ -214,6 +212,7 @@ static tess_status check_sequence(const tess_sequence_desc *desc, tess_error *er
 static tess_frame_desc first_frame(const tess_scene *scene, const tess_sequence_desc *desc, tess_view_info size) {
     tess_frame_desc frame = desc->frame != NULL ? *desc->frame : tess_frame_defaults();
     frame.frame_length = (float)(1.0 / frame_rate(desc));
+    frame.camera.up_axis = tess_scene_up_axis(scene);
     if (tess_camera_is_unplaced(&frame.camera)) {
         const float aspect = (float)size.width / (float)size.height;
         frame.camera = desc->turn_seconds > 0.0 ? tess_scene_frame_turn(scene, frame.camera, aspect)

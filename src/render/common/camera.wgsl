@@ -29,19 +29,27 @@ fn layer_index(pixel: vec2u, layer: u32) -> u32 {
     return layer * camera.size.x * camera.size.y + pixel_index(pixel);
 }
 
+// In perspective, depth is `x / distance - y`. Without a far plane, x is the near plane and y is zero.
+fn depth_terms() -> vec2f {
+    let slope = vec3f(camera.to_clip[0].z, camera.to_clip[1].z, camera.to_clip[2].z);
+    return vec2f(camera.to_clip[3].z, -dot(slope, camera.forward));
+}
+
 // Along the view axis.
 fn depth_to_distance(depth_value: f32) -> f32 {
     if camera.is_orthographic != 0u {
         return mix(camera.far_plane, camera.near_plane, depth_value);
     }
-    return camera.near_plane / depth_value;
+    let terms = depth_terms();
+    return terms.x / (depth_value + terms.y);
 }
 
 fn distance_to_depth(view_distance: f32) -> f32 {
     if camera.is_orthographic != 0u {
         return (camera.far_plane - view_distance) / (camera.far_plane - camera.near_plane);
     }
-    return camera.near_plane / view_distance;
+    let terms = depth_terms();
+    return terms.x / view_distance - terms.y;
 }
 
 // Its direction is scaled to advance by 1 along the view axis.

@@ -4,8 +4,8 @@
 // reaches. The second, MASKS, sets each froxel's bits, and the third, SUMMARY, notes which rows have any. A mask cannot
 // overflow as a list could.
 #include <froxels.wgsl>
+#include <lights.wgsl>
 
-#resource var<storage, read> lights: array<LightRecord>;
 #resource var<storage, read_write> light_grid: array<vec4u>;
 
 fn pack_froxel(froxel: vec3u) -> u32 {
@@ -40,18 +40,17 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if id.x >= frame.light_count {
         return;
     }
-    let light = lights[id.x];
+    let light = load_light(id.x);
     let position = light.position - camera.eye;
-    let intensity = light.intensity * select(1.0, frame.environment.night, light.is_night_only != 0u);
     var froxels = vec2u(0u, pack_froxel(FROXELS - 1u));
-    if all(intensity == vec3f(0.0)) {
+    if all(light.intensity == vec3f(0.0)) {
         froxels = vec2u(1u, 0u);
     } else if light.range > 0.0 {
         froxels = reached_froxels(position, light.range);
     }
     let row = id.x * ROWS_PER_LIGHT;
     light_grid[row] = bitcast<vec4u>(vec4f(position, light.range));
-    light_grid[row + 1u] = bitcast<vec4u>(vec4f(intensity, light.cone_scale));
+    light_grid[row + 1u] = bitcast<vec4u>(vec4f(light.intensity, light.cone_scale));
     light_grid[row + 2u] = bitcast<vec4u>(vec4f(light.direction, light.cone_offset));
     light_grid[row + 3u] = vec4u(froxels, 0u, 0u);
 }

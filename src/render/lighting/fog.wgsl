@@ -1,6 +1,6 @@
 // The air and the water between the eye and a point: even fog, exponential height fog and Beer-Lambert absorption.
 #include <camera.wgsl>
-#include <frame.wgsl>
+#include <upright.wgsl>
 
 // Radiance from the point arrives multiplied by `through`, with `glow` added.
 struct Veil {
@@ -19,7 +19,7 @@ fn height_fog_depth(start: f32, end: f32, span: f32) -> f32 {
 // `start` and `end` are relative to the eye. `density` is that of the even fog.
 fn veil_between(start: vec3f, end: vec3f, density: f32) -> Veil {
     let span = distance(start, end);
-    var heights = vec2f(start.y, end.y) + camera.eye.y;
+    var heights = vec2f(upright(start).y, upright(end).y) + upright(camera.eye).y;
     var wet = 0.0;
     var starts_wet = false;
     if any(frame.environment.water_absorption > vec3f(0.0)) && frame.environment.has_water_surface == 0u {

@@ -3,6 +3,7 @@
 #include <brdf.wgsl>
 #include <frame_shared.wgsl>
 #include <sky.wgsl>
+#include <upright.wgsl>
 
 // Which roughness each glossy band of the probe holds. Smoother surfaces reflect the environment itself.
 const BAND_SIZE = vec2f(vec2u(PROBE_WIDTH, PROBE_BAND_HEIGHT));
@@ -22,17 +23,18 @@ fn sample_band(band: u32, uv: vec2f) -> vec3f {
 
 // What a white matte surface would show.
 fn ibl_irradiance(normal: vec3f) -> vec3f {
-    return sample_band(PROBE_DIFFUSE_BAND, direction_to_panorama(normal));
+    return sample_band(PROBE_DIFFUSE_BAND, direction_to_panorama(upright(normal))) * frame.environment.probe_unit;
 }
 
 fn ibl_prefiltered(direction: vec3f, roughness: f32) -> vec3f {
-    let uv = direction_to_panorama(direction);
+    let uv = direction_to_panorama(upright(direction));
     let place = clamp((roughness - FIRST_BAND_ROUGHNESS) / ROUGHNESS_PER_BAND, 0.0, f32(PROBE_GLOSSY_BANDS - 1u));
-    let blurred = mix(sample_band(u32(place), uv), sample_band(u32(ceil(place)), uv), fract(place));
+    let blurred = mix(sample_band(u32(place), uv), sample_band(u32(ceil(place)), uv), fract(place))
+        * frame.environment.probe_unit;
     if roughness >= FIRST_BAND_ROUGHNESS {
         return blurred;
     }
-    let sharp = environment_radiance(direction, 2.0 * roughness_to_alpha(roughness));
+    let sharp = environment_radiance(probe_image, upright(direction), 2.0 * roughness_to_alpha(roughness));
     return mix(sharp, blurred, smoothstep(0.4 * FIRST_BAND_ROUGHNESS, FIRST_BAND_ROUGHNESS, roughness));
 }
 

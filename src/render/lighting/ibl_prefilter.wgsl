@@ -1,12 +1,15 @@
 // Fills the probe whenever the environment changes: a thread for each texel. frame_shared.h describes its bands.
 //
 // It uses filtered importance sampling: each sample of an image reads the mip that covers its share of the lobe, which
-// leaves no noise.
+// leaves no noise. Its highlights, which would still leave blotches, are added one by one: see panorama.h.
 #include <ibl.wgsl>
 #include <radiance_out.wgsl>
 #include <visibility_shared.wgsl>
 
-// The sky is smooth, but an image may hold a sun.
+#resource var probe_rest: texture_2d<f32>;
+#resource var<storage, read> probe_highlights: array<Highlight>;
+
+// The sky is smoother than an image.
 const SKY_SAMPLES = 128u;
 const IMAGE_SAMPLES = 384u;
 const TABLE_SAMPLES = 128u;
@@ -22,6 +25,25 @@ fn around_z(turn: f32, cosine_squared: f32) -> vec3f {
 
 fn importance_sample_ggx(point: vec2f, alpha: f32) -> vec3f {
     return around_z(point.x, (1.0 - point.y) / (1.0 + (alpha * alpha - 1.0) * point.y));
+}
+
+// For each highlight, the weight that samples would give its direction, times their density there.
+fn gather_highlights(axis: vec3f, band: u32) -> vec3f {
+    let turn = wrap_angle(frame.environment.probe_rotation);
+    let in_image = vec3f(axis.x * cos(turn) - axis.z * sin(turn), axis.y, axis.x * sin(turn) + axis.z * cos(turn));
+    var sum = vec3f(0.0);
+    for (var index = 0u; index < frame.environment.highlight_count; index++) {
+        let highlight = probe_highlights[index];
+        let cosine = saturate(dot(in_image, highlight.direction));
+        var density = 1.0 / PI;
+        if band != PROBE_DIFFUSE_BAND {
+            // The lobe widens by the highlight's own size.
+            let alpha = length(vec2f(roughness_to_alpha(band_roughness(band)), 0.25 * highlight.width));
+            density = distribution_ggx(alpha, sqrt(0.5 + 0.5 * cosine)) / 4.0;
+        }
+        sum += highlight.irradiance * (cosine * density);
+    }
+    return sum * frame.environment.probe_gain;
 }
 
 fn prefilter_environment(axis: vec3f, band: u32) -> vec3f {
@@ -41,9 +63,9 @@ fn prefilter_environment(axis: vec3f, band: u32) -> vec3f {
             weight = max(local.z, 0.0);
         }
         let blur = 2.0 * inverseSqrt(density * f32(count));
-        sum += vec4f(environment_radiance(basis * local, blur), 1.0) * weight;
+        sum += vec4f(environment_radiance(probe_rest, basis * local, blur), 1.0) * weight;
     }
-    return sum.rgb / sum.a;
+    return (sum.rgb + gather_highlights(axis, band) * f32(count)) / (sum.a * frame.environment.probe_unit);
 }
 
 // The shares of white light that the lobe reflects by its straight-on and by its grazing reflectance, and the sheen's.

@@ -1,4 +1,5 @@
 // The environment's radiance: the probe image, which is an equirectangular panorama, or else the sky.
+// Directions are upright.
 #include <frame.wgsl>
 #include <maths.wgsl>
 #include <samplers.wgsl>
@@ -16,10 +17,10 @@ fn panorama_to_direction(uv: vec2f) -> vec3f {
 }
 
 // `blur` is the angle that one sample stands for.
-fn probe_image_radiance(direction: vec3f, blur: f32) -> vec3f {
+fn panorama_radiance(image: texture_2d<f32>, direction: vec3f, blur: f32) -> vec3f {
     let uv = direction_to_panorama(direction) + vec2f(frame.environment.probe_rotation / (2.0 * PI), 0.0);
-    let level = log2(max(blur * f32(textureDimensions(probe_image).y) / PI, 1.0));
-    return textureSampleLevel(probe_image, panorama_sampler, uv, level).rgb * frame.environment.probe_gain;
+    let level = log2(max(blur * f32(textureDimensions(image).y) / PI, 1.0));
+    return textureSampleLevel(image, panorama_sampler, uv, level).rgb * frame.environment.probe_gain;
 }
 
 fn sky_gradient(direction: vec3f) -> vec3f {
@@ -59,14 +60,14 @@ fn studio_radiance(direction: vec3f, blur: f32, backdrop: vec3f) -> vec3f {
     return backdrop * (1.0 - darkness) + frame.environment.softbox_radiance * lamps;
 }
 
-// All that lights a surface from one direction, but for the sun itself.
-fn environment_radiance(direction: vec3f, blur: f32) -> vec3f {
+// All that lights a surface from one direction, but for the sun itself. `image` stands for the probe image.
+fn environment_radiance(image: texture_2d<f32>, direction: vec3f, blur: f32) -> vec3f {
     let ambient = mix(frame.environment.ambient_below, frame.environment.ambient_above, direction.y * 0.5 + 0.5);
     if frame.environment.has_probe_image != 0u {
-        return ambient + probe_image_radiance(direction, blur);
+        return ambient + panorama_radiance(image, direction, blur);
     }
     if frame.environment.softbox_radiance > 0.0 {
-        return studio_radiance(direction, blur, ambient + sky_gradient(direction));
+        return studio_radiance(direction, blur, ambient + sky_gradient(direction)) * frame.environment.studio_gain;
     }
     return ambient + sky_gradient(direction);
 }

@@ -6,7 +6,7 @@
 
 // A glow and a disc, which are for looks: the sun's light on surfaces comes from lighting.wgsl.
 fn sun_in_sky(direction: vec3f) -> vec3f {
-    let angle = distance(direction, frame.environment.sun_direction);
+    let angle = distance(direction, upright(frame.environment.sun_direction));
     let disc = 12.0 * (1.0 - smoothstep(0.008, 0.012, angle));
     let glow = 0.25 * exp(-angle * 18.0) + 0.07 * exp(-angle * 3.5);
     return frame.environment.sun_irradiance * (disc + glow) * smoothstep(-0.02, 0.04, direction.y);
@@ -33,7 +33,7 @@ fn add_clouds(behind: vec3f, direction: vec3f) -> vec3f {
         height *= 0.52;
     }
     let thickness = noise.w + 1.3 * frame.environment.cloud_cover - 0.6;
-    let sun = frame.environment.sun_direction;
+    let sun = upright(frame.environment.sun_direction);
     let sunlit = saturate(0.75 - 0.7 * thickness - 0.3 * dot(noise.xy, sun.xz));
     let shade = mix(frame.environment.sky_radiance, frame.environment.horizon_radiance, 0.6) * (0.7 + 0.3 * sunlit);
     let cloud = shade + frame.environment.sun_irradiance * sunlit * (0.15 + 0.06 * dot(direction, sun));
@@ -43,7 +43,7 @@ fn add_clouds(behind: vec3f, direction: vec3f) -> vec3f {
 fn background_radiance(direction: vec3f) -> vec3f {
     let pixel_angle = 1.0 / camera.pixels_per_unit;
     if frame.environment.has_probe_image != 0u {
-        return probe_image_radiance(direction, select(pixel_angle, 1.0, camera.is_orthographic != 0u));
+        return panorama_radiance(probe_image, direction, select(pixel_angle, 1.0, camera.is_orthographic != 0u));
     }
     var radiance = sky_gradient(direction);
     if frame.environment.softbox_radiance > 0.0 || camera.is_orthographic != 0u {
@@ -66,6 +66,6 @@ fn shade(pixel: vec2u) -> vec4f {
     }
     let ray = pixel_ray(vec2f(pixel) + 0.5);
     let veil = sky_veil(ray);
-    let radiance = background_radiance(normalize(ray.direction)) * veil.through + veil.glow;
+    let radiance = background_radiance(upright(normalize(ray.direction))) * veil.through + veil.glow;
     return vec4f(radiance * frame.environment.exposure, 1.0);
 }

@@ -43,8 +43,10 @@ static tess_vec3 snapped(tess_vec3 point, const tess_projection *cascade, double
     return TESS_VEC3((float)sum[0], (float)sum[1], (float)sum[2]);
 }
 
-static tess_projection look_from_sun(sphere region, float step, tess_box bounds, tess_vec3 to_sun, uint32_t map_size) {
-    const tess_vec3 pole = fabsf(to_sun.y) < 0.99f ? TESS_VEC3(0, 1, 0) : TESS_VEC3(0, 0, 1);
+static tess_projection look_from_sun(sphere region, float step, tess_box bounds, tess_vec3 to_sun, tess_up_axis up,
+                                     uint32_t map_size) {
+    const bool is_overhead = fabsf(tess_to_upright(up, to_sun).y) >= 0.99f;
+    const tess_vec3 pole = tess_from_upright(up, is_overhead ? TESS_VEC3(0, 0, 1) : TESS_UP);
     tess_projection cascade = {.orthographic = true, .forward = tess_vec3_scale(to_sun, -1.0f)};
     cascade.right = tess_vec3_normalise(tess_vec3_cross(cascade.forward, pole));
     cascade.up = tess_vec3_cross(cascade.right, cascade.forward);
@@ -68,6 +70,7 @@ uint32_t tess_fit_cascades(const tess_projection *view, tess_box bounds, tess_ve
     const float to_scene = tess_vec3_distance(scene.centre, view->eye);
     float far = round_up_in_steps(to_scene + scene.radius, 4);
     far = options->distance > 0.0f ? fminf(far, options->distance) : far;
+    far = view->far_clip > 0.0f ? fminf(far, view->far_clip) : far;
     const tess_vec3 closest = tess_vec3_min(tess_vec3_max(view->eye, bounds.min), bounds.max);
     const float corner_cosine = 1 / tess_vec3_length(TESS_VEC3(view->half_width, view->half_height, 1));
     const float gap = tess_vec3_distance(closest, view->eye) * corner_cosine;
@@ -83,8 +86,8 @@ uint32_t tess_fit_cascades(const tess_projection *view, tess_box bounds, tess_ve
         const sphere slice = slice_sphere(view, start, end);
         // A map that is hardly finer than one of the whole scene is not worth drawing.
         const bool takes_all = slice.radius * 1.3f >= scene.radius;
-        cascades[index] =
-            look_from_sun(takes_all ? scene : slice, takes_all ? 0.0f : STEP, bounds, to_sun, options->map_size);
+        cascades[index] = look_from_sun(takes_all ? scene : slice, takes_all ? 0.0f : STEP, bounds, to_sun,
+                                        view->up_axis, options->map_size);
         if (takes_all) {
             return index + 1;
         }

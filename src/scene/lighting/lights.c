@@ -1,6 +1,7 @@
 // Adding, changing and removing lights.
 #include "base/maths.h"
 #include "base/range_check.h"
+#include "camera/projection.h"
 #include "scene/scene.h"
 
 // A light without a range ends where its irradiance has fallen to this: under one step of an sRGB image.
@@ -44,25 +45,48 @@ static tess_status check_light(const tess_light_desc *desc, tess_error *error) {
     return tess_check_choices("light", &kind, 1, error);
 }
 
-static void write_light(tess_scene *scene, uint32_t slot, const tess_light_desc *desc) {
-    tess_light_record *record = tess_table_edit(&scene->lights.table, slot);
+tess_light_record tess_light_describe(const tess_light_desc *desc, tess_up_axis up) {
     const bool has_direction = tess_vec3_length(desc->direction) > 0.0f;
-    *record = (tess_light_record){
+    tess_light_record record = {
         .position = desc->position,
         .intensity = desc->intensity,
-        .direction = has_direction ? tess_vec3_normalise(desc->direction) : TESS_VEC3(0.0f, -1.0f, 0.0f),
+        .direction = has_direction ? tess_vec3_normalise(desc->direction) : tess_from_upright(up, TESS_VEC3(0, -1, 0)),
         .cone_offset = 1.0f,
+        .has_default_range = desc->range == 0.0f,
+        .may_be_sun = desc->is_sun && desc->kind == TESS_LIGHT_DIRECTIONAL,
         .is_night_only = desc->night_only,
     };
     if (desc->kind != TESS_LIGHT_DIRECTIONAL) {
-        const float brightest = fmaxf(desc->intensity.x, fmaxf(desc->intensity.y, desc->intensity.z));
+        const float usual_range = sqrtf(tess_brightness(desc->intensity) / DIMMEST_IRRADIANCE);
         // A device may read the smallest floats as zero, which marks a directional light.
-        record->range = fmaxf(desc->range > 0.0f ? desc->range : sqrtf(brightest / DIMMEST_IRRADIANCE), 1e-15f);
+        record.range = fmaxf(desc->range > 0.0f ? desc->range : usual_range, 1e-15f);
     }
     if (desc->kind == TESS_LIGHT_SPOT) {
         const float outer_cosine = cosf(desc->outer_angle > 0.0f ? desc->outer_angle : TESS_PI / 4.0f);
-        record->cone_scale = 1.0f / fmaxf(cosf(desc->inner_angle) - outer_cosine, 1e-4f);
-        record->cone_offset = -outer_cosine * record->cone_scale;
+        record.cone_scale = 1.0f / fmaxf(cosf(desc->inner_angle) - outer_cosine, 1e-4f);
+        record.cone_offset = -outer_cosine * record.cone_scale;
+    }
+    return record;
+}
+
+static void choose_sun(tess_lights *lights) {
+    float strongest = -1.0f;
+    lights->sun = 0;
+    for (uint32_t slot = 0; slot < lights->slots.end; slot++) {
+        const tess_light_record *record = tess_table_read(&lights->table, slot);
+        if (record->may_be_sun != 0 && tess_brightness(record->intensity) > strongest) {
+            strongest = tess_brightness(record->intensity);
+            lights->sun = slot + 1;
+        }
+    }
+}
+
+static void write_light(tess_scene *scene, uint32_t slot, const tess_light_desc *desc) {
+    tess_light_record *record = tess_table_edit(&scene->lights.table, slot);
+    *record = tess_light_describe(desc, scene->lighting.up);
+    if (record->may_be_sun != 0 || scene->lights.sun == slot + 1) {
+        choose_sun(&scene->lights);
+        tess_lighting_update(scene);
     }
     tess_scene_note_edit(scene);
 }

@@ -80,5 +80,6 @@ tess_environment tess_environment_relight(const tess_environment *environment, t
     const tess_vec3 radiance = relit.fog.radiance;
     relit.fog = environment->fog;
     relit.fog.radiance = radiance;
+    relit.metering = environment->metering;
     return relit;
 }
