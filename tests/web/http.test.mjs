@@ -252,7 +252,19 @@ test("what another attempt cannot mend fails at once", async (context) => {
 test("a server that never answers is given up sooner, with a hint", async (context) => {
     const server = await mock(context, (range, number, { socket }) => socket.destroy());
     await assert.rejects(server.open(), failure(/could not be fetched.*CORS/));
-    assert.equal(server.requests.length, 4);
+    assert.equal(server.requests.map(({ range }) => (range ? "r" : "w")).join(""), "rrrrwwww");
+});
+
+test("ranges outlast a server that is late to start", async (context) => {
+    const server = await mock(context, (range, number, { socket }) => (number < 5 ? socket.destroy() : partial(range)));
+    await assertReads(await server.open(), PLACES[0]);
+    assert.deepEqual([server.warnings, server.requests.at(-1).bytes], [[], READ_BYTES]);
+});
+
+test("a server whose ranges the browser refuses is read whole", async (context) => {
+    const server = await mock(context, (range, number, { socket }) => (range ? socket.destroy() : whole()));
+    await assertReadsAll(await server.open());
+    assert.deepEqual([server.warnings.length, server.requests.filter(({ range }) => !range).length], [1, 1]);
 });
 
 test("Retry-After holds back every request, as seconds or as a date on the server's clock", async (context) => {

@@ -1,4 +1,4 @@
-// Judging PNGs, and making a model with one in it.
+// Judging PNGs, and making images and models with them in.
 import assert from "node:assert/strict";
 import { createRequire } from "node:module";
 
@@ -39,27 +39,39 @@ export function compare(first, second) {
     return { mean: sum / (3 * pixels), distinct: distinct / pixels };
 }
 
-// A glTF file of a square from -1 to 1, which faces +Z. Its quarters are red, green, blue and yellow, in reading
-// order. The last has no alpha, which an opaque material ignores.
-export function makeQuarters(imageBytes = null) {
-    const side = 16;
-    const colours = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [255, 255, 0, 0]];
-    const image = new PNG({ width: side, height: side });
-    for (let texel = 0; texel < side * side; texel++) {
-        image.data.set(colours[(texel >= (side * side) / 2 ? 2 : 0) + (texel % side >= side / 2 ? 1 : 0)], 4 * texel);
+export const QUARTERS = [[200, 40, 30], [50, 160, 60], [30, 70, 190], [220, 200, 90]];
+
+// Its quarters have those colours, in reading order. The last two have little alpha and none, which an opaque material
+// ignores.
+export function makeQuartersPng(width = 16, height = 16, bitDepth = 8) {
+    const data = new (bitDepth === 16 ? Uint16Array : Uint8Array)(4 * width * height);
+    const scale = (2 ** bitDepth - 1) / 255;
+    for (let texel = 0; texel < width * height; texel++) {
+        const quarter = (texel >= (width * height) / 2 ? 2 : 0) + (texel % width >= width / 2 ? 1 : 0);
+        data.set([...QUARTERS[quarter], [255, 255, 3, 0][quarter]].map((value) => value * scale), 4 * texel);
     }
+    return PNG.sync.write({ width, height, data: Buffer.from(data.buffer) }, { bitDepth });
+}
+
+// A glTF file with a square for each image, four to a row. Each has a side of 2 and faces +Z, and the first is
+// centred on the origin. An image is its bytes, or its URI.
+export function makeSquares(images) {
     const corners = [[-1, -1], [1, -1], [1, 1], [-1, -1], [1, 1], [-1, 1]];
     const vertices = new Float32Array(corners.flatMap(([x, y]) => [x, y, 0, (1 + x) / 2, (1 - y) / 2]));
     const uri = (bytes) => `data:application/octet-stream;base64,${Buffer.from(bytes).toString("base64")}`;
     const floats = { bufferView: 0, componentType: 5126, count: corners.length };
+    const each = (make) => images.map((image, index) => make(index, image));
     return JSON.stringify({
         asset: { version: "2.0" },
-        scenes: [{ nodes: [0] }],
-        nodes: [{ mesh: 0 }],
-        meshes: [{ primitives: [{ attributes: { POSITION: 0, TEXCOORD_0: 1 }, material: 0 }] }],
-        materials: [{ pbrMetallicRoughness: { baseColorTexture: { index: 0 }, metallicFactor: 0 } }],
-        textures: [{ source: 0 }],
-        images: [{ name: "<img src=x onerror=alert(1)>", uri: uri(imageBytes ?? PNG.sync.write(image)) }],
+        scenes: [{ nodes: each((index) => index) }],
+        nodes: each((mesh) => ({ mesh, translation: [2 * (mesh % 4), -2 * Math.floor(mesh / 4), 0] })),
+        meshes: each((material) => ({ primitives: [{ attributes: { POSITION: 0, TEXCOORD_0: 1 }, material }] })),
+        materials: each((index) => ({ pbrMetallicRoughness: { baseColorTexture: { index }, metallicFactor: 0 } })),
+        textures: each((source) => ({ source })),
+        images: each((index, image) => ({
+            name: "<img src=x onerror=alert(1)>",
+            uri: typeof image === "string" ? image : uri(image),
+        })),
         accessors: [
             { ...floats, type: "VEC3", min: [-1, -1, 0], max: [1, 1, 0] },
             { ...floats, type: "VEC2", byteOffset: 12 },

@@ -1,14 +1,15 @@
 // Drives the site and the installed package in Chromium. scripts/web_test.sh sets this up.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { gzipSync } from "node:zlib";
 
 import { launch, openPage } from "./browser.mjs";
-import { assertVaried, compare, decode, makeQuarters, pixelAt } from "./pictures.mjs";
-import { serve } from "./server.mjs";
+import { callPngLinear, turnJpeg, turnPng, turnWebp } from "./exif.mjs";
+import { assertVaried, compare, decode, makeQuartersPng, makeSquares, pixelAt, QUARTERS } from "./pictures.mjs";
+import { listen, serve } from "./server.mjs";
 
 const { TESSERA_BUILD: build, TESSERA_DATA: data } = process.env;
 const work = join(build, "web/test");
@@ -213,6 +214,78 @@ test("pages that no longer match the file are reported, and the rest is drawn", 
     await visit("/project/", use, { from: fickle });
 });
 
+test("a 503 delays the opening, and pages that failed come by the clock alone", PATIENCE, async (context) => {
+    const refusals = [503, 503];
+    let isGone = false;
+    const tamper = (path, bytes) => (path.endsWith(".tess") ? (refusals.shift() ?? (isGone ? 404 : bytes)) : bytes);
+    const flaky = await serve(folders, { tamper });
+    context.after(flaky.close);
+    const use = async (page, viewer) => {
+        await viewer.evaluate((element) => (element.show = "normal"));
+        await load(viewer, "/files/rocks.tess");
+        isGone = true;
+        await viewer.evaluate((element) => (element.lodError = 0));
+        const starved = await settled(viewer);
+        assert.ok(starved.missingPages > 0);
+        isGone = false;
+        // Nothing here calls the worker, which would wake it.
+        for (let stats = starved; stats.missingPages > 0; ) {
+            stats = await changeOf(viewer, "missingPages", stats);
+        }
+        assert.ok((await settled(viewer)).triangles > starved.triangles);
+    };
+    await visit("/project/", use, { from: flaky, expected: /503|404/ });
+});
+
+test("another origin needs no preflight, and one that hides Content-Range is read whole", PATIENCE, async (context) => {
+    for (const exposed of ["Content-Range, ETag", "ETag"]) {
+        const headers = { "Access-Control-Allow-Origin": "*", "Access-Control-Expose-Headers": exposed, ETag: '"a"' };
+        const other = await serve(folders, { headers });
+        context.after(other.close);
+        await visit("/project/", async (page, viewer) => {
+            await viewer.evaluate((element) => (element.show = "normal"));
+            const warnings = await warningsOf(viewer, `${other.origin}/files/rocks.tess`);
+            const { residentPages, missingPages } = await settled(viewer);
+            assert.ok(residentPages > 0 && missingPages === 0);
+            assert.ok(other.requests.every(({ method }) => method === "GET"));
+            const isHidden = exposed === "ETag";
+            assert.deepEqual([warnings.length, other.requests.length === 2], [Number(isHidden), isHidden]);
+        });
+    }
+});
+
+// Node.js, which tests the rest of HTTP, has no CORS.
+test("ranges that are compressed where CORS hides it give the right bytes", PATIENCE, async (context) => {
+    const file = readFileSync(join(work, "rocks.tess")).subarray(0, 300_000);
+    const packed = gzipSync(file);
+    const other = await listen(({ url, headers }, response) => {
+        const [start, last] = headers.range?.match(/\d+/g).map(Number) ?? [];
+        const all = url === "/stored" ? packed : file;
+        const part = all.subarray(start, (last ?? Infinity) + 1);
+        const body = url === "/stored" ? part : gzipSync(part);
+        response.writeHead(headers.range ? 206 : 200, {
+            "Access-Control-Allow-Origin": "*",
+            "Access-Control-Expose-Headers": "Content-Range",
+            "Content-Encoding": "gzip",
+            "Content-Length": body.length,
+            ...(headers.range && { "Content-Range": `bytes ${start}-${start + part.length - 1}/${all.length}` }),
+        });
+        response.end(body);
+    });
+    context.after(other.close);
+    const read = async (url) => {
+        const bytes = await (await import("/site/source.js")).openUrl(url, () => {}, () => {});
+        return [bytes.size, ...(await bytes.read(200_000, 100))];
+    };
+    const use = async (page) => {
+        for (const path of ["/stored", "/each"]) {
+            const expected = [file.length, ...file.subarray(200_000, 200_100)];
+            assert.deepEqual(await page.evaluate(read, other.origin + path), expected);
+        }
+    };
+    await visit("/project/", use, { expected: /ERR_CONTENT_DECODING_FAILED/ });
+});
+
 test("the pointer and the keys steer, pick and switch", PATIENCE, () =>
     visit("/project/", async (page, viewer) => {
         await viewer.press("3");
@@ -286,20 +359,100 @@ test("a dropped .glb plays its clip, and its name stays text", PATIENCE, () =>
     }),
 );
 
-test("images keep their colours, and one that is damaged is named as text", PATIENCE, () =>
-    visit("/project/", async (page, viewer) => {
-        await viewer.evaluate((element) => (element.show = "albedo"));
-        await drop(viewer, "quarters.gltf", makeQuarters());
-        await viewer.evaluate((element) => element.lookAt([0, 0, 2], [0, 0, 0]));
-        const picture = await look(viewer, "quarters");
-        const colours = [[80, 40], [160, 40], [80, 120], [160, 120]].map(([x, y]) => pixelAt(picture, x, y));
-        assert.deepEqual(colours, [[255, 0, 0], [0, 255, 0], [0, 0, 255], [255, 255, 0]]);
+// As the browser's own encoder writes it, with a colour profile.
+async function encodeQuarters(page, type, colorSpace) {
+    const encode = ([type, colorSpace, colours]) => {
+        const canvas = Object.assign(document.createElement("canvas"), { width: 64, height: 32 });
+        const context = canvas.getContext("2d", { colorSpace });
+        colours.forEach((colour, quarter) => {
+            context.fillStyle = `color(${colorSpace} ${colour.map((value) => value / 255).join(" ")})`;
+            context.fillRect(32 * (quarter % 2), 16 * (quarter >> 1), 32, 16);
+        });
+        return canvas.toDataURL(type, 1).split(",")[1];
+    };
+    return Buffer.from(await page.evaluate(encode, [type, colorSpace, QUARTERS]), "base64");
+}
 
-        await drop(viewer, "quarters.gltf", makeQuarters("no image"));
+test("images are taken as stored, whatever their size or metadata, and a damaged one is named", PATIENCE, () =>
+    visit("/project/", async (page, viewer) => {
+        const images = {
+            plain: makeQuartersPng(),
+            "16 bits": makeQuartersPng(16, 16, 16),
+            "turned and linear PNG": callPngLinear(turnPng(makeQuartersPng(32, 16))),
+            "turned JPEG": turnJpeg(await encodeQuarters(page, "image/jpeg", "display-p3")),
+            "turned WebP": turnWebp(await encodeQuarters(page, "image/webp", "display-p3")),
+            "wider than the device's textures": makeQuartersPng(8400, 600),
+            taller: makeQuartersPng(600, 8400),
+            "of several tiles": makeQuartersPng(2100, 2060),
+        };
+        writeFileSync(join(work, "squares.gltf"), makeSquares(Object.values(images)));
+        await viewer.evaluate((element) => (element.show = "albedo"));
+        await load(viewer, "/files/squares.gltf");
+        await viewer.evaluate((element) => element.lookAt([3, -1, 6.5], [3, -1, 0]));
+        await assertLikeNative(viewer, "squares", "squares.gltf", "--show", "albedo", "--eye", "3,-1,6.5", "--target",
+            "3,-1,0");
+        const picture = decode(readFileSync(join(work, "squares.png")));
+        const { position } = await viewer.evaluate((element, { width }) => element.pick(width / 2, 50), SIZE);
+        const scale = (SIZE.height / 2 - 50.5) / (position[1] + 1);
+        Object.keys(images).forEach((name, index) =>
+            QUARTERS.forEach((expected, quarter) => {
+                const [x, y] = [2 * (index % 4) + (quarter % 2) - 3.5, 2 * (index >> 2) + (quarter >> 1) - 1.5];
+                const colour = pixelAt(picture, SIZE.width / 2 + scale * x, SIZE.height / 2 + scale * y);
+                assert.ok(distance(colour, expected) <= 3, `${name}: ${colour} is not ${expected}`);
+            }),
+        );
+
+        await drop(viewer, "squares.gltf", makeSquares([Buffer.from("\x89PNG is cut short", "latin1")]));
         await viewer.getByText("<img src=x onerror=alert(1)>' is left out").waitFor({ state: "attached" });
         assert.equal(await viewer.locator("img").count(), 0);
     }),
 );
+
+// Gives the warnings of a load. `source` is a URL, or the names and contents of files.
+function warningsOf(viewer, source) {
+    const attempt = async (element, source) => {
+        const warnings = [];
+        element.addEventListener("tessera-warning", ({ detail }) => warnings.push(detail));
+        const asFile = ([name, bytes]) => new File([new Uint8Array(bytes)], name);
+        await element.load(typeof source === "string" ? source : source.map(asFile));
+        return warnings;
+    };
+    return viewer.evaluate(attempt, source);
+}
+
+test("a model's other files are found as the tool finds them, and no further", PATIENCE, () => {
+    const names = ["maps/a%20%231.png", "C:/Users/me/b.png", "../textures/c.png", "../../secret.png"];
+    const model = JSON.parse(makeSquares(names));
+    const files = {
+        "ship/source/ship.bin": Buffer.from(model.buffers[0].uri.split(",")[1], "base64"),
+        "ship/source/ship.gltf": Buffer.from(JSON.stringify(model).replace(model.buffers[0].uri, "ship.bin")),
+        "ship/source/maps/a #1.png": makeQuartersPng(),
+        "ship/source/b.png": makeQuartersPng(32, 32),
+        "ship/textures/c.png": makeQuartersPng(64, 64),
+    };
+    for (const [name, bytes] of Object.entries({ ...files, "secret.png": makeQuartersPng() })) {
+        mkdirSync(join(work, name, ".."), { recursive: true });
+        writeFileSync(join(work, name), bytes);
+    }
+    const listed = (rename) => Object.entries(files).map(([name, bytes]) => [rename(name), [...bytes]]);
+    const sources = {
+        url: "/files/ship/source/ship.gltf",
+        folder: listed((name) => name),
+        picked: listed((name) => name.split("/").at(-1)),
+    };
+    const use = async (page, viewer) => {
+        server.requests.length = 0;
+        for (const [way, source] of Object.entries(sources)) {
+            const warnings = await warningsOf(viewer, source);
+            assert.ok(warnings.length === 1 && warnings[0].includes("secret.png"), `${way}: ${warnings}`);
+        }
+        await assertLikeNative(viewer, "ship", "ship/source/ship.gltf");
+        const asked = server.requests.map(({ path }) => path).filter((path) => path.startsWith("/files/"));
+        assert.deepEqual(asked.filter((path) => !path.startsWith("/files/ship/")), []);
+        assert.equal(new Set(asked).size, asked.length);
+    };
+    return visit("/project/", use, { expected: /404/ });
+});
 
 test("a real model looks as it does natively", { ...PATIENCE, skip: !existsSync(data) && NO_DATA }, () =>
     visit("/project/", async (page, viewer) => {
@@ -356,8 +509,11 @@ test("the site opens a chosen file, and shows its name and the address as text",
     const use = async (page, viewer) => {
         await viewer.getByText("unknown demo '%3Cimg").or(viewer.getByText("unknown demo '<img")).waitFor();
         await page.getByRole("button", { name: "Clusters" }).click();
-        const file = { name: HOSTILE, mimeType: "model/gltf+json", buffer: Buffer.from(makeQuarters()) };
-        await page.locator("input").setInputFiles(file);
+        const files = [
+            { name: "a.png", mimeType: "image/png", buffer: makeQuartersPng() },
+            { name: HOSTILE, mimeType: "model/gltf+json", buffer: Buffer.from(makeSquares(["a.png"])) },
+        ];
+        await page.locator("input").setInputFiles(files);
         await page.locator("#summary").getByText(HOSTILE).waitFor();
         assert.equal(await page.locator("img").count(), 1, "there is more than the logo");
     };

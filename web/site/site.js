@@ -45,7 +45,7 @@ clusters.addEventListener("click", () => {
 document.querySelector("#open").addEventListener("click", () => chooser.click());
 chooser.addEventListener("change", () => {
     // The viewer shows its own failures.
-    viewer.load(chooser.files[0]).catch(() => {});
+    viewer.load(chooser.files).catch(() => {});
     chooser.value = "";
     viewer.focus();
 });

@@ -2,8 +2,11 @@
 
 export type Point = [x: number, y: number, z: number];
 
-/** A URL, or a file's content. It is `.tess`, glTF with everything embedded, or PLY, which its bytes tell. */
-export type Source = string | URL | Blob;
+/**
+ * A model's URL or content, whose bytes tell its format. The other files that it names are sought beside its URL, or in
+ * a list of files, of which the model is the one with a model's extension. Their names may start with folders.
+ */
+export type Source = string | URL | Blob | readonly File[] | FileList;
 
 export type DebugView =
     | "lit" | "albedo" | "normal" | "depth" | "cluster" | "triangle" | "instance" | "lod" | "material" | "overdraw"

@@ -1,5 +1,5 @@
 // Requests to one address that outlast a bad network: they end when they stall, and are tried again by the clock.
-import { fileError, messageOf } from "./error.js";
+import { fileError, messageOf, TesseraError } from "./error.js";
 
 /**
  * @typedef {object} Timing In milliseconds.
@@ -31,14 +31,22 @@ const PASSING_STATUSES = [408, 425, 429];
 const FIRST_SERVER_ERROR = 500;
 const RANGE_NOT_SATISFIABLE = 416;
 
+/** An answer that another attempt would get too, such as 404. */
+export class Refusal extends TesseraError {}
+
 /** A failure that another attempt may not meet. */
-class Setback extends Error {
+class Setback extends TesseraError {
+    isFinal = false;
+
     /** @param {string} message @param {number} [cost] How much patience it takes. */
     constructor(message, cost = 1) {
-        super(message);
+        super("TESS_ERROR_FILE", message);
         this.cost = cost;
     }
 }
+
+/** The setback of a request that failed at once, when no other had got an answer. */
+export class Unreached extends Setback {}
 
 /** @param {string} cause */
 export function cutShort(cause) {
@@ -79,6 +87,7 @@ export class Connection {
      */
     async persist(attempt, reached) {
         let spent = 0;
+        let pauses = 0;
         let furthest = reached();
         for (let isDone = false; !isDone; ) {
             await this.#awaitEmbargo();
@@ -87,22 +96,23 @@ export class Connection {
             try {
                 isDone = await attempt();
             } catch (thrown) {
-                if (!(thrown instanceof Setback)) {
+                // One that has used up the patience of a download within this attempt is final.
+                if (!(thrown instanceof Setback) || thrown.isFinal) {
                     throw thrown;
                 }
                 setback = thrown;
             }
             if (reached() > furthest) {
                 furthest = reached();
-                spent = 0;
+                spent = pauses = 0;
             }
             if (setback !== null && setback.cost > 0) {
-                if (spent + setback.cost >= PATIENCE) {
-                    throw fileError(setback.message);
+                spent += setback.cost;
+                if (spent >= PATIENCE) {
+                    throw Object.assign(setback, { isFinal: true });
                 }
                 // Requests that failed together should not all come back together.
-                await sleep(this.#timing.firstPause * 2 ** spent * (0.8 + 0.4 * Math.random()));
-                spent += setback.cost;
+                await sleep(this.#timing.firstPause * 2 ** pauses++ * (0.8 + 0.4 * Math.random()));
             }
         }
     }
@@ -182,7 +192,7 @@ export class Connection {
         const message = `it could not be fetched (${cause})`;
         return this.#hasAnswered
             ? new Setback(message)
-            : new Setback(`${message}; check the address, and CORS if it is elsewhere`, NEVER_REACHED_COST);
+            : new Unreached(`${message}; check the address, and CORS if it is elsewhere`, NEVER_REACHED_COST);
     }
 
     /** @param {Response} response */
@@ -195,7 +205,7 @@ export class Connection {
             throw new Setback(message);
         }
         if (!ok && status !== RANGE_NOT_SATISFIABLE) {
-            throw fileError(message);
+            throw new Refusal("TESS_ERROR_FILE", message);
         }
     }
 }

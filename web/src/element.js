@@ -1,4 +1,5 @@
 // <tessera-viewer>. api.d.ts describes it.
+import { chooseModel, filesOf } from "./dropped.js";
 import { asTesseraError, TesseraError } from "./error.js";
 import { followKeys, followPointer } from "./gestures.js";
 import { Panels } from "./panels.js";
@@ -39,17 +40,21 @@ function demand(condition, message) {
     }
 }
 
-/** @param {Source} source */
-function nameOf(source) {
-    if (source instanceof Blob) {
-        return source instanceof File ? source.name : "the model";
-    }
-    const name = /^(data|blob):/.test(String(source)) ? "" : String(source).split(/[?#]/)[0].split("/").at(-1);
+/** @param {string} address */
+function decodePath(address) {
+    const path = address.split(/[?#]/)[0];
     try {
-        return decodeURIComponent(name || "the model");
+        return decodeURIComponent(path);
     } catch {
-        return String(name);
+        return path;
     }
+}
+
+/** @param {string | URL | Blob} source */
+function nameOf(source) {
+    const isNameless = source instanceof Blob || /^(data|blob):/.test(String(source));
+    const path = source instanceof File ? source.name : isNameless ? "" : decodePath(String(source));
+    return path.split("/").at(-1) || "the model";
 }
 
 /** @implements {Viewer} */
@@ -233,7 +238,7 @@ export class TesseraViewer extends HTMLElement {
         this.#panels.clear();
     }
 
-    /** @param {Source} source @returns {Opening["source"]} */
+    /** @param {string | URL | Blob} source @returns {Opening["source"]} */
     #resolve(source) {
         if (source instanceof Blob) {
             return source;
@@ -249,12 +254,16 @@ export class TesseraViewer extends HTMLElement {
         return { module: new URL(String(demos), document.baseURI).href, input: `demo:${url.pathname}`, count };
     }
 
-    /** @param {Source} source */
-    async #open(source) {
+    /** @param {Source} given */
+    async #open(given) {
+        const isOne = typeof given !== "object" || given instanceof URL || given instanceof Blob;
+        const companions = isOne ? [] : Array.from(given);
+        const source = isOne ? given : chooseModel(companions);
         this.#name = nameOf(source);
         let resolved;
         try {
             demand(this.isConnected, "put the viewer in a document before loading");
+            demand(source !== undefined, "there is no file to load");
             if (!navigator.gpu) {
                 throw new TesseraError("TESS_ERROR_NO_ADAPTER", "this browser has no WebGPU");
             }
@@ -271,7 +280,8 @@ export class TesseraViewer extends HTMLElement {
         this.#sendLooks();
         this.#session.tell("setVisible", this.#isVisible);
         const canvas = this.#panels.replaceCanvas().transferControlToOffscreen();
-        const info = await this.#session.call("open", [{ canvas, name: this.#name, source: resolved }], [canvas]);
+        const opening = { canvas, name: this.#name, source: resolved, companions };
+        const info = await this.#session.call("open", [opening], [canvas]);
         this.#info = info;
         this.#panels.showProgress(this.#name, { step: "Compiling shaders", fraction: null });
         this.#emit("tessera-load", info);
@@ -330,7 +340,7 @@ export class TesseraViewer extends HTMLElement {
                 event.preventDefault();
                 this.#panels.surface.classList.toggle("dropping", type === "dragover");
                 if (type === "drop" && event.dataTransfer.files.length > 0) {
-                    this.#letGo(this.load(event.dataTransfer.files[0]));
+                    this.#letGo(filesOf(event.dataTransfer).then((files) => this.load(files)));
                 }
             });
         }

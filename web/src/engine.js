@@ -2,6 +2,7 @@
 import createCore from "./core.js";
 import { messageOf, TesseraError } from "./error.js";
 import { Images } from "./images.js";
+import { amongFiles, besideUrl, MODEL_FOLDER, SideFiles } from "./side_files.js";
 import { openBlob, openUrl } from "./source.js";
 
 /** @import { FrameStats, Pick, Point, SceneInfo } from "./api.js" */
@@ -10,7 +11,6 @@ import { openBlob, openUrl } from "./source.js";
 /** @import { Bytes } from "./source.js" */
 
 const SIGNATURE_BYTES = 16;
-const MODEL_PATH = "/model";
 
 export class Engine {
     /** @type {Module} */
@@ -23,6 +23,8 @@ export class Engine {
     #opening;
     #context;
     #images = new Images();
+    /** Those of an import, which may not be the last. @type {string[] | null} */
+    #heldWarnings = null;
     #step = "";
     #shownFraction = -1;
     /** @type {Bytes | null} */
@@ -46,7 +48,7 @@ export class Engine {
         if (!this.hasFailed) {
             this.hasFailed = true;
             const { name } = this.#opening;
-            const cause = message.startsWith(`${MODEL_PATH}: `) ? message.slice(MODEL_PATH.length + 2) : message;
+            const cause = message.replaceAll(MODEL_FOLDER, "");
             const isNamed = code === "TESS_ERROR_NO_ADAPTER" || cause.startsWith(name);
             this.#notify({ type: "error", code, message: isNamed ? cause : `${name}: ${cause}` });
         }
@@ -104,7 +106,13 @@ export class Engine {
     };
 
     /** @param {string} detail */
-    #warn = (detail) => this.#notify({ type: "warning", detail });
+    #warn = (detail) => {
+        if (this.#heldWarnings) {
+            this.#heldWarnings.push(detail);
+        } else {
+            this.#notify({ type: "warning", detail: detail.replaceAll(MODEL_FOLDER, "") });
+        }
+    };
 
     /** @param {typeof createCore} create */
     async #instantiate(create) {
@@ -151,8 +159,12 @@ export class Engine {
         }
         const [content, importer] = await Promise.all([bytes.whole(), import("./importer.js")]);
         await this.#instantiate(importer.default);
-        this.module.FS.writeFile(MODEL_PATH, content, { canOwn: true });
-        return () => this.#openModel();
+        const { name, companions } = this.#opening;
+        const model = source instanceof File ? source.name : name;
+        const find = typeof source === "string" ? besideUrl(source) : amongFiles(companions, model);
+        const files = new SideFiles(this.module.FS, find, this.#warn);
+        files.write(MODEL_FOLDER + name, content);
+        return () => this.#openModel(MODEL_FOLDER + name, files);
     }
 
     /** @param {Uint8Array} signature */
@@ -164,13 +176,29 @@ export class Engine {
         return isArchive;
     }
 
-    async #openModel() {
+    /** Gives its warnings. @param {string} path */
+    #import(path) {
+        /** @type {string[]} */
+        const warnings = (this.#heldWarnings = []);
+        this.#images.restart();
+        this.#withText(path, this.module._web_import_model);
+        this.#heldWarnings = null;
+        return warnings;
+    }
+
+    /** @param {string} path @param {SideFiles} files */
+    async #openModel(path, files) {
         this.#begin("Reading");
-        this.#withText(MODEL_PATH, this.module._web_survey_model);
-        await this.#images.decodeAll(this.device, this.#progress);
-        const opened = await this.#ask(() => this.#withText(MODEL_PATH, this.module._web_open_model));
-        this.module.FS.unlink(MODEL_PATH);
-        return opened;
+        let warnings = this.#import(path);
+        while (await files.fetchMissed()) {
+            warnings = this.#import(path);
+        }
+        if (await this.#images.decodeAll(this.device, this.#progress)) {
+            warnings = this.#import(path);
+        }
+        files.release();
+        warnings.forEach(this.#warn);
+        return this.#ask(this.module._web_open_model);
     }
 
     /** @param {number} read @param {number} offset @param {number} size @param {number} destination */

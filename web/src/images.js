@@ -1,48 +1,64 @@
 // Decodes a model's images for the importer, in two rounds; see src/import/browser/images.c.
+import { withoutMetadata } from "./metadata.js";
 
 /** @typedef {{width: number, height: number, pixels: Uint8Array}} Decoded */
 
+// An image may be larger than any texture or buffer of the device, so it passes through them in tiles.
+const TILE_SIDE = 2048;
 const ROW_ALIGNMENT = 256;
+
+// The importer refuses more by its size alone, so there is no need to fetch the pixels.
+const MOST_PIXELS = 2 ** 28;
+
 const PLACEHOLDER = { width: 1, height: 1, pixels: new Uint8Array(4) };
 
 /**
  * By way of the device, because a 2D canvas would lose the colour of whatever is transparent.
- * @param {GPUDevice} device @param {ImageBitmap} bitmap @returns {Promise<Decoded>}
+ * @param {GPUDevice} device @param {ImageBitmap} bitmap
  */
 async function readPixels(device, bitmap) {
-    const { width, height } = bitmap;
+    const pixels = new Uint8Array(bitmap.width * bitmap.height * 4);
+    const tile = [Math.min(bitmap.width, TILE_SIDE), Math.min(bitmap.height, TILE_SIDE)];
     const usage = GPUTextureUsage.COPY_DST | GPUTextureUsage.COPY_SRC | GPUTextureUsage.RENDER_ATTACHMENT;
-    const texture = device.createTexture({ size: [width, height], format: "rgba8unorm", usage });
-    const bytesPerRow = Math.ceil((width * 4) / ROW_ALIGNMENT) * ROW_ALIGNMENT;
+    const texture = device.createTexture({ size: tile, format: "rgba8unorm", usage });
+    const bytesPerRow = Math.ceil((tile[0] * 4) / ROW_ALIGNMENT) * ROW_ALIGNMENT;
     const buffer = device.createBuffer({
-        size: bytesPerRow * height,
+        size: bytesPerRow * tile[1],
         usage: GPUBufferUsage.COPY_DST | GPUBufferUsage.MAP_READ,
     });
-    device.queue.copyExternalImageToTexture({ source: bitmap }, { texture }, [width, height]);
-    const encoder = device.createCommandEncoder();
-    encoder.copyTextureToBuffer({ texture }, { buffer, bytesPerRow }, [width, height]);
-    device.queue.submit([encoder.finish()]);
-    await buffer.mapAsync(GPUMapMode.READ);
-    const rows = new Uint8Array(buffer.getMappedRange());
-    const pixels = new Uint8Array(width * height * 4);
-    for (let row = 0; row < height; row++) {
-        pixels.set(rows.subarray(row * bytesPerRow, row * bytesPerRow + width * 4), row * width * 4);
+    for (let y = 0; y < bitmap.height; y += TILE_SIDE) {
+        for (let x = 0; x < bitmap.width; x += TILE_SIDE) {
+            const [width, height] = [Math.min(bitmap.width - x, TILE_SIDE), Math.min(bitmap.height - y, TILE_SIDE)];
+            device.queue.copyExternalImageToTexture({ source: bitmap, origin: [x, y] }, { texture }, [width, height]);
+            const encoder = device.createCommandEncoder();
+            encoder.copyTextureToBuffer({ texture }, { buffer, bytesPerRow }, [width, height]);
+            device.queue.submit([encoder.finish()]);
+            await buffer.mapAsync(GPUMapMode.READ);
+            const rows = buffer.getMappedRange();
+            for (let row = 0; row < height; row++) {
+                pixels.set(new Uint8Array(rows, row * bytesPerRow, width * 4), ((y + row) * bitmap.width + x) * 4);
+            }
+            buffer.unmap();
+        }
     }
     buffer.destroy();
     texture.destroy();
-    return { width, height, pixels };
+    return pixels;
 }
 
-/** Null if it cannot be done. @param {GPUDevice} device @param {Blob} blob */
+/** Null if it cannot be done. @param {GPUDevice} device @param {Blob} blob @returns {Promise<Decoded | null>} */
 async function decode(device, blob) {
     // glTF asks for the values as they are stored.
     const bitmap = await createImageBitmap(blob, { premultiplyAlpha: "none", colorSpaceConversion: "none" }).catch(
         () => null,
     );
-    const fits = bitmap && Math.max(bitmap.width, bitmap.height) <= device.limits.maxTextureDimension2D;
-    const decoded = fits ? await readPixels(device, bitmap) : null;
-    bitmap?.close();
-    return decoded;
+    if (bitmap === null) {
+        return null;
+    }
+    const { width, height } = bitmap;
+    const pixels = width * height <= MOST_PIXELS ? await readPixels(device, bitmap) : new Uint8Array();
+    bitmap.close();
+    return { width, height, pixels };
 }
 
 export class Images {
@@ -53,27 +69,37 @@ export class Images {
     /** @type {Decoded | null} */
     #current = null;
 
-    /** Gives the width and the height. Both rounds ask in the same order. @param {Uint8Array} bytes */
+    /** Before each import. The first round may take several. */
+    restart() {
+        this.#seen = [];
+    }
+
+    /** Gives the width and the height. Both rounds ask in the same order. @param {Uint8Array<ArrayBuffer>} bytes */
     find(bytes) {
         if (this.#decoded === null) {
-            this.#seen.push(new Blob([bytes.slice()]));
+            this.#seen.push(withoutMetadata(bytes));
         }
         this.#current = this.#decoded === null ? PLACEHOLDER : (this.#decoded.shift() ?? null);
         return [this.#current?.width ?? 0, this.#current?.height ?? 0];
     }
 
     take() {
-        return this.#current?.pixels ?? [];
+        const pixels = this.#current?.pixels ?? [];
+        this.#current = null;
+        return pixels;
     }
 
-    /** Ends the first round. @param {GPUDevice} device @param {(fraction: number) => void} onProgress */
+    /**
+     * Ends the first round, and returns whether there is need of a second.
+     * @param {GPUDevice} device @param {(fraction: number) => void} onProgress
+     */
     async decodeAll(device, onProgress) {
         const decoded = [];
         for (const blob of this.#seen) {
             onProgress(decoded.length / this.#seen.length);
             decoded.push(await decode(device, blob));
         }
-        this.#seen = [];
         this.#decoded = decoded;
+        return decoded.length > 0;
     }
 }

@@ -24,12 +24,19 @@ export interface Module {
     _web_pick(x: number, y: number, use: number): void;
 
     // Only in importer.js.
-    FS: { writeFile(path: string, bytes: Uint8Array, options: { canOwn: boolean }): void; unlink(path: string): void };
-    _web_survey_model(path: number): void;
-    _web_open_model(path: number): void;
+    FS: FileSystem;
+    _web_import_model(path: number): void;
+    _web_open_model(): void;
 
     // Only in demos.js.
     _web_open_demo(input: number, count: number): void;
+}
+
+export interface FileSystem {
+    stat(path: string, doNotFollow?: boolean): object;
+    mkdirTree(path: string): void;
+    writeFile(path: string, bytes: Uint8Array, options: { canOwn: boolean }): void;
+    unlink(path: string): void;
 }
 
 export default function create(settings: { host: object; printErr(line: string): void }): Promise<Module>;

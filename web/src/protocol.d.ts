@@ -25,6 +25,8 @@ export interface Opening {
     canvas: OffscreenCanvas;
     name: string;
     source: string | Blob | { module: string; input: string; count: number };
+    /** The files among which to seek those that a blob names. */
+    companions: readonly File[];
 }
 
 /** The worker's functions. Each call gets a reply. */

@@ -1,6 +1,6 @@
 // A file on a server, by range requests (RFC 9110, section 14). Once the server answers one in a way that is of no use,
 // the file is downloaded whole, once, and that serves every range.
-import { Connection, cutShort } from "./connection.js";
+import { Connection, cutShort, Unreached } from "./connection.js";
 import { fileError } from "./error.js";
 
 /** @import { Answer, Timing } from "./connection.js" */
@@ -15,6 +15,9 @@ import { fileError } from "./error.js";
 const HEAD_BYTES = 64 << 10;
 
 const PARTIAL_CONTENT = 206;
+
+const HIDDEN_RANGES = "the whole file is fetched, since Access-Control-Expose-Headers does not name Content-Range";
+const USELESS_RANGES = "the whole file is fetched, since the server's answer to a range is of no use";
 
 /** @param {Response} response */
 function isEncoded({ headers }) {
@@ -118,7 +121,16 @@ export class RemoteFile {
 
     /** Gives the file's size. */
     async open() {
-        this.#head = await this.read(0, HEAD_BYTES);
+        try {
+            this.#head = await this.read(0, HEAD_BYTES);
+        } catch (thrown) {
+            if (!(thrown instanceof Unreached)) {
+                throw thrown;
+            }
+            // A browser fails a range that comes compressed, or whose preflight is refused, as it does a dead server.
+            await this.#connection.persist(() => this.#get(null, (answer) => this.#takePlain(answer)), () => 0);
+            this.#head = await this.read(0, HEAD_BYTES);
+        }
         return Number(this.#size);
     }
 
@@ -144,6 +156,17 @@ export class RemoteFile {
             this.#validators.clear();
         }
         return new Uint8Array(await (await this.#downloadOnce()).arrayBuffer());
+    }
+
+    /** Keeps to ranges if they work now that the server does. @param {Answer} answer */
+    async #takePlain(answer) {
+        if (await this.#get("bytes=0-0", async () => true).catch(() => false)) {
+            return true;
+        }
+        this.#usesRanges = false;
+        this.#onWarning(USELESS_RANGES);
+        await this.#downloadOnce(answer);
+        return true;
     }
 
     /** @param {Span} span */
@@ -176,11 +199,7 @@ export class RemoteFile {
             }
         }
         this.#giveUpRanges(span, answer);
-        this.#onWarning(
-            response.ok && !response.headers.has("Content-Range")
-                ? "the whole file is fetched, since Access-Control-Expose-Headers does not name Content-Range"
-                : "the whole file is fetched, since the server's answer to a range is of no use",
-        );
+        this.#onWarning(response.ok && !response.headers.has("Content-Range") ? HIDDEN_RANGES : USELESS_RANGES);
     }
 
     /** @param {Span} span @param {Answer} answer */
