@@ -9,6 +9,10 @@ typedef struct tess_actor {
     uint32_t slot, generation;
 } tess_actor;
 
+/// In place of a clip's index: the first clip, together with each later one that changes nothing which those before it
+/// do. Exporters often write a clip for each object. They share one timeline, as long as the longest.
+#define TESS_ALL_CLIPS (UINT32_MAX - 1)
+
 typedef struct tess_actor_desc {
     /// From the model's space to the scene's. All zeros leaves it at its file's own coordinates, so that the parts of
     /// one site line up: see tess_scene_origin.
@@ -20,12 +24,14 @@ typedef struct tess_actor_desc {
     uint32_t copy_count;
 
     bool plays;    ///< Whether it plays `clip`. Otherwise, and if the model has no clips, it is at rest.
-    uint32_t clip; ///< See tess_model_find_clip.
+    uint32_t clip; ///< From tess_model_find_clip, or TESS_ALL_CLIPS.
 
     /// As in tess_model_desc.
     bool forward;
     uint32_t first_id;
     tess_shader shader;
+
+    const char *variant; ///< As tess_model_find_variant takes it. Default: the materials that its meshes name.
 } tess_actor_desc;
 
 /// The pointers hold until the actor is removed.
@@ -36,7 +42,9 @@ typedef struct tess_actor_info {
     tess_model_handles handles; ///< For editing its parts. Do not remove them.
     tess_mat4 transform;
     uint32_t copy_count;
-    uint32_t clip; ///< TESS_NO_INDEX at rest.
+    uint32_t clip;    ///< TESS_NO_INDEX at rest.
+    float duration;   ///< Of what it plays.
+    uint32_t variant; ///< Or TESS_NO_INDEX.
 } tess_actor_info;
 
 /// The asset must have been built, and may be closed afterwards. `desc` and `actor` may be NULL.
@@ -66,6 +74,10 @@ TESS_API void tess_scene_origin(const tess_scene *scene, double origin[3]);
 /// TESS_ERROR_INVALID_ARGUMENT if writing to `path` would replace one of the `files` of an actor, in any of the
 /// renderer's scenes. All of save.h asks this first. Native only.
 TESS_API tess_status tess_renderer_check_output(const tess_renderer *renderer, const char *path, tess_error *error);
+
+/// One of its model's cameras, where it is now in the scene, in the first copy.
+TESS_API tess_status tess_scene_actor_camera(const tess_scene *scene, tess_actor actor, uint32_t index,
+                                             tess_camera *camera, tess_error *error);
 
 /// Changes the clip that it plays. TESS_NO_INDEX puts it at rest.
 TESS_API tess_status tess_scene_play_clip(tess_scene *scene, tess_actor actor, uint32_t clip, tess_error *error);
@@ -102,8 +114,9 @@ TESS_API tess_status tess_scene_describe_node(const tess_scene *scene, tess_node
 TESS_API uint32_t tess_scene_node_instances(const tess_scene *scene, tess_node node, tess_instance *instances,
                                             uint32_t capacity);
 
-/// Replaces a node's `local` transform, which clips then leave alone. All zeros means the identity. The rigid meshes
-/// and the joints below it follow. As in glTF, a skin follows its joints alone, and not the node that shows it.
+/// Replaces a node's `local` transform, which clips then leave alone. All zeros means the identity. The rigid meshes,
+/// joints, lights and cameras below it follow. As in glTF, a skin follows its joints alone, and not the node that shows
+/// it.
 TESS_API tess_status tess_scene_move_node(tess_scene *scene, tess_node node, tess_mat4 local, tess_error *error);
 
 /// Hides or shows each instance that tess_scene_node_instances gives, whatever it was before. A joint has none: scale

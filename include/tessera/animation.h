@@ -1,4 +1,5 @@
-/// Where a model's clips put its instances and bones at a given time. These are pure functions, and need no GPU.
+/// Where a model's clips put its instances, bones, lights and cameras at a given time. These are pure functions, and
+/// need no GPU.
 ///
 ///     tess_model_place_nodes(model, clip, seconds, nodes);
 ///     tess_mat4 transform = tess_model_instance_transform(model, nodes, instance);
@@ -22,5 +23,19 @@ TESS_API tess_mat4 tess_model_instance_transform(const tess_model *model, const 
 /// the model has no joints for it.
 TESS_API uint32_t tess_model_mesh_bones(const tess_model *model, const tess_mat4 *nodes, uint32_t mesh,
                                         tess_bone *bones);
+
+/// Fills in `scalar_count` numbers, as tess_model_place_nodes does nodes.
+TESS_API void tess_model_place_scalars(const tess_model *model, uint32_t clip, double seconds, float *scalars);
+
+// Below, `nodes` and `scalars` may be NULL for those at rest.
+
+/// Fills in the weights of a mesh's pose, which are how far its scalars are from rest, and returns how many there are:
+/// at most TESS_MAX_MORPH_TARGETS.
+TESS_API uint32_t tess_model_mesh_weights(const tess_model *model, const float *scalars, uint32_t mesh, float *weights);
+
+TESS_API tess_light_desc tess_model_light(const tess_model *model, const tess_mat4 *nodes, const float *scalars,
+                                          uint32_t light);
+TESS_API tess_camera tess_model_camera(const tess_model *model, const tess_mat4 *nodes, const float *scalars,
+                                       uint32_t camera);
 
 #endif

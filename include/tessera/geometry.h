@@ -29,6 +29,10 @@ typedef struct tess_geometry {
     bool keep_borders;
 
     tess_skin skin;
+
+    /// Each level of detail knows its error under any weights. With targets but no skin, a mesh has a single bone.
+    uint32_t morph_target_count;
+    const tess_morph_target *morph_targets;
 } tess_geometry;
 
 typedef struct tess_build_options {
@@ -57,6 +61,7 @@ typedef struct tess_hierarchy_info {
     float position_step;
     tess_box bounds;     ///< Of the quantised positions, at rest.
     uint32_t bone_count; ///< Zero if it is rigid.
+    uint32_t morph_target_count;
 } tess_hierarchy_info;
 
 /// Builds `hierarchies[i]` from `geometries[i]`, sharing the threads among them. The arrays are not kept.

@@ -62,7 +62,8 @@ typedef struct tess_model_skin {
 typedef enum tess_clip_property {
     TESS_PROPERTY_TRANSLATION,
     TESS_PROPERTY_ROTATION,
-    TESS_PROPERTY_SCALE
+    TESS_PROPERTY_SCALE,
+    TESS_PROPERTY_SCALAR ///< One of the model's `scalars`, in x. Its node is TESS_NO_INDEX.
 } tess_clip_property;
 
 typedef enum tess_interpolation {
@@ -71,7 +72,7 @@ typedef enum tess_interpolation {
     TESS_INTERPOLATION_CUBIC ///< Three values a key: the slope into it, its value, and the slope out of it.
 } tess_interpolation;
 
-/// How one property of a node changes.
+/// How one property of a node, or one scalar, changes.
 typedef struct tess_clip_channel {
     uint32_t node;
     tess_clip_property property;
@@ -79,6 +80,7 @@ typedef struct tess_clip_channel {
     uint32_t key_count; ///< At least one.
     const float *times; ///< In seconds, never falling.
     const tess_vec4 *values;
+    uint32_t scalar;
 } tess_clip_channel;
 
 typedef struct tess_model_clip {
@@ -87,6 +89,32 @@ typedef struct tess_model_clip {
     uint32_t channel_count;
     const tess_clip_channel *channels; ///< In the order of their nodes.
 } tess_model_clip;
+
+/// The scalars that weigh a mesh's morph targets. Its geometry is the shape that they give at rest.
+typedef struct tess_model_morph {
+    uint32_t target_count; ///< Zero if the mesh has none.
+    uint32_t first_scalar;
+} tess_model_morph;
+
+/// What moves a light or a camera, which looks along -Z with +Y up in the space that `link` starts from.
+typedef struct tess_model_mount {
+    tess_node_link link; ///< Its node is TESS_NO_INDEX for one that stands still.
+
+    /// Or TESS_NO_INDEX. A light has four: r, g, b and a strength, whose product is its `intensity`. A camera has one:
+    /// its `fov_degrees`, or its `ortho_height`.
+    uint32_t first_scalar;
+} tess_model_mount;
+
+typedef struct tess_material_swap {
+    uint32_t mesh, slot, material;
+} tess_material_swap;
+
+/// Another choice of materials, such as a product's other colour.
+typedef struct tess_model_variant {
+    const char *name;
+    uint32_t swap_count;
+    const tess_material_swap *swaps;
+} tess_model_variant;
 
 /// A file that a model was read from, or that it names.
 typedef struct tess_model_file {
@@ -142,6 +170,18 @@ typedef struct tess_model {
 
     /// NULL, or why an image or a library of materials that its file names is missing from it.
     const char *loss;
+
+    uint32_t scalar_count; ///< The numbers that clips may change besides nodes, as they are at rest.
+    const float *scalars;
+    uint32_t morph_count; ///< Zero, or one for each mesh.
+    const tess_model_morph *morphs;
+    uint32_t light_mount_count; ///< Zero, or one for each light.
+    const tess_model_mount *light_mounts;
+    uint32_t camera_mount_count; ///< Zero, or one for each camera.
+    const tess_model_mount *camera_mounts;
+
+    uint32_t variant_count;
+    const tess_model_variant *variants;
 } tess_model;
 
 /// The tight box around every vertex that an instance's triangles use, relative to the model's `origin`, with its
@@ -151,6 +191,10 @@ TESS_API tess_box tess_model_bounds(const tess_model *model);
 /// As tess_camera_frame, but it comes as close as the model's outermost vertices allow, which is closer than its box
 /// does. Above 20 million triangles it uses the box, to stay quick.
 TESS_API tess_camera tess_model_frame(tess_camera camera, const tess_model *model, float aspect);
+
+/// Finds a variant by its name, or else by its index in decimal digits. The error lists those that there are.
+TESS_API tess_status tess_model_find_variant(const tess_model *model, const char *name, uint32_t *variant,
+                                             tess_error *error);
 
 /// Triangles over all instances.
 TESS_API uint64_t tess_model_triangle_count(const tess_model *model);

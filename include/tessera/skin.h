@@ -1,4 +1,4 @@
-/// Meshes that deform: vertices follow weighted bones, by linear blending. Needs no GPU.
+/// Meshes that deform: vertices move by weighted morph targets, and then follow weighted bones. Needs no GPU.
 #ifndef TESSERA_SKIN_H
 #define TESSERA_SKIN_H
 
@@ -6,6 +6,7 @@
 
 #define TESS_MAX_BONES 256
 #define TESS_BONES_PER_VERTEX 4
+#define TESS_MAX_MORPH_TARGETS 1024
 
 /// Takes a point of the mesh at rest to where one bone carries it, still in the mesh's space. Each coordinate is the
 /// dot product of a row and (x, y, z, 1). A pose is an array of these, one for each bone.
@@ -24,6 +25,11 @@ typedef struct tess_skin {
     const tess_bone *poses;
     uint32_t pose_count;
 } tess_skin;
+
+/// A blend shape: what a weight of 1 adds to each vertex of a geometry, as x, y, z. Any array may be NULL.
+typedef struct tess_morph_target {
+    const float *positions, *normals, *tangents;
+} tess_morph_target;
 
 /// The bone that applies an affine transform.
 TESS_API tess_bone tess_bone_from_mat4(tess_mat4 transform);

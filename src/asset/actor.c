@@ -89,9 +89,13 @@ tess_mat4 tess_actor_placement(const tess_actor_record *actor, uint32_t copy) {
     return actor->desc.placements != NULL ? actor->desc.placements[copy] : tess_mat4_identity();
 }
 
+tess_model_clip tess_actor_clip(const tess_actor_record *actor) {
+    return actor->clip == TESS_ALL_CLIPS ? actor->all_clips : tess_clip_or_rest(&actor->model, actor->clip);
+}
+
 double tess_actor_clip_time(const tess_scene *scene, const tess_actor_record *actor) {
     const double seconds = tess_scene_actors(scene)->time;
-    const double duration = actor->clip != TESS_NO_INDEX ? actor->model.clips[actor->clip].duration : 0.0;
+    const double duration = tess_actor_clip(actor).duration;
     // A clip's last moment still shows its last key.
     if (duration <= 0.0 || (seconds >= 0.0 && seconds <= duration)) {
         return seconds;
@@ -99,24 +103,24 @@ double tess_actor_clip_time(const tess_scene *scene, const tess_actor_record *ac
     return fmod(seconds, duration) + (seconds < 0.0 ? duration : 0.0);
 }
 
-static void place_nodes(const tess_scene *scene, tess_actor_record *actor) {
-    tess_place_nodes_but(&actor->model, actor->clip, tess_actor_clip_time(scene, actor), actor->is_overridden,
-                         actor->nodes);
+void tess_actor_sample(tess_actor_record *actor, double seconds) {
+    tess_place_nodes_but(&actor->model, tess_actor_clip(actor), seconds, actor->is_overridden, actor->nodes);
+    tess_place_scalars(&actor->model, tess_actor_clip(actor), seconds, actor->scalars);
 }
 
 tess_status tess_actor_update(tess_scene *scene, tess_actor_record *actor, tess_error *error) {
-    place_nodes(scene, actor);
+    tess_actor_sample(actor, tess_actor_clip_time(scene, actor));
     return tess_model_follow_nodes(scene, &actor->desc, error);
 }
 
 static tess_status check_clip(const tess_model *model, uint32_t clip, tess_error *error) {
-    return clip == TESS_NO_INDEX || clip < model->clip_count
+    return clip == TESS_NO_INDEX || clip == TESS_ALL_CLIPS || clip < model->clip_count
                ? TESS_OK
                : TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "there is no clip %u: the model has %u", clip,
                            model->clip_count);
 }
 
-static bool has_skins(const tess_model *model) {
+static bool has_poses(const tess_model *model) {
     bool found = false;
     for (uint32_t mesh = 0; mesh < model->mesh_count; mesh++) {
         found = found || tess_model_mesh_is_posed(model, mesh);
@@ -136,6 +140,33 @@ static bool keep_copies(const tess_actor_desc *desc, tess_actor_record *actor) {
     return copies != NULL;
 }
 
+static bool keep_mesh_bounds(const tess_asset *asset, tess_actor_record *actor) {
+    const uint32_t count = asset->model.mesh_count;
+    actor->mesh_boxes = tess_arena_allocate(&actor->memory, count, sizeof *actor->mesh_boxes);
+    actor->morph_extents = tess_arena_allocate(&actor->memory, count, sizeof(tess_morph_extent *));
+    bool kept = actor->mesh_boxes != NULL && actor->morph_extents != NULL;
+    for (uint32_t mesh = 0; kept && mesh < count; mesh++) {
+        const tess_morph_table *table = &asset->hierarchies[mesh]->morphs;
+        actor->mesh_boxes[mesh] = asset->hierarchies[mesh]->info.bounds;
+        if (table->target_count > 0 && table->target_count == tess_model_target_count(&asset->model, mesh)) {
+            actor->morph_extents[mesh] =
+                tess_arena_copy(&actor->memory, table->extents, table->target_count, sizeof *table->extents);
+            kept = actor->morph_extents[mesh] != NULL;
+        }
+    }
+    return kept;
+}
+
+// The model is the actor's own copy.
+static void wear_variant(tess_actor_record *actor) {
+    const tess_model *model = &actor->model;
+    for (uint32_t index = 0; actor->variant != TESS_NO_INDEX && index < model->variants[actor->variant].swap_count;
+         index++) {
+        const tess_material_swap swap = model->variants[actor->variant].swaps[index];
+        ((uint32_t *)model->meshes[swap.mesh].materials)[swap.slot] = swap.material;
+    }
+}
+
 static tess_status fill_record(const tess_scene *scene, tess_asset *asset, const tess_actor_desc *desc,
                                tess_actor_record *actor, tess_error *error) {
     const tess_model *model = &asset->model;
@@ -146,7 +177,10 @@ static tess_status fill_record(const tess_scene *scene, tess_asset *asset, const
                          desc->copy_count);
     }
     TESS_TRY(tess_check_references(model, error));
+    actor->variant = TESS_NO_INDEX;
+    TESS_TRY(desc->variant != NULL ? tess_model_find_variant(model, desc->variant, &actor->variant, error) : TESS_OK);
     actor->memory = tess_arena_make(&scene->renderer->allocator);
+    actor->scalars = tess_arena_allocate(&actor->memory, model->scalar_count, sizeof *actor->scalars);
     actor->nodes = tess_arena_allocate(&actor->memory, model->node_count, sizeof *actor->nodes);
     actor->desc = (tess_model_desc){.model = model,
                                     .hierarchies = asset->hierarchies,
@@ -155,19 +189,18 @@ static tess_status fill_record(const tess_scene *scene, tess_asset *asset, const
                                     .nodes = actor->nodes,
                                     .forward = desc->forward,
                                     .first_id = desc->first_id,
-                                    .shader = desc->shader};
-    actor->mesh_boxes = tess_arena_allocate(&actor->memory, model->mesh_count, sizeof *actor->mesh_boxes);
-    if (actor->nodes == NULL || actor->mesh_boxes == NULL || !keep_copies(desc, actor) ||
-        !tess_model_copy_tree(model, &actor->memory, &actor->model) ||
+                                    .shader = desc->shader,
+                                    .scalars = actor->scalars};
+    if (actor->nodes == NULL || actor->scalars == NULL || !keep_mesh_bounds(asset, actor) ||
+        !keep_copies(desc, actor) || !tess_model_copy_tree(model, &actor->memory, &actor->model) ||
+        !tess_join_clips(&actor->model, &actor->memory, &actor->all_clips) ||
         !tess_model_make_handles(&actor->memory, &actor->desc)) {
         return TESS_OUT_OF_MEMORY(error, "an actor");
     }
-    for (uint32_t mesh = 0; mesh < model->mesh_count; mesh++) {
-        actor->mesh_boxes[mesh] = tess_hierarchy_describe(asset->hierarchies[mesh]).bounds;
-    }
+    wear_variant(actor);
     tess_actor_measure_travel(actor);
-    actor->held = desc->forward && has_skins(model) ? tess_asset_hold(asset) : NULL;
-    place_nodes(scene, actor);
+    actor->held = desc->forward && has_poses(model) ? tess_asset_hold(asset) : NULL;
+    tess_actor_sample(actor, tess_actor_clip_time(scene, actor));
     return set_transform(actor, complete_transform(tess_scene_actors(scene), model, desc->transform), error);
 }
 
@@ -200,6 +233,17 @@ static tess_actor_desc complete_desc(const tess_actor_desc *given) {
     return desc;
 }
 
+// The scene is exposed for its brightest actor.
+static void follow_readings(tess_scene *scene, const tess_actors *actors) {
+    tess_light_reading brightest = {0};
+    for (size_t slot = 0; slot < actors->capacity; slot++) {
+        if (actors->slots[slot].record != NULL) {
+            brightest = tess_brighter_reading(brightest, actors->slots[slot].record->reading);
+        }
+    }
+    tess_lighting_set_reading(scene, brightest);
+}
+
 tess_status tess_scene_add_actor(tess_scene *scene, tess_asset *asset, const tess_actor_desc *desc, tess_actor *actor,
                                  tess_error *error) {
     if (!tess_asset_is_built(asset)) {
@@ -222,6 +266,11 @@ tess_status tess_scene_add_actor(tess_scene *scene, tess_asset *asset, const tes
     }
     const uint64_t triangles = tess_scene_describe(scene).triangles;
     tess_status status = fill_record(scene, asset, &completed, record, error);
+    // With the materials and images that the actor's copy lacks, but with that one's choice among them.
+    tess_model whole = asset->model;
+    whole.meshes = record->model.meshes;
+    record->desc.model = &whole;
+    status = status == TESS_OK ? tess_meter_model(allocator, &record->desc, &record->reading, error) : status;
     status = status == TESS_OK ? tess_scene_add_model(scene, &record->desc, error) : status;
     if (status != TESS_OK) {
         *actors = before;
@@ -233,7 +282,10 @@ tess_status tess_scene_add_actor(tess_scene *scene, tess_asset *asset, const tes
     record->desc.hierarchies = record->held != NULL ? asset->hierarchies : NULL;
     slot->record = record;
     slot->generation++;
-    actors->count++;
+    if (actors->count++ == 0 && triangles == 0) {
+        tess_lighting_offer_up_axis(scene, asset->model.up);
+    }
+    follow_readings(scene, actors);
     if (actor != NULL) {
         *actor = (tess_actor){(uint32_t)(slot - actors->slots), slot->generation};
     }
@@ -248,6 +300,7 @@ tess_status tess_scene_remove_actor(tess_scene *scene, tess_actor actor, tess_er
     tess_actors *actors = tess_scene_find_part(scene, &actors_kind);
     actors->slots[actor.slot] = (tess_actor_slot){.generation = actor.generation + 1};
     actors->count--;
+    follow_readings(scene, actors);
     return TESS_OK;
 }
 
@@ -269,7 +322,9 @@ tess_status tess_scene_describe_actor(const tess_scene *scene, tess_actor actor,
                               .handles = record->desc.handles,
                               .transform = record->transform,
                               .copy_count = record->desc.placement_count,
-                              .clip = record->clip};
+                              .clip = record->clip,
+                              .duration = tess_actor_clip(record).duration,
+                              .variant = record->variant};
     return TESS_OK;
 }
 
@@ -290,6 +345,29 @@ tess_status tess_renderer_check_output(const tess_renderer *renderer, const char
     for (const tess_actor_record *actor = renderer->actors; actor != NULL; actor = actor->next) {
         TESS_TRY(tess_model_check_output(&actor->model, path, error));
     }
+    return TESS_OK;
+}
+
+tess_status tess_scene_actor_camera(const tess_scene *scene, tess_actor actor, uint32_t index, tess_camera *camera,
+                                    tess_error *error) {
+    tess_actor_record *record = NULL;
+    TESS_TRY(tess_actor_find(scene, actor, &record, error));
+    if (index >= record->model.camera_count) {
+        return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "there is no camera %u: the model has %u", index,
+                         record->model.camera_count);
+    }
+    const bool is_at_rest = record->clip == TESS_NO_INDEX && record->is_overridden == NULL;
+    *camera = tess_model_camera(&record->model, is_at_rest ? NULL : record->nodes, record->scalars, index);
+    tess_mat4 placement = record->desc.placement_count > 0 ? tess_actor_placement(record, 0) : record->transform;
+    const float stretch = tess_mat4_largest_stretch(&placement);
+    camera->eye = tess_mat4_transform_point(placement, camera->eye);
+    camera->target = tess_mat4_transform_point(placement, camera->target);
+    placement.m[12] = placement.m[13] = placement.m[14] = 0.0f;
+    camera->up = tess_mat4_transform_point(placement, camera->up);
+    camera->up_axis = tess_scene_up_axis(scene);
+    camera->ortho_height *= stretch;
+    camera->near_plane *= stretch;
+    camera->far_plane *= stretch;
     return TESS_OK;
 }
 

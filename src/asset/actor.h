@@ -2,8 +2,10 @@
 #ifndef TESS_ASSET_ACTOR_H
 #define TESS_ASSET_ACTOR_H
 
+#include "asset/light_meter.h"
 #include "base/arena.h"
 #include "base/error.h"
+#include "mesh/morph.h"
 
 #include <tessera/actor.h>
 
@@ -16,15 +18,20 @@ typedef struct tess_actor_record {
     tess_asset *held;   // For a skin that is drawn forward, which is deformed from its hierarchy in each move.
     uint64_t triangles; // In all copies, with nothing hidden.
 
+    tess_light_reading reading;
+
     tess_mat4 transform;
     const tess_mat4 *copies;
     tess_mat4 *placements; // The copies under `transform`, once that has been other than the identity.
 
-    tess_box *mesh_boxes; // At rest.
-    tess_box travel;      // Where its clip takes it, if that is well beyond where it rests. Otherwise empty.
+    tess_box *mesh_boxes;                    // At rest.
+    const tess_morph_extent **morph_extents; // For each mesh.
+    tess_box travel; // Where its clip takes it, if that is well beyond where it rests. Otherwise empty.
 
-    uint32_t clip;
-    tess_mat4 *nodes;    // As `desc` has them.
+    uint32_t variant, clip;
+    tess_model_clip all_clips;
+    tess_mat4 *nodes; // These two are as `desc` has them.
+    float *scalars;
     bool *is_overridden; // For each node, once one has been moved.
 } tess_actor_record;
 
@@ -47,13 +54,18 @@ const tess_actors *tess_scene_actors(const tess_scene *scene);
 
 tess_status tess_actor_find(const tess_scene *scene, tess_actor actor, tess_actor_record **record, tess_error *error);
 
+tess_model_clip tess_actor_clip(const tess_actor_record *actor);
+
+// Sets `nodes` and `scalars` to this moment of its clip.
+void tess_actor_sample(tess_actor_record *actor, double seconds);
+
 // How far into its clip the actor is.
 double tess_actor_clip_time(const tess_scene *scene, const tess_actor_record *actor);
 
 // Puts its nodes where they are at the scene's time, with the instances and bones on them.
 tess_status tess_actor_update(tess_scene *scene, tess_actor_record *actor, tess_error *error);
 
-// Finds `travel`, and spoils `nodes` in doing so.
+// Finds `travel`, and spoils `nodes` and `scalars` in doing so.
 void tess_actor_measure_travel(tess_actor_record *actor);
 
 // From the model's space to the scene's, for one of its copies.

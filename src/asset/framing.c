@@ -38,10 +38,21 @@ static bool lies_within(tess_box inner, tess_box outer, float slack) {
 // The box of one of an actor's meshes, in the mesh's space.
 typedef tess_box mesh_measure(const tess_scene *scene, const tess_actor_record *actor, uint32_t mesh);
 
-// Its box at rest, which a skin's bones carry along by their mean. It needs no scene.
+static tess_box morphed_box(const tess_actor_record *actor, uint32_t mesh) {
+    if (actor->morph_extents[mesh] == NULL) {
+        return actor->mesh_boxes[mesh];
+    }
+    float weights[TESS_MAX_MORPH_TARGETS];
+    tess_morph_weight listed[TESS_MAX_MORPH_TARGETS];
+    const uint32_t count = tess_model_mesh_weights(&actor->model, actor->scalars, mesh, weights);
+    return tess_morphed_box(actor->mesh_boxes[mesh], actor->morph_extents[mesh], listed,
+                            tess_morph_list_weights(weights, count, listed));
+}
+
+// Its box without bones, which those then carry along by their mean. It needs no scene.
 static tess_box carried_box(const tess_scene *scene, const tess_actor_record *actor, uint32_t mesh) {
     (void)scene;
-    const tess_box box = actor->mesh_boxes[mesh];
+    const tess_box box = morphed_box(actor, mesh);
     const tess_vec3 centre = tess_box_centre(box);
     const uint32_t count = tess_model_joint_count(&actor->model, mesh);
     tess_vec3 shift = {0};
@@ -73,6 +84,9 @@ static tess_box posed_box(const tess_scene *scene, const tess_actor_record *acto
     const tess_mesh_skin *skin = mesh_record(scene, actor, mesh)->skin;
     tess_bone bones[TESS_MAX_BONES];
     tess_pose_record posed;
+    if (actor->morph_extents[mesh] != NULL && tess_model_joint_count(&actor->model, mesh) == 0) {
+        return morphed_box(actor, mesh);
+    }
     const bool is_posed = skin != NULL &&
                           tess_model_mesh_bones(&actor->model, actor->nodes, mesh, bones) == skin->bone_count &&
                           tess_pose_measure(skin, bones, &posed);
@@ -92,8 +106,7 @@ static tess_box present_box(const tess_scene *scene, const tess_actor_record *ac
 void tess_actor_measure_travel(tess_actor_record *actor) {
     tess_box travel = tess_box_empty();
     for (int sample = 0; actor->clip != TESS_NO_INDEX && sample <= TRAVEL_SAMPLES; sample++) {
-        const double seconds = (double)actor->model.clips[actor->clip].duration * sample / TRAVEL_SAMPLES;
-        tess_place_nodes_but(&actor->model, actor->clip, seconds, actor->is_overridden, actor->nodes);
+        tess_actor_sample(actor, (double)tess_actor_clip(actor).duration * sample / TRAVEL_SAMPLES);
         travel = tess_box_join(travel, present_box(NULL, actor, carried_box));
     }
     const bool strays =
@@ -157,6 +170,7 @@ static void keep_actor_in_view(tess_framing *framing, const tess_scene *scene, c
 }
 
 tess_camera tess_scene_frame(const tess_scene *scene, tess_camera camera, float aspect) {
+    camera.up_axis = tess_scene_up_axis(scene);
     tess_box bounds;
     if (!measure_actors(scene, &bounds)) {
         return tess_camera_frame(camera, tess_scene_describe(scene).bounds, aspect);

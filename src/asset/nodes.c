@@ -4,7 +4,6 @@
 #include "base/maths.h"
 #include "base/suggest.h"
 #include "model/animation.h"
-#include "scene/model/model_motion.h"
 #include "scene/scene.h"
 #include "scene/transforms.h"
 
@@ -97,13 +96,14 @@ tess_status tess_scene_describe_node(const tess_scene *scene, tess_node node, te
     TESS_TRY(find_actor_of(scene, node, &actor, error));
     const tess_model_node *own = &actor->model.nodes[node.index];
     const bool is_overridden = actor->is_overridden != NULL && actor->is_overridden[node.index];
-    *info = (tess_node_info){.name = own->name,
-                             .parent = own->parent != TESS_NO_INDEX ? (tess_node){node.actor, own->parent} : no_node,
-                             .local = tess_node_local(&actor->model, is_overridden ? TESS_NO_INDEX : actor->clip,
-                                                      tess_actor_clip_time(scene, actor), node.index),
-                             .in_scene = tess_mat4_multiply(
-                                 actor->desc.placement_count > 0 ? tess_actor_placement(actor, 0) : actor->transform,
-                                 actor->nodes[node.index])};
+    *info = (tess_node_info){
+        .name = own->name,
+        .parent = own->parent != TESS_NO_INDEX ? (tess_node){node.actor, own->parent} : no_node,
+        .local = tess_node_local(&actor->model, is_overridden ? (tess_model_clip){0} : tess_actor_clip(actor),
+                                 tess_actor_clip_time(scene, actor), node.index),
+        .in_scene =
+            tess_mat4_multiply(actor->desc.placement_count > 0 ? tess_actor_placement(actor, 0) : actor->transform,
+                               actor->nodes[node.index])};
     return TESS_OK;
 }
 
@@ -183,7 +183,7 @@ static bool attach_instances(tess_actor_record *actor, uint32_t node) {
     }
     for (uint32_t instance = 0; instance < model->instance_count; instance++) {
         if (!tess_model_is_attached(model, instance) && shows_instance(model, node, instance) &&
-            !tess_model_mesh_is_posed(model, model->instances[instance].mesh)) {
+            tess_model_joint_count(model, model->instances[instance].mesh) == 0) {
             const uint32_t owner = model->owners[instance];
             const tess_mat4 to_node = tess_mat4_inverse(actor->nodes[owner]);
             // A node that is scaled to nothing has no inverse. Its mesh then lies in the node's own space.

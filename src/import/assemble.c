@@ -2,6 +2,7 @@
 
 #include "base/maths.h"
 #include "import/common/origin.h"
+#include "import/common/skin.h"
 #include "mesh/source.h"
 #include "model/animation.h"
 
@@ -16,6 +17,10 @@
 #define FARTHEST_PIVOT 0.01
 
 static const double no_origin[3] = {0.0, 0.0, 0.0};
+
+static bool is_far(const double origin[3]) {
+    return origin[0] != 0.0 || origin[1] != 0.0 || origin[2] != 0.0;
+}
 
 static bool is_finite(const tess_mat4 *matrix) {
     bool finite = true;
@@ -51,10 +56,9 @@ static tess_model_node far_node(const tess_raw_node *raw, const tess_raw_node *a
 
 static tess_model_node finish_node(const tess_raw_node *raw, const tess_raw_node *all, const double origin[3],
                                    bool is_animated) {
-    const bool is_far = origin[0] != 0.0 || origin[1] != 0.0 || origin[2] != 0.0;
     tess_model_node node = raw->node;
     node.frame = tess_affine_to_mat4(&raw->frame, node.parent == TESS_NO_INDEX ? origin : no_origin);
-    if (is_far && !raw->moves) {
+    if (is_far(origin) && !raw->moves) {
         node = far_node(raw, all, origin, is_animated);
     }
     // Whatever such a node places has been left out, with a warning.
@@ -117,7 +121,7 @@ static tess_status finish_skin(tess_importer *importer, const tess_raw_mesh *raw
         joints[i] = finish_link(&raw->links[i], raw);
     }
     const tess_affine to_file = tess_affine_translation(origin);
-    const tess_affine to_mesh = tess_affine_multiply(&raw->to_mesh, &to_file);
+    const tess_affine to_mesh = tess_affine_multiply(&raw->skin->to_mesh, &to_file);
     *skin = (tess_model_skin){raw->bone_count, joints, tess_affine_to_mat4(&to_mesh, raw->offset)};
     return TESS_OK;
 }
@@ -132,6 +136,29 @@ static tess_status assemble_skins(tess_importer *importer, tess_model *model) {
     }
     model->skin_count = model->mesh_count;
     model->skins = skins;
+    return TESS_OK;
+}
+
+static tess_status assemble_morphs(tess_importer *importer, tess_model *model, tess_geometry *geometries) {
+    tess_model_morph *morphs = NULL;
+    TESS_TRY(TESS_NEW(&importer->kept, morphs, model->mesh_count));
+    for (size_t mesh = 0; mesh < model->mesh_count; mesh++) {
+        const tess_raw_mesh *raw = &importer->meshes.items[mesh];
+        if (raw->target_count == 0) {
+            continue;
+        }
+        tess_morph_target *targets = NULL;
+        TESS_TRY(TESS_NEW(&importer->kept, targets, raw->target_count));
+        for (size_t i = 0; i < raw->target_count; i++) {
+            targets[i] =
+                (tess_morph_target){raw->targets[i].positions, raw->targets[i].normals, raw->targets[i].tangents};
+        }
+        geometries[mesh].morph_target_count = raw->target_count;
+        geometries[mesh].morph_targets = targets;
+        morphs[mesh] = (tess_model_morph){raw->target_count, raw->first_scalar};
+        model->morph_count = model->mesh_count;
+        model->morphs = morphs;
+    }
     return TESS_OK;
 }
 
@@ -185,6 +212,7 @@ static tess_status assemble_animation(tess_importer *importer, tess_model *model
     }
     model->clip_count = (uint32_t)importer->clips.count;
     model->clips = importer->clips.items;
+    TESS_TRY(assemble_morphs(importer, model, geometries));
     TESS_TRY(assemble_attachments(importer, model));
     if (!has_skins) {
         return TESS_OK;
@@ -298,6 +326,8 @@ static tess_status assemble_meshes(tess_importer *importer, tess_model *model, t
                             .indices = raw->indices,
                             .material_slots = raw->material_count > 1 ? raw->material_slots : NULL,
                             .flat = raw->flat,
+                            .position_step = raw->position_step,
+                            .keep_borders = raw->keep_borders,
                             .skin = {.bone_count = raw->bone_count, .bones = raw->bones, .weights = raw->weights}};
     }
     model->mesh_count = (uint32_t)importer->meshes.count;
@@ -321,6 +351,41 @@ static tess_status assemble_instances(tess_importer *importer, tess_model *model
     return TESS_OK;
 }
 
+// Those of each variant lie together.
+static tess_status assemble_variants(tess_importer *importer, tess_model *model) {
+    tess_model_variant *variants = importer->variants.items;
+    const tess_raw_mesh *meshes = importer->meshes.items;
+    for (uint32_t mesh = 0; mesh < importer->meshes.count; mesh++) {
+        for (uint32_t i = 0; i < meshes[mesh].swap_count; i++) {
+            variants[meshes[mesh].swaps[i].variant].swap_count++;
+        }
+    }
+    for (size_t i = 0; i < importer->variants.count; i++) {
+        TESS_TRY(TESS_NEW(&importer->kept, variants[i].swaps, variants[i].swap_count));
+        variants[i].swap_count = 0;
+    }
+    for (uint32_t mesh = 0; mesh < importer->meshes.count; mesh++) {
+        for (uint32_t i = 0; i < meshes[mesh].swap_count; i++) {
+            const tess_raw_swap swap = meshes[mesh].swaps[i];
+            tess_model_variant *variant = &variants[swap.variant];
+            ((tess_material_swap *)variant->swaps)[variant->swap_count++] =
+                (tess_material_swap){mesh, swap.slot, swap.material};
+        }
+    }
+    model->variant_count = (uint32_t)importer->variants.count;
+    model->variants = variants;
+    return TESS_OK;
+}
+
+// A node that stands still far from the origin may have been given another pivot.
+static tess_model_mount finish_mount(const tess_importer *importer, const tess_raw_mount *raw, const double origin[3]) {
+    tess_model_mount mount = {{.node = TESS_NO_INDEX}, raw->has_scalars ? raw->first_scalar : TESS_NO_INDEX};
+    if (raw->has_link && (importer->nodes.items[raw->link.node].moves || !is_far(origin))) {
+        mount.link = (tess_node_link){raw->link.node, tess_affine_to_mat4(&raw->link.to_node, no_origin)};
+    }
+    return mount;
+}
+
 static tess_vec3 forward_of(const tess_mat4 *transform) {
     return tess_vec3_normalise(tess_vec3_scale(tess_mat4_column(transform, 2), -1.0f));
 }
@@ -328,7 +393,10 @@ static tess_vec3 forward_of(const tess_mat4 *transform) {
 static tess_status assemble_lights(tess_importer *importer, tess_model *model) {
     tess_light_desc *lights = NULL;
     TESS_TRY(TESS_NEW(&importer->kept, lights, importer->lights.count));
+    tess_model_mount *mounts = NULL;
+    TESS_TRY(TESS_NEW(&importer->kept, mounts, importer->lights.count));
     model->lights = lights;
+    model->light_mounts = mounts;
     for (size_t i = 0; i < importer->lights.count; i++) {
         const tess_placed_light *placed = &importer->lights.items[i];
         if (!tess_affine_is_finite(&placed->transform)) {
@@ -336,6 +404,7 @@ static tess_status assemble_lights(tess_importer *importer, tess_model *model) {
             continue;
         }
         const tess_mat4 transform = tess_affine_to_mat4(&placed->transform, model->origin);
+        mounts[model->light_mount_count++] = finish_mount(importer, &placed->mount, model->origin);
         tess_light_desc *light = &lights[model->light_count++];
         *light = placed->light;
         light->position = tess_mat4_column(&transform, 3);
@@ -347,14 +416,20 @@ static tess_status assemble_lights(tess_importer *importer, tess_model *model) {
 static tess_status assemble_cameras(tess_importer *importer, const tess_file_extent *world, tess_model *model) {
     tess_camera *cameras = NULL;
     TESS_TRY(TESS_NEW(&importer->kept, cameras, importer->cameras.count));
+    tess_model_mount *mounts = NULL;
+    TESS_TRY(TESS_NEW(&importer->kept, mounts, importer->cameras.count));
     model->cameras = cameras;
+    model->camera_mounts = mounts;
     for (size_t i = 0; i < importer->cameras.count; i++) {
-        const tess_placed_camera *placed = &importer->cameras.items[i];
-        const tess_mat4 transform = tess_affine_to_mat4(&placed->transform, model->origin);
+        tess_placed_camera *placed = &importer->cameras.items[i];
+        tess_mat4 transform = tess_affine_to_mat4(&placed->transform, model->origin);
         if (!tess_affine_is_finite(&placed->transform) || tess_vec3_length(forward_of(&transform)) < 0.5f) {
-            tess_import_warn(importer, "cameras whose transform gives them no direction are left out");
-            continue;
+            // Leaving it out would change the numbers of the rest.
+            tess_import_warn(importer, "cameras whose transform gives them no direction stand at the origin");
+            placed->transform = tess_affine_translation(model->origin);
+            transform = tess_mat4_identity();
         }
+        mounts[model->camera_mount_count++] = finish_mount(importer, &placed->mount, model->origin);
         // Files give only a direction. A target about as far away as the model makes a good centre to orbit.
         double distance = 0.0;
         for (size_t axis = 0; axis < 3; axis++) {
@@ -374,7 +449,11 @@ static tess_status assemble_cameras(tess_importer *importer, const tess_file_ext
 tess_status tess_assemble_model(tess_importer *importer, tess_model *model) {
     TESS_TRY(check_drawable(importer));
     tess_file_extent world;
+    TESS_TRY(tess_settle_skins(importer));
     TESS_TRY(choose_origin(importer, &world, model->origin));
+    TESS_TRY(tess_number_bones(importer));
+    model->scalar_count = (uint32_t)importer->scalars.count;
+    model->scalars = importer->scalars.items;
     model->up = importer->options.has_up ? importer->options.up : importer->up;
     model->file_count = (uint32_t)importer->files.count;
     model->files = importer->files.items;
@@ -387,6 +466,7 @@ tess_status tess_assemble_model(tess_importer *importer, tess_model *model) {
     TESS_TRY(TESS_NEW(&importer->kept, geometries, importer->meshes.count));
     TESS_TRY(assemble_meshes(importer, model, geometries));
     TESS_TRY(assemble_instances(importer, model));
+    TESS_TRY(assemble_variants(importer, model));
     TESS_TRY(assemble_lights(importer, model));
     TESS_TRY(assemble_cameras(importer, &world, model));
     return assemble_animation(importer, model, geometries);

@@ -136,8 +136,8 @@ static void place_groups(layout *plan) {
     }
     qsort(plan->placements, builder->group_count, sizeof(placement), compare_placements);
 
-    const size_t groups_row =
-        TESS_ROWS_OF(tess_mesh_record) + tess_divide_up(builder->source.material_slots, TESS_ROW_WORDS);
+    const size_t groups_row = tess_morph_table_row(builder->source.material_slots) +
+                              tess_divide_up(builder->morphs.word_count, TESS_ROW_WORDS);
     size_t row = groups_row + builder->group_count * TESS_ROWS_OF(tess_group_record);
     for (size_t index = 0; index < builder->group_count; index++) {
         placement *place = &plan->placements[index];
@@ -288,34 +288,54 @@ static void include_cluster(const tess_cluster *cluster, tess_box *boxes) {
 }
 
 // A blend lies between the places to which its bones take it, so the carried boxes hold it.
-static tess_box find_reach(const tess_skin *skin, const tess_box *boxes) {
+static tess_box find_reach(const tess_skin *skin, const tess_hierarchy *hierarchy) {
+    tess_box offsets = {0};
+    for (uint32_t target = 0; target < hierarchy->morphs.target_count; target++) {
+        offsets = tess_box_join(offsets, hierarchy->morphs.extents[target].offsets);
+    }
     tess_box reach = tess_box_empty();
-    for (uint32_t bone = 0; bone < skin->bone_count; bone++) {
-        reach = tess_box_join(reach, boxes[bone]);
-        for (size_t pose = 0; pose < skin->pose_count && boxes[bone].min.x <= boxes[bone].max.x; pose++) {
+    for (uint32_t bone = 0; bone < hierarchy->info.bone_count; bone++) {
+        const tess_box box = tess_box_sum(hierarchy->bone_boxes[bone], offsets);
+        reach = tess_box_join(reach, box);
+        for (size_t pose = 0; pose < skin->pose_count && box.min.x <= box.max.x; pose++) {
             const tess_bone *carrier = &skin->poses[pose * skin->bone_count + bone];
             for (uint32_t corner = 0; corner < 8; corner++) {
-                reach = tess_box_include(reach, tess_bone_point(carrier, tess_box_corner(boxes[bone], corner)));
+                reach = tess_box_include(reach, tess_bone_point(carrier, tess_box_corner(box, corner)));
             }
         }
     }
     return reach;
 }
 
+static tess_status keep_morphs(const tess_builder *builder, tess_hierarchy *hierarchy) {
+    const tess_morph_table *built = &builder->morphs;
+    tess_morph_extent *extents = tess_allocate(builder->allocator, built->target_count, sizeof *extents);
+    if (extents == NULL) {
+        return TESS_ERROR_OUT_OF_MEMORY;
+    }
+    tess_uvec4 *rows = (tess_uvec4 *)(void *)hierarchy->block + tess_morph_table_row(hierarchy->info.material_slots);
+    hierarchy->morphs = *built;
+    hierarchy->morphs.words = memcpy(rows, built->words, built->word_count * sizeof *built->words);
+    hierarchy->morphs.extents = memcpy(extents, built->extents, built->target_count * sizeof *extents);
+    hierarchy->info.morph_target_count = built->target_count;
+    return TESS_OK;
+}
+
 tess_status tess_build_bone_boxes(const tess_builder *builder, tess_hierarchy *hierarchy) {
-    const tess_skin *skin = &builder->source.geometry->skin;
-    tess_box *boxes = tess_allocate(builder->allocator, skin->bone_count, sizeof(tess_box));
+    TESS_TRY(builder->morphs.target_count > 0 ? keep_morphs(builder, hierarchy) : TESS_OK);
+    const uint32_t bone_count = tess_geometry_bone_count(builder->source.geometry);
+    tess_box *boxes = tess_allocate(builder->allocator, bone_count, sizeof(tess_box));
     if (boxes == NULL) {
         return TESS_ERROR_OUT_OF_MEMORY;
     }
-    for (uint32_t bone = 0; bone < skin->bone_count; bone++) {
+    for (uint32_t bone = 0; bone < bone_count; bone++) {
         boxes[bone] = tess_box_empty();
     }
     for (size_t cluster = 0; cluster < builder->grouped.count; cluster++) {
         include_cluster(&builder->grouped.items[cluster], boxes);
     }
-    hierarchy->info.bone_count = skin->bone_count;
+    hierarchy->info.bone_count = bone_count;
     hierarchy->bone_boxes = boxes;
-    hierarchy->reach = find_reach(skin, boxes);
+    hierarchy->reach = find_reach(&builder->source.geometry->skin, hierarchy);
     return TESS_OK;
 }

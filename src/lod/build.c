@@ -65,12 +65,17 @@ static tess_status explain_bad_source(const batch *work, tess_error *error) {
 }
 
 static tess_status run_stages(tess_builder *builder, tess_arena *scratch, tess_hierarchy **hierarchy) {
-    const tess_skin *skin = &builder->source.geometry->skin;
-    TESS_TRY(tess_sample_poses_create(scratch, skin, builder->source.format.position_step, &builder->sample_poses));
+    tess_source *source = &builder->source;
+    const float step = source->format.position_step;
+    if (source->geometry->morph_target_count > 0) {
+        TESS_TRY(tess_morph_table_build(scratch, source->geometry, step, &builder->morphs, &source->vertex_morphs));
+        source->format.morphs = &builder->morphs;
+    }
+    TESS_TRY(tess_sample_poses_create(scratch, &source->geometry->skin, step, &builder->sample_poses));
     TESS_TRY(tess_build_source_clusters(builder));
     TESS_TRY(tess_build_levels(builder));
     TESS_TRY(tess_build_block(builder, hierarchy));
-    return skin->bone_count > 0 ? tess_build_bone_boxes(builder, *hierarchy) : TESS_OK;
+    return tess_geometry_bone_count(source->geometry) > 0 ? tess_build_bone_boxes(builder, *hierarchy) : TESS_OK;
 }
 
 static tess_status build_mesh(void *context, size_t index) {

@@ -44,6 +44,7 @@ typedef struct tess_builder {
     tess_thread_pool *pool;
     tess_progress *progress;
     tess_source source;
+    tess_morph_table morphs;
     tess_sample_poses sample_poses;
     tess_cluster_list loose;   // The coarsest cut so far. Its clusters have no group yet.
     tess_cluster_list grouped; // Group after group.
@@ -61,7 +62,7 @@ tess_status tess_build_levels(tess_builder *builder);
 // Lays out the groups and their clusters as the device keeps them.
 tess_status tess_build_block(tess_builder *builder, tess_hierarchy **hierarchy);
 
-// Gives the hierarchy of a skin its bone count, bone boxes and reach.
+// Gives the hierarchy of a skin its bone count, bone boxes and reach, and its morph targets' extents.
 tess_status tess_build_bone_boxes(const tess_builder *builder, tess_hierarchy *hierarchy);
 
 #endif

@@ -129,7 +129,6 @@ static void append_cluster(const tess_partition *partition, const tess_cluster_l
     }
     tess_unpacked_cluster unpacked;
     tess_cluster_unpack(&cluster->record, cluster->words, &unpacked);
-    patch->format = unpacked.format;
     for (uint32_t triangle = 0; triangle < unpacked.triangle_count; triangle++) {
         uint32_t *corners = patch->indices + (size_t)patch->triangle_count++ * 3;
         for (size_t corner = 0; corner < 3; corner++) {
@@ -145,8 +144,9 @@ static void append_cluster(const tess_partition *partition, const tess_cluster_l
 }
 
 // Unpacks a part's clusters into one welded patch, whose shared vertices are locked.
-static tess_status partition_read(tess_arena *scratch, const tess_partition *partition,
-                                  const tess_cluster_list *clusters, size_t part, tess_patch *patch) {
+static tess_status partition_read(tess_arena *scratch, const tess_partition *partition, const tess_builder *builder,
+                                  size_t part, tess_patch *patch) {
+    const tess_cluster_list *clusters = &builder->loose;
     const uint32_t *members = partition->members + partition->part_starts[part];
     const uint32_t count = partition->part_starts[part + 1] - partition->part_starts[part];
     uint32_t vertex_count = 0;
@@ -158,7 +158,7 @@ static tess_status partition_read(tess_arena *scratch, const tess_partition *par
         triangle_count += tess_record_triangle_count(&cluster->record);
         witness_count += cluster->witness_count;
     }
-    TESS_TRY(tess_patch_create(scratch, &(tess_vertex_format){0}, vertex_count, triangle_count, patch));
+    TESS_TRY(tess_patch_create(scratch, &builder->source.format, vertex_count, triangle_count, patch));
     patch->witnesses = tess_arena_allocate(scratch, witness_count, sizeof(tess_witness));
     if (patch->witnesses == NULL) {
         return TESS_ERROR_OUT_OF_MEMORY;
@@ -210,7 +210,7 @@ static uint32_t part_history(const round_state *round, size_t part, tess_fidelit
 
 static tess_status replace_part(const round_state *round, size_t part, tess_arena *scratch) {
     tess_patch patch;
-    TESS_TRY(partition_read(scratch, &round->partition, &round->builder->loose, part, &patch));
+    TESS_TRY(partition_read(scratch, &round->partition, round->builder, part, &patch));
     TESS_TRY(tess_progress_advance(round->builder->progress, (uint64_t)patch.triangle_count * TESS_WORK_TO_SIMPLIFY));
     const tess_geometry *geometry = round->builder->source.geometry;
     tess_patch_origin origin = {.source_triangles = geometry->triangle_count,

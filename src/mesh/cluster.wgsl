@@ -141,7 +141,8 @@ fn uv_widths(range: UvRange) -> vec2u {
 
 fn attribute_layout(cluster: Cluster) -> AttributeLayout {
     let skin_words = select(0u, 2u + 2u * cluster.vertex_count, has_attribute(cluster, HAS_SKIN));
-    var word = word_after_positions(cluster) + skin_words;
+    let morph_words = select(0u, cluster.vertex_count, has_attribute(cluster, HAS_MORPHS));
+    var word = word_after_positions(cluster) + skin_words + morph_words;
     var places: AttributeLayout;
     places.colour = select(0u, 2u * NORMAL_BITS, has_attribute(cluster, HAS_NORMAL));
     var bit = places.colour + select(0u, 32u, has_attribute(cluster, HAS_COLOUR));

@@ -81,17 +81,19 @@ void tess_hierarchy_destroy(tess_hierarchy *hierarchy) {
     const tess_allocator allocator = hierarchy->allocator;
     tess_release(&allocator, hierarchy->block);
     tess_release(&allocator, (void *)hierarchy->bone_boxes);
+    tess_release(&allocator, (void *)hierarchy->morphs.extents);
     tess_release(&allocator, hierarchy);
 }
 
-void tess_cluster_deform(tess_decoded_cluster *decoded, const tess_bone *pose) {
+void tess_cluster_deform(tess_decoded_cluster *decoded, const tess_morphing *morphing, const tess_bone *pose) {
     for (uint32_t vertex = 0; vertex < decoded->vertex_count; vertex++) {
         const tess_bone blend = tess_influence_blend(decoded->influences[vertex], pose);
         const tess_vec3 x = tess_vec4_xyz(blend.rows[0]);
         const tess_vec3 y = tess_vec4_xyz(blend.rows[1]);
         const tess_vec3 z = tess_vec4_xyz(blend.rows[2]);
-        const tess_vec3 normal = decoded->normals[vertex];
-        const tess_vec3 tangent = tess_vec4_xyz(decoded->tangents[vertex]);
+        tess_vec3 normal = decoded->normals[vertex];
+        tess_vec3 tangent = tess_vec4_xyz(decoded->tangents[vertex]);
+        tess_morph_vertex(morphing, decoded->influences[vertex].morph, &decoded->positions[vertex], &normal, &tangent);
         decoded->positions[vertex] = tess_bone_point(&blend, decoded->positions[vertex]);
         decoded->normals[vertex] = tess_vec3_normalise(TESS_VEC3(tess_vec3_dot(tess_vec3_cross(y, z), normal),
                                                                  tess_vec3_dot(tess_vec3_cross(z, x), normal),

@@ -3,6 +3,7 @@
 #ifndef TESS_MESH_HIERARCHY_H
 #define TESS_MESH_HIERARCHY_H
 
+#include "mesh/morph.h"
 #include "mesh/skin.h"
 
 #include <tessera/geometry.h>
@@ -34,7 +35,8 @@ struct tess_hierarchy {
 
     // For a skin: around the vertices that each bone moves, at rest and over all levels; empty if it moves none.
     const tess_box *bone_boxes;
-    tess_box reach; // Around the mesh at rest and in all of the skin's poses.
+    tess_box reach;          // Around the mesh at rest and in all of the skin's poses, with any one morph target.
+    tess_morph_table morphs; // Its words lie in the block.
 
     // The rest is for a hierarchy that an archive owns, and zero otherwise.
     struct tess_archive *archive;
@@ -57,6 +59,11 @@ typedef struct tess_decoded_cluster {
     tess_influence influences[TESS_CLUSTER_VERTICES];
 } tess_decoded_cluster;
 
+// The first of the morph table, from the mesh record.
+static inline uint32_t tess_morph_table_row(uint32_t material_slots) {
+    return TESS_ROWS_OF(tess_mesh_record) + tess_divide_up(material_slots, TESS_ROW_WORDS);
+}
+
 // The mesh's `group_count` groups.
 const tess_group_record *tess_mesh_groups(const tess_mesh_record *mesh);
 
@@ -74,6 +81,6 @@ tess_vec3 tess_cluster_cone_axis(const tess_cluster_record *cluster);
 void tess_cluster_decode(const tess_cluster_record *cluster, tess_decoded_cluster *decoded);
 
 // Carries the positions, normals and tangents of one that has a skin.
-void tess_cluster_deform(tess_decoded_cluster *decoded, const tess_bone *pose);
+void tess_cluster_deform(tess_decoded_cluster *decoded, const tess_morphing *morphing, const tess_bone *pose);
 
 #endif

@@ -1,6 +1,6 @@
 // A mesh's hierarchy as the device keeps it: one block of 16-byte rows, which can be copied to any address.
 //
-//   mesh record | material table | group records | a page for each group, in their order
+//   mesh record | material table | morph table | group records | a page for each group, in their order
 //
 // A page is a group's cluster records and then their data. It too can lie anywhere, or be absent: only its group's
 // `clusters_offset` says where it is. Offsets count rows from the mesh record, except `data_offset`, which counts from
@@ -29,6 +29,7 @@
 #define TESS_HAS_UV1 8u
 #define TESS_HAS_TANGENT 16u
 #define TESS_HAS_SKIN 32u
+#define TESS_HAS_MORPHS 64u // Only with a skin.
 
 // A cluster's data is a run of 32-bit words, read from the lowest bit up. Each part starts on a new word:
 //
@@ -38,6 +39,7 @@
 //      repeated. If there are more than TESS_CLUSTER_BONES, they are TESS_MANY_BONES and 0. Then two for each vertex:
 //        bones    four of 8 bits, by falling weight. One without weight repeats the first.
 //        weights  of the last three bones, TESS_WEIGHT_BITS each. The first has the rest of TESS_WEIGHT_TOTAL.
+//      With morph targets, one more for each vertex: the word of the morph table at which its directory starts.
 //   4. For each UV set that it has, a tess_uv_range.
 //   5. Attributes, vertex after vertex, with those that it has in this order:
 //        normal   octahedral u, v of TESS_NORMAL_BITS each; code c means (c - h) / h, where h = 2^(bits - 1) - 1
@@ -99,6 +101,25 @@ typedef struct tess_cluster_record {
     uint32_t cone_axis; // Octahedral u, v of TESS_CONE_BITS each, coded as normals are.
     uint32_t unused;
 } tess_cluster_record;
+
+// The morph table has a directory for each way in which vertices move, the first for those that do not, and then
+// entries. A directory has two words for every 32 targets: a bit for each that moves the vertex, and the word at which
+// the entries of those start. So a vertex costs nothing for a target without weight. An entry is the position's offset
+// as three floats, and a word each for those of the normal and the tangent, with x, y, z of TESS_MORPH_BITS each.
+#define TESS_MORPH_ENTRY_WORDS 5u
+#define TESS_MORPH_BITS 10u
+#define TESS_MORPH_ZERO 512u        // The code of no change, and
+#define TESS_MORPH_STEP 0.00390625f // what one more adds.
+
+// In device memory: loaded by row.
+typedef struct tess_morph_record {
+    tess_vec3 offset_centre; // A box around all that a pose's weights add to a position.
+    uint32_t table_word;
+    tess_vec3 offset_half_size;
+    uint32_t weight_count;
+} tess_morph_record;
+// That lies just before a pose's bones. The whole rows before it have two words for each target with a weight: its
+// number and the weight.
 
 typedef struct tess_uv_range {
     tess_vec2 minimum;

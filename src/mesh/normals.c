@@ -230,7 +230,7 @@ static tess_status part_plates(tess_arena *scratch, const deriver *work) {
     for (uint32_t vertex = 0; vertex < count; vertex++) {
         influences[vertex] = tess_source_influence(work->source, vertex);
     }
-    return tess_part_plates(scratch, influences, sizeof(tess_influence), count, work->firsts);
+    return tess_part_plates(scratch, &work->source->format, influences, sizeof(tess_influence), count, work->firsts);
 }
 
 static tess_status derive(tess_thread_pool *pool, tess_arena *scratch, deriver *work) {
@@ -243,7 +243,7 @@ static tess_status derive(tess_thread_pool *pool, tess_arena *scratch, deriver *
     }
     TESS_TRY(tess_thread_pool_for_ranges(pool, geometry->vertex_count, RANGE_SIZE, quantise_range, work));
     TESS_TRY(tess_weld_positions(pool, work->allocator, work->grid_positions, geometry->vertex_count, work->firsts));
-    TESS_TRY(geometry->skin.bone_count > 0 ? part_plates(scratch, work) : TESS_OK);
+    TESS_TRY(tess_geometry_bone_count(geometry) > 0 ? part_plates(scratch, work) : TESS_OK);
     TESS_TRY(tess_thread_pool_for_ranges(pool, (size_t)geometry->triangle_count * 3, RANGE_SIZE, link_range, work));
     return tess_thread_pool_for_ranges(pool, geometry->vertex_count, RANGE_SIZE, shade_range, work);
 }

@@ -134,6 +134,10 @@ static void write_skin(bit_writer *writer, const tess_unpacked_cluster *cluster)
         write_bits(writer, cluster->vertices[vertex].influence.bones, 32);
         write_bits(writer, cluster->vertices[vertex].influence.weights, 32);
     }
+    for (uint32_t vertex = 0; (cluster->format.attributes & TESS_HAS_MORPHS) && vertex < cluster->vertex_count;
+         vertex++) {
+        write_bits(writer, cluster->vertices[vertex].influence.morph, 32);
+    }
 }
 
 static void write_uv_range(bit_writer *writer, const tess_unpacked_cluster *cluster, size_t set, span spans[2]) {
@@ -217,7 +221,11 @@ void tess_cluster_unpack_positions(const tess_cluster_record *record, const uint
 static const uint32_t *read_skin(const uint32_t *words, tess_unpacked_cluster *cluster) {
     words += TESS_CLUSTER_BONES / sizeof(uint32_t);
     for (uint32_t vertex = 0; vertex < cluster->vertex_count; vertex++, words += 2) {
-        cluster->vertices[vertex].influence = (tess_influence){words[0], words[1]};
+        cluster->vertices[vertex].influence = (tess_influence){.bones = words[0], .weights = words[1]};
+    }
+    for (uint32_t vertex = 0; (cluster->format.attributes & TESS_HAS_MORPHS) && vertex < cluster->vertex_count;
+         vertex++) {
+        cluster->vertices[vertex].influence.morph = *words++;
     }
     return words;
 }

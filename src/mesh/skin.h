@@ -8,9 +8,10 @@
 
 #include <tessera/skin.h>
 
-// The two words that hierarchy_shared.h describes. Equal influences have equal words.
+// The words that hierarchy_shared.h describes. Equal influences have equal words.
 typedef struct tess_influence {
     uint32_t bones, weights;
+    uint32_t morph;
 } tess_influence;
 
 // The vertex's weights must be finite, none negative and one positive.

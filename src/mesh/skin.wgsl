@@ -1,5 +1,5 @@
-// The deformation function, linear blend skinning (LBS), through which every pass takes a posed vertex. skin.h is its
-// twin.
+// The deformation function, morph targets and then linear blend skinning (LBS), through which every pass takes a posed
+// vertex. morph.h and skin.h are its twins. Without the define MORPHS, no pose has weights.
 #include <cluster.wgsl>
 
 // Its columns are the rows of a tess_bone, so that a point is multiplied from the left.
@@ -69,12 +69,56 @@ fn vertex_blend(cluster: Cluster, bones_row: u32, vertex: u32) -> mat3x4f {
     return blend_bones(bones_row, vertex_influence(cluster, vertex));
 }
 
+fn pose_morphs(bones_row: u32) -> MorphRecord {
+    return load_morph_record(bones_row - MORPH_RECORD_ROWS);
+}
+
+// The words of a morph table's entry.
+const MORPH_POSITION = 0u;
+const MORPH_NORMAL = 3u;
+const MORPH_TANGENT = 4u;
+
+fn load_morph_offset(entry: u32, part: u32) -> vec3f {
+    if part == MORPH_POSITION {
+        return bitcast<vec3f>(vec3u(geometry_word(entry), geometry_word(entry + 1u), geometry_word(entry + 2u)));
+    }
+    let packed = vec3u(geometry_word(entry + part));
+    let codes = (packed >> (vec3u(0u, 1u, 2u) * MORPH_BITS)) & vec3u((1u << MORPH_BITS) - 1u);
+    return (vec3f(codes) - f32(MORPH_ZERO)) * MORPH_STEP;
+}
+
+// A position, a normal or a tangent, with what the pose's weights add to it.
+fn morph_vertex(cluster: Cluster, bones_row: u32, vertex: u32, part: u32, at_rest: vec3f) -> vec3f {
+    var sum = at_rest;
+#if MORPHS
+    if has_attribute(cluster, HAS_MORPHS) {
+        let morphs = pose_morphs(bones_row);
+        let directory = geometry_word(word_after_positions(cluster) + 2u + 2u * cluster.vertex_count + vertex);
+        let weights = 4u * (bones_row - MORPH_RECORD_ROWS - (morphs.weight_count + 1u) / 2u);
+        let count = select(morphs.weight_count, 0u, directory == 0u);
+        for (var index = 0u; index < count; index++) {
+            let number = geometry_word(weights + 2u * index);
+            let pair = morphs.table_word + directory + 2u * (number >> 5u);
+            let moving = geometry_word(pair);
+            let bit = 1u << (number & 31u);
+            if (moving & bit) != 0u {
+                let entry = geometry_word(pair + 1u) + countOneBits(moving & (bit - 1u)) * MORPH_ENTRY_WORDS;
+                let weight = bitcast<f32>(geometry_word(weights + 2u * index + 1u));
+                sum = fma(load_morph_offset(morphs.table_word + entry, part), vec3f(weight), sum);
+            }
+        }
+    }
+#endif
+    return sum;
+}
+
 // `bones_row` is zero for a mesh that is rigid or at rest.
 fn posed_position(cluster: Cluster, bones_row: u32, vertex: u32) -> vec3f {
     let position = cluster_position(cluster, vertex);
 #if POSES
     if bones_row != 0u {
-        return skin_point(vertex_blend(cluster, bones_row, vertex), position);
+        let morphed = morph_vertex(cluster, bones_row, vertex, MORPH_POSITION, position);
+        return skin_point(vertex_blend(cluster, bones_row, vertex), morphed);
     }
 #endif
     return position;

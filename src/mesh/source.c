@@ -16,6 +16,7 @@
 typedef struct extents {
     tess_box positions;
     tess_box uvs[TESS_UV_SETS];
+    float longest_offset; // Of the morph targets, on any axis.
 } extents;
 
 static float largest(tess_vec3 a) {
@@ -53,6 +54,14 @@ static tess_status check_counts(const tess_geometry *geometry, tess_error *error
                          "%u triangles without indices need %u vertices, but vertex_count is %u",
                          geometry->triangle_count, geometry->triangle_count * 3, geometry->vertex_count);
     }
+    if (geometry->morph_target_count > TESS_MAX_MORPH_TARGETS) {
+        return TESS_FAIL(error, TESS_ERROR_UNSUPPORTED, "%u morph targets are more than the %d of one mesh",
+                         geometry->morph_target_count, TESS_MAX_MORPH_TARGETS);
+    }
+    if (geometry->morph_target_count > 0 && geometry->morph_targets == NULL) {
+        return TESS_FAIL(error, TESS_ERROR_INVALID_GEOMETRY, "morph_targets is NULL, but morph_target_count is %u",
+                         geometry->morph_target_count);
+    }
     return TESS_OK;
 }
 
@@ -81,12 +90,26 @@ static tess_status check_values(const float *values, uint32_t vertex, size_t wid
     return TESS_OK;
 }
 
+static tess_status measure_targets(const tess_geometry *geometry, uint32_t vertex, extents *found, tess_error *error) {
+    for (uint32_t index = 0; index < geometry->morph_target_count; index++) {
+        const tess_morph_target *target = &geometry->morph_targets[index];
+        TESS_TRY(check_values(target->positions, vertex, 3, "morph target", error));
+        TESS_TRY(check_values(target->normals, vertex, 3, "morph target", error));
+        TESS_TRY(check_values(target->tangents, vertex, 3, "morph target", error));
+        for (size_t axis = 0; target->positions != NULL && axis < 3; axis++) {
+            found->longest_offset = fmaxf(found->longest_offset, fabsf(target->positions[3 * (size_t)vertex + axis]));
+        }
+    }
+    return TESS_OK;
+}
+
 static tess_status measure_vertex(const tess_geometry *geometry, uint32_t vertex, extents *found, tess_error *error) {
     TESS_TRY(check_values(geometry->positions, vertex, 3, "position", error));
     TESS_TRY(check_values(geometry->flat ? NULL : geometry->normals, vertex, 3, "normal", error));
     TESS_TRY(check_values(geometry->tangents, vertex, 4, "tangent", error));
     TESS_TRY(check_values(geometry->colours, vertex, 4, "colour", error));
     TESS_TRY(geometry->skin.bone_count > 0 ? tess_influence_check(&geometry->skin, vertex, error) : TESS_OK);
+    TESS_TRY(measure_targets(geometry, vertex, found, error));
     found->positions = tess_box_include(found->positions, tess_vec3_load(geometry->positions + (size_t)vertex * 3));
     for (size_t set = 0; set < TESS_UV_SETS; set++) {
         if (geometry->uvs[set] != NULL) {
@@ -104,7 +127,7 @@ static tess_status measure(const tess_geometry *geometry, const tess_allocator *
     if (used == NULL) {
         return TESS_ERROR_OUT_OF_MEMORY;
     }
-    *found = (extents){tess_box_empty(), {tess_box_empty(), tess_box_empty()}};
+    *found = (extents){tess_box_empty(), {tess_box_empty(), tess_box_empty()}, 0.0f};
     tess_status status = mark_used_vertices(geometry, used, error);
     for (uint32_t vertex = 0; status == TESS_OK && vertex < geometry->vertex_count; vertex++) {
         if (used[vertex]) {
@@ -138,13 +161,16 @@ static float small_triangle_size(const tess_geometry *geometry, float side) {
     return ldexpf(power_of_two_at_most(side), -depth);
 }
 
-static tess_status choose_position_step(const tess_geometry *geometry, tess_box box, float *step, tess_error *error) {
+static tess_status choose_position_step(const tess_geometry *geometry, const extents *found, float *step,
+                                        tess_error *error) {
+    const tess_box box = found->positions;
     const float finest = finest_step(box);
     const float asked = geometry->position_step;
     if (asked == 0.0f) {
         const float side = tess_longest_side(box);
         const float wanted = fminf(side / STEPS_A_SIDE, small_triangle_size(geometry, side) / STEPS_A_SMALL_TRIANGLE);
-        *step = fmaxf(power_of_two_at_most(wanted), finest);
+        // A mesh that grows out of a point has no size to go by.
+        *step = fmaxf(power_of_two_at_most(fmaxf(wanted, found->longest_offset / (float)TESS_GRID_LIMIT)), finest);
         return TESS_OK;
     }
     if (!(asked > 0.0f && asked <= LARGEST_COORDINATE) || power_of_two_at_most(asked) != asked) {
@@ -188,10 +214,11 @@ tess_status tess_source_open(const tess_geometry *geometry, const tess_allocator
     TESS_TRY(measure(geometry, allocator, &found, error));
 
     tess_vertex_format format = {0};
-    TESS_TRY(choose_position_step(geometry, found.positions, &format.position_step, error));
+    TESS_TRY(choose_position_step(geometry, &found, &format.position_step, error));
     format.attributes = (geometry->flat ? 0 : TESS_HAS_NORMAL) | (geometry->colours != NULL ? TESS_HAS_COLOUR : 0) |
                         (geometry->tangents != NULL ? TESS_HAS_TANGENT : 0) |
-                        (geometry->skin.bone_count > 0 ? TESS_HAS_SKIN : 0);
+                        (tess_geometry_bone_count(geometry) > 0 ? TESS_HAS_SKIN : 0) |
+                        (geometry->morph_target_count > 0 ? TESS_HAS_MORPHS : 0);
     for (uint32_t set = 0; set < TESS_UV_SETS; set++) {
         if (geometry->uvs[set] != NULL) {
             format.attributes |= TESS_HAS_UV0 << set;
@@ -213,8 +240,10 @@ tess_vec3 tess_source_position(const tess_source *source, uint32_t vertex) {
 
 tess_influence tess_source_influence(const tess_source *source, uint32_t vertex) {
     const tess_skin *skin = &source->geometry->skin;
-    return tess_influence_check(skin, vertex, NULL) == TESS_OK ? tess_influence_encode(skin, vertex)
-                                                               : (tess_influence){0};
+    const bool has_bones = skin->bone_count > 0 && tess_influence_check(skin, vertex, NULL) == TESS_OK;
+    tess_influence influence = has_bones ? tess_influence_encode(skin, vertex) : (tess_influence){0};
+    influence.morph = source->vertex_morphs != NULL ? source->vertex_morphs[vertex] : 0;
+    return influence;
 }
 
 static tess_vec4 load_vec4(const float *values, size_t vertex) {
@@ -234,8 +263,8 @@ tess_vertex tess_source_vertex(const tess_source *source, uint32_t vertex) {
     if (geometry->tangents != NULL) {
         made.tangent = tess_tangent_encode(load_vec4(geometry->tangents, vertex));
     }
-    if (geometry->skin.bone_count > 0) {
-        made.influence = tess_influence_encode(&geometry->skin, vertex);
+    if (source->format.attributes & TESS_HAS_SKIN) {
+        made.influence = tess_source_influence(source, vertex);
     }
     for (size_t set = 0; set < TESS_UV_SETS; set++) {
         for (size_t axis = 0; geometry->uvs[set] != NULL && axis < 2; axis++) {

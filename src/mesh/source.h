@@ -11,8 +11,13 @@ typedef struct tess_source {
     const tess_geometry *geometry;
     tess_vertex_format format;
     uint32_t material_slots;
-    tess_box grid_bounds; // Of the vertices that triangles use, in position steps.
+    tess_box grid_bounds;          // Of the vertices that triangles use, in position steps.
+    const uint32_t *vertex_morphs; // The builder adds these, with the format's `morphs`.
 } tess_source;
+
+static inline uint32_t tess_geometry_bone_count(const tess_geometry *geometry) {
+    return geometry->skin.bone_count == 0 && geometry->morph_target_count > 0 ? 1 : geometry->skin.bone_count;
+}
 
 // The vertex at a corner; triangle t has the corners 3t, 3t + 1 and 3t + 2.
 static inline uint32_t tess_corner_vertex(const tess_geometry *geometry, size_t corner) {
@@ -30,7 +35,7 @@ tess_status tess_source_open(const tess_geometry *geometry, const tess_allocator
 // Rounded to a whole number of position steps.
 tess_vec3 tess_source_position(const tess_source *source, uint32_t vertex);
 
-// For any vertex of a skin, used or not.
+// For any vertex, used or not.
 tess_influence tess_source_influence(const tess_source *source, uint32_t vertex);
 
 // Leaves the material slot zero, and the normal too unless the geometry gives it.

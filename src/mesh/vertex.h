@@ -3,6 +3,7 @@
 #define TESS_MESH_VERTEX_H
 
 #include "base/maths.h"
+#include "mesh/morph.h"
 #include "mesh/skin.h"
 
 #include <tessera/geometry.h>
@@ -15,6 +16,7 @@ typedef struct tess_vertex_format {
     uint32_t attributes; // TESS_HAS_ bits.
     float position_step;
     float uv_steps[TESS_UV_SETS];
+    const tess_morph_table *morphs; // Only while a mesh that has any is built.
 } tess_vertex_format;
 
 // Has no padding, and absent attributes are zero, so equal vertices have equal bytes.

@@ -75,8 +75,9 @@ tess_status tess_weld_positions(tess_thread_pool *pool, const tess_allocator *al
 
 // Exporters round the weights on the two sides of a seam differently, and such a seam must stay closed.
 #define LEAST_COMMON_WEIGHT (TESS_WEIGHT_TOTAL - TESS_WEIGHT_TOTAL / 32)
+#define MOST_MORPH_STEPS 2.0f
 
-static bool move_alike(tess_influence first, tess_influence second) {
+static bool move_alike(const tess_vertex_format *format, tess_influence first, tess_influence second) {
     uint32_t common = 0;
     for (uint32_t own = 0; own < TESS_BONES_PER_VERTEX; own++) {
         for (uint32_t other = 0; other < TESS_BONES_PER_VERTEX; other++) {
@@ -85,15 +86,16 @@ static bool move_alike(tess_influence first, tess_influence second) {
             }
         }
     }
-    return common >= LEAST_COMMON_WEIGHT;
+    return common >= LEAST_COMMON_WEIGHT &&
+           tess_morphs_agree(format->morphs, first.morph, second.morph, MOST_MORPH_STEPS * format->position_step);
 }
 
 static tess_influence influence_at(const tess_influence *influences, size_t stride, uint32_t vertex) {
     return *(const tess_influence *)((const char *)influences + vertex * stride);
 }
 
-tess_status tess_part_plates(tess_arena *scratch, const tess_influence *influences, size_t stride, uint32_t count,
-                             uint32_t *firsts) {
+tess_status tess_part_plates(tess_arena *scratch, const tess_vertex_format *format, const tess_influence *influences,
+                             size_t stride, uint32_t count, uint32_t *firsts) {
     // For each first vertex, that of the next plate at its position, or 0.
     uint32_t *nexts = tess_arena_allocate(scratch, count, sizeof(uint32_t));
     if (nexts == NULL) {
@@ -102,7 +104,7 @@ tess_status tess_part_plates(tess_arena *scratch, const tess_influence *influenc
     for (uint32_t vertex = 0; vertex < count; vertex++) {
         const tess_influence own = influence_at(influences, stride, vertex);
         uint32_t first = firsts[vertex];
-        while (first != vertex && !move_alike(influence_at(influences, stride, first), own)) {
+        while (first != vertex && !move_alike(format, influence_at(influences, stride, first), own)) {
             nexts[first] = nexts[first] != 0 ? nexts[first] : vertex;
             first = nexts[first];
         }

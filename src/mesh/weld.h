@@ -4,7 +4,7 @@
 
 #include "base/arena.h"
 #include "base/thread_pool.h"
-#include "mesh/skin.h"
+#include "mesh/vertex.h"
 
 #include <tessera/maths.h>
 
@@ -17,7 +17,7 @@ tess_status tess_weld_positions(tess_thread_pool *pool, const tess_allocator *al
 
 // `firsts` gives for each vertex the first with its position. Afterwards it gives the first of those that moves as it
 // does. The influences lie `stride` bytes apart.
-tess_status tess_part_plates(tess_arena *scratch, const tess_influence *influences, size_t stride, uint32_t count,
-                             uint32_t *firsts);
+tess_status tess_part_plates(tess_arena *scratch, const tess_vertex_format *format, const tess_influence *influences,
+                             size_t stride, uint32_t count, uint32_t *firsts);
 
 #endif

@@ -1,10 +1,8 @@
 #include "model/animation.h"
 
-#include "base/error.h"
 #include "base/maths.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -94,13 +92,12 @@ static float clip_time(double seconds) {
     return (float)fmin(fmax(seconds, -FLT_MAX), FLT_MAX);
 }
 
-static tess_model_clip clip_or_rest(const tess_model *model, uint32_t clip) {
+tess_model_clip tess_clip_or_rest(const tess_model *model, uint32_t clip) {
     return clip < model->clip_count ? model->clips[clip] : (tess_model_clip){0};
 }
 
-void tess_place_nodes_but(const tess_model *model, uint32_t clip, double seconds, const bool *is_fixed,
+void tess_place_nodes_but(const tess_model *model, tess_model_clip played, double seconds, const bool *is_fixed,
                           tess_mat4 *nodes) {
-    const tess_model_clip played = clip_or_rest(model, clip);
     const float time = clip_time(seconds);
     uint32_t channel = 0;
     for (uint32_t index = 0; index < model->node_count; index++) {
@@ -116,11 +113,10 @@ void tess_place_nodes_but(const tess_model *model, uint32_t clip, double seconds
 }
 
 void tess_model_place_nodes(const tess_model *model, uint32_t clip, double seconds, tess_mat4 *nodes) {
-    tess_place_nodes_but(model, clip, seconds, NULL, nodes);
+    tess_place_nodes_but(model, tess_clip_or_rest(model, clip), seconds, NULL, nodes);
 }
 
-tess_mat4 tess_node_local(const tess_model *model, uint32_t clip, double seconds, uint32_t index) {
-    const tess_model_clip played = clip_or_rest(model, clip);
+tess_mat4 tess_node_local(const tess_model *model, tess_model_clip played, double seconds, uint32_t index) {
     tess_model_node node = model->nodes[index];
     for (uint32_t channel = 0; channel < played.channel_count; channel++) {
         if (played.channels[channel].node == index) {
@@ -170,144 +166,119 @@ const tess_bone *tess_model_rest_pose(const tess_model *model, uint32_t mesh, te
     return count > 0 ? bones : NULL;
 }
 
-// What must hold of a model's nodes, skins, attachments and clips before they are sampled.
-
-#define REFUSE(error, ...) TESS_FAIL((error), TESS_ERROR_INVALID_ARGUMENT, __VA_ARGS__)
-
-static tess_status check_arrays(const tess_model *model, tess_error *error) {
-    if ((model->node_count > 0 && model->nodes == NULL) || (model->skin_count > 0 && model->skins == NULL) ||
-        (model->attachment_count > 0 && model->attachments == NULL) ||
-        (model->owner_count > 0 && model->owners == NULL) || (model->clip_count > 0 && model->clips == NULL)) {
-        return REFUSE(error, "the model counts nodes, skins, attachments, owners or clips whose array is NULL");
+void tess_place_scalars(const tess_model *model, tess_model_clip played, double seconds, float *scalars) {
+    for (uint32_t index = 0; index < model->scalar_count; index++) {
+        scalars[index] = model->scalars[index];
     }
-    if (model->skin_count != 0 && model->skin_count != model->mesh_count) {
-        return REFUSE(error, "the model has %u skins for %u meshes", model->skin_count, model->mesh_count);
+    // They have no node, and so come last.
+    for (uint32_t end = played.channel_count; end > 0 && played.channels[end - 1].node == TESS_NO_INDEX; end--) {
+        const tess_clip_channel *channel = &played.channels[end - 1];
+        scalars[channel->scalar] = sample(channel, clip_time(seconds)).x;
     }
-    if (model->attachment_count != 0 && model->attachment_count != model->instance_count) {
-        return REFUSE(error, "the model has %u attachments for %u instances", model->attachment_count,
-                      model->instance_count);
-    }
-    if (model->owner_count != 0 && model->owner_count != model->instance_count) {
-        return REFUSE(error, "the model has %u owners for %u instances", model->owner_count, model->instance_count);
-    }
-    return TESS_OK;
 }
 
-static tess_status check_node(const tess_model *model, const char *owner, uint32_t index, uint32_t node,
-                              tess_error *error) {
-    if (node >= model->node_count) {
-        return REFUSE(error, "the model's %s %u names node %u, but it has %u", owner, index, node, model->node_count);
-    }
-    return TESS_OK;
+void tess_model_place_scalars(const tess_model *model, uint32_t clip, double seconds, float *scalars) {
+    tess_place_scalars(model, tess_clip_or_rest(model, clip), seconds, scalars);
 }
 
-static tess_status check_skin(const tess_model *model, uint32_t index, tess_error *error) {
-    const tess_model_skin *skin = &model->skins[index];
-    if (skin->joint_count > TESS_MAX_BONES || (skin->joint_count > 0 && skin->joints == NULL)) {
-        return REFUSE(error, "the model's skin %u counts %u joints; it must list them, and at most %d", index,
-                      skin->joint_count, TESS_MAX_BONES);
+uint32_t tess_model_mesh_weights(const tess_model *model, const float *scalars, uint32_t mesh, float *weights) {
+    const uint32_t count = tess_model_target_count(model, mesh);
+    for (uint32_t target = 0; target < count; target++) {
+        const uint32_t scalar = model->morphs[mesh].first_scalar + target;
+        weights[target] = scalars != NULL ? scalars[scalar] - model->scalars[scalar] : 0.0f;
     }
-    for (uint32_t joint = 0; joint < skin->joint_count; joint++) {
-        TESS_TRY(check_node(model, "skin", index, skin->joints[joint].node, error));
-    }
-    return TESS_OK;
+    return count;
 }
 
-static const char *find_channel_fault(const tess_clip_channel *channel) {
-    if ((uint32_t)channel->property > TESS_PROPERTY_SCALE ||
-        (uint32_t)channel->interpolation > TESS_INTERPOLATION_CUBIC) {
-        return "its property or interpolation names no choice";
+// Leaves a direction alone where the transform flattens it.
+static void follow_mount(const tess_model_mount *mount, const tess_mat4 *nodes, tess_vec3 *position, tess_vec3 *forward,
+                         tess_vec3 *up) {
+    if (nodes == NULL || mount->link.node == TESS_NO_INDEX) {
+        return;
     }
-    if (channel->key_count == 0 || channel->times == NULL || channel->values == NULL) {
-        return "it has no keys";
+    const tess_mat4 transform = tess_mat4_multiply(nodes[mount->link.node], mount->link.to_node);
+    const tess_vec3 back = tess_vec3_normalise(tess_mat4_column(&transform, 2));
+    *position = tess_mat4_column(&transform, 3);
+    if (tess_vec3_length(back) > 0.5f) {
+        *forward = tess_vec3_scale(back, -1.0f);
+        *up = tess_vec3_normalise(tess_mat4_column(&transform, 1));
     }
-    for (uint32_t key = 0; key < channel->key_count; key++) {
-        if (!isfinite(channel->times[key]) || (key > 0 && channel->times[key] < channel->times[key - 1])) {
-            return "its times must be finite and never fall";
+}
+
+tess_light_desc tess_model_light(const tess_model *model, const tess_mat4 *nodes, const float *scalars,
+                                 uint32_t light) {
+    tess_light_desc placed = model->lights[light];
+    if (model->light_mount_count == 0) {
+        return placed;
+    }
+    const tess_model_mount *mount = &model->light_mounts[light];
+    follow_mount(mount, nodes, &placed.position, &placed.direction, &(tess_vec3){0});
+    if (scalars != NULL && mount->first_scalar != TESS_NO_INDEX) {
+        // A spline may dip below zero.
+        const float *own = scalars + mount->first_scalar;
+        placed.intensity = tess_vec3_scale(tess_vec3_max(tess_vec3_load(own), (tess_vec3){0}), fmaxf(own[3], 0.0f));
+    }
+    return placed;
+}
+
+tess_camera tess_model_camera(const tess_model *model, const tess_mat4 *nodes, const float *scalars, uint32_t camera) {
+    tess_camera placed = model->cameras[camera];
+    if (model->camera_mount_count == 0) {
+        return placed;
+    }
+    const tess_model_mount *mount = &model->camera_mounts[camera];
+    if (nodes != NULL && mount->link.node != TESS_NO_INDEX) {
+        const tess_vec3 sight = tess_vec3_subtract(placed.target, placed.eye);
+        tess_vec3 forward = tess_vec3_normalise(sight);
+        follow_mount(mount, nodes, &placed.eye, &forward, &placed.up);
+        placed.target = tess_vec3_add_scaled(placed.eye, forward, tess_vec3_length(sight));
+    }
+    if (scalars != NULL && mount->first_scalar != TESS_NO_INDEX && placed.ortho_height > 0.0f) {
+        placed.ortho_height = fmaxf(fabsf(scalars[mount->first_scalar]), 1e-12f);
+    } else if (scalars != NULL && mount->first_scalar != TESS_NO_INDEX) {
+        placed.fov_degrees = tess_clamp(scalars[mount->first_scalar], 0.01f, 179.0f);
+    }
+    return placed;
+}
+
+int tess_compare_channels(const void *left, const void *right) {
+    const tess_clip_channel *a = left;
+    const tess_clip_channel *b = right;
+    const uint64_t first = (uint64_t)a->node << 32 | (a->node == TESS_NO_INDEX ? a->scalar : a->property);
+    const uint64_t second = (uint64_t)b->node << 32 | (b->node == TESS_NO_INDEX ? b->scalar : b->property);
+    return (first > second) - (first < second);
+}
+
+// Among the properties of all nodes, and then the scalars.
+static size_t target_number(const tess_model *model, const tess_clip_channel *channel) {
+    return channel->node != TESS_NO_INDEX ? (size_t)channel->node * TESS_PROPERTY_SCALAR + channel->property
+                                          : (size_t)model->node_count * TESS_PROPERTY_SCALAR + channel->scalar;
+}
+
+bool tess_join_clips(const tess_model *model, tess_arena *arena, tess_model_clip *joined) {
+    const size_t targets = (size_t)model->node_count * TESS_PROPERTY_SCALAR + model->scalar_count;
+    bool *is_taken = tess_arena_allocate(arena, targets, sizeof *is_taken);
+    TESS_LIST(tess_clip_channel) channels = {0};
+    *joined = (tess_model_clip){.name = ""};
+    for (uint32_t index = 0; is_taken != NULL && index < model->clip_count; index++) {
+        const tess_model_clip *clip = &model->clips[index];
+        bool is_apart = true;
+        for (uint32_t channel = 0; channel < clip->channel_count; channel++) {
+            is_apart = is_apart && !is_taken[target_number(model, &clip->channels[channel])];
         }
-    }
-    return NULL;
-}
-
-static tess_status check_clip(const tess_model *model, uint32_t index, tess_error *error) {
-    const tess_model_clip *clip = &model->clips[index];
-    if (!(clip->duration >= 0.0f) || (clip->channel_count > 0 && clip->channels == NULL)) {
-        return REFUSE(error, "the model's clip %u has a negative duration, or its channels are NULL", index);
-    }
-    for (uint32_t place = 0; place < clip->channel_count; place++) {
-        const tess_clip_channel *channel = &clip->channels[place];
-        TESS_TRY(check_node(model, "clip", index, channel->node, error));
-        const char *fault = place > 0 && channel->node < channel[-1].node
-                                ? "channels must be in the order of their nodes"
-                                : find_channel_fault(channel);
-        if (fault != NULL) {
-            return REFUSE(error, "the model's clip %u, channel %u: %s", index, place, fault);
+        for (uint32_t channel = 0; is_apart && channel < clip->channel_count; channel++) {
+            is_taken[target_number(model, &clip->channels[channel])] = true;
+            if (TESS_APPEND(arena, channels, clip->channels[channel]) != TESS_OK) {
+                return false;
+            }
         }
+        joined->duration = is_apart ? fmaxf(joined->duration, clip->duration) : joined->duration;
     }
-    return TESS_OK;
-}
-
-tess_status tess_check_animation(const tess_model *model, tess_error *error) {
-    TESS_TRY(check_arrays(model, error));
-    for (uint32_t index = 0; index < model->node_count; index++) {
-        const uint32_t parent = model->nodes[index].parent;
-        if (parent != TESS_NO_INDEX && parent >= index) {
-            return REFUSE(error, "the model's node %u has the parent %u, which does not come before it", index, parent);
-        }
+    if (channels.count > 0) {
+        qsort(channels.items, channels.count, sizeof *channels.items, tess_compare_channels);
     }
-    for (uint32_t index = 0; index < model->skin_count; index++) {
-        TESS_TRY(check_skin(model, index, error));
-    }
-    for (uint32_t index = 0; index < model->attachment_count; index++) {
-        if (tess_model_is_attached(model, index)) {
-            TESS_TRY(check_node(model, "attachment", index, model->attachments[index].node, error));
-        }
-    }
-    for (uint32_t index = 0; index < model->owner_count; index++) {
-        if (model->owners[index] != TESS_NO_INDEX) {
-            TESS_TRY(check_node(model, "owner", index, model->owners[index], error));
-        }
-    }
-    for (uint32_t index = 0; index < model->clip_count; index++) {
-        TESS_TRY(check_clip(model, index, error));
-    }
-    return TESS_OK;
-}
-
-tess_status tess_check_joint_count(const tess_model *model, uint32_t mesh, uint32_t bone_count, tess_error *error) {
-    const uint32_t joint_count = tess_model_joint_count(model, mesh);
-    if (joint_count != 0 && joint_count != bone_count) {
-        return REFUSE(error, "its geometry has %u bones, but its skin has %u joints", bone_count, joint_count);
-    }
-    return TESS_OK;
-}
-
-static const char *clip_name(const tess_model *model, uint32_t clip) {
-    return model->clips[clip].name != NULL ? model->clips[clip].name : "";
-}
-
-static tess_status refuse_clip(const tess_model *model, const char *wanted, tess_error *error) {
-    char list[700] = "";
-    size_t length = 0;
-    uint32_t clip = 0;
-    for (; clip < model->clip_count && length + 100 < sizeof list; clip++) {
-        const char *name = clip_name(model, clip);
-        length += (size_t)snprintf(list + length, sizeof list - length, "%s%u (%.80s)", clip > 0 ? ", " : "", clip,
-                                   name[0] != '\0' ? name : "unnamed");
-    }
-    return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "the model has no clip '%.100s'; %s%s%s", wanted,
-                     clip > 0 ? "its clips are " : "it has no clips", list,
-                     clip < model->clip_count ? " and more" : "");
-}
-
-tess_status tess_model_find_clip(const tess_model *model, const char *name, uint32_t *clip, tess_error *error) {
-    for (*clip = 0; *clip < model->clip_count; ++*clip) {
-        if (strcmp(clip_name(model, *clip), name) == 0) {
-            return TESS_OK;
-        }
-    }
-    const bool is_number = name[0] != '\0' && name[strspn(name, "0123456789")] == '\0';
-    const unsigned long long index = strtoull(name, NULL, 10);
-    *clip = is_number && index < model->clip_count ? (uint32_t)index : TESS_NO_INDEX;
-    return *clip != TESS_NO_INDEX ? TESS_OK : refuse_clip(model, name, error);
+    joined->channel_count = (uint32_t)channels.count;
+    joined->channels = channels.items;
+    tess_arena_free(arena, is_taken);
+    return is_taken != NULL;
 }

@@ -42,8 +42,8 @@ static const tess_material_desc *material_of(const tess_model *model, const tess
 
 static void place_faces(const tess_model *model, const tess_model_instance *instance, face *faces) {
     const tess_geometry *geometry = &model->geometries[instance->mesh];
-    const bool moves =
-        geometry->skin.bone_count > 0 || tess_model_is_attached(model, (uint32_t)(instance - model->instances));
+    const bool moves = tess_geometry_bone_count(geometry) > 0 ||
+                       tess_model_is_attached(model, (uint32_t)(instance - model->instances));
     const float handedness = tess_mat4_determinant(&instance->transform) < 0.0f ? -1.0f : 1.0f;
     for (size_t triangle = 0; triangle < geometry->triangle_count; triangle++) {
         tess_vec3 corners[3];

@@ -164,6 +164,7 @@ void tess_framing_keep_model(tess_framing *framing, const tess_model_summary *su
 }
 
 tess_camera tess_model_frame(tess_camera camera, const tess_model *model, float aspect) {
+    camera.up_axis = model->up;
     tess_model_summary summary;
     tess_model_summarise(model, &summary);
     tess_framing framing = tess_framing_begin(camera, summary.bounds, aspect);

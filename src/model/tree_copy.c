@@ -45,6 +45,15 @@ static void copy_nodes(copier *work, tess_model *model) {
     model->nodes = nodes;
 }
 
+static void copy_variants(copier *work, tess_model *model) {
+    tess_model_variant *variants = COPY(work, model->variants, model->variant_count);
+    for (uint32_t index = 0; !work->failed && index < model->variant_count; index++) {
+        variants[index].name = copy_name(work, variants[index].name);
+        variants[index].swaps = COPY(work, variants[index].swaps, variants[index].swap_count);
+    }
+    model->variants = variants;
+}
+
 static void copy_clip(copier *work, tess_model_clip *clip) {
     clip->name = copy_name(work, clip->name);
     tess_clip_channel *channels = COPY(work, clip->channels, clip->channel_count);
@@ -75,6 +84,11 @@ bool tess_model_copy_tree(const tess_model *model, tess_arena *arena, tess_model
     copy->cameras = COPY(&work, model->cameras, model->camera_count);
     copy->attachments = COPY(&work, model->attachments, model->attachment_count);
     copy->owners = COPY(&work, model->owners, model->owner_count);
+    copy->scalars = COPY(&work, model->scalars, model->scalar_count);
+    copy->morphs = COPY(&work, model->morphs, model->morph_count);
+    copy->light_mounts = COPY(&work, model->light_mounts, model->light_mount_count);
+    copy->camera_mounts = COPY(&work, model->camera_mounts, model->camera_mount_count);
+    copy_variants(&work, copy);
     copy_meshes(&work, copy);
     copy_nodes(&work, copy);
     tess_model_clip *clips = COPY(&work, model->clips, model->clip_count);

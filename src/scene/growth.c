@@ -98,6 +98,11 @@ static tess_heap_rows roomy_size(const tess_scene *scene, tess_heap_rows least) 
     return rows;
 }
 
+void tess_scene_follow_heap(tess_scene *scene) {
+    scene->shaders.permutation.defines = tess_heap_defines(&scene->heap);
+    tess_scene_note_rebinding(scene);
+}
+
 tess_status tess_scene_reserve_rows(tess_scene *scene, tess_heap_rows more, tess_range old, tess_error *error) {
     const tess_heap_rows now = tess_heap_size(&scene->heap);
     const tess_heap_rows least = least_size(scene, more, old);
@@ -110,8 +115,7 @@ tess_status tess_scene_reserve_rows(tess_scene *scene, tess_heap_rows more, tess
     TESS_TRY(check_device(scene, least, error));
     TESS_TRY(tess_heap_resize(&scene->heap, roomy_size(scene, least), error));
     tess_paging_follow_heap(&scene->paging);
-    scene->shaders.permutation.defines = tess_heap_defines(&scene->heap);
-    tess_scene_note_rebinding(scene);
+    tess_scene_follow_heap(scene);
     return TESS_OK;
 }
 

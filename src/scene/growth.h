@@ -11,4 +11,7 @@ tess_status tess_scene_reserve_rows(tess_scene *scene, tess_heap_rows more, tess
 // For all that a tess_scene_make_room call has added to zeros, so that no pool has to grow twice for it.
 tess_status tess_scene_reserve(tess_scene *scene, const tess_scene_desc *more, tess_error *error);
 
+// Has passes take up the heap, and shaders that suit it, after it has changed.
+void tess_scene_follow_heap(tess_scene *scene);
+
 #endif

@@ -5,7 +5,9 @@
 
 #include <tessera/pose.h>
 
-const char *const tess_heap_define_sets[2][2] = {{NULL, "POSES"}, {"GEOMETRY_IN_TEXTURE", "GEOMETRY_IN_TEXTURE POSES"}};
+const char *const tess_heap_define_sets[2][3] = {
+    {NULL, "POSES", "POSES MORPHS"},
+    {"GEOMETRY_IN_TEXTURE", "GEOMETRY_IN_TEXTURE POSES", "GEOMETRY_IN_TEXTURE POSES MORPHS"}};
 
 tess_heap_rows tess_heap_rows_of(const tess_scene_desc *capacities) {
     return (tess_heap_rows){
@@ -66,7 +68,8 @@ void *tess_heap_stage(tess_heap *heap, uint32_t first_row, uint32_t count) {
 }
 
 const char *tess_heap_defines(const tess_heap *heap) {
-    return tess_heap_define_sets[tess_rows_are_in_texture(&heap->device.rows)][heap->posed.size > 0];
+    return tess_heap_define_sets[tess_rows_are_in_texture(&heap->device.rows)]
+                                [heap->has_morphs ? 2 : heap->posed.size > 0];
 }
 
 uint32_t tess_most_pose_blocks(uint64_t pose_bytes) {

@@ -20,6 +20,7 @@ typedef struct tess_heap {
     tess_ranges pinned, posed;
     uint32_t first_paged_row, paged_rows;
     uint32_t end_row; // None from here on has been written.
+    bool has_morphs;  // From the first pose of a mesh with morph targets on.
 } tess_heap;
 
 tess_heap_rows tess_heap_rows_of(const tess_scene_desc *capacities);
@@ -37,8 +38,8 @@ void tess_heap_release(tess_renderer *renderer, tess_heap *heap);
 void tess_heap_write(tess_heap *heap, uint32_t first_row, const void *rows, uint32_t count);
 void *tess_heap_stage(tess_heap *heap, uint32_t first_row, uint32_t count);
 
-// By whether the heap lies in a texture, and whether it has room for poses.
-extern const char *const tess_heap_define_sets[2][2];
+// By whether the heap lies in a texture, and whether it has no room for poses, has some, or has had morph targets too.
+extern const char *const tess_heap_define_sets[2][3];
 
 // For the kernels that read this heap.
 const char *tess_heap_defines(const tess_heap *heap);

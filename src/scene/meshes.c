@@ -128,6 +128,10 @@ static void write_block(tess_scene *scene, uint32_t slot, const tess_hierarchy *
     tess_heap_write(&scene->heap, mesh->rows.first, block, TESS_ROWS_OF(tess_mesh_record));
     write_material_table(scene, mesh, has_lid);
     uint32_t rest = hierarchy->block->groups_offset;
+    const uint32_t morphs = tess_morph_table_row(hierarchy->info.material_slots);
+    if (rest > morphs) {
+        tess_heap_write(&scene->heap, mesh->rows.first + morphs, block + morphs, rest - morphs);
+    }
     if (hierarchy->info.pages > 0) {
         tess_paging_add_mesh(&scene->paging, slot, hierarchy, mesh->rows.first);
         rest += hierarchy->group_count * TESS_ROWS_OF(tess_group_record);

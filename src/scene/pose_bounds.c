@@ -12,7 +12,9 @@ static tess_vec3 half_size_of(tess_box box) {
 
 tess_mesh_skin *tess_mesh_skin_create(const tess_allocator *allocator, const tess_hierarchy *hierarchy) {
     const uint32_t bone_count = hierarchy->info.bone_count;
-    tess_mesh_skin *skin = tess_allocate(allocator, 1, sizeof *skin + bone_count * sizeof(tess_bone_box));
+    const size_t extent_bytes = hierarchy->morphs.target_count * sizeof(tess_morph_extent);
+    tess_mesh_skin *skin =
+        tess_allocate(allocator, 1, sizeof *skin + bone_count * sizeof(tess_bone_box) + extent_bytes);
     if (skin == NULL) {
         return NULL;
     }
@@ -21,6 +23,8 @@ tess_mesh_skin *tess_mesh_skin_create(const tess_allocator *allocator, const tes
     skin->reach_centre = tess_box_centre(hierarchy->reach);
     skin->reach_half_size = tess_vec3_add(half, TESS_VEC3(slack, slack, slack));
     skin->bone_count = bone_count;
+    skin->target_count = hierarchy->morphs.target_count;
+    skin->extents = extent_bytes > 0 ? memcpy(skin->boxes + bone_count, hierarchy->morphs.extents, extent_bytes) : NULL;
     for (uint32_t bone = 0; bone < bone_count; bone++) {
         const tess_box box = hierarchy->bone_boxes[bone];
         skin->boxes[bone] = box.min.x <= box.max.x ? (tess_bone_box){tess_box_centre(box), half_size_of(box)}
@@ -50,15 +54,20 @@ static bool are_sane(const tess_bone *bones, uint32_t count) {
     return faults == 0;
 }
 
-bool tess_pose_measure(const tess_mesh_skin *skin, const tess_bone *bones, tess_pose_record *record) {
+static inline bool measure(const tess_mesh_skin *skin, const tess_bone *bones, const tess_morph_record *morphs,
+                           tess_pose_record *record) {
     float low[3] = {FLT_MAX, FLT_MAX, FLT_MAX};
     float high[3] = {-FLT_MAX, -FLT_MAX, -FLT_MAX};
     float stretch = 0.0f;
     for (uint32_t bone = 0; bone < skin->bone_count; bone++) {
-        const tess_vec3 centre = skin->boxes[bone].centre;
-        const tess_vec3 half = skin->boxes[bone].half_size;
+        tess_vec3 centre = skin->boxes[bone].centre;
+        tess_vec3 half = skin->boxes[bone].half_size;
         if (half.x < 0.0f) {
             continue;
+        }
+        if (morphs != NULL) {
+            centre = tess_vec3_add(centre, morphs->offset_centre);
+            half = tess_vec3_add(half, morphs->offset_half_size);
         }
         for (size_t axis = 0; axis < 3; axis++) {
             const tess_vec4 row = bones[bone].rows[axis];
@@ -77,6 +86,25 @@ bool tess_pose_measure(const tess_mesh_skin *skin, const tess_bone *bones, tess_
     record->stretch = tess_greater(sqrtf(stretch), TESS_LEAST_STRETCH);
     record->bone_count = skin->bone_count;
     return are_sane(bones, skin->bone_count) && extent <= TESS_LARGEST_COORDINATE;
+}
+
+bool tess_pose_measure(const tess_mesh_skin *skin, const tess_bone *bones, tess_pose_record *record) {
+    return measure(skin, bones, NULL, record);
+}
+
+bool tess_pose_measure_morphed(const tess_mesh_skin *skin, const tess_bone *bones, const float *weights,
+                               tess_pose_morphs *morphs, tess_pose_record *record) {
+    const uint32_t count = tess_morph_list_weights(weights, skin->target_count, morphs->weights);
+    const tess_box offsets = tess_morph_offset_box(skin->extents, morphs->weights, count);
+    morphs->record = (tess_morph_record){
+        .offset_centre = tess_box_centre(offsets), .offset_half_size = half_size_of(offsets), .weight_count = count};
+    float sum = 0.0f;
+    for (uint32_t index = 0; index < count; index++) {
+        sum += fabsf(morphs->weights[index].weight);
+    }
+    const bool is_sane = measure(skin, bones, &morphs->record, record);
+    record->stretch *= tess_greater(sum, 1.0f);
+    return is_sane && sum <= TESS_LARGEST_COORDINATE;
 }
 
 uint32_t tess_pose_growth(const tess_mesh_skin *skin, const tess_pose_record *record) {

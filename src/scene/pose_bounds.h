@@ -20,7 +20,8 @@ typedef struct tess_mesh_skin {
     tess_vec3 reach_centre, reach_half_size;
     uint32_t pose_count;
     uint32_t poses_by_growth[TESS_GROWTH_STEPS];
-    uint32_t bone_count;
+    uint32_t bone_count, target_count;
+    const tess_morph_extent *extents; // They follow the boxes.
     tess_bone_box boxes[];
 } tess_mesh_skin;
 
@@ -29,6 +30,16 @@ tess_mesh_skin *tess_mesh_skin_create(const tess_allocator *allocator, const tes
 
 // Fills in the record's box, stretch and bone count. False if a bone is not made of numbers of a sane size.
 bool tess_pose_measure(const tess_mesh_skin *skin, const tess_bone *bones, tess_pose_record *record);
+
+// A pose's weights, in the device's form.
+typedef struct tess_pose_morphs {
+    tess_morph_record record; // Without its `table_word`.
+    tess_morph_weight weights[TESS_MAX_MORPH_TARGETS];
+} tess_pose_morphs;
+
+// The same for a mesh with morph targets. `weights` may be NULL.
+bool tess_pose_measure_morphed(const tess_mesh_skin *skin, const tess_bone *bones, const float *weights,
+                               tess_pose_morphs *morphs, tess_pose_record *record);
 
 // How often the reach must be doubled to hold the pose.
 uint32_t tess_pose_growth(const tess_mesh_skin *skin, const tess_pose_record *record);

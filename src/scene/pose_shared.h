@@ -8,7 +8,7 @@
 // In device memory: loaded by row.
 typedef struct tess_pose_record {
     tess_vec3 box_centre; // The box holds every level of the posed mesh, in the mesh's space.
-    float stretch;        // No bone makes a length grow by more.
+    float stretch;        // Multiplies errors: the most that a bone lengthens anything, times any weights' sum.
     tess_vec3 box_half_size;
     uint32_t bone_count;
     uint32_t bones_row;

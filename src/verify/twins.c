@@ -13,6 +13,20 @@ static const tess_bone *bones_of(const tess_snapshot *snapshot, const tess_pose_
     return (const void *)&snapshot->geometry[pose->bones_row];
 }
 
+// Zeroed for a cluster without morph targets.
+static tess_morph_record morphs_of(const tess_snapshot *snapshot, const tess_pose_record *pose,
+                                   const tess_decoded_cluster *decoded, tess_morphing *morphing) {
+    tess_morph_record record = {0};
+    *morphing = (tess_morphing){0};
+    if (decoded->attributes & TESS_HAS_MORPHS) {
+        const tess_uvec4 *row = &snapshot->geometry[pose->bones_row - TESS_ROWS_OF(tess_morph_record)];
+        memcpy(&record, row, sizeof record);
+        *morphing = (tess_morphing){(const uint32_t *)(const void *)snapshot->geometry + record.table_word,
+                                    (const void *)(row - tess_divide_up(record.weight_count, 2)), record.weight_count};
+    }
+    return record;
+}
+
 static tess_vec4 sphere_of(const tess_pose_record *pose) {
     return tess_vec4_make(pose->box_centre, tess_vec3_length(pose->box_half_size));
 }
@@ -71,10 +85,14 @@ tess_box tess_posed_cluster_box(const tess_snapshot *snapshot, uint32_t instance
     if (mark_bones(&decoded, is_used) > TESS_CLUSTER_BONES) {
         return whole;
     }
+    const tess_morph_record morphs = morphs_of(snapshot, pose, &decoded, &(tess_morphing){0});
+    const tess_box morphed =
+        tess_box_sum(at_rest, (tess_box){tess_vec3_subtract(morphs.offset_centre, morphs.offset_half_size),
+                                         tess_vec3_add(morphs.offset_centre, morphs.offset_half_size)});
     tess_box box = tess_box_empty();
     for (uint32_t bone = 0; bone < TESS_MAX_BONES; bone++) {
         for (uint32_t corner = 0; corner < 8 && is_used[bone]; corner++) {
-            const tess_vec3 point = tess_box_corner(at_rest, corner);
+            const tess_vec3 point = tess_box_corner(morphed, corner);
             box = tess_box_include(box, tess_bone_point(&bones_of(snapshot, pose)[bone], point));
         }
     }
@@ -89,7 +107,9 @@ void tess_posed_decode(const tess_snapshot *snapshot, uint32_t instance, const t
     tess_cluster_decode(cluster, decoded);
     const tess_pose_record *pose = pose_of(snapshot, instance);
     if (pose != NULL) {
-        tess_cluster_deform(decoded, bones_of(snapshot, pose));
+        tess_morphing morphing;
+        morphs_of(snapshot, pose, decoded, &morphing);
+        tess_cluster_deform(decoded, &morphing, bones_of(snapshot, pose));
     }
 }
 

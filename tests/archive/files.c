@@ -142,6 +142,7 @@ static void expect_same_material(const tess_model_material *stored, const tess_m
     expect_same_name(stored->name, source->name);
     EXPECT_SAME_FIELDS(&stored->desc, &source->desc, base_colour, unlit);
     EXPECT_SAME_FIELDS(&stored->desc, &source->desc, alpha_mode, grain_size);
+    EXPECT_SAME_FIELDS(&stored->desc, &source->desc, attenuation_colour, iridescence_least_thickness);
     for (size_t map = 0; map < TESS_MAP_COUNT; map++) {
         EXPECT_SAME_FIELDS(&stored->desc.maps[map], &source->desc.maps[map], uv_set, nearest);
         EXPECT_SAME_FIELDS(&stored->desc.maps[map], &source->desc.maps[map], scale, offset);
@@ -170,9 +171,9 @@ void expect_same_tables(const tess_model *stored, const tess_model *source) {
         expect_same_material(&stored->materials[index], &source->materials[index]);
     }
     for (uint32_t index = 0; index < source->light_count; index++) {
-        EXPECT_SAME_FIELDS(&stored->lights[index], &source->lights[index], kind, night_only);
+        EXPECT_SAME_FIELDS(&stored->lights[index], &source->lights[index], kind, is_sun);
     }
     for (uint32_t index = 0; index < source->camera_count; index++) {
-        EXPECT_SAME_FIELDS(&stored->cameras[index], &source->cameras[index], eye, near_plane);
+        EXPECT_SAME_FIELDS(&stored->cameras[index], &source->cameras[index], eye, aspect);
     }
 }

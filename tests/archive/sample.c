@@ -60,6 +60,15 @@ static tess_material_desc unusual_material(void) {
                                          .rotation = number + 0.25f,
                                          .offset = {number + 0.5f, number + 0.75f}};
     }
+    // The sample stays what version 1 can hold.
+    const tess_material_desc defaults = tess_material_defaults();
+    for (uint32_t map = TESS_MAP_THICKNESS; map < TESS_MAP_COUNT; map++) {
+        desc.maps[map] = defaults.maps[map];
+    }
+    desc.attenuation_colour = defaults.attenuation_colour;
+    desc.iridescence_ior = defaults.iridescence_ior;
+    desc.iridescence_thickness = defaults.iridescence_thickness;
+    desc.iridescence_least_thickness = defaults.iridescence_least_thickness;
     return desc;
 }
 

@@ -64,8 +64,8 @@ static void rig(puppet *made) {
     made->skins[0] = (tess_model_skin){BONES, made->joints, identity};
     made->attachments[0].node = TESS_NO_INDEX;
     made->attachments[1] = (tess_node_link){2, identity};
-    made->channels[0] = (tess_clip_channel){1, TESS_PROPERTY_ROTATION, TESS_INTERPOLATION_LINEAR, 2, times, turns};
-    made->channels[1] = (tess_clip_channel){2, TESS_PROPERTY_TRANSLATION, TESS_INTERPOLATION_CUBIC, 2, times, moves};
+    made->channels[0] = (tess_clip_channel){1, TESS_PROPERTY_ROTATION, TESS_INTERPOLATION_LINEAR, 2, times, turns, 0};
+    made->channels[1] = (tess_clip_channel){2, TESS_PROPERTY_TRANSLATION, TESS_INTERPOLATION_CUBIC, 2, times, moves, 0};
     made->clip = (tess_model_clip){"bow", 2.0f, 2, made->channels};
 }
 
@@ -292,11 +292,11 @@ static void damaged_influences_never_leave_the_decoder(void **state) {
     for (size_t bone = 0; bone < 3; bone++) {
         ((tess_box *)built->bone_boxes)[bone] = built->reach;
     }
-    assert_string_equal(fault_with(built, (tess_influence){0x00000100, 300}), "");
-    assert_non_null(strstr(fault_with(built, (tess_influence){0x00000400, 300}), "bone that does not exist"));
-    assert_non_null(strstr(fault_with(built, (tess_influence){0x00000300, 300}), "outside the box"));
-    assert_non_null(strstr(fault_with(built, (tess_influence){0xff000100, 300}), "weights"));
-    assert_non_null(strstr(fault_with(built, (tess_influence){0x00020100, 600 | 600 << TESS_WEIGHT_BITS}), "total"));
+    assert_string_equal(fault_with(built, (tess_influence){0x00000100, 300, 0}), "");
+    assert_non_null(strstr(fault_with(built, (tess_influence){0x00000400, 300, 0}), "bone that does not exist"));
+    assert_non_null(strstr(fault_with(built, (tess_influence){0x00000300, 300, 0}), "outside the box"));
+    assert_non_null(strstr(fault_with(built, (tess_influence){0xff000100, 300, 0}), "weights"));
+    assert_non_null(strstr(fault_with(built, (tess_influence){0x00020100, 600 | 600 << TESS_WEIGHT_BITS, 0}), "total"));
     tess_hierarchy_destroy(built);
 }
 

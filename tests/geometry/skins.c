@@ -201,7 +201,9 @@ static bool check_bones(const tess_hierarchy *hierarchy, const tess_cluster_reco
         const uint32_t many = place == 0 ? TESS_MANY_BONES : 0;
         assert_int_equal(list[place], count > TESS_CLUSTER_BONES ? many : expected[tess_min_u32(place, count - 1)]);
     }
-    assert_memory_equal(list + TESS_CLUSTER_BONES, decoded.influences, decoded.vertex_count * sizeof(tess_influence));
+    for (size_t vertex = 0; vertex < decoded.vertex_count; vertex++) {
+        assert_memory_equal(list + TESS_CLUSTER_BONES + 8 * vertex, &decoded.influences[vertex], 8);
+    }
     return count > TESS_CLUSTER_BONES;
 }
 

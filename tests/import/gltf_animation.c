@@ -100,7 +100,6 @@ TEST(what_cannot_be_played_gets_a_warning) {
     ADD(&file, float, layout(FLOAT, "SCALAR", 2), 3, 1);
     const char *members = animated("translation", "LINEAR");
     const char *changes[][3] = {
-        {"'path': 'translation'", "'path': 'weights'", "animated morph weights are left out"},
         {"'path': 'translation'", "'path': 'pointer'", "the path 'pointer'"},
         {"'input': 1", "'input': 3", "animation 0 is left empty: channel 0: the time of key 1"},
         {"LINEAR", "CUBICSPLINE", "it has 2 elements, where 6 are needed"},
@@ -110,9 +109,6 @@ TEST(what_cannot_be_played_gets_a_warning) {
         const char *path = write_document(&file, replaced(members, changes[i][0], changes[i][1]));
         ASSERT_TIP(load_warning_of(path, changes[i][2]), 0, 2.0, 1, 0, 5);
     }
-    const char *with_camera =
-        text_of("'cameras': [{}], %s", replaced(members, "'children'", "'camera': 0, 'children'"));
-    load_warning_of(write_document(&file, with_camera), "cameras on animated nodes stay at rest");
 }
 
 TEST(a_skin_keeps_its_bind_pose_and_the_joints_that_it_uses) {
@@ -166,29 +162,122 @@ TEST(of_many_influences_the_largest_four_stay) {
     ASSERT_TIP(model, TESS_NO_INDEX, 0.0, 1 + (0 + 2 + 3 + 5) / 4.0, 0, 0);
 }
 
-TEST(a_mesh_with_too_many_joints_stays_at_rest) {
+TEST(a_mesh_of_more_joints_than_bones_comes_in_pieces) {
     enum {
-        VERTICES = TESS_MAX_BONES + 2
+        VERTICES = 390
     };
     float positions[VERTICES][3] = {0};
     uint16_t joints[VERTICES][4] = {0};
     float weights[VERTICES][4] = {0};
-    for (uint16_t extra = 0; extra < 2; extra++) {
+    const uint32_t joint_counts[] = {TESS_MAX_BONES, TESS_MAX_BONES + 1, VERTICES};
+    for (size_t i = 0; i < TESS_COUNT(joint_counts); i++) {
         for (uint32_t vertex = 0; vertex < VERTICES; vertex++) {
-            positions[vertex][1] = (float)(vertex % 2);
-            joints[vertex][0] = (uint16_t)tess_min_u32(vertex, TESS_MAX_BONES - 1u + extra);
+            joints[vertex][0] = (uint16_t)tess_min_u32(vertex, joint_counts[i] - 1);
             weights[vertex][0] = 1.0f;
+            positions[vertex][1] = (float)(vertex % 2);
+            positions[vertex][2] = joints[vertex][0];
         }
         document file = {0};
         add_accessor(&file, positions, sizeof positions, "", layout(FLOAT, "VEC3", VERTICES));
         add_accessor(&file, joints, sizeof joints, "", layout(UINT16, "VEC4", VERTICES));
         add_accessor(&file, weights, sizeof weights, "", layout(FLOAT, "VEC4", VERTICES));
-        const char *path =
-            write_document(&file, row_of_joints(VERTICES, "'POSITION': 0, 'JOINTS_0': 1, 'WEIGHTS_0': 2"));
-        const tess_model *model = extra ? load_warning_of(path, "follows 257 joints, so it stays at rest") : load(path);
-        assert_int_equal(model->geometries->skin.bone_count, extra ? 0 : TESS_MAX_BONES);
-        ASSERT_SHAPE(model, VERTICES / 3, 0, 0, 0, TESS_MAX_BONES - 1 + extra, 1, 0);
+        const tess_model *model =
+            load(write_document(&file, row_of_joints(VERTICES, "'POSITION': 0, 'JOINTS_0': 1, 'WEIGHTS_0': 2")));
+        ASSERT_SHAPE(model, VERTICES / 3, 0, 0, 0, joint_counts[i] - 1, 1, joint_counts[i] - 1);
+        assert_int_equal(model->instance_count, i == 0 ? 1 : 2);
+        for (uint32_t piece = 0; piece < model->instance_count; piece++) {
+            const tess_geometry *geometry = &model->geometries[model->instances[piece].mesh];
+            assert_int_equal(model->owners[piece], model->owners[0]);
+            assert_true(geometry->keep_borders == (i > 0) &&
+                        geometry->position_step == model->geometries->position_step);
+            // Joint j takes a vertex to x = j, and its z is j too.
+            for (uint32_t vertex = 0; vertex < geometry->vertex_count; vertex++) {
+                const tess_vec3 place = vertex_in_clip(model, piece, vertex, TESS_NO_INDEX, 0.0);
+                assert_float_equal(place.x, place.z, 1e-3);
+            }
+        }
     }
+}
+
+static document morphing_triangle(void) {
+    document file = keyed_triangle();
+    ADD(&file, float, layout(FLOAT, "SCALAR", 4), 0, 1, 1, 0);
+    ADD(&file, float, layout(FLOAT, "VEC3", 3), 0, 0, 0, 4, 0, 0, 0, 0, 0);
+    ADD(&file, float, layout(FLOAT, "VEC3", 3), 0, 0, 0, 0, 0, 0, 0, 8, 0);
+    return file;
+}
+
+TEST(morph_targets_stay_only_where_a_clip_weighs_them) {
+    document file = morphing_triangle();
+    const tess_model *model =
+        load(write_document(&file, "'nodes': [{'mesh': 0}, {'mesh': 0, 'weights': [0.5, 0]}, {'mesh': 0}],"
+                                   "'meshes': [{'weights': [0, 0.25], 'primitives': [{'attributes': {'POSITION': 0}},"
+                                   "{'attributes': {'POSITION': 0}, 'targets': [{'POSITION': 3}, {'POSITION': 4}]}]}],"
+                                   "'animations': [{'samplers': [{'input': 1, 'output': 2}], 'channels': ["
+                                   "{'sampler': 0, 'target': {'node': 1, 'path': 'weights'}},"
+                                   "{'sampler': 0, 'target': {'node': 2, 'path': 'weights'}}]}]"));
+    ASSERT_SHAPE(model, 6, 0, 0, 0, 3, 3, 0);
+    assert_int_equal(model->geometries[model->instances[0].mesh].morph_target_count, 0);
+    const uint32_t mesh = model->instances[1].mesh;
+    ASSERT_FLOATS(model->geometries[mesh].morph_targets[0].positions, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 4, 0, 0);
+    float scalars[4];
+    float weights[2];
+    assert_int_equal(model->scalar_count, TESS_COUNT(scalars));
+    tess_model_place_scalars(model, 0, 1.5, scalars);
+    assert_int_equal(tess_model_mesh_weights(model, scalars, mesh, weights), 2);
+    ASSERT_FLOATS(weights, 0.25 - 0.5, 0.75);
+    tess_model_mesh_weights(model, scalars, model->instances[2].mesh, weights);
+    ASSERT_FLOATS(weights, 0.25, 0.75 - 0.25);
+}
+
+TEST(cubic_weights_have_their_slopes_target_by_target) {
+    document file = morphing_triangle();
+    // The first is t^3 and the second 2t.
+    ADD(&file, float, layout(FLOAT, "SCALAR", 12), 9, 9, 1, 2, 3, 2, 27, 2, 27, 6, 9, 9);
+    const tess_model *model = load(write_document(
+        &file, "'nodes': [{'mesh': 0}], 'meshes': [{'primitives': ["
+               "{'attributes': {'POSITION': 0}, 'targets': [{'POSITION': 3}, {'POSITION': 4}]}]}],"
+               "'animations': [{'samplers': [{'input': 1, 'output': 5, 'interpolation': 'CUBICSPLINE'}], 'channels': ["
+               "{'sampler': 0, 'target': {'node': 0, 'path': 'weights'}}]}]"));
+    float scalars[2];
+    tess_model_place_scalars(model, 0, 1.5, scalars);
+    ASSERT_FLOATS(scalars, 3.375, 3);
+}
+
+static const char *by_pointer(int sampler, const char *pointer) {
+    return text_of("{'sampler': %d, 'target': {'path': 'pointer', 'extensions': {'KHR_animation_pointer': "
+                   "{'pointer': '%s'}}}}",
+                   sampler, pointer);
+}
+
+TEST(lights_and_cameras_follow_their_nodes_and_their_own_keys) {
+    document file = keyed_triangle();
+    ADD(&file, float, layout(FLOAT, "VEC4", 2), 0, 0, 0, 1, 0, 1, 0, 0);
+    ADD(&file, float, layout(FLOAT, "SCALAR", 2), 0.5f, 1.5f);
+    ADD(&file, float, layout(FLOAT, "VEC3", 2), 1, 0, 0, 0, 1, 0);
+    const char *members = text_of(
+        "'nodes': [{'mesh': 0}, {'children': [2]}, {'translation': [0, 0, 2], 'camera': 0,"
+        "'extensions': {'KHR_lights_punctual': {'light': 0}}}], 'cameras': [{'perspective': {'yfov': 0.25}}],"
+        "'extensions': {'KHR_lights_punctual': {'lights': [{'type': 'spot', 'intensity': 7}]}},"
+        "'meshes': [{'primitives': [{'attributes': {'POSITION': 0}}]}], 'animations': [{'samplers': ["
+        "{'input': 1, 'output': 2}, {'input': 1, 'output': 3}, {'input': 1, 'output': 4}], 'channels': [%s, %s, %s]}]",
+        by_pointer(1, "/cameras/0/perspective/yfov"), by_pointer(2, "/extensions/KHR_lights_punctual/lights/0/color"),
+        by_pointer(0, "/nodes/1/rotation"));
+    const tess_model *model = load(write_document(&file, members));
+    tess_mat4 nodes[3];
+    float scalars[5];
+    tess_model_place_nodes(model, 0, 2.0, nodes);
+    tess_model_place_scalars(model, 0, 2.0, scalars);
+    const tess_light_desc light = tess_model_light(model, nodes, scalars, 0);
+    ASSERT_FLOATS(&light.position, 2, 0, 0);
+    ASSERT_FLOATS(&light.direction, -1, 0, 0);
+    ASSERT_FLOATS(&light.intensity, 3.5, 3.5, 0);
+    const tess_camera camera = tess_model_camera(model, nodes, scalars, 0);
+    const tess_vec3 sight = tess_vec3_normalise(tess_vec3_subtract(camera.target, camera.eye));
+    ASSERT_FLOATS(&camera.eye, 2, 0, 0);
+    ASSERT_FLOATS(&sight, -1, 0, 0);
+    ASSERT_FLOATS(&camera.fov_degrees, 57.29578);
+    load_warning_of(write_document(&file, replaced(members, "/nodes/1/rotation", "/materials/0/x")), "/materials/0/x");
 }
 
 // The boxes come from a second implementation of the specification, in double precision.
@@ -245,7 +334,10 @@ int main(void) {
         IN_FOLDER(what_cannot_be_played_gets_a_warning),
         IN_FOLDER(a_skin_keeps_its_bind_pose_and_the_joints_that_it_uses),
         IN_FOLDER(of_many_influences_the_largest_four_stay),
-        IN_FOLDER(a_mesh_with_too_many_joints_stays_at_rest),
+        IN_FOLDER(a_mesh_of_more_joints_than_bones_comes_in_pieces),
+        IN_FOLDER(morph_targets_stay_only_where_a_clip_weighs_them),
+        IN_FOLDER(cubic_weights_have_their_slopes_target_by_target),
+        IN_FOLDER(lights_and_cameras_follow_their_nodes_and_their_own_keys),
         IN_FOLDER(real_clips_put_the_vertices_where_they_belong),
         IN_FOLDER(real_levels_keep_to_their_errors_between_the_sampled_poses),
     };

@@ -14,7 +14,7 @@ static inline void visit_variants(void (*visit)(void *user, const tess_kernel *k
         "#include <tessera.wgsl>\nfn surface(point: TessPoint, given: TessSurface) -> TessSurface {\n"
         "return tess_plastic(given.base_colour * fract(point.position + tess_camera.time), given.normal); }"};
     *permutation =
-        (tess_shader_permutation){.defines = tess_heap_define_sets[1][1], .surfaces = &surface, .surface_count = 1};
+        (tess_shader_permutation){.defines = tess_heap_define_sets[1][2], .surfaces = &surface, .surface_count = 1};
     const struct {
         const void *kernels;
         size_t bytes;

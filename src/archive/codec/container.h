@@ -27,10 +27,16 @@
 #define TESS_CHUNK_ATTACHMENTS TESS_CHUNK_ID('A', 'T', 'C', 'H')
 #define TESS_CHUNK_CLIPS TESS_CHUNK_ID('A', 'N', 'I', 'M')
 #define TESS_CHUNK_OWNERS TESS_CHUNK_ID('O', 'W', 'N', 'R')
+#define TESS_CHUNK_SCALARS TESS_CHUNK_ID('S', 'C', 'A', 'L')
+#define TESS_CHUNK_MORPHS TESS_CHUNK_ID('M', 'R', 'P', 'H')
+#define TESS_CHUNK_LIGHT_MOUNTS TESS_CHUNK_ID('L', 'M', 'N', 'T')
+#define TESS_CHUNK_CAMERA_MOUNTS TESS_CHUNK_ID('C', 'M', 'N', 'T')
+#define TESS_CHUNK_VARIANTS TESS_CHUNK_ID('V', 'A', 'R', 'I')
 
 // The flags of a hierarchy.
 #define TESS_STORED_LID 1u
 #define TESS_STORED_SKIN 2u
+#define TESS_STORED_MORPHS 4u
 
 // An image chunk has its width, height and format before the texels.
 #define TESS_IMAGE_HEADER_BYTES 12u

@@ -19,12 +19,16 @@ typedef enum tess_stream {
     TESS_STREAM_TANGENTS,
     TESS_STREAM_BONES,
     TESS_STREAM_WEIGHTS,
+    TESS_STREAM_MORPHS,
     TESS_STREAM_COUNT
 } tess_stream;
 
-// A rigid mesh's pages lack the last two.
-static inline size_t tess_stream_count(bool has_skin) {
-    return has_skin ? TESS_STREAM_COUNT : TESS_STREAM_BONES;
+// The last streams are only in the pages of meshes that have those attributes.
+static inline size_t tess_stream_count(uint32_t attributes) {
+    if (attributes & TESS_HAS_MORPHS) {
+        return TESS_STREAM_COUNT;
+    }
+    return attributes & TESS_HAS_SKIN ? TESS_STREAM_MORPHS : TESS_STREAM_BONES;
 }
 
 // A vertex may repeat an earlier one of its page.

@@ -232,6 +232,9 @@ static bool get_other_attributes(streams *input, uint32_t attributes, tess_neigh
         vertex->influence.weights =
             get_fields(input, TESS_STREAM_WEIGHTS, guess.weights, TESS_BONES_PER_VERTEX - 1, TESS_WEIGHT_BITS);
     }
+    if (attributes & TESS_HAS_MORPHS) {
+        vertex->influence.morph = near.from->influence.morph + (uint32_t)get_signed(input, TESS_STREAM_MORPHS);
+    }
     return vertex->tangent >> (2 * TESS_TANGENT_BITS) <= 1;
 }
 
@@ -279,6 +282,11 @@ static const char *find_influence_fault(const tess_hierarchy *hierarchy, const t
         }
         ceiling = weight;
     }
+    const uint32_t stride = tess_morph_directory_words(hierarchy->morphs.target_count);
+    if (stride > 0 &&
+        (influence.morph % stride != 0 || influence.morph / stride >= hierarchy->morphs.directory_count)) {
+        return "a vertex names no directory of the morph table";
+    }
     return NULL;
 }
 
@@ -325,6 +333,12 @@ static bool get_bounds_and_steps(tess_page_decoder *decoder, tess_cluster_record
            record->cone_sine <= 1.0f;
 }
 
+// Those that all of a mesh's clusters have, or none.
+static uint32_t deforming_attributes(const tess_hierarchy *hierarchy) {
+    return (hierarchy->info.bone_count > 0 ? TESS_HAS_SKIN : 0) |
+           (hierarchy->morphs.target_count > 0 ? TESS_HAS_MORPHS : 0);
+}
+
 static const char *get_record(tess_page_decoder *decoder, const tess_hierarchy *hierarchy, uint32_t group,
                               tess_cluster_record *record, uint32_t *level) {
     streams *input = &decoder->input;
@@ -335,7 +349,7 @@ static const char *get_record(tess_page_decoder *decoder, const tess_hierarchy *
     record->material_slot = get_number(input, TESS_STREAM_CLUSTERS);
     const uint32_t to_source = get_number(input, TESS_STREAM_CLUSTERS);
     if (spare_vertices >= TESS_CLUSTER_VERTICES || spare_triangles >= TESS_CLUSTER_TRIANGLES ||
-        (attributes & ~OPTIONAL_ATTRIBUTES) != (hierarchy->info.bone_count > 0 ? TESS_HAS_SKIN : 0) ||
+        (attributes & ~OPTIONAL_ATTRIBUTES) != deforming_attributes(hierarchy) ||
         *level > tess_mesh_groups(hierarchy->block)[group].level ||
         record->material_slot >= hierarchy->info.material_slots) {
         return "a cluster's counts, attributes, level or material slot are out of range";
@@ -418,7 +432,7 @@ static const char *get_cluster(tess_page_decoder *decoder, const tess_hierarchy 
 
 const char *tess_page_expand(tess_page_decoder *decoder, const tess_hierarchy *hierarchy, uint32_t group,
                              tess_bytes stored, void *rows, uint32_t row_count) {
-    if (!open_streams(decoder, stored, tess_stream_count(hierarchy->info.bone_count > 0))) {
+    if (!open_streams(decoder, stored, tess_stream_count(deforming_attributes(hierarchy)))) {
         return "it does not decompress";
     }
     const uint32_t cluster_count = tess_mesh_groups(hierarchy->block)[group].cluster_count;

@@ -268,6 +268,9 @@ static void put_other_attributes(tess_page_encoder *encoder, uint32_t index, uin
         put_fields(encoder, TESS_STREAM_WEIGHTS, vertex->influence.weights, guess.weights, TESS_BONES_PER_VERTEX - 1,
                    TESS_WEIGHT_BITS);
     }
+    if (attributes & TESS_HAS_MORPHS) {
+        put_signed(encoder, TESS_STREAM_MORPHS, (int32_t)(vertex->influence.morph - near.from->influence.morph));
+    }
 }
 
 static void put_record(tess_page_encoder *encoder, const tess_cluster_record *record) {
@@ -334,7 +337,7 @@ void tess_page_encode(tess_page_encoder *encoder, const tess_mesh_record *mesh, 
         put_cluster(encoder, &tess_group_clusters(mesh, record)[cluster]);
     }
 
-    const size_t streams = tess_stream_count((encoder->cluster.format.attributes & TESS_HAS_SKIN) != 0);
+    const size_t streams = tess_stream_count(encoder->cluster.format.attributes);
     uint8_t sizes[TESS_STREAM_COUNT][TESS_STREAM_SIZE_BYTES];
     tess_bytes parts[TESS_STREAM_COUNT + 2] = {{sizes[0], streams * TESS_STREAM_SIZE_BYTES}};
     for (size_t stream = 0; stream < streams; stream++) {

@@ -99,6 +99,7 @@ static const void *items(tess_transfer *io, item_kind kind, const void *given, u
         union {
             tess_node_link link;
             tess_clip_channel channel;
+            tess_material_swap swap;
         } copy;
         memcpy(&copy, (const char *)given + index * kind.size, kind.size);
         kind.transfer_item(io, &copy);
@@ -125,7 +126,10 @@ static void transfer_value(tess_transfer *io, void *value) {
 static void transfer_channel(tess_transfer *io, void *record) {
     tess_clip_channel *channel = record;
     channel->node = tess_transfer_number(io, channel->node, 4);
-    channel->property = tess_transfer_choice(io, "channel's property", channel->property, TESS_PROPERTY_SCALE);
+    channel->property = tess_transfer_choice(io, "channel's property", channel->property, TESS_PROPERTY_SCALAR);
+    if (channel->property == TESS_PROPERTY_SCALAR) {
+        channel->scalar = tess_transfer_number(io, channel->scalar, 4);
+    }
     channel->interpolation =
         tess_transfer_choice(io, "channel's interpolation", channel->interpolation, TESS_INTERPOLATION_CUBIC);
     channel->key_count = tess_transfer_number(io, channel->key_count, 4);
@@ -149,6 +153,37 @@ static void transfer_owner(tess_transfer *io, void *record) {
     *node = tess_transfer_number(io, *node, 4);
 }
 
+static void transfer_scalar(tess_transfer *io, void *value) {
+    tess_transfer_floats(io, "value", value, 1);
+}
+
+static void transfer_morph(tess_transfer *io, void *record) {
+    tess_model_morph *morph = record;
+    morph->target_count = tess_transfer_number(io, morph->target_count, 4);
+    morph->first_scalar = tess_transfer_number(io, morph->first_scalar, 4);
+}
+
+static void transfer_mount(tess_transfer *io, void *record) {
+    tess_model_mount *mount = record;
+    transfer_link(io, &mount->link);
+    mount->first_scalar = tess_transfer_number(io, mount->first_scalar, 4);
+}
+
+static void transfer_swap(tess_transfer *io, void *record) {
+    tess_material_swap *swap = record;
+    swap->mesh = tess_transfer_number(io, swap->mesh, 4);
+    swap->slot = tess_transfer_number(io, swap->slot, 4);
+    swap->material = tess_transfer_number(io, swap->material, 4);
+}
+
+static void transfer_variant(tess_transfer *io, void *record) {
+    tess_model_variant *variant = record;
+    tess_transfer_name(io, &variant->name);
+    variant->swap_count = tess_transfer_number(io, variant->swap_count, 4);
+    variant->swaps = items(io, (item_kind){"swaps", transfer_swap, 12, sizeof(tess_material_swap)}, variant->swaps,
+                           variant->swap_count);
+}
+
 typedef union any_record {
     tess_model_mesh mesh;
     tess_model_instance instance;
@@ -160,6 +195,8 @@ typedef union any_record {
     tess_node_link attachment;
     tess_model_clip clip;
     uint32_t owner;
+    tess_model_mount mount;
+    tess_model_variant variant;
 } any_record;
 
 typedef struct table_kind {
@@ -185,6 +222,13 @@ static const table_kind kinds[TESS_TABLE_COUNT] = {
     {TESS_CHUNK_ATTACHMENTS, "attachment", transfer_link, 68, ARRAY(tess_node_link, attachment_count, attachments)},
     {TESS_CHUNK_CLIPS, "clip", transfer_clip, 12, ARRAY(tess_model_clip, clip_count, clips)},
     {TESS_CHUNK_OWNERS, "owner", transfer_owner, 4, ARRAY(uint32_t, owner_count, owners)},
+    {TESS_CHUNK_SCALARS, "scalar", transfer_scalar, 4, ARRAY(float, scalar_count, scalars)},
+    {TESS_CHUNK_MORPHS, "morph", transfer_morph, 8, ARRAY(tess_model_morph, morph_count, morphs)},
+    {TESS_CHUNK_LIGHT_MOUNTS, "light_mount", transfer_mount, 72,
+     ARRAY(tess_model_mount, light_mount_count, light_mounts)},
+    {TESS_CHUNK_CAMERA_MOUNTS, "camera_mount", transfer_mount, 72,
+     ARRAY(tess_model_mount, camera_mount_count, camera_mounts)},
+    {TESS_CHUNK_VARIANTS, "variant", transfer_variant, 8, ARRAY(tess_model_variant, variant_count, variants)},
 };
 
 uint32_t tess_model_table_chunk(uint32_t table) {
@@ -313,6 +357,19 @@ static tess_status check_optional_indices(const char *owner, uint32_t owner_inde
     return TESS_OK;
 }
 
+static tess_status check_variant(const tess_model *model, uint32_t index, tess_error *error) {
+    if (model->variants == NULL || (model->variants[index].swap_count > 0 && model->variants[index].swaps == NULL)) {
+        return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "the model counts variants or swaps whose array is NULL");
+    }
+    for (uint32_t place = 0; place < model->variants[index].swap_count; place++) {
+        const tess_material_swap swap = model->variants[index].swaps[place];
+        TESS_TRY(check_index("variant", index, "mesh", swap.mesh, model->mesh_count, error));
+        TESS_TRY(check_index("variant", index, "slot", swap.slot, model->meshes[swap.mesh].material_count, error));
+        TESS_TRY(check_index("variant", index, "material", swap.material, model->material_count, error));
+    }
+    return TESS_OK;
+}
+
 tess_status tess_check_references(const tess_model *model, tess_error *error) {
     if ((uint32_t)model->up > TESS_UP_X) {
         return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "the model's up is %u, which names no axis", model->up);
@@ -331,6 +388,9 @@ tess_status tess_check_references(const tess_model *model, tess_error *error) {
     for (uint32_t index = 0; index < model->material_count; index++) {
         TESS_TRY(check_optional_indices("material", index, "image", model->materials[index].images, TESS_MAP_COUNT,
                                         model->image_count, error));
+    }
+    for (uint32_t index = 0; index < model->variant_count; index++) {
+        TESS_TRY(check_variant(model, index, error));
     }
     return tess_check_animation(model, error);
 }

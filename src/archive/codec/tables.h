@@ -9,7 +9,7 @@
 
 #include <tessera/model.h>
 
-#define TESS_TABLE_COUNT 10u
+#define TESS_TABLE_COUNT 15u
 
 // The tables after these have no chunk while they are empty.
 #define TESS_REQUIRED_TABLES 5u

@@ -10,7 +10,6 @@
 #define LEAST_GROUP_BYTES 56u
 #define LEAST_HIERARCHY_BYTES (97u + LEAST_GROUP_BYTES)
 #define MOST_MATERIAL_SLOTS 65536u
-#define SLOTS_A_ROW (TESS_ROW_BYTES / 4u)
 
 typedef struct reading {
     tess_archive *archive;
@@ -202,8 +201,51 @@ static tess_status read_skin(tess_cursor *cursor, tess_hierarchy *hierarchy, tes
     return TESS_OK;
 }
 
+// Leaves the table's words in `frame`, until the block has been made.
+static tess_status read_morphs(tess_cursor *cursor, tess_hierarchy *hierarchy, tess_bytes *frame, tess_error *error) {
+    tess_morph_table *table = &hierarchy->morphs;
+    table->target_count = hierarchy->info.morph_target_count = tess_get(cursor, 4);
+    table->directory_count = tess_get(cursor, 4);
+    if (hierarchy->info.bone_count == 0 || table->target_count == 0 || table->target_count > TESS_MAX_MORPH_TARGETS) {
+        return refuse("its number of morph targets is out of range", error);
+    }
+    tess_morph_extent *extents =
+        tess_arena_allocate(&hierarchy->archive->storage, table->target_count, sizeof *extents);
+    if (extents == NULL) {
+        return TESS_OUT_OF_MEMORY(error, "its morph targets");
+    }
+    table->extents = extents;
+    const bool is_finite = tess_get_floats(cursor, extents, (size_t)table->target_count * 12);
+    frame->size = tess_get(cursor, 4);
+    frame->data = tess_get_bytes(cursor, frame->size);
+    uint64_t bytes = 0;
+    if (!is_finite || cursor->failed || !tess_frame_content_size(*frame, &bytes) || bytes % 4 != 0 ||
+        bytes / 4 > TESS_MOST_MORPH_WORDS) {
+        return refuse("its morph table's extents or size are out of range", error);
+    }
+    table->word_count = (uint32_t)(bytes / 4);
+    return TESS_OK;
+}
+
+static tess_status expand_morphs(tess_hierarchy *hierarchy, tess_bytes frame, tess_error *error) {
+    tess_morph_table *table = &hierarchy->morphs;
+    uint32_t *words = (uint32_t *)(void *)hierarchy->block +
+                      (size_t)tess_morph_table_row(hierarchy->info.material_slots) * TESS_ROW_WORDS;
+    tess_decompressor *decompressor = tess_decompressor_create(&hierarchy->archive->allocator);
+    if (decompressor == NULL) {
+        return TESS_OUT_OF_MEMORY(error, "its morph targets");
+    }
+    const bool is_whole = tess_decompress(decompressor, frame, words, (size_t)table->word_count * 4);
+    tess_decompressor_destroy(decompressor);
+    for (uint32_t word = 0; word < table->word_count; word++) {
+        words[word] = tess_load_u32((const uint8_t *)&words[word]);
+    }
+    table->words = words;
+    return is_whole && tess_morph_table_is_sound(table) ? TESS_OK : refuse("its morph table is not sound", error);
+}
+
 static tess_status read_description(tess_cursor *cursor, tess_hierarchy *hierarchy, tess_mesh_record *mesh,
-                                    tess_error *error) {
+                                    tess_bytes *morph_frame, tess_error *error) {
     tess_hierarchy_info *info = &hierarchy->info;
     mesh->group_count = tess_get(cursor, 4);
     hierarchy->pinned_groups = tess_get(cursor, 4);
@@ -222,21 +264,26 @@ static tess_status read_description(tess_cursor *cursor, tess_hierarchy *hierarc
     }
     if (!tess_cursor_holds(cursor, mesh->group_count, LEAST_GROUP_BYTES) || hierarchy->pinned_groups == 0 ||
         hierarchy->pinned_groups > mesh->group_count || info->material_slots == 0 ||
-        info->material_slots > MOST_MATERIAL_SLOTS || flags > (TESS_STORED_LID | TESS_STORED_SKIN)) {
+        info->material_slots > MOST_MATERIAL_SLOTS ||
+        flags > (TESS_STORED_LID | TESS_STORED_SKIN | TESS_STORED_MORPHS)) {
         return refuse("its counts are out of range", error);
     }
-    mesh->groups_offset = TESS_ROWS_OF(tess_mesh_record) + tess_divide_up(info->material_slots, SLOTS_A_ROW);
     hierarchy->group_count = mesh->group_count;
     hierarchy->has_lid = (flags & TESS_STORED_LID) != 0;
     info->pages = mesh->group_count - hierarchy->pinned_groups;
-    return (flags & TESS_STORED_SKIN) != 0 ? read_skin(cursor, hierarchy, error) : TESS_OK;
+    TESS_TRY((flags & TESS_STORED_SKIN) != 0 ? read_skin(cursor, hierarchy, error) : TESS_OK);
+    TESS_TRY((flags & TESS_STORED_MORPHS) != 0 ? read_morphs(cursor, hierarchy, morph_frame, error) : TESS_OK);
+    mesh->groups_offset =
+        tess_morph_table_row(info->material_slots) + tess_divide_up(hierarchy->morphs.word_count, TESS_ROW_WORDS);
+    return TESS_OK;
 }
 
 static tess_status read_hierarchy(reading *work, tess_cursor *cursor, tess_hierarchy *hierarchy, tess_error *error) {
     *hierarchy = (tess_hierarchy){.allocator = work->archive->allocator, .archive = work->archive};
     tess_mesh_record mesh = {0};
     uint64_t parent_count = 0;
-    TESS_TRY(read_description(cursor, hierarchy, &mesh, error));
+    tess_bytes morph_frame = {0};
+    TESS_TRY(read_description(cursor, hierarchy, &mesh, &morph_frame, error));
     TESS_TRY(survey_groups(*cursor, &mesh, hierarchy, &parent_count, error));
     work->pinned_bytes += hierarchy->info.pinned_bytes;
     if (work->pinned_bytes > tess_most_pinned_bytes(work->archive->info.file_bytes)) {
@@ -248,6 +295,7 @@ static tess_status read_hierarchy(reading *work, tess_cursor *cursor, tess_hiera
         return TESS_OUT_OF_MEMORY(error, "its groups");
     }
     *hierarchy->block = mesh;
+    TESS_TRY(morph_frame.data != NULL ? expand_morphs(hierarchy, morph_frame, error) : TESS_OK);
 
     // The pinned pages come last, since decoding checks their clusters against the others' parents.
     const tess_cursor pinned = *cursor;

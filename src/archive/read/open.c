@@ -175,7 +175,7 @@ static tess_status check_whole(const tess_archive *archive, tess_error *error) {
     for (uint32_t mesh = 0; mesh < model->mesh_count; mesh++) {
         const tess_hierarchy_info *info = &archive->hierarchies[mesh]->info;
         if (tess_check_material_slots(&model->meshes[mesh], info->material_slots, error) != TESS_OK ||
-            tess_check_joint_count(model, mesh, info->bone_count, error) != TESS_OK) {
+            tess_check_deformers(model, mesh, info->bone_count, info->morph_target_count, error) != TESS_OK) {
             tess_error_prefix(error, "mesh %u: ", mesh);
             return TESS_ERROR_MALFORMED;
         }

@@ -81,7 +81,8 @@ static tess_status check_mesh(const bake_state *baker, uint32_t mesh, const tess
     if (status != TESS_OK) {
         return status == TESS_ERROR_OUT_OF_MEMORY ? TESS_OUT_OF_MEMORY(error, "its vertices") : status;
     }
-    TESS_TRY(tess_check_joint_count(baker->model, mesh, geometry->skin.bone_count, error));
+    TESS_TRY(tess_check_deformers(baker->model, mesh, tess_geometry_bone_count(geometry), geometry->morph_target_count,
+                                  error));
     return tess_check_material_slots(&baker->model->meshes[mesh], source.material_slots, error);
 }
 
@@ -211,8 +212,9 @@ static tess_status add_mesh(mesh_baker *work, uint32_t mesh, tess_error *error) 
     }
     // A supplied mesh does not outlast the next one's arrival, so it is either copied or stored at once.
     const bool is_supplied = work->baker->options->supply_geometry != NULL;
-    const bool may_wait = !is_supplied || (geometry.triangle_count <= LEAST_BATCH_TRIANGLES / 2 &&
-                                           geometry.vertex_count <= (uint64_t)geometry.triangle_count * 3);
+    const bool may_wait =
+        !is_supplied || (geometry.triangle_count <= LEAST_BATCH_TRIANGLES / 2 && geometry.morph_target_count == 0 &&
+                         geometry.vertex_count <= (uint64_t)geometry.triangle_count * 3);
     if (is_supplied && may_wait) {
         TESS_TRY(copy_arrays(&waiting->copies, &geometry, error));
     }

@@ -116,6 +116,29 @@ static void put_skin(const tess_hierarchy *hierarchy, tess_byte_writer *chunk) {
     tess_put_floats(chunk, hierarchy->bone_boxes, (size_t)hierarchy->info.bone_count * 6);
 }
 
+static void put_morphs(const tess_morph_table *table, tess_byte_writer *chunk) {
+    tess_put(chunk, table->target_count, 4);
+    tess_put(chunk, table->directory_count, 4);
+    tess_put_floats(chunk, table->extents, (size_t)table->target_count * 12);
+    tess_byte_writer words = {.allocator = chunk->allocator};
+    tess_byte_writer frame = {.allocator = chunk->allocator};
+    for (uint32_t word = 0; word < table->word_count; word++) {
+        tess_put(&words, table->words[word], 4);
+    }
+    tess_compressor *compressor = words.failed ? NULL : tess_compressor_create(chunk->allocator);
+    if (compressor != NULL) {
+        tess_compress(compressor, TESS_CONTENT_GENERAL, &(tess_bytes){words.data, words.size}, 1, &frame);
+    }
+    chunk->failed = chunk->failed || compressor == NULL || frame.failed;
+    if (!chunk->failed) {
+        tess_put(chunk, frame.size, 4);
+        tess_put_bytes(chunk, frame.data, frame.size);
+    }
+    tess_compressor_destroy(compressor);
+    tess_byte_writer_release(&words);
+    tess_byte_writer_release(&frame);
+}
+
 static void put_description(const tess_hierarchy *hierarchy, uint32_t pinned_groups, tess_byte_writer *chunk) {
     const tess_hierarchy_info *info = &hierarchy->info;
     tess_put(chunk, hierarchy->group_count, 4);
@@ -129,9 +152,15 @@ static void put_description(const tess_hierarchy *hierarchy, uint32_t pinned_gro
     tess_put_floats(chunk, &hierarchy->block->lod_sphere, 4);
     tess_put_floats(chunk, &hierarchy->block->box_centre, 3);
     tess_put_floats(chunk, &hierarchy->block->box_half_size, 3);
-    tess_put(chunk, (hierarchy->has_lid ? TESS_STORED_LID : 0) | (info->bone_count > 0 ? TESS_STORED_SKIN : 0), 1);
+    tess_put(chunk,
+             (hierarchy->has_lid ? TESS_STORED_LID : 0) | (info->bone_count > 0 ? TESS_STORED_SKIN : 0) |
+                 (info->morph_target_count > 0 ? TESS_STORED_MORPHS : 0),
+             1);
     if (info->bone_count > 0) {
         put_skin(hierarchy, chunk);
+    }
+    if (info->morph_target_count > 0) {
+        put_morphs(&hierarchy->morphs, chunk);
     }
 }
 

@@ -135,7 +135,7 @@ static void add_channel(clip_store *made, uint32_t bone, tess_clip_property prop
     }
     if (moves) {
         made->channels[made->clip.channel_count++] =
-            (tess_clip_channel){bone, property, TESS_INTERPOLATION_LINEAR, KEYS, made->times, values};
+            (tess_clip_channel){bone, property, TESS_INTERPOLATION_LINEAR, KEYS, made->times, values, 0};
     }
 }
 

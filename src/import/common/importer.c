@@ -122,3 +122,20 @@ tess_status tess_import_add_instance(tess_importer *importer, tess_placed_mesh i
     }
     return TESS_APPEND(&importer->scratch, importer->instances, instance);
 }
+
+tess_status tess_import_show_mesh(tess_importer *importer, uint32_t node, uint32_t mesh, uint32_t material,
+                                  const tess_affine *local) {
+    if (mesh == TESS_NO_INDEX) {
+        return TESS_OK;
+    }
+    const tess_raw_skin *skin = importer->meshes.items[mesh].skin;
+    const tess_affine *world = skin != NULL ? &skin->transform : &importer->nodes.items[node].world;
+    const tess_affine transform = local != NULL ? tess_affine_multiply(world, local) : *world;
+    const size_t index = importer->instances.count;
+    TESS_TRY(tess_import_add_instance(importer, (tess_placed_mesh){mesh, material, node, transform}));
+    if (skin != NULL || !importer->nodes.items[node].moves || importer->instances.count == index) {
+        return TESS_OK;
+    }
+    const tess_raw_attachment attachment = {(uint32_t)index, {node, local != NULL ? *local : tess_affine_identity()}};
+    return TESS_APPEND(&importer->scratch, importer->attachments, attachment);
+}

@@ -14,6 +14,22 @@ typedef struct tess_raw_link {
     tess_affine to_node;
 } tess_raw_link;
 
+// Joints are numbered as in their file, and may be any number. It lies in the scratch arena.
+typedef struct tess_raw_skin {
+    size_t joint_count;
+    tess_raw_link *joints;
+    tess_affine transform, to_mesh; // Of its instances, and the inverse; see tess_raw_skin_place.
+} tess_raw_skin;
+
+// As tess_morph_target.
+typedef struct tess_raw_target {
+    float *positions, *normals, *tangents;
+} tess_raw_target;
+
+typedef struct tess_raw_swap {
+    uint32_t variant, slot, material;
+} tess_raw_swap;
+
 // A mesh in the making. Its arrays are as in tess_geometry and lie in the kept arena; `indices` is never NULL.
 typedef struct tess_raw_mesh {
     const char *name;
@@ -27,17 +43,27 @@ typedef struct tess_raw_mesh {
     uint32_t *indices;
     uint16_t *material_slots;
     bool flat;
+    float position_step; // These two are for pieces of one surface, which must meet.
+    bool keep_borders;
     uint32_t material_count;
     uint32_t *materials;
     double offset[3]; // Has been taken from every position.
 
-    // For a skin. Until the mesh is whole, `joints` stands for `bones`, and counts among all of the file's skin.
+    // See skin.h. Until the model is assembled, `joints` stands for `bones` and `links`.
+    const tess_raw_skin *skin;
     float *joints;
     float *weights;
     uint8_t *bones;
     uint32_t bone_count;
     tess_raw_link *links; // One a bone, in the scratch arena.
-    tess_affine to_mesh;
+
+    // Only if a clip changes their weights. The mesh itself has the shape that those give at rest.
+    uint32_t target_count;
+    tess_raw_target *targets;
+    uint32_t first_scalar;
+
+    uint32_t swap_count; // For variants, in the scratch arena.
+    tess_raw_swap *swaps;
 } tess_raw_mesh;
 
 typedef struct tess_raw_node {
@@ -60,14 +86,23 @@ typedef struct tess_placed_mesh {
     tess_affine transform;
 } tess_placed_mesh;
 
+// As tess_model_mount. Zeroed, nothing changes it.
+typedef struct tess_raw_mount {
+    bool has_link, has_scalars;
+    tess_raw_link link;
+    uint32_t first_scalar;
+} tess_raw_mount;
+
 typedef struct tess_placed_light {
     tess_light_desc light;
     tess_affine transform; // The light shines along -Z.
+    tess_raw_mount mount;
 } tess_placed_light;
 
 typedef struct tess_placed_camera {
     tess_camera camera;
     tess_affine transform; // The camera looks along -Z, with +Y up.
+    tess_raw_mount mount;
 } tess_placed_camera;
 
 typedef struct tess_named_image {
@@ -92,10 +127,12 @@ typedef struct tess_importer {
     tess_up_axis up;  // Readers set it, and the options have the last word.
     const char *loss; // See tess_import_lose.
 
-    TESS_LIST(tess_model_file) files; // These four are in the kept arena.
+    TESS_LIST(tess_model_file) files; // These six are in the kept arena.
     TESS_LIST(tess_model_material) materials;
     TESS_LIST(tess_image) images;
     TESS_LIST(tess_model_clip) clips;
+    TESS_LIST(float) scalars;
+    TESS_LIST(tess_model_variant) variants; // Without their swaps.
     TESS_LIST(tess_raw_node) nodes;
     TESS_LIST(tess_raw_attachment) attachments;
     TESS_LIST(tess_raw_mesh) meshes;
@@ -109,7 +146,7 @@ typedef struct tess_importer {
     uint32_t plain_materials[2]; // Grey and white, once they are needed.
     uint64_t warned[64];         // Hashes of the warnings given.
     size_t warning_count;
-    bool has_points, has_lines;
+    bool has_points, has_lines, has_many_influences;
 } tess_importer;
 
 #define TESS_MALFORMED(importer, ...) TESS_FAIL((importer)->error, TESS_ERROR_MALFORMED, __VA_ARGS__)
@@ -151,5 +188,10 @@ tess_status tess_import_check_mesh_size(tess_importer *importer, uint64_t vertex
 
 // Its mesh may be TESS_NO_INDEX, for one that turned out to have no triangles.
 tess_status tess_import_add_instance(tess_importer *importer, tess_placed_mesh instance);
+
+// The same for a mesh on a node, which it then follows unless it has a skin. Add the clips first. `local` leads from
+// the mesh's space to the node's, and may be NULL.
+tess_status tess_import_show_mesh(tess_importer *importer, uint32_t node, uint32_t mesh, uint32_t material,
+                                  const tess_affine *local);
 
 #endif

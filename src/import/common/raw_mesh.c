@@ -5,7 +5,8 @@
 #include <string.h>
 
 enum {
-    ATTRIBUTE_COUNT = 6 + TESS_UV_SETS
+    OWN_ATTRIBUTES = 6 + TESS_UV_SETS,
+    TARGET_ATTRIBUTES = 3
 };
 
 typedef struct attribute {
@@ -14,7 +15,16 @@ typedef struct attribute {
     float absent[4]; // For a part that lacks what the other parts have.
 } attribute;
 
+static size_t attribute_count(const tess_raw_mesh *raw) {
+    return OWN_ATTRIBUTES + (size_t)raw->target_count * TARGET_ATTRIBUTES;
+}
+
 static attribute attribute_of(tess_raw_mesh *raw, size_t index) {
+    if (index >= OWN_ATTRIBUTES) {
+        tess_raw_target *target = &raw->targets[(index - OWN_ATTRIBUTES) / TARGET_ATTRIBUTES];
+        float **arrays[TARGET_ATTRIBUTES] = {&target->positions, &target->normals, &target->tangents};
+        return (attribute){arrays[(index - OWN_ATTRIBUTES) % TARGET_ATTRIBUTES], 3, {0.0f}};
+    }
     switch (index) {
     case 0:
         return (attribute){&raw->positions, 3, {0.0f}};
@@ -48,26 +58,46 @@ tess_status tess_raw_mesh_set_material(tess_importer *importer, tess_raw_mesh *r
     return TESS_OK;
 }
 
+tess_status tess_raw_mesh_copy_vertices(tess_importer *importer, tess_raw_mesh *raw, const uint32_t *sources,
+                                        uint32_t count) {
+    raw->targets = raw->target_count > 0
+                       ? tess_arena_copy(&importer->kept, raw->targets, raw->target_count, sizeof *raw->targets)
+                       : NULL;
+    if (raw->target_count > 0 && raw->targets == NULL) {
+        return TESS_ERROR_OUT_OF_MEMORY;
+    }
+    for (size_t index = 0; index < attribute_count(raw); index++) {
+        const attribute each = attribute_of(raw, index);
+        const float *old = *each.values;
+        TESS_TRY(old != NULL ? TESS_NEW(&importer->kept, *each.values, count * each.width) : TESS_OK);
+        for (size_t vertex = 0; old != NULL && vertex < count; vertex++) {
+            memcpy(*each.values + vertex * each.width, old + sources[vertex] * each.width, each.width * sizeof *old);
+        }
+    }
+    raw->vertex_count = count;
+    return TESS_OK;
+}
+
+void tess_raw_mesh_free_vertices(tess_importer *importer, tess_raw_mesh *raw) {
+    for (size_t index = 0; index < attribute_count(raw); index++) {
+        drop(importer, attribute_of(raw, index).values);
+    }
+}
+
+tess_status tess_raw_mesh_select_vertices(tess_importer *importer, tess_raw_mesh *raw, const uint32_t *sources,
+                                          uint32_t count) {
+    tess_raw_mesh old = *raw;
+    TESS_TRY(tess_raw_mesh_copy_vertices(importer, raw, sources, count));
+    tess_raw_mesh_free_vertices(importer, &old);
+    return TESS_OK;
+}
+
 tess_status tess_raw_mesh_unweld(tess_importer *importer, tess_raw_mesh *raw) {
     const uint32_t corner_count = 3 * raw->triangle_count;
-    for (size_t index = 0; index < ATTRIBUTE_COUNT; index++) {
-        const attribute shared = attribute_of(raw, index);
-        if (*shared.values == NULL) {
-            continue;
-        }
-        float *own = NULL;
-        TESS_TRY(TESS_NEW(&importer->kept, own, corner_count * shared.width));
-        for (size_t corner = 0; corner < corner_count; corner++) {
-            memcpy(own + corner * shared.width, *shared.values + raw->indices[corner] * shared.width,
-                   shared.width * sizeof *own);
-        }
-        drop(importer, shared.values);
-        *shared.values = own;
-    }
+    TESS_TRY(tess_raw_mesh_select_vertices(importer, raw, raw->indices, corner_count));
     for (uint32_t corner = 0; corner < corner_count; corner++) {
         raw->indices[corner] = corner;
     }
-    raw->vertex_count = corner_count;
     return TESS_OK;
 }
 
@@ -105,7 +135,7 @@ static void drop_broken_triangles(tess_importer *importer, tess_raw_mesh *raw) {
 }
 
 static void zero_broken_values(tess_raw_mesh *raw) {
-    for (size_t index = 0; index < ATTRIBUTE_COUNT; index++) {
+    for (size_t index = 0; index < attribute_count(raw); index++) {
         const attribute each = attribute_of(raw, index);
         float *values = *each.values;
         for (size_t i = 0; values != NULL && i < raw->vertex_count * each.width; i++) {
@@ -162,6 +192,11 @@ static void mend_directions(tess_importer *importer, tess_raw_mesh *raw) {
     }
 }
 
+void tess_raw_mesh_mend(tess_importer *importer, tess_raw_mesh *raw) {
+    zero_broken_values(raw);
+    mend_directions(importer, raw);
+}
+
 tess_status tess_raw_mesh_add(tess_importer *importer, tess_raw_mesh *raw, uint32_t *mesh) {
     *mesh = TESS_NO_INDEX;
     if (!all_finite(raw->positions, 3 * (size_t)raw->vertex_count)) {
@@ -170,8 +205,7 @@ tess_status tess_raw_mesh_add(tess_importer *importer, tess_raw_mesh *raw, uint3
     if (raw->triangle_count == 0) {
         return TESS_OK;
     }
-    zero_broken_values(raw);
-    mend_directions(importer, raw);
+    tess_raw_mesh_mend(importer, raw);
     TESS_TRY(tess_import_name(importer, raw->name, &raw->name));
     *mesh = (uint32_t)importer->meshes.count;
     return TESS_APPEND(&importer->scratch, importer->meshes, *raw);
@@ -225,16 +259,24 @@ static tess_status join_attribute(tess_importer *importer, tess_raw_mesh *parts,
     return TESS_OK;
 }
 
-static tess_status find_slot(tess_importer *importer, tess_raw_mesh *whole, uint32_t material, uint16_t *slot) {
-    uint32_t found = 0;
-    while (found < whole->material_count && whole->materials[found] != material) {
+// `shared` has for each slot its material, or TESS_NO_INDEX if variants change it, and so no other part may have it.
+static tess_status find_slot(tess_importer *importer, tess_raw_mesh *whole, uint32_t *shared, const tess_raw_mesh *part,
+                             uint16_t *slot) {
+    const uint32_t material = part->materials[0];
+    uint32_t found = part->swap_count > 0 ? whole->material_count : 0;
+    while (found < whole->material_count && shared[found] != material) {
         found++;
     }
     if (found > UINT16_MAX) {
         return TESS_UNSUPPORTED(importer, "a mesh has more than 65,536 materials; split it");
     }
+    shared[found] = part->swap_count > 0 ? TESS_NO_INDEX : material;
     whole->materials[found] = material;
     whole->material_count = tess_max_u32(whole->material_count, found + 1);
+    for (uint32_t swap = 0; swap < part->swap_count; swap++) {
+        whole->swaps[whole->swap_count++] =
+            (tess_raw_swap){part->swaps[swap].variant, found, part->swaps[swap].material};
+    }
     *slot = (uint16_t)found;
     return TESS_OK;
 }
@@ -243,11 +285,18 @@ static tess_status join_triangles(tess_importer *importer, tess_raw_mesh *parts,
     TESS_TRY(TESS_NEW(&importer->kept, whole->indices, 3 * (size_t)whole->triangle_count));
     TESS_TRY(TESS_NEW(&importer->kept, whole->material_slots, whole->triangle_count));
     TESS_TRY(TESS_NEW(&importer->kept, whole->materials, count));
+    size_t swap_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        swap_count += parts[i].swap_count;
+    }
+    uint32_t *shared = NULL;
+    TESS_TRY(TESS_NEW(&importer->scratch, shared, count));
+    TESS_TRY(TESS_NEW(&importer->scratch, whole->swaps, swap_count));
     size_t corner = 0;
     uint32_t first_vertex = 0;
     for (const tess_raw_mesh *part = parts; part < parts + count; part++) {
         uint16_t slot = 0;
-        TESS_TRY(find_slot(importer, whole, part->materials[0], &slot));
+        TESS_TRY(find_slot(importer, whole, shared, part, &slot));
         for (size_t i = 0; i < 3 * (size_t)part->triangle_count; i++, corner++) {
             whole->indices[corner] = first_vertex + part->indices[i];
             whole->material_slots[corner / 3] = slot;
@@ -256,6 +305,7 @@ static tess_status join_triangles(tess_importer *importer, tess_raw_mesh *parts,
         tess_arena_free(&importer->kept, part->indices);
         tess_arena_free(&importer->kept, part->materials);
     }
+    tess_arena_free(&importer->scratch, shared);
     return TESS_OK;
 }
 
@@ -268,9 +318,14 @@ static tess_status join_parts(tess_importer *importer, tess_raw_mesh *parts, siz
         triangle_count += parts[i].triangle_count;
     }
     TESS_TRY(tess_import_check_mesh_size(importer, vertex_count, triangle_count));
-    *whole = (tess_raw_mesh){
-        .vertex_count = (uint32_t)vertex_count, .triangle_count = (uint32_t)triangle_count, .flat = parts[0].flat};
-    for (size_t index = 0; index < ATTRIBUTE_COUNT; index++) {
+    *whole = (tess_raw_mesh){.vertex_count = (uint32_t)vertex_count,
+                             .triangle_count = (uint32_t)triangle_count,
+                             .flat = parts[0].flat,
+                             .skin = parts[0].skin,
+                             .target_count = parts[0].target_count,
+                             .first_scalar = parts[0].first_scalar};
+    TESS_TRY(TESS_NEW(&importer->kept, whole->targets, whole->target_count));
+    for (size_t index = 0; index < attribute_count(whole); index++) {
         TESS_TRY(join_attribute(importer, parts, count, index, whole));
     }
     return join_triangles(importer, parts, count, whole);

@@ -1,6 +1,7 @@
 // The container, the version and the list of extensions.
 #include "import/gltf/gltf.h"
 
+#include "base/utf8.h"
 #include "import/common/reference.h"
 #include "import/common/text.h"
 
@@ -35,13 +36,45 @@ static tess_status split_container(tess_gltf *gltf, tess_bytes file, tess_bytes 
     return json->data != NULL ? TESS_OK : TESS_MALFORMED(importer, "the GLB file has no JSON chunk");
 }
 
+// Whether `text` starts with the escape of a UTF-16 surrogate whose second hexadecimal digit is one of `digits`.
+static bool is_surrogate(const char *text, const char *digits) {
+    return strncmp(text, "\\u", 2) == 0 && (text[2] == 'd' || text[2] == 'D') && text[3] != '\0' &&
+           strchr(digits, text[3]) != NULL && text[4] != '\0' && text[5] != '\0';
+}
+
+// Exporters write names in the machine's own code page, and cut them short in the middle of a surrogate pair. A name is
+// not worth the model, so those letters become question marks.
+static void mend_strings(char *text) {
+    while (*text != '\0') {
+        uint32_t letter = 0;
+        size_t length = tess_utf8_decode(text, &letter);
+        if (is_surrogate(text, "89abAB") && is_surrogate(text + 6, "cdefCDEF")) {
+            length = 12;
+        } else if (is_surrogate(text, "89abcdefABCDEF")) {
+            memcpy(text + 2, "003F", 4); // NOLINT(bugprone-not-null-terminated-result)
+        } else if (text[0] == '\\' && text[1] == '\\') {
+            length = 2;
+        } else if (length == 0) {
+            *text = '?';
+        }
+        text += length;
+    }
+}
+
 static tess_status parse_json(tess_gltf *gltf, tess_bytes bytes) {
     tess_text text = tess_text_of_bytes(bytes);
     while (text.end > text.at && text.end[-1] == '\0') {
         text.end--; // Some exporters pad with zeros instead of spaces.
     }
     json_error_t failure;
-    gltf->root = json_loadb(text.at, tess_text_length(text), JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &failure);
+    const size_t flags = JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL;
+    gltf->root = json_loadb(text.at, tess_text_length(text), flags, &failure);
+    if (gltf->root == NULL && json_error_code(&failure) != json_error_out_of_memory) {
+        char *mended = NULL;
+        TESS_TRY(tess_text_copy(&gltf->importer->scratch, text, &mended));
+        mend_strings(mended);
+        gltf->root = json_loadb(mended, tess_text_length(text), flags, &failure);
+    }
     if (gltf->root == NULL) {
         if (json_error_code(&failure) == json_error_out_of_memory) {
             return TESS_ERROR_OUT_OF_MEMORY;
@@ -76,28 +109,14 @@ static tess_status check_version(tess_gltf *gltf) {
 
 static bool is_known_extension(const char *name) {
     static const char *const known[] = {
-        "EXT_mesh_gpu_instancing",
-        "EXT_meshopt_compression",
-        "EXT_texture_webp",
-        "KHR_draco_mesh_compression",
-        "KHR_lights_punctual",
-        "KHR_materials_anisotropy",
-        "KHR_materials_clearcoat",
-        "KHR_materials_emissive_strength",
-        "KHR_materials_ior",
-        "KHR_materials_iridescence",
-        "KHR_materials_pbrSpecularGlossiness",
-        "KHR_materials_sheen",
-        "KHR_materials_specular",
-        "KHR_materials_transmission",
-        "KHR_materials_unlit",
-        "KHR_materials_variants",
-        "KHR_materials_volume",
-        "KHR_mesh_quantization",
-        "KHR_meshopt_compression",
-        "KHR_node_visibility",
-        "KHR_texture_basisu",
-        "KHR_texture_transform",
+        "EXT_mesh_gpu_instancing",  "EXT_meshopt_compression",    "EXT_texture_webp",
+        "KHR_animation_pointer",    "KHR_draco_mesh_compression", "KHR_lights_punctual",
+        "KHR_materials_anisotropy", "KHR_materials_clearcoat",    "KHR_materials_emissive_strength",
+        "KHR_materials_ior",        "KHR_materials_iridescence",  "KHR_materials_pbrSpecularGlossiness",
+        "KHR_materials_sheen",      "KHR_materials_specular",     "KHR_materials_transmission",
+        "KHR_materials_unlit",      "KHR_materials_variants",     "KHR_materials_volume",
+        "KHR_mesh_quantization",    "KHR_meshopt_compression",    "KHR_node_visibility",
+        "KHR_texture_basisu",       "KHR_texture_transform",
     };
     for (size_t i = 0; i < TESS_COUNT(known); i++) {
         if (strcmp(name, known[i]) == 0) {
@@ -148,12 +167,16 @@ static tess_status read_document(tess_gltf *gltf) {
     TESS_TRY(TESS_NEW(scratch, gltf->nodes, tess_gltf_total(gltf, "nodes")));
     TESS_TRY(TESS_NEW(scratch, gltf->meshes, tess_gltf_total(gltf, "meshes")));
     TESS_TRY(TESS_NEW(scratch, gltf->images, tess_gltf_total(gltf, "images")));
+    TESS_TRY(TESS_NEW(scratch, gltf->skins, tess_gltf_total(gltf, "skins")));
+    TESS_TRY(TESS_NEW(scratch, gltf->cameras, tess_gltf_total(gltf, "cameras")));
+    TESS_TRY(TESS_NEW(scratch, gltf->lights, json_array_size(tess_gltf_lights(gltf))));
     gltf->shapes = json_object();
     if (gltf->shapes == NULL) {
         return TESS_ERROR_OUT_OF_MEMORY;
     }
     TESS_TRY(tess_gltf_read_materials(gltf));
     TESS_TRY(note_unread_images(gltf));
+    TESS_TRY(tess_gltf_read_variants(gltf));
     return tess_gltf_read_scene(gltf);
 }
 

@@ -7,12 +7,18 @@
 
 #include <jansson.h>
 
+// A run of the model's scalars, which is made when a clip first changes one of them.
+typedef struct tess_gltf_scalars {
+    uint32_t first, count;
+} tess_gltf_scalars;
+
 typedef struct tess_gltf_node {
     uint32_t parent;
     bool is_placed;
     bool is_hidden; // By itself or by an ancestor. Known once the scene's walk has reached it.
     uint32_t place; // Among the importer's nodes, if it keeps them.
     tess_affine world;
+    tess_gltf_scalars morph;
 } tess_gltf_node;
 
 // What a glTF mesh has become.
@@ -20,7 +26,6 @@ typedef struct tess_gltf_mesh {
     bool is_read;
     uint32_t mesh;
     uint32_t material;
-    bool has_skin;
 } tess_gltf_mesh;
 
 typedef struct tess_gltf_image {
@@ -43,6 +48,8 @@ typedef struct tess_gltf {
     tess_gltf_node *nodes;
     tess_gltf_mesh *meshes;
     tess_gltf_image *images;
+    tess_raw_skin *skins;
+    tess_gltf_scalars *lights, *cameras;
 
     uint64_t triangles_read, keys_read;
     json_t *shapes; // From a description of a mesh's geometry to the model's mesh that has it.
@@ -133,8 +140,13 @@ tess_status tess_gltf_read_materials(tess_gltf *gltf);
 
 // mesh.c
 
-// Finds or makes the mesh that `node` shows. A skin replaces `transform`, since its joints alone place the mesh.
-tess_status tess_gltf_read_mesh(tess_gltf *gltf, const json_t *node, tess_gltf_mesh *result, tess_affine *transform);
+// Finds or makes the mesh that a node shows.
+tess_status tess_gltf_read_mesh(tess_gltf *gltf, tess_gltf_item node, tess_gltf_mesh *result);
+
+// The weights of a node's morph targets at rest, which may be NULL, and how many targets its mesh has.
+tess_status tess_gltf_find_weights(tess_gltf *gltf, const json_t *node, const json_t **weights, uint32_t *count);
+
+tess_status tess_gltf_read_variants(tess_gltf *gltf);
 
 // clips.c
 
@@ -142,6 +154,9 @@ tess_status tess_gltf_read_mesh(tess_gltf *gltf, const json_t *node, tess_gltf_m
 tess_status tess_gltf_read_clips(tess_gltf *gltf);
 
 // scene.c
+
+// The array of KHR_lights_punctual, or NULL.
+const json_t *tess_gltf_lights(tess_gltf *gltf);
 
 tess_status tess_gltf_read_scene(tess_gltf *gltf);
 

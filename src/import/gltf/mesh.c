@@ -40,7 +40,9 @@ static tess_status describe_shape(mesh_key *key, const json_t *primitives, const
     for (size_t i = 0; i < TESS_COUNT(members); i++) {
         TESS_TRY(describe_primitives(key, primitives, members[i]));
     }
-    TESS_TRY(describe(key, pose->skin));
+    TESS_TRY(describe(key, pose->skin_index));
+    TESS_TRY(append_to_key((const char *)&pose->morph, sizeof pose->morph, key) == 0 ? TESS_OK
+                                                                                     : TESS_ERROR_OUT_OF_MEMORY);
     return describe(key, pose->weights);
 }
 
@@ -55,14 +57,54 @@ static tess_status remember(tess_gltf *gltf, const mesh_key *key, size_t length,
     return result == 0 ? TESS_OK : TESS_ERROR_OUT_OF_MEMORY;
 }
 
-// The material that all the primitives name, or TESS_NO_INDEX.
+static const json_t *mappings_of(tess_gltf *gltf, const json_t *primitive) {
+    return tess_gltf_member(gltf, tess_gltf_extension(gltf, primitive, "KHR_materials_variants"), "mappings",
+                            JSON_ARRAY);
+}
+
+tess_status tess_gltf_read_variants(tess_gltf *gltf) {
+    tess_importer *importer = gltf->importer;
+    const json_t *extension = tess_gltf_extension(gltf, gltf->root, "KHR_materials_variants");
+    const json_t *variants = tess_gltf_member(gltf, extension, "variants", JSON_ARRAY);
+    for (size_t i = 0; i < json_array_size(variants); i++) {
+        tess_model_variant variant = {0};
+        const char *name = json_string_value(json_object_get(json_array_get(variants, i), "name"));
+        TESS_TRY(tess_import_name(importer, name, &variant.name));
+        TESS_TRY(TESS_APPEND(&importer->kept, importer->variants, variant));
+    }
+    return TESS_OK;
+}
+
+static tess_status read_swaps(tess_gltf *gltf, const json_t *mappings, tess_raw_mesh *part) {
+    tess_importer *importer = gltf->importer;
+    TESS_LIST(tess_raw_swap) swaps = {0};
+    for (size_t i = 0; i < json_array_size(mappings); i++) {
+        tess_gltf_item material;
+        TESS_TRY(tess_gltf_require(gltf, json_array_get(mappings, i), "material", "materials", &material));
+        const json_t *variants = tess_gltf_member(gltf, json_array_get(mappings, i), "variants", JSON_ARRAY);
+        for (size_t k = 0; k < json_array_size(variants); k++) {
+            const double variant = json_number_value(json_array_get(variants, k));
+            if (!tess_is_count(variant, (double)importer->variants.count - 1.0)) {
+                tess_import_warn(importer, "materials for a variant that the file does not list are left out");
+                continue;
+            }
+            TESS_TRY(TESS_APPEND(&importer->scratch, swaps, ((tess_raw_swap){(uint32_t)variant, 0, material.index})));
+        }
+    }
+    part->swap_count = (uint32_t)swaps.count;
+    part->swaps = swaps.items;
+    return tess_import_unfold(importer, TESS_UNFOLDED_GEOMETRY, swaps.count * sizeof *swaps.items);
+}
+
+// The material that all the primitives have in every variant, or TESS_NO_INDEX.
 static tess_status find_common_material(tess_gltf *gltf, const json_t *primitives, uint32_t *common) {
     *common = TESS_NO_INDEX;
     for (size_t i = 0; i < json_array_size(primitives); i++) {
         tess_gltf_item material;
         TESS_TRY(
             tess_gltf_follow(gltf, json_object_get(json_array_get(primitives, i), "material"), "materials", &material));
-        *common = i == 0 || material.index == *common ? material.index : TESS_NO_INDEX;
+        const bool is_fixed = mappings_of(gltf, json_array_get(primitives, i)) == NULL;
+        *common = is_fixed && (i == 0 || material.index == *common) ? material.index : TESS_NO_INDEX;
     }
     return TESS_OK;
 }
@@ -75,6 +117,7 @@ static tess_status read_part(tess_gltf *gltf, const json_t *primitive, const tes
     }
     tess_gltf_item material;
     TESS_TRY(tess_gltf_follow(gltf, json_object_get(primitive, "material"), "materials", &material));
+    TESS_TRY(read_swaps(gltf, mappings_of(gltf, primitive), part));
     return tess_raw_mesh_set_material(gltf->importer, part, material.index);
 }
 
@@ -89,13 +132,7 @@ static tess_status make_mesh(tess_gltf *gltf, const json_t *json, const tess_glt
         TESS_TRY(tess_gltf_within(gltf, status, "primitive", i));
         count += parts[count].triangle_count > 0 ? 1 : 0;
     }
-    *mesh = TESS_NO_INDEX;
-    if (count > 0) {
-        tess_raw_mesh whole;
-        TESS_TRY(tess_raw_mesh_join(importer, json_string_value(json_object_get(json, "name")), parts, count, &whole));
-        TESS_TRY(tess_gltf_finish_skin(gltf, pose, &whole));
-        TESS_TRY(tess_raw_mesh_add(importer, &whole, mesh));
-    }
+    TESS_TRY(tess_raw_mesh_add_parts(importer, json_string_value(json_object_get(json, "name")), parts, count, mesh));
     tess_arena_free(&importer->scratch, parts);
     return TESS_OK;
 }
@@ -132,28 +169,38 @@ static bool has_joints(const json_t *mesh) {
     return false;
 }
 
-tess_status tess_gltf_read_mesh(tess_gltf *gltf, const json_t *node, tess_gltf_mesh *result, tess_affine *transform) {
+tess_status tess_gltf_find_weights(tess_gltf *gltf, const json_t *node, const json_t **weights, uint32_t *count) {
     tess_gltf_item mesh;
-    TESS_TRY(tess_gltf_require(gltf, node, "mesh", "meshes", &mesh));
-    tess_gltf_pose pose = {.weights = tess_gltf_member(gltf, node, "weights", JSON_ARRAY),
-                           .skin = json_object_get(node, "skin")};
-    if (pose.skin != NULL && !has_joints(mesh.json)) {
-        pose.skin = NULL;
+    TESS_TRY(tess_gltf_follow(gltf, json_object_get(node, "mesh"), "meshes", &mesh));
+    *weights = tess_gltf_member(gltf, node, "weights", JSON_ARRAY);
+    *weights = *weights != NULL ? *weights : tess_gltf_member(gltf, mesh.json, "weights", JSON_ARRAY);
+    *count = 0;
+    const json_t *primitives = json_object_get(mesh.json, "primitives");
+    for (size_t i = 0; i < json_array_size(primitives); i++) {
+        const size_t targets = json_array_size(json_object_get(json_array_get(primitives, i), "targets"));
+        *count = targets > *count ? (uint32_t)targets : *count;
     }
-    const bool is_same_for_all_nodes = pose.skin == NULL && pose.weights == NULL;
+    return TESS_OK;
+}
+
+tess_status tess_gltf_read_mesh(tess_gltf *gltf, tess_gltf_item node, tess_gltf_mesh *result) {
+    tess_gltf_item mesh;
+    TESS_TRY(tess_gltf_require(gltf, node.json, "mesh", "meshes", &mesh));
+    tess_gltf_pose pose = {.morph = gltf->nodes[node.index].morph, .skin_index = json_object_get(node.json, "skin")};
+    if (pose.skin_index != NULL && !has_joints(mesh.json)) {
+        pose.skin_index = NULL;
+    }
+    const bool is_same_for_all_nodes =
+        pose.skin_index == NULL && pose.morph.count == 0 && json_object_get(node.json, "weights") == NULL;
     if (is_same_for_all_nodes && gltf->meshes[mesh.index].is_read) {
         *result = gltf->meshes[mesh.index];
         return TESS_OK;
     }
-    if (pose.weights == NULL) {
-        pose.weights = tess_gltf_member(gltf, mesh.json, "weights", JSON_ARRAY);
-    }
-    TESS_TRY(tess_gltf_read_skin(gltf, &pose, transform));
+    TESS_TRY(tess_gltf_find_weights(gltf, node.json, &pose.weights, &(uint32_t){0}));
+    TESS_TRY(tess_gltf_read_skin(gltf, pose.skin_index, &pose.skin));
     mesh_key key = {.arena = &gltf->importer->scratch};
     TESS_TRY(tess_gltf_within(gltf, share_or_make_mesh(gltf, mesh.json, &pose, &key, result), "mesh", mesh.index));
-    result->has_skin = pose.joint_count > 0;
     tess_arena_free(key.arena, key.text.items);
-    tess_arena_free(key.arena, pose.joints);
     if (is_same_for_all_nodes) {
         gltf->meshes[mesh.index] = *result;
     }

@@ -18,14 +18,31 @@ static tess_status gltf_unfold_attribute(const tess_gltf_primitive *primitive, u
                               (uint64_t)primitive->raw.vertex_count * width * sizeof(float));
 }
 
-// Adds the weighted morph targets of the attribute `name` to the raw mesh's `values` of it.
-static tess_status gltf_morph(tess_gltf_primitive *primitive, const char *name, uint32_t width, float *values) {
+// Where a target's offsets of an attribute are kept. Those of colours and UVs only count at rest.
+static float **kept_offsets(tess_raw_mesh *raw, size_t target, float **values) {
+    if (target >= raw->target_count) {
+        return NULL;
+    }
+    tess_raw_target *kept = &raw->targets[target];
+    if (values == &raw->positions) {
+        return &kept->positions;
+    }
+    return values == &raw->normals ? &kept->normals : values == &raw->tangents ? &kept->tangents : NULL;
+}
+
+// Adds the morph targets of the attribute `name` to the raw mesh's `values` of it, by their weights at rest.
+static tess_status gltf_morph(tess_gltf_primitive *primitive, const char *name, uint32_t width, float **values) {
     tess_gltf *gltf = primitive->gltf;
+    tess_raw_mesh *raw = &primitive->raw;
     const json_t *targets = tess_gltf_member(gltf, primitive->json, "targets", JSON_ARRAY);
     for (size_t target = 0; target < json_array_size(targets); target++) {
         const double weight = json_number_value(json_array_get(primitive->pose->weights, target));
         const json_t *reference = json_object_get(json_array_get(targets, target), name);
-        if (weight == 0.0 || reference == NULL) {
+        float **kept = kept_offsets(raw, target, values);
+        if (reference != NULL && kept == NULL && raw->target_count > 0) {
+            tess_import_warn(gltf->importer, "morph targets change colours and UVs only by their weights at rest");
+        }
+        if ((weight == 0.0 && kept == NULL) || reference == NULL) {
             continue;
         }
         // A tangent's target leaves out its sign, and a colour's may leave out alpha.
@@ -35,11 +52,15 @@ static tess_status gltf_morph(tess_gltf_primitive *primitive, const char *name, 
             tess_gltf_open_accessor(gltf, reference, least_width, width, primitive->source_count, &offsets);
         TESS_TRY(tess_gltf_within(gltf, status, "morph target", target));
         TESS_TRY(gltf_unfold_attribute(primitive, width));
-        for (size_t vertex = 0; vertex < primitive->raw.vertex_count; vertex++) {
+        TESS_TRY(kept != NULL ? TESS_NEW(&gltf->importer->kept, *kept, 3 * (size_t)raw->vertex_count) : TESS_OK);
+        for (size_t vertex = 0; vertex < raw->vertex_count; vertex++) {
             double offset[4] = {0.0};
             tess_gltf_read_element(&offsets, primitive->sources[vertex], offset);
-            for (size_t i = 0; i < width; i++) {
-                values[vertex * width + i] += (float)(weight * offset[i]);
+            for (size_t i = 0; weight != 0.0 && i < width; i++) {
+                (*values)[vertex * width + i] += (float)(weight * offset[i]);
+            }
+            for (size_t i = 0; kept != NULL && i < 3; i++) {
+                (*kept)[3 * vertex + i] = (float)offset[i];
             }
         }
     }
@@ -151,11 +172,15 @@ static tess_status read_attribute(tess_gltf_primitive *primitive, const char *na
             (*values)[vertex * width + i] = (float)element[i];
         }
     }
-    return gltf_morph(primitive, name, width, *values);
+    return gltf_morph(primitive, name, width, values);
 }
 
 static tess_status read_attributes(tess_gltf_primitive *primitive) {
     tess_raw_mesh *raw = &primitive->raw;
+    raw->target_count = primitive->pose->morph.count;
+    raw->first_scalar = primitive->pose->morph.first;
+    TESS_TRY(raw->target_count > 0 ? TESS_NEW(&primitive->gltf->importer->kept, raw->targets, raw->target_count)
+                                   : TESS_OK);
     TESS_TRY(read_attribute(primitive, "POSITION", 3, 3, &raw->positions));
     TESS_TRY(read_attribute(primitive, "NORMAL", 3, 3, &raw->normals));
     raw->flat = raw->normals == NULL;

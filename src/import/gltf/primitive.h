@@ -7,11 +7,10 @@
 
 // How a node bends its mesh.
 typedef struct tess_gltf_pose {
-    const json_t *weights; // Of the morph targets, or NULL.
-    const json_t *skin;    // An index, or NULL.
-    size_t joint_count;
-    tess_raw_link *joints;
-    tess_affine to_mesh;
+    const json_t *weights;   // Of the morph targets at rest, or NULL.
+    tess_gltf_scalars morph; // Where clips change those.
+    const json_t *skin_index;
+    const tess_raw_skin *skin;
 } tess_gltf_pose;
 
 typedef struct tess_gltf_primitive {
@@ -47,13 +46,10 @@ tess_status tess_gltf_open_draco_attribute(tess_gltf_primitive *primitive, uint3
 
 // skin.c
 
-// If the pose has a skin, fills in its joints, in the scratch arena, and replaces the instance's `transform`.
-tess_status tess_gltf_read_skin(tess_gltf *gltf, tess_gltf_pose *pose, tess_affine *transform);
+// A NULL reference gives NULL.
+tess_status tess_gltf_read_skin(tess_gltf *gltf, const json_t *reference, const tess_raw_skin **skin);
 
 // Gives the raw mesh its `joints` and `weights`, if the pose has a skin.
 tess_status tess_gltf_read_weights(tess_gltf_primitive *primitive);
-
-// Turns the `joints` of a whole mesh into bones.
-tess_status tess_gltf_finish_skin(tess_gltf *gltf, const tess_gltf_pose *pose, tess_raw_mesh *raw);
 
 #endif

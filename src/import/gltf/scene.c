@@ -6,6 +6,8 @@
 // A file may give the largest float for a light without end, but a scene takes no range whose square could overflow.
 #define LONGEST_RANGE 1e12f
 
+#define WIDEST_ASPECT 1000.0f
+
 static const json_t *node_json(const tess_gltf *gltf, uint32_t node) {
     return json_array_get(json_object_get(gltf->root, "nodes"), node);
 }
@@ -62,14 +64,15 @@ static tess_status keep_node(tess_gltf *gltf, uint32_t node, const node_parts *p
                  .scale = to_floats(parts->scale)},
         .frame = parts->matrix,
         .world = placed->world};
-    const char *name = json_string_value(json_object_get(node_json(gltf, node), "name"));
+    // Equal meshes are merged and keep only one of their names, so a node without a name takes that of its own.
+    const json_t *json = node_json(gltf, node);
+    const json_t *mesh =
+        json_array_get(json_object_get(gltf->root, "meshes"), tess_gltf_count(gltf, json, "mesh", TESS_NO_INDEX));
+    const char *name = json_string_value(json_object_get(json, "name"));
+    name = name != NULL && name[0] != '\0' ? name : json_string_value(json_object_get(mesh, "name"));
     TESS_TRY(tess_import_name(importer, name, &kept.node.name));
     placed->place = (uint32_t)importer->nodes.count;
     return TESS_APPEND(&importer->scratch, importer->nodes, kept);
-}
-
-static bool moves(const tess_gltf *gltf, uint32_t node) {
-    return gltf->importer->nodes.items[gltf->nodes[node].place].moves;
 }
 
 // Gives `node` and its ancestors their world transforms. `path` has room for every node.
@@ -109,29 +112,7 @@ static tess_status place_nodes(tess_gltf *gltf, size_t total) {
     return TESS_OK;
 }
 
-// Where a mesh is shown.
-typedef struct placement {
-    tess_gltf_mesh mesh;
-    tess_affine world;
-    uint32_t owner;
-    uint32_t carrier; // The importer's node that moves it as a whole, or TESS_NO_INDEX.
-} placement;
-
-// `local` may be NULL.
-static tess_status add_instance(tess_importer *importer, const placement *shown, const tess_affine *local) {
-    const tess_affine transform = local != NULL ? tess_affine_multiply(&shown->world, local) : shown->world;
-    const size_t index = importer->instances.count;
-    TESS_TRY(tess_import_add_instance(
-        importer, (tess_placed_mesh){shown->mesh.mesh, shown->mesh.material, shown->owner, transform}));
-    if (shown->carrier == TESS_NO_INDEX || importer->instances.count == index) {
-        return TESS_OK;
-    }
-    const tess_raw_attachment attachment = {(uint32_t)index,
-                                            {shown->carrier, local != NULL ? *local : tess_affine_identity()}};
-    return TESS_APPEND(&importer->scratch, importer->attachments, attachment);
-}
-
-static tess_status add_gpu_instances(tess_gltf *gltf, const json_t *attributes, const placement *shown) {
+static tess_status add_gpu_instances(tess_gltf *gltf, const json_t *attributes, uint32_t place, tess_gltf_mesh mesh) {
     static const char *const names[] = {"TRANSLATION", "ROTATION", "SCALE"};
     static const uint32_t widths[] = {3, 4, 3};
     tess_gltf_accessor accessors[3];
@@ -145,7 +126,7 @@ static tess_status add_gpu_instances(tess_gltf *gltf, const json_t *attributes, 
         count = count == 0 ? accessors[i].count : count;
     }
     if (count == 0) {
-        return add_instance(gltf->importer, shown, NULL);
+        return tess_import_show_mesh(gltf->importer, place, mesh.mesh, mesh.material, NULL);
     }
     TESS_TRY(tess_import_unfold(gltf->importer, TESS_UNFOLDED_GEOMETRY, (uint64_t)count * sizeof(tess_placed_mesh)));
     for (uint32_t instance = 0; instance < count; instance++) {
@@ -154,7 +135,7 @@ static tess_status add_gpu_instances(tess_gltf *gltf, const json_t *attributes, 
             tess_gltf_read_element(&accessors[i], instance, parts[i]);
         }
         const tess_affine local = tess_affine_compose(parts[0], parts[1], parts[2]);
-        TESS_TRY(add_instance(gltf->importer, shown, &local));
+        TESS_TRY(tess_import_show_mesh(gltf->importer, place, mesh.mesh, mesh.material, &local));
     }
     return TESS_OK;
 }
@@ -164,25 +145,37 @@ static tess_status add_mesh(tess_gltf *gltf, uint32_t index) {
     if (tess_gltf_count(gltf, node, "mesh", TESS_NO_INDEX) == TESS_NO_INDEX) {
         return TESS_OK;
     }
-    placement shown = {.world = gltf->nodes[index].world, .owner = gltf->nodes[index].place};
-    TESS_TRY(tess_gltf_read_mesh(gltf, node, &shown.mesh, &shown.world));
-    shown.carrier = moves(gltf, index) && !shown.mesh.has_skin ? gltf->nodes[index].place : TESS_NO_INDEX;
+    tess_gltf_mesh mesh;
+    TESS_TRY(tess_gltf_read_mesh(gltf, (tess_gltf_item){index, (json_t *)node}, &mesh));
     const json_t *instancing = tess_gltf_extension(gltf, node, "EXT_mesh_gpu_instancing");
-    return add_gpu_instances(gltf, tess_gltf_member(gltf, instancing, "attributes", JSON_OBJECT), &shown);
+    return add_gpu_instances(gltf, tess_gltf_member(gltf, instancing, "attributes", JSON_OBJECT),
+                             gltf->nodes[index].place, mesh);
 }
 
-static tess_status add_light(tess_gltf *gltf, const json_t *node, const tess_affine *world) {
-    const json_t *reference = tess_gltf_extension(gltf, node, "KHR_lights_punctual");
+static tess_raw_mount mount_on(const tess_gltf_node *node, tess_gltf_scalars scalars) {
+    return (tess_raw_mount){.has_link = node != NULL,
+                            .has_scalars = scalars.count > 0,
+                            .link = {node != NULL ? node->place : TESS_NO_INDEX, tess_affine_identity()},
+                            .first_scalar = scalars.first};
+}
+
+const json_t *tess_gltf_lights(tess_gltf *gltf) {
+    return json_object_get(tess_gltf_extension(gltf, gltf->root, "KHR_lights_punctual"), "lights");
+}
+
+static tess_status add_light(tess_gltf *gltf, uint32_t node) {
+    const json_t *reference = tess_gltf_extension(gltf, node_json(gltf, node), "KHR_lights_punctual");
     if (reference == NULL) {
         return TESS_OK;
     }
     const uint32_t index = tess_gltf_count(gltf, reference, "light", TESS_NO_INDEX);
-    const json_t *lights = json_object_get(tess_gltf_extension(gltf, gltf->root, "KHR_lights_punctual"), "lights");
+    const json_t *lights = tess_gltf_lights(gltf);
     const json_t *json = json_array_get(lights, index);
     if (json == NULL) {
         return TESS_MALFORMED(gltf->importer, "its light is not among the file's %zu", json_array_size(lights));
     }
-    tess_placed_light placed = {.transform = *world};
+    tess_placed_light placed = {.transform = gltf->nodes[node].world,
+                                .mount = mount_on(&gltf->nodes[node], gltf->lights[index])};
     tess_light_desc *light = &placed.light;
     const char *type = tess_gltf_string(gltf, json, "type", "");
     if (strcmp(type, "spot") == 0) {
@@ -197,27 +190,65 @@ static tess_status add_light(tess_gltf *gltf, const json_t *node, const tess_aff
         return TESS_OK;
     }
     const float strength = tess_gltf_factor(gltf, json, "intensity", 1.0, 0.0f, TESS_BRIGHTEST_FACTOR);
-    light->intensity = tess_vec3_scale(tess_gltf_colour(gltf, json, "color", 1.0, 1.0f), strength);
+    const tess_vec3 colour = tess_gltf_colour(gltf, json, "color", 1.0, 1.0f);
+    light->intensity = tess_vec3_scale(colour, strength);
+    if (placed.mount.has_scalars) {
+        float *at_rest = gltf->importer->scalars.items + placed.mount.first_scalar;
+        tess_vec3_store(at_rest, colour);
+        at_rest[3] = strength;
+    }
     light->range = tess_gltf_factor(gltf, json, "range", 0.0, 0.0f, LONGEST_RANGE);
     return TESS_APPEND(&gltf->importer->scratch, gltf->importer->lights, placed);
 }
 
-static tess_status add_camera(tess_gltf *gltf, const json_t *node, const tess_affine *world) {
+// `node` may be NULL.
+static tess_placed_camera read_camera(tess_gltf *gltf, uint32_t index, const tess_gltf_node *node) {
+    const json_t *json = json_array_get(json_object_get(gltf->root, "cameras"), index);
+    tess_placed_camera placed = {.transform = node != NULL ? node->world : tess_affine_identity(),
+                                 .mount = mount_on(node, gltf->cameras[index])};
+    tess_camera *camera = &placed.camera;
+    const bool is_orthographic = strcmp(tess_gltf_string(gltf, json, "type", ""), "orthographic") == 0;
+    const json_t *lens = tess_gltf_member(gltf, json, is_orthographic ? "orthographic" : "perspective", JSON_OBJECT);
+    if (is_orthographic) {
+        camera->ortho_height = 2.0f * fabsf(tess_gltf_factor(gltf, lens, "ymag", 1.0, -1e30f, 1e30f));
+        camera->aspect = 2.0f * fabsf(tess_gltf_factor(gltf, lens, "xmag", 0.0, -1e30f, 1e30f)) / camera->ortho_height;
+    } else {
+        camera->fov_degrees = tess_gltf_factor(gltf, lens, "yfov", 0.0, 0.0f, 3.1f) * 180.0f / TESS_PI;
+        camera->aspect = tess_gltf_factor(gltf, lens, "aspectRatio", 0.0, 0.0f, FLT_MAX);
+    }
+    camera->aspect = camera->aspect >= 1.0f / WIDEST_ASPECT && camera->aspect <= WIDEST_ASPECT ? camera->aspect : 0.0f;
+    camera->near_plane = tess_gltf_factor(gltf, lens, "znear", 0.0, 0.0f, LONGEST_RANGE);
+    const float far = tess_gltf_factor(gltf, lens, "zfar", 0.0, 0.0f, LONGEST_RANGE);
+    camera->far_plane = far > camera->near_plane && far < LONGEST_RANGE ? far : 0.0f;
+    if (placed.mount.has_scalars) {
+        gltf->importer->scalars.items[placed.mount.first_scalar] =
+            is_orthographic ? camera->ortho_height : camera->fov_degrees;
+    }
+    return placed;
+}
+
+// Cameras have the numbers that they have in the file. One that no node places stands at the origin.
+static tess_status list_cameras(tess_gltf *gltf) {
+    for (uint32_t index = 0; index < tess_gltf_total(gltf, "cameras"); index++) {
+        TESS_TRY(TESS_APPEND(&gltf->importer->scratch, gltf->importer->cameras, read_camera(gltf, index, NULL)));
+    }
+    return TESS_OK;
+}
+
+// Each further node of the scene that has the same camera adds one after those.
+static tess_status place_camera(tess_gltf *gltf, uint32_t node, bool is_in_scene) {
+    tess_importer *importer = gltf->importer;
     tess_gltf_item item;
-    TESS_TRY(tess_gltf_follow(gltf, json_object_get(node, "camera"), "cameras", &item));
+    TESS_TRY(tess_gltf_follow(gltf, json_object_get(node_json(gltf, node), "camera"), "cameras", &item));
     if (item.json == NULL) {
         return TESS_OK;
     }
-    tess_placed_camera placed = {.transform = *world};
-    if (strcmp(tess_gltf_string(gltf, item.json, "type", ""), "orthographic") == 0) {
-        const json_t *lens = tess_gltf_member(gltf, item.json, "orthographic", JSON_OBJECT);
-        placed.camera.ortho_height = 2.0f * fabsf(tess_gltf_factor(gltf, lens, "ymag", 1.0, -1e30f, 1e30f));
-    } else {
-        const json_t *lens = tess_gltf_member(gltf, item.json, "perspective", JSON_OBJECT);
-        placed.camera.fov_degrees = tess_gltf_factor(gltf, lens, "yfov", 0.0, 0.0f, 3.1f) * 180.0f / TESS_PI;
-        placed.camera.near_plane = tess_gltf_factor(gltf, lens, "znear", 0.0, 0.0f, FLT_MAX);
+    const tess_placed_camera placed = read_camera(gltf, item.index, &gltf->nodes[node]);
+    if (!importer->cameras.items[item.index].mount.has_link) {
+        importer->cameras.items[item.index] = placed;
+        return TESS_OK;
     }
-    return TESS_APPEND(&gltf->importer->scratch, gltf->importer->cameras, placed);
+    return is_in_scene ? TESS_APPEND(&importer->scratch, importer->cameras, placed) : TESS_OK;
 }
 
 typedef struct scene_walk {
@@ -252,14 +283,10 @@ static tess_status visit_node(scene_walk *walk, uint32_t node) {
                         !tess_gltf_flag(gltf, tess_gltf_extension(gltf, json, "KHR_node_visibility"), "visible", true);
     if (!placed->is_hidden) {
         TESS_TRY(add_mesh(gltf, node));
-        TESS_TRY(add_light(gltf, json, &placed->world));
+        TESS_TRY(add_light(gltf, node));
     }
     // A camera is not something that shows, so hiding its node leaves it in the scene.
-    TESS_TRY(add_camera(gltf, json, &placed->world));
-    const bool has_light = !placed->is_hidden && tess_gltf_extension(gltf, json, "KHR_lights_punctual") != NULL;
-    if (moves(gltf, node) && (has_light || json_object_get(json, "camera") != NULL)) {
-        tess_import_warn(gltf->importer, "lights and cameras on animated nodes stay at rest");
-    }
+    TESS_TRY(place_camera(gltf, node, true));
     return push_nodes(walk, json_object_get(json, "children"));
 }
 
@@ -286,6 +313,7 @@ tess_status tess_gltf_read_scene(tess_gltf *gltf) {
     const size_t total = tess_gltf_total(gltf, "nodes");
     TESS_TRY(place_nodes(gltf, total));
     TESS_TRY(tess_gltf_read_clips(gltf));
+    TESS_TRY(list_cameras(gltf));
     scene_walk walk = {.gltf = gltf};
     TESS_TRY(TESS_NEW(&gltf->importer->scratch, walk.is_reached, total));
     TESS_TRY(TESS_NEW(&gltf->importer->scratch, walk.stack, total));
@@ -293,6 +321,10 @@ tess_status tess_gltf_read_scene(tess_gltf *gltf) {
     while (walk.depth > 0) {
         const uint32_t node = walk.stack[--walk.depth];
         TESS_TRY(tess_gltf_within(gltf, visit_node(&walk, node), "node", node));
+    }
+    for (uint32_t node = 0; node < total; node++) {
+        TESS_TRY(walk.is_reached[node] ? TESS_OK
+                                       : tess_gltf_within(gltf, place_camera(gltf, node, false), "node", node));
     }
     return TESS_OK;
 }

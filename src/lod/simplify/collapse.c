@@ -10,7 +10,10 @@
 
 // Each costs time. Where a patch has more bones, they share.
 #define BONE_COLUMNS 16u
-#define MOST_ATTRIBUTES (RIGID_ATTRIBUTES + BONE_COLUMNS)
+
+// As many as the simplifier takes. Morph targets share what the others leave, up to these many offsets.
+#define MOST_ATTRIBUTES 32u
+#define MOST_MORPH_SUMS 4u
 
 // A change of an attribute by 1 over a square counts as a move by this many times the square's side.
 #define NORMAL_WEIGHT 0.25f
@@ -111,6 +114,26 @@ static void weigh_bones(const tess_patch *patch, const tess_bending *bending, we
     }
 }
 
+// Targets are summed into a few offsets. The signs vary, lest two that undo each other, as left and right do, cancel.
+static void weigh_morphs(const tess_patch *patch, weighed *attributes) {
+    const tess_morph_table *table = patch->format.morphs;
+    const size_t sum_count =
+        tess_min_u64(tess_min_u32(table->target_count, MOST_MORPH_SUMS), (MOST_ATTRIBUTES - attributes->count) / 3);
+    float *values = add_columns(attributes, 3 * sum_count, 1.0f / usual_side(patch));
+    for (size_t vertex = 0; vertex < patch->vertex_count; vertex++, values += attributes->stride) {
+        tess_vec3 offsets[TESS_MAX_MORPH_TARGETS];
+        memset(offsets, 0, table->target_count * sizeof *offsets);
+        tess_morph_add_offsets(table, patch->vertices[vertex].influence.morph, 1.0f, offsets);
+        tess_morph_add_offsets(table, patch->vertices[0].influence.morph, -1.0f, offsets);
+        for (uint32_t target = 0; target < table->target_count; target++) {
+            const float sign = (target * 0x9e3779b9u >> 31) != 0 ? -1.0f : 1.0f;
+            float *sum = values + 3 * (target % sum_count);
+            tess_vec3_store(
+                sum, tess_vec3_add_scaled(tess_vec3_load(sum), offsets[target], sign / patch->format.position_step));
+        }
+    }
+}
+
 // The simplifier takes equal positions for one point, so each further plate at a position is moved by a hair.
 static const tess_vec3 *part_positions(tess_arena *scratch, const tess_patch *patch) {
     tess_vec3 *positions = tess_arena_allocate(scratch, patch->vertex_count, sizeof(tess_vec3));
@@ -149,6 +172,9 @@ tess_status tess_collapse_edges(tess_arena *scratch, tess_patch *patch, const te
     weigh_attributes(patch, &attributes);
     if (bending != NULL) {
         weigh_bones(patch, bending, &attributes);
+    }
+    if (patch->format.morphs != NULL) {
+        weigh_morphs(patch, &attributes);
     }
     for (uint32_t vertex = 0; vertex < patch->vertex_count; vertex++) {
         const uint32_t first = patch->firsts[vertex];

@@ -255,12 +255,34 @@ static spot nearest_spot(const tess_bvh *boxes, tess_vec3 point) {
     return found;
 }
 
+static void add_spot_offsets(const spot *place, float sign, tess_vec3 *sums) {
+    for (size_t corner = 0; corner < 3; corner++) {
+        const uint32_t morph = place->patch->vertices[spot_vertex(place, corner)].influence.morph;
+        tess_morph_add_offsets(place->patch->format.morphs, place->shares[corner] > 0.0f ? morph : 0,
+                               sign * place->shares[corner], sums);
+    }
+}
+
+// By any one target. A pose multiplies errors by the sum of its weights, which makes this hold for all.
+static float morphed_apart(const spot *own, const spot *partner) {
+    const tess_vertex_format *format = &own->patch->format;
+    tess_vec3 sums[TESS_MAX_MORPH_TARGETS];
+    memset(sums, 0, format->morphs->target_count * sizeof *sums);
+    add_spot_offsets(own, 1.0f, sums);
+    add_spot_offsets(partner, -1.0f, sums);
+    return tess_morph_longest(format->morphs, sums) / format->position_step;
+}
+
 static float furthest_apart(const tess_sample_poses *sample_poses, const spot *own, const spot *partner) {
+    const float morphed = own->patch->format.morphs != NULL ? morphed_apart(own, partner) : 0.0f;
+    if (sample_poses->pose_count == 0) {
+        return morphed + tess_vec3_distance(spot_position(own), spot_position(partner));
+    }
     tess_skinned_sum sum;
     sum.count = 0;
     add_spot(&sum, own, 1.0f);
     add_spot(&sum, partner, -1.0f);
-    return tess_sample_poses_longest(sample_poses, &sum, NULL);
+    return morphed + tess_sample_poses_longest(sample_poses, &sum, NULL);
 }
 
 // Nearly all points are close enough to a roughly chosen partner in the extreme poses, which is quick to see. For the

@@ -27,9 +27,9 @@ typedef struct tess_deviation {
 tess_status tess_measure_deviation(tess_arena *scratch, tess_bvh *fine, tess_patch *coarse, float near, bool close_look,
                                    tess_deviation *deviation);
 
-// How far a simplified skin lies from the finer one in the sample poses. Points of each are paired with the nearest
-// point of the other at rest, and followed through the poses. So sliding along the surface counts too, and a limb is
-// not excused by another that happens to pass by.
+// How far a simplified skin lies from the finer one in the sample poses and the morph targets. Points of each are
+// paired with the nearest point of the other at rest, and followed through the poses. So sliding along the surface
+// counts too, and a limb is not excused by another that happens to pass by.
 
 // Sets `posed` in a deviation that tess_measure_deviation has made of the same patches, and adds to its gaps. Distances
 // up to `near` are only estimated.

@@ -55,7 +55,8 @@ tess_status tess_patch_weld(tess_arena *scratch, tess_patch *patch) {
     patch->vertex_count = (uint32_t)count;
     TESS_TRY(tess_meshopt_remap_positions(patch->firsts, &patch->positions->x, count));
     if (tess_patch_has_skin(patch)) {
-        return tess_part_plates(scratch, &vertices->influence, sizeof(tess_vertex), patch->vertex_count, patch->firsts);
+        return tess_part_plates(scratch, &patch->format, &vertices->influence, sizeof(tess_vertex), patch->vertex_count,
+                                patch->firsts);
     }
     return TESS_OK;
 }

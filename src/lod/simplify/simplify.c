@@ -172,7 +172,7 @@ static tess_status judge(simplifier *work, attempt *made, float estimate) {
     *fidelity = work->inherited;
     fidelity->added = work->leaf_area > 0.0 ? before + now : sqrtf(before * before + now * now);
     fidelity->error = fmaxf(made->expected, fmaxf(made->deviation.lost, fidelity->added) / WORST_TO_STATED);
-    if (work->bending != NULL && work->bending->sample_poses->pose_count > 0) {
+    if (work->bending != NULL && (work->bending->sample_poses->pose_count > 0 || coarse->format.morphs != NULL)) {
         TESS_TRY(judge_in_poses(work, made));
     }
     if (cost(&made->result) < cost(&work->best)) {

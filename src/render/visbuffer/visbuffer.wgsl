@@ -129,7 +129,8 @@ fn posed_normal(hit: Hit, vertex: u32) -> vec3f {
     let normal = vertex_normal(hit.places, vertex);
 #if POSES
     if hit.bones_row != 0u {
-        return skin_normal(vertex_blend(hit.cluster, hit.bones_row, vertex), normal);
+        let morphed = morph_vertex(hit.cluster, hit.bones_row, vertex, MORPH_NORMAL, normal);
+        return skin_normal(vertex_blend(hit.cluster, hit.bones_row, vertex), morphed);
     }
 #endif
     return normal;
@@ -139,7 +140,8 @@ fn posed_tangent(hit: Hit, vertex: u32) -> vec4f {
     let tangent = vertex_tangent(hit.places, vertex);
 #if POSES
     if hit.bones_row != 0u {
-        return vec4f(skin_direction(vertex_blend(hit.cluster, hit.bones_row, vertex), tangent.xyz), tangent.w);
+        let morphed = morph_vertex(hit.cluster, hit.bones_row, vertex, MORPH_TANGENT, tangent.xyz);
+        return vec4f(skin_direction(vertex_blend(hit.cluster, hit.bones_row, vertex), morphed), tangent.w);
     }
 #endif
     return tangent;

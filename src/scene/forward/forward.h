@@ -73,7 +73,7 @@ void tess_forward_count_user(tess_forward *forward, tess_forward_mesh mesh, bool
 
 // Deforms one that was made from this hierarchy.
 tess_status tess_scene_pose_forward_mesh(tess_scene *scene, tess_forward_mesh mesh, const tess_hierarchy *hierarchy,
-                                         const tess_bone *bones, tess_error *error);
+                                         const tess_bone *bones, const float *weights, tess_error *error);
 
 // As tess_scene_add_forward_mesh, with the source triangles of `desc`'s hierarchy.
 tess_status tess_scene_add_forward_hierarchy(tess_scene *scene, const tess_mesh_desc *desc, tess_forward_mesh *mesh,

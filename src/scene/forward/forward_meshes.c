@@ -140,6 +140,7 @@ typedef struct staging {
     const tess_allocator *allocator;
     tess_staged_mesh *staged;
     const tess_bone *pose;
+    tess_morphing morphing;
 } staging;
 
 static tess_status stage_cluster(void *user, const tess_cluster_record *cluster, tess_error *error) {
@@ -148,7 +149,7 @@ static tess_status stage_cluster(void *user, const tess_cluster_record *cluster,
     tess_decoded_cluster decoded;
     tess_cluster_decode(cluster, &decoded);
     if (work->pose != NULL) {
-        tess_cluster_deform(&decoded, work->pose);
+        tess_cluster_deform(&decoded, &work->morphing, work->pose);
     }
     if (!make_room(work->allocator, staged, staged->vertex_count + decoded.vertex_count,
                    staged->triangle_count + decoded.triangle_count)) {
@@ -177,10 +178,15 @@ static tess_status stage_cluster(void *user, const tess_cluster_record *cluster,
 }
 
 static tess_status tess_stage_hierarchy(const tess_allocator *allocator, const tess_hierarchy *hierarchy,
-                                        const tess_bone *pose, tess_staged_mesh *staged, tess_error *error) {
+                                        const tess_bone *pose, const float *weights, tess_staged_mesh *staged,
+                                        tess_error *error) {
+    tess_morph_weight listed[TESS_MAX_MORPH_TARGETS];
+    const tess_morphing morphing = {hierarchy->morphs.words, listed,
+                                    tess_morph_list_weights(weights, hierarchy->morphs.target_count, listed)};
     staged->vertex_count = 0;
     staged->triangle_count = 0;
-    return tess_visit_source_clusters(allocator, hierarchy, stage_cluster, &(staging){allocator, staged, pose}, error);
+    return tess_visit_source_clusters(allocator, hierarchy, stage_cluster,
+                                      &(staging){allocator, staged, pose, morphing}, error);
 }
 
 static tess_status extend(tess_scene *scene, uint32_t capacity, tess_error *error) {
@@ -344,7 +350,7 @@ tess_status tess_scene_add_forward_mesh(tess_scene *scene, const tess_forward_me
 tess_status tess_scene_add_forward_hierarchy(tess_scene *scene, const tess_mesh_desc *desc, tess_forward_mesh *mesh,
                                              tess_error *error) {
     const tess_allocator *allocator = &scene->renderer->allocator;
-    tess_status status = tess_stage_hierarchy(allocator, desc->hierarchy, NULL, &scene->forward.staged, error);
+    tess_status status = tess_stage_hierarchy(allocator, desc->hierarchy, NULL, NULL, &scene->forward.staged, error);
     status = status != TESS_OK ? status : add_staged(scene, desc->materials, desc->material_count, mesh, error);
     // A model's meshes can be very large, and are not sent again.
     tess_staged_mesh_release(allocator, &scene->forward.staged);
@@ -352,10 +358,11 @@ tess_status tess_scene_add_forward_hierarchy(tess_scene *scene, const tess_mesh_
 }
 
 tess_status tess_scene_pose_forward_mesh(tess_scene *scene, tess_forward_mesh mesh, const tess_hierarchy *hierarchy,
-                                         const tess_bone *bones, tess_error *error) {
+                                         const tess_bone *bones, const float *weights, tess_error *error) {
     TESS_TRY(tess_slots_check(&scene->forward.mesh_slots, mesh.slot, mesh.generation, error));
     tess_plain_mesh *found = &scene->forward.meshes[mesh.slot];
-    TESS_TRY(tess_stage_hierarchy(&scene->renderer->allocator, hierarchy, bones, &scene->forward.staged, error));
+    TESS_TRY(
+        tess_stage_hierarchy(&scene->renderer->allocator, hierarchy, bones, weights, &scene->forward.staged, error));
     if (scene->forward.staged.vertex_count != found->vertex_count) {
         return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "the forward mesh was not made from this hierarchy");
     }

@@ -32,7 +32,7 @@ static bool is_sun(const tess_model *model, uint32_t index) {
 }
 
 tess_light_desc tess_model_place_light(const tess_model_desc *desc, uint32_t copy, uint32_t index) {
-    tess_light_desc light = desc->model->lights[index];
+    tess_light_desc light = tess_model_light(desc->model, desc->nodes, desc->scalars, index);
     light.is_sun = is_sun(desc->model, index);
     if (desc->placements == NULL) {
         return light;
@@ -49,14 +49,22 @@ tess_light_desc tess_model_place_light(const tess_model_desc *desc, uint32_t cop
 }
 
 bool tess_model_mesh_is_posed(const tess_model *model, uint32_t mesh) {
-    return mesh < model->skin_count && model->skins[mesh].joint_count > 0;
+    return tess_model_joint_count(model, mesh) > 0 || tess_model_target_count(model, mesh) > 0;
 }
 
-tess_status tess_model_find_bones(const tess_model_desc *desc, uint32_t mesh, tess_bone *bones, tess_error *error) {
+tess_status tess_model_find_pose(const tess_model_desc *desc, uint32_t mesh, tess_mesh_pose *pose, tess_error *error) {
     if (desc->hierarchies != NULL) {
-        TESS_TRY(tess_check_joint_count(desc->model, mesh, desc->hierarchies[mesh]->info.bone_count, error));
+        const tess_hierarchy_info *info = &desc->hierarchies[mesh]->info;
+        TESS_TRY(tess_check_deformers(desc->model, mesh, info->bone_count, info->morph_target_count, error));
     }
-    tess_model_mesh_bones(desc->model, desc->nodes, mesh, bones);
+    if (tess_model_mesh_bones(desc->model, desc->nodes, mesh, pose->bones) == 0) {
+        for (size_t bone = 0; bone < TESS_MAX_BONES; bone++) {
+            pose->bones[bone] = tess_bone_identity();
+        }
+    }
+    if (tess_model_mesh_weights(desc->model, desc->scalars, mesh, pose->weights) == 0) {
+        memset(pose->weights, 0, sizeof pose->weights);
+    }
     return TESS_OK;
 }
 
@@ -142,13 +150,13 @@ tess_status tess_model_draws_place(tess_scene *scene, const tess_model_desc *des
 }
 
 static tess_status move_mesh(tess_scene *scene, const tess_model_desc *desc, uint32_t mesh, tess_error *error) {
-    tess_bone bones[TESS_MAX_BONES];
-    TESS_TRY(tess_model_find_bones(desc, mesh, bones, error));
+    tess_mesh_pose pose;
+    TESS_TRY(tess_model_find_pose(desc, mesh, &pose, error));
     if (desc->forward) {
-        return tess_scene_pose_forward_mesh(scene, desc->handles.forward_meshes[mesh], desc->hierarchies[mesh], bones,
-                                            error);
+        return tess_scene_pose_forward_mesh(scene, desc->handles.forward_meshes[mesh], desc->hierarchies[mesh],
+                                            pose.bones, pose.weights, error);
     }
-    return tess_scene_move_pose(scene, desc->handles.poses[mesh], bones, error);
+    return tess_scene_morph_pose(scene, desc->handles.poses[mesh], pose.bones, pose.weights, error);
 }
 
 static tess_status move_copies(tess_scene *scene, const tess_model_desc *desc, uint32_t index, tess_error *error) {
@@ -160,8 +168,21 @@ static tess_status move_copies(tess_scene *scene, const tess_model_desc *desc, u
     return TESS_OK;
 }
 
+static tess_status move_lights(tess_scene *scene, const tess_model_desc *desc, tess_error *error) {
+    const tess_model *model = desc->model;
+    for (uint32_t copy = 0; copy < tess_model_copy_count(desc); copy++) {
+        for (uint32_t index = 0; index < model->light_count; index++) {
+            const tess_light handle = desc->handles.lights[(size_t)copy * model->light_count + index];
+            const tess_light_desc light = tess_model_place_light(desc, copy, index);
+            TESS_TRY(handle.generation != 0 ? tess_scene_set_light(scene, handle, &light, error) : TESS_OK);
+        }
+    }
+    return TESS_OK;
+}
+
 tess_status tess_model_follow_nodes(tess_scene *scene, const tess_model_desc *desc, tess_error *error) {
     const tess_model *model = desc->model;
+    TESS_TRY(model->light_mount_count > 0 && desc->handles.lights != NULL ? move_lights(scene, desc, error) : TESS_OK);
     for (uint32_t mesh = 0; mesh < model->mesh_count; mesh++) {
         const tess_status status =
             tess_model_mesh_is_posed(model, mesh) ? move_mesh(scene, desc, mesh, error) : TESS_OK;
@@ -185,14 +206,7 @@ tess_status tess_model_follow_placements(tess_scene *scene, const tess_model_des
     for (uint32_t index = 0; !desc->forward && index < model->instance_count; index++) {
         TESS_TRY(move_copies(scene, desc, index, error));
     }
-    for (uint32_t copy = 0; copy < tess_model_copy_count(desc); copy++) {
-        for (uint32_t index = 0; index < model->light_count; index++) {
-            const tess_light handle = desc->handles.lights[(size_t)copy * model->light_count + index];
-            const tess_light_desc light = tess_model_place_light(desc, copy, index);
-            TESS_TRY(handle.generation != 0 ? tess_scene_set_light(scene, handle, &light, error) : TESS_OK);
-        }
-    }
-    return TESS_OK;
+    return move_lights(scene, desc, error);
 }
 
 tess_status tess_scene_move_model(tess_scene *scene, const tess_model_desc *desc, tess_error *error) {
@@ -200,7 +214,8 @@ tess_status tess_scene_move_model(tess_scene *scene, const tess_model_desc *desc
     const bool has_handles =
         desc->forward ? handles->forward_meshes != NULL && handles->draws != NULL && handles->materials != NULL
                       : handles->poses != NULL && handles->instances != NULL;
-    if (desc->model == NULL || desc->hierarchies == NULL || desc->nodes == NULL || !has_handles) {
+    if (desc->model == NULL || desc->hierarchies == NULL || (desc->nodes == NULL && desc->model->node_count > 0) ||
+        !has_handles) {
         return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT,
                          "moving a model needs it, its hierarchies, its nodes, and the handles of its %s",
                          desc->forward ? "forward meshes, draws and materials" : "poses and instances");

@@ -15,8 +15,13 @@ tess_light_desc tess_model_place_light(const tess_model_desc *desc, uint32_t cop
 
 bool tess_model_mesh_is_posed(const tess_model *model, uint32_t mesh);
 
+typedef struct tess_mesh_pose {
+    tess_bone bones[TESS_MAX_BONES];
+    float weights[TESS_MAX_MORPH_TARGETS];
+} tess_mesh_pose;
+
 // For a mesh that is posed, and a description that has nodes.
-tess_status tess_model_find_bones(const tess_model_desc *desc, uint32_t mesh, tess_bone *bones, tess_error *error);
+tess_status tess_model_find_pose(const tess_model_desc *desc, uint32_t mesh, tess_mesh_pose *pose, tess_error *error);
 
 // A model's instances as forward draws, one for each pair of a mesh and a material.
 // The model's indices have been checked, and `handles` has its forward meshes and materials. It adds the draws

@@ -26,10 +26,10 @@ static uint64_t pose_bytes(const tess_model_desc *desc) {
     uint32_t counts[TESS_BONE_CLASSES] = {0};
     uint64_t bytes = 0;
     for (uint32_t mesh = 0; mesh < desc->model->mesh_count; mesh++) {
-        const uint32_t bone_count = desc->hierarchies[mesh]->info.bone_count;
-        if (tess_model_mesh_is_posed(desc->model, mesh) &&
-            counts[tess_bone_class(bone_count)]++ % TESS_POSES_PER_PAGE == 0) {
-            bytes += tess_pose_bytes(bone_count, 1);
+        const tess_hierarchy_info *info = &desc->hierarchies[mesh]->info;
+        const uint32_t size = tess_pose_size(info->bone_count, info->morph_target_count);
+        if (tess_model_mesh_is_posed(desc->model, mesh) && counts[tess_bone_class(size)]++ % TESS_POSES_PER_PAGE == 0) {
+            bytes += tess_pose_bytes(size, 1);
         }
     }
     return bytes;
@@ -99,13 +99,13 @@ static tess_status add_pose(tess_scene *scene, const tess_model_desc *desc, cons
     if (!tess_model_mesh_is_posed(desc->model, mesh)) {
         return TESS_OK;
     }
-    tess_bone bones[TESS_MAX_BONES];
-    TESS_TRY(tess_model_find_bones(desc, mesh, bones, error));
+    tess_mesh_pose found;
+    TESS_TRY(tess_model_find_pose(desc, mesh, &found, error));
     if (desc->forward) {
-        return tess_scene_pose_forward_mesh(scene, handles->parts.forward_meshes[mesh], desc->hierarchies[mesh], bones,
-                                            error);
+        return tess_scene_pose_forward_mesh(scene, handles->parts.forward_meshes[mesh], desc->hierarchies[mesh],
+                                            found.bones, found.weights, error);
     }
-    const tess_pose_desc pose = {.mesh = handles->parts.meshes[mesh], .bones = bones};
+    const tess_pose_desc pose = {.mesh = handles->parts.meshes[mesh], .bones = found.bones, .weights = found.weights};
     return tess_scene_add_pose(scene, &pose, &handles->parts.poses[mesh], error);
 }
 

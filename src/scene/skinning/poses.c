@@ -8,11 +8,25 @@
 
 #define RECORD_ROWS TESS_ROWS_OF(tess_pose_record)
 
-static const uint32_t class_bones[TESS_BONE_CLASSES] = {16, 32, 64, TESS_MAX_BONES};
+#define MORPH_RECORD_ROWS TESS_ROWS_OF(tess_morph_record)
 
-uint32_t tess_bone_class(uint32_t bone_count) {
+static const uint32_t class_bones[TESS_BONE_CLASSES] = {16, 32, 64, TESS_MAX_BONES, 448};
+
+static uint32_t weight_rows(uint32_t count) {
+    return tess_divide_up(count * (uint32_t)sizeof(tess_morph_weight), TESS_ROW_BYTES);
+}
+
+static uint32_t morph_rows(uint32_t target_count) {
+    return target_count > 0 ? weight_rows(target_count) + MORPH_RECORD_ROWS : 0;
+}
+
+uint32_t tess_pose_size(uint32_t bone_count, uint32_t target_count) {
+    return bone_count + tess_divide_up(morph_rows(target_count), TESS_BONE_ROWS);
+}
+
+uint32_t tess_bone_class(uint32_t pose_size) {
     uint32_t bone_class = 0;
-    while (bone_class + 1 < TESS_BONE_CLASSES && class_bones[bone_class] < bone_count) {
+    while (bone_class + 1 < TESS_BONE_CLASSES && class_bones[bone_class] < pose_size) {
         bone_class++;
     }
     return bone_class;
@@ -70,7 +84,7 @@ uint32_t tess_pose_row(const tess_poses *poses, uint32_t slot) {
     return poses->blocks[slot / TESS_POSES_PER_PAGE].rows.first + slot % TESS_POSES_PER_PAGE * RECORD_ROWS;
 }
 
-static uint32_t bones_row(const tess_poses *poses, uint32_t slot, uint32_t side) {
+static uint32_t side_row(const tess_poses *poses, uint32_t slot, uint32_t side) {
     const tess_pose_block *block = &poses->blocks[slot / TESS_POSES_PER_PAGE];
     const uint32_t place = side * TESS_POSES_PER_PAGE + slot % TESS_POSES_PER_PAGE;
     return block->rows.first + TESS_POSES_PER_PAGE * RECORD_ROWS +
@@ -114,8 +128,10 @@ static void prepare_write(tess_scene *scene, uint32_t slot, tess_pose_record *re
     }
     state->has_jumped = state->has_jumped || jumps;
     state->round = (uint32_t)scene->round;
-    record->bones_row = bones_row(poses, slot, state->side);
-    record->earlier_bones_row = state->has_jumped ? record->bones_row : bones_row(poses, slot, state->side ^ 1u);
+    const uint32_t before_bones = morph_rows(skin_of(scene, slot)->target_count);
+    record->bones_row = side_row(poses, slot, state->side) + before_bones;
+    record->earlier_bones_row =
+        state->has_jumped ? record->bones_row : side_row(poses, slot, state->side ^ 1u) + before_bones;
     record->round = state->round;
     record->tint = state->tint;
     set_growth(scene, slot, tess_pose_growth(skin_of(scene, slot), record));
@@ -124,10 +140,35 @@ static void prepare_write(tess_scene *scene, uint32_t slot, tess_pose_record *re
     poses->move_version = jumps ? poses->move_version : scene->edit_version;
 }
 
-static void write_pose(tess_scene *scene, uint32_t slot, const tess_bone *bones, tess_pose_record record, bool jumps) {
-    prepare_write(scene, slot, &record, jumps);
-    tess_heap_write(&scene->heap, tess_pose_row(&scene->poses, slot), &record, RECORD_ROWS);
-    tess_heap_write(&scene->heap, record.bones_row, bones, record.bone_count * TESS_BONE_ROWS);
+// A pose that has passed its checks.
+typedef struct checked_pose {
+    tess_pose_record record;
+    const tess_bone *bones;
+    tess_bone rest[TESS_MAX_BONES];
+    tess_pose_morphs morphs;
+} checked_pose;
+
+static void write_morphs(tess_scene *scene, uint32_t slot, tess_pose_morphs *morphs, uint32_t end_row) {
+    const tess_scene_mesh *mesh = &scene->meshes.records[scene->poses.slots[slot].mesh];
+    const uint32_t count = morphs->record.weight_count;
+    morphs->record.table_word = (mesh->rows.first + tess_morph_table_row(mesh->material_count)) * TESS_ROW_WORDS;
+    tess_heap_write(&scene->heap, end_row - MORPH_RECORD_ROWS, &morphs->record, MORPH_RECORD_ROWS);
+    if (count % 2 != 0) {
+        morphs->weights[count] = (tess_morph_weight){0};
+    }
+    if (count > 0) {
+        tess_heap_write(&scene->heap, end_row - morph_rows(count), morphs->weights, weight_rows(count));
+    }
+}
+
+static void write_pose(tess_scene *scene, uint32_t slot, checked_pose *pose, bool jumps) {
+    tess_pose_record *record = &pose->record;
+    prepare_write(scene, slot, record, jumps);
+    tess_heap_write(&scene->heap, tess_pose_row(&scene->poses, slot), record, RECORD_ROWS);
+    tess_heap_write(&scene->heap, record->bones_row, pose->bones, record->bone_count * TESS_BONE_ROWS);
+    if (skin_of(scene, slot)->target_count > 0) {
+        write_morphs(scene, slot, &pose->morphs, record->bones_row);
+    }
     scene->poses.slots[slot].flush = scene->scatter.flush_count;
 }
 
@@ -156,22 +197,20 @@ void tess_poses_move_packed(tess_scene *scene, const uint32_t *slots, uint32_t c
     }
 }
 
-static tess_status measure(const tess_mesh_skin *skin, const tess_bone *bones, tess_pose_record *record,
-                           tess_error *error) {
-    if (!tess_pose_measure(skin, bones, record)) {
-        return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT,
-                         "the pose's bones, and the places to which they take the mesh, must be numbers within %g",
-                         (double)TESS_LARGEST_COORDINATE);
+static tess_status measure(const tess_mesh_skin *skin, const tess_bone *bones, const float *weights,
+                           checked_pose *checked, tess_error *error) {
+    for (uint32_t bone = 0; bone < skin->bone_count && bones == NULL; bone++) {
+        checked->rest[bone] = tess_bone_identity();
+    }
+    checked->bones = bones != NULL ? bones : checked->rest;
+    if (!tess_pose_measure_morphed(skin, checked->bones, weights, &checked->morphs, &checked->record)) {
+        return TESS_FAIL(
+            error, TESS_ERROR_INVALID_ARGUMENT,
+            "the pose's bones and weights, and the places to which they take the mesh, must be numbers within %g",
+            (double)TESS_LARGEST_COORDINATE);
     }
     return TESS_OK;
 }
-
-// A descriptor that has passed its checks.
-typedef struct checked_pose {
-    tess_pose_record record;
-    const tess_bone *bones;
-    tess_bone rest[TESS_MAX_BONES];
-} checked_pose;
 
 static uint32_t pack_tint(tess_vec3 tint) {
     const bool is_default = tint.x == 0.0f && tint.y == 0.0f && tint.z == 0.0f;
@@ -189,25 +228,22 @@ static tess_status check_desc(const tess_scene *scene, const tess_pose_desc *des
     TESS_TRY(tess_slots_check(&scene->meshes.slots, desc->mesh.slot, desc->mesh.generation, error));
     const tess_mesh_skin *skin = scene->meshes.records[desc->mesh.slot].skin;
     if (skin == NULL) {
-        return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "the mesh has no skin, so it takes no pose");
+        return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT,
+                         "the mesh has no skin and no morph targets, so it takes no pose");
     }
     const tess_range_check tint = {"tint", &desc->tint, 3, 0.0f, (float)(1u << TESS_TINT_BITS) / TESS_TINT_ONE};
     TESS_TRY(tess_check_ranges("pose", &tint, 1, error));
-    for (uint32_t bone = 0; bone < skin->bone_count && desc->bones == NULL; bone++) {
-        checked->rest[bone] = tess_bone_from_mat4(tess_mat4_identity());
-    }
-    checked->bones = desc->bones != NULL ? desc->bones : checked->rest;
     checked->record = (tess_pose_record){.tint = pack_tint(desc->tint)};
-    return measure(skin, checked->bones, &checked->record, error);
+    return measure(skin, desc->bones, desc->weights, checked, error);
 }
 
 static bool has_room(const tess_pose_block *block, uint32_t bone_class) {
     return block->rows.count > 0 && block->bone_class == bone_class && block->taken != UINT64_MAX;
 }
 
-static tess_status open_block(tess_scene *scene, uint32_t bone_count, uint32_t *index, tess_error *error) {
+static tess_status open_block(tess_scene *scene, uint32_t pose_size, uint32_t *index, tess_error *error) {
     tess_poses *poses = &scene->poses;
-    const uint32_t bone_class = tess_bone_class(bone_count);
+    const uint32_t bone_class = tess_bone_class(pose_size);
     for (*index = poses->first_open[bone_class]; *index < poses->block_capacity; ++*index) {
         if (has_room(&poses->blocks[*index], bone_class)) {
             return TESS_OK;
@@ -220,7 +256,7 @@ static tess_status open_block(tess_scene *scene, uint32_t bone_count, uint32_t *
         return TESS_FAIL(error, TESS_ERROR_CAPACITY,
                          "the pose needs another page of %" PRIu64 " bytes, which the scene has no room for; raise "
                          "pose_bytes",
-                         tess_pose_bytes(bone_count, 1));
+                         tess_pose_bytes(pose_size, 1));
     }
     for (*index = 0; poses->blocks[*index].rows.count > 0;) {
         ++*index;
@@ -246,7 +282,12 @@ tess_status tess_scene_add_pose(tess_scene *scene, const tess_pose_desc *desc, t
     checked_pose checked;
     TESS_TRY(check_desc(scene, desc, &checked, error));
     uint32_t block = 0;
-    TESS_TRY(open_block(scene, checked.record.bone_count, &block, error));
+    const uint32_t target_count = scene->meshes.records[desc->mesh.slot].skin->target_count;
+    TESS_TRY(open_block(scene, tess_pose_size(checked.record.bone_count, target_count), &block, error));
+    if (target_count > 0 && !scene->heap.has_morphs) {
+        scene->heap.has_morphs = true;
+        tess_scene_follow_heap(scene);
+    }
     const uint32_t slot = take_slot(&scene->poses, block);
     tess_pose_slot *state = &scene->poses.slots[slot];
     state->generation++;
@@ -254,7 +295,7 @@ tess_status tess_scene_add_pose(tess_scene *scene, const tess_pose_desc *desc, t
     state->tint = checked.record.tint;
     skin_of(scene, slot)->pose_count++;
     skin_of(scene, slot)->poses_by_growth[0]++;
-    write_pose(scene, slot, checked.bones, checked.record, true);
+    write_pose(scene, slot, &checked, true);
     if (pose != NULL) {
         *pose = (tess_pose){.slot = slot, .generation = state->generation};
     }
@@ -267,19 +308,22 @@ tess_status tess_scene_set_pose(tess_scene *scene, tess_pose pose, const tess_po
     TESS_TRY(check_desc(scene, desc, &checked, error));
     TESS_TRY(tess_poses_check(&scene->poses, pose, desc->mesh.slot, error));
     scene->poses.slots[pose.slot].tint = checked.record.tint;
-    write_pose(scene, pose.slot, checked.bones, checked.record, true);
+    write_pose(scene, pose.slot, &checked, true);
+    return TESS_OK;
+}
+
+tess_status tess_scene_morph_pose(tess_scene *scene, tess_pose pose, const tess_bone *bones, const float *weights,
+                                  tess_error *error) {
+    checked_pose checked;
+    TESS_TRY(check_handle(&scene->poses, pose, error));
+    TESS_TRY(measure(skin_of(scene, pose.slot), bones, weights, &checked, error));
+    write_pose(scene, pose.slot, &checked, false);
     return TESS_OK;
 }
 
 tess_status tess_scene_move_pose(tess_scene *scene, tess_pose pose, const tess_bone *bones, tess_error *error) {
-    TESS_TRY(check_handle(&scene->poses, pose, error));
-    if (bones == NULL) {
-        return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "moving a pose needs its bones");
-    }
-    tess_pose_record record;
-    TESS_TRY(measure(skin_of(scene, pose.slot), bones, &record, error));
-    write_pose(scene, pose.slot, bones, record, false);
-    return TESS_OK;
+    return bones != NULL ? tess_scene_morph_pose(scene, pose, bones, NULL, error)
+                         : TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "moving a pose needs its bones");
 }
 
 static void give_slot_back(tess_scene *scene, uint32_t slot) {

@@ -1,4 +1,5 @@
-// A scene's poses, in blocks of the geometry heap. A block has the records of its slots, and then twice their bones.
+// A scene's poses, in blocks of the geometry heap. A block has the records of its slots, and then twice their bones,
+// which come after the weights where a mesh has morph targets.
 #ifndef TESS_SCENE_SKINNING_POSES_H
 #define TESS_SCENE_SKINNING_POSES_H
 
@@ -7,7 +8,7 @@
 
 #include <tessera/pose.h>
 
-#define TESS_BONE_CLASSES 4u
+#define TESS_BONE_CLASSES 5u
 
 typedef struct tess_pose_block {
     tess_range rows; // None while it is vacant.
@@ -35,7 +36,9 @@ typedef struct tess_poses {
     uint64_t move_version;
 } tess_poses;
 
-uint32_t tess_bone_class(uint32_t bone_count);
+// How many bones would take as much room as a mesh's pose.
+uint32_t tess_pose_size(uint32_t bone_count, uint32_t target_count);
+uint32_t tess_bone_class(uint32_t pose_size);
 
 // Keeps books for as many blocks as the heap has room for.
 tess_status tess_poses_fit_to_heap(tess_scene *scene, tess_error *error);

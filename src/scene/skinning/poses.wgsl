@@ -73,6 +73,13 @@ fn posed_cluster_box(pose: PoseRecord, cluster: Cluster, at_rest: Box) -> Box {
     if all(bones == vec2u(MANY_BONES, 0u)) {
         return Box(pose.box_centre, pose.box_half_size);
     }
+    var morphed = at_rest;
+#if MORPHS
+    if has_attribute(cluster, HAS_MORPHS) {
+        let morphs = pose_morphs(pose.bones_row);
+        morphed = Box(at_rest.centre + morphs.offset_centre, at_rest.half_size + morphs.offset_half_size);
+    }
+#endif
     var low = vec3f(1e30);
     var high = vec3f(-1e30);
     var last = 0xffffffffu;
@@ -81,7 +88,7 @@ fn posed_cluster_box(pose: PoseRecord, cluster: Cluster, at_rest: Box) -> Box {
         if bone == last {
             break;
         }
-        let carried = skin_box(load_bone(pose.bones_row, bone), at_rest);
+        let carried = skin_box(load_bone(pose.bones_row, bone), morphed);
         low = min(low, carried.centre - carried.half_size);
         high = max(high, carried.centre + carried.half_size);
         last = bone;
