@@ -217,8 +217,9 @@ TESS_API tess_status tess_view_render(tess_view *view, tess_scene *scene, const 
                                       tess_error *error);
 
 /// Whether drawing the last frame again would improve nothing: anti-aliasing has converged, the lists are long enough
-/// and the pages have arrived, apart from those that cannot be read. A still picture is done once this is true. That
-/// takes no polls, but a browser delivers results only between two turns of its event loop.
+/// and the pages have arrived, apart from those that cannot be read. It turns false again when it is time to try those
+/// once more. A still picture is done once this is true. That takes no polls, but a browser delivers results only
+/// between two turns of its event loop.
 TESS_API bool tess_view_settled(const tess_view *view);
 
 /// That of the last frame, for the whole picture and without the jitter. Zeroed before the first.

@@ -13,6 +13,7 @@ tess_plan_options tess_plan_options_choose(const tess_scene *scene, const tess_v
     const bool reads_motion = is_temporal || frame->show == TESS_SHOW_MOTION;
     // With room for poses the pass is there from the start, so that no creature waits for a pipeline.
     const bool may_move = scene->move_version != 0 || scene->forward.move_version != 0 || scene->heap.posed.size > 0;
+    const bool has_layers = (needs->raster_bins[0] & (1u << TESS_RASTER_BIN_LAYER)) != 0;
     float world_error = 0.0f;
     const uint32_t pass_needs = tess_passes_need(&scene->passes, active_passes, &world_error);
     return (tess_plan_options){
@@ -26,9 +27,11 @@ tess_plan_options tess_plan_options_choose(const tess_scene *scene, const tess_v
         .occlusion = (frame->culls & TESS_CULL_OCCLUSION) != 0,
         .raster_bins = {needs->raster_bins[0], needs->raster_bins[1]},
         .material_kinds = needs->kinds,
-        .layer_count = (needs->raster_bins[0] & (1u << TESS_RASTER_BIN_LAYER)) != 0 ? view->blend_layers : 0,
+        // The first layer names the nearest surface, and so cannot be the last, which may name a tail.
+        .layer_count = has_layers ? tess_max_u32(view->blend_layers, 2) : 0,
         .transmission = needs->transmission,
         .exotic = needs->exotic,
+        .keeps_unlit = is_lit && needs->unlit && frame->tonemap != TESS_TONEMAP_NONE,
         .light_rows = tess_divide_up(scene->lights.slots.end, TESS_LIGHTS_PER_ROW),
         .cascades = has_shadows ? frame->shadows.cascades : 0,
         .shadow_map_size = has_shadows ? frame->shadows.map_size : 0,
@@ -70,11 +73,13 @@ static void plan_lit(tess_view *view, tess_colour_target *target) {
 
     tess_plan_phase(target, TESS_PHASE_DECALS);
 
+    tess_shading_plan_unlit(&view->shading, drawing);
     tess_forward_plan_layer_colour(drawing);
     target->colour = tess_shading_plan_layers(&view->shading, drawing);
     tess_plan_phase(target, TESS_PHASE_TRANSPARENT);
 
     tess_plan_phase(target, TESS_PHASE_RESOLVE);
+    target->colour = tess_shading_plan_tone_curve(&view->shading, drawing);
     plan_motion(view, drawing);
 }
 
@@ -84,7 +89,8 @@ void tess_view_plan_frame(tess_view *view, tess_scene *scene, const tess_frame_c
     tess_scene_bind(scene, &drawing.bindings);
     tess_view_bind(view, &drawing.bindings);
     view->plan.permutation = &scene->shaders.permutation;
-    tess_colour_target target = {.phases = &view->phases, .drawing = &drawing, .colour = view->shading.opaque_top};
+    tess_colour_target target = {
+        .phases = &view->phases, .drawing = &drawing, .colour = view->shading.radiance.opaque_top};
 
     plan_visibility(view, &drawing);
     if (context->options->inspect) {

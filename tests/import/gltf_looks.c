@@ -205,10 +205,11 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         IN_FOLDER(an_empty_material_has_the_defaults_of_gltf),
         IN_FOLDER(every_factor_is_read),
+        IN_FOLDER(volumes_anisotropy_and_films_are_read),
         IN_FOLDER(every_map_goes_to_its_place),
         IN_FOLDER(samplers_and_transforms_are_read_and_images_decoded_once),
         IN_FOLDER(what_cannot_be_drawn_gets_one_warning),
-        IN_FOLDER(glossy_materials_keep_their_diffuse_part),
+        IN_FOLDER(specular_glossiness_comes_before_its_fallback),
         IN_FOLDER(lights_and_cameras_move_with_their_nodes_and_the_origin),
         IN_FOLDER(a_hidden_node_keeps_only_its_cameras),
         IN_FOLDER(an_endless_range_becomes_one_that_a_scene_takes),

@@ -136,7 +136,8 @@ static void tone_curves_rise_smoothly_towards_white(void **state) {
     for (int stop = 0; stop < 24; stop++) {
         // Middle grey is at 8, and each step is half a stop.
         const float grey = 0.18f * exp2f((float)(stop - 8) / 2);
-        const tess_material_desc material = unlit(grey, grey, grey);
+        tess_material_desc material = matte(0, 0, 0);
+        material.emission = TESS_VEC3(grey, grey, grey);
         add_instance_of(&set, square, placed((tess_vec3){(float)stop - 11.5f, 0, 0}, (tess_vec3){0.5f, 1, 1}),
                         &material);
     }

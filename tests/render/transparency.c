@@ -249,7 +249,7 @@ static void blending_does_not_depend_on_the_order_of_submission(void **state) {
     }
 }
 
-static void the_nearest_layers_are_kept_and_clear_or_solid_parts_use_none(void **state) {
+static void a_blended_texture_may_be_clear_see_through_or_solid(void **state) {
     stage set = open_stage(*state, 21, 21, NULL);
     const tess_mesh square = add_square(&set);
     for (int sheet = 0; sheet < 18; sheet++) {
@@ -262,12 +262,11 @@ static void the_nearest_layers_are_kept_and_clear_or_solid_parts_use_none(void *
                                                                 false);
         add_instance_of(&set, square, tess_mat4_translation(TESS_VEC3(0, 0, -0.1f * (float)sheet)), &material);
     }
-    float behind = powf(127.0f / 255, 4);
+    const float behind = powf(127.0f / 255, 6);
     assert_near(colour_at(&set, origin), 1 - behind, 0, behind, 0);
     tess_view_destroy(set.view);
     assert_ok(tess_view_create(*state, &(tess_view_desc){.width = 21, .height = 21, .blend_layers = 8}, &set.view,
                                &test_error));
-    behind = powf(127.0f / 255, 6);
     assert_near(colour_at(&set, origin), 1 - behind, 0, behind, 0);
     close_stage(&set);
 }
@@ -345,7 +344,7 @@ int main(void) {
         cmocka_unit_test(what_is_cut_out_does_not_bleed_into_distant_leaves),
         cmocka_unit_test(foliage_keeps_its_coverage_at_any_distance),
         cmocka_unit_test(blending_does_not_depend_on_the_order_of_submission),
-        cmocka_unit_test(the_nearest_layers_are_kept_and_clear_or_solid_parts_use_none),
+        cmocka_unit_test(a_blended_texture_may_be_clear_see_through_or_solid),
         cmocka_unit_test(glass_tints_bends_and_blurs),
         cmocka_unit_test(only_two_sided_surfaces_show_their_backs_and_those_are_lit_as_fronts),
     };

@@ -23,6 +23,7 @@ typedef struct tess_kernel_set {
     tess_kernel requeue;
     tess_kernel raster[TESS_RASTER_BIN_COUNT][TESS_TIER_PACKED]; // That last tier has no kernel of its own.
     tess_kernel settle_ties;
+    tess_kernel measure_tails, allocate_tails;
     tess_kernel hzb[2];
     tess_kernel pack_priorities;
     tess_kernel instance_motion;
@@ -35,6 +36,7 @@ typedef struct tess_kernel_set {
     tess_kernel ssao, ssao_blur;
     tess_kernel downsample_radiance;
     tess_kernel oit_composite[2][2]; // By whether there are exotic materials, and whether it keeps each layer's veil.
+    tess_kernel mark_unlit, spare_unlit;
     tess_kernel depth_export, depth_import, forward_depth_import;
     tess_kernel reset_coverage, settle_depth;
     tess_kernel gather_surfaces, copy_colour, world_triangles;

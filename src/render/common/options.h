@@ -16,7 +16,8 @@ typedef enum tess_pass_need {
     TESS_NEEDS_STATIC_DEPTH = 16,
     TESS_NEEDS_WORLD_TRIANGLES = 32,
     TESS_NEEDS_VEILS = 64,
-    TESS_NEEDS_SETTLED_DEPTH = 128
+    TESS_NEEDS_SETTLED_DEPTH = 128,
+    TESS_NEEDS_COPY_BEFORE_PASSES = 256 // Only if the frame keeps unlit colours.
 } tess_pass_need;
 
 // Flags are whole words, so that there is no padding and two of these can be compared as bytes.
@@ -32,7 +33,8 @@ typedef struct tess_plan_options {
     uint32_t material_kinds;
     uint32_t layer_count;
     uint32_t transmission;
-    uint32_t exotic;     // The kernels that shade any material must know anisotropy and iridescence.
+    uint32_t exotic; // The kernels that shade any material must know anisotropy and iridescence.
+    uint32_t keeps_unlit;
     uint32_t light_rows; // Of each froxel's mask.
     uint32_t cascades;   // 0 without shadows.
     uint32_t shadow_map_size;
@@ -41,6 +43,8 @@ typedef struct tess_plan_options {
     uint32_t instance_motion;
     uint32_t inspect, overdraw;
 } tess_plan_options;
+_Static_assert(offsetof(tess_plan_options, overdraw) + sizeof(uint32_t) == sizeof(tess_plan_options),
+               "an odd count of words leaves padding at the end");
 
 // Passes that only some frames need, as bits.
 #define TESS_WHEN_PROBE_IS_NEW 1u

@@ -4,6 +4,7 @@ struct SurfaceData {
     id: u32, // As id images show it.
     normal: vec3f,
     motion: vec2f, // In pixels.
+    is_unlit: bool, // Only forward draws tell.
 }
 
 // Beyond any picture, and within the range of 16-bit floats.
@@ -11,9 +12,11 @@ const FARTHEST_MOVE = 30000.0;
 
 fn pack_surface_data(data: SurfaceData) -> vec4u {
     let motion = clamp(data.motion, vec2f(-FARTHEST_MOVE), vec2f(FARTHEST_MOVE));
-    return vec4u(data.id, pack2x16snorm(data.normal.xy), pack2x16snorm(data.normal.zz), pack2x16float(motion));
+    let rest = vec2f(data.normal.z, f32(data.is_unlit));
+    return vec4u(data.id, pack2x16snorm(data.normal.xy), pack2x16snorm(rest), pack2x16float(motion));
 }
 
 fn unpack_surface_data(words: vec4u) -> SurfaceData {
-    return SurfaceData(words.x, vec3f(unpack2x16snorm(words.y), unpack2x16snorm(words.z).x), unpack2x16float(words.w));
+    let rest = unpack2x16snorm(words.z);
+    return SurfaceData(words.x, vec3f(unpack2x16snorm(words.y), rest.x), unpack2x16float(words.w), rest.y > 0.0);
 }

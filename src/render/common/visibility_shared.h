@@ -41,8 +41,10 @@ typedef struct tess_camera_record {
     uint32_t layer_count;    // 0 if the scene has no blended surface.
     uint32_t block_capacity; // Of each queue of blocks.
     uint32_t least_step;     // Of the detail ladder: the finest that the budget for pages allows.
-    tess_uvec3 unused;
-    uint32_t skipped_flags;                 // Instances with any of these are left out.
+    uint32_t tail_capacity;  // Words in the pool of the layers' tails,
+    uint32_t tail_stride;    // and for each fragment there.
+    uint32_t keeps_unlit;    // 1 if the tone curve must spare unlit surfaces, and so comes before anti-aliasing.
+    uint32_t skipped_flags;  // Instances with any of these are left out.
     tess_uvec4 hzb_levels[TESS_HZB_LEVELS]; // Width, height and first texel. Level 0 has half the size.
 } tess_camera_record;
 
@@ -90,6 +92,23 @@ typedef struct tess_candidate {
 #define TESS_ID_FOREIGN 0x80000000u
 #define TESS_ID_FORWARD 0x40000000u
 #define TESS_ID_VALUE_MASK 0x3fffffffu
+
+// Blended fragments that do not fit a pixel's layers are its tail; see layers.wgsl. The buffer of the layers' ids goes
+// on with a header and then the pool of tails. A fragment there is its depth and id, and for a forward draw its
+// shading.
+#define TESS_TAIL_HEADER_WORDS 8u
+#define TESS_TAIL_ADDRESS_BITS 25u
+#define TESS_TAIL_CLUSTER_WORDS 2u
+#define TESS_TAIL_FORWARD_WORDS 6u
+#define TESS_TAIL_TILE_SIZE 8u // The largest square of pixels that may share one tail.
+#define TESS_TAIL_WORKGROUP 8u // Tiles along a side.
+
+// The compositor's two steps. Their indirect arguments follow those of the kinds of material.
+typedef enum tess_layer_step {
+    TESS_LAYER_STEP_FOLD,
+    TESS_LAYER_STEP_COMPOSITE,
+    TESS_LAYER_STEP_COUNT
+} tess_layer_step;
 
 typedef enum tess_counter {
     TESS_COUNTER_CHUNKS_FRUSTUM,

@@ -16,8 +16,8 @@
 #resource var<storage, read> won_layer_ids: array<u32>;
 
 @vertex
-fn vertex_main(given: Attributes) -> Varyings {
-    var placed = place_vertex(given);
+fn vertex_main(given: Attributes, @builtin(vertex_index) vertex: u32) -> Varyings {
+    var placed = place_vertex(given, vertex);
     placed.position = hardware_position(placed.position);
     return placed;
 }
@@ -65,7 +65,7 @@ fn is_solid(material: u32, hit: Hit) -> bool {
 @fragment
 fn fragment_main(given: Varyings, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
     let hit = fragment_hit(given, is_front);
-    if is_solid(given.id_and_material.y, hit) {
+    if is_solid(given.numbers.y, hit) {
         atomicMax(&depth[pixel_index(vec2u(hit.pixel))], depth_bits(given.position.z));
     }
     return vec4f(0.0);
@@ -76,11 +76,12 @@ fn fragment_main(given: Varyings, @builtin(front_facing) is_front: bool) -> @loc
 @fragment
 fn fragment_main(given: Varyings, @builtin(front_facing) is_front: bool) -> @location(0) vec4u {
     let hit = fragment_hit(given, is_front);
-    if !is_solid(given.id_and_material.y, hit) {
+    if !is_solid(given.numbers.y, hit) {
         discard;
     }
     let moved = motion_between(hit.pixel, given.earlier_point, hit.point);
-    return pack_surface_data(SurfaceData(hit.id, select(hit.normal, -hit.normal, hit.is_back), moved));
+    let shown_normal = select(hit.normal, -hit.normal, hit.is_back);
+    return pack_surface_data(SurfaceData(hit.id, shown_normal, moved, is_unlit(given.numbers.y)));
 }
 #endif
 
@@ -88,7 +89,7 @@ fn fragment_main(given: Varyings, @builtin(front_facing) is_front: bool) -> @loc
 @fragment
 fn fragment_main(given: Varyings, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
     let hit = fragment_hit(given, is_front);
-    let material = given.id_and_material.y;
+    let material = given.numbers.y;
     let index = pixel_index(vec2u(hit.pixel));
     var has_won = won_ids[index] == (ID_FOREIGN | ID_FORWARD | hit.id) && is_solid(material, hit);
     var colour = vec4f(0.0);
@@ -109,10 +110,45 @@ fn fragment_main(given: Varyings, @builtin(front_facing) is_front: bool) -> @loc
 #endif
 
 #if LAYER
+// The first with this depth that is still free, or else `layers`. The compositor puts coplanar ones in order.
+fn take_layer(pixel: vec2u, bits: u32, id: u32, layers: u32) -> u32 {
+    var layer = 0u;
+    while layer < layers {
+        if layer_bits(pixel, layer) != bits {
+            layer++;
+            continue;
+        }
+        let result = atomicCompareExchangeWeak(&layer_ids[layer_index(pixel, layer)], 0u, id);
+        if result.exchanged {
+            break;
+        }
+        layer += u32(result.old_value != 0u);
+    }
+    return layer;
+}
+
+fn keep_layer(material: u32, hit: Hit, bits: u32, vertex: u32) {
+    let pixel = vec2u(hit.pixel);
+    let id = ID_FOREIGN | ID_FORWARD | hit.id;
+    let place = place_fragment(pixel, bits, id);
+    let layer = take_layer(pixel, bits, id, place.layers);
+    if select(layer == place.layers, place.address == 0u, place.is_in_tail) {
+        return;
+    }
+    let words = pack_layer(shade_layer(material, hit), vertex);
+    if !place.is_in_tail {
+        textureStore(forward_layers_out, pixel, layer, words);
+        return;
+    }
+    for (var word = 0u; word < 4u; word++) {
+        atomicStore(&layer_ids[place.address + TAIL_CLUSTER_WORDS + word], words[word]);
+    }
+}
+
 @fragment
 fn fragment_main(given: Varyings, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
     let hit = fragment_hit(given, is_front);
-    let material = given.id_and_material.y;
+    let material = given.numbers.y;
     let pixel = vec2u(hit.pixel);
     let bits = depth_bits(given.position.z);
     if bits < depth[pixel_index(pixel)] || !shows_side(material, hit) {
@@ -125,12 +161,7 @@ fn fragment_main(given: Varyings, @builtin(front_facing) is_front: bool) -> @loc
 #if LAYER_DEPTH
     insert_depth(pixel, bits);
 #else
-    let layer = layer_at_depth(pixel, bits);
-    if layer < camera.layer_count {
-        // WebGPU does not order the stores of fragments, so of several at one depth, any may be left here.
-        atomicStore(&layer_ids[layer_index(pixel, layer)], ID_FOREIGN | ID_FORWARD | hit.id);
-        textureStore(forward_layers_out, pixel, layer, pack_layer(shade_layer(material, hit)));
-    }
+    keep_layer(material, hit, bits, given.numbers.z);
 #endif
     return vec4f(0.0);
 }

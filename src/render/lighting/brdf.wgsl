@@ -56,10 +56,11 @@ fn interference_colour(path_difference: f32, shift: vec3f) -> vec3f {
     const VARIANCES = vec4f(4.3278e9, 9.3046e9, 6.6121e9, 4.5282e9);
     const XYZ_TO_RGB = mat3x3f(3.2404542, -0.9692660, 0.0556434, -1.5371385, 1.8760108, -0.2040259, -0.4985314,
         0.0415560, 1.0572252);
+    const EVEN_SPECTRUM = vec3f(1.20537, 0.94832, 0.91001); // Light that is white here must stay so.
     let phase = 2e-9 * PI * min(path_difference, 1e5);
     let lobes = HEIGHTS * sqrt(2.0 * PI * VARIANCES) * cos(CENTRES * phase + shift.xyzx)
         * exp(-VARIANCES * phase * phase);
-    return XYZ_TO_RGB * vec3f(lobes.x + lobes.w, lobes.yz);
+    return XYZ_TO_RGB * vec3f(lobes.x + lobes.w, lobes.yz) / EVEN_SPECTRUM;
 }
 
 // Fresnel's factor of a film in air, on a base that by itself has the reflectance `base`, seen straight on.

@@ -1,4 +1,5 @@
 // The one conversion for output: the tone curve, the background colour, and sRGB with straight alpha.
+#include <camera.wgsl>
 #include <frame.wgsl>
 #include <samplers.wgsl>
 #include <maths.wgsl>
@@ -34,7 +35,7 @@ fn main(@builtin(global_invocation_id) pixel: vec3u) {
     var alpha = saturate(scene.a);
     var colour = scene.rgb / max(alpha, 1e-4);
     if frame.show == SHOW_LIT {
-        colour = tone_curve(frame.tonemap, colour);
+        colour = tone_curve(select(frame.tonemap, TONEMAP_NONE, camera.keeps_unlit != 0u), colour);
     } else {
         colour = srgb_to_linear(saturate(colour));
     }

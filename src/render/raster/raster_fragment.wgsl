@@ -4,9 +4,8 @@
 // wins, and then each triangle claims the pixels that hold its own depth. Both stages run the same pipeline, which
 // makes them compute the same bits.
 //
-// With the define TESTED, a fragment's opacity decides whether it is there. With LAYER as well, it goes to the layers:
-// for each pixel, the depths and ids of the nearest few blended surfaces in front of the opaque one. With QUICK,
-// the kernel can also run STAGE_QUICK_IDS.
+// With the define TESTED, a fragment's opacity decides whether it is there. With LAYER as well, it goes to the layers,
+// which layers.wgsl describes. With QUICK, the kernel can also run STAGE_QUICK_IDS.
 #include <raster_vertex.wgsl>
 
 // A triangle's opacity while it is being rasterised. Without the define TESTED, only the empty struct is needed.
@@ -77,8 +76,8 @@ fn opacity_at(planes: OpacityPlanes, pixel: vec2u) -> f32 {
 #if QUICK
 #include <cutout_ties.wgsl>
 #endif
-#include <pixel_id.wgsl>
-#include <raster_vertex.wgsl>
+#include <layers.wgsl>
+#include <scene_order.wgsl>
 
 #if LAYER
 #resource var<storage, read> depth: array<u32>;
@@ -88,27 +87,6 @@ fn opacity_at(planes: OpacityPlanes, pixel: vec2u) -> f32 {
 #resource var<storage, read_write> depth: array<atomic<u32>>;
 #resource var<storage, read_write> ids: array<atomic<u32>>;
 #endif
-
-// Settles exact ties by the scene's own order, because that of the candidates differs from run to run.
-fn precedes(first_id: u32, second_id: u32) -> bool {
-    let first = candidates[id_candidate(first_id)];
-    let second = candidates[id_candidate(second_id)];
-    let first_instance = first.instance_word & CANDIDATE_INSTANCE_MASK;
-    let second_instance = second.instance_word & CANDIDATE_INSTANCE_MASK;
-    if first_instance != second_instance {
-        return first_instance < second_instance;
-    }
-    if first.cluster_row != second.cluster_row {
-        // Pages lie wherever there was room, so only the rows within one are in the mesh's order.
-        let first_group = load_cluster_record(first.cluster_row).group_offset;
-        let second_group = load_cluster_record(second.cluster_row).group_offset;
-        if first_group != second_group {
-            return first_group < second_group;
-        }
-        return first.cluster_row < second.cluster_row;
-    }
-    return first_id < second_id;
-}
 
 #if TESTED
 fn tests_opacity() -> bool {
@@ -130,42 +108,82 @@ fn opacity_fits(opacity: OpacityPlanes, pixel: vec2u) -> bool {
 }
 #endif
 
-fn claim_pixel(index: u32, id: u32) {
+// Returns the claim that has lost, or 0.
+fn claim_pixel(index: u32, id: u32) -> u32 {
     // Whoever displaces a better claim puts it back, so the best is there at the end.
     var claim = id;
+    var displaced = 0u;
     loop {
 #if LAYER
-        let displaced = atomicExchange(&layer_ids[index], claim);
+        displaced = atomicExchange(&layer_ids[index], claim);
+        if displaced == 0u || !lies_over(displaced, claim) {
+            break;
+        }
 #else
-        let displaced = atomicExchange(&ids[index], claim);
-#endif
+        displaced = atomicExchange(&ids[index], claim);
         if displaced == 0u || !precedes(displaced, claim) {
             break;
         }
+#endif
         claim = displaced;
     }
+    return displaced;
 }
 
 #if LAYER
-// The count of layers if none has this depth.
-fn layer_at_depth(pixel: vec2u, bits: u32) -> u32 {
-    var layer = 0u;
-    while layer < camera.layer_count && atomicLoad(&layer_depth[layer_index(pixel, layer)]) != bits {
-        layer++;
-    }
-    return layer;
+fn layer_bits(pixel: vec2u, layer: u32) -> u32 {
+    return atomicLoad(&layer_depth[layer_index(pixel, layer)]);
 }
 
-// A k-buffer, for OIT. Each layer keeps the greater depth and passes the lesser on, so they end up sorted whatever the
-// order of arrival.
+// Each layer keeps the greater depth and passes the lesser on, so they end up sorted whatever the order of arrival.
+// Those that the last passes on are counted in its id.
 fn insert_depth(pixel: vec2u, bits: u32) {
     var carried = bits;
-    for (var layer = 0u; layer < camera.layer_count; layer++) {
+    let may_enter = bits > layer_bits(pixel, camera.layer_count - 1u);
+    for (var layer = 0u; layer < camera.layer_count && may_enter; layer++) {
         let before = atomicMax(&layer_depth[layer_index(pixel, layer)], carried);
-        if before == 0u || before == carried {
-            break;
+        if before == 0u {
+            return;
         }
         carried = min(before, carried);
+    }
+    atomicAdd(&layer_ids[last_layer_index(pixel)], 1u);
+}
+
+// Where a fragment belongs, once the depths are known.
+struct LayerPlace {
+    layers: u32, // Those before this one may take it, if they have its depth.
+    is_in_tail: bool,
+    address: u32, // In the tail, where its depth and id have been put. 0 if the pixel shares another's.
+}
+
+fn place_fragment(pixel: vec2u, bits: u32, id: u32) -> LayerPlace {
+    let last = atomicLoad(&layer_ids[last_layer_index(pixel)]);
+    if !is_tail(last) || bits > layer_bits(pixel, tail_first_layer(last)) {
+        return LayerPlace(camera.layer_count, false, 0u);
+    }
+    // The first layer names the pixel's nearest surface, even if that is in the tail.
+    var place = LayerPlace(1u, true, 0u);
+    if is_own_tail(last) {
+        let tail = tail_address(last);
+        let number = atomicAdd(&layer_ids[tail], 1u);
+        if number < atomicLoad(&layer_ids[tail + TAIL_CAPACITY]) {
+            place.address = tail_fragment(tail, number);
+            atomicStore(&layer_ids[place.address], bits);
+            atomicStore(&layer_ids[place.address + 1u], id);
+        }
+    }
+    return place;
+}
+
+// Coplanar fragments have a layer each, and the loser of one goes on to the next.
+fn claim_layer(pixel: vec2u, bits: u32, id: u32) {
+    let place = place_fragment(pixel, bits, id);
+    var carried = id;
+    for (var layer = 0u; layer < place.layers && carried != 0u; layer++) {
+        if layer_bits(pixel, layer) == bits {
+            carried = claim_pixel(layer_index(pixel, layer), carried);
+        }
     }
 }
 
@@ -181,10 +199,7 @@ fn put_fragment(pixel: vec2u, fragment_depth: f32, id: u32) {
     } else if args.mode == STAGE_OVERDRAW {
         atomicAdd(&layer_ids[pixel_index(pixel)], 1u);
     } else {
-        let layer = layer_at_depth(pixel, bits);
-        if layer < camera.layer_count {
-            claim_pixel(layer_index(pixel, layer), id);
-        }
+        claim_layer(pixel, bits, id);
     }
 }
 #else

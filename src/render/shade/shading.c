@@ -4,12 +4,48 @@
 #include "render/common/indirect_args.h"
 #include "render/common/kernels.h"
 
-static void release_opaque(tess_shading *shading) {
-    if (shading->opaque_top != NULL) {
-        wgpuTextureViewRelease(shading->opaque_top);
-        shading->opaque_top = NULL;
+static void release_opaque(tess_renderer *renderer, tess_layered_picture *picture) {
+    if (picture->opaque_top != NULL) {
+        wgpuTextureViewRelease(picture->opaque_top);
+        picture->opaque_top = NULL;
     }
-    tess_gpu_texture_release(shading->renderer, &shading->opaque);
+    tess_gpu_texture_release(renderer, &picture->opaque);
+}
+
+static tess_status reserve_picture(tess_renderer *renderer, tess_gpu_texture_desc desc,
+                                   const tess_plan_options *options, tess_layered_picture *picture, tess_error *error) {
+    if (options->layer_count > 0) {
+        TESS_TRY(tess_gpu_texture_reserve(renderer, &desc, &picture->composited, error));
+    }
+    desc.has_mips = options->transmission;
+    if (desc.has_mips && picture->opaque.levels == 1) {
+        release_opaque(renderer, picture);
+    }
+    TESS_TRY(tess_gpu_texture_reserve(renderer, &desc, &picture->opaque, error));
+    if (picture->opaque_top == NULL) {
+        picture->opaque_top = tess_gpu_texture_view_level(renderer, &picture->opaque, 0);
+    }
+    return TESS_OK;
+}
+
+static bool copies_before_passes(const tess_plan_options *options) {
+    return options->keeps_unlit && (options->pass_needs & TESS_NEEDS_COPY_BEFORE_PASSES) != 0;
+}
+
+static tess_status reserve_unlit(tess_shading *shading, const tess_plan_options *options, tess_error *error) {
+    tess_renderer *renderer = shading->renderer;
+    tess_gpu_texture_desc desc = {.label = "the view's unlit colours", .width = 1, .height = 1};
+    if (!options->keeps_unlit) {
+        return options->layer_count > 0 ? tess_gpu_texture_reserve(renderer, &desc, &shading->no_unlit, error)
+                                        : TESS_OK;
+    }
+    desc.width = shading->size.x;
+    desc.height = shading->size.y;
+    if (copies_before_passes(options)) {
+        TESS_TRY(tess_gpu_texture_reserve(renderer, &desc, &shading->before_passes, error));
+    }
+    TESS_TRY(tess_gpu_texture_reserve(renderer, &desc, &shading->displayed, error));
+    return reserve_picture(renderer, desc, options, &shading->unlit, error);
 }
 
 tess_status tess_shading_reserve(tess_shading *shading, const tess_plan_options *options, tess_error *error) {
@@ -21,7 +57,7 @@ tess_status tess_shading_reserve(tess_shading *shading, const tess_plan_options 
         {&shading->bin_state, "the view's bin counters", sizeof(tess_bin_state), TESS_USAGE_STORAGE},
         {&shading->bins, "the view's bins", tiles * TESS_KIND_COUNT * sizeof(tess_bin_entry), TESS_USAGE_STORAGE},
         {&shading->indirect_args, "the view's shading indirect arguments",
-         TESS_KIND_COUNT * sizeof(tess_indirect_args_slot), TESS_USAGE_INDIRECT_ARGS},
+         (TESS_KIND_COUNT + TESS_LAYER_STEP_COUNT) * sizeof(tess_indirect_args_slot), TESS_USAGE_INDIRECT_ARGS},
     };
     TESS_TRY(tess_buffers_reserve(renderer, needs, TESS_COUNT(needs), NULL, error));
     tess_gpu_texture_desc desc = {
@@ -31,18 +67,8 @@ tess_status tess_shading_reserve(tess_shading *shading, const tess_plan_options 
     }
     desc = (tess_gpu_texture_desc){
         .label = "the view's radiance", .width = size.x, .height = size.y, .usage = TESS_USAGE_PICTURE};
-    if (options->layer_count > 0) {
-        TESS_TRY(tess_gpu_texture_reserve(renderer, &desc, &shading->composited, error));
-    }
-    desc.has_mips = options->transmission;
-    if (desc.has_mips && shading->opaque.levels == 1) {
-        release_opaque(shading);
-    }
-    TESS_TRY(tess_gpu_texture_reserve(renderer, &desc, &shading->opaque, error));
-    if (shading->opaque_top == NULL) {
-        shading->opaque_top = tess_gpu_texture_view_level(shading->renderer, &shading->opaque, 0);
-    }
-    return TESS_OK;
+    TESS_TRY(reserve_picture(renderer, desc, options, &shading->radiance, error));
+    return reserve_unlit(shading, options, error);
 }
 
 void tess_shading_release(tess_shading *shading) {
@@ -50,16 +76,21 @@ void tess_shading_release(tess_shading *shading) {
     tess_buffer_release(renderer, &shading->bin_state);
     tess_buffer_release(renderer, &shading->bins);
     tess_buffer_release(renderer, &shading->indirect_args);
-    release_opaque(shading);
-    tess_gpu_texture_release(renderer, &shading->composited);
-    tess_gpu_texture_release(renderer, &shading->veils);
+    release_opaque(renderer, &shading->radiance);
+    release_opaque(renderer, &shading->unlit);
+    tess_gpu_texture *const textures[] = {
+        &shading->radiance.composited, &shading->unlit.composited, &shading->veils,
+        &shading->before_passes,       &shading->displayed,        &shading->no_unlit};
+    for (size_t index = 0; index < TESS_COUNT(textures); index++) {
+        tess_gpu_texture_release(renderer, textures[index]);
+    }
 }
 
 void tess_shading_bind(const tess_shading *shading, tess_bindings *bindings) {
     tess_bind_buffer(bindings, "bin_state", &shading->bin_state);
     tess_bind_buffer(bindings, "bins", &shading->bins);
     tess_bind_buffer(bindings, "shading_args", &shading->indirect_args);
-    tess_bind_texture(bindings, "radiance_out", shading->opaque_top);
+    tess_bind_texture(bindings, "radiance_out", shading->radiance.opaque_top);
     tess_bind_texture(bindings, "layer_veils", shading->veils.view);
 }
 
@@ -122,20 +153,71 @@ static void plan_mips(const tess_gpu_texture *opaque, tess_bindings bindings, te
     }
 }
 
-WGPUTextureView tess_shading_plan_layers(const tess_shading *shading, const tess_drawing *drawing) {
-    const tess_plan_options *options = drawing->context->options;
-    if (options->layer_count == 0) {
-        return shading->opaque_top;
+void tess_shading_plan_unlit(const tess_shading *shading, const tess_drawing *drawing) {
+    if (drawing->context->options->keeps_unlit) {
+        tess_drawing own = *drawing;
+        tess_bind_texture(&own.bindings, "radiance", shading->radiance.opaque_top);
+        tess_bind_texture(&own.bindings, "radiance_out", shading->unlit.opaque_top);
+        tess_plan_compute_pass(drawing->plan, "mark unlit", TESS_PHASE_TRANSPARENT);
+        add_over(shading, &own, &tess_kernels.mark_unlit, TESS_PIXEL_WORKGROUP);
     }
+}
+
+static void plan_compositing(const tess_shading *shading, const tess_drawing *drawing) {
+    const tess_plan_options *options = drawing->context->options;
     tess_plan_compute_pass(drawing->plan, "shade layers", TESS_PHASE_TRANSPARENT);
     if (options->transmission) {
-        plan_mips(&shading->opaque, drawing->bindings, drawing->plan);
+        plan_mips(&shading->radiance.opaque, drawing->bindings, drawing->plan);
+    }
+    if (options->transmission && options->keeps_unlit) {
+        plan_mips(&shading->unlit.opaque, drawing->bindings, drawing->plan);
+    }
+    tess_bindings own = drawing->bindings;
+    tess_bind_texture(&own, "radiance", shading->radiance.opaque.view);
+    tess_bind_texture(&own, "radiance_out", shading->radiance.composited.view);
+    tess_bind_texture(&own, "unlit", shading->unlit.opaque.view);
+    tess_bind_texture(&own, "unlit_out",
+                      options->keeps_unlit ? shading->unlit.composited.view : shading->no_unlit.view);
+    tess_bind_texture(&own, "layer_veils_out", shading->veils.view);
+    const tess_kernel *kernel =
+        &tess_kernels.oit_composite[options->exotic][(options->pass_needs & TESS_NEEDS_VEILS) != 0];
+    for (uint32_t step = 0; step < TESS_LAYER_STEP_COUNT; step++) {
+        tess_plan_indirect_step(drawing->plan, kernel, &own, &shading->indirect_args, TESS_KIND_COUNT + step);
+    }
+}
+
+static WGPUTextureView after_layers(const tess_layered_picture *picture, const tess_plan_options *options) {
+    return options->layer_count > 0 ? picture->composited.view : picture->opaque_top;
+}
+
+WGPUTextureView tess_shading_plan_layers(const tess_shading *shading, const tess_drawing *drawing) {
+    const tess_plan_options *options = drawing->context->options;
+    if (options->layer_count > 0) {
+        plan_compositing(shading, drawing);
+    }
+    if (copies_before_passes(options)) {
+        tess_drawing own = *drawing;
+        tess_bind_texture(&own.bindings, "colour_source", after_layers(&shading->radiance, options));
+        tess_bind_texture(&own.bindings, "colour_copy", shading->before_passes.view);
+        tess_plan_compute_pass(drawing->plan, "copy colour for unlit", TESS_PHASE_TRANSPARENT);
+        add_over(shading, &own, &tess_kernels.copy_colour, TESS_PIXEL_WORKGROUP);
+    }
+    return after_layers(&shading->radiance, options);
+}
+
+WGPUTextureView tess_shading_plan_tone_curve(const tess_shading *shading, const tess_drawing *drawing) {
+    const tess_plan_options *options = drawing->context->options;
+    WGPUTextureView picture = after_layers(&shading->radiance, options);
+    if (!options->keeps_unlit) {
+        return picture;
     }
     tess_drawing own = *drawing;
-    tess_bind_texture(&own.bindings, "radiance", shading->opaque.view);
-    tess_bind_texture(&own.bindings, "radiance_out", shading->composited.view);
-    tess_bind_texture(&own.bindings, "layer_veils_out", shading->veils.view);
-    add_over(shading, &own, &tess_kernels.oit_composite[options->exotic][(options->pass_needs & TESS_NEEDS_VEILS) != 0],
-             TESS_BIN_TILE_SIZE);
-    return shading->composited.view;
+    tess_bind_texture(&own.bindings, "radiance", picture);
+    tess_bind_texture(&own.bindings, "radiance_before_passes",
+                      copies_before_passes(options) ? shading->before_passes.view : picture);
+    tess_bind_texture(&own.bindings, "unlit", after_layers(&shading->unlit, options));
+    tess_bind_texture(&own.bindings, "radiance_out", shading->displayed.view);
+    tess_plan_compute_pass(drawing->plan, "tone curve", TESS_PHASE_RESOLVE);
+    add_over(shading, &own, &tess_kernels.spare_unlit, TESS_PIXEL_WORKGROUP);
+    return shading->displayed.view;
 }

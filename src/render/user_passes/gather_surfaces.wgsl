@@ -9,10 +9,11 @@ fn gather(pixel: vec2u) -> SurfaceData {
     let centre = vec2f(pixel) + 0.5;
     let size = vec2f(camera.size);
     if id == 0u {
-        return SurfaceData(0u, vec3f(0.0), camera_motion_of(centre, vec4f(pixel_ray(centre).direction, 0.0)) * size);
+        let turned = camera_motion_of(centre, vec4f(pixel_ray(centre).direction, 0.0)) * size;
+        return SurfaceData(0u, vec3f(0.0), turned, false);
     }
     let still = camera_motion_of(centre, vec4f(point_at(centre, depth[pixel_index(pixel)]), 1.0)) * size;
-    return SurfaceData(shown_id(id), shown_normal(id, pixel), still + own_motion(id, pixel));
+    return SurfaceData(shown_id(id), shown_normal(id, pixel), still + own_motion(id, pixel), false);
 }
 
 @compute @workgroup_size(PIXEL_WORKGROUP, PIXEL_WORKGROUP)

@@ -13,6 +13,7 @@ static uint32_t needs_of(const tess_scene_pass *pass) {
            (tess_pass_reaches(pass, "static_depth") ? TESS_NEEDS_STATIC_DEPTH : 0) |
            (tess_pass_reaches(pass, "world_triangles") ? TESS_NEEDS_WORLD_TRIANGLES : 0) |
            (tess_pass_reaches(pass, "layer_veils") && follows_layers ? TESS_NEEDS_VEILS : 0) |
+           (follows_layers ? TESS_NEEDS_COPY_BEFORE_PASSES : 0) |
            ((desc->depth & TESS_DEPTH_WRITE) != 0 ? TESS_NEEDS_SETTLED_DEPTH : 0);
 }
 

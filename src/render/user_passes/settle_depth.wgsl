@@ -2,6 +2,7 @@
 // the variant RESET starts by zeroing.
 #include <camera.wgsl>
 #include <frame_shared.wgsl>
+#include <layers.wgsl>
 
 #resource var<storage, read> depth: array<u32>;
 #resource var<storage, read_write> layer_depth: array<u32>;
@@ -16,14 +17,33 @@ fn main() {
 #else
 var<workgroup> covered_count: atomic<u32>;
 
+// Only clusters have been listed so far.
+fn settle_tail(tail: u32, opaque: u32) {
+    var kept = 0u;
+    for (var number = 0u; number < min(layer_ids[tail], layer_ids[tail + TAIL_CAPACITY]); number++) {
+        let fragment = tail_fragment(tail, number);
+        if layer_ids[fragment] >= opaque {
+            layer_ids[tail_fragment(tail, kept)] = layer_ids[fragment];
+            layer_ids[tail_fragment(tail, kept) + 1u] = layer_ids[fragment + 1u];
+            kept++;
+        }
+    }
+    layer_ids[tail] = kept;
+}
+
 // Returns whether anything shows there.
 fn settle(pixel: vec2u) -> bool {
     let opaque = depth[pixel_index(pixel)];
     for (var layer = 0u; layer < camera.layer_count; layer++) {
         if layer_depth[layer_index(pixel, layer)] < opaque {
             layer_depth[layer_index(pixel, layer)] = 0u;
-            layer_ids[layer_index(pixel, layer)] = 0u;
+            // Other pixels may share a tail, so it stays.
+            let id = layer_ids[layer_index(pixel, layer)];
+            layer_ids[layer_index(pixel, layer)] = select(0u, id, is_tail(id));
         }
+    }
+    if camera.layer_count != 0u && is_own_tail(layer_ids[last_layer_index(pixel)]) {
+        settle_tail(tail_address(layer_ids[last_layer_index(pixel)]), opaque);
     }
     return opaque != 0u || (camera.layer_count != 0u && layer_depth[pixel_index(pixel)] != 0u);
 }

@@ -1,15 +1,43 @@
 #include "render/views/visibility.h"
 
+#include "base/maths.h"
 #include "render/common/kernels.h"
 #include "render/forward/forward.h"
 
 #define LAYER_BINS (1u << TESS_RASTER_BIN_LAYER)
+
+// How many fragments the pool of tails holds: so many in all, within these bounds for each pixel.
+#define TAIL_FRAGMENTS (1u << 22)
+#define FEWEST_TAIL_FRAGMENTS_A_PIXEL 2u
+#define MOST_TAIL_FRAGMENTS_A_PIXEL 256u
+
+// The buffer of the layers' ids, in words.
+typedef struct layer_layout {
+    uint64_t cleared; // The ids and the header, in whole rows.
+    uint32_t tail_capacity, tail_stride;
+} layer_layout;
+
+static layer_layout lay_out_layers(const tess_visibility *visibility, const tess_plan_options *options) {
+    if (options->layer_count == 0) {
+        return (layer_layout){0};
+    }
+    const uint64_t pixels = (uint64_t)visibility->size.x * visibility->size.y;
+    const uint64_t cleared = (pixels * options->layer_count + TESS_TAIL_HEADER_WORDS + 3) / 4 * 4;
+    const bool has_draws = (options->draw_classes & TESS_DRAW_BLENDED) != 0;
+    const uint32_t stride = has_draws ? TESS_TAIL_FORWARD_WORDS : TESS_TAIL_CLUSTER_WORDS;
+    const uint64_t fragments = tess_min_u64(tess_max_u64(TAIL_FRAGMENTS, pixels * FEWEST_TAIL_FRAGMENTS_A_PIXEL),
+                                            pixels * MOST_TAIL_FRAGMENTS_A_PIXEL);
+    const uint64_t room = tess_max_u64(visibility->renderer->max_buffer_bytes / sizeof(uint32_t), cleared) - cleared;
+    const uint64_t most = tess_min_u64(room, (1u << TESS_TAIL_ADDRESS_BITS) - 1);
+    return (layer_layout){cleared, (uint32_t)tess_min_u64(fragments * stride, most), stride};
+}
 
 tess_status tess_visibility_reserve(tess_visibility *visibility, const tess_plan_options *options, tess_error *error) {
     tess_uvec4 levels[TESS_HZB_LEVELS];
     const uint64_t hzb_bytes = tess_hzb_lay_out(visibility->size, levels) * sizeof(float);
     const uint64_t picture_bytes = (uint64_t)visibility->size.x * visibility->size.y * sizeof(uint32_t);
     const uint64_t layer_bytes = picture_bytes * options->layer_count;
+    const layer_layout layers = lay_out_layers(visibility, options);
     const tess_buffer_need needs[] = {
         {&visibility->camera, "the view's camera", sizeof(tess_camera_record), TESS_USAGE_UNIFORM},
         {&visibility->culling_camera, "the view's culling camera",
@@ -19,7 +47,8 @@ tess_status tess_visibility_reserve(tess_visibility *visibility, const tess_plan
         {&visibility->ids, "the view's ids", picture_bytes, TESS_USAGE_STORAGE},
         {&visibility->hzb, "the view's depth pyramid", hzb_bytes, TESS_USAGE_STORAGE},
         {&visibility->layer_depth, "the depth of the view's blend_layers", layer_bytes, TESS_USAGE_STORAGE},
-        {&visibility->layer_ids, "the ids of the view's blend_layers", layer_bytes, TESS_USAGE_STORAGE},
+        {&visibility->layer_ids, "the ids of the view's blend_layers",
+         (layers.cleared + layers.tail_capacity) * sizeof(uint32_t), TESS_USAGE_STORAGE},
         {&visibility->overdraw, "the view's overdraw counts", options->overdraw ? picture_bytes : 0,
          TESS_USAGE_STORAGE},
     };
@@ -78,6 +107,18 @@ static void plan_change_of_camera(const tess_visibility *visibility, tess_drawin
     tess_plan_raster(drawing, "raster depth again", TESS_STAGE_DEPTH, raster_bins);
 }
 
+static void plan_layers(const tess_visibility *visibility, const tess_drawing *drawing) {
+    tess_plan_raster(drawing, "raster layer depth", TESS_STAGE_DEPTH, LAYER_BINS);
+    tess_forward_plan_layer_depth(drawing);
+    tess_plan_compute_pass(drawing->plan, "allocate layer tails", TESS_PHASE_VISIBILITY);
+    const tess_kernel *const steps[] = {&tess_kernels.measure_tails, &tess_kernels.allocate_tails};
+    for (size_t step = 0; step < TESS_COUNT(steps); step++) {
+        tess_plan_dispatch_over(drawing->plan, steps[step], &drawing->bindings, visibility->size.x, visibility->size.y,
+                                TESS_TAIL_TILE_SIZE * TESS_TAIL_WORKGROUP);
+    }
+    tess_plan_raster(drawing, "raster layer ids", TESS_STAGE_IDS, LAYER_BINS);
+}
+
 void tess_visibility_plan(const tess_visibility *visibility, const tess_drawing *view, WGPUTextureView hardware_depth) {
     tess_drawing drawing = *view;
     tess_plan *plan = drawing.plan;
@@ -91,7 +132,8 @@ void tess_visibility_plan(const tess_visibility *visibility, const tess_drawing 
     tess_page_requests_plan_list(context->requests, TESS_VIEW_PAGE_LIST, &drawing.bindings, plan);
     if (options->layer_count > 0) {
         clear(plan, &visibility->layer_depth);
-        clear(plan, &visibility->layer_ids);
+        tess_plan_clear_range(plan, &visibility->layer_ids, 0,
+                              lay_out_layers(visibility, options).cleared * sizeof(uint32_t));
     }
     if (options->overdraw) {
         clear(plan, &visibility->overdraw);
@@ -115,9 +157,7 @@ void tess_visibility_plan(const tess_visibility *visibility, const tess_drawing 
     tess_plan_opaque_ids(&drawing, opaque, visibility->size.y);
     tess_forward_plan_surfaces(&drawing, hardware_depth);
     if (options->layer_count > 0) {
-        tess_plan_raster(&drawing, "raster layer depth", TESS_STAGE_DEPTH, LAYER_BINS);
-        tess_forward_plan_layer_depth(&drawing);
-        tess_plan_raster(&drawing, "raster layer ids", TESS_STAGE_IDS, LAYER_BINS);
+        plan_layers(visibility, &drawing);
     }
     if (options->overdraw) {
         tess_bind_buffer(&drawing.bindings, "ids", &visibility->overdraw);
@@ -132,7 +172,11 @@ void tess_visibility_plan(const tess_visibility *visibility, const tess_drawing 
 static tess_camera_record send_camera(const tess_visibility *visibility, const tess_frame_context *context,
                                       const tess_projection *projection, const tess_buffer *buffer) {
     tess_camera_record record = tess_camera_describe(context, projection, visibility->size);
+    const layer_layout layers = lay_out_layers(visibility, context->options);
     record.layer_count = context->options->layer_count;
+    record.tail_capacity = layers.tail_capacity;
+    record.tail_stride = layers.tail_stride;
+    record.keeps_unlit = context->options->keeps_unlit;
     record.has_history = context->options->occlusion && visibility->has_hzb;
     if (record.has_history) {
         record.to_previous_clip = tess_projection_matrix(&visibility->hzb_projection, projection->eye);

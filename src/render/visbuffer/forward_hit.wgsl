@@ -38,10 +38,10 @@ struct Varyings {
     @location(7) @interpolate(flat) x_axis: vec3f,
     @location(8) @interpolate(flat) y_axis: vec3f,
     @location(9) @interpolate(flat) z_axis: vec3f,
-    @location(10) @interpolate(flat) id_and_material: vec2u,
+    @location(10) @interpolate(flat) numbers: vec3u, // The copy's id, the material, and the triangle's first vertex.
 }
 
-fn place_vertex(given: Attributes) -> Varyings {
+fn place_vertex(given: Attributes, vertex: u32) -> Varyings {
     let x_axis = bitcast<vec3f>(given.x_axis_and_id.xyz);
     let placement = place_axes(mat3x3f(x_axis, given.y_axis, given.z_axis), given.origin - camera.eye);
     let earlier_axes = mat3x3f(given.earlier_x_axis, given.earlier_y_axis, given.earlier_z_axis);
@@ -58,7 +58,7 @@ fn place_vertex(given: Attributes) -> Varyings {
         x_axis,
         given.y_axis,
         given.z_axis,
-        vec2u(given.x_axis_and_id.w, given.material),
+        vec3u(given.x_axis_and_id.w, given.material, vertex),
     );
 }
 
@@ -85,7 +85,7 @@ struct Hit {
 fn fragment_hit(given: Varyings, is_front: bool) -> Hit {
     let placement = place_axes(mat3x3f(given.x_axis, given.y_axis, given.z_axis), vec3f(0.0));
     var hit: Hit;
-    hit.id = given.id_and_material.x;
+    hit.id = given.numbers.x;
     hit.pixel = given.position.xy;
     hit.point = given.point;
     hit.local_point = given.local_point;

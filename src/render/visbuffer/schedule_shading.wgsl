@@ -1,9 +1,11 @@
 // Turns the bins' lengths into indirect arguments for each kind of material, and empties the counters for the next
-// frame.
+// frame. The compositor gets its arguments too.
 #include <camera.wgsl>
 #include <frame_shared.wgsl>
 #include <indirect_args.wgsl>
+#include <layers.wgsl>
 
+#resource var<storage, read> layer_ids: array<u32>;
 #resource var<storage, read_write> bin_state: BinState;
 #resource var<storage, read_write> shading_args: array<IndirectArgsSlot>;
 
@@ -12,6 +14,10 @@ fn main(@builtin(local_invocation_index) kind: u32) {
     let tiles = (camera.size + BIN_TILE_SIZE - 1u) / BIN_TILE_SIZE;
     let count = atomicExchange(&bin_state.lengths[kind], 0u);
     shading_args[kind].args = make_args(dispatch_for(count, 1u), kind * tiles.x * tiles.y, count, kind);
+    if kind < LAYER_STEP_COUNT && camera.layer_count != 0u {
+        let has_work = kind != LAYER_STEP_FOLD || layer_ids[tail_header() + TAIL_WORDS_GIVEN] != 0u;
+        shading_args[KIND_COUNT + kind].args = make_args(vec4u(tiles, u32(has_work), 0u), 0u, 0u, kind);
+    }
     if kind == KIND_BACKGROUND {
         let empty = atomicExchange(&bin_state.empty_pixels, 0u);
         atomicStore(&bin_state.covered_pixels, camera.size.x * camera.size.y - empty);
