@@ -5,7 +5,7 @@ target_include_directories(tessera_import PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_compile_features(tessera_import PRIVATE cxx_std_17)
 target_link_libraries(tessera_import
     PUBLIC tessera_cpu
-    PRIVATE deps::jansson deps::expat deps::zip deps::lzma deps::zstd ZLIB::ZLIB deps::assimp deps::draco
+    PRIVATE deps::jansson deps::expat deps::zip deps::lzma ZLIB::ZLIB deps::assimp deps::draco
         PNG::PNG JPEG::JPEG deps::webp deps::tiff deps::exr)
 tessera_target(tessera_import)
 

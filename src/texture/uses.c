@@ -26,7 +26,7 @@ tess_texture_desc tess_describe_use(const tess_model *model, size_t use) {
     // Maps that are read from alpha count as colours, because they share their images with those.
     const bool is_colour = map == TESS_MAP_BASE_COLOUR || map == TESS_MAP_EMISSION || map == TESS_MAP_SPECULAR ||
                            map == TESS_MAP_SPECULAR_COLOUR || map == TESS_MAP_SHEEN_COLOUR ||
-                           map == TESS_MAP_SHEEN_ROUGHNESS;
+                           map == TESS_MAP_SHEEN_ROUGHNESS || map == TESS_MAP_GLOSSINESS;
     const bool cuts = map == TESS_MAP_BASE_COLOUR && material->alpha_mode == TESS_ALPHA_CUTOUT && material->opacity > 0;
     return (tess_texture_desc){
         .image = model->images[image_of(model, use)],

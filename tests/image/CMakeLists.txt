@@ -1,2 +1,6 @@
-tessera_add_test(hdr LABEL cpu LIBRARIES import_harness)
+foreach(name bitmaps fallbacks hdr)
+    tessera_add_test(${name} LABEL cpu LIBRARIES import_harness)
+endforeach()
 tessera_add_test(images LABEL cpu LIBRARIES import_harness deps::webp PNG::PNG JPEG::JPEG ZLIB::ZLIB)
+tessera_add_test(ktx2 LABEL cpu LIBRARIES import_harness ZLIB::ZLIB)
+tessera_add_test(tiff LABEL cpu LIBRARIES import_harness deps::tiff)

@@ -1,30 +1,17 @@
 // PNG, JPEG and WebP, each as the texture of a small model.
-#include "harness.h"
+#include "texture.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include <jpeglib.h>
 #include <png.h>
 #include <webp/encode.h>
 #include <zlib.h>
 
-static const char *write_model(void) {
-    return write_triangle_gltf(true,
-                               "'nodes': [{'mesh': 0}], 'images': [{'uri': 'image'}], 'textures': [{'source': 0}],"
-                               "'materials': [{'pbrMetallicRoughness': {'baseColorTexture': {'index': 0}}}]");
-}
-
 static uint32_t load_pixel(float u, float v) {
     const tess_model *model = load(write_model());
     return sample(model, model->materials, TESS_MAP_BASE_COLOUR, u, v);
-}
-
-static void assert_left_out(const char *words) {
-    const tess_model *model = load_warning_of(write_model(), words);
-    assert_non_null(strstr(warnings(), "'image'"));
-    assert_int_equal(model->image_count, 0);
 }
 
 // Two rows of two pixels, marked as linear, which must not change them.
@@ -62,7 +49,7 @@ TEST(every_kind_of_png_becomes_rgba_unchanged) {
     assert_int_equal(load_pixel(0, 1), 0x010203FF);
 }
 
-// Sixteen pixels square: the top half is one colour and the bottom half black.
+// Sixteen pixels square: the top half is one colour and the bottom half black. Its EXIF says to turn it over.
 static void write_jpeg(int channels, bool is_progressive) {
     FILE *file = fopen("image", "wb");
     assert_non_null(file);
@@ -73,15 +60,18 @@ static void write_jpeg(int channels, bool is_progressive) {
     jpeg.image_width = 16;
     jpeg.image_height = 16;
     jpeg.input_components = channels;
-    jpeg.in_color_space = channels == 1 ? JCS_GRAYSCALE : JCS_RGB;
+    jpeg.in_color_space = channels == 1 ? JCS_GRAYSCALE : channels == 3 ? JCS_RGB : JCS_CMYK;
     jpeg_set_defaults(&jpeg);
     if (is_progressive) {
         jpeg_simple_progression(&jpeg);
     }
     jpeg_start_compress(&jpeg, TRUE);
+    static const char upside_down[] = "Exif\0\0II*\0\10\0\0\0\1\0\22\1\3\0\1\0\0\0\3\0\0\0\0\0\0\0";
+    jpeg_write_marker(&jpeg, JPEG_APP0 + 1, (const JOCTET *)upside_down, sizeof upside_down - 1);
     for (int y = 0; y < 16; y++) {
-        uint8_t row[48] = {0};
+        uint8_t row[64] = {0};
         for (int x = 0; x < 16 && y < 8; x++) {
+            row[4 * x + 3] = channels == 4 ? UINT8_MAX : row[4 * x + 3]; // No black ink, as Adobe stores it.
             row[x * channels] = 0xD0;
         }
         jpeg_write_scanlines(&jpeg, (JSAMPROW[]){row}, 1);
@@ -91,8 +81,10 @@ static void write_jpeg(int channels, bool is_progressive) {
     assert_int_equal(fclose(file), 0);
 }
 
-TEST(jpeg_in_colour_and_grey) {
+TEST(jpeg_in_colour_inks_and_grey) {
     write_jpeg(3, false);
+    assert_int_equal(load_pixel(0, 0) & 0xE0E0E0FF, 0xC00000FF);
+    write_jpeg(4, false);
     assert_int_equal(load_pixel(0, 0) & 0xE0E0E0FF, 0xC00000FF);
     write_jpeg(1, true);
     assert_int_equal(load_pixel(0, 0) & 0xE0E0E0FF, 0xC0C0C0FF);
@@ -111,16 +103,10 @@ TEST(webp_with_alpha) {
     assert_int_equal(load_pixel(0, 1), 0x05060708);
 }
 
-static void cut_short(size_t by) {
-    size_t size = 0;
-    const uint8_t *data = read_file("image", &size);
-    write_bytes("image", data, size - by);
-}
-
 TEST(a_bad_image_is_named_and_the_model_loads) {
     assert_left_out("No such file");
-    write_text("image", "BM and so on");
-    assert_left_out("not PNG, JPEG or WebP");
+    write_text("image", "Some words");
+    assert_left_out("not PNG, JPEG, WebP");
     write_png("image", 1, 1, (const uint8_t[]){1, 2, 3, 4});
     cut_short(22);
     assert_left_out("damaged PNG");
@@ -143,18 +129,43 @@ static void write_png_that_claims(uint32_t side) {
 
 TEST(a_claimed_size_is_not_believed) {
     write_png_that_claims(100000);
-    assert_left_out("a side may be from 1 to 16384");
+    assert_left_out("a side may be from 1 to 65536");
     write_png_that_claims(16384);
     assert_left_out("claims 16384 by 16384 pixels");
+}
+
+TEST(a_side_that_is_too_long_is_averaged_down) {
+    static uint8_t pixels[2][2 * TESS_MAX_TEXTURE_SIZE][4];
+    memcpy(pixels[1][2], (const uint8_t[]){10, 20, 30, 255, 20, 40, 60, 255}, 8);
+    write_png("image", 2 * TESS_MAX_TEXTURE_SIZE, 2, (const uint8_t *)pixels);
+    const tess_model *model = load_warning_of(write_model(), "reduced from 32768 by 2 pixels to 16384 by 2");
+    assert_null(model->loss);
+    assert_int_equal(pixel_at(model->images, TESS_MAX_TEXTURE_SIZE + 1), 0x0F1E2DFF);
+    assert_int_equal(pixel_at(model->images, TESS_MAX_TEXTURE_SIZE + 2), 0);
+}
+
+// The same picture in each lossless format.
+TEST(files_from_other_programs) {
+    const tess_image *png = load(data_path("images/png.gltf"))->images;
+    static const char *const names[] = {"images/tga.obj", "images/bmp.obj", "images/tiff.obj"};
+    for (size_t i = 0; i < TESS_COUNT(names); i++) {
+        const tess_image *image = load(data_path(names[i]))->images;
+        assert_true(image->width == png->width && image->height == png->height);
+        for (size_t pixel = 0; pixel < (size_t)png->width * png->height; pixel++) {
+            assert_int_equal(pixel_at(image, pixel) >> 8, pixel_at(png, pixel) >> 8);
+        }
+    }
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_FOLDER(every_kind_of_png_becomes_rgba_unchanged),
-        IN_FOLDER(jpeg_in_colour_and_grey),
+        IN_FOLDER(jpeg_in_colour_inks_and_grey),
         IN_FOLDER(webp_with_alpha),
         IN_FOLDER(a_bad_image_is_named_and_the_model_loads),
         IN_FOLDER(a_claimed_size_is_not_believed),
+        IN_FOLDER(a_side_that_is_too_long_is_averaged_down),
+        IN_FOLDER(files_from_other_programs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

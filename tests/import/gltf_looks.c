@@ -126,7 +126,7 @@ TEST(what_cannot_be_drawn_gets_one_warning) {
         write_material("'normalTexture': {'index': 2}, 'emissiveTexture': {'index': 2}, 'emissiveFactor': [1, 1, 1]"),
         "lost.png");
     ASSERT_FLOATS(&model->materials->desc.emission, 0, 0, 0);
-    load_warning_of(write_material("'normalTexture': {'index': 3}, 'emissiveTexture': {'index': 3}"), "Basis");
+    load_warning_of(write_material("'normalTexture': {'index': 3}, 'emissiveTexture': {'index': 3}"), "lost.png");
     assert_int_equal(load(write_material("'normalTexture': {'index': 4}"))->image_count, 1);
     load_warning_of(write_material("'normalTexture': {'index': 0, 'texCoord': 2}"), "UV set");
     load_warning_of(write_triangle_gltf(false,

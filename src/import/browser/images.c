@@ -1,8 +1,8 @@
-// In a browser, images go to its own decoders. Those answer later, and an import cannot wait. So the host imports a
-// file twice: the first time it keeps each image's bytes and calls it one pixel, and the second time it has them all.
-#include "import/image/image.h"
-
-#include "import/common/text.h"
+// In a browser, PNG, JPEG and WebP go to its own decoders. Those answer later, and an import cannot wait. So the host
+// imports a file twice: the first time it keeps each image's bytes and calls it one pixel, and the second time it has
+// them all.
+#include "import/image/decoding.h"
+#include "import/image/hdr.h"
 
 // Writes the width and the height, which are zero if the image could not be decoded.
 void tess_browser_find_image(const uint8_t *bytes, size_t size, uint32_t sides[2]);
@@ -10,18 +10,19 @@ void tess_browser_find_image(const uint8_t *bytes, size_t size, uint32_t sides[2
 // Writes the pixels of the image that was found last.
 void tess_browser_take_image(uint8_t *pixels);
 
-tess_status tess_image_decode(tess_importer *importer, tess_bytes bytes, tess_image *image) {
-    if (tess_bytes_match(bytes, 0, "\xABKTX")) {
-        return TESS_UNSUPPORTED(importer, "it is a KTX2 (Basis) texture; convert it to PNG, JPEG or WebP");
-    }
+tess_status tess_platform_decode_image(tess_decoding *decoding) {
     uint32_t sides[2] = {0};
-    tess_browser_find_image(bytes.data, bytes.size, sides);
+    tess_browser_find_image(decoding->bytes.data, decoding->bytes.size, sides);
     if (sides[0] == 0) {
-        return TESS_MALFORMED(importer, "the browser cannot decode it, or it is larger than the device allows");
+        return TESS_MALFORMED(decoding, "the browser cannot decode it");
     }
-    uint8_t *pixels = NULL;
-    TESS_TRY(TESS_NEW(&importer->kept, pixels, 4 * (size_t)sides[0] * sides[1]));
-    tess_browser_take_image(pixels);
-    *image = (tess_image){.width = sides[0], .height = sides[1], .pixels = pixels};
+    TESS_TRY(tess_decoding_make_pixels(decoding, sides[0], sides[1]));
+    tess_browser_take_image(decoding->pixels);
     return TESS_OK;
+}
+
+tess_status tess_exr_read(tess_importer *importer, tess_bytes bytes, tess_hdr_builder *builder) {
+    (void)bytes;
+    (void)builder;
+    return TESS_UNSUPPORTED(importer, "a browser does not read EXR; convert it to .hdr");
 }

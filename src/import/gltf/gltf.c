@@ -2,7 +2,6 @@
 #include "import/gltf/gltf.h"
 
 #include "base/utf8.h"
-#include "import/common/reference.h"
 #include "import/common/text.h"
 
 enum {
@@ -147,16 +146,6 @@ static tess_status check_extensions(tess_gltf *gltf, const char *list, bool are_
     return TESS_OK;
 }
 
-// Such as a fallback, or the map of an extension that is not read.
-static tess_status note_unread_images(tess_gltf *gltf) {
-    const json_t *images = json_object_get(gltf->root, "images");
-    for (size_t i = 0; i < json_array_size(images); i++) {
-        const char *uri = json_string_value(json_object_get(json_array_get(images, i), "uri"));
-        TESS_TRY(uri != NULL && !gltf->images[i].is_read ? tess_reference_note_uri(gltf->importer, uri) : TESS_OK);
-    }
-    return TESS_OK;
-}
-
 static tess_status read_document(tess_gltf *gltf) {
     TESS_TRY(check_version(gltf));
     TESS_TRY(check_extensions(gltf, "extensionsRequired", true));
@@ -174,8 +163,7 @@ static tess_status read_document(tess_gltf *gltf) {
     if (gltf->shapes == NULL) {
         return TESS_ERROR_OUT_OF_MEMORY;
     }
-    TESS_TRY(tess_gltf_read_materials(gltf));
-    TESS_TRY(note_unread_images(gltf));
+    TESS_TRY(tess_gltf_read_materials_and_images(gltf));
     TESS_TRY(tess_gltf_read_variants(gltf));
     return tess_gltf_read_scene(gltf);
 }

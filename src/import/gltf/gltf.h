@@ -29,8 +29,9 @@ typedef struct tess_gltf_mesh {
 } tess_gltf_mesh;
 
 typedef struct tess_gltf_image {
-    bool is_read;
+    bool is_wanted, is_read;
     uint32_t image;
+    const char *failure; // As in tess_image_source.
 } tess_gltf_image;
 
 typedef struct tess_gltf {
@@ -50,6 +51,7 @@ typedef struct tess_gltf {
     tess_gltf_image *images;
     tess_raw_skin *skins;
     tess_gltf_scalars *lights, *cameras;
+    bool is_listing_images; // Textures then get no image, and only mark the one that they want.
 
     uint64_t triangles_read, keys_read;
     json_t *shapes; // From a description of a mesh's geometry to the model's mesh that has it.
@@ -129,6 +131,9 @@ tess_status tess_gltf_open_accessor(tess_gltf *gltf, const json_t *reference, ui
 void tess_gltf_read_element(const tess_gltf_accessor *accessor, uint32_t index, double *values);
 
 // texture.c
+
+// Reads the materials, and on all cores the images that they use.
+tess_status tess_gltf_read_materials_and_images(tess_gltf *gltf);
 
 // TESS_NO_INDEX if none can be had.
 tess_status tess_gltf_choose_image(tess_gltf *gltf, const json_t *texture, uint32_t *index);

@@ -1,24 +1,69 @@
 #include "import/image/hdr.h"
 
+#include "base/maths.h"
 #include "import/common/scalar.h"
 #include "import/common/text.h"
 
 #include <float.h>
 #include <math.h>
 
-#define LONGEST_SIDE 32767
+#define LONGEST_SIDE 65536
+#define MOST_KEPT_PIXELS (8192u * 4096u)
+#define LARGEST_HALF 65504.0f
 
 // A run of 127 pixels takes two bytes for each of four channels. Smaller pictures are allowed at any ratio.
 #define MOST_PIXELS_A_BYTE 16u
 #define FREE_PIXELS (1u << 20)
+
+tess_status tess_hdr_builder_make(tess_importer *importer, uint32_t width, uint32_t height, tess_hdr_builder *builder) {
+    if (tess_min_u32(width, height) == 0 || tess_max_u32(width, height) > LONGEST_SIDE) {
+        return TESS_UNSUPPORTED(importer, "it is %u by %u pixels, and a side may be from 1 to %d", width, height,
+                                LONGEST_SIDE);
+    }
+    *builder = (tess_hdr_builder){.source_width = width, .source_height = height, .width = width, .height = height};
+    for (uint32_t factor = 2; (uint64_t)builder->width * builder->height > MOST_KEPT_PIXELS; factor++) {
+        builder->width = tess_divide_up(width, factor);
+        builder->height = tess_divide_up(height, factor);
+    }
+    TESS_TRY(TESS_NEW(&importer->scratch, builder->first_columns, builder->width + 1));
+    for (uint64_t x = 0; x <= builder->width; x++) {
+        builder->first_columns[x] = (uint32_t)(x * width / builder->width);
+    }
+    return TESS_NEW(&importer->kept, builder->pixels, 3 * (size_t)builder->width * builder->height);
+}
+
+uint32_t tess_hdr_builder_first_row(const tess_hdr_builder *builder, uint32_t y) {
+    return (uint32_t)(((uint64_t)y * builder->source_height + builder->height - 1) / builder->height);
+}
+
+// Infinity is what becomes of a sun that was too bright for half floats.
+static float sound_radiance(float value) {
+    return value > FLT_MAX ? LARGEST_HALF : value > 0.0f ? tess_lesser(value, TESS_BRIGHTEST_FACTOR) : 0.0f;
+}
+
+void tess_hdr_builder_add_row(const tess_hdr_builder *builder, uint32_t y, const float *rgb) {
+    const uint32_t row = (uint32_t)((uint64_t)y * builder->height / builder->source_height);
+    // Where the factor does not divide a side, some pixels cover fewer of the source's than others.
+    const uint32_t rows = tess_hdr_builder_first_row(builder, row + 1) - tess_hdr_builder_first_row(builder, row);
+    float *to = builder->pixels + 3 * (size_t)row * builder->width;
+    for (size_t x = 0; x < builder->width; x++, to += 3) {
+        const uint32_t columns = builder->first_columns[x + 1] - builder->first_columns[x];
+        tess_vec3 sum = {0};
+        for (uint32_t i = 0; i < columns; i++, rgb += 3) {
+            sum = tess_vec3_add(sum, TESS_VEC3(sound_radiance(rgb[0]), sound_radiance(rgb[1]), sound_radiance(rgb[2])));
+        }
+        tess_vec3_store(to, tess_vec3_add_scaled(tess_vec3_load(to), sum, 1.0f / (float)(rows * columns)));
+    }
+}
 
 typedef struct hdr_reader {
     tess_importer *importer;
     tess_text rest;
     size_t width, height;
     bool is_bottom_up, is_right_to_left;
-    double exposure; // What the radiance was multiplied by before it was stored.
-    uint8_t *row;    // Red, green, blue and their exponent.
+    double exposure;   // What the radiance was multiplied by before it was stored.
+    uint8_t *row;      // Red, green, blue and their exponent.
+    float scales[256]; // For each exponent.
 } hdr_reader;
 
 static tess_status read_variables(hdr_reader *reader) {
@@ -54,7 +99,7 @@ static bool take_axis(tess_text *line, const char *usual, const char *reversed, 
 static tess_status read_header(hdr_reader *reader) {
     tess_text_skip_space(&reader->rest);
     if (!tess_text_starts_with(reader->rest, "#?")) {
-        return TESS_UNSUPPORTED(reader->importer, "it is not a Radiance picture; convert it to .hdr");
+        return TESS_UNSUPPORTED(reader->importer, "it is not a Radiance picture or an EXR; convert it to .hdr or .exr");
     }
     TESS_TRY(read_variables(reader));
     tess_text_skip_space(&reader->rest);
@@ -65,7 +110,7 @@ static tess_status read_header(hdr_reader *reader) {
         return TESS_MALFORMED(reader->importer, "expected '-Y HEIGHT +X WIDTH' with sides from 1 to %d, not '%.*s'",
                               LONGEST_SIDE, TESS_QUOTE(size));
     }
-    const size_t count = reader->width * reader->height;
+    const uint64_t count = (uint64_t)reader->width * reader->height;
     if (count > FREE_PIXELS && count / MOST_PIXELS_A_BYTE > tess_text_length(reader->rest)) {
         return TESS_MALFORMED(reader->importer, "it is cut short: %zu bytes cannot hold %zu by %zu pixels",
                               tess_text_length(reader->rest), reader->width, reader->height);
@@ -129,7 +174,8 @@ static bool read_plain_row(hdr_reader *reader) {
 
 static bool read_row(hdr_reader *reader) {
     const uint8_t *mark = (const uint8_t *)reader->rest.at;
-    if (reader->width < 8 || tess_text_length(reader->rest) < 4 || mark[0] != 2 || mark[1] != 2 || mark[2] >= 128) {
+    if (reader->width < 8 || reader->width > INT16_MAX || tess_text_length(reader->rest) < 4 || mark[0] != 2 ||
+        mark[1] != 2 || mark[2] >= 128) {
         return read_plain_row(reader);
     }
     reader->rest.at += 4;
@@ -143,25 +189,36 @@ static bool read_row(hdr_reader *reader) {
 static void convert_row(const hdr_reader *reader, float *to) {
     for (size_t x = 0; x < reader->width; x++) {
         const uint8_t *pixel = reader->row + 4 * (reader->is_right_to_left ? reader->width - 1 - x : x);
-        const double scale = pixel[3] == 0 ? 0.0 : ldexp(1.0, pixel[3] - 136) / reader->exposure;
         for (size_t channel = 0; channel < 3; channel++) {
-            to[3 * x + channel] = (float)fmin(pixel[channel] * scale, FLT_MAX);
+            to[3 * x + channel] = (float)pixel[channel] * reader->scales[pixel[3]];
         }
     }
 }
 
-tess_status tess_hdr_read(tess_importer *importer, tess_bytes bytes, tess_hdr_image *image) {
+static tess_status read_radiance(tess_importer *importer, tess_bytes bytes, tess_hdr_builder *builder) {
     hdr_reader reader = {.importer = importer, .rest = tess_text_of_bytes(bytes), .exposure = 1.0};
     TESS_TRY(read_header(&reader));
-    float *pixels = NULL;
-    TESS_TRY(TESS_NEW(&importer->kept, pixels, 3 * reader.width * reader.height));
+    for (int exponent = 1; exponent <= UINT8_MAX; exponent++) {
+        reader.scales[exponent] = (float)fmin(ldexp(1.0, exponent - 136) / reader.exposure, TESS_BRIGHTEST_FACTOR);
+    }
+    float *rgb = NULL;
+    TESS_TRY(tess_hdr_builder_make(importer, (uint32_t)reader.width, (uint32_t)reader.height, builder));
     TESS_TRY(TESS_NEW(&importer->scratch, reader.row, 4 * reader.width));
+    TESS_TRY(TESS_NEW(&importer->scratch, rgb, 3 * reader.width));
     for (size_t y = 0; y < reader.height; y++) {
         if (!read_row(&reader)) {
             return TESS_MALFORMED(importer, "row %zu of %zu is damaged or cut short", y + 1, reader.height);
         }
-        convert_row(&reader, pixels + 3 * reader.width * (reader.is_bottom_up ? reader.height - 1 - y : y));
+        convert_row(&reader, rgb);
+        tess_hdr_builder_add_row(builder, (uint32_t)(reader.is_bottom_up ? reader.height - 1 - y : y), rgb);
     }
-    *image = (tess_hdr_image){(uint32_t)reader.width, (uint32_t)reader.height, pixels};
+    return TESS_OK;
+}
+
+tess_status tess_hdr_read(tess_importer *importer, tess_bytes bytes, tess_hdr_image *image) {
+    tess_hdr_builder builder;
+    TESS_TRY(tess_bytes_match(bytes, 0, TESS_EXR_SIGNATURE) ? tess_exr_read(importer, bytes, &builder)
+                                                            : read_radiance(importer, bytes, &builder));
+    *image = (tess_hdr_image){builder.width, builder.height, builder.pixels};
     return TESS_OK;
 }
