@@ -3,9 +3,15 @@
 #include "import/assimp/assimp.h"
 #include "import/gltf/gltf.h"
 #include "import/image/hdr.h"
+#include "import/obj/obj.h"
+#include "import/off/off.h"
 #include "import/ply/ply.h"
+#include "import/sidedness.h"
+#include "import/stl/stl.h"
+#include "import/threemf/threemf.h"
 #include "import/unpack.h"
-#include "import/winding.h"
+
+#include <errno.h>
 
 // What the host gets a pointer to, with the memory behind it.
 typedef struct import_result {
@@ -18,18 +24,33 @@ typedef struct import_result {
 
 typedef tess_status (*content_reader)(tess_importer *importer, tess_bytes bytes, import_result *result);
 
+static tess_status read_format(tess_importer *importer, tess_bytes bytes, tess_format format) {
+    switch (format) {
+    case TESS_FORMAT_GLTF:
+        return tess_gltf_read(importer, bytes);
+    case TESS_FORMAT_PLY:
+        return tess_ply_read(importer, bytes);
+    case TESS_FORMAT_OBJ:
+        return tess_obj_read(importer, bytes);
+    case TESS_FORMAT_TEXT_STL:
+        return tess_stl_read_text(importer, bytes);
+    case TESS_FORMAT_BINARY_STL:
+        return tess_stl_read_binary(importer, bytes);
+    case TESS_FORMAT_OFF:
+        return tess_off_read(importer, bytes);
+    case TESS_FORMAT_3MF:
+        return tess_threemf_read(importer, bytes);
+    default:
+        return tess_assimp_read(importer, bytes, format);
+    }
+}
+
 static tess_status read_model(tess_importer *importer, tess_bytes bytes, import_result *result) {
     tess_format format = TESS_FORMAT_OTHER;
     TESS_TRY(tess_format_detect(importer, &bytes, &format));
-    if (format == TESS_FORMAT_PLY) {
-        TESS_TRY(tess_ply_read(importer, bytes));
-    } else if (format == TESS_FORMAT_GLTF) {
-        TESS_TRY(tess_gltf_read(importer, bytes));
-    } else {
-        TESS_TRY(tess_assimp_read(importer, bytes, format));
-    }
+    TESS_TRY(read_format(importer, bytes, format));
     if (format != TESS_FORMAT_GLTF) {
-        TESS_TRY(tess_show_both_sides_if_miswound(importer));
+        TESS_TRY(tess_show_visible_backs(importer));
     }
     return tess_assemble_model(importer, &result->content.model);
 }
@@ -54,8 +75,10 @@ static tess_status read_file(tess_importer *importer, content_reader read, impor
     const tess_allocator allocator = tess_arena_allocator(&importer->scratch);
     tess_bytes bytes;
     TESS_TRY(tess_file_read(importer->path, &allocator, &bytes, importer->error));
+    // Libraries that run out of the C library's memory often take that for a fault in the file.
+    errno = 0;
     const tess_status status = read_content(importer, bytes, read, result);
-    if (status == TESS_ERROR_OUT_OF_MEMORY) {
+    if (status == TESS_ERROR_OUT_OF_MEMORY || (status != TESS_OK && errno == ENOMEM)) {
         return TESS_OUT_OF_MEMORY(importer->error, importer->path);
     }
     if (status != TESS_OK) {

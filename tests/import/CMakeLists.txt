@@ -4,11 +4,13 @@ target_link_libraries(import_harness PUBLIC tessera_import deps::cmocka PRIVATE 
 target_compile_definitions(import_harness PUBLIC _XOPEN_SOURCE=700)
 tessera_target(import_harness)
 
-foreach(name bad_input cases corpus gltf_geometry gltf_looks numbers obj other_formats ply polygons references)
+foreach(name bad_input cases corpus gltf_geometry gltf_looks numbers obj off other_formats ply polygons
+        references sidedness)
     tessera_add_test(${name} LABEL cpu LIBRARIES import_harness)
 endforeach()
 tessera_add_test(gltf_animation LABEL cpu LIBRARIES import_harness geometry_test_support)
 tessera_add_test(compression LABEL cpu LIBRARIES import_harness deps::lzma ZLIB::ZLIB)
+tessera_add_test(threemf LABEL cpu LIBRARIES import_harness deps::zip)
 tessera_add_test(limits LABEL cpu LIBRARIES import_harness)
 tessera_add_test(text_forms LABEL cpu LIBRARIES import_harness)
 tessera_add_test(paths LABEL cpu LIBRARIES tessera_import)

@@ -64,12 +64,9 @@ TEST(negative_indices_count_from_their_own_line) {
     const tess_model *model = load(case_path("relative_indices.obj"));
     ASSERT_SHAPE(model, 6, 0, 0, 0, 5, 3, 0);
     for (size_t bar = 0; bar < 3; bar++) {
-        tess_geometry one = model->geometries[0];
-        one.indices += 6 * bar;
-        one.triangle_count = 2;
         double front = 0.0;
         double back = 0.0;
-        measure_areas(&one, &front, &back);
+        measure_areas(&model->geometries[bar], &front, &back);
         assert_true(front == (double)bar + 1.0 && back == 0.0);
     }
 }

@@ -17,8 +17,6 @@ static void check_row(char *row) {
     }
     if (triangles == 0) {
         assert_refused(data_path(row), TESS_ERROR_NOTHING_TO_DRAW, "point cloud");
-    } else if (strstr(row, "multibody") != NULL) {
-        assert_shape(load_warning_of(data_path(row), "face opposite ways"), triangles, box);
     } else if (strstr(row, "MeshPrimitiveModes") != NULL) {
         assert_shape(load_with_warnings(data_path(row)), triangles, box);
         assert_string_equal(warnings(), "points are not drawn\nlines are not drawn\n");

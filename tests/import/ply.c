@@ -24,7 +24,7 @@ TEST(a_bare_mesh_is_matte_grey_and_leaves_normals_to_the_builder) {
     assert_true(model->origin[0] == 0.0 && model->origin[1] == 0.0 && model->origin[2] == 0.0);
     const tess_material_desc *desc = &material_of(model, 0, 0)->desc;
     ASSERT_FLOATS(&desc->base_colour, 0.7, 0.7, 0.7);
-    assert_true(desc->metalness == 0.0f && desc->roughness > 0.7f && !desc->two_sided);
+    assert_true(desc->metalness == 0.0f && desc->roughness > 0.7f && desc->two_sided);
 }
 
 TEST(text_loads_alike_however_it_was_saved) {
@@ -103,8 +103,9 @@ TEST(elements_come_in_any_order_and_unknown_ones_are_skipped) {
 }
 
 TEST(vertices_have_normals_uvs_and_linear_colours) {
-    const char *types[][2] = {
-        {"uchar", "255 0 188"}, {"float", "1 0 0.7372549"}, {"float", "255 0 188"}, {"ushort", "65535 0 48316"}};
+    const char *types[][2] = {{"uchar", "255 0 188"},      {"float", "1 0 0.7372549"}, {"float", "255 0 188"},
+                              {"ushort", "65535 0 48316"}, {"ushort", "255 0 188"},    {"int", "255 0 188"},
+                              {"uint", "65535 0 48316"},   {"char", "-1 0 -68"},       {"double", "1 0 0.7372549"}};
     for (size_t i = 0; i < TESS_COUNT(types); i++) {
         const char *header = replaced("property T red\nproperty T green\nproperty T blue\n", "T", types[i][0]);
         const char *body =
@@ -118,6 +119,12 @@ TEST(vertices_have_normals_uvs_and_linear_colours) {
         ASSERT_FLOATS(model->geometries->uvs[0], 0.25, 0);
         ASSERT_FLOATS(&material_of(model, 0, 0)->desc.base_colour, 1, 1, 1);
     }
+}
+
+TEST(colours_may_be_packed_as_pcl_does) {
+    const char *header = "element vertex 3\n" XYZ "property uint rgba\nelement face 1\n" CORNERS "end_header\n";
+    const char *body = replaced("0 0 0 C\n1 0 0 C\n0 1 0 C\n3 0 1 2\n", "C", "4294901948");
+    ASSERT_FLOATS(load(write_ply(text_of("%s%s", header, body)))->geometries->colours, 1, 0, 0.5028865, 1);
 }
 
 TEST(faces_have_colours) {
@@ -192,6 +199,7 @@ int main(void) {
         IN_FOLDER(strips_restart_and_keep_their_winding),
         IN_FOLDER(elements_come_in_any_order_and_unknown_ones_are_skipped),
         IN_FOLDER(vertices_have_normals_uvs_and_linear_colours),
+        IN_FOLDER(colours_may_be_packed_as_pcl_does),
         IN_FOLDER(faces_have_colours),
         IN_FOLDER(faces_have_uvs_and_textures),
         IN_FOLDER(a_survey_keeps_its_millimetres),

@@ -5,6 +5,7 @@
 #include "import/common/polygon.h"
 #include "import/common/raw_mesh.h"
 #include "import/common/reference.h"
+#include "import/common/unread_formats.h"
 #include "model/animation.h"
 
 #include <assimp/cfileio.h>
@@ -12,6 +13,7 @@
 #include <assimp/config.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
+#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -63,14 +65,9 @@ static enum aiReturn seek(struct aiFile *file, size_t offset, enum aiOrigin orig
 }
 
 static tess_status find_content(file_server *server, const char *name, open_file *open) {
-    const tess_preprocessed *source = &server->assimp->source;
     name += strncmp(name, "./", 2) == 0 ? 2 : 0;
     if (strcmp(name, server->model_name) == 0) {
-        open->bytes = source->model;
-        return TESS_OK;
-    }
-    if (strcmp(name, TESS_PREPROCESSED_LIBRARY) == 0 && source->library.data != NULL) {
-        open->bytes = source->library;
+        open->bytes = server->assimp->bytes;
         return TESS_OK;
     }
     open->owns_bytes = true;
@@ -122,47 +119,38 @@ static const struct aiScene *load_as(file_server *server, const char *extension)
     return scene;
 }
 
-static tess_status explain_failure(tess_importer *importer) {
-    const char *message = aiGetErrorString();
-    if (strstr(message, "bad_alloc") != NULL) {
+static tess_status explain_failure(const tess_assimp *assimp) {
+    tess_importer *importer = assimp->importer;
+    const tess_text message = tess_text_of_string(aiGetErrorString());
+    if (errno == ENOMEM || tess_text_holds(message, "bad_alloc")) {
         return TESS_ERROR_OUT_OF_MEMORY;
     }
-    if (strstr(message, "No suitable reader") != NULL) {
-        return TESS_UNSUPPORTED(importer, "it is not a model in any known format; convert it to glTF, PLY, OBJ or STL");
+    TESS_TRY(tess_refuse_partly_read(importer, assimp->bytes));
+    if (tess_text_holds(message, "No suitable reader")) {
+        return TESS_UNSUPPORTED(importer, "it is not a model in any known format, or its format is not supported; "
+                                          "export it as glTF, PLY, OBJ or STL");
     }
-    return TESS_MALFORMED(importer, "assimp cannot read it: %s", message[0] != '\0' ? message : "no reason given");
-}
-
-// Tries what else might work after a failure. If that fails too, the first reason is the one that the user needs.
-static tess_status load_again(file_server *server) {
-    tess_assimp *assimp = server->assimp;
-    const tess_error failure = *assimp->importer->error;
-    if (assimp->format == TESS_FORMAT_OTHER) {
-        assimp->scene = load_as(server, ".unknown");
-    } else if (assimp->format == TESS_FORMAT_OBJ) {
-        static const char empty[] = "# assimp refuses a file without any text.\n";
-        assimp->source.library = (tess_bytes){(const uint8_t *)empty, sizeof empty - 1};
-        assimp->source.lacks_a_library = true;
-        assimp->scene = load_as(server, ".obj");
-        if (assimp->scene != NULL) {
-            tess_import_warn(assimp->importer, "the MTL file is left out: %s", failure.message);
-        }
+    if (tess_text_holds(message, "unsupported") || tess_text_holds(message, "not supported") ||
+        tess_text_holds(message, "not implemented")) {
+        return TESS_UNSUPPORTED(importer, "what it holds is not supported; export it as glTF. assimp says: %s",
+                                message.at);
     }
-    *assimp->importer->error = failure;
-    return assimp->scene != NULL ? TESS_OK : failure.status;
+    return TESS_MALFORMED(importer, "assimp cannot read it: %s",
+                          message.at < message.end ? message.at : "no reason given");
 }
 
 // Sets `scene`, to be freed with aiReleaseImport. Every file that assimp asks for goes through reference.h.
 static tess_status assimp_load(tess_assimp *assimp) {
-    static const char *const extensions[] = {
-        [TESS_FORMAT_OBJ] = ".obj", [TESS_FORMAT_TEXT_STL] = ".stl", [TESS_FORMAT_BINARY_STL] = ".stl",
-        [TESS_FORMAT_FBX] = ".fbx", [TESS_FORMAT_OTHER] = "",
-    };
     file_server server = {.assimp = assimp};
-    assimp->scene = load_as(&server, extensions[assimp->format]);
-    tess_status status = assimp->scene != NULL ? TESS_OK : explain_failure(assimp->importer);
-    if (status == TESS_ERROR_MALFORMED) {
-        status = load_again(&server);
+    errno = 0;
+    assimp->scene = load_as(&server, assimp->format == TESS_FORMAT_FBX ? ".fbx" : "");
+    tess_status status = assimp->scene != NULL ? TESS_OK : explain_failure(assimp);
+    if (status == TESS_ERROR_MALFORMED && assimp->format == TESS_FORMAT_OTHER) {
+        // Its extension may be wrong. If this fails too, the first reason is the one that the user needs.
+        const tess_error failure = *assimp->importer->error;
+        assimp->scene = load_as(&server, ".unknown");
+        *assimp->importer->error = failure;
+        status = assimp->scene != NULL ? TESS_OK : status;
     }
     return server.is_out_of_memory ? TESS_ERROR_OUT_OF_MEMORY : status;
 }
@@ -228,9 +216,7 @@ static tess_status copy_vertices(const tess_assimp *assimp, const struct aiMesh 
     const size_t count = mesh->mNumVertices;
     part->vertex_count = mesh->mNumVertices;
     TESS_TRY(copy_vectors(importer, mesh->mVertices, count, &part->positions));
-    if (assimp->format == TESS_FORMAT_TEXT_STL || assimp->format == TESS_FORMAT_BINARY_STL) {
-        part->flat = has_any_normal(mesh); // STL's normals are those of its facets, so they need not be kept.
-    } else if (has_any_normal(mesh)) {
+    if (has_any_normal(mesh)) {
         TESS_TRY(copy_vectors(importer, mesh->mNormals, count, &part->normals));
     }
     for (size_t set = 0; set < TESS_UV_SETS; set++) {
@@ -331,12 +317,11 @@ static tess_status add_node(const tess_assimp *assimp, const struct aiNode *node
     const tess_affine local = {
         {{m->a1, m->b1, m->c1}, {m->a2, m->b2, m->c2}, {m->a3, m->b3, m->c3}, {m->a4, m->b4, m->c4}}};
     const bool is_root = parent == TESS_NO_INDEX;
-    const tess_affine above =
-        is_root ? tess_affine_translation(assimp->source.offset) : importer->nodes.items[parent].world;
+    const tess_affine above = is_root ? tess_affine_identity() : importer->nodes.items[parent].world;
     tess_raw_node kept = {.node = tess_fixed_node(NULL, parent, tess_mat4_identity()),
                           .world = tess_affine_multiply(&above, &local)};
     kept.frame = is_root ? kept.world : local;
-    // OBJ, STL and FBX have no named root, so assimp names one after the file or the format.
+    // FBX has no named root, so assimp makes a name up.
     const bool is_made_up = is_root && assimp->format != TESS_FORMAT_OTHER;
     TESS_TRY(tess_import_name(importer, is_made_up ? NULL : node->mName.data, &kept.node.name));
     return TESS_APPEND(&importer->scratch, importer->nodes, kept);
@@ -374,15 +359,7 @@ static tess_status read_scene(tess_assimp *assimp) {
 }
 
 tess_status tess_assimp_read(tess_importer *importer, tess_bytes bytes, tess_format format) {
-    tess_assimp assimp = {.importer = importer, .format = format, .source.model = bytes};
-    if (format == TESS_FORMAT_OBJ) {
-        TESS_TRY(tess_preprocess_obj(importer, bytes, &assimp.source));
-    } else if (format == TESS_FORMAT_TEXT_STL) {
-        TESS_TRY(tess_preprocess_stl(importer, bytes, &assimp.source));
-    }
-    if (assimp.source.model.size == 0) {
-        return TESS_OK;
-    }
+    tess_assimp assimp = {.importer = importer, .format = format, .bytes = bytes};
     const tess_status status = read_scene(&assimp);
     aiReleaseImport(assimp.scene);
     return status;

@@ -1,9 +1,10 @@
-// assimp's materials, most of which are Phong's, as metal and roughness.
+// assimp's materials, most of which are Phong's.
 #include "import/assimp/assimp.h"
 
 #include "base/maths.h"
 #include "import/common/reference.h"
 #include "import/image/image.h"
+#include "import/phong/phong.h"
 
 #include <assimp/material.h>
 #include <assimp/scene.h>
@@ -11,13 +12,18 @@
 #include <stdio.h>
 #include <string.h>
 
-// A texture of the material at hand.
-typedef struct texture {
+typedef struct embedded_image {
+    bool is_decoded;
     uint32_t image;
-    tess_map_desc map;
-} texture;
+} embedded_image;
 
-static tess_status read_embedded_image(tess_importer *importer, const struct aiTexture *embedded, uint32_t *index) {
+typedef struct material_reader {
+    const tess_assimp *assimp;
+    tess_phong_converter converter;
+    embedded_image *embedded;
+} material_reader;
+
+static tess_status decode_embedded(tess_importer *importer, const struct aiTexture *embedded, uint32_t *index) {
     if (embedded->mHeight == 0) {
         const tess_bytes file = {(const uint8_t *)embedded->pcData, embedded->mWidth};
         return tess_image_add(importer, embedded->mFilename.data, TESS_OK, file, index);
@@ -32,26 +38,52 @@ static tess_status read_embedded_image(tess_importer *importer, const struct aiT
     return TESS_OK;
 }
 
-// An embedded image goes by "*" and its number, or by the name that its file had.
-static tess_status find_image(const tess_assimp *assimp, const char *name, uint32_t *image) {
-    for (unsigned i = 0; i < assimp->scene->mNumTextures; i++) {
+static const char *last_name(const char *path) {
+    const char *name = path;
+    for (; *path != '\0'; path++) {
+        name = *path == '/' || *path == '\\' ? path + 1 : name;
+    }
+    return name;
+}
+
+// An embedded image goes by "*" and its number, or by the name that its file had, perhaps in another folder.
+static uint32_t find_embedded(const struct aiScene *scene, const char *name) {
+    uint32_t found = TESS_NO_INDEX;
+    for (unsigned i = 0; i < scene->mNumTextures; i++) {
         char number[16];
         snprintf(number, sizeof number, "*%u", i);
-        const struct aiTexture *embedded = assimp->scene->mTextures[i];
-        if (embedded != NULL && (strcmp(name, number) == 0 || strcmp(name, embedded->mFilename.data) == 0)) {
-            *image = assimp->embedded_images[i];
-            return TESS_OK;
+        const struct aiTexture *embedded = scene->mTextures[i];
+        if (embedded == NULL || embedded->pcData == NULL || embedded->mWidth == 0) {
+            continue;
         }
+        if (strcmp(name, number) == 0 || strcmp(name, embedded->mFilename.data) == 0) {
+            return i;
+        }
+        found = strcmp(last_name(name), last_name(embedded->mFilename.data)) == 0 ? i : found;
     }
-    const tess_text bare = tess_text_unquote(tess_text_trim(tess_text_of_string(name)));
-    const char *folder = assimp->source.library_folder;
-    char path[2 * AI_MAXLEN];
-    snprintf(path, sizeof path, "%.1000s%.*s", folder != NULL ? folder : "", (int)tess_text_length(bare), bare.at);
-    // Exporters disagree on whether a map's name starts from the library's folder or from the model's.
-    if (folder != NULL && !tess_reference_exists(assimp->importer, path)) {
-        snprintf(path, sizeof path, "%.*s", (int)tess_text_length(bare), bare.at);
+    return found;
+}
+
+static void bare_name(const struct aiString *name, char bare[AI_MAXLEN]) {
+    const tess_text text = tess_text_unquote(tess_text_trim(tess_text_of_string(name->data)));
+    snprintf(bare, AI_MAXLEN, "%.*s", (int)tess_text_length(text), text.at);
+}
+
+static tess_status find_image(const material_reader *reader, const struct aiString *name, uint32_t *image) {
+    tess_importer *importer = reader->assimp->importer;
+    const uint32_t number = find_embedded(reader->assimp->scene, name->data);
+    if (number == TESS_NO_INDEX) {
+        char path[AI_MAXLEN];
+        bare_name(name, path);
+        return tess_image_add_file(importer, path, image);
     }
-    return tess_image_add_file(assimp->importer, path, image);
+    embedded_image *known = &reader->embedded[number];
+    if (!known->is_decoded) {
+        TESS_TRY(decode_embedded(importer, reader->assimp->scene->mTextures[number], &known->image));
+        known->is_decoded = true;
+    }
+    *image = known->image;
+    return TESS_OK;
 }
 
 static tess_wrap wrap_of(enum aiTextureMapMode mode) {
@@ -60,78 +92,62 @@ static tess_wrap wrap_of(enum aiTextureMapMode mode) {
                                            : TESS_WRAP_CLAMP;
 }
 
-// Reads the first texture of `type`, unless `found` has an image already.
-static tess_status find_texture(const tess_assimp *assimp, const struct aiMaterial *source, enum aiTextureType type,
-                                texture *found) {
+// Reads the first texture of `type`, unless `map` has an image already.
+static tess_status read_map(const material_reader *reader, const struct aiMaterial *source, enum aiTextureType type,
+                            tess_phong_map *map) {
     struct aiString name;
     unsigned uv_set = 0;
     enum aiTextureMapMode modes[3] = {aiTextureMapMode_Wrap, aiTextureMapMode_Wrap, aiTextureMapMode_Wrap};
-    if (found->image != TESS_NO_INDEX ||
+    if (map->image != TESS_NO_INDEX ||
         aiGetMaterialTexture(source, type, 0, &name, NULL, &uv_set, NULL, NULL, modes, NULL) != aiReturn_SUCCESS ||
         name.data[0] == '\0') {
         return TESS_OK;
     }
-    found->map = (tess_map_desc){.uv_set = uv_set < TESS_UV_SETS ? uv_set : 0,
-                                 .wrap_u = wrap_of(modes[0]),
-                                 .wrap_v = wrap_of(modes[1]),
-                                 .scale = {1.0f, 1.0f}};
-    return find_image(assimp, name.data, &found->image);
+    map->desc.uv_set = uv_set < TESS_UV_SETS ? uv_set : 0;
+    map->desc.wrap_u = wrap_of(modes[0]);
+    map->desc.wrap_v = wrap_of(modes[1]);
+    // Blender puts roughness where the shininess belongs.
+    const bool is_gloss = type == aiTextureType_SHININESS && tess_phong_is_gloss(name.data);
+    map->base = is_gloss ? 1.0f : 0.0f;
+    map->gain = is_gloss ? -1.0f : 1.0f;
+    return find_image(reader, &name, &map->image);
 }
 
-// The texture of the `first` type, or else of the `second`.
-static tess_status read_texture(const tess_assimp *assimp, const struct aiMaterial *source, enum aiTextureType first,
-                                enum aiTextureType second, texture *found) {
-    found->image = TESS_NO_INDEX;
-    TESS_TRY(find_texture(assimp, source, first, found));
-    return second != aiTextureType_NONE ? find_texture(assimp, source, second, found) : TESS_OK;
-}
-
-static bool use_texture(tess_model_material *material, tess_map map, const texture *found) {
-    if (found->image != TESS_NO_INDEX) {
-        material->images[map] = found->image;
-        material->desc.maps[map] = found->map;
+static tess_status read_maps(const material_reader *reader, const struct aiMaterial *source,
+                             tess_phong_material *material) {
+    // The first of a role wins.
+    static const struct {
+        enum aiTextureType type;
+        tess_phong_role role;
+    } uses[] = {
+        {aiTextureType_BASE_COLOR, TESS_PHONG_COLOUR},   {aiTextureType_DIFFUSE, TESS_PHONG_COLOUR},
+        {aiTextureType_OPACITY, TESS_PHONG_OPACITY},     {aiTextureType_DIFFUSE_ROUGHNESS, TESS_PHONG_ROUGHNESS},
+        {aiTextureType_SHININESS, TESS_PHONG_ROUGHNESS}, {aiTextureType_METALNESS, TESS_PHONG_METALNESS},
+        {aiTextureType_SPECULAR, TESS_PHONG_SPECULAR},   {aiTextureType_EMISSION_COLOR, TESS_PHONG_EMISSION},
+        {aiTextureType_EMISSIVE, TESS_PHONG_EMISSION},   {aiTextureType_AMBIENT_OCCLUSION, TESS_PHONG_OCCLUSION},
+        {aiTextureType_NORMALS, TESS_PHONG_BUMP}, // Exporters confuse the two in both ways.
+        {aiTextureType_NORMAL_CAMERA, TESS_PHONG_BUMP},  {aiTextureType_HEIGHT, TESS_PHONG_BUMP},
+    };
+    for (size_t i = 0; i < TESS_COUNT(uses); i++) {
+        TESS_TRY(read_map(reader, source, uses[i].type, &material->maps[uses[i].role]));
     }
-    return found->image != TESS_NO_INDEX;
+    return TESS_OK;
 }
 
-static double channel_mean(const tess_image *image, size_t channel) {
-    const size_t count = (size_t)image->width * image->height;
-    uint64_t sum = 0;
-    for (size_t i = 0; i < count; i++) {
-        sum += image->pixels[4 * i + channel];
-    }
-    return (double)sum / (255.0 * (double)count);
-}
-
-// Stretches one channel of `from` over one channel of an image of the size of `to`.
-static void copy_channel(const tess_image *from, size_t from_channel, const tess_image *to, uint8_t *pixels,
-                         size_t to_channel) {
-    for (size_t y = 0; y < to->height; y++) {
-        const uint8_t *row = from->pixels + 4 * (y * from->height / to->height) * from->width;
-        for (size_t x = 0; x < to->width; x++) {
-            pixels[4 * (y * to->width + x) + to_channel] = row[4 * (x * from->width / to->width) + from_channel];
+// Every file that a material names, drawn or not.
+static tess_status note_files(const tess_assimp *assimp, const struct aiMaterial *source) {
+    for (unsigned i = 0; i < source->mNumProperties; i++) {
+        const struct aiMaterialProperty *property = source->mProperties[i];
+        const tess_text key = tess_text_of_string(property->mKey.data);
+        struct aiString name;
+        if ((tess_text_is(key, _AI_MATKEY_TEXTURE_BASE) || tess_text_ends_with(key, "|file")) &&
+            aiGetMaterialString(source, key.at, property->mSemantic, property->mIndex, &name) == aiReturn_SUCCESS &&
+            name.data[0] != '\0' && name.data[0] != '*') {
+            char path[AI_MAXLEN];
+            bare_name(&name, path);
+            TESS_TRY(tess_reference_note_file(assimp->importer, path));
         }
     }
-}
-
-// These formats keep in images of their own what glTF packs into channels. Gives the material's `map` a new image
-// that is its old one, or white, with one channel replaced.
-static tess_status pack_channel(tess_importer *importer, const texture *from, size_t from_channel,
-                                tess_model_material *material, tess_map map, size_t to_channel) {
-    const tess_image source = importer->images.items[from->image];
-    const bool is_first = material->images[map] == TESS_NO_INDEX;
-    const tess_image old = is_first ? source : importer->images.items[material->images[map]];
-    const tess_image size = {.width = tess_max_u32(old.width, source.width),
-                             .height = tess_max_u32(old.height, source.height)};
-    if (is_first) {
-        material->desc.maps[map] = from->map;
-    }
-    uint8_t *pixels = NULL;
-    TESS_TRY(tess_image_add_white(importer, size.width, size.height, &pixels, &material->images[map]));
-    for (size_t channel = 0; !is_first && channel < 4; channel++) {
-        copy_channel(&old, channel, &size, pixels, channel);
-    }
-    copy_channel(&source, from_channel, &size, pixels, to_channel);
     return TESS_OK;
 }
 
@@ -151,142 +167,73 @@ static void read_colour(const struct aiMaterial *source, const char *key, unsign
     }
 }
 
-static tess_status read_base_colour(const tess_assimp *assimp, const struct aiMaterial *source,
-                                    tess_model_material *material) {
-    tess_vec3 *colour = &material->desc.base_colour;
-    read_colour(source, AI_MATKEY_COLOR_DIFFUSE, 1.0f, colour);
-    read_colour(source, AI_MATKEY_BASE_COLOR, 1.0f, colour);
-    texture found;
-    TESS_TRY(read_texture(assimp, source, aiTextureType_BASE_COLOR, aiTextureType_DIFFUSE, &found));
-    // Only OBJ multiplies the two, and there a grey or black beside a texture is just the exporter's default.
-    const bool is_tint = assimp->format == TESS_FORMAT_OBJ && (colour->x != colour->y || colour->y != colour->z);
-    if (use_texture(material, TESS_MAP_BASE_COLOUR, &found) && !is_tint) {
-        *colour = TESS_VEC3(1.0f, 1.0f, 1.0f);
+static void read_factors(const tess_assimp *assimp, const struct aiMaterial *source, tess_phong_material *material) {
+    tess_material_desc *desc = &material->factors.desc;
+    // In these formats a texture takes the place of the colour.
+    if (material->maps[TESS_PHONG_COLOUR].image == TESS_NO_INDEX) {
+        read_colour(source, AI_MATKEY_COLOR_DIFFUSE, 1.0f, &desc->base_colour);
+        read_colour(source, AI_MATKEY_BASE_COLOR, 1.0f, &desc->base_colour);
     }
-    return TESS_OK;
-}
-
-static tess_status read_opacity(const tess_assimp *assimp, const struct aiMaterial *source,
-                                tess_model_material *material) {
-    tess_importer *importer = assimp->importer;
-    tess_material_desc *desc = &material->desc;
+    read_colour(source, AI_MATKEY_COLOR_EMISSIVE, TESS_BRIGHTEST_FACTOR, &desc->emission);
     desc->opacity = tess_clamp(read_number(source, AI_MATKEY_OPACITY, 1.0f), 0.0f, 1.0f);
-    if (desc->opacity == 0.0f) {
-        tess_import_warn(importer, "materials of no opacity at all are drawn opaque, as exporters often invert it");
-        desc->opacity = 1.0f;
+    if (desc->opacity == 0.0f && material->maps[TESS_PHONG_OPACITY].image == TESS_NO_INDEX) {
+        tess_import_warn(assimp->importer,
+                         "materials of no opacity at all are drawn opaque, as exporters often invert it");
     }
-    texture mask;
-    TESS_TRY(read_texture(assimp, source, aiTextureType_OPACITY, aiTextureType_NONE, &mask));
-    if (mask.image != TESS_NO_INDEX && mask.image != material->images[TESS_MAP_BASE_COLOUR]) {
-        const bool has_alpha = channel_mean(&importer->images.items[mask.image], 3) < 1.0;
-        TESS_TRY(pack_channel(importer, &mask, has_alpha ? 3 : 0, material, TESS_MAP_BASE_COLOUR, 3));
-    }
-    if (desc->opacity < 1.0f) {
-        desc->alpha_mode = TESS_ALPHA_BLEND;
-    } else if (mask.image != TESS_NO_INDEX) {
-        desc->alpha_mode = TESS_ALPHA_CUTOUT;
-    }
-    // Masked surfaces are leaves and fences, and most of these formats cannot say that they have two sides.
-    desc->two_sided = mask.image != TESS_NO_INDEX || read_number(source, AI_MATKEY_TWOSIDED, 0.0f) != 0.0f;
-    return TESS_OK;
+    desc->opacity = desc->opacity == 0.0f ? 1.0f : desc->opacity;
+    desc->two_sided = read_number(source, AI_MATKEY_TWOSIDED, 0.0f) != 0.0f;
+    const float roughness = tess_phong_roughness(read_number(source, AI_MATKEY_SHININESS, 0.0f));
+    const float stated = read_number(source, AI_MATKEY_ROUGHNESS_FACTOR, roughness);
+    // assimp takes any FBX exponent as Blender means it, which makes a mirror of all from 100 up.
+    const bool is_misread = assimp->format == TESS_FORMAT_FBX && !assimp->is_from_blender && stated <= 0.0f &&
+                            read_number(source, AI_MATKEY_SHININESS, 0.0f) >= 100.0f;
+    desc->roughness = tess_clamp(is_misread ? roughness : stated, 0.0f, 1.0f);
+    const float metalness = assimp->is_from_blender ? read_number(source, AI_MATKEY_REFLECTIVITY, 0.0f) : 0.0f;
+    desc->metalness = tess_clamp(read_number(source, AI_MATKEY_METALLIC_FACTOR, metalness), 0.0f, 1.0f);
 }
 
-static tess_status read_metal_and_roughness(const tess_assimp *assimp, const struct aiMaterial *source,
-                                            tess_model_material *material) {
-    tess_material_desc *desc = &material->desc;
-    // A Phong exponent n has the highlight of alpha = sqrt(2 / (n + 2)) (Walter et al., 2007); roughness is its root.
-    const float shininess = fmaxf(read_number(source, AI_MATKEY_SHININESS, 0.0f), 0.0f);
-    const float roughness = sqrtf(sqrtf(2.0f / (shininess + 2.0f)));
-    desc->roughness = tess_clamp(read_number(source, AI_MATKEY_ROUGHNESS_FACTOR, roughness), 0.0f, 1.0f);
-    desc->metalness = tess_clamp(read_number(source, AI_MATKEY_METALLIC_FACTOR, 0.0f), 0.0f, 1.0f);
-    texture found;
-    TESS_TRY(read_texture(assimp, source, aiTextureType_DIFFUSE_ROUGHNESS, aiTextureType_NONE, &found));
-    if (found.image != TESS_NO_INDEX) {
-        TESS_TRY(pack_channel(assimp->importer, &found, 1, material, TESS_MAP_METAL_ROUGHNESS, 1));
-        desc->roughness = 1.0f;
-    }
-    TESS_TRY(read_texture(assimp, source, aiTextureType_METALNESS, aiTextureType_NONE, &found));
-    if (found.image != TESS_NO_INDEX) {
-        TESS_TRY(pack_channel(assimp->importer, &found, 2, material, TESS_MAP_METAL_ROUGHNESS, 2));
-        desc->metalness = 1.0f;
-    }
-    return TESS_OK;
+// assimp gives faces without a material one of its own: a few greys, under a name that a file may use too.
+static bool is_invented(const struct aiMaterial *source, const struct aiString *name) {
+    const unsigned most_properties = 6;
+    tess_vec3 colour = {0.6f, 0.6f, 0.6f};
+    read_colour(source, AI_MATKEY_COLOR_DIFFUSE, 1.0f, &colour);
+    const float tenths = 10.0f * colour.x;
+    const bool is_usual_grey = colour.x == colour.y && colour.x == colour.z && fabsf(tenths - roundf(tenths)) < 1e-4f;
+    return strcmp(name->data, AI_DEFAULT_MATERIAL_NAME) == 0 && source->mNumProperties <= most_properties &&
+           is_usual_grey && colour.x > 0.25f && aiGetMaterialTextureCount(source, aiTextureType_DIFFUSE) == 0;
 }
 
-static tess_status read_normals(const tess_assimp *assimp, const struct aiMaterial *source,
-                                tess_model_material *material) {
-    texture found;
-    TESS_TRY(read_texture(assimp, source, aiTextureType_NORMALS, aiTextureType_NORMAL_CAMERA, &found));
-    if (use_texture(material, TESS_MAP_NORMAL, &found)) {
-        return TESS_OK;
-    }
-    // What a file calls a bump map is as often a normal map, which is known by being blue.
-    TESS_TRY(read_texture(assimp, source, aiTextureType_HEIGHT, aiTextureType_NONE, &found));
-    if (found.image != TESS_NO_INDEX) {
-        const tess_image *image = &assimp->importer->images.items[found.image];
-        if (channel_mean(image, 2) > fmax(channel_mean(image, 0), channel_mean(image, 1)) + 0.2) {
-            use_texture(material, TESS_MAP_NORMAL, &found);
-        } else {
-            tess_import_warn(assimp->importer, "height maps are left out; convert them to normal maps");
-        }
-    }
-    return TESS_OK;
-}
-
-static tess_status read_light_maps(const tess_assimp *assimp, const struct aiMaterial *source,
-                                   tess_model_material *material) {
-    tess_vec3 *emission = &material->desc.emission;
-    read_colour(source, AI_MATKEY_COLOR_EMISSIVE, TESS_BRIGHTEST_FACTOR, emission);
-    texture found;
-    TESS_TRY(read_texture(assimp, source, aiTextureType_EMISSION_COLOR, aiTextureType_EMISSIVE, &found));
-    if (use_texture(material, TESS_MAP_EMISSION, &found) && tess_vec3_length(*emission) == 0.0f) {
-        *emission = TESS_VEC3(1.0f, 1.0f, 1.0f);
-    }
-    TESS_TRY(read_texture(assimp, source, aiTextureType_AMBIENT_OCCLUSION, aiTextureType_NONE, &found));
-    use_texture(material, TESS_MAP_OCCLUSION, &found);
-    return TESS_OK;
-}
-
-static tess_status read_material(const tess_assimp *assimp, const struct aiMaterial *source, uint32_t *index) {
-    tess_importer *importer = assimp->importer;
+static tess_status read_material(material_reader *reader, const struct aiMaterial *source, uint32_t *index) {
     struct aiString name = {0};
     aiGetMaterialString(source, AI_MATKEY_NAME, &name);
-    if (strcmp(name.data, AI_DEFAULT_MATERIAL_NAME) == 0) {
-        return TESS_OK; // assimp's invention, not the file's.
-    }
-    if (assimp->format == TESS_FORMAT_OBJ && !tess_obj_defines_material(&assimp->source, name.data)) {
-        if (!assimp->source.lacks_a_library) {
-            tess_import_warn(importer, "the material '%.100s' is in no MTL file, so its faces are plain", name.data);
-        }
+    if (is_invented(source, &name)) {
         return TESS_OK;
     }
-    tess_model_material material = tess_model_material_defaults();
-    TESS_TRY(tess_import_name(importer, name.data, &material.name));
-    TESS_TRY(read_base_colour(assimp, source, &material));
-    TESS_TRY(read_opacity(assimp, source, &material));
-    TESS_TRY(read_metal_and_roughness(assimp, source, &material));
-    TESS_TRY(read_normals(assimp, source, &material));
-    TESS_TRY(read_light_maps(assimp, source, &material));
-    *index = (uint32_t)importer->materials.count;
-    return TESS_APPEND(&importer->kept, importer->materials, material);
+    tess_phong_material material = tess_phong_defaults();
+    TESS_TRY(tess_import_name(reader->assimp->importer, name.data, &material.factors.name));
+    TESS_TRY(read_maps(reader, source, &material));
+    read_factors(reader->assimp, source, &material);
+    return tess_phong_add(&reader->converter, &material, index);
 }
 
 tess_status tess_assimp_read_materials(tess_assimp *assimp) {
     tess_importer *importer = assimp->importer;
     const struct aiScene *scene = assimp->scene;
-    TESS_TRY(TESS_NEW(&importer->scratch, assimp->embedded_images, scene->mNumTextures));
-    for (size_t i = 0; i < scene->mNumTextures; i++) {
-        const struct aiTexture *embedded = scene->mTextures[i];
-        assimp->embedded_images[i] = TESS_NO_INDEX;
-        if (embedded != NULL && embedded->pcData != NULL && embedded->mWidth > 0) {
-            TESS_TRY(read_embedded_image(importer, embedded, &assimp->embedded_images[i]));
+    material_reader reader = {.assimp = assimp, .converter.importer = importer};
+    bool *is_used = NULL;
+    TESS_TRY(TESS_NEW(&importer->scratch, reader.embedded, scene->mNumTextures));
+    TESS_TRY(TESS_NEW(&importer->scratch, assimp->materials, scene->mNumMaterials));
+    TESS_TRY(TESS_NEW(&importer->scratch, is_used, scene->mNumMaterials));
+    for (size_t i = 0; i < scene->mNumMeshes; i++) {
+        if (scene->mMeshes[i] != NULL && scene->mMeshes[i]->mMaterialIndex < scene->mNumMaterials) {
+            is_used[scene->mMeshes[i]->mMaterialIndex] = true;
         }
     }
-    TESS_TRY(TESS_NEW(&importer->scratch, assimp->materials, scene->mNumMaterials));
     for (size_t i = 0; i < scene->mNumMaterials; i++) {
         assimp->materials[i] = TESS_NO_INDEX;
         if (scene->mMaterials[i] != NULL) {
-            TESS_TRY(read_material(assimp, scene->mMaterials[i], &assimp->materials[i]));
+            TESS_TRY(is_used[i] ? read_material(&reader, scene->mMaterials[i], &assimp->materials[i]) : TESS_OK);
+            TESS_TRY(note_files(assimp, scene->mMaterials[i]));
         }
     }
     return tess_image_drop_unused(importer);

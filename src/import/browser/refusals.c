@@ -1,17 +1,24 @@
-// What a browser's importer leaves out, to stay small: assimp, Draco, xz and gzip. Each says so.
+// What a browser's importer leaves out, to stay small: assimp, 3MF, Draco, xz and gzip. Each says so.
 #include "import/assimp/assimp.h"
 #include "import/common/text.h"
 #include "import/gltf/primitive.h"
+#include "import/threemf/threemf.h"
 #include "import/unpack.h"
 
+#define FORMATS ".tess, glTF, PLY, OBJ, STL or OFF"
 #define REMEDY "`tessera bake` makes a .tess file of it"
 
 tess_status tess_assimp_read(tess_importer *importer, tess_bytes bytes, tess_format format) {
     (void)bytes;
     if (format == TESS_FORMAT_OTHER) {
-        return TESS_UNSUPPORTED(importer, "it is not .tess, glTF or PLY, which are what a browser reads");
+        return TESS_UNSUPPORTED(importer, "it is not " FORMATS ", which are what a browser reads");
     }
-    return TESS_UNSUPPORTED(importer, "a browser reads only .tess, glTF and PLY; " REMEDY);
+    return TESS_UNSUPPORTED(importer, "FBX is not supported in a browser; " REMEDY);
+}
+
+tess_status tess_threemf_read(tess_importer *importer, tess_bytes bytes) {
+    (void)bytes;
+    return TESS_UNSUPPORTED(importer, "3MF is not supported in a browser; " REMEDY);
 }
 
 tess_status tess_unpack(tess_importer *importer, tess_bytes *bytes) {

@@ -11,9 +11,16 @@ typedef enum tess_format {
     TESS_FORMAT_OBJ,
     TESS_FORMAT_TEXT_STL,
     TESS_FORMAT_BINARY_STL,
+    TESS_FORMAT_OFF,
+    TESS_FORMAT_3MF,
     TESS_FORMAT_FBX,
     TESS_FORMAT_OTHER // For assimp to tell.
 } tess_format;
+
+enum {
+    TESS_STL_HEADER_SIZE = 84,
+    TESS_STL_FACET_SIZE = 50
+};
 
 // May replace `bytes`, which lie in the scratch arena: UTF-16 becomes UTF-8, and a binary STL loses any padding.
 tess_status tess_format_detect(tess_importer *importer, tess_bytes *bytes, tess_format *format);

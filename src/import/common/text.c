@@ -41,6 +41,23 @@ bool tess_text_ends_with(tess_text text, const char *suffix) {
     return tess_text_length(text) >= length && tess_text_starts_with((tess_text){text.end - length, text.end}, suffix);
 }
 
+static tess_text from_word(tess_text text, const char *word) {
+    while (text.at < text.end && !tess_text_starts_with(text, word)) {
+        text.at++;
+    }
+    return text;
+}
+
+tess_text tess_text_after(tess_text text, const char *word) {
+    text = from_word(text, word);
+    text.at += text.at < text.end ? strlen(word) : 0;
+    return text;
+}
+
+bool tess_text_holds(tess_text text, const char *word) {
+    return from_word(text, word).at < text.end;
+}
+
 tess_text tess_text_trim(tess_text text) {
     tess_text_skip_blanks(&text);
     while (text.end > text.at && tess_is_blank(text.end[-1])) {

@@ -55,6 +55,10 @@ bool tess_text_is(tess_text text, const char *word);
 bool tess_text_starts_with(tess_text text, const char *prefix);
 bool tess_text_ends_with(tess_text text, const char *suffix);
 
+// What follows the first `word`, which is empty if there is none; and whether there is one.
+tess_text tess_text_after(tess_text text, const char *word);
+bool tess_text_holds(tess_text text, const char *word);
+
 // Returns the line without its end, which may be LF, CRLF or CR, and without blanks on either side.
 tess_text tess_text_take_line(tess_text *text);
 

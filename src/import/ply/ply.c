@@ -2,9 +2,8 @@
 #include "import/ply/ply.h"
 
 #include "base/maths.h"
-#include "import/common/origin.h"
-#include "import/common/polygon.h"
-#include "import/common/raw_mesh.h"
+#include "import/common/polygon_mesh.h"
+#include "import/common/reference.h"
 #include "import/common/scalar.h"
 #include "import/common/text.h"
 #include "import/image/image.h"
@@ -21,6 +20,7 @@ typedef enum ply_role {
     PLY_GREEN,
     PLY_BLUE,
     PLY_ALPHA,
+    PLY_PACKED_COLOUR, // PCL's 0xAARRGGBB, as an integer or as the bits of a float.
     PLY_U,
     PLY_V,
     PLY_TEXTURE,    // Which of the header's textures a face has.
@@ -58,21 +58,12 @@ typedef struct ply_reader {
     tess_text file;
     tess_text rest;
     ply_header header;
-    bool has_vertices, has_faces;
+    bool has_vertices;
 
-    tess_raw_mesh raw; // Gets all that vertices have but their positions, which start as doubles.
-    double *positions;
-
-    TESS_LIST(uint32_t) corners; // Of every face in turn.
-    TESS_LIST(uint32_t) face_sizes;
-    size_t triangle_count;
-
-    // What faces may have besides.
+    tess_polygon_mesh mesh;
+    const ply_element *coloured; // The vertices or the faces, whose colours the mesh has.
     bool has_corner_uvs;
-    TESS_LIST(float) corner_uvs;
-    float *face_colours;
-    uint16_t *face_textures;
-    uint32_t *triangle_faces; // Which face each triangle comes from, if either of those two needs it.
+    TESS_LIST(double) corner_uvs; // Of the face at hand.
 } ply_reader;
 
 static bool find_type(tess_text word, tess_scalar *type) {
@@ -92,17 +83,18 @@ static bool find_type(tess_text word, tess_scalar *type) {
 }
 
 static ply_role find_role(tess_text word, bool is_list) {
-    static const char *const names[PLY_IGNORED][4] = {
+    static const char *const names[PLY_IGNORED][5] = {
         [PLY_X] = {"x"},
         [PLY_Y] = {"y"},
         [PLY_Z] = {"z"},
         [PLY_NORMAL_X] = {"nx", "normal_x"},
         [PLY_NORMAL_Y] = {"ny", "normal_y"},
         [PLY_NORMAL_Z] = {"nz", "normal_z"},
-        [PLY_RED] = {"red", "r", "diffuse_red"},
-        [PLY_GREEN] = {"green", "g", "diffuse_green"},
-        [PLY_BLUE] = {"blue", "b", "diffuse_blue"},
-        [PLY_ALPHA] = {"alpha", "a", "diffuse_alpha"},
+        [PLY_RED] = {"red", "r", "diffuse_red", "color_r", "scalar_red"},
+        [PLY_GREEN] = {"green", "g", "diffuse_green", "color_g", "scalar_green"},
+        [PLY_BLUE] = {"blue", "b", "diffuse_blue", "color_b", "scalar_blue"},
+        [PLY_ALPHA] = {"alpha", "a", "diffuse_alpha", "color_a"},
+        [PLY_PACKED_COLOUR] = {"rgb", "rgba"},
         [PLY_U] = {"u", "s", "texture_u", "texture_s"},
         [PLY_V] = {"v", "t", "texture_v", "texture_t"},
         [PLY_TEXTURE] = {"texnumber"},
@@ -276,7 +268,7 @@ static tess_status append_corner(ply_reader *reader, double value) {
     if (!tess_is_count(value, UINT32_MAX) && value != -1.0) {
         return TESS_MALFORMED(reader->importer, "%.10g is not the index of a vertex", value);
     }
-    return TESS_APPEND(&reader->importer->scratch, reader->corners, value < 0.0 ? TESS_NO_INDEX : (uint32_t)value);
+    return tess_polygon_mesh_add_corner(&reader->mesh, value < 0.0 ? TESS_NO_INDEX : (uint32_t)value);
 }
 
 // Lists grow item by item, so a false length runs into the end of the file and not out of memory.
@@ -292,7 +284,7 @@ static tess_status read_list(ply_reader *reader, const ply_property *property, b
         if (is_wanted && property->role == PLY_CORNERS) {
             TESS_TRY(append_corner(reader, value));
         } else if (is_wanted && property->role == PLY_CORNER_UVS && reader->has_corner_uvs) {
-            TESS_TRY(TESS_APPEND(&reader->importer->scratch, reader->corner_uvs, (float)value));
+            TESS_TRY(TESS_APPEND(&reader->importer->scratch, reader->corner_uvs, value));
         }
     }
     return TESS_OK;
@@ -323,133 +315,114 @@ static bool has_all(const ply_element *element, ply_role first, size_t count) {
     return all;
 }
 
-static void store_floats(float *to, size_t index, size_t width, const double *values) {
-    for (size_t i = 0; to != NULL && i < width; i++) {
-        to[index * width + i] = (float)values[i];
-    }
+static bool has_colours(const ply_element *element) {
+    return has_all(element, PLY_RED, 3) || element->has[PLY_PACKED_COLOUR];
 }
 
-// Colours are stored as sRGB. Whatever the type, a value above 1 shows that they run to 255, or in 16 bits to 65,535.
-static void make_colours_linear(float *colours, size_t count, const ply_element *element) {
-    const tess_scalar type = element->types[PLY_RED];
-    float unit = type < TESS_FLOAT32 ? 255.0f : 1.0f;
-    for (size_t i = 0; i < 4 * count && tess_scalar_size(type) > 1; i++) {
-        if (i % 4 < 3 && colours[i] > 1.5f * unit) {
-            unit = colours[i] > 255.5f ? 65535.0f : 255.0f;
+// Leaves the record's colour at PLY_RED, as the file counts it.
+static const double *colour_of(const ply_element *element, double *values) {
+    if (!has_all(element, PLY_RED, 3)) {
+        const double packed = values[PLY_PACKED_COLOUR];
+        uint32_t bits = tess_is_count(fabs(packed), UINT32_MAX) ? (uint32_t)(int64_t)packed : 0;
+        if (element->types[PLY_PACKED_COLOUR] == TESS_FLOAT32) {
+            const float single = (float)packed;
+            memcpy(&bits, &single, sizeof bits);
+        }
+        for (size_t channel = 0; channel < 3; channel++) {
+            values[PLY_RED + channel] = bits >> (16 - 8 * channel) & 0xFF;
         }
     }
-    unit = type == TESS_UINT16 ? 65535.0f : unit;
-    float of_byte[256];
-    for (size_t i = 0; i < TESS_COUNT(of_byte); i++) {
-        of_byte[i] = tess_srgb_to_linear((float)i / 255.0f);
-    }
-    for (size_t i = 0; i < 4 * count; i++) {
-        const float value = colours[i];
-        if (i % 4 == 3) {
-            const bool is_byte = element->types[PLY_ALPHA] == TESS_UINT8;
-            colours[i] = element->has[PLY_ALPHA] ? value / (is_byte ? 255.0f : unit) : 1.0f;
-        } else if (unit == 255.0f && tess_is_count(value, 255.0)) {
-            colours[i] = of_byte[(size_t)value];
-        } else {
-            colours[i] = tess_srgb_to_linear(value / unit);
+    // Some writers say char for uchar.
+    for (ply_role role = PLY_RED; role <= PLY_ALPHA; role++) {
+        if (values[role] < 0.0 && element->types[role] < TESS_FLOAT32) {
+            values[role] += ldexp(1.0, 8 * (int)tess_scalar_size(element->types[role]));
         }
     }
+    values[PLY_ALPHA] = element->has[PLY_ALPHA] ? values[PLY_ALPHA] : INFINITY;
+    return &values[PLY_RED];
 }
 
-static tess_status begin_vertices(ply_reader *reader, const ply_element *element) {
-    tess_importer *importer = reader->importer;
-    if (!has_all(element, PLY_X, 3)) {
-        return TESS_MALFORMED(importer, "the header gives vertices no x, y and z");
-    }
-    reader->has_vertices = true;
-    reader->raw.vertex_count = (uint32_t)element->count;
-    TESS_TRY(TESS_NEW(&importer->scratch, reader->positions, 3 * element->count));
-    if (has_all(element, PLY_NORMAL_X, 3)) {
-        TESS_TRY(TESS_NEW(&importer->kept, reader->raw.normals, 3 * element->count));
-    }
-    if (has_all(element, PLY_RED, 3)) {
-        TESS_TRY(TESS_NEW(&importer->kept, reader->raw.colours, 4 * element->count));
-    }
-    if (has_all(element, PLY_U, 2)) {
-        TESS_TRY(TESS_NEW(&importer->kept, reader->raw.uvs[0], 2 * element->count));
-    }
-    return TESS_OK;
+// The type says little: bytes are often written in wider ones. Integers do not stop at 1, though.
+static float unit_of(const ply_reader *reader, ply_role first, size_t count) {
+    const float unit = tess_polygon_mesh_colour_unit(&reader->mesh, first - PLY_RED, count);
+    return reader->coloured->types[first] < TESS_FLOAT32 ? fmaxf(unit, 255.0f) : unit;
+}
+
+static tess_status reserve_values(ply_reader *reader, tess_attribute_kind kind, bool is_wanted, size_t count) {
+    tess_polygon_attribute *attribute = &reader->mesh.attributes[kind];
+    return is_wanted ? TESS_RESERVE(&reader->importer->kept, attribute->values, count * tess_attribute_width(kind))
+                     : TESS_OK;
 }
 
 static tess_status read_vertices(ply_reader *reader, const ply_element *element, size_t *record) {
-    TESS_TRY(begin_vertices(reader, element));
-    tess_raw_mesh *raw = &reader->raw;
+    tess_polygon_mesh *mesh = &reader->mesh;
+    if (!has_all(element, PLY_X, 3)) {
+        return TESS_MALFORMED(reader->importer, "the header gives vertices no x, y and z");
+    }
+    reader->has_vertices = true;
+    const bool has_normals = has_all(element, PLY_NORMAL_X, 3);
+    const bool has_uvs = has_all(element, PLY_U, 2) && !reader->has_corner_uvs;
+    const bool is_coloured = reader->coloured == element;
+    TESS_TRY(TESS_RESERVE(&reader->importer->scratch, mesh->points, 3 * element->count));
+    TESS_TRY(reserve_values(reader, TESS_ATTRIBUTE_NORMAL, has_normals, element->count));
+    TESS_TRY(reserve_values(reader, TESS_ATTRIBUTE_UV, has_uvs, element->count));
+    TESS_TRY(reserve_values(reader, TESS_ATTRIBUTE_COLOUR, is_coloured, element->count));
     double values[PLY_ROLE_COUNT] = {0.0};
-    for (size_t vertex = 0; vertex < element->count; *record = ++vertex) {
+    for (; *record < element->count; (*record)++) {
         TESS_TRY(read_record(reader, element, false, values));
-        memcpy(reader->positions + 3 * vertex, &values[PLY_X], 3 * sizeof *values);
-        store_floats(raw->normals, vertex, 3, &values[PLY_NORMAL_X]);
-        store_floats(raw->colours, vertex, 4, &values[PLY_RED]);
-        store_floats(raw->uvs[0], vertex, 2, &values[PLY_U]);
-    }
-    if (raw->colours != NULL) {
-        make_colours_linear(raw->colours, element->count, element);
-    }
-    return TESS_OK;
-}
-
-static tess_status begin_faces(ply_reader *reader, const ply_element *element) {
-    tess_importer *importer = reader->importer;
-
-    reader->has_corner_uvs = element->has[PLY_CORNER_UVS];
-    TESS_TRY(TESS_RESERVE(&importer->scratch, reader->corners, 3 * element->count));
-    TESS_TRY(TESS_RESERVE(&importer->scratch, reader->face_sizes, element->count));
-    if (has_all(element, PLY_RED, 3)) {
-        TESS_TRY(TESS_NEW(&importer->scratch, reader->face_colours, 4 * element->count));
-    }
-    if (element->has[PLY_TEXTURE] && reader->header.textures.count > 1) {
-        TESS_TRY(TESS_NEW(&importer->scratch, reader->face_textures, element->count));
-    }
-    return TESS_OK;
-}
-
-// Closes the face whose corners start at `first`, with exactly one u and v for each.
-static tess_status end_face(ply_reader *reader, size_t first) {
-    const uint32_t size = (uint32_t)(reader->corners.count - first);
-    reader->triangle_count += size >= 3 ? size - 2 : 0;
-    reader->importer->has_points |= size == 1;
-    reader->importer->has_lines |= size == 2;
-    if (reader->has_corner_uvs) {
-        while (reader->corner_uvs.count < 2 * reader->corners.count) {
-            TESS_TRY(TESS_APPEND(&reader->importer->scratch, reader->corner_uvs, 0.0f));
+        TESS_TRY(tess_polygon_mesh_add_point(mesh, &values[PLY_X]));
+        if (has_normals) {
+            TESS_TRY(tess_polygon_mesh_add_value(mesh, TESS_ATTRIBUTE_NORMAL, &values[PLY_NORMAL_X]));
         }
-        reader->corner_uvs.count = 2 * reader->corners.count;
+        if (has_uvs) {
+            TESS_TRY(tess_polygon_mesh_add_value(mesh, TESS_ATTRIBUTE_UV, &values[PLY_U]));
+        }
+        if (is_coloured) {
+            TESS_TRY(tess_polygon_mesh_add_value(mesh, TESS_ATTRIBUTE_COLOUR, colour_of(element, values)));
+        }
     }
-    return TESS_APPEND(&reader->importer->scratch, reader->face_sizes, size);
+    return TESS_OK;
+}
+
+// Gives the corners from `first` on as many of the face's UVs as there are.
+static tess_status use_corner_uvs(ply_reader *reader, size_t first) {
+    tess_polygon_mesh *mesh = &reader->mesh;
+    for (size_t i = 0; 2 * i + 1 < reader->corner_uvs.count && first + i < mesh->corners.count; i++) {
+        const uint32_t value = (uint32_t)tess_polygon_mesh_value_count(mesh, TESS_ATTRIBUTE_UV);
+        TESS_TRY(tess_polygon_mesh_add_value(mesh, TESS_ATTRIBUTE_UV, reader->corner_uvs.items + 2 * i));
+        TESS_TRY(tess_polygon_mesh_set_value(mesh, TESS_ATTRIBUTE_UV, first + i, value));
+    }
+    reader->corner_uvs.count = 0;
+    return TESS_OK;
 }
 
 static tess_status read_faces(ply_reader *reader, const ply_element *element, size_t *record) {
-    TESS_TRY(begin_faces(reader, element));
+    tess_polygon_mesh *mesh = &reader->mesh;
+    TESS_TRY(TESS_RESERVE(&reader->importer->kept, mesh->corners, 3 * element->count));
     double values[PLY_ROLE_COUNT] = {0.0};
-    for (size_t face = 0; face < element->count; *record = ++face) {
-        const size_t first = reader->corners.count;
+    for (; *record < element->count; (*record)++) {
+        const size_t first = mesh->corners.count;
         TESS_TRY(read_record(reader, element, true, values));
-        TESS_TRY(end_face(reader, first));
-        store_floats(reader->face_colours, face, 4, &values[PLY_RED]);
-        if (reader->face_textures != NULL &&
-            tess_is_count(values[PLY_TEXTURE], (double)(reader->header.textures.count - 1))) {
-            reader->face_textures[face] = (uint16_t)values[PLY_TEXTURE];
+        TESS_TRY(use_corner_uvs(reader, first));
+        if (reader->coloured == element) {
+            TESS_TRY(tess_polygon_mesh_colour_face(mesh, first, colour_of(element, values)));
         }
-    }
-    if (reader->face_colours != NULL) {
-        make_colours_linear(reader->face_colours, element->count, element);
+        const bool has_texture = tess_is_count(values[PLY_TEXTURE], (double)reader->header.textures.count - 1.0);
+        TESS_TRY(tess_polygon_mesh_end_face(mesh, first, has_texture ? (uint32_t)values[PLY_TEXTURE] : 0));
     }
     return TESS_OK;
 }
 
 // Replaces the strips that start at corner `first` by their triangles, less those that only stitch strips together.
 static tess_status expand_strips(ply_reader *reader, size_t first) {
-    const size_t count = reader->corners.count - first;
+    tess_index_list *corners = &reader->mesh.corners;
+    const size_t count = corners->count - first;
     uint32_t *strip = NULL;
     TESS_TRY(TESS_NEW(&reader->importer->scratch, strip, count));
-    TESS_TRY(TESS_RESERVE(&reader->importer->scratch, reader->corners, 2 * count));
-    memcpy(strip, reader->corners.items + first, count * sizeof *strip);
-    reader->corners.count = first;
+    TESS_TRY(TESS_RESERVE(&reader->importer->kept, *corners, 2 * count));
+    memcpy(strip, corners->items + first, count * sizeof *strip);
+    corners->count = first;
+    reader->corner_uvs.count = 0;
     size_t run = 0;
     for (size_t i = 0; i < count; i++) {
         run = strip[i] == TESS_NO_INDEX ? 0 : run + 1;
@@ -457,10 +430,10 @@ static tess_status expand_strips(ply_reader *reader, size_t first) {
             continue;
         }
         const bool is_flipped = run % 2 == 0;
-        reader->corners.items[reader->corners.count++] = strip[is_flipped ? i - 1 : i - 2];
-        reader->corners.items[reader->corners.count++] = strip[is_flipped ? i - 2 : i - 1];
-        reader->corners.items[reader->corners.count++] = strip[i];
-        TESS_TRY(end_face(reader, reader->corners.count - 3));
+        corners->items[corners->count++] = strip[is_flipped ? i - 1 : i - 2];
+        corners->items[corners->count++] = strip[is_flipped ? i - 2 : i - 1];
+        corners->items[corners->count++] = strip[i];
+        TESS_TRY(tess_polygon_mesh_end_face(&reader->mesh, corners->count - 3, 0));
     }
     tess_arena_free(&reader->importer->scratch, strip);
     return TESS_OK;
@@ -472,15 +445,8 @@ static tess_status read_records(ply_reader *reader, const ply_element *element, 
     }
     const bool is_faces = tess_text_is(element->name, "face");
     const bool is_strips = tess_text_is(element->name, "tristrips");
-    if (is_faces || is_strips) {
-        if (!element->has[PLY_CORNERS]) {
-            return TESS_MALFORMED(reader->importer, "the header gives faces no list named 'vertex_indices'");
-        }
-        // What belongs to faces is indexed by their number, which would not hold for those of another element.
-        if (reader->face_colours != NULL || reader->face_textures != NULL || (is_faces && reader->has_faces)) {
-            return TESS_UNSUPPORTED(reader->importer, "its faces are in more than one element; export them as one");
-        }
-        reader->has_faces = true;
+    if ((is_faces || is_strips) && !element->has[PLY_CORNERS]) {
+        return TESS_MALFORMED(reader->importer, "the header gives faces no list named 'vertex_indices'");
     }
     if (is_faces) {
         return read_faces(reader, element, record);
@@ -488,13 +454,26 @@ static tess_status read_records(ply_reader *reader, const ply_element *element, 
     reader->importer->has_lines |= tess_text_is(element->name, "edge");
     double values[PLY_ROLE_COUNT];
     for (; *record < element->count && element->properties.count > 0; (*record)++) {
-        const size_t first = reader->corners.count;
+        const size_t first = reader->mesh.corners.count;
         TESS_TRY(read_record(reader, element, is_strips, values));
         if (is_strips) {
             TESS_TRY(expand_strips(reader, first));
         }
     }
     return TESS_OK;
+}
+
+// The colours of vertices win over those of faces, and the UVs of corners over those of vertices.
+static void choose_attributes(ply_reader *reader) {
+    for (size_t i = 0; i < reader->header.elements.count; i++) {
+        const ply_element *element = &reader->header.elements.items[i];
+        const bool is_faces = tess_text_is(element->name, "face") && element->count > 0;
+        if (has_colours(element) && (tess_text_is(element->name, "vertex") || (is_faces && reader->coloured == NULL))) {
+            reader->coloured = element;
+        }
+        reader->has_corner_uvs |= is_faces && element->has[PLY_CORNER_UVS];
+    }
+    reader->mesh.attributes[TESS_ATTRIBUTE_UV].is_indexed = reader->has_corner_uvs;
 }
 
 static tess_status ply_read_body(ply_reader *reader) {
@@ -519,118 +498,13 @@ static tess_status ply_read_body(ply_reader *reader) {
     return TESS_OK;
 }
 
-static tess_status check_corners(const ply_reader *reader) {
-    // Corners are numbered in 32 bits, those of points and lines too.
-    const size_t most_triangles =
-        reader->corners.count / 3 > reader->triangle_count ? reader->corners.count / 3 : reader->triangle_count;
-    TESS_TRY(tess_import_check_mesh_size(reader->importer, reader->raw.vertex_count, most_triangles));
-    for (size_t i = 0; i < reader->corners.count; i++) {
-        if (reader->corners.items[i] >= reader->raw.vertex_count) {
-            return TESS_MALFORMED(reader->importer, "a face uses vertex %d, but there are only %u, counted from 0",
-                                  (int32_t)reader->corners.items[i], reader->raw.vertex_count);
-        }
-    }
-    return TESS_OK;
-}
-
-static tess_status narrow_positions(ply_reader *reader) {
-    tess_raw_mesh *raw = &reader->raw;
-    bool *is_used = NULL;
-    TESS_TRY(TESS_NEW(&reader->importer->scratch, is_used, raw->vertex_count));
-    for (size_t i = 0; i < reader->corners.count; i++) {
-        is_used[reader->corners.items[i]] = true;
-    }
-    tess_file_extent extent = tess_file_extent_empty();
-    for (size_t vertex = 0; vertex < raw->vertex_count; vertex++) {
-        if (is_used[vertex]) {
-            tess_file_extent_include(&extent, reader->positions + 3 * vertex);
-        }
-    }
-    tess_file_extent_choose_origin(&extent, raw->offset);
-    TESS_TRY(TESS_NEW(&reader->importer->kept, raw->positions, 3 * (size_t)raw->vertex_count));
-    for (size_t vertex = 0; vertex < raw->vertex_count; vertex++) {
-        for (size_t axis = 0; axis < 3; axis++) {
-            raw->positions[3 * vertex + axis] = (float)(reader->positions[3 * vertex + axis] - raw->offset[axis]);
-        }
-    }
-    tess_arena_free(&reader->importer->scratch, reader->positions);
-    return TESS_OK;
-}
-
-// Gives the triangles as places in the list of corners.
-static tess_status split_faces(ply_reader *reader, uint32_t *places) {
-    tess_polygon_splitter splitter = {.importer = reader->importer};
-    size_t corner = 0;
-    size_t first = 0;
-    for (uint32_t face = 0; face < reader->face_sizes.count; first += reader->face_sizes.items[face++]) {
-        const uint32_t size = reader->face_sizes.items[face];
-        if (size < 3) {
-            continue;
-        }
-        TESS_TRY(tess_polygon_split(&splitter, reader->raw.positions, reader->corners.items + first, size));
-        for (size_t i = 0; i < 3 * (size_t)(size - 2); i++, corner++) {
-            places[corner] = (uint32_t)first + splitter.triangles.items[i];
-            if (reader->triangle_faces != NULL) {
-                reader->triangle_faces[corner / 3] = face;
-            }
-        }
-    }
-    return TESS_OK;
-}
-
-// UVs and colours that belong to faces need a vertex for every corner. `places` are in the list of corners.
-static tess_status apply_face_attributes(ply_reader *reader, const uint32_t *places) {
-    tess_importer *importer = reader->importer;
-    tess_raw_mesh *raw = &reader->raw;
-    TESS_TRY(tess_raw_mesh_unweld(importer, raw));
-    if (reader->has_corner_uvs) {
-        tess_arena_free(&importer->kept, raw->uvs[0]);
-        TESS_TRY(TESS_NEW(&importer->kept, raw->uvs[0], 2 * (size_t)raw->vertex_count));
-        for (size_t corner = 0; corner < raw->vertex_count; corner++) {
-            memcpy(raw->uvs[0] + 2 * corner, reader->corner_uvs.items + 2 * (size_t)places[corner], 2 * sizeof(float));
-        }
-    }
-    if (reader->face_colours != NULL && raw->colours == NULL) {
-        TESS_TRY(TESS_NEW(&importer->kept, raw->colours, 4 * (size_t)raw->vertex_count));
-        for (size_t corner = 0; corner < raw->vertex_count; corner++) {
-            const size_t face = reader->triangle_faces[corner / 3];
-            memcpy(raw->colours + 4 * corner, reader->face_colours + 4 * face, 4 * sizeof(float));
-        }
-    }
-    return TESS_OK;
-}
-
-static tess_status make_triangles(ply_reader *reader) {
-    tess_importer *importer = reader->importer;
-    tess_raw_mesh *raw = &reader->raw;
-    raw->triangle_count = (uint32_t)reader->triangle_count;
-    if (reader->face_colours != NULL || reader->face_textures != NULL) {
-        TESS_TRY(TESS_NEW(&importer->scratch, reader->triangle_faces, reader->triangle_count));
-    }
-    uint32_t *places = NULL;
-    TESS_TRY(TESS_NEW(&importer->scratch, places, 3 * reader->triangle_count));
-    TESS_TRY(split_faces(reader, places));
-    TESS_TRY(TESS_NEW(&importer->kept, raw->indices, 3 * reader->triangle_count));
-    for (size_t i = 0; i < 3 * reader->triangle_count; i++) {
-        raw->indices[i] = reader->corners.items[places[i]];
-    }
-    if (reader->has_corner_uvs || (reader->face_colours != NULL && raw->colours == NULL)) {
-        TESS_TRY(apply_face_attributes(reader, places));
-    }
-    tess_arena_free(&importer->scratch, places);
-    tess_arena_free(&importer->scratch, reader->corners.items);
-    for (size_t vertex = 0; raw->uvs[0] != NULL && vertex < raw->vertex_count; vertex++) {
-        raw->uvs[0][2 * vertex + 1] = 1.0f - raw->uvs[0][2 * vertex + 1]; // PLY has the origin at the bottom left.
-    }
-    return TESS_OK;
-}
-
-static tess_status add_textured_material(ply_reader *reader, const char *file, uint32_t *index) {
-    tess_importer *importer = reader->importer;
+// `index` is TESS_NO_INDEX if the image is not to be had.
+static tess_status add_textured_material(tess_importer *importer, const char *file, uint32_t *index) {
     tess_model_material material = tess_import_matte_material(1.0f);
     TESS_TRY(tess_image_add_file(importer, file, &material.images[TESS_MAP_BASE_COLOUR]));
+    *index = TESS_NO_INDEX;
     if (material.images[TESS_MAP_BASE_COLOUR] == TESS_NO_INDEX) {
-        return tess_import_plain_material(importer, reader->raw.colours != NULL, index);
+        return TESS_OK;
     }
     TESS_TRY(tess_import_name(importer, file, &material.name));
     *index = (uint32_t)importer->materials.count;
@@ -639,44 +513,32 @@ static tess_status add_textured_material(ply_reader *reader, const char *file, u
 
 static tess_status make_materials(ply_reader *reader) {
     tess_importer *importer = reader->importer;
-    tess_raw_mesh *raw = &reader->raw;
-    if (reader->header.textures.count == 0 || raw->uvs[0] == NULL) {
-        return tess_raw_mesh_set_material(importer, raw, TESS_NO_INDEX);
+    tess_polygon_mesh *mesh = &reader->mesh;
+    const size_t count = reader->header.textures.count;
+    uint32_t *materials = NULL;
+    TESS_TRY(TESS_NEW(&importer->scratch, materials, count));
+    for (size_t i = 0; i < count; i++) {
+        const char *file = reader->header.textures.items[i];
+        const bool is_used =
+            mesh->attributes[TESS_ATTRIBUTE_UV].values.count > 0 && (i == 0 || mesh->triangle_materials.count > 0);
+        materials[i] = TESS_NO_INDEX;
+        TESS_TRY(is_used ? add_textured_material(importer, file, &materials[i])
+                         : tess_reference_note_file(importer, file));
     }
-    raw->material_count = reader->face_textures != NULL ? (uint32_t)reader->header.textures.count : 1;
-    TESS_TRY(TESS_NEW(&importer->kept, raw->materials, raw->material_count));
-    for (size_t i = 0; i < raw->material_count; i++) {
-        TESS_TRY(add_textured_material(reader, reader->header.textures.items[i], &raw->materials[i]));
-    }
-    if (importer->images.count > 0) {
-        // A scan's colours show the same as its texture, more coarsely. Multiplied, they would darken it.
-        tess_arena_free(&importer->kept, raw->colours);
-        raw->colours = NULL;
-    }
-    if (reader->face_textures != NULL) {
-        TESS_TRY(TESS_NEW(&importer->kept, raw->material_slots, raw->triangle_count));
-        for (size_t triangle = 0; triangle < raw->triangle_count; triangle++) {
-            raw->material_slots[triangle] = reader->face_textures[reader->triangle_faces[triangle]];
-        }
-    }
+    mesh->materials = count > 0 ? materials : NULL;
+    mesh->material_count = (uint32_t)count;
     return TESS_OK;
 }
 
 tess_status tess_ply_read(tess_importer *importer, tess_bytes bytes) {
-    ply_reader reader = {.importer = importer, .file = tess_text_of_bytes(bytes)};
+    ply_reader reader = {.importer = importer, .file = tess_text_of_bytes(bytes), .mesh.importer = importer};
     TESS_TRY(ply_read_header(importer, reader.file, &reader.header));
+    choose_attributes(&reader);
     TESS_TRY(ply_read_body(&reader));
     tess_arena_free(&importer->scratch, bytes.data);
-    TESS_TRY(check_corners(&reader));
-    if (reader.triangle_count == 0) {
-        importer->has_points |= reader.has_vertices;
-        return TESS_OK;
+    if (reader.coloured != NULL) {
+        tess_polygon_mesh_decode_colours(&reader.mesh, unit_of(&reader, PLY_RED, 3), unit_of(&reader, PLY_ALPHA, 1));
     }
-    TESS_TRY(narrow_positions(&reader));
-    TESS_TRY(make_triangles(&reader));
     TESS_TRY(make_materials(&reader));
-    uint32_t mesh = TESS_NO_INDEX;
-    TESS_TRY(tess_raw_mesh_add(importer, &reader.raw, &mesh));
-    const tess_affine identity = tess_affine_identity();
-    return tess_import_add_instance(importer, (tess_placed_mesh){mesh, TESS_NO_INDEX, TESS_NO_INDEX, identity});
+    return tess_polygon_mesh_add_alone(&reader.mesh, false);
 }
