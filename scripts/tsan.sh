@@ -6,7 +6,7 @@ cd "$(dirname "$0")/.."
 source scripts/dependencies.sh
 
 [[ $# -ge 1 ]] || fail "usage: scripts/tsan.sh FOLDER [CMAKE_OPTION...]"
-tests="base_threads faults_threads"
+tests="base_threads faults_threads image_fallbacks"
 BUILD_TARGETS="$tests tessera_tool" scripts/build.sh "$@" -DCMAKE_BUILD_TYPE=Debug -DTESSERA_SANITISE_THREADS=ON
 export TSAN_OPTIONS="halt_on_error=1 suppressions='$PWD/tests/faults/driver_races.txt' ${TSAN_OPTIONS:-}"
 scripts/test.sh "$1" --tests-regex "^(${tests// /|})\$"

@@ -155,6 +155,13 @@ TEST(two_components_make_a_whole_normal) {
     ASSERT_TEXTURE(1, 0xCCCCCC33);
     assert_int_equal(load_normal(), 0xCC33C3FF);
 
+    uint8_t texels[16][4];
+    for (size_t i = 0; i < TESS_COUNT(texels); i++) {
+        memcpy(texels[i], (const uint8_t[]){0xCC, 0xCC, i == 5 ? 0x99 : 0xCC, 0x33}, 4);
+    }
+    write_ktx2((ktx2_desc){.format = 37, .width = 4, .height = 4}, texels, sizeof texels);
+    assert_int_equal(load_normal(), 0xCC33C3FF); // One texel's tint does not hide it.
+
     write_solid_uastc(UASTC_RGBA, 0x33F08080);
     assert_int_equal(load_normal(), 0x8080F033);
 }

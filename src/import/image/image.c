@@ -210,19 +210,32 @@ tess_status tess_image_add_white(tess_importer *importer, uint32_t width, uint32
     return append_image(importer, (tess_image){.width = width, .height = height, .pixels = *pixels}, index);
 }
 
-// The channel that holds Y, in a map of two components. Zero in any other, which usually shows at its first texel.
-static size_t find_second_component(const tess_image *image) {
-    const int noise = 16; // What lossy encodings add.
-    bool lacks_blue = true;
-    bool is_grey = true;
+static bool lacks_blue(const tess_image *image) {
+    for (size_t i = 0; i < (size_t)image->width * image->height; i++) {
+        if (image->pixels[4 * i + 2] != 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// UASTC tints single texels strongly, so it is the mean that counts. A map of three components is far from grey.
+static bool is_grey_with_alpha(const tess_image *image) {
+    const size_t count = (size_t)image->width * image->height;
+    const uint64_t most_tint = 8 * (uint64_t)count;
+    uint64_t tint = 0;
     bool has_alpha = false;
-    const uint8_t *end = image->pixels + 4 * (size_t)image->width * image->height;
-    for (const uint8_t *texel = image->pixels; texel < end && (lacks_blue || is_grey); texel += 4) {
-        lacks_blue = lacks_blue && texel[2] == 0;
-        is_grey = is_grey && abs(texel[0] - texel[1]) <= noise && abs(texel[0] - texel[2]) <= noise;
+    for (size_t i = 0; i < count && tint <= most_tint; i++) {
+        const uint8_t *texel = image->pixels + 4 * i;
+        tint += (uint64_t)abs(texel[2] - texel[0]) + (uint64_t)abs(texel[2] - texel[1]);
         has_alpha = has_alpha || texel[3] < UINT8_MAX;
     }
-    return is_grey && has_alpha ? 3 : lacks_blue ? 1 : 0;
+    return has_alpha && tint <= most_tint;
+}
+
+// The channel that holds Y, in a map of two components. Zero in any other.
+static size_t find_second_component(const tess_image *image) {
+    return is_grey_with_alpha(image) ? 3 : lacks_blue(image) ? 1 : 0;
 }
 
 static void complete_normals(const tess_image *image, size_t second) {
