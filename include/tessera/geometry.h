@@ -21,7 +21,7 @@ typedef struct tess_geometry {
     bool flat;                      ///< Shade each triangle with its own normal, and ignore `normals`.
 
     /// Positions are rounded to multiples of this power of two, so meshes with one step meet exactly. The default is
-    /// at most 1/65,536 of the longest side, and finer where the mesh has short edges.
+    /// at most 1/65,536 of the longest side, and finer for short edges, thin layers and wide surfaces.
     float position_step;
 
     /// Open borders keep every source vertex at every level, so that tiles which share a border and a `position_step`

@@ -1,6 +1,7 @@
 #include "mesh/source.h"
 
 #include "base/memory.h"
+#include "mesh/position_step.h"
 
 // Corners are numbered in 32 bits.
 #define MOST_TRIANGLES (UINT32_MAX / 4)
@@ -8,9 +9,6 @@
 // Squared distances must fit a float.
 #define LARGEST_COORDINATE 1e18f
 
-#define STEPS_A_SIDE 65536.0f
-#define STEPS_A_SMALL_TRIANGLE 32.0f
-#define SAMPLED_TRIANGLES 16384u
 #define UV_STEPS_A_TEXTURE 32768.0f
 
 typedef struct extents {
@@ -18,25 +16,6 @@ typedef struct extents {
     tess_box uvs[TESS_UV_SETS];
     float longest_offset; // Of the morph targets, on any axis.
 } extents;
-
-static float largest(tess_vec3 a) {
-    return fmaxf(a.x, fmaxf(a.y, a.z));
-}
-
-static float largest_magnitude(tess_box box) {
-    return fmaxf(largest(box.max), largest(tess_vec3_scale(box.min, -1.0f)));
-}
-
-static float power_of_two_at_most(float value) {
-    return ldexpf(1.0f, ilogbf(fmaxf(value, TESS_FINEST_STEP)));
-}
-
-// The finest step with which the whole box lies within the grid's limit.
-static float finest_step(tess_box box) {
-    const float exact = largest_magnitude(box) / (float)TESS_GRID_LIMIT;
-    const float step = power_of_two_at_most(exact);
-    return step < exact ? step * 2.0f : step;
-}
 
 static tess_status check_counts(const tess_geometry *geometry, tess_error *error) {
     if (geometry->triangle_count == 0) {
@@ -138,42 +117,18 @@ static tess_status measure(const tess_geometry *geometry, const tess_allocator *
     return status;
 }
 
-// A power of two that only about one triangle in a hundred is smaller than.
-static float small_triangle_size(const tess_geometry *geometry, float side) {
-    uint32_t halvings[32] = {0}; // Triangles by how often the mesh's side must be halved to get their size.
-    uint32_t samples = 0;
-    const size_t stride = tess_divide_up(geometry->triangle_count, SAMPLED_TRIANGLES);
-    for (size_t triangle = 0; triangle < geometry->triangle_count; triangle += stride) {
-        tess_box box = tess_box_empty();
-        for (size_t corner = 0; corner < 3; corner++) {
-            box = tess_box_include(box, tess_corner_position(geometry, triangle * 3 + corner));
-        }
-        const float size = tess_longest_side(box);
-        if (size > 0.0f) {
-            halvings[tess_min_u32((uint32_t)(ilogbf(side) - ilogbf(size)), TESS_COUNT(halvings) - 1)]++;
-            samples++;
-        }
-    }
-    int depth = (int)TESS_COUNT(halvings) - 1;
-    for (uint32_t smaller = halvings[depth]; depth > 0 && smaller <= samples / 100; smaller += halvings[depth]) {
-        depth--;
-    }
-    return ldexpf(power_of_two_at_most(side), -depth);
-}
-
-static tess_status choose_position_step(const tess_geometry *geometry, const extents *found, float *step,
-                                        tess_error *error) {
+static tess_status choose_position_step(const tess_geometry *geometry, const tess_allocator *allocator,
+                                        const extents *found, float *step, tess_error *error) {
     const tess_box box = found->positions;
-    const float finest = finest_step(box);
+    const float finest = tess_finest_step(box);
     const float asked = geometry->position_step;
     if (asked == 0.0f) {
-        const float side = tess_longest_side(box);
-        const float wanted = fminf(side / STEPS_A_SIDE, small_triangle_size(geometry, side) / STEPS_A_SMALL_TRIANGLE);
+        TESS_TRY(tess_default_position_step(geometry, allocator, box, step));
         // A mesh that grows out of a point has no size to go by.
-        *step = fmaxf(power_of_two_at_most(fmaxf(wanted, found->longest_offset / (float)TESS_GRID_LIMIT)), finest);
+        *step = fmaxf(*step, tess_power_of_two_at_most(found->longest_offset / (float)TESS_GRID_LIMIT));
         return TESS_OK;
     }
-    if (!(asked > 0.0f && asked <= LARGEST_COORDINATE) || power_of_two_at_most(asked) != asked) {
+    if (!(asked > 0.0f && asked <= LARGEST_COORDINATE) || tess_power_of_two_at_most(asked) != asked) {
         return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT,
                          "position_step is %g; give a power of two, such as 1.0f / 1024, or 0 for the default",
                          (double)asked);
@@ -182,7 +137,7 @@ static tess_status choose_position_step(const tess_geometry *geometry, const ext
         return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT,
                          "position_step %g is too fine for a coordinate of %g; give at least %.9g, or move the mesh "
                          "nearer its origin",
-                         (double)asked, (double)largest_magnitude(box), (double)finest);
+                         (double)asked, (double)tess_largest_magnitude(box), (double)finest);
     }
     *step = asked;
     return TESS_OK;
@@ -190,10 +145,11 @@ static tess_status choose_position_step(const tess_geometry *geometry, const ext
 
 // UVs that span less than a texture may be stretched by a texture transform, so they get as many steps.
 static float choose_uv_step(tess_box box) {
-    return fmaxf(power_of_two_at_most(fminf(tess_longest_side(box), 1.0f) / UV_STEPS_A_TEXTURE), finest_step(box));
+    return fmaxf(tess_power_of_two_at_most(fminf(tess_longest_side(box), 1.0f) / UV_STEPS_A_TEXTURE),
+                 tess_finest_step(box));
 }
 
-static uint32_t count_material_slots(const tess_geometry *geometry) {
+uint32_t tess_count_material_slots(const tess_geometry *geometry) {
     uint32_t highest = 0;
     for (size_t triangle = 0; geometry->material_slots != NULL && triangle < geometry->triangle_count; triangle++) {
         highest = tess_max_u32(highest, geometry->material_slots[triangle]);
@@ -214,7 +170,7 @@ tess_status tess_source_open(const tess_geometry *geometry, const tess_allocator
     TESS_TRY(measure(geometry, allocator, &found, error));
 
     tess_vertex_format format = {0};
-    TESS_TRY(choose_position_step(geometry, &found, &format.position_step, error));
+    TESS_TRY(choose_position_step(geometry, allocator, &found, &format.position_step, error));
     format.attributes = (geometry->flat ? 0 : TESS_HAS_NORMAL) | (geometry->colours != NULL ? TESS_HAS_COLOUR : 0) |
                         (geometry->tangents != NULL ? TESS_HAS_TANGENT : 0) |
                         (tess_geometry_bone_count(geometry) > 0 ? TESS_HAS_SKIN : 0) |
@@ -227,7 +183,7 @@ tess_status tess_source_open(const tess_geometry *geometry, const tess_allocator
     }
     *source = (tess_source){.geometry = geometry,
                             .format = format,
-                            .material_slots = count_material_slots(geometry),
+                            .material_slots = tess_count_material_slots(geometry),
                             .grid_bounds = {to_grid(found.positions.min, format.position_step),
                                             to_grid(found.positions.max, format.position_step)}};
     return TESS_OK;

@@ -28,6 +28,8 @@ static inline tess_vec3 tess_corner_position(const tess_geometry *geometry, size
     return tess_vec3_load(geometry->positions + (size_t)tess_corner_vertex(geometry, corner) * 3);
 }
 
+uint32_t tess_count_material_slots(const tess_geometry *geometry);
+
 // Vertices that no triangle uses may hold anything.
 tess_status tess_source_open(const tess_geometry *geometry, const tess_allocator *allocator, tess_source *source,
                              tess_error *error);

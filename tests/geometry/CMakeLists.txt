@@ -3,7 +3,7 @@ target_include_directories(geometry_test_support PRIVATE ${PROJECT_SOURCE_DIR}/s
 target_link_libraries(geometry_test_support PUBLIC tessera_cpu deps::cmocka)
 tessera_target(geometry_test_support)
 
-foreach(name borders build format ground levels random_meshes shapes skins)
+foreach(name borders build format ground levels precision random_meshes shapes skins)
     tessera_add_test(${name} LABEL cpu LIBRARIES geometry_test_support)
 endforeach()
 tessera_add_test(models LABEL cpu LIBRARIES geometry_test_support tessera_import)
