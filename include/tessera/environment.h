@@ -23,8 +23,8 @@ typedef struct tess_water_fog {
     tess_vec3 absorption; ///< A density for each of r, g and b.
 } tess_water_fog;
 
-/// Metering finds the exposure that suits the lights which actors bring, from what those cast on their own model at
-/// rest. It depends on no camera and no time. The surroundings and emission get an exposure of their own, so that they
+/// Metering finds the exposure that suits the lights which actors bring, from what those cast on their own model.
+/// It depends on no camera and no time. The surroundings and emission get an exposure of their own, so that they
 /// still show beside a lamp that is a thousand times as bright.
 typedef enum tess_metering {
     TESS_METERING_DEFAULT, ///< On if an actor has lights and `exposure` is 1.

@@ -3,6 +3,7 @@
 #include "asset/light_meter.h"
 
 #include "mesh/hierarchy.h"
+#include "model/animation.h"
 #include "scene/model/model_motion.h"
 #include "scene/scene.h"
 
@@ -12,6 +13,7 @@
 #define FEWEST_PATCHES 512u
 #define MOST_PAIRS (1u << 21) // Of a patch and a light, as far as the fewest patches allow.
 #define MOST_ROUNDS 48
+#define CLIP_MOMENTS 8u
 
 // A lamp that nearly touches a wall or has a shade puts much of its flux on very little. So what is this many times as
 // bright as the dimmest quarter of all flux is left to burn out, and the level is high among the rest.
@@ -19,16 +21,25 @@
 #define DIM_SHARE 0.25
 #define LEVEL_SHARE 0.8
 
+// Where the lights leave most of the area dark, a subject in the middle of their pool is brighter than that. Its share
+// of the triangles then raises the level, up to a point.
+#define POOL_COVERAGE 0.2f
+#define SUBJECT_SHARE 0.1
+#define MOST_SUBJECT_RATIO 2.5f
+
 typedef struct patch {
     tess_vec3 corners[3];
-    bool is_two_sided;
-    double area;       // That it stands for, which is more than its own if it is a sample of many.
+    const tess_model_material *material;
+    double triangles;  // How many of the model's it counts for.
+    double area;       // That it counts for, which is more than its own if it is a sample of many.
     double irradiance; // At its centre.
     double doubt;      // The flux that it might get beyond that.
 } patch;
 
 typedef struct meter {
-    tess_model_desc desc; // At rest.
+    tess_model_desc desc; // At the moment that is being read.
+    tess_model_material no_material;
+    uint32_t copy_step, most_pairs;
     tess_light_record *lights;
     uint32_t light_count;
     patch *patches;
@@ -37,9 +48,9 @@ typedef struct meter {
 } meter;
 
 // What lights only at night was made for the presets, and needs no metering.
-static void place_lights(meter *work, uint32_t copy_step) {
+static void place_lights(meter *work) {
     const tess_model *model = work->desc.model;
-    for (uint32_t copy = 0; copy < tess_model_copy_count(&work->desc); copy += copy_step) {
+    for (uint32_t copy = 0; copy < tess_model_copy_count(&work->desc); copy += work->copy_step) {
         for (uint32_t index = 0; index < model->light_count; index++) {
             const tess_light_desc light = tess_model_place_light(&work->desc, copy, index);
             const bool is_repeated = copy > 0 && light.kind == TESS_LIGHT_DIRECTIONAL;
@@ -63,7 +74,7 @@ static double falloff(const tess_light_record *light, double distance) {
 
 static float facing(const patch *part, tess_vec3 normal, tess_vec3 travel) {
     const float cosine = -tess_vec3_dot(normal, travel);
-    return part->is_two_sided ? fabsf(cosine) : tess_greater(cosine, 0.0f);
+    return part->material->desc.two_sided ? fabsf(cosine) : tess_greater(cosine, 0.0f);
 }
 
 // As lighting.wgsl has it. Shadows are left out, since it is the lit side that must not burn out.
@@ -106,11 +117,18 @@ static void light_patch(const meter *work, patch *part) {
     part->doubt *= part->area;
 }
 
-static bool is_two_sided(const tess_model *model, const tess_model_instance *instance, uint32_t slot) {
+static const tess_model_material *material_of(const meter *work, const tess_model_instance *instance, uint32_t slot) {
+    const tess_model *model = work->desc.model;
     const tess_model_mesh *mesh = &model->meshes[instance->mesh];
     const uint32_t own = slot < mesh->material_count ? mesh->materials[slot] : TESS_NO_INDEX;
     const uint32_t material = instance->material != TESS_NO_INDEX ? instance->material : own;
-    return material < model->material_count && model->materials[material].desc.two_sided;
+    return material < model->material_count ? &model->materials[material] : &work->no_material;
+}
+
+// A lamp's glass is meant to glow, and an unlit surface shows no light, so they count only if there is nothing else.
+static double say_of(const tess_material_desc *material) {
+    const bool is_see_through = material->alpha_mode == TESS_ALPHA_BLEND || material->transmission > 0.0f;
+    return material->unlit ? 1e-12 : (is_see_through ? 1e-6 : 1.0);
 }
 
 // Takes every `step`th triangle of an instance, each of which stands for `weight` of them.
@@ -124,18 +142,20 @@ typedef struct sampling {
 static void sample_cluster(meter *work, sampling *from, const tess_cluster_record *cluster) {
     tess_decoded_cluster decoded;
     tess_cluster_decode(cluster, &decoded);
+    const tess_model_material *material = material_of(work, from->instance, cluster->material_slot);
+    const double weight = from->weight * say_of(&material->desc);
     const bool is_mirrored = tess_mat4_determinant(&from->transform) < 0.0f;
     for (uint32_t triangle = 0; triangle < decoded.triangle_count; triangle++) {
         if (from->count++ % from->step != 0 || work->patch_count == work->most_patches) {
             continue;
         }
-        patch part = {.is_two_sided = is_two_sided(work->desc.model, from->instance, cluster->material_slot)};
+        patch part = {.material = material, .triangles = weight};
         for (size_t corner = 0; corner < 3; corner++) {
             const tess_vec3 position =
                 decoded.positions[decoded.triangles[triangle][is_mirrored ? 2 - corner : corner]];
             part.corners[corner] = tess_mat4_transform_point(from->transform, position);
         }
-        part.area = from->weight * 0.5 *
+        part.area = weight * 0.5 *
                     tess_vec3_hypot(tess_vec3_cross(tess_vec3_subtract(part.corners[1], part.corners[0]),
                                                     tess_vec3_subtract(part.corners[2], part.corners[0])));
         if (part.area > 0.0 && isfinite(part.area)) {
@@ -169,9 +189,9 @@ static double size_of(const tess_model_desc *desc, uint32_t index) {
 }
 
 // Half of the patches are for this, and half for the cuts. Of many instances, the larger are the likelier to be taken.
-static void sample_model(meter *work, uint32_t copy_step) {
+static void sample_model(meter *work) {
     const uint32_t count = work->desc.model->instance_count;
-    const uint32_t copies = tess_divide_up(tess_model_copy_count(&work->desc), copy_step);
+    const uint32_t copies = tess_divide_up(tess_model_copy_count(&work->desc), work->copy_step);
     const double all = (double)count * copies;
     const double wanted = fmin(all, work->most_patches / 32.0);
     double total = DBL_MIN;
@@ -186,7 +206,7 @@ static void sample_model(meter *work, uint32_t copy_step) {
             due += chance;
             if (due >= 1.0) {
                 due -= 1.0;
-                sample_instance(work, copy * copy_step, index, (uint32_t)(0.5 * work->most_patches / wanted),
+                sample_instance(work, copy * work->copy_step, index, (uint32_t)(0.5 * work->most_patches / wanted),
                                 1.0 / chance);
             }
         }
@@ -203,6 +223,7 @@ static void cut_patch(meter *work, patch *part) {
     }
     const size_t next = (longest + 1) % 3;
     part->area /= 2.0;
+    part->triangles /= 2.0;
     patch *other = &work->patches[work->patch_count++];
     *other = *part;
     other->corners[longest] = part->corners[next] = tess_vec3_mix(part->corners[longest], part->corners[next], 0.5f);
@@ -248,7 +269,20 @@ static double flux_quantile(const meter *work, double share, double limit) {
     return index > 0 ? patches[index - 1].irradiance : 0.0;
 }
 
-// For lights that reach nothing at rest, and may yet be turned to the model.
+// The irradiance that the brightest SUBJECT_SHARE of the triangles reach. The patches are sorted.
+static double subject_irradiance(const meter *work) {
+    double left = 0.0;
+    for (uint32_t index = 0; index < work->patch_count; index++) {
+        left += SUBJECT_SHARE * work->patches[index].triangles;
+    }
+    uint32_t index = work->patch_count;
+    while (index > 0 && left > 0.0) {
+        left -= work->patches[--index].triangles;
+    }
+    return index < work->patch_count ? work->patches[index].irradiance : 0.0;
+}
+
+// For lights that reach nothing now, and may yet be turned to the model.
 static double irradiance_if_aimed(const meter *work) {
     const tess_box bounds = work->patch_count > 0 ? work->bounds : (tess_box){0};
     const float radius = fmaxf(tess_vec3_distance(bounds.min, bounds.max) / 2.0f, 1e-6f);
@@ -260,54 +294,119 @@ static double irradiance_if_aimed(const meter *work) {
     return sum;
 }
 
-static void read_patches(meter *work, tess_light_reading *reading) {
-    qsort(work->patches, work->patch_count, sizeof *work->patches, by_irradiance);
-    const double level = flux_quantile(work, LEVEL_SHARE, HOT_SPOT_RATIO * flux_quantile(work, DIM_SHARE, DBL_MAX));
-    double area = 0.0;
-    double lit_area = 0.0;
-    for (uint32_t index = 0; level > 0.0 && index < work->patch_count; index++) {
-        area += work->patches[index].area;
-        lit_area += work->patches[index].area * fmin(work->patches[index].irradiance / level, 1.0);
+// Of the area or else of the triangles, which tell where the subject is on a wide ground.
+static float lit_share(const meter *work, double level, bool by_area) {
+    double all = 0.0;
+    double lit = 0.0;
+    for (const patch *part = work->patches; part < work->patches + work->patch_count; part++) {
+        const double weight = by_area ? part->area : part->triangles;
+        all += weight;
+        lit += weight * fmin(part->irradiance / level, 1.0);
     }
-    reading->level = (float)fmin((level > 0.0 ? level : irradiance_if_aimed(work)) / TESS_PI, FLT_MAX);
-    reading->coverage = level > 0.0 ? (float)(lit_area / area) : 0.0f;
+    return (float)(lit / all);
 }
 
-static tess_status read_lights(tess_arena *scratch, meter *work, tess_light_reading *reading, tess_error *error) {
-    const uint64_t lights = (uint64_t)work->desc.model->light_count * tess_model_copy_count(&work->desc);
+// A map is taken to leave half.
+static float metal_share(const meter *work) {
+    double all = 0.0;
+    double metal = 0.0;
+    for (const patch *part = work->patches; part < work->patches + work->patch_count; part++) {
+        const bool has_map = part->material->images[TESS_MAP_METAL_ROUGHNESS] != TESS_NO_INDEX;
+        all += part->area;
+        metal += part->area * part->material->desc.metalness * (has_map ? 0.5 : 1.0);
+    }
+    return (float)(metal / all);
+}
+
+static tess_light_reading read_patches(meter *work) {
+    qsort(work->patches, work->patch_count, sizeof *work->patches, by_irradiance);
+    double level = flux_quantile(work, LEVEL_SHARE, HOT_SPOT_RATIO * flux_quantile(work, DIM_SHARE, DBL_MAX));
+    if (!(level > 0.0)) {
+        return (tess_light_reading){.level = (float)fmin(irradiance_if_aimed(work) / TESS_PI, FLT_MAX)};
+    }
+    const float lit_area = lit_share(work, level, true);
+    const float coverage = fmaxf(lit_area, lit_share(work, level, false));
+    const float subject = tess_clamp((float)(subject_irradiance(work) / level), 1.0f, MOST_SUBJECT_RATIO);
+    level *= tess_mix(subject, 1.0f, tess_smoothstep(0.0f, POOL_COVERAGE, lit_area));
+    return (tess_light_reading){
+        .level = (float)fmin(level / TESS_PI, FLT_MAX), .coverage = coverage, .metal = metal_share(work)};
+}
+
+static tess_light_reading read_moment(meter *work) {
+    work->light_count = work->patch_count = 0;
+    work->bounds = tess_box_empty();
+    place_lights(work);
+    if (work->light_count == 0) {
+        return (tess_light_reading){0};
+    }
+    work->most_patches = tess_min_u32(tess_max_u32(work->most_pairs / work->light_count, FEWEST_PATCHES), MOST_PATCHES);
+    sample_model(work);
+    refine(work);
+    return read_patches(work);
+}
+
+static int by_falling_level(const void *first, const void *second) {
+    const float difference = ((const tess_light_reading *)second)->level - ((const tess_light_reading *)first)->level;
+    return (difference > 0.0f) - (difference < 0.0f);
+}
+
+// Lights may move, or start out dark. The brightest moments are passed over, as a lamp may brush past a wall.
+static bool read_clips(tess_arena *scratch, meter *work, tess_light_reading *reading) {
+    const tess_model *model = work->desc.model;
+    tess_mat4 *nodes = tess_arena_allocate(scratch, model->node_count, sizeof *nodes);
+    float *scalars = tess_arena_allocate(scratch, model->scalar_count, sizeof *scalars);
+    tess_model_clip clip;
+    if (nodes == NULL || scalars == NULL || !tess_join_clips(model, scratch, &clip)) {
+        return false;
+    }
+    work->most_pairs /= CLIP_MOMENTS;
+    work->desc.nodes = nodes;
+    work->desc.scalars = scalars;
+    tess_light_reading readings[CLIP_MOMENTS + 1] = {*reading};
+    size_t lit = reading->level > 0.0f;
+    for (uint32_t moment = 1; moment <= CLIP_MOMENTS; moment++) {
+        const double seconds = (double)clip.duration * moment / CLIP_MOMENTS;
+        tess_place_nodes_but(model, clip, seconds, NULL, nodes);
+        tess_place_scalars(model, clip, seconds, scalars);
+        readings[moment] = read_moment(work);
+        lit += readings[moment].level > 0.0f;
+    }
+    qsort(readings, TESS_COUNT(readings), sizeof *readings, by_falling_level);
+    *reading = readings[lit / 4];
+    return true;
+}
+
+// False if there is no memory.
+static bool read_lights(tess_arena *scratch, meter *work, tess_light_reading *reading) {
+    const tess_model *model = work->desc.model;
+    const uint64_t lights = (uint64_t)model->light_count * tess_model_copy_count(&work->desc);
     // The scene is about to refuse more.
     if (lights == 0 || lights > UINT32_MAX) {
-        return TESS_OK;
+        return true;
     }
-    const uint32_t copy_step = tess_divide_up((uint32_t)lights, TESS_MAX_LIGHTS);
+    work->copy_step = tess_divide_up((uint32_t)lights, TESS_MAX_LIGHTS);
     work->lights =
-        tess_arena_allocate(scratch, (size_t)lights / copy_step + work->desc.model->light_count, sizeof *work->lights);
+        tess_arena_allocate(scratch, (size_t)lights / work->copy_step + model->light_count, sizeof *work->lights);
     work->patches = tess_arena_allocate(scratch, MOST_PATCHES, sizeof *work->patches);
     if (work->lights == NULL || work->patches == NULL) {
-        return TESS_OUT_OF_MEMORY(error, "metering a model's lights");
+        return false;
     }
-    place_lights(work, copy_step);
-    if (work->light_count > 0) {
-        work->most_patches = tess_min_u32(tess_max_u32(MOST_PAIRS / work->light_count, FEWEST_PATCHES), MOST_PATCHES);
-        sample_model(work, copy_step);
-        refine(work);
-        read_patches(work, reading);
-    }
-    return TESS_OK;
+    *reading = read_moment(work);
+    return model->light_mount_count == 0 || model->clip_count == 0 || read_clips(scratch, work, reading);
 }
 
 tess_status tess_meter_model(const tess_allocator *allocator, const tess_model_desc *desc, tess_light_reading *reading,
                              tess_error *error) {
+    meter work = {.desc = *desc, .no_material = tess_model_material_defaults(), .most_pairs = MOST_PAIRS};
+    work.desc.nodes = NULL;
+    work.desc.scalars = NULL;
     *reading = (tess_light_reading){0};
+    tess_arena scratch = tess_arena_make(allocator);
+    const bool is_read = read_lights(&scratch, &work, reading);
+    tess_arena_release(&scratch);
     for (uint32_t index = 0; index < desc->model->material_count; index++) {
         const tess_material_desc *material = &desc->model->materials[index].desc;
         reading->emission = fmaxf(reading->emission, material->night_only ? 0.0f : tess_brightness(material->emission));
     }
-    meter work = {.desc = *desc, .bounds = tess_box_empty()};
-    work.desc.nodes = NULL;
-    work.desc.scalars = NULL;
-    tess_arena scratch = tess_arena_make(allocator);
-    const tess_status status = read_lights(&scratch, &work, reading, error);
-    tess_arena_release(&scratch);
-    return status;
+    return is_read ? TESS_OK : TESS_OUT_OF_MEMORY(error, "metering a model's lights");
 }

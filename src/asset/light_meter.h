@@ -1,5 +1,6 @@
-// An incident light meter: what a model's own lights cast on its coarsest level, at rest. It needs no device and no
-// camera, so every frame, view and job gets the same answer, from a source as from its .tess file.
+// An incident light meter: what a model's own lights cast on its coarsest level, at rest and over its clips. It
+// needs no device and no camera, so every frame, view and job gets the same answer, from a source as from its .tess
+// file.
 #ifndef TESS_ASSET_LIGHT_METER_H
 #define TESS_ASSET_LIGHT_METER_H
 

@@ -70,6 +70,7 @@ typedef struct tool_options {
 
     double time;
     const char *clip;
+    const char *variant;
     uint32_t marks;
     bool plays; // A model stays in its rest pose unless a time or a clip is given, or frames follow each other.
     bool fly, turntable;

@@ -34,6 +34,10 @@ static bool place_camera(tool_session *session, tess_camera asked_for, int sampl
         const double seconds = session->options->time + (sample + 1) * FRAME_SECONDS;
         return camera_move(session->options, &session->rig, session->scene, seconds, &session->frame.camera);
     }
+    if (session->plays &&
+        !camera_move(session->options, &session->rig, session->scene, session->frame.time, &asked_for)) {
+        return false;
+    }
     if (session->life == NULL) {
         session->frame.camera = swayed(asked_for, (uint32_t)(last - sample));
     }

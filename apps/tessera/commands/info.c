@@ -12,7 +12,7 @@ typedef struct model_summary {
     uint64_t triangles;
     double min[3], max[3]; // In the file's own coordinates.
     totals sum;
-    uint64_t bones; // Over all meshes.
+    uint64_t bones, morph_targets; // Over all meshes.
     double mean_cluster_triangles;
 } model_summary;
 
@@ -35,8 +35,16 @@ static void to_file_coordinates(const tess_model *model, tess_vec3 point, double
     xyz[2] = model->origin[2] + as_written(point.z);
 }
 
-static const char *clip_name(const tess_model_clip *clip) {
-    return clip->name != NULL ? clip->name : "";
+static const char *name_or(const char *name, const char *otherwise) {
+    return name != NULL && name[0] != '\0' ? name : otherwise;
+}
+
+// Zero if it is orthographic.
+static float fov_of(const tess_camera *camera) {
+    if (camera->ortho_height > 0.0f) {
+        return 0.0f;
+    }
+    return camera->fov_degrees > 0.0f ? camera->fov_degrees : TESS_DEFAULT_FOV_DEGREES;
 }
 
 static model_summary summarise(const tool_input *input) {
@@ -46,7 +54,9 @@ static model_summary summarise(const tool_input *input) {
     to_file_coordinates(input_model(input), bounds.min, summary.min);
     to_file_coordinates(input_model(input), bounds.max, summary.max);
     for (uint32_t mesh = 0; mesh < input_model(input)->mesh_count; mesh++) {
-        summary.bones += tess_hierarchy_describe(tess_asset_describe(input->asset).hierarchies[mesh]).bone_count;
+        const tess_hierarchy_info info = tess_hierarchy_describe(tess_asset_describe(input->asset).hierarchies[mesh]);
+        summary.bones += info.bone_count;
+        summary.morph_targets += info.morph_target_count;
     }
     if (summary.sum.clusters > 0) {
         summary.mean_cluster_triangles = (double)summary.sum.cluster_triangles / (double)summary.sum.clusters;
@@ -72,14 +82,40 @@ static json_t *describe_clips(const tess_model *model) {
     json_t *clips = json_array();
     for (uint32_t index = 0; index < model->clip_count; index++) {
         const tess_model_clip *clip = &model->clips[index];
-        json_t *entry =
-            json_pack("{so sf}", "name", json_from_text(clip_name(clip)), "duration", as_written(clip->duration));
-        if (json_array_append_new(clips, entry) != 0) {
-            json_decref(clips);
-            return NULL;
-        }
+        clips = json_with_item(clips, json_pack("{so sf}", "name", json_from_text(name_or(clip->name, "")), "duration",
+                                                as_written(clip->duration)));
     }
     return clips;
+}
+
+static json_t *describe_variants(const tess_model *model) {
+    json_t *variants = json_array();
+    for (uint32_t index = 0; index < model->variant_count; index++) {
+        variants = json_with_item(variants,
+                                  json_pack("{so}", "name", json_from_text(name_or(model->variants[index].name, ""))));
+    }
+    return variants;
+}
+
+// Zero stands for a default.
+static json_t *describe_setting(float value) {
+    return value > 0.0f ? json_real(as_written(value)) : json_null();
+}
+
+static json_t *describe_cameras(const tess_model *model) {
+    json_t *cameras = json_array();
+    for (uint32_t index = 0; index < model->camera_count; index++) {
+        const tess_camera *camera = &model->cameras[index];
+        double eye[3];
+        to_file_coordinates(model, camera->eye, eye);
+        cameras = json_with_item(cameras, json_pack("{s[fff] so so so so so}", "eye", eye[0], eye[1], eye[2], //
+                                                    "fov", describe_setting(fov_of(camera)),                  //
+                                                    "ortho", describe_setting(camera->ortho_height),          //
+                                                    "aspect", describe_setting(camera->aspect),               //
+                                                    "near", describe_setting(camera->near_plane),             //
+                                                    "far", describe_setting(camera->far_plane)));
+    }
+    return cameras;
 }
 
 static json_t *describe(const char *name, const tool_input *input, const model_summary *summary) {
@@ -93,25 +129,52 @@ static json_t *describe(const char *name, const tool_input *input, const model_s
                                   "root_triangles", json_from_count(summary->sum.root_triangles),                     //
                                   "mean_cluster_triangles", json_from_measure(summary->mean_cluster_triangles, true), //
                                   "device_bytes", json_from_count(summary->sum.device_bytes));
-    return json_pack("{so so so ss so so so so so so so so so so}",       //
-                     "input", json_from_text(name),                       //
-                     "triangles", json_from_count(summary->triangles),    //
-                     "bounds", bounds,                                    //
-                     "up_axis", options_choice_name("--up", model->up),   //
-                     "meshes", json_from_count(model->mesh_count),        //
-                     "instances", json_from_count(model->instance_count), //
-                     "materials", json_from_count(model->material_count), //
-                     "images", json_from_count(model->image_count),       //
-                     "lights", json_from_count(model->light_count),       //
-                     "cameras", json_from_count(model->camera_count),     //
-                     "bones", json_from_count(summary->bones),            //
-                     "clips", describe_clips(model),                      //
-                     "hierarchy", hierarchy,                              //
+    return json_pack("{so so so ss so so so so so so so so so so so so so}",   //
+                     "input", json_from_text(name),                            //
+                     "triangles", json_from_count(summary->triangles),         //
+                     "bounds", bounds,                                         //
+                     "up_axis", options_choice_name("--up", model->up),        //
+                     "meshes", json_from_count(model->mesh_count),             //
+                     "instances", json_from_count(model->instance_count),      //
+                     "materials", json_from_count(model->material_count),      //
+                     "images", json_from_count(model->image_count),            //
+                     "lights", json_from_count(model->light_count),            //
+                     "cameras", json_from_count(model->camera_count),          //
+                     "camera_list", describe_cameras(model),                   //
+                     "morph_targets", json_from_count(summary->morph_targets), //
+                     "variants", describe_variants(model),                     //
+                     "bones", json_from_count(summary->bones),                 //
+                     "clips", describe_clips(model),                           //
+                     "hierarchy", hierarchy,                                   //
                      "file", describe_file(input, &summary->sum));
 }
 
 static void print_bytes(const char *name, uint64_t bytes) {
     printf("  %-16s%s (%.1f MiB)\n", name, grouped(bytes).text, mebibytes(bytes));
+}
+
+static void print_cameras(const tess_model *model) {
+    printf("  cameras         %s\n", grouped(model->camera_count).text);
+    for (uint32_t index = 0; index < model->camera_count; index++) {
+        const tess_camera *camera = &model->cameras[index];
+        double eye[3];
+        to_file_coordinates(model, camera->eye, eye);
+        const bool is_orthographic = camera->ortho_height > 0.0f;
+        printf("    %-14uat %.12g,%.12g,%.12g, %s %.4g\n", index, eye[0], eye[1], eye[2],
+               is_orthographic ? "ortho" : "fov", is_orthographic ? camera->ortho_height : fov_of(camera));
+    }
+}
+
+static void print_choices(const tess_model *model) {
+    printf("  clips           %s\n", grouped(model->clip_count).text);
+    for (uint32_t index = 0; index < model->clip_count; index++) {
+        const tess_model_clip *clip = &model->clips[index];
+        printf("    %-14u%s, %.4g s\n", index, name_or(clip->name, "unnamed"), clip->duration);
+    }
+    printf("  variants        %s\n", grouped(model->variant_count).text);
+    for (uint32_t index = 0; index < model->variant_count; index++) {
+        printf("    %-14u%s\n", index, name_or(model->variants[index].name, "unnamed"));
+    }
 }
 
 static void print_summary(const char *name, const tess_model *model, const model_summary *summary) {
@@ -125,13 +188,10 @@ static void print_summary(const char *name, const tess_model *model, const model
     printf("  materials       %s\n", grouped(model->material_count).text);
     printf("  images          %s\n", grouped(model->image_count).text);
     printf("  lights          %s\n", grouped(model->light_count).text);
-    printf("  cameras         %s\n", grouped(model->camera_count).text);
+    print_cameras(model);
     printf("  bones           %s\n", grouped(summary->bones).text);
-    printf("  clips           %s\n", grouped(model->clip_count).text);
-    for (uint32_t index = 0; index < model->clip_count; index++) {
-        const char *title = clip_name(&model->clips[index]);
-        printf("    %-14u%s, %.4g s\n", index, title[0] != '\0' ? title : "unnamed", model->clips[index].duration);
-    }
+    printf("  morph targets   %s\n", grouped(summary->morph_targets).text);
+    print_choices(model);
     printf("hierarchy\n");
     printf("  clusters        %s, of %.1f triangles on average\n", grouped(summary->sum.clusters).text,
            summary->mean_cluster_triangles);

@@ -4,6 +4,7 @@
 #include "common/report.h"
 #include "session/grid.h"
 
+#include <tessera/actor.h>
 #include <tessera/load.h>
 #include <tessera/still.h>
 
@@ -71,9 +72,6 @@ static tess_camera default_camera(const tool_options *options, const tool_input 
     if (options->grid > 0) {
         return grid_camera(options->grid, model->up);
     }
-    if (options->camera != NOT_GIVEN) {
-        return model->cameras[options->camera];
-    }
     if (input->demo != NULL && model->camera_count > 0) {
         return model->cameras[0];
     }
@@ -85,17 +83,36 @@ static tess_camera default_camera(const tool_options *options, const tool_input 
                                             : tess_scene_frame(scene, lens, aspect);
 }
 
+// Where its clip has it at the scene's time.
+static bool follow_file_camera(const tool_options *options, const camera_rig *rig, const tess_scene *scene,
+                               tess_camera *camera) {
+    tess_error error;
+    return succeeded(tess_scene_actor_camera(scene, tess_scene_actor_at(scene, 0), options->camera, camera, &error),
+                     &error) &&
+           camera_adjust(options, rig, camera);
+}
+
 bool camera_place(const tool_options *options, const tool_input *input, const tess_scene *scene, camera_rig *rig) {
     tess_scene_origin(scene, rig->origin);
     rig->up = tess_scene_up_axis(scene);
+    if (options->camera != NOT_GIVEN) {
+        return follow_file_camera(options, rig, scene, &rig->start);
+    }
     rig->start = default_camera(options, input, scene);
     return camera_adjust(options, rig, &rig->start);
 }
 
 bool camera_move(const tool_options *options, const camera_rig *rig, const tess_scene *scene, double seconds,
                  tess_camera *camera) {
+    tess_camera start = rig->start;
+    if (options->camera != NOT_GIVEN) {
+        if (!follow_file_camera(options, rig, scene, &start)) {
+            return false;
+        }
+        *camera = start;
+    }
     if (options->turntable) {
-        *camera = tess_camera_turn(rig->start, seconds / options->duration);
+        *camera = tess_camera_turn(start, seconds / options->duration);
     }
     if (rig->path == NULL) {
         return true;

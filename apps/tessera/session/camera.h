@@ -21,7 +21,7 @@ bool camera_prepare(const tool_options *options, const tool_input *input, camera
 // Chooses where it starts.
 bool camera_place(const tool_options *options, const tool_input *input, const tess_scene *scene, camera_rig *rig);
 
-// Leaves `camera` alone if there is no turntable, flight or path.
+// Leaves `camera` alone if there is no turntable, flight, path or --camera. The scene is at that moment already.
 bool camera_move(const tool_options *options, const camera_rig *rig, const tess_scene *scene, double seconds,
                  tess_camera *camera);
 

@@ -77,9 +77,18 @@ static bool choose_clip(tool_session *session) {
     const tool_options *options = session->options;
     const tess_model *model = input_model(&session->input);
     session->plays = options->plays && model->clip_count > 0;
+    session->clip = TESS_ALL_CLIPS;
     tess_error error;
     return options->clip == NULL || tess_model_find_clip(model, options->clip, &session->clip, &error) == TESS_OK ||
            FAIL("--clip for %s: %s", options->input, error.message);
+}
+
+// Adding the actor would refuse it too, but only after the long build.
+static bool check_variant(const tool_options *options, const tess_model *model) {
+    uint32_t variant = 0;
+    tess_error error;
+    return options->variant == NULL || tess_model_find_variant(model, options->variant, &variant, &error) == TESS_OK ||
+           FAIL("--variant for %s: %s", options->input, error.message);
 }
 
 static void warn_of_idle_options(const tool_session *session) {
@@ -99,7 +108,8 @@ bool session_load(const tool_options *options, tool_session *session) {
     *session = (tool_session){.options = options, .marks = options->marks};
     tool_input *input = &session->input;
     if (!camera_read_path(options, &session->rig) || !input_open(options, input) || !choose_clip(session) ||
-        !grid_check(options, input) || !camera_prepare(options, input, &session->rig)) {
+        !check_variant(options, input_model(input)) || !grid_check(options, input) ||
+        !camera_prepare(options, input, &session->rig)) {
         return false;
     }
     session->life = input_life(input);
@@ -152,7 +162,8 @@ static bool add_actor(tool_session *session) {
                                   .forward = options->forward != 0,
                                   // A demo that moves adds instances, which take the ids from 1.
                                   .first_id = session->life != NULL ? TESS_FIRST_HOST_ID : 1,
-                                  .shader = session->shader};
+                                  .shader = session->shader,
+                                  .variant = options->variant};
     tess_error error;
     const bool added =
         (options->grid == 0 || copies != NULL) &&

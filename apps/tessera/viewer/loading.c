@@ -29,7 +29,7 @@ static void forget_input(tool_options *options) {
     options->ortho = options->near_plane = options->far_plane = 0.0f;
     options->up = NOT_GIVEN;
     options->camera = NOT_GIVEN;
-    options->camera_path = options->clip = NULL;
+    options->camera_path = options->clip = options->variant = NULL;
     options->fly = false;
     options->count = 0;
     options->time = 0.0;

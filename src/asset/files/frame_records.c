@@ -23,6 +23,7 @@ static uint64_t actors_checksum(const tess_scene *scene) {
         MIX(sum, actor.transform);
         MIX(sum, actor.copy_count);
         MIX(sum, actor.clip);
+        MIX(sum, actor.variant);
     }
     return sum;
 }

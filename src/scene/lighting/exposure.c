@@ -6,10 +6,11 @@
 // However bright the surroundings, the lights get this much, or they would not show.
 #define LEAST_LIGHT_LEVEL 0.5f
 
-// Where a model's lights reach much of it, the studio only fills in their shadows, as bounced light would.
+// Where a model's lights reach much of it, the studio only fills in their shadows, as bounced light would. Metal
+// shows little but what it mirrors, so it keeps the whole studio.
 #define STUDIO_FILL 0.35f
-#define LEAST_COVERAGE 0.02f
-#define FULL_COVERAGE 0.15f
+#define LEAST_COVERAGE 0.01f
+#define FULL_COVERAGE 0.06f
 
 // Emission above this is taken to be in the lights' own units.
 #define BRIGHTEST_EMISSION 16.0f
@@ -50,14 +51,18 @@ tess_exposures tess_choose_exposures(const tess_environment *environment, const 
     const float together = exposure_for(KEY_LEVEL, around + reading.level);
     const bool is_studio = panorama_level == NULL && environment->softbox_radiance > 0.0f;
     if (is_studio) {
-        chosen.studio = tess_mix(1.0f, STUDIO_FILL, tess_smoothstep(LEAST_COVERAGE, FULL_COVERAGE, reading.coverage));
+        const float taken_over = tess_smoothstep(LEAST_COVERAGE, FULL_COVERAGE, reading.coverage);
+        chosen.studio = tess_mix(1.0f, STUDIO_FILL, taken_over * (1.0f - reading.metal));
     } else if (panorama_level != NULL || is_asked_for) {
         // Bright lights do not darken the surroundings, and dark surroundings rise only as far as the lights do.
         chosen.surroundings = fmaxf(together, fminf(exposure_for(KEY_LEVEL, around), 1.0f));
     }
     chosen.lights = chosen.surroundings;
     if (reading.level > 0.0f) {
-        const float left = fmaxf(KEY_LEVEL - around * chosen.surroundings * chosen.studio, LEAST_LIGHT_LEVEL);
+        // A sky looks right under a sun as strong as the one that it had.
+        const float replaced_sun = has_own_sun ? 0.0f : tess_brightness(environment->sun_irradiance) / TESS_PI;
+        const float left =
+            fmaxf(KEY_LEVEL - around * chosen.surroundings * chosen.studio, fmaxf(LEAST_LIGHT_LEVEL, replaced_sun));
         chosen.lights = exposure_for(left, reading.level);
         // Surroundings that were chosen on purpose may outshine the lights.
         chosen.lights = is_studio ? chosen.lights : fminf(chosen.lights, fmaxf(chosen.surroundings, together));

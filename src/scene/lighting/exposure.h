@@ -14,6 +14,7 @@
 typedef struct tess_light_reading {
     float level;    // Where a model's lights light it well. Zero if it has none.
     float coverage; // How much of its surface they light, from 0 to 1.
+    float metal;    // How much of it is metal.
     float emission; // Of its brightest material.
 } tess_light_reading;
 

@@ -11,8 +11,10 @@
 // Every device allows this, so all show the same picture.
 #define LARGEST_SIDE 8192u
 
-// Of the copy that lights the scene. It is finer than the probe, and places a highlight to within a degree.
-#define LARGEST_REST_SIDE 511u
+// The copy that lights the scene has from once to twice this size, unless the image is smaller. That is finer than the
+// probe, and places a highlight to within a degree.
+#define REST_WIDTH 256u
+#define REST_HEIGHT 128u
 
 // In multiples of the mean. Sampling copes with what is less bright.
 #define LEAST_HIGHLIGHT 16.0f
@@ -21,25 +23,26 @@
 #define FEWEST_ROWS_FOR_HIGHLIGHTS 16u
 
 // Sums of it are still floats.
-#define GREATEST_RADIANCE 1e30f
+#define GREATEST_RADIANCE 1e24f
 
 #define STRIP_ROWS 64u
 
-// The host's image as the texture's first level has it. Here and in every smaller copy, a texel's w is proportional to
-// the solid angle that it stands for, and its colour is multiplied by that: a plain mean would inflate what is near a
-// pole.
+// The host's image, reduced by whole factors as it is read. Here and in every smaller copy, a texel's w is proportional
+// to the solid angle that it stands for, and its colour is multiplied by that: a plain mean would inflate what is near
+// a pole.
 typedef struct source_image {
     const tess_hdr_image *given;
-    uint32_t step; // A texel has this many of the host's along each side.
+    const float *row_weights; // For the host's rows.
+    uint32_t columns, rows;   // Of the host's, in each texel.
     uint32_t width, height;
-    float *row_weights; // For the host's rows.
 } source_image;
 
 typedef struct upload {
     tess_renderer *renderer;
     tess_panorama *panorama;
-    source_image source;
-    tess_float_image half; // The second level, and then each smaller one.
+    float *row_weights;
+    source_image source, rest_source;
+    tess_float_image half; // The source's second level, and then each smaller one.
     tess_float_image rest;
     float *brightnesses; // One for each texel of the rest.
     uint16_t (*strip)[4];
@@ -55,14 +58,19 @@ static float valid_radiance(float value) {
     return value > FLT_MAX ? TESS_LARGEST_HALF : tess_within(value, 0.0f, GREATEST_RADIANCE);
 }
 
+static source_image reduce(const tess_hdr_image *given, const float *row_weights, uint32_t columns, uint32_t rows) {
+    return (source_image){
+        given, row_weights, columns, rows, tess_divide_up(given->width, columns), tess_divide_up(given->height, rows)};
+}
+
 static tess_vec4 read_source(const void *from, size_t index) {
     const source_image *source = from;
     const tess_hdr_image *given = source->given;
-    const uint32_t left = (uint32_t)index % source->width * source->step;
-    const uint32_t top = (uint32_t)index / source->width * source->step;
-    const uint32_t right = tess_min_u32(left + source->step, given->width);
+    const uint32_t left = (uint32_t)index % source->width * source->columns;
+    const uint32_t top = (uint32_t)index / source->width * source->rows;
+    const uint32_t right = tess_min_u32(left + source->columns, given->width);
     tess_vec4 sum = {0};
-    for (uint32_t y = top; y < tess_min_u32(top + source->step, given->height); y++) {
+    for (uint32_t y = top; y < tess_min_u32(top + source->rows, given->height); y++) {
         for (uint32_t x = left; x < right; x++) {
             const float *rgb = given->pixels + 3 * ((size_t)y * given->width + x);
             const tess_vec4 texel = {valid_radiance(rgb[0]), valid_radiance(rgb[1]), valid_radiance(rgb[2]), 1.0f};
@@ -84,32 +92,13 @@ static tess_vec3 direction_of(const tess_float_image *image, uint32_t index) {
     return TESS_VEC3(cosf(around) * sinf(down), cosf(down), sinf(around) * sinf(down));
 }
 
-static void shrink_to_rest(upload *work) {
-    tess_float_image *rest = &work->rest;
-    const source_image *source = &work->source;
-    if (tess_max_u32(source->width, source->height) <= LARGEST_REST_SIDE) {
-        *rest = (tess_float_image){source->width, source->height, rest->texels};
-        for (uint32_t index = 0; index < rest->width * rest->height; index++) {
-            rest->texels[index] = read_source(source, index);
-        }
-        return;
-    }
-    tess_float_image level = work->half;
-    while (tess_max_u32(level.width, level.height) > LARGEST_REST_SIDE) {
-        tess_halve_image(tess_read_float_texel, level.texels, level.width, level.height, rest);
-        level = *rest;
-    }
-    *rest = (tess_float_image){level.width, level.height, rest->texels};
-    memmove(rest->texels, level.texels, (size_t)level.width * level.height * sizeof *level.texels);
-}
-
 // Returns the mean radiance, and gives the solid angle for each unit of a texel's w.
 static float measure(upload *work, float *steradians) {
     const tess_float_image *rest = &work->rest;
     double sums[5] = {0}; // Of the weight, the power, and the power's first moments.
     for (uint32_t index = 0; index < rest->width * rest->height; index++) {
         const tess_vec4 texel = rest->texels[index];
-        const double power = tess_brightness(tess_vec4_xyz(texel));
+        const double power = ((double)texel.x + texel.y + texel.z) / 3.0;
         const tess_vec3 direction = direction_of(rest, index);
         const double terms[] = {texel.w, power, power * direction.x, power * direction.y, power * direction.z};
         for (size_t term = 0; term < TESS_COUNT(terms); term++) {
@@ -118,8 +107,8 @@ static float measure(upload *work, float *steradians) {
     }
     const float mean = (float)(sums[1] / sums[0]);
     const float lean = (float)(hypot(hypot(sums[2], sums[3]), sums[4]) / sums[0]);
-    // The first is exact for a surface that faces a lone sun. The second keeps an even sky itself from being white.
-    work->panorama->level = fmaxf(mean + 3.0f * lean, 2.0f * mean);
+    // The first is half of what faces a lone sun, since little does. The second keeps an even sky from being white.
+    work->panorama->level = fmaxf(0.5f * (mean + 3.0f * lean), 2.0f * mean);
     work->panorama->unit = tess_radiance_unit(mean);
     *steradians = (float)(4.0 * TESS_PI / sums[0]);
     return mean;
@@ -194,19 +183,22 @@ static tess_status create_texture(tess_renderer *renderer, uint32_t width, uint3
     return tess_gpu_texture_create(renderer, &desc, texture, error);
 }
 
-static bool allocate_scratch(tess_arena *scratch, upload *work) {
-    source_image *source = &work->source;
-    const size_t texels = (size_t)source->width * source->height;
-    const size_t rest_texels = (size_t)tess_min_u64(texels, (uint64_t)LARGEST_REST_SIDE * LARGEST_REST_SIDE);
-    const size_t third_texels = (size_t)tess_level_size(source->width, 2) * tess_level_size(source->height, 2);
-    const size_t half_texels = (size_t)tess_level_size(source->width, 1) * tess_level_size(source->height, 1);
-    source->row_weights = tess_arena_allocate(scratch, source->given->height, sizeof *source->row_weights);
+static bool prepare(tess_arena *scratch, const tess_hdr_image *given, upload *work) {
+    work->row_weights = tess_arena_allocate(scratch, given->height, sizeof *work->row_weights);
+    const source_image source = reduce(given, work->row_weights, tess_divide_up(given->width, LARGEST_SIDE),
+                                       tess_divide_up(given->height, LARGEST_SIDE));
+    const source_image rest = reduce(given, work->row_weights, tess_max_u32(given->width / REST_WIDTH, 1),
+                                     tess_max_u32(given->height / REST_HEIGHT, 1));
+    const size_t rest_texels = (size_t)rest.width * rest.height;
+    const size_t half_texels = (size_t)tess_level_size(source.width, 1) * tess_level_size(source.height, 1);
+    work->source = source;
+    work->rest_source = rest;
     work->half.texels = tess_arena_allocate(scratch, half_texels, sizeof(tess_vec4));
-    work->rest.texels =
-        tess_arena_allocate(scratch, (size_t)tess_max_u64(rest_texels, third_texels), sizeof(tess_vec4));
+    work->rest =
+        (tess_float_image){rest.width, rest.height, tess_arena_allocate(scratch, rest_texels, sizeof(tess_vec4))};
     work->brightnesses = tess_arena_allocate(scratch, rest_texels, sizeof *work->brightnesses);
-    work->strip = tess_arena_allocate(scratch, (size_t)source->width * STRIP_ROWS, sizeof *work->strip);
-    return source->row_weights != NULL && work->half.texels != NULL && work->rest.texels != NULL &&
+    work->strip = tess_arena_allocate(scratch, (size_t)source.width * STRIP_ROWS, sizeof *work->strip);
+    return work->row_weights != NULL && work->half.texels != NULL && work->rest.texels != NULL &&
            work->brightnesses != NULL && work->strip != NULL;
 }
 
@@ -214,11 +206,12 @@ static tess_status fill(upload *work, tess_error *error) {
     tess_panorama *panorama = work->panorama;
     const source_image *source = &work->source;
     for (uint32_t row = 0; row < source->given->height; row++) {
-        const double down = (row + 0.5) / source->given->height * acos(-1.0);
-        source->row_weights[row] = (float)(sin(down) / source->step / source->step);
+        work->row_weights[row] = (float)sin((row + 0.5) / source->given->height * acos(-1.0));
     }
     tess_halve_image(read_source, source, source->width, source->height, &work->half);
-    shrink_to_rest(work);
+    for (uint32_t index = 0; index < work->rest.width * work->rest.height; index++) {
+        work->rest.texels[index] = read_source(&work->rest_source, index);
+    }
     float steradians = 0.0f;
     const float mean = measure(work, &steradians);
     if (work->rest.height >= FEWEST_ROWS_FOR_HIGHLIGHTS) {
@@ -243,16 +236,10 @@ tess_status tess_panorama_create(tess_renderer *renderer, const tess_hdr_image *
         return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "the probe image has no pixels");
     }
     *panorama = (tess_panorama){.is_given = image != NULL};
-    const uint32_t step = tess_divide_up(tess_max_u32(given.width, given.height), LARGEST_SIDE);
-    upload work = {.renderer = renderer,
-                   .panorama = panorama,
-                   .source = {.given = &given,
-                              .step = step,
-                              .width = tess_divide_up(given.width, step),
-                              .height = tess_divide_up(given.height, step)}};
+    upload work = {.renderer = renderer, .panorama = panorama};
     tess_arena scratch = tess_arena_make(&renderer->allocator);
     const tess_status status =
-        allocate_scratch(&scratch, &work) ? fill(&work, error) : TESS_OUT_OF_MEMORY(error, "the probe image");
+        prepare(&scratch, &given, &work) ? fill(&work, error) : TESS_OUT_OF_MEMORY(error, "the probe image");
     tess_arena_release(&scratch);
     if (status != TESS_OK) {
         tess_panorama_release(renderer, panorama);

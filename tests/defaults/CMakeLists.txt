@@ -1,0 +1,7 @@
+add_library(defaults_squares STATIC squares.c)
+target_link_libraries(defaults_squares PUBLIC asset_support)
+tessera_target(defaults_squares)
+foreach(name up_axis sun exposure panorama cameras)
+    tessera_add_test(${name} LABEL gpu LIBRARIES defaults_squares)
+endforeach()
+tessera_sanitise_too(defaults_exposure defaults_panorama)
