@@ -1,6 +1,7 @@
 // What must hold of every model that is accepted.
 #include "target.h"
 
+#include "import/common/text.h"
 #include "model/animation.h"
 
 #include <tessera/animation.h>
@@ -73,6 +74,11 @@ void use_model(const tess_model *model) {
     play_clip(model, TESS_NO_INDEX, 0.0);
     tess_model_triangle_count(model);
     tess_model_bounds(model);
+}
+
+bool import_unless_for_assimp(const char *name, const void *data, size_t size) {
+    const tess_text text = tess_text_of_bytes((tess_bytes){data, size});
+    return !tess_text_holds(text, "FBX") && import_and_use(write_input(name, data, size));
 }
 
 bool import_and_use(const char *path) {

@@ -1,6 +1,7 @@
 #include "target.h"
 
 #include "base/memory.h"
+#include "base/os/os_files.h"
 #include "base/utf8.h"
 
 #include <stdio.h>
@@ -89,8 +90,14 @@ tess_allocator modest_allocator(void) {
     return (tess_allocator){.allocate = allocate, .release = release};
 }
 
-static void remove_folder(void) {
+static void remove_file(void *user, const char *name) {
+    (void)user;
+    snprintf(path, sizeof path, "%s/%s", folder, name);
     remove(path);
+}
+
+static void remove_folder(void) {
+    tess_os_list(folder, remove_file, NULL);
     rmdir(folder);
 }
 

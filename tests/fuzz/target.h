@@ -42,11 +42,17 @@ char *copy_as_text(const uint8_t *data, size_t size);
 // No input is large enough to deserve more than this gives at once, so asking for more is a finding.
 tess_allocator modest_allocator(void);
 
-// Writes the one file of a folder of the process's own, and returns its path.
+// Writes a file into a folder of the process's own, and returns its path.
 const char *write_input(const char *name, const void *data, size_t size);
 
 // They confine a model to that folder.
 tess_import_options confined_options(void);
+
+// Imports the bytes with one of Tessera's own readers, unless their content would send them to assimp.
+bool import_unless_for_assimp(const char *name, const void *data, size_t size);
+
+// Two texels, of which one is see-through.
+#define SMALL_TGA "\0\0\2\0\0\0\0\0\0\0\0\0\2\0\1\0\x20\x08\1\2\3\xFF\4\5\6\x80"
 
 // Changes data that has room for MOST_INPUT_BYTES, and returns its new size. `random` is as for tess_random.
 size_t mutate(uint8_t *data, size_t size, uint32_t *random);

@@ -5,7 +5,7 @@ target_compile_definitions(import_harness PUBLIC _XOPEN_SOURCE=700)
 tessera_target(import_harness)
 
 foreach(name bad_input cases corpus gltf_geometry gltf_looks numbers obj off other_formats ply polygons
-        references sidedness)
+        references scenes sidedness)
     tessera_add_test(${name} LABEL cpu LIBRARIES import_harness)
 endforeach()
 tessera_add_test(gltf_animation LABEL cpu LIBRARIES import_harness geometry_test_support)

@@ -61,7 +61,9 @@ TEST(any_allocation_may_fail) {
                            write_rich_gltf(),
                            case_path("mirrored_instances.gltf"),
                            case_path("windows_paths/tile.obj"),
-                           case_path("binary_named_solid.stl")};
+                           case_path("binary_named_solid.stl"),
+                           case_path("../fuzz/seeds/obj/objects.obj"),
+                           case_path("../fuzz/seeds/off/colours.off")};
     for (size_t i = 0; i < TESS_COUNT(paths); i++) {
         meter whole = {0};
         assert_int_equal(import_and_check(paths[i], &whole), TESS_OK);

@@ -117,6 +117,15 @@ TEST(maps_are_found_beside_their_library) {
     assert_int_equal(sample(model, material_of(model, 0, 0), TESS_MAP_EMISSION, 0, 0), 0x010203FF);
 }
 
+TEST(a_library_that_was_renamed_with_its_model_is_found) {
+    write_text("model.mtl", "newmtl look\nKd 1 0 0\n");
+    const tess_model *model =
+        load_warning_of(write_changed_quad("f ", "mtllib old.mtl\nusemtl look\nf "), "'model.mtl'");
+    ASSERT_FLOATS(&material_of(model, 0, 0)->desc.base_colour, 1, 0, 0);
+    assert_null(model->loss);
+    assert_non_null(load_warning_of(write_changed_quad("f ", "mtllib old.mtl\nusemtl other\nf "), "left out")->loss);
+}
+
 TEST(what_is_missing_is_named_and_the_rest_loads) {
     load_warning_of(write_changed_quad("f ", "mtllib lost one.mtl\nusemtl look\nf "), "'lost one.mtl'");
     load_warning_of(write_with_material("map_Kd lost.png\nmap_Ke lost.png\n"), "'lost.png'");
@@ -343,6 +352,7 @@ int main(void) {
         IN_FOLDER(phong_becomes_metal_and_roughness),
         IN_FOLDER(separate_maps_are_packed_into_channels),
         IN_FOLDER(maps_are_found_beside_their_library),
+        IN_FOLDER(a_library_that_was_renamed_with_its_model_is_found),
         IN_FOLDER(what_is_missing_is_named_and_the_rest_loads),
         IN_FOLDER(objects_or_else_groups_are_named_instances),
         IN_FOLDER(objects_that_share_a_seam_meet_and_shade_as_one),

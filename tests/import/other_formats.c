@@ -1,4 +1,4 @@
-// STL, FBX, and one of the long tail.
+// STL, one of the long tail, and what is not read.
 #include "harness.h"
 
 #include <stdio.h>
@@ -88,61 +88,6 @@ TEST(stl_colours_follow_their_convention_and_are_not_garbage) {
     assert_null(load_stl_colour("anything", 0x1234, 0xFC00));
 }
 
-// One concave face and one material, shown by two nodes.
-static const char fbx[] =
-    "; FBX 7.4.0 project file\n"
-    "FBXHeaderExtension: {\nFBXVersion: 7400\n}\n"
-    "Objects: {\n"
-    "Geometry: 1, 'Geometry::', 'Mesh' {\n"
-    "Vertices: *12 {\na: 0,0,0,2,1,0,4,0,0,2,4,0\n}\n"
-    "PolygonVertexIndex: *4 {\na: 3,0,1,-3\n}\n"
-    "LayerElementMaterial: 0 {\nMappingInformationType: 'AllSame'\n"
-    "ReferenceInformationType: 'IndexToDirect'\nMaterials: *1 {\na: 0\n}\n}\n"
-    "Layer: 0 {\nLayerElement: {\nType: 'LayerElementMaterial'\nTypedIndex: 0\n}\n}\n"
-    "}\n"
-    "Model: 2, 'Model::near', 'Mesh' {\nVersion: 232\n}\n"
-    "Model: 3, 'Model::far', 'Mesh' {\nVersion: 232\n"
-    "Properties70: {\nP: 'Lcl Translation', 'Lcl Translation', '', 'A',10,0,1\n}\n}\n"
-    "Material: 4, 'Material::red', '' {\n"
-    "Properties70: {\nP: 'DiffuseColor', 'Color', '', 'A',1,0,0\n}\n}\n"
-    "}\n"
-    "Connections: {\nC: 'OO',2,0\nC: 'OO',3,0\nC: 'OO',1,2\nC: 'OO',1,3\nC: 'OO',4,2\nC: 'OO',4,3\n}\n";
-
-TEST(fbx_keeps_its_instances_and_materials) {
-    const tess_model *model = load(write_text("named.obj", replaced(fbx, "'", "\"")));
-    ASSERT_SHAPE(model, 4, 0, 0, 0, 14, 4, 1);
-    assert_true(model->mesh_count == 1 && model->instance_count == 2);
-    ASSERT_FLOATS(&material_of(model, 1, 0)->desc.base_colour, 1, 0, 0);
-    double front = 0.0;
-    double back = 0.0;
-    measure_areas(model->geometries, &front, &back);
-    assert_true(front == 6.0 && back == 0.0);
-}
-
-TEST(lights_cameras_and_skins_outside_gltf_get_a_warning) {
-    const char *collada =
-        "<?xml version='1.0'?><COLLADA version='1.4.1'><library_lights><light id='l'><technique_common><point>"
-        "<color>1 1 1</color></point></technique_common></light></library_lights><library_geometries>"
-        "<geometry id='g'><mesh><source id='p'><float_array id='a' count='9'>0 0 0 1 0 0 0 2 0</float_array>"
-        "<technique_common><accessor source='#a' count='3' stride='3'><param name='X'/><param name='Y'/>"
-        "<param name='Z'/></accessor></technique_common></source><vertices id='v'>"
-        "<input semantic='POSITION' source='#p'/></vertices><triangles count='1'>"
-        "<input semantic='VERTEX' source='#v' offset='0'/><p>0 1 2</p></triangles></mesh></geometry>"
-        "</library_geometries><library_visual_scenes><visual_scene id='s'><node id='n'><instance_geometry url='#g'/>"
-        "</node><node id='m'><instance_light url='#l'/></node></visual_scene></library_visual_scenes><scene>"
-        "<instance_visual_scene url='#s'/></scene></COLLADA>";
-    ASSERT_SHAPE(load_warning_of(write_text("lit.dae", collada), "lights are left out"), 1, 0, 0, 0, 1, 2, 0);
-    const char *filmed =
-        replaced(replaced(collada, "<instance_light url='#l'/>", "<instance_camera url='#c'/>"), "<library_lights>",
-                 "<library_cameras><camera id='c'><optics><technique_common><perspective><yfov>40"
-                 "</yfov></perspective></technique_common></optics></camera></library_cameras>"
-                 "<library_lights>");
-    load_warning_of(write_text("filmed.dae", filmed), "cameras are left out");
-    const char *skinned = "xof 0303txt 0032\nFrame a { Mesh { 3; 0;0;0;, 1;0;0;, 0;2;0;; 1; 3;0,1,2;; SkinWeights { "
-                          "\"a\"; 1; 0; 1.0; 1; 0; 0; 0; 0; 1; 0; 0; 0; 0; 1; 0; 0; 0; 0; 1;; } } }\n";
-    load_warning_of(write_text("skinned.x", skinned), "skins are left out");
-}
-
 TEST(the_long_tail_is_told_by_content_too) {
     const char *names[] = {"model.X", "model", "model.3ds"};
     const char *text = "xof 0303txt 0032\nMesh { 3; 0;0;0;, 1;0;0;, 0;2;0;; 1; 3;0,1,2;; }\n";
@@ -198,8 +143,6 @@ int main(void) {
         IN_FOLDER(binary_stl_is_told_by_its_size),
         IN_FOLDER(stl_has_z_up_unless_told_otherwise),
         IN_FOLDER(stl_colours_follow_their_convention_and_are_not_garbage),
-        IN_FOLDER(fbx_keeps_its_instances_and_materials),
-        IN_FOLDER(lights_cameras_and_skins_outside_gltf_get_a_warning),
         IN_FOLDER(the_long_tail_is_told_by_content_too),
         IN_FOLDER(kinds_that_are_not_read_are_not_supported),
         IN_FOLDER(what_is_no_model_is_called_so),

@@ -21,6 +21,7 @@ typedef struct material_reader {
     const tess_assimp *assimp;
     tess_phong_converter converter;
     embedded_image *embedded;
+    TESS_LIST(const char *) files;
 } material_reader;
 
 static tess_status decode_embedded(tess_importer *importer, const struct aiTexture *embedded, uint32_t *index) {
@@ -113,23 +114,45 @@ static tess_status read_map(const material_reader *reader, const struct aiMateri
     return find_image(reader, &name, &map->image);
 }
 
+// The first of a role wins.
+static const struct {
+    enum aiTextureType type;
+    tess_phong_role role;
+} uses[] = {
+    {aiTextureType_BASE_COLOR, TESS_PHONG_COLOUR},   {aiTextureType_DIFFUSE, TESS_PHONG_COLOUR},
+    {aiTextureType_OPACITY, TESS_PHONG_OPACITY},     {aiTextureType_DIFFUSE_ROUGHNESS, TESS_PHONG_ROUGHNESS},
+    {aiTextureType_SHININESS, TESS_PHONG_ROUGHNESS}, {aiTextureType_METALNESS, TESS_PHONG_METALNESS},
+    {aiTextureType_SPECULAR, TESS_PHONG_SPECULAR},   {aiTextureType_EMISSION_COLOR, TESS_PHONG_EMISSION},
+    {aiTextureType_EMISSIVE, TESS_PHONG_EMISSION},   {aiTextureType_AMBIENT_OCCLUSION, TESS_PHONG_OCCLUSION},
+    {aiTextureType_NORMALS, TESS_PHONG_BUMP}, // Exporters confuse the two in both ways.
+    {aiTextureType_NORMAL_CAMERA, TESS_PHONG_BUMP},  {aiTextureType_HEIGHT, TESS_PHONG_BUMP},
+};
+
 static tess_status read_maps(const material_reader *reader, const struct aiMaterial *source,
                              tess_phong_material *material) {
-    // The first of a role wins.
-    static const struct {
-        enum aiTextureType type;
-        tess_phong_role role;
-    } uses[] = {
-        {aiTextureType_BASE_COLOR, TESS_PHONG_COLOUR},   {aiTextureType_DIFFUSE, TESS_PHONG_COLOUR},
-        {aiTextureType_OPACITY, TESS_PHONG_OPACITY},     {aiTextureType_DIFFUSE_ROUGHNESS, TESS_PHONG_ROUGHNESS},
-        {aiTextureType_SHININESS, TESS_PHONG_ROUGHNESS}, {aiTextureType_METALNESS, TESS_PHONG_METALNESS},
-        {aiTextureType_SPECULAR, TESS_PHONG_SPECULAR},   {aiTextureType_EMISSION_COLOR, TESS_PHONG_EMISSION},
-        {aiTextureType_EMISSIVE, TESS_PHONG_EMISSION},   {aiTextureType_AMBIENT_OCCLUSION, TESS_PHONG_OCCLUSION},
-        {aiTextureType_NORMALS, TESS_PHONG_BUMP}, // Exporters confuse the two in both ways.
-        {aiTextureType_NORMAL_CAMERA, TESS_PHONG_BUMP},  {aiTextureType_HEIGHT, TESS_PHONG_BUMP},
-    };
     for (size_t i = 0; i < TESS_COUNT(uses); i++) {
         TESS_TRY(read_map(reader, source, uses[i].type, &material->maps[uses[i].role]));
+    }
+    return TESS_OK;
+}
+
+// Lists the first file of each role, so that all can be decoded at once.
+static tess_status list_files(material_reader *reader, const struct aiMaterial *source) {
+    tess_arena *scratch = &reader->assimp->importer->scratch;
+    bool is_filled[TESS_PHONG_ROLES] = {false};
+    for (size_t i = 0; i < TESS_COUNT(uses); i++) {
+        struct aiString name;
+        if (is_filled[uses[i].role] ||
+            aiGetMaterialString(source, AI_MATKEY_TEXTURE(uses[i].type, 0), &name) != aiReturn_SUCCESS ||
+            name.data[0] == '\0') {
+            continue;
+        }
+        is_filled[uses[i].role] = true;
+        if (find_embedded(reader->assimp->scene, name.data) == TESS_NO_INDEX) {
+            char *path = NULL;
+            TESS_TRY(tess_text_copy(scratch, tess_text_unquote(tess_text_trim(tess_text_of_string(name.data))), &path));
+            TESS_TRY(TESS_APPEND(scratch, reader->files, path));
+        }
     }
     return TESS_OK;
 }
@@ -181,20 +204,22 @@ static void read_factors(const tess_assimp *assimp, const struct aiMaterial *sou
                          "materials of no opacity at all are drawn opaque, as exporters often invert it");
     }
     desc->opacity = desc->opacity == 0.0f ? 1.0f : desc->opacity;
+    const float bump_strength = read_number(source, AI_MATKEY_BUMPSCALING, 0.0f);
+    material->maps[TESS_PHONG_BUMP].strength = bump_strength != 0.0f ? bump_strength : 1.0f;
     desc->two_sided = read_number(source, AI_MATKEY_TWOSIDED, 0.0f) != 0.0f;
     const float roughness = tess_phong_roughness(read_number(source, AI_MATKEY_SHININESS, 0.0f));
     const float stated = read_number(source, AI_MATKEY_ROUGHNESS_FACTOR, roughness);
     // assimp takes any FBX exponent as Blender means it, which makes a mirror of all from 100 up.
-    const bool is_misread = assimp->format == TESS_FORMAT_FBX && !assimp->is_from_blender && stated <= 0.0f &&
+    const bool is_misread = assimp->format == TESS_FORMAT_FBX && assimp->blender_version == 0.0 && stated <= 0.0f &&
                             read_number(source, AI_MATKEY_SHININESS, 0.0f) >= 100.0f;
     desc->roughness = tess_clamp(is_misread ? roughness : stated, 0.0f, 1.0f);
-    const float metalness = assimp->is_from_blender ? read_number(source, AI_MATKEY_REFLECTIVITY, 0.0f) : 0.0f;
+    const float metalness = assimp->blender_version > 0.0 ? read_number(source, AI_MATKEY_REFLECTIVITY, 0.0f) : 0.0f;
     desc->metalness = tess_clamp(read_number(source, AI_MATKEY_METALLIC_FACTOR, metalness), 0.0f, 1.0f);
 }
 
 // assimp gives faces without a material one of its own: a few greys, under a name that a file may use too.
-static bool is_invented(const struct aiMaterial *source, const struct aiString *name) {
-    const unsigned most_properties = 6;
+static bool is_invented(const tess_assimp *assimp, const struct aiMaterial *source, const struct aiString *name) {
+    const unsigned most_properties = assimp->format == TESS_FORMAT_FBX || assimp->is_collada ? 2 : 6;
     tess_vec3 colour = {0.6f, 0.6f, 0.6f};
     read_colour(source, AI_MATKEY_COLOR_DIFFUSE, 1.0f, &colour);
     const float tenths = 10.0f * colour.x;
@@ -206,7 +231,7 @@ static bool is_invented(const struct aiMaterial *source, const struct aiString *
 static tess_status read_material(material_reader *reader, const struct aiMaterial *source, uint32_t *index) {
     struct aiString name = {0};
     aiGetMaterialString(source, AI_MATKEY_NAME, &name);
-    if (is_invented(source, &name)) {
+    if (is_invented(reader->assimp, source, &name)) {
         return TESS_OK;
     }
     tess_phong_material material = tess_phong_defaults();
@@ -229,6 +254,10 @@ tess_status tess_assimp_read_materials(tess_assimp *assimp) {
             is_used[scene->mMeshes[i]->mMaterialIndex] = true;
         }
     }
+    for (size_t i = 0; i < scene->mNumMaterials; i++) {
+        TESS_TRY(is_used[i] && scene->mMaterials[i] != NULL ? list_files(&reader, scene->mMaterials[i]) : TESS_OK);
+    }
+    TESS_TRY(reader.files.count > 0 ? tess_image_add_files(importer, reader.files.items, reader.files.count) : TESS_OK);
     for (size_t i = 0; i < scene->mNumMaterials; i++) {
         assimp->materials[i] = TESS_NO_INDEX;
         if (scene->mMaterials[i] != NULL) {

@@ -59,7 +59,7 @@ static const unread_format formats[] = {
     {"a tile of 3D Tiles", "convert it to glTF", {"b3dm", "i3dm", "pnts"}, {".b3dm", ".i3dm", ".pnts", ".cmpt"}},
     {"U3D or PRC", EXPORT_MESH, {NULL}, {".u3d", ".prc"}},
     {"Model 3D", EXPORT_MESH, {"3DMO", "3dmodel "}, {".m3d", ".a3d"}},
-    {"Open Inventor or VRML 1", EXPORT_MESH, {"#VRML V1", "#Inventor"}, {".iv"}},
+    {"VRML or Open Inventor", EXPORT_MESH, {"#VRML", "#X3D", "#Inventor"}, {".wrl", ".wrz", ".vrml", ".x3dv", ".iv"}},
     {"a game engine's package", "export the model as glTF or FBX", {"UnityFS"}, {".uasset", ".unitypackage"}},
     {"a library of materials by itself", "give the OBJ file that uses it", {NULL}, {".mtl"}},
     {"a RAR, 7z or bzip2 archive", UNPACK, {"Rar!\x1A", "7z\xBC\xAF", "BZh91AY"}, {".rar", ".7z", ".bz2", ".tar"}},
@@ -187,8 +187,6 @@ tess_status tess_refuse_by_name(tess_importer *importer, tess_text name) {
 tess_status tess_refuse_partly_read(tess_importer *importer, tess_bytes bytes) {
     static const char *const kinds[][3] = {
         {"BLENDER", "what this .blend file holds", EXPORT_SCENE},
-        {"#VRML", "what this VRML file holds", EXPORT_MESH},
-        {"#X3D", "X3D in VRML's encoding", "export it as glTF, or as X3D in XML"},
         {"Caligari V00.01A", "what this text COB file holds", EXPORT_MESH},
         {"AutoCAD Binary DXF", "binary DXF", "export it as text DXF, FBX or STL"},
         {"ISO-10303-21", "what this IFC file holds", "convert it to glTF, as IfcConvert does"},

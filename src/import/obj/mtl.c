@@ -2,6 +2,8 @@
 #include "import/obj/obj.h"
 
 #include "base/maths.h"
+#include "base/os/os_paths.h"
+#include "import/common/format.h"
 #include "import/common/reference.h"
 #include "import/image/image.h"
 #include "import/phong/phong.h"
@@ -349,6 +351,26 @@ static tess_status read_library(mtl_reader *reader, tess_text name) {
     return TESS_OK;
 }
 
+// People rename a model and its library, and not the name that is inside.
+static tess_status read_namesake(mtl_reader *reader, tess_text lost, bool *is_found) {
+    tess_text stem = tess_format_file_name(reader->importer);
+    stem.end -= tess_text_ends_with(stem, ".obj") ? strlen(".obj") : 0;
+    char name[TESS_PATH_BYTES];
+    snprintf(name, sizeof name, "%.*s.mtl", (int)tess_text_length(stem), stem.at);
+    if (reader->obj->libraries.names.count > 2 || !tess_reference_exists(reader->importer, name)) {
+        return TESS_OK;
+    }
+    const tess_status status = read_library(reader, tess_text_of_string(name));
+    for (size_t i = 0; status == TESS_OK && i < reader->obj->materials.names.count; i++) {
+        *is_found |= reader->definitions[i] != NULL;
+    }
+    if (*is_found) {
+        tess_import_warn(reader->importer, "'%.*s' is not there, so the materials are those of '%.100s'",
+                         TESS_QUOTE(lost), name);
+    }
+    return status == TESS_ERROR_OUT_OF_MEMORY ? status : TESS_OK;
+}
+
 // The format lists several names, but exporters write one name with spaces in it. Both are tried.
 static tess_status read_libraries(mtl_reader *reader, tess_text names) {
     tess_status status = read_library(reader, tess_text_unquote(names));
@@ -356,12 +378,17 @@ static tess_status read_libraries(mtl_reader *reader, tess_text names) {
         return status;
     }
     const tess_error failure = *reader->importer->error;
+    bool has_one = false;
     bool lacks_one = tess_text_length(tess_obj_without_comment(names)) == 0;
     for (tess_text rest = tess_obj_without_comment(names); rest.at < rest.end;) {
         status = read_library(reader, tess_text_unquote(tess_text_take_word(&rest)));
         TESS_TRY(status == TESS_ERROR_OUT_OF_MEMORY ? status : TESS_OK);
         lacks_one |= status != TESS_OK;
+        has_one |= status == TESS_OK;
     }
+    bool has_namesake = false;
+    TESS_TRY(lacks_one && !has_one ? read_namesake(reader, names, &has_namesake) : TESS_OK);
+    lacks_one &= !has_namesake;
     reader->lacks_a_library |= lacks_one;
     return lacks_one ? tess_import_lose(reader->importer, "the materials in '%.*s' are left out: %s", TESS_QUOTE(names),
                                         failure.message)
