@@ -130,6 +130,36 @@ static void coplanar_layers_are_painted_in_the_scenes_order(void **state) {
     }
 }
 
+// Two grids of many clusters in one mesh, with the same positions and a material each.
+static void within_a_mesh_the_later_material_lies_on_top(void **state) {
+    tess_shape grid;
+    assert_ok(tess_shape_height_field(&(tess_height_field_desc){.columns = 20, .rows = 20}, &grid, &test_error));
+    uint32_t indices[2][800][3];
+    uint16_t slots[2 * 800];
+    assert_int_equal(grid.geometry.triangle_count, 800);
+    for (uint32_t triangle = 0; triangle < 2 * 800; triangle++) {
+        memcpy(indices[triangle / 800][triangle % 800], grid.geometry.indices + 3 * (size_t)(triangle % 800), sizeof **indices);
+        slots[triangle] = (uint16_t)(triangle / 800);
+    }
+    tess_geometry both = grid.geometry;
+    both.triangle_count = 2 * 800;
+    both.indices = indices[0][0];
+    both.material_slots = slots;
+    tess_hierarchy *hierarchy = build_hierarchy(&both);
+    stage set = open_way(*state, BY_COMPUTE, 31);
+    const tess_material_desc films[] = {film(1, 0, 0), film(0, 0, 1)};
+    const tess_material materials[] = {add_material(&set, &films[0]), add_material(&set, &films[1])};
+    const tess_mesh_desc desc = {.hierarchy = hierarchy, .materials = materials, .material_count = 2};
+    tess_mesh mesh;
+    assert_ok(tess_scene_add_mesh(set.scene, &desc, &mesh, &test_error));
+    add_instance(&set, mesh, tess_mat4_identity());
+    set.frame.camera = (tess_camera){.eye = {0.3f, 1, 0.5f}, .fov_degrees = 15};
+    assert_filled_with(&set, TESS_VEC3(0.25f, 0, 0.5f));
+    close_stage(&set);
+    tess_hierarchy_destroy(hierarchy);
+    tess_shape_release(&grid);
+}
+
 static void a_small_gap_still_decides_the_order(void **state) {
     stage set = open_way(*state, BY_COMPUTE, 11);
     add_sheet(&set, BY_COMPUTE, 0, at_depth(0), film(1, 0, 0));
@@ -157,6 +187,7 @@ int main(void) {
         cmocka_unit_test(tens_of_layers_give_the_true_result),
         cmocka_unit_test(pixels_share_their_tails_when_the_pool_is_full),
         cmocka_unit_test(coplanar_layers_are_painted_in_the_scenes_order),
+        cmocka_unit_test(within_a_mesh_the_later_material_lies_on_top),
         cmocka_unit_test(a_small_gap_still_decides_the_order),
         cmocka_unit_test(a_pass_that_writes_depth_hides_the_end_of_a_tail),
     };

@@ -1,6 +1,7 @@
 #include "import/common/raw_mesh.h"
 
 #include "base/maths.h"
+#include "import/common/tangents.h"
 
 #include <string.h>
 
@@ -206,33 +207,32 @@ tess_status tess_raw_mesh_add(tess_importer *importer, tess_raw_mesh *raw, uint3
         return TESS_OK;
     }
     tess_raw_mesh_mend(importer, raw);
+    TESS_TRY(tess_generate_tangents(importer, raw));
     TESS_TRY(tess_import_name(importer, raw->name, &raw->name));
     *mesh = (uint32_t)importer->meshes.count;
     return TESS_APPEND(&importer->scratch, importer->meshes, *raw);
 }
 
-static bool has_normal_map(const tess_importer *importer, const tess_raw_mesh *part) {
-    const uint32_t *images = importer->materials.items[part->materials[0]].images;
-    return images[TESS_MAP_NORMAL] != TESS_NO_INDEX || images[TESS_MAP_CLEARCOAT_NORMAL] != TESS_NO_INDEX;
+static tess_status give_flat_normals(tess_importer *importer, tess_raw_mesh *part) {
+    TESS_TRY(tess_raw_mesh_unweld(importer, part));
+    TESS_TRY(TESS_NEW(&importer->kept, part->normals, 3 * (size_t)part->vertex_count));
+    fill_missing_normals(part);
+    part->flat = false;
+    return TESS_OK;
 }
 
 // One mesh has normals and tangents for all its vertices or for none.
 static tess_status reconcile_parts(tess_importer *importer, tess_raw_mesh *parts, size_t count) {
     bool any_normals = false;
-    bool lacks_needed_tangents = false;
     for (size_t i = 0; i < count; i++) {
+        if (tess_needs_tangents(importer, &parts[i])) {
+            tess_raw_mesh_mend(importer, &parts[i]);
+        }
         any_normals |= parts[i].normals != NULL;
-        lacks_needed_tangents |= parts[i].tangents == NULL && has_normal_map(importer, &parts[i]);
     }
-    for (size_t i = 0; i < count; i++) {
-        if (lacks_needed_tangents) {
-            drop(importer, &parts[i].tangents);
-        }
-        if (any_normals && parts[i].normals == NULL) {
-            // Each corner then gets its own triangle's normal from fill_missing_normals.
-            TESS_TRY(tess_raw_mesh_unweld(importer, &parts[i]));
-            parts[i].flat = false;
-        }
+    for (size_t i = 0; i < count && any_normals; i++) {
+        TESS_TRY(parts[i].normals == NULL ? give_flat_normals(importer, &parts[i]) : TESS_OK);
+        TESS_TRY(tess_generate_tangents(importer, &parts[i]));
     }
     return TESS_OK;
 }

@@ -10,13 +10,6 @@
 
 #include <string.h>
 
-// How a material's map lies on the mesh.
-typedef struct uv_mapping {
-    uint32_t uv_set; // TESS_NO_INDEX if the material needs no tangents.
-    float scale[2];
-    float cosine, sine;
-} uv_mapping;
-
 typedef struct face {
     tess_vec3 tangent; // The direction in which u grows. Zero if its UVs have no area.
     int8_t side;       // The bitangent's sign. Zero until a fan takes in a face whose UVs have no area.
@@ -33,7 +26,7 @@ typedef struct vertex_use {
 typedef struct generator {
     tess_arena *arena;
     tess_raw_mesh *raw;
-    uv_mapping *mappings; // For each material slot.
+    tess_tangent_mapping *mappings; // For each material slot.
     face *faces;
 
     size_t welded_count;
@@ -54,41 +47,59 @@ typedef struct generator {
 
 // Choosing the UVs.
 
-static uv_mapping mapping_of(const tess_model_material *material, const tess_raw_mesh *raw) {
+tess_tangent_mapping tess_material_tangent_mapping(const tess_model_material *material) {
     static const tess_map maps[] = {TESS_MAP_NORMAL, TESS_MAP_CLEARCOAT_NORMAL, TESS_MAP_ANISOTROPY};
     for (size_t i = 0; i < TESS_COUNT(maps); i++) {
         const tess_map_desc *map = &material->desc.maps[maps[i]];
-        if (material->images[maps[i]] != TESS_NO_INDEX && raw->uvs[map->uv_set] != NULL) {
-            return (uv_mapping){map->uv_set, {map->scale[0], map->scale[1]}, cosf(map->rotation), sinf(map->rotation)};
+        if (material->images[maps[i]] != TESS_NO_INDEX) {
+            // Of the scale, only what turns a tangent is kept.
+            const float ratio = map->rotation != 0.0f && map->scale[0] != 0.0f ? map->scale[1] / map->scale[0] : 1.0f;
+            return (tess_tangent_mapping){map->uv_set, {copysignf(1.0f, map->scale[0]), copysignf(ratio, map->scale[1])}, cosf(map->rotation), sinf(map->rotation)};
         }
     }
-    const bool needs_tangents = material->desc.anisotropy > 0.0f && raw->uvs[0] != NULL;
-    return (uv_mapping){needs_tangents ? 0 : TESS_NO_INDEX, {1.0f, 1.0f}, 1.0f, 0.0f};
+    return (tess_tangent_mapping){material->desc.anisotropy > 0.0f ? 0 : TESS_NO_INDEX, {1.0f, 1.0f}, 1.0f, 0.0f};
 }
 
-// Leaves them NULL if no material needs tangents. Those that do not go along with one that does, as in a baker.
+static bool has_uvs_for(const tess_raw_mesh *raw, tess_tangent_mapping mapping) {
+    return mapping.uv_set < TESS_UV_SETS && raw->uvs[mapping.uv_set] != NULL;
+}
+
+static tess_tangent_mapping mapping_of(const tess_importer *importer, uint32_t material) {
+    return tess_material_tangent_mapping(&importer->materials.items[material]);
+}
+
+// Of the first material that needs tangents and can have them, in any variant.
+static tess_tangent_mapping first_mapping(const tess_importer *importer, const tess_raw_mesh *raw) {
+    for (uint32_t i = 0; i < raw->material_count + raw->swap_count; i++) {
+        const uint32_t material = i < raw->material_count ? raw->materials[i] : raw->swaps[i - raw->material_count].material;
+        if (has_uvs_for(raw, mapping_of(importer, material))) {
+            return mapping_of(importer, material);
+        }
+    }
+    return (tess_tangent_mapping){.uv_set = TESS_NO_INDEX};
+}
+
+bool tess_needs_tangents(const tess_importer *importer, const tess_raw_mesh *raw) {
+    return first_mapping(importer, raw).uv_set != TESS_NO_INDEX;
+}
+
+// Materials that need no tangents go along with one that does, as in a baker.
 static tess_status choose_mappings(generator *work, const tess_importer *importer) {
     const tess_raw_mesh *raw = work->raw;
-    uv_mapping first = {.uv_set = TESS_NO_INDEX};
-    for (uint32_t slot = 0; slot < raw->material_count && first.uv_set == TESS_NO_INDEX; slot++) {
-        first = mapping_of(&importer->materials.items[raw->materials[slot]], raw);
-    }
-    if (first.uv_set == TESS_NO_INDEX) {
-        return TESS_OK;
-    }
+    const tess_tangent_mapping first = first_mapping(importer, raw);
     TESS_TRY(TESS_NEW(work->arena, work->mappings, raw->material_count));
     for (uint32_t slot = 0; slot < raw->material_count; slot++) {
-        const uv_mapping own = mapping_of(&importer->materials.items[raw->materials[slot]], raw);
-        work->mappings[slot] = own.uv_set != TESS_NO_INDEX ? own : first;
+        const tess_tangent_mapping own = mapping_of(importer, raw->materials[slot]);
+        work->mappings[slot] = has_uvs_for(raw, own) ? own : first;
     }
     return TESS_OK;
 }
 
-static const uv_mapping *mapping_at(const generator *work, size_t corner) {
+static const tess_tangent_mapping *mapping_at(const generator *work, size_t corner) {
     return &work->mappings[work->raw->material_slots != NULL ? work->raw->material_slots[corner / 3] : 0];
 }
 
-static bool is_same_mapping(const uv_mapping *a, const uv_mapping *b) {
+static bool is_same_mapping(const tess_tangent_mapping *a, const tess_tangent_mapping *b) {
     return a == b || (a->uv_set == b->uv_set && a->scale[0] == b->scale[0] && a->scale[1] == b->scale[1] &&
                       a->cosine == b->cosine && a->sine == b->sine);
 }
@@ -173,7 +184,7 @@ static tess_vec3 normal_at(const generator *work, size_t corner) {
 
 // In the map's image, with v upwards as bakers have it.
 static tess_vec2 uv_edge(const generator *work, size_t from, size_t to) {
-    const uv_mapping *mapping = mapping_at(work, from);
+    const tess_tangent_mapping *mapping = mapping_at(work, from);
     const float *start = work->raw->uvs[mapping->uv_set] + 2 * (size_t)work->raw->indices[from];
     const float *end = work->raw->uvs[mapping->uv_set] + 2 * (size_t)work->raw->indices[to];
     const float u = (end[0] - start[0]) * mapping->scale[0];
@@ -320,9 +331,6 @@ static tess_status prepare(generator *work) {
 static tess_status generate(generator *work, tess_importer *importer) {
     tess_raw_mesh *raw = work->raw;
     TESS_TRY(choose_mappings(work, importer));
-    if (work->mappings == NULL) {
-        return TESS_OK;
-    }
     TESS_TRY(prepare(work));
     uint32_t first = 0;
     for (size_t vertex = 0; vertex < work->welded_count; first = work->ends[vertex++]) {
@@ -340,7 +348,7 @@ static tess_status generate(generator *work, tess_importer *importer) {
 }
 
 tess_status tess_generate_tangents(tess_importer *importer, tess_raw_mesh *raw) {
-    if (raw->tangents != NULL || raw->normals == NULL || raw->flat || raw->triangle_count == 0) {
+    if (raw->tangents != NULL || raw->normals == NULL || raw->flat || !tess_needs_tangents(importer, raw)) {
         return TESS_OK;
     }
     tess_arena arena = tess_arena_make(&importer->scratch.allocator);

@@ -63,7 +63,12 @@ fn tangent_frame(hit: Hit, normal: vec3f, gradients: UvGradients) -> mat3x3f {
     let stored = hit_tangent(hit);
     if any(stored != vec4f(0.0)) {
         // MikkTSpace's bakers undo exactly this: the interpolated vectors are made neither perpendicular nor unit.
-        let tangent = direction_or(hit.axes * stored.xyz, zero) * length(stored.xyz);
+        // A lean of more than interpolation explains is from a morph that has turned the normal alone, or a bad file.
+        const MOST_LEAN = 0.25;
+        let given = direction_or(hit.axes * stored.xyz, zero);
+        let lean = dot(given, normal);
+        let upright = direction_or(given - normal * (lean - clamp(lean, -MOST_LEAN, MOST_LEAN)), zero);
+        let tangent = upright * length(stored.xyz);
         let shortened = normal * interpolated_normal_length(hit);
         let side = select(1.0, -1.0, stored.w < 0.0) * hit.handedness;
         return mat3x3f(tangent, cross(shortened, tangent) * side, shortened);
