@@ -171,6 +171,9 @@ typedef struct tess_frame_stats {
     double gpu_ms;
     uint32_t pass_count;
     tess_pass_stats passes[TESS_MAX_FRAME_PASSES];
+
+    uint32_t folded_pixels;      ///< Those with more see-through surfaces than `blend_layers`.
+    uint32_t approximate_pixels; ///< Of those, how many took a neighbour's last layer, as the pool was full.
 } tess_frame_stats;
 
 /// The images of a frame. Each has four bytes a pixel, top row first, with no padding.

@@ -68,6 +68,8 @@ static void read_counters(const report_bytes *report, tess_frame_stats *stats) {
     stats->culled_clusters.frustum = counters[TESS_COUNTER_CLUSTERS_FRUSTUM];
     stats->culled_clusters.cone = counters[TESS_COUNTER_CLUSTERS_CONE];
     stats->culled_clusters.occlusion = counters[TESS_COUNTER_CLUSTERS_OCCLUDED];
+    stats->folded_pixels = counters[TESS_COUNTER_FOLDED_PIXELS];
+    stats->approximate_pixels = counters[TESS_COUNTER_APPROXIMATE_PIXELS];
     stats->overflow = state->overflowed != 0;
     stats->needed_clusters = state->needed_capacity;
     stats->lod_error = state->thresholds[1];

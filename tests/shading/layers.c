@@ -84,6 +84,13 @@ static void assert_filled_with(stage *set, tess_vec3 colour) {
     assert_same_picture(image, draw_once(set));
 }
 
+static void assert_folded(const stage *set, uint32_t pixels, uint32_t approximate) {
+    tess_frame_stats stats;
+    assert_ok(tess_view_stats(set->view, &stats, &test_error));
+    assert_int_equal(stats.folded_pixels, pixels);
+    assert_int_equal(stats.approximate_pixels, approximate);
+}
+
 static void tens_of_layers_give_the_true_result(void **state) {
     for (way chosen = 0; chosen < WAY_COUNT; chosen++) {
         stage set = open_way(*state, chosen, 19);
@@ -93,6 +100,7 @@ static void tens_of_layers_give_the_true_result(void **state) {
             const tess_view_desc desc = {.width = 19, .height = 19, .blend_layers = layers};
             assert_ok(tess_view_create(*state, &desc, &set.view, &test_error));
             assert_filled_with(&set, expected);
+            assert_folded(&set, 19 * 19, 0);
         }
         close_stage(&set);
     }
@@ -103,6 +111,8 @@ static void pixels_share_their_tails_when_the_pool_is_full(void **state) {
     for (way chosen = 0; chosen < WAY_COUNT; chosen++) {
         stage set = open_way(*state, chosen, 11);
         assert_filled_with(&set, add_pile(&set, chosen, 400, 0.01f));
+        // One in each square of two by two has a tail of its own.
+        assert_folded(&set, 11 * 11, 11 * 11 - 6 * 6);
         close_stage(&set);
     }
 }
@@ -133,12 +143,13 @@ static void coplanar_layers_are_painted_in_the_scenes_order(void **state) {
 // Two grids of many clusters in one mesh, with the same positions and a material each.
 static void within_a_mesh_the_later_material_lies_on_top(void **state) {
     tess_shape grid;
-    assert_ok(tess_shape_height_field(&(tess_height_field_desc){.columns = 20, .rows = 20}, &grid, &test_error));
+    assert_ok(tess_shape_height_field(&(tess_height_field_desc){.columns = 21, .rows = 21}, &grid, &test_error));
     uint32_t indices[2][800][3];
     uint16_t slots[2 * 800];
     assert_int_equal(grid.geometry.triangle_count, 800);
     for (uint32_t triangle = 0; triangle < 2 * 800; triangle++) {
-        memcpy(indices[triangle / 800][triangle % 800], grid.geometry.indices + 3 * (size_t)(triangle % 800), sizeof **indices);
+        memcpy(indices[triangle / 800][triangle % 800], grid.geometry.indices + 3 * (size_t)(triangle % 800),
+               sizeof **indices);
         slots[triangle] = (uint16_t)(triangle / 800);
     }
     tess_geometry both = grid.geometry;

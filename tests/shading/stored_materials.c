@@ -43,7 +43,8 @@ static void assert_reads_back_as(uint32_t version, size_t bytes, tess_model_mate
     assert_memory_equal(&read.desc.attenuation_colour, &expected.desc.attenuation_colour, 10 * sizeof(float));
     assert_memory_equal(read.images, expected.images, sizeof read.images);
     for (size_t map = 0; map < TESS_MAP_COUNT; map++) {
-        assert_true(read.desc.maps[map].rotation == expected.desc.maps[map].rotation && read.desc.maps[map].scale[1] == 1);
+        assert_true(read.desc.maps[map].rotation == expected.desc.maps[map].rotation &&
+                    read.desc.maps[map].scale[1] == 1);
     }
     tess_arena_release(&storage);
     tess_byte_writer_release(&writer);

@@ -159,12 +159,13 @@ static void a_file_without_them_gets_those_that_it_should_have_had(void **state)
     (void)state;
     tess_model *with = import_case("with.gltf");
     tess_model *without = import_case("without.gltf");
-    const tess_geometry *exact = with->meshes->geometry;
-    const tess_geometry *made = without->meshes->geometry;
+    const tess_geometry *exact = &with->geometries[0];
+    const tess_geometry *made = &without->geometries[0];
     assert_int_equal(made->triangle_count, exact->triangle_count);
     for (size_t corner = 0; corner < 3 * (size_t)made->triangle_count; corner++) {
         for (size_t i = 0; i < 4; i++) {
-            assert_float_equal(made->tangents[4 * (size_t)made->indices[corner] + i], exact->tangents[4 * (size_t)exact->indices[corner] + i], 1e-3f);
+            assert_float_equal(made->tangents[4 * (size_t)made->indices[corner] + i],
+                               exact->tangents[4 * (size_t)exact->indices[corner] + i], 1e-3f);
         }
     }
     tess_import_release_model(with);
@@ -175,9 +176,12 @@ static void a_file_without_them_gets_those_that_it_should_have_had(void **state)
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        ON_BENCH(vertices_are_split_where_uvs_are_mirrored),   ON_BENCH(a_fan_is_weighted_by_angle_and_welded_by_value),
-        ON_BENCH(triangles_that_share_no_edge_keep_their_own), ON_BENCH(triangles_without_area_take_their_neighbours),
-        ON_BENCH(they_follow_the_maps_uv_set_and_transform),   ON_BENCH(only_materials_that_need_them_get_them),
+        ON_BENCH(vertices_are_split_where_uvs_are_mirrored),
+        ON_BENCH(a_fan_is_weighted_by_angle_and_welded_by_value),
+        ON_BENCH(triangles_that_share_no_edge_keep_their_own),
+        ON_BENCH(triangles_without_area_take_their_neighbours),
+        ON_BENCH(they_follow_the_maps_uv_set_and_transform),
+        ON_BENCH(only_materials_that_need_them_get_them),
         cmocka_unit_test(a_file_without_them_gets_those_that_it_should_have_had),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

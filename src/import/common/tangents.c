@@ -54,7 +54,10 @@ tess_tangent_mapping tess_material_tangent_mapping(const tess_model_material *ma
         if (material->images[maps[i]] != TESS_NO_INDEX) {
             // Of the scale, only what turns a tangent is kept.
             const float ratio = map->rotation != 0.0f && map->scale[0] != 0.0f ? map->scale[1] / map->scale[0] : 1.0f;
-            return (tess_tangent_mapping){map->uv_set, {copysignf(1.0f, map->scale[0]), copysignf(ratio, map->scale[1])}, cosf(map->rotation), sinf(map->rotation)};
+            return (tess_tangent_mapping){map->uv_set,
+                                          {copysignf(1.0f, map->scale[0]), copysignf(ratio, map->scale[1])},
+                                          cosf(map->rotation),
+                                          sinf(map->rotation)};
         }
     }
     return (tess_tangent_mapping){material->desc.anisotropy > 0.0f ? 0 : TESS_NO_INDEX, {1.0f, 1.0f}, 1.0f, 0.0f};
@@ -71,7 +74,8 @@ static tess_tangent_mapping mapping_of(const tess_importer *importer, uint32_t m
 // Of the first material that needs tangents and can have them, in any variant.
 static tess_tangent_mapping first_mapping(const tess_importer *importer, const tess_raw_mesh *raw) {
     for (uint32_t i = 0; i < raw->material_count + raw->swap_count; i++) {
-        const uint32_t material = i < raw->material_count ? raw->materials[i] : raw->swaps[i - raw->material_count].material;
+        const uint32_t material =
+            i < raw->material_count ? raw->materials[i] : raw->swaps[i - raw->material_count].material;
         if (has_uvs_for(raw, mapping_of(importer, material))) {
             return mapping_of(importer, material);
         }

@@ -5,6 +5,7 @@
 #include <layers.wgsl>
 
 #resource var<storage, read_write> layer_ids: array<atomic<u32>>;
+#resource var<storage, read_write> state: VisibilityState;
 
 const TILE_PIXELS = TAIL_TILE_SIZE * TAIL_TILE_SIZE;
 
@@ -85,21 +86,25 @@ fn visit(tile: vec2u) {
     }
 }
 #else
-// Without room, its pixels keep only their nearest layers.
-fn give_tail(tile: vec2u, first: u32, count: u32, offset: u32, longest: Longest) {
+// Without room, its pixels keep only their nearest layers. Returns how many have more, and how many of those get no
+// tail of their own.
+fn give_tail(tile: vec2u, first: u32, count: u32, offset: u32, longest: Longest) -> vec2u {
     let has_room = offset + tail_words(longest.length) <= camera.tail_capacity;
     if has_room {
         atomicStore(&layer_ids[tail_address(offset)], 0u);
         atomicStore(&layer_ids[tail_address(offset) + TAIL_CAPACITY], longest.length);
     }
+    var folded = 0u;
     for (var number = first; number < first + count; number++) {
         let pixel = tile_pixel(tile, number);
         let note = noted(pixel);
         if note != 0u {
             let id = ID_FOREIGN | (note & ~LENGTH_MASK) | select(0u, TAIL_IS_OWN, number == longest.number) | offset;
             atomicStore(&layer_ids[last_layer_index(pixel)], select(0u, id, has_room));
+            folded++;
         }
     }
+    return vec2u(folded, folded - u32(has_room));
 }
 
 fn visit(tile: vec2u) {
@@ -115,12 +120,17 @@ fn visit(tile: vec2u) {
         offset = atomicAdd(&layer_ids[tail_header() + TAIL_WORDS_GIVEN], tile_words(tile, sharing));
     }
     let count = min(1u << (2u * sharing), TILE_PIXELS);
+    var pixels = vec2u(0u);
     for (var first = 0u; first < TILE_PIXELS; first += count) {
         let longest = longest_tail(tile, first, count);
         if longest.length > 0u {
-            give_tail(tile, first, count, offset, longest);
+            pixels += give_tail(tile, first, count, offset, longest);
             offset += tail_words(longest.length);
         }
+    }
+    if pixels.x > 0u {
+        atomicAdd(&state.counters[COUNTER_FOLDED_PIXELS], pixels.x);
+        atomicAdd(&state.counters[COUNTER_APPROXIMATE_PIXELS], pixels.y);
     }
 }
 #endif
