@@ -7,9 +7,11 @@
 #include <camera.wgsl>
 #include <pixel_id.wgsl>
 
-// The header: how many words are needed if squares of 1, 2, 4 and 8 pixels across share, and how many are given out.
+// The header: how many words are needed if squares of 1, 2, 4 and 8 pixels across share, how many are given out, and
+// whether any pixel has a tail. That last spares most frames from looking for them.
 const TAIL_SHARINGS = 4u;
 const TAIL_WORDS_GIVEN = TAIL_SHARINGS;
+const HAS_TAILS = TAIL_SHARINGS + 1u;
 const_assert 1u << (TAIL_SHARINGS - 1u) == TAIL_TILE_SIZE;
 
 // A tail has its length, its capacity and then its fragments, which are overwritten by what they fold into.

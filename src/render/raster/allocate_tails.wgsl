@@ -20,10 +20,22 @@ fn tile_pixel(tile: vec2u, number: u32) -> vec2u {
 }
 
 fn noted(pixel: vec2u) -> u32 {
-    if any(pixel >= camera.size) {
-        return 0u;
+    let note = atomicLoad(&layer_ids[last_layer_index(min(pixel, camera.size - 1u))]);
+    return select(0u, note, all(pixel < camera.size));
+}
+
+fn notes_of_four(first: vec2u) -> u32 {
+    return noted(first) | noted(first + vec2u(1u, 0u)) | noted(first + vec2u(2u, 0u)) | noted(first + vec2u(3u, 0u));
+}
+
+// A row at a time, so that its loads need not wait for each other.
+fn has_notes(tile: vec2u) -> bool {
+    var notes = 0u;
+    for (var row = 0u; row < TAIL_TILE_SIZE; row++) {
+        let first = tile * TAIL_TILE_SIZE + vec2u(0u, row);
+        notes |= notes_of_four(first) | notes_of_four(first + vec2u(4u, 0u));
     }
-    return atomicLoad(&layer_ids[last_layer_index(pixel)]);
+    return notes != 0u;
 }
 
 struct Longest {
@@ -73,15 +85,13 @@ fn note_tail(pixel: vec2u, left_over: u32) {
 }
 
 fn visit(tile: vec2u) {
-    var has_tails = false;
     for (var number = 0u; number < TILE_PIXELS; number++) {
         let left_over = noted(tile_pixel(tile, number));
         if left_over > 0u {
             note_tail(tile_pixel(tile, number), left_over);
-            has_tails = true;
         }
     }
-    for (var sharing = 0u; sharing < TAIL_SHARINGS && has_tails; sharing++) {
+    for (var sharing = 0u; sharing < TAIL_SHARINGS; sharing++) {
         atomicAdd(&layer_ids[tail_header() + sharing], tile_words(tile, sharing));
     }
 }
@@ -108,9 +118,6 @@ fn give_tail(tile: vec2u, first: u32, count: u32, offset: u32, longest: Longest)
 }
 
 fn visit(tile: vec2u) {
-    if atomicLoad(&layer_ids[tail_header()]) == 0u {
-        return;
-    }
     var sharing = 0u;
     while sharing < TAIL_SHARINGS && atomicLoad(&layer_ids[tail_header() + sharing]) > camera.tail_capacity {
         sharing++;
@@ -128,16 +135,17 @@ fn visit(tile: vec2u) {
             offset += tail_words(longest.length);
         }
     }
-    if pixels.x > 0u {
-        atomicAdd(&state.counters[COUNTER_FOLDED_PIXELS], pixels.x);
-        atomicAdd(&state.counters[COUNTER_APPROXIMATE_PIXELS], pixels.y);
-    }
+    atomicAdd(&state.counters[COUNTER_FOLDED_PIXELS], pixels.x);
+    atomicAdd(&state.counters[COUNTER_APPROXIMATE_PIXELS], pixels.y);
 }
 #endif
 
 @compute @workgroup_size(TAIL_WORKGROUP, TAIL_WORKGROUP)
 fn main(@builtin(global_invocation_id) tile: vec3u) {
-    if all(tile.xy * TAIL_TILE_SIZE < camera.size) {
+    if any(tile.xy * TAIL_TILE_SIZE >= camera.size) || atomicLoad(&layer_ids[tail_header() + HAS_TAILS]) == 0u {
+        return;
+    }
+    if has_notes(tile.xy) {
         visit(tile.xy);
     }
 }

@@ -135,12 +135,15 @@ fn layer_bits(pixel: vec2u, layer: u32) -> u32 {
     return atomicLoad(&layer_depth[layer_index(pixel, layer)]);
 }
 
+fn has_tails() -> bool {
+    return atomicLoad(&layer_ids[tail_header() + HAS_TAILS]) != 0u;
+}
+
 // Each layer keeps the greater depth and passes the lesser on, so they end up sorted whatever the order of arrival.
 // Those that the last passes on are counted in its id.
 fn insert_depth(pixel: vec2u, bits: u32) {
     var carried = bits;
-    let may_enter = bits > layer_bits(pixel, camera.layer_count - 1u);
-    for (var layer = 0u; layer < camera.layer_count && may_enter; layer++) {
+    for (var layer = 0u; layer < camera.layer_count; layer++) {
         let before = atomicMax(&layer_depth[layer_index(pixel, layer)], carried);
         if before == 0u {
             return;
@@ -148,6 +151,9 @@ fn insert_depth(pixel: vec2u, bits: u32) {
         carried = min(before, carried);
     }
     atomicAdd(&layer_ids[last_layer_index(pixel)], 1u);
+    if !has_tails() {
+        atomicStore(&layer_ids[tail_header() + HAS_TAILS], 1u);
+    }
 }
 
 // Where a fragment belongs, once the depths are known.
@@ -158,9 +164,13 @@ struct LayerPlace {
 }
 
 fn place_fragment(pixel: vec2u, bits: u32, id: u32) -> LayerPlace {
+    let in_front = LayerPlace(camera.layer_count, false, 0u);
     let last = atomicLoad(&layer_ids[last_layer_index(pixel)]);
-    if !is_tail(last) || bits > layer_bits(pixel, tail_first_layer(last)) {
-        return LayerPlace(camera.layer_count, false, 0u);
+    if !is_tail(last) {
+        return in_front;
+    }
+    if bits > layer_bits(pixel, tail_first_layer(last)) {
+        return in_front;
     }
     // The first layer names the pixel's nearest surface, even if that is in the tail.
     var place = LayerPlace(1u, true, 0u);

@@ -7,7 +7,7 @@
 #include <radiance_out.wgsl>
 #include <scene_order.wgsl>
 
-#resource var<uniform> args: IndirectArgs;
+#resource var<uniform> args: IndirectArgs; // Its count is 0 if no pixel has a tail.
 #resource var<storage, read_write> layer_ids: array<u32>;
 #resource var radiance: texture_2d<f32>; // With its mips, if the scene has glass.
 #optional var unlit: texture_2d<f32>;    // Likewise.
@@ -236,7 +236,10 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     if any(pixel >= camera.size) {
         return;
     }
-    let last = layer_ids[last_layer_index(pixel)];
+    var last = 0u;
+    if args.count != 0u {
+        last = layer_ids[last_layer_index(pixel)];
+    }
     let tail = tail_address(last);
     let folds = args.mode == LAYER_STEP_FOLD;
     var list: Fragments;

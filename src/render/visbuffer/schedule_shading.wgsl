@@ -15,8 +15,9 @@ fn main(@builtin(local_invocation_index) kind: u32) {
     let count = atomicExchange(&bin_state.lengths[kind], 0u);
     shading_args[kind].args = make_args(dispatch_for(count, 1u), kind * tiles.x * tiles.y, count, kind);
     if kind < LAYER_STEP_COUNT && camera.layer_count != 0u {
-        let has_work = kind != LAYER_STEP_FOLD || layer_ids[tail_header() + TAIL_WORDS_GIVEN] != 0u;
-        shading_args[KIND_COUNT + kind].args = make_args(vec4u(tiles, u32(has_work), 0u), 0u, 0u, kind);
+        let tail_words = layer_ids[tail_header() + TAIL_WORDS_GIVEN];
+        let has_work = kind != LAYER_STEP_FOLD || tail_words != 0u;
+        shading_args[KIND_COUNT + kind].args = make_args(vec4u(tiles, u32(has_work), 0u), 0u, tail_words, kind);
     }
     if kind == KIND_BACKGROUND {
         let empty = atomicExchange(&bin_state.empty_pixels, 0u);
