@@ -27,7 +27,8 @@ TESS_API tess_status tess_import_model(const char *path, const tess_import_optio
 /// Frees a model from tess_import_model and all that it points to. Accepts NULL.
 TESS_API void tess_import_release_model(tess_model *model);
 
-/// Reads a Radiance `.hdr` file. `options` may be NULL.
+/// Reads a Radiance `.hdr` or an OpenEXR panorama. One of more pixels than 8,192 by 4,096 is averaged down by a whole
+/// factor. `options` may be NULL.
 TESS_API tess_status tess_import_hdr(const char *path, const tess_import_options *options, tess_hdr_image **image,
                                      tess_error *error);
 

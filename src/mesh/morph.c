@@ -265,18 +265,17 @@ tess_box tess_morph_offset_box(const tess_morph_extent *extents, const tess_morp
     return box;
 }
 
-// The mesh is both its rest plus offsets, and a mix of its shapes. The first suits many small targets, and the second
-// a few that change all of it.
+// The sum of all offsets would be a bound, but for a face with dozens of small targets a very loose one.
 tess_box tess_morphed_box(tess_box rest, const tess_morph_extent *extents, const tess_morph_weight *weights,
                           uint32_t count) {
-    tess_box mixed = {0};
-    float left = 1.0f;
+    const tess_vec3 zero = {0};
+    tess_box box = rest;
     for (uint32_t index = 0; index < count; index++) {
-        mixed = add_scaled_box(mixed, extents[weights[index].target].shape, weights[index].weight);
-        left -= weights[index].weight;
+        const tess_morph_extent *extent = &extents[weights[index].target];
+        const tess_box growth = {tess_vec3_min(tess_vec3_subtract(extent->shape.min, rest.min), zero),
+                                 tess_vec3_max(tess_vec3_subtract(extent->shape.max, rest.max), zero)};
+        const float usual = tess_clamp(weights[index].weight, 0.0f, 1.0f);
+        box = add_scaled_box(add_scaled_box(box, growth, usual), extent->offsets, weights[index].weight - usual);
     }
-    mixed = add_scaled_box(mixed, rest, left);
-    const tess_box moved = tess_box_sum(rest, tess_morph_offset_box(extents, weights, count));
-    const tess_vec3 low = tess_vec3_max(mixed.min, moved.min);
-    return (tess_box){low, tess_vec3_max(low, tess_vec3_min(mixed.max, moved.max))};
+    return box;
 }

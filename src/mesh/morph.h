@@ -67,7 +67,7 @@ void tess_morph_vertex(const tess_morphing *morphing, uint32_t morph, tess_vec3 
 // Around all that the weights add to any position.
 tess_box tess_morph_offset_box(const tess_morph_extent *extents, const tess_morph_weight *weights, uint32_t count);
 
-// Around a mesh that lies in `rest` without them.
+// For framing: about how far they make a mesh grow that lies in `rest` without them.
 tess_box tess_morphed_box(tess_box rest, const tess_morph_extent *extents, const tess_morph_weight *weights,
                           uint32_t count);
 
