@@ -10,7 +10,7 @@ folder=$1/fuzz
 seconds=$2
 shift 2
 targets=("$@")
-[[ $# -gt 0 ]] || targets=(gltf ply image hdr archive creature camera_path shader utf8)
+[[ $# -gt 0 ]] || targets=(gltf ply obj stl off fbx threemf image hdr archive creature camera_path shader utf8)
 
 command -v clang >/dev/null || fail "fuzzing needs Clang and libFuzzer; on Debian, install clang and libclang-rt-dev"
 install_pins env

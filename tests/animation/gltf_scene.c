@@ -53,6 +53,18 @@ TEST(instances_of_merged_meshes_keep_their_names) {
     }
 }
 
+TEST(a_mesh_that_needs_tangents_does_not_share_one_without) {
+    document file = triangle();
+    ADD(&file, float, layout(FLOAT, "VEC3", 3), 0, 0, 1, 0, 0, 1, 0, 0, 1);
+    ADD(&file, float, layout(FLOAT, "VEC2", 3), 0, 1, 1, 1, 0, 0);
+    const char *mesh = "{'primitives': [{'attributes': {'POSITION': 0, 'NORMAL': 1, 'TEXCOORD_0': 2}, 'material': X}]}";
+    const tess_model *model =
+        load(write_document(&file, text_of("'nodes': [{'mesh': 0}, {'mesh': 1}], 'meshes': [%s, %s], 'materials': [{},"
+                                           "{'extensions': {'KHR_materials_anisotropy': {'anisotropyStrength': 1}}}]",
+                                           replaced(mesh, "l': X", "l': 0"), replaced(mesh, "l': X", "l': 1"))));
+    assert_non_null(model->geometries[model->instances[1].mesh].tangents);
+}
+
 TEST(an_odd_name_does_not_spoil_the_model) {
     const char *names[][2] = {{"W\xFCrfel", "W?rfel"},
                               {"cut \\ud83d", "cut ?"},
@@ -68,6 +80,7 @@ int main(void) {
         IN_FOLDER(cameras_keep_their_numbers_their_shapes_and_their_planes),
         IN_FOLDER(parts_that_variants_tell_apart_get_their_own_slots),
         IN_FOLDER(instances_of_merged_meshes_keep_their_names),
+        IN_FOLDER(a_mesh_that_needs_tangents_does_not_share_one_without),
         IN_FOLDER(an_odd_name_does_not_spoil_the_model),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

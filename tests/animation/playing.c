@@ -31,7 +31,9 @@ static const char show[] =
     "{'bufferView': 0, 'byteOffset': 152, 'componentType': 5126, 'count': 2, 'type': 'SCALAR'},"
     "{'bufferView': 0, 'byteOffset': 160, 'componentType': 5126, 'count': 2, 'type': 'VEC3'}]}";
 
-static const char *const files[] = {"show.gltf", "show.tess"};
+// The last was baked from it too. Every later release must show the same, so that file may never change.
+static const char *const files[] = {"show.gltf", "show.tess", "version_2.tess"};
+#define FILES (sizeof files / sizeof *files)
 
 static int enter(void **state) {
     static const float numbers[] = {0, 0, 0, 1, 0,  0, 1, 1,  0, 0, 0, 0, 1, 1, 0, 0, 1, 0, //
@@ -46,7 +48,7 @@ static int enter(void **state) {
         fputc(*letter == '\'' ? '"' : *letter, file);
     }
     fclose(file);
-    run(0, "tessera bake show.gltf -o show.tess");
+    run(0, "tessera bake show.gltf -o show.tess && cp \"$TESSERA_CASES/version_2.tess\" .");
     return status;
 }
 
@@ -57,8 +59,8 @@ static tess_scene *load_playing(const char *path, bool forward) {
 
 static void clips_with_separate_targets_share_a_timeline(void **state) {
     (void)state;
-    for (size_t way = 0; way < 4; way++) {
-        tess_scene *scene = load_playing(files[way % 2], way >= 2);
+    for (size_t way = 0; way < 2 * FILES; way++) {
+        tess_scene *scene = load_playing(files[way % FILES], way >= FILES);
         OK(tess_scene_set_time(scene, 1.5, &error));
         assert_int_equal(id_seen_at(scene, -1.5f, 2.8f), 1);
         assert_int_equal(id_seen_at(scene, 0.5f, 2.3f), 2);
@@ -79,7 +81,7 @@ static const uint8_t *colour_seen(tess_scene *scene, tess_frame_desc frame, int 
 
 static void a_camera_and_a_lamp_go_with_their_node(void **state) {
     (void)state;
-    for (size_t file = 0; file < 2; file++) {
+    for (size_t file = 0; file < FILES; file++) {
         tess_scene *scene = load_playing(files[file], false);
         OK(tess_scene_set_environment(scene, &(tess_environment){.sun_direction = {0, 1, 0}, .exposure = 1}, &error));
         tess_frame_desc frame = front_frame();
@@ -109,9 +111,10 @@ static void a_variant_changes_the_materials(void **state) {
     (void)state;
     tess_frame_desc frame = front_frame();
     frame.show = TESS_SHOW_ALBEDO;
-    for (size_t way = 0; way < 4; way++) {
-        tess_scene *scene = load(files[way % 2], &(tess_load_options){.actor.variant = way >= 2 ? "green" : NULL});
-        assert_int_equal(colour_seen(scene, frame, WIDTH / 2 + 4, HEIGHT / 2 - 4)[way >= 2 ? 1 : 0], 255);
+    for (size_t way = 0; way < 2 * FILES; way++) {
+        tess_scene *scene =
+            load(files[way % FILES], &(tess_load_options){.actor.variant = way >= FILES ? "green" : NULL});
+        assert_int_equal(colour_seen(scene, frame, WIDTH / 2 + 4, HEIGHT / 2 - 4)[way >= FILES ? 1 : 0], 255);
         tess_scene_destroy(scene);
     }
     tess_scene *scene = NULL;

@@ -15,7 +15,7 @@ typedef struct known_page {
 
 static known_page known_pages[256];
 static size_t known_page_count;
-static tess_archive *volatile archives[3]; // Only so that they do not count as leaked.
+static tess_archive *volatile archives[4]; // Only so that they do not count as leaked.
 static size_t archive_count;
 static tess_page_decoder *decoder;
 static tess_compressor *compressor;
@@ -151,8 +151,11 @@ static void add_file(tess_byte_writer file) {
 void make_seeds(void) {
     decoder = need(tess_page_decoder_create(NULL));
     compressor = need(tess_compressor_create(NULL));
-    const input skinned = read_test_file("cases/skinned.tess");
-    add_file((tess_byte_writer){.data = skinned.data, .size = skinned.size});
+    const char *const cases[] = {"cases/skinned.tess", "cases/version_2.tess"};
+    for (size_t i = 0; i < TESS_COUNT(cases); i++) {
+        const input stored = read_test_file(cases[i]);
+        add_file((tess_byte_writer){.data = stored.data, .size = stored.size});
+    }
     for (uint32_t segments = 1; segments <= 5; segments += 4) {
         sample *made = sample_create(segments);
         add_file(bake_bytes(&made->model, NULL));

@@ -2,6 +2,7 @@
 #include "import/gltf/primitive.h"
 
 #include "import/common/raw_mesh.h"
+#include "import/common/tangents.h"
 
 // A text that is equal for meshes whose geometry is equal.
 typedef struct mesh_key {
@@ -21,11 +22,15 @@ static int append_to_key(const char *text, size_t size, void *user) {
     return 0;
 }
 
+static tess_status describe_bytes(mesh_key *key, const void *bytes, size_t size) {
+    return append_to_key(bytes, size, key) == 0 ? TESS_OK : TESS_ERROR_OUT_OF_MEMORY;
+}
+
 static tess_status describe(mesh_key *key, const json_t *value) {
     if (value != NULL && json_dump_callback(value, append_to_key, key, JSON_ENCODE_ANY | JSON_SORT_KEYS) != 0) {
         return TESS_ERROR_OUT_OF_MEMORY;
     }
-    return append_to_key(";", 1, key) == 0 ? TESS_OK : TESS_ERROR_OUT_OF_MEMORY;
+    return describe_bytes(key, ";", 1);
 }
 
 static tess_status describe_primitives(mesh_key *key, const json_t *primitives, const char *member) {
@@ -35,14 +40,29 @@ static tess_status describe_primitives(mesh_key *key, const json_t *primitives, 
     return TESS_OK;
 }
 
-static tess_status describe_shape(mesh_key *key, const json_t *primitives, const tess_gltf_pose *pose) {
+// Tangents that the file lacks are made to suit the material, which thereby becomes part of the shape.
+static tess_status describe_tangents(tess_gltf *gltf, mesh_key *key, const json_t *primitive) {
+    tess_gltf_item item;
+    TESS_TRY(tess_gltf_follow(gltf, json_object_get(primitive, "material"), "materials", &item));
+    const bool are_made =
+        item.json != NULL && json_object_get(json_object_get(primitive, "attributes"), "TANGENT") == NULL;
+    const tess_model_material material =
+        are_made ? gltf->importer->materials.items[item.index] : tess_model_material_defaults();
+    const tess_tangent_mapping mapping = tess_material_tangent_mapping(&material);
+    return describe_bytes(key, &mapping, sizeof mapping);
+}
+
+static tess_status describe_shape(tess_gltf *gltf, mesh_key *key, const json_t *primitives,
+                                  const tess_gltf_pose *pose) {
+    for (size_t i = 0; i < json_array_size(primitives); i++) {
+        TESS_TRY(describe_tangents(gltf, key, json_array_get(primitives, i)));
+    }
     static const char *const members[] = {"attributes", "indices", "mode", "targets", "extensions"};
     for (size_t i = 0; i < TESS_COUNT(members); i++) {
         TESS_TRY(describe_primitives(key, primitives, members[i]));
     }
     TESS_TRY(describe(key, pose->skin_index));
-    TESS_TRY(append_to_key((const char *)&pose->morph, sizeof pose->morph, key) == 0 ? TESS_OK
-                                                                                     : TESS_ERROR_OUT_OF_MEMORY);
+    TESS_TRY(describe_bytes(key, &pose->morph, sizeof pose->morph));
     return describe(key, pose->weights);
 }
 
@@ -140,7 +160,7 @@ static tess_status make_mesh(tess_gltf *gltf, const json_t *json, const tess_glt
 static tess_status share_or_make_mesh(tess_gltf *gltf, const json_t *json, const tess_gltf_pose *pose, mesh_key *key,
                                       tess_gltf_mesh *result) {
     const json_t *primitives = tess_gltf_member(gltf, json, "primitives", JSON_ARRAY);
-    TESS_TRY(describe_shape(key, primitives, pose));
+    TESS_TRY(describe_shape(gltf, key, primitives, pose));
     const size_t shape_length = key->text.count;
     TESS_TRY(describe_primitives(key, primitives, "material"));
     *result = (tess_gltf_mesh){.is_read = true, .material = TESS_NO_INDEX};
