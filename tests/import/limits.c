@@ -2,10 +2,14 @@
 #include "documents.h"
 
 #include "import/common/importer.h"
+#include "skip.h"
 
 #include <stdalign.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 #define MEBIBYTE ((size_t)1 << 20)
 
@@ -153,6 +157,39 @@ TEST(budgets_grow_with_the_file_and_hold_the_largest_image) {
     assert_int_equal(tess_import_unfold(&importer, TESS_UNFOLDED_GEOMETRY, UINT64_MAX), TESS_ERROR_UNSUPPORTED);
 }
 
+// jansson and assimp's XML parser then report a fault in the text.
+TEST(a_library_that_runs_out_of_memory_does_not_blame_the_file) {
+#if defined(__linux__) && !defined(TESTS_ARE_SANITISED)
+    const char *starts[] = {"{\"extras\": [", "<?xml version='1.0'?><COLLADA version='1.4.1'>"};
+    const char *items[] = {"[],", "<a/>"};
+    const char *names[] = {"large.gltf", "large.dae"};
+    for (size_t i = 0; i < TESS_COUNT(names); i++) {
+        FILE *file = fopen(names[i], "w");
+        assert_non_null(file);
+        fputs(starts[i], file);
+        for (size_t item = 0; item < 4000000; item++) {
+            fputs(items[i], file);
+        }
+        fclose(file);
+        char statistics[64] = "";
+        file = fopen("/proc/self/statm", "r");
+        assert_true(file != NULL && fgets(statistics, sizeof statistics, file) != NULL && fclose(file) == 0);
+        const size_t size = strtoul(statistics, NULL, 10) * (size_t)sysconf(_SC_PAGESIZE);
+        struct rlimit usual;
+        assert_int_equal(getrlimit(RLIMIT_AS, &usual), 0);
+        assert_int_equal(setrlimit(RLIMIT_AS, &(struct rlimit){size + 64 * MEBIBYTE, usual.rlim_max}), 0);
+        tess_model *model = NULL;
+        tess_error error;
+        const tess_status status = tess_import_model(names[i], NULL, &model, &error);
+        assert_int_equal(setrlimit(RLIMIT_AS, &usual), 0);
+        assert_int_equal(status, TESS_ERROR_OUT_OF_MEMORY);
+        assert_non_null(strstr(error.message, "out of memory"));
+    }
+#else
+    skip_because("this build cannot limit its address space");
+#endif
+}
+
 TEST(endless_nesting_is_refused) {
     static char text[200000] = "{\"extras\": ";
     memset(text + strlen(text), '[', sizeof text - 1 - strlen(text));
@@ -167,6 +204,7 @@ int main(void) {
         IN_FOLDER(draco_data_may_not_claim_too_much),
         IN_FOLDER(images_have_one_budget_between_them),
         IN_FOLDER(budgets_grow_with_the_file_and_hold_the_largest_image),
+        IN_FOLDER(a_library_that_runs_out_of_memory_does_not_blame_the_file),
         IN_FOLDER(endless_nesting_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

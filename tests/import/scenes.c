@@ -110,7 +110,7 @@ TEST(fbx_comes_in_metres) {
 static const char collada[] =
     "<?xml version='1.0'?><COLLADA version='1.4.1'><asset><up_axis>Z_UP</up_axis></asset>"
     "<library_cameras><camera id='c' "
-    "name='lens'><optics><technique_common><perspective><xfov>90</xfov><aspect_ratio>2</aspect_ratio>"
+    "><optics><technique_common><perspective><xfov>90</xfov><aspect_ratio>2</aspect_ratio>"
     "<znear>0.5</znear><zfar>50</zfar></perspective></technique_common></optics></camera></library_cameras>"
     "<library_lights><light id='l'><technique_common><directional><color>1 0.5 0</color></directional>"
     "</technique_common></light></library_lights><library_geometries>"
@@ -152,6 +152,8 @@ TEST(collada_has_lights_and_cameras) {
     const char *flat =
         replaced(replaced(replaced(collada, "perspective", "orthographic"), "xfov", "xmag"), ">90<", ">3<");
     ASSERT_FLOATS(&load(write_text("flat.dae", flat))->cameras->ortho_height, 3);
+    const char *upright = replaced(replaced(collada, "xfov", "yfov"), "<aspect_ratio>2</aspect_ratio>", "");
+    ASSERT_FLOATS(&load(write_text("upright.dae", upright))->cameras->fov_degrees, 90);
 }
 
 #define MOST_NODES 32

@@ -27,7 +27,7 @@ typedef struct tess_assimp {
     const struct aiScene *scene;
     tess_fbx_outline outline; // Empty for other formats.
 
-    bool is_collada;
+    bool is_collada, is_3ds;
     double blender_version; // Of the exporter, or zero if that is another.
     double metres;          // In one of the file's units.
 
@@ -56,6 +56,8 @@ tess_status tess_assimp_read_nodes(tess_assimp *assimp);
 
 // The first node of that name, or TESS_NO_INDEX.
 uint32_t tess_assimp_find_node(const tess_assimp *assimp, tess_text name);
+
+// lights_and_cameras.c
 
 // These need the instances.
 tess_status tess_assimp_read_lights(tess_assimp *assimp);
