@@ -12,6 +12,7 @@ tessera_add_test(gltf_animation LABEL cpu LIBRARIES import_harness geometry_test
 tessera_add_test(compression LABEL cpu LIBRARIES import_harness deps::lzma ZLIB::ZLIB)
 tessera_add_test(threemf LABEL cpu LIBRARIES import_harness deps::zip)
 tessera_add_test(limits LABEL cpu LIBRARIES import_harness)
-target_compile_definitions(import_limits PRIVATE $<$<BOOL:${TESSERA_SANITISE}>:TESTS_ARE_SANITISED>)
+target_compile_definitions(import_limits PRIVATE
+    $<$<OR:$<BOOL:${TESSERA_SANITISE}>,$<BOOL:${TESSERA_SANITISE_THREADS}>>:TESTS_ARE_SANITISED>)
 tessera_add_test(text_forms LABEL cpu LIBRARIES import_harness)
 tessera_add_test(paths LABEL cpu LIBRARIES tessera_import)

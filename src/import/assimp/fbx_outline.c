@@ -46,6 +46,7 @@ static tess_status find_object(outliner *work, uint64_t id, tess_fbx_object **ob
     for (size_t i = 0; i < TESS_FBX_NUMBERS; i++) {
         (*object)->numbers[i] = NAN;
     }
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers.
     return TESS_APPEND(&work->importer->scratch, work->objects, *object);
 }
 
@@ -83,6 +84,7 @@ static tess_status use_record(outliner *work, size_t depth, const record *found)
         tess_fbx_object *parent = NULL;
         TESS_TRY(find_object(work, values[1].id, &child));
         TESS_TRY(find_object(work, values[2].id, &parent));
+        // NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers.
         return TESS_APPEND(&work->importer->scratch, parent->children, child);
     } else if (work->object != NULL && depth == 2 && found->value_count == 1) {
         keep_number(work->object, found->name, values[0].number);

@@ -428,6 +428,7 @@ tess_status tess_obj_read_materials(tess_obj *obj) {
     mtl_reader reader = {.obj = obj, .importer = importer};
     const size_t count = obj->materials.names.count;
     uint32_t *materials = NULL;
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers.
     TESS_TRY(TESS_NEW(&importer->scratch, reader.definitions, count));
     TESS_TRY(TESS_NEW(&importer->scratch, materials, count));
     for (size_t i = 1; i < obj->libraries.names.count; i++) {

@@ -47,6 +47,7 @@ tess_status tess_threemf_add_resource(tess_threemf_resources *resources, uint32_
     if (number < resources->all.count) {
         return TESS_MALFORMED(resources->importer, "two resources have the id %u", id);
     }
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers.
     return TESS_APPEND(scratch, resources->all, *resource);
 }
 
