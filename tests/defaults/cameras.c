@@ -90,14 +90,14 @@ static void the_whole_frame_stays_in_the_picture(void **state) {
                   .cameras =
                       "{'type': 'perspective', 'perspective': {'yfov': 0.9272952, 'znear': 0.1, 'aspectRatio': 3}},"
                       "{'type': 'orthographic', 'orthographic': {'xmag': 6, 'ymag': 1, 'znear': 0, 'zfar': 9}}"});
-    // The first frame's half sides are 1.5 and 0.5 at a distance of 1.
+    // The first frame's sides are 3 and 1 at a distance of 1.
     static const struct {
         const char *options;
         double focal_length;
-    } cases[] = {{"--camera 0", X / 1.5},
-                 {"--camera 0 --size 96x16", 8 / 0.5},
-                 {"--camera 1", X / 6.0},
-                 {"--camera 0 --fov 90", Y / 1.0}};
+    } cases[] = {{"--camera 0", WIDTH / 3.0},
+                 {"--camera 0 --size 96x16", 16.0},
+                 {"--camera 1", WIDTH / 12.0},
+                 {"--camera 0 --fov 90", HEIGHT / 2.0}};
     for (size_t index = 0; index < sizeof cases / sizeof *cases; index++) {
         draw("wide.gltf %s --cameras camera.json", cases[index].options);
         expect_near(number_at(read_json("camera.json"), "intrinsics.fx"), cases[index].focal_length, 1e-3);

@@ -65,10 +65,14 @@ static void real_models_draw_the_bytes_of_their_sources(void **state) {
 
 static void two_sided_can_be_baked_in(void **state) {
     (void)state;
-    run(0, "tessera bake steps.ply -o both.tess --two-sided");
+    run(0, "tessera bake panes.gltf -o both.tess --two-sided");
     json_t *stats =
         parse_json(run(0, "tessera render both.tess " SMALL "--eye 0,0,-6 --target 0,0,0 -o back.png --stats -").out);
-    assert_true(number_at(stats, "covered_pixels") > 500);
+    assert_true(number_at(stats, "covered_pixels") > 200);
+    run(0, "tessera bake panes.gltf -o one.tess");
+    stats =
+        parse_json(run(0, "tessera render one.tess " SMALL "--eye 0,0,-6 --target 0,0,0 -o back.png --stats -").out);
+    expect_near(number_at(stats, "covered_pixels"), 0.0, 0.0);
 }
 
 static void compressed_textures_look_like_plain_ones(void **state) {

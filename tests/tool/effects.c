@@ -165,7 +165,9 @@ static void a_files_cameras_lights_and_layers_are_drawn(void **state) {
     assert_int_equal(count_colour(layers, 0x000000FFu), 40 * 40 - 20 * 20);
     expect_near(linear(red_at(layers, 20, 20)), 0.5, 0.02);
     expect_near(linear(blue_at(layers, 20, 20)), 0.25, 0.02);
-    assert_int_equal(blue_at(render(PANES "--camera 1 --blend-layers 1"), 20, 20), 0);
+    expect_near(linear(blue_at(render(PANES "--camera 1 --blend-layers 1"), 20, 20)), 0.25, 0.02);
+    render(PANES "--grid 2 --eye 0,0,9 --ortho 5 --blend-layers 2");
+    assert_true(number_at(read_json("stats.json"), "folded_pixels") > 0);
     expect_text(run(1, "tessera render " PANES "--camera 2 -o out.png").err, "has no camera 2: it has 2");
 }
 

@@ -113,10 +113,12 @@ static void the_grid_has_its_own_camera_and_coordinates(void **state) {
 
 static void backs_show_only_when_two_sided(void **state) {
     (void)state;
-#define BEHIND "steps.ply " PLAIN "--size 61x45 --ortho 4.5 --eye 0.02,0.02,-5 --target 0.02,0.02,0 "
-    expect_text(run(0, "tessera render " BEHIND "-o out.png").err, "nothing is in view");
+#define BEHIND PLAIN "--size 61x45 --ortho 4.5 --eye 0.02,0.02,-5 --target 0.02,0.02,0 "
+    expect_text(run(0, "tessera render panes.gltf " BEHIND "-o out.png").err, "nothing is in view");
     assert_int_equal(count_colour(read_png("out.png"), CLEAR), 61 * 45);
-    assert_int_equal(colour_at(render(BEHIND "--two-sided"), 40, 12), RED);
+    assert_int_equal(colour_at(render("panes.gltf " BEHIND "--two-sided"), 30, 22), 0xFFFFFFFFu);
+    // PLY cannot say that a surface is one-sided.
+    assert_int_equal(colour_at(render("steps.ply " BEHIND), 40, 12), RED);
 }
 
 static void show_tonemap_and_background_reach_the_picture(void **state) {

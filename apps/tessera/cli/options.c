@@ -167,7 +167,7 @@ static const option option_table[] = {
     {"--shadow-taps", "N", DRAWING, FIELD(parse_whole, shadow.taps), RANGE(1, 9),
      .help = "the width of a shadow's soft edge, in texels (3)"},
     {"--blend-layers", "N", DRAWING, FIELD(parse_whole, blend_layers), RANGE(1, TESS_MAX_BLEND_LAYERS),
-     .help = "how many see-through surfaces a pixel shows (4)"},
+     .help = "see-through surfaces that each pixel has room for; more are folded (4)"},
     {"--time", "SECONDS", DRAWING, FIELD(parse_precise, time), RANGE(0, LATEST_TIME),
      .help = "the moment of the animation, of a demo that moves, or of the flight (0)"},
     {"--clip", "NAME|INDEX", DRAWING, FIELD(parse_text, clip),

@@ -21,7 +21,8 @@ static bool render(tool_session *session) {
         return false;
     }
     if (session->stats.covered_pixels == 0) {
-        report_warning("nothing is in view: check --eye and --target%s",
+        report_warning("nothing is in view: check --eye and --target%s%s",
+                       session->frame.camera.far_plane > 0.0f ? ", and --near and --far" : "",
                        session->options->two_sided ? "" : ", or try --two-sided if the surfaces face away");
     }
     return outputs_save(session);

@@ -121,7 +121,7 @@ static json_t *describe_inset(const tool_session *session) {
 json_t *statistics_frame(const tool_session *session) {
     const tess_frame_stats *stats = &session->stats;
     const tess_scene_info scene = tess_scene_describe(session->scene);
-    return json_pack("{so so si si so so so so so sb so so so so so so so so so so so so}",          //
+    return json_pack("{so so si si so so so so so sb so so so so so so so so so so so so so so}",    //
                      "input", json_from_text(session->options->input),                               //
                      "adapter", statistics_adapter(&session->adapter),                               //
                      "width", (int)session->options->size.width,                                     //
@@ -135,6 +135,8 @@ json_t *statistics_frame(const tool_session *session) {
                      "needed_clusters", json_from_count(stats->needed_clusters),                     //
                      "lod_error", json_from_measure(stats->lod_error, true),                         //
                      "covered_pixels", json_from_count(stats->covered_pixels),                       //
+                     "folded_pixels", json_from_count(stats->folded_pixels),                         //
+                     "approximate_pixels", json_from_count(stats->approximate_pixels),               //
                      "resident_bytes", json_from_count(scene.resident_bytes),                        //
                      "device_bytes", json_from_count(tess_renderer_device_bytes(session->renderer)), //
                      "upload_bytes", json_from_count(stats->upload_bytes),                           //

@@ -74,7 +74,7 @@ static tess_vec4 read_source(const void *from, size_t index) {
         for (uint32_t x = left; x < right; x++) {
             const float *rgb = given->pixels + 3 * ((size_t)y * given->width + x);
             const tess_vec4 texel = {valid_radiance(rgb[0]), valid_radiance(rgb[1]), valid_radiance(rgb[2]), 1.0f};
-            sum = tess_lanes_add_scaled(sum, texel, source->row_weights[y]);
+            sum = tess_vec4_add_scaled(sum, texel, source->row_weights[y]);
         }
     }
     return sum;
