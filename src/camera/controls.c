@@ -52,6 +52,8 @@ static tess_camera zoom(tess_camera camera, const tess_projection *axes, float n
         return camera;
     }
     const float distance = tess_clamp(distance_to_target(&camera) * factor, NEAREST * reach, FARTHEST * reach);
+    // Backing away must not take what was in view past the far plane.
+    camera.far_plane += camera.far_plane > 0.0f ? fmaxf(distance - distance_to_target(&camera), 0.0f) : 0.0f;
     camera.eye = tess_vec3_add_scaled(camera.target, axes->forward, -distance);
     camera.near_plane = fminf(camera.near_plane, distance * LARGEST_NEAR_PLANE);
     return camera;

@@ -74,6 +74,16 @@ static void picks_and_twins_know_the_far_plane(void **state) {
     tess_scene_destroy(scene);
 }
 
+static void steering_does_not_lose_the_scene_to_them(void **state) {
+    (void)state;
+    tess_controls controls = tess_controls_make((tess_camera){.eye = {0, 0, 5}, .near_plane = 4, .far_plane = 6});
+    assert_true(tess_controls_update(&controls, &(tess_gestures){.zoom = -TESS_ZOOM_NOTCHES_TO_HALVE}));
+    expect_near(controls.camera.far_plane, 11.0, 1e-4);
+    tess_controls_frame(&controls, (tess_box){{-50, -50, -50}, {50, 50, 50}}, 1.0f);
+    assert_true(tess_controls_update(&controls, &(tess_gestures){.seconds = TESS_GLIDE_SECONDS}));
+    expect_near(controls.camera.far_plane, 0.0, 0.0);
+}
+
 static void what_is_cut_away_still_casts_its_shadow(void **state) {
     (void)state;
     const picture plan = draw("table.ply --ortho 8 --eye 0,10,0 --target 0,0,0 --near 9.5 --sun 0,1,0 --shadows on "
@@ -137,6 +147,7 @@ int main(void) {
         cmocka_unit_test(both_planes_cut_at_the_pixel),
         cmocka_unit_test(small_triangles_and_culls_keep_to_them),
         cmocka_unit_test(picks_and_twins_know_the_far_plane),
+        cmocka_unit_test(steering_does_not_lose_the_scene_to_them),
         cmocka_unit_test(what_is_cut_away_still_casts_its_shadow),
         cmocka_unit_test(the_whole_frame_stays_in_the_picture),
         cmocka_unit_test(a_files_camera_follows_its_clip),
