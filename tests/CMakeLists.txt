@@ -4,7 +4,8 @@ set(TESSERA_TEST_SECONDS 900 CACHE STRING "The time limit of each test, which is
 # These start first, in this order, so that the run does not end with one of them on one core. CTest learns that by
 # itself only from an earlier run.
 set(long_tests viewer_window faults_soak tool_manual faults_allocation tool_clips tool_batch_splits faults_lost_device
-    api_json api_client_0_1 tool_effects render_passes tool_archives render_references render_transparency)
+    api_json api_client_0_1 tool_effects render_passes tool_archives render_references render_transparency
+    defaults_cameras defaults_up_axis)
 
 # Adds a test. Every test is added through this, which gives it its time limit and its share of the GPU.
 #   tessera_add_command_test(NAME cpu|gpu|build COMMAND...)

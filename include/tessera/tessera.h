@@ -1,8 +1,8 @@
 /// Tessera: a GPU-driven renderer on WebGPU. This header includes the whole public API.
 ///
 /// These hold in every header, unless it says otherwise:
-/// - Y is up and space is right-handed, as in glTF. Front faces wind counter-clockwise. Lengths are in the scene's
-///   units, angles in radians and times in seconds. Colours are linear.
+/// - Space is right-handed, and Y is up unless the scene has another up axis. Front faces wind counter-clockwise.
+///   Lengths are in the scene's units, angles in radians and times in seconds. Colours are linear.
 /// - Where a struct has a `_defaults` or `_preset` function, start from that. In every other `_desc` and `_options`,
 ///   zero means the default. Name the fields that you set: later releases append more.
 /// - A pointer may be NULL only where that is stated, or for an array of no items. What a call is given is copied, or

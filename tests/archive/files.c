@@ -90,7 +90,7 @@ chunk_list split_chunks(const tess_byte_writer *file) {
     expect_success(tess_header_load(file->data, file->size, &header, &error), &error);
     assert_true(header.chunk_count <= MOST_CHUNKS);
     expect_success(tess_directory_load(&header, file->data + tess_directory_offset(&header), chunks, &error), &error);
-    chunk_list list = {.count = header.chunk_count};
+    chunk_list list = {.version = header.version, .count = header.chunk_count};
     for (uint32_t index = 0; index < list.count; index++) {
         const tess_bytes stored = {file->data + chunks[index].offset, (size_t)chunks[index].size};
         list.ids[index] = chunks[index].id;
@@ -121,6 +121,10 @@ tess_byte_writer join_chunks(const chunk_list *chunks) {
     }
     expect_success(tess_sink_finish(&sink, &error), &error);
     tess_sink_release(&sink);
+    tess_header header;
+    expect_success(tess_header_load(file.data, file.size, &header, &error), &error);
+    header.version = chunks->version;
+    tess_header_store(&header, file.data);
     return file;
 }
 

@@ -43,6 +43,7 @@ tess_cluster_record *load_page(const tess_hierarchy *hierarchy, uint32_t group, 
 // A file's chunks, each decompressed.
 #define MOST_CHUNKS 32
 typedef struct chunk_list {
+    uint32_t version;
     uint32_t count;
     uint32_t ids[MOST_CHUNKS];
     tess_byte_writer contents[MOST_CHUNKS];

@@ -297,7 +297,8 @@ static void a_model_too_large_to_outline(void **state) {
 static void expect_well_framed(const tess_model *model) {
     const tess_camera camera = tess_model_frame((tess_camera){.fov_degrees = 45.0f}, model, 1.5f);
     const tess_vec3 forward = tess_vec3_normalise(tess_vec3_subtract(camera.target, camera.eye));
-    const tess_vec3 right = tess_vec3_normalise(tess_vec3_cross(forward, TESS_VEC3(0.0f, 1.0f, 0.0f)));
+    const tess_vec3 axis = model->up == TESS_UP_Z ? TESS_VEC3(0.0f, 0.0f, 1.0f) : TESS_VEC3(0.0f, 1.0f, 0.0f);
+    const tess_vec3 right = tess_vec3_normalise(tess_vec3_cross(forward, axis));
     const tess_vec3 up = tess_vec3_cross(right, forward);
     float outermost = 0.0f;
     for (const tess_model_instance *copy = model->instances; copy < model->instances + model->instance_count; copy++) {
