@@ -33,7 +33,7 @@ web_module(core)
 target_link_options(core PRIVATE -sFILESYSTEM=0 -sEXPORTED_RUNTIME_METHODS=HEAPU8,stringToNewUTF8)
 
 file(GLOB_RECURSE import_sources CONFIGURE_DEPENDS ${root}/src/import/*.c)
-list(FILTER import_sources EXCLUDE REGEX "/(assimp/[a-z_]*|gltf/draco|image/native/[a-z_]*|unpack)\\.c$")
+list(FILTER import_sources EXCLUDE REGEX "/((assimp|threemf|image/native)/[a-z_]*|gltf/draco|unpack)\\.c$")
 web_module(importer c/model.c ${import_sources})
 target_include_directories(importer PRIVATE ${root}/src)
 target_link_libraries(importer PRIVATE deps::jansson deps::zstd)

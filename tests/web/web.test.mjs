@@ -382,7 +382,7 @@ test("images are taken as stored, whatever their size or metadata, and a damaged
             "turned JPEG": turnJpeg(await encodeQuarters(page, "image/jpeg", "display-p3")),
             "turned WebP": turnWebp(await encodeQuarters(page, "image/webp", "display-p3")),
             "wider than the device's textures": makeQuartersPng(8400, 600),
-            taller: makeQuartersPng(600, 8400),
+            "taller than the renderer's": makeQuartersPng(1200, 16400),
             "of several tiles": makeQuartersPng(2100, 2060),
         };
         writeFileSync(join(work, "squares.gltf"), makeSquares(Object.values(images)));
@@ -450,16 +450,32 @@ test("a model's other files are found as the tool finds them, and no further", P
         const asked = server.requests.map(({ path }) => path).filter((path) => path.startsWith("/files/"));
         assert.deepEqual(asked.filter((path) => !path.startsWith("/files/ship/")), []);
         assert.equal(new Set(asked).size, asked.length);
+
+        tool("bake", "ship/source/ship.gltf", "--accept-loss", "-o", "ship.tess");
+        assert.match((await warningsOf(viewer, "/files/ship.tess")).join(), /^when it was baked, .*secret\.png/);
     };
     return visit("/project/", use, { expected: /404/ });
 });
 
-test("a real model looks as it does natively", { ...PATIENCE, skip: !existsSync(data) && NO_DATA }, () =>
-    visit("/project/", async (page, viewer) => {
-        await load(viewer, "/data/gltf/DamagedHelmet.glb");
-        await assertLikeNative(viewer, "helmet", join(data, "gltf/DamagedHelmet.glb"));
-    }),
-);
+const REAL_MODELS = {
+    helmet: "gltf/DamagedHelmet.glb",
+    ktx2: "gltf/Duck-ktx2.glb",
+    obj: "faults/mtl_silent_drops/blender.obj",
+    tga: "images/tga.obj",
+    z_up: "faults/z_up/tower.stl",
+    morph: "more/AnimatedMorphCube.glb",
+    clips: "faults/clip_per_object/a.gltf",
+    metered: "faults/blender_lights/a.gltf",
+};
+for (const [name, path] of Object.entries(REAL_MODELS)) {
+    test(`${path} looks as it does natively`, { ...PATIENCE, skip: !existsSync(join(data, path)) && NO_DATA }, () =>
+        visit("/project/", async (page, viewer) => {
+            assert.deepEqual(await warningsOf(viewer, `/data/${path}`), []);
+            await viewer.evaluate((element) => element.seek(0.75));
+            await assertLikeNative(viewer, name, join(data, path), "--time", "0.75");
+        }),
+    );
+}
 
 test("bad sources fail with their cause", PATIENCE, async () => {
     writeFileSync(join(work, "short.tess"), readFileSync(join(work, "rocks.tess")).subarray(0, 100_000));

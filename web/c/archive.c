@@ -25,6 +25,12 @@ static void on_archive(void *user, tess_archive *archive, const tess_error *erro
         host_check(error->status, error);
         return;
     }
+    const char *loss = tess_archive_model(archive)->loss;
+    if (loss != NULL) {
+        char message[sizeof error->message];
+        snprintf(message, sizeof message, "when it was baked, %s", loss);
+        host_warn(message);
+    }
     tess_asset *asset = NULL;
     tess_error failure;
     if (host_check(tess_asset_create(&(tess_asset_desc){.archive = archive}, &asset, &failure), &failure)) {

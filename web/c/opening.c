@@ -39,10 +39,10 @@ static bool create_scene(tess_asset *asset) {
     const tess_asset_info info = tess_asset_describe(asset);
     const tess_scene_desc desc = {.geometry_budget = info.archive != NULL ? info.pinned_bytes + MOST_PAGING_BYTES : 0,
                                   .paging_threads = 1};
+    const tess_actor_desc actor = {.plays = true, .clip = TESS_ALL_CLIPS};
     tess_error error;
     return host_check(tess_scene_create(viewer.renderer, &desc, &viewer.scene, &error), &error) &&
-           host_check(tess_scene_add_actor(viewer.scene, asset, &(tess_actor_desc){.plays = true}, NULL, &error),
-                      &error) &&
+           host_check(tess_scene_add_actor(viewer.scene, asset, &actor, NULL, &error), &error) &&
            host_check(tess_scene_set_environment(viewer.scene, &viewer.shown.environment, &error), &error);
 }
 

@@ -180,7 +180,6 @@ export class Engine {
     #import(path) {
         /** @type {string[]} */
         const warnings = (this.#heldWarnings = []);
-        this.#images.restart();
         this.#withText(path, this.module._web_import_model);
         this.#heldWarnings = null;
         return warnings;
@@ -190,13 +189,11 @@ export class Engine {
     async #openModel(path, files) {
         this.#begin("Reading");
         let warnings = this.#import(path);
-        while (await files.fetchMissed()) {
-            warnings = this.#import(path);
-        }
-        if (await this.#images.decodeAll(this.device, this.#progress)) {
+        while ((await files.fetchMissed()) || (await this.#images.decodeMissed(this.device, this.#progress))) {
             warnings = this.#import(path);
         }
         files.release();
+        this.#images.release();
         warnings.forEach(this.#warn);
         return this.#ask(this.module._web_open_model);
     }

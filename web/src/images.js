@@ -1,4 +1,4 @@
-// Decodes a model's images for the importer, in two rounds; see src/import/browser/images.c.
+// Decodes a model's images for the importer, between two imports; see src/import/browser/images.c.
 import { withoutMetadata } from "./metadata.js";
 
 /** @typedef {{width: number, height: number, pixels: Uint8Array}} Decoded */
@@ -61,45 +61,52 @@ async function decode(device, blob) {
     return { width, height, pixels };
 }
 
+/** Its length and its FNV-1a hash. @param {Uint8Array} bytes */
+function keyOf(bytes) {
+    let hash = 0x811c9dc5;
+    for (let at = 0; at < bytes.length; at++) {
+        hash = Math.imul(hash ^ bytes[at], 0x01000193);
+    }
+    return `${bytes.length} ${hash}`;
+}
+
+// Images are known by their content, since which of them an import asks for may depend on the pixels of others.
 export class Images {
-    /** @type {Blob[]} */
-    #seen = [];
-    /** @type {(Decoded | null)[] | null} */
-    #decoded = null;
+    /** @type {Map<string, Blob>} */
+    #missed = new Map();
+    /** @type {Map<string, Decoded | null>} */
+    #decoded = new Map();
     /** @type {Decoded | null} */
     #current = null;
 
-    /** Before each import. The first round may take several. */
-    restart() {
-        this.#seen = [];
-    }
-
-    /** Gives the width and the height. Both rounds ask in the same order. @param {Uint8Array<ArrayBuffer>} bytes */
+    /** Gives the width and the height. @param {Uint8Array<ArrayBuffer>} bytes */
     find(bytes) {
-        if (this.#decoded === null) {
-            this.#seen.push(withoutMetadata(bytes));
+        const key = keyOf(bytes);
+        const decoded = this.#decoded.get(key);
+        if (decoded === undefined && !this.#missed.has(key)) {
+            this.#missed.set(key, withoutMetadata(bytes));
         }
-        this.#current = this.#decoded === null ? PLACEHOLDER : (this.#decoded.shift() ?? null);
+        this.#current = decoded === undefined ? PLACEHOLDER : decoded;
         return [this.#current?.width ?? 0, this.#current?.height ?? 0];
     }
 
     take() {
-        const pixels = this.#current?.pixels ?? [];
-        this.#current = null;
-        return pixels;
+        return this.#current?.pixels ?? [];
     }
 
-    /**
-     * Ends the first round, and returns whether there is need of a second.
-     * @param {GPUDevice} device @param {(fraction: number) => void} onProgress
-     */
-    async decodeAll(device, onProgress) {
-        const decoded = [];
-        for (const blob of this.#seen) {
-            onProgress(decoded.length / this.#seen.length);
-            decoded.push(await decode(device, blob));
+    /** Returns whether there were any. @param {GPUDevice} device @param {(fraction: number) => void} onProgress */
+    async decodeMissed(device, onProgress) {
+        const missed = [...this.#missed];
+        this.#missed.clear();
+        for (const [index, [key, blob]] of missed.entries()) {
+            onProgress(index / missed.length);
+            this.#decoded.set(key, await decode(device, blob));
         }
-        this.#decoded = decoded;
-        return decoded.length > 0;
+        return missed.length > 0;
+    }
+
+    release() {
+        this.#decoded.clear();
+        this.#current = null;
     }
 }

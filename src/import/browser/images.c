@@ -1,6 +1,6 @@
 // In a browser, PNG, JPEG and WebP go to its own decoders. Those answer later, and an import cannot wait. So the host
-// imports a file twice: the first time it keeps each image's bytes and calls it one pixel, and the second time it has
-// them all.
+// keeps the bytes of an image that is new to it and calls it one pixel, and imports the file again once it has decoded
+// those.
 #include "import/image/decoding.h"
 #include "import/image/hdr.h"
 

@@ -198,7 +198,8 @@ static tess_status derive_normal_map(tess_importer *importer, const layer *sourc
 }
 
 static bool is_partial(const tess_image *image, size_t x, size_t y) {
-    const uint8_t alpha = texel_at(image, tess_min_u64(x, image->width - 1), tess_min_u64(y, image->height - 1))[3];
+    const uint8_t alpha =
+        texel_at(image, (size_t)tess_min_u64(x, image->width - 1), (size_t)tess_min_u64(y, image->height - 1))[3];
     return alpha >= CLEAR_ALPHA && alpha <= SOLID_ALPHA;
 }
 

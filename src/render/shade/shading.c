@@ -57,7 +57,7 @@ tess_status tess_shading_reserve(tess_shading *shading, const tess_plan_options 
         {&shading->bin_state, "the view's bin counters", sizeof(tess_bin_state), TESS_USAGE_STORAGE},
         {&shading->bins, "the view's bins", tiles * TESS_KIND_COUNT * sizeof(tess_bin_entry), TESS_USAGE_STORAGE},
         {&shading->indirect_args, "the view's shading indirect arguments",
-         (TESS_KIND_COUNT + TESS_LAYER_STEP_COUNT) * sizeof(tess_indirect_args_slot), TESS_USAGE_INDIRECT_ARGS},
+         ((size_t)TESS_KIND_COUNT + TESS_LAYER_STEP_COUNT) * sizeof(tess_indirect_args_slot), TESS_USAGE_INDIRECT_ARGS},
     };
     TESS_TRY(tess_buffers_reserve(renderer, needs, TESS_COUNT(needs), NULL, error));
     tess_gpu_texture_desc desc = {
