@@ -157,6 +157,15 @@ TEST(a_model_lists_its_files_and_its_loss) {
     assert_string_equal(lacking->files[1].path, "model/b.png");
 }
 
+TEST(a_buffer_that_is_not_read_is_still_the_models_file) {
+    const char *path = write_triangle_gltf(false, "'nodes': [{'mesh': 0}]");
+    const char *text = (const char *)read_file(path, &(size_t){0});
+    const char *end = strchr(strstr(text, "\"buffers\""), ']');
+    const tess_model *model =
+        load(write_text(path, text_of("%.*s, {\"uri\": \"other.bin\"}%s", (int)(end - text), text, end)));
+    assert_string_equal(model->files[model->file_count - 1].path, "other.bin");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_FOLDER(names_are_found_however_they_were_written),
@@ -166,6 +175,7 @@ int main(void) {
         IN_FOLDER(by_default_a_model_reads_only_its_own_and_the_usual_folders),
         IN_FOLDER(stale_folders_in_a_name_are_passed_over),
         IN_FOLDER(a_model_lists_its_files_and_its_loss),
+        IN_FOLDER(a_buffer_that_is_not_read_is_still_the_models_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,6 +2,7 @@
 #include "import/gltf/gltf.h"
 
 #include "base/utf8.h"
+#include "import/common/reference.h"
 #include "import/common/text.h"
 
 enum {
@@ -146,6 +147,16 @@ static tess_status check_extensions(tess_gltf *gltf, const char *list, bool are_
     return TESS_OK;
 }
 
+// Such as that of another scene, or a fallback for compressed data.
+static tess_status note_unread_buffers(tess_gltf *gltf) {
+    const json_t *buffers = json_object_get(gltf->root, "buffers");
+    for (size_t i = 0; i < json_array_size(buffers); i++) {
+        const char *uri = json_string_value(json_object_get(json_array_get(buffers, i), "uri"));
+        TESS_TRY(uri != NULL && gltf->buffers[i].data == NULL ? tess_reference_note_uri(gltf->importer, uri) : TESS_OK);
+    }
+    return TESS_OK;
+}
+
 static tess_status read_document(tess_gltf *gltf) {
     TESS_TRY(check_version(gltf));
     TESS_TRY(check_extensions(gltf, "extensionsRequired", true));
@@ -165,7 +176,8 @@ static tess_status read_document(tess_gltf *gltf) {
     }
     TESS_TRY(tess_gltf_read_materials_and_images(gltf));
     TESS_TRY(tess_gltf_read_variants(gltf));
-    return tess_gltf_read_scene(gltf);
+    TESS_TRY(tess_gltf_read_scene(gltf));
+    return note_unread_buffers(gltf);
 }
 
 tess_status tess_gltf_read(tess_importer *importer, tess_bytes bytes) {
