@@ -13,6 +13,7 @@
 typedef struct clip_reader {
     tess_assimp *assimp;
     double seconds_a_tick;
+    bool keeps_still_channels;
     TESS_LIST(tess_clip_channel) channels; // In the kept arena.
 
     // The keys of the channel at hand.
@@ -46,7 +47,8 @@ static bool stays_at(const clip_reader *reader, tess_vec4 rest) {
 // Exporters key all three properties of a node. One that stays at `rest`, which may be NULL, needs no channel.
 static tess_status end_channel(clip_reader *reader, tess_clip_channel channel, const tess_vec4 *rest) {
     tess_arena *kept = &reader->assimp->importer->kept;
-    const size_t count = rest != NULL && stays_at(reader, *rest) ? 0 : reader->times.count;
+    const size_t count =
+        rest != NULL && !reader->keeps_still_channels && stays_at(reader, *rest) ? 0 : reader->times.count;
     reader->times.count = reader->values.count = 0;
     if (count == 0) {
         return TESS_OK;
@@ -158,26 +160,130 @@ static tess_status read_morph_keys(clip_reader *reader, const struct aiMeshMorph
     return TESS_OK;
 }
 
-static tess_status read_clip(clip_reader *reader, const struct aiAnimation *source) {
-    tess_importer *importer = reader->assimp->importer;
+static void set_pace(clip_reader *reader, const struct aiAnimation *source) {
     reader->seconds_a_tick = 1.0 / (source->mTicksPerSecond > 0.0 ? source->mTicksPerSecond : USUAL_TICKS_A_SECOND);
-    reader->channels.items = NULL;
-    reader->channels.count = reader->channels.capacity = 0;
+}
+
+static tess_status read_node_channels(clip_reader *reader, const struct aiAnimation *source) {
+    set_pace(reader, source);
     for (size_t i = 0; source->mChannels != NULL && i < source->mNumChannels; i++) {
         TESS_TRY(source->mChannels[i] != NULL ? read_node_keys(reader, source->mChannels[i]) : TESS_OK);
     }
+    return TESS_OK;
+}
+
+static tess_status read_morph_channels(clip_reader *reader, const struct aiAnimation *source) {
+    set_pace(reader, source);
     for (size_t i = 0; source->mMorphMeshChannels != NULL && i < source->mNumMorphMeshChannels; i++) {
         TESS_TRY(source->mMorphMeshChannels[i] != NULL ? read_morph_keys(reader, source->mMorphMeshChannels[i])
                                                        : TESS_OK);
     }
-    return tess_import_add_clip(importer, source->mName.data, reader->channels.items, (uint32_t)reader->channels.count);
+    return TESS_OK;
+}
+
+static tess_status end_clip(clip_reader *reader, const char *name) {
+    const tess_status status =
+        tess_import_add_clip(reader->assimp->importer, name, reader->channels.items, (uint32_t)reader->channels.count);
+    reader->channels.items = NULL;
+    reader->channels.count = reader->channels.capacity = 0;
+    return status;
+}
+
+// By default Blender writes every action on every animated object that it fits, as "object|action", and does not say
+// which each object had. That one passes through the pose in which the file was saved, and often has the object's name.
+
+typedef struct own_action {
+    const struct aiAnimation *source; // NULL if the node has none.
+    int likelihood;
+} own_action;
+
+static bool passes_through_rest(const tess_importer *importer, const tess_clip_channel *channel) {
+    const tess_model_node *node = &importer->nodes.items[channel->node].node;
+    const bool is_rotation = channel->property == TESS_PROPERTY_ROTATION;
+    const tess_vec4 rest =
+        is_rotation ? node->rotation
+                    : tess_vec4_make(channel->property == TESS_PROPERTY_SCALE ? node->scale : node->translation, 0.0f);
+    const float tolerance = 1e-6f * (1.0f + tess_vec4_dot(rest, rest));
+    for (size_t key = 0; key < channel->key_count; key++) {
+        const float sign = is_rotation && tess_vec4_dot(channel->values[key], rest) < 0.0f ? 1.0f : -1.0f;
+        const tess_vec4 difference = tess_vec4_add_scaled(channel->values[key], rest, sign);
+        if (tess_vec4_dot(difference, difference) <= tolerance) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void weigh_action(const tess_assimp *assimp, const struct aiAnimation *source, const tess_model_clip *clip,
+                         own_action *actions) {
+    const char *name = source->mName.data;
+    const char *bar = strchr(name, '|');
+    const uint32_t node = bar != NULL ? tess_assimp_find_node(assimp, (tess_text){name, bar}) : TESS_NO_INDEX;
+    if (node == TESS_NO_INDEX) {
+        return;
+    }
+    bool moves = false;
+    bool fits_rest = true;
+    for (size_t i = 0; i < clip->channel_count; i++) {
+        if (clip->channels[i].node != TESS_NO_INDEX) {
+            moves = true;
+            fits_rest = fits_rest && passes_through_rest(assimp->importer, &clip->channels[i]);
+        }
+    }
+    const bool is_namesake = strncmp(bar + 1, name, (size_t)(bar - name)) == 0;
+    const int likelihood = (fits_rest ? 4 : 0) + (is_namesake ? 2 : 0) + (moves ? 1 : 0);
+    if (actions[node].source == NULL || likelihood > actions[node].likelihood) {
+        actions[node] = (own_action){source, likelihood};
+    }
+}
+
+// Puts first a clip of all objects' own actions. It holds still what they do not move, so that no other clip joins it.
+static tess_status add_scene_clip(clip_reader *reader, const own_action *actions) {
+    tess_importer *importer = reader->assimp->importer;
+    const struct aiAnimation *longest = NULL;
+    size_t count = 0;
+    for (size_t node = 0; node < importer->nodes.count; node++) {
+        const struct aiAnimation *source = actions[node].source;
+        count += source != NULL ? 1 : 0;
+        longest = source != NULL && (longest == NULL || source->mDuration > longest->mDuration) ? source : longest;
+    }
+    if (count < 2) {
+        return TESS_OK;
+    }
+    reader->keeps_still_channels = true;
+    for (size_t node = 0; node < importer->nodes.count; node++) {
+        TESS_TRY(actions[node].source != NULL ? read_node_channels(reader, actions[node].source) : TESS_OK);
+    }
+    // Each action has the shape keys of the whole scene.
+    TESS_TRY(read_morph_channels(reader, longest));
+    TESS_TRY(end_clip(reader, "Scene"));
+    tess_model_clip *clips = importer->clips.items;
+    const tess_model_clip scene = clips[importer->clips.count - 1];
+    memmove(clips + 1, clips, (importer->clips.count - 1) * sizeof *clips);
+    clips[0] = scene;
+    return TESS_OK;
 }
 
 tess_status tess_assimp_read_clips(tess_assimp *assimp) {
+    tess_importer *importer = assimp->importer;
     clip_reader reader = {.assimp = assimp};
-    for (size_t i = 0; i < assimp->scene->mNumAnimations; i++) {
-        TESS_TRY(assimp->scene->mAnimations[i] != NULL ? read_clip(&reader, assimp->scene->mAnimations[i]) : TESS_OK);
+    own_action *actions = NULL;
+    if (assimp->format == TESS_FORMAT_FBX && assimp->blender_version > 0.0) {
+        TESS_TRY(TESS_NEW(&importer->scratch, actions, importer->nodes.count));
     }
-    tess_import_finish_clips(assimp->importer);
+    for (size_t i = 0; i < assimp->scene->mNumAnimations; i++) {
+        const struct aiAnimation *source = assimp->scene->mAnimations[i];
+        if (source == NULL) {
+            continue;
+        }
+        TESS_TRY(read_node_channels(&reader, source));
+        TESS_TRY(read_morph_channels(&reader, source));
+        TESS_TRY(end_clip(&reader, source->mName.data));
+        if (actions != NULL) {
+            weigh_action(assimp, source, &importer->clips.items[importer->clips.count - 1], actions);
+        }
+    }
+    TESS_TRY(actions != NULL ? add_scene_clip(&reader, actions) : TESS_OK);
+    tess_import_finish_clips(importer);
     return TESS_OK;
 }
