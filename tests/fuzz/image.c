@@ -6,7 +6,8 @@
 
 static bool decode_texture(tess_importer *importer, tess_bytes bytes) {
     uint32_t index = TESS_NO_INDEX;
-    REQUIRE(tess_image_add(importer, "image", TESS_OK, bytes, &index) == TESS_OK);
+    REQUIRE(tess_image_add(importer, (tess_image_request){"image", bytes.size % 2 == 0}, TESS_OK, bytes, &index) ==
+            TESS_OK);
     REQUIRE((index == TESS_NO_INDEX) == (importer->loss != NULL));
     if (index != TESS_NO_INDEX) {
         const tess_image *image = &importer->images.items[index];

@@ -142,6 +142,20 @@ TEST(exr_in_compressed_tiles) {
     assert_hdr_refused(write_bytes("sky.exr", file, 30), TESS_ERROR_MALFORMED, "header is damaged or cut short");
 }
 
+TEST(a_texture_is_srgb_for_colours_and_linear_for_data) {
+    write_exr((const char *[]){"B", "G", "R", NULL}, (const float[]){1, 9, 0.5f, NAN, 0.2f, -1});
+    write_hdr("#?RADIANCE\n\n-Y 1 +X 1\n", BYTES(128, 0, 0, 128));
+    assert_int_equal(rename("sky.exr", "image"), 0);
+    ASSERT_TEXTURE(2, 0x7CBCFFFF, 0x0000FFFF);
+    write_text("a.mtl", "newmtl a\nnorm image\nmap_Kd sky.hdr\n");
+    const tess_model *model =
+        load(write_text("a.obj", "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nusemtl a\nf 1/1 2/1 3/1\n"));
+    assert_int_equal(sample(model, model->materials, TESS_MAP_NORMAL, 0, 0), 0x3380FFFF);
+    assert_int_equal(sample(model, model->materials, TESS_MAP_BASE_COLOUR, 0, 0), 0xBC0000FF);
+    cut_short(4);
+    assert_left_out("damaged or cut short");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_FOLDER(plain_pixels_in_each_orientation),
@@ -151,6 +165,7 @@ int main(void) {
         IN_FOLDER(exr_channels_are_found),
         IN_FOLDER(exr_values_that_are_no_light_do_no_harm),
         IN_FOLDER(exr_in_compressed_tiles),
+        IN_FOLDER(a_texture_is_srgb_for_colours_and_linear_for_data),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

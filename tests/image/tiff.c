@@ -96,6 +96,22 @@ TEST(damage_is_named) {
     assert_left_out("TIFF that cannot be decoded");
 }
 
+TEST(sideways_images_are_turned_upright) {
+    // The file's rows are 1 2 3 and 4 5 6.
+    static const uint8_t upright[4][6] = {
+        {1, 4, 2, 5, 3, 6}, {4, 1, 5, 2, 6, 3}, {6, 3, 5, 2, 4, 1}, {3, 6, 2, 5, 1, 4}};
+    for (int turn = 0; turn < 4; turn++) {
+        TIFF *tiff = begin_tiff("w", 3, 2, PHOTOMETRIC_MINISBLACK, 1, 8);
+        TIFFSetField(tiff, TIFFTAG_ORIENTATION, ORIENTATION_LEFTTOP + turn);
+        finish_tiff(tiff, (uint8_t[]){1, 2, 3, 4, 5, 6});
+        uint32_t pixels[6];
+        for (size_t i = 0; i < TESS_COUNT(pixels); i++) {
+            pixels[i] = upright[turn][i] * 0x01010100u + 0xFF;
+        }
+        assert_texture(2, pixels, TESS_COUNT(pixels));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_FOLDER(alpha_becomes_straight),
@@ -103,6 +119,7 @@ int main(void) {
         IN_FOLDER(grey_and_palettes_from_the_bottom),
         IN_FOLDER(tiles_that_hang_over_the_edges),
         IN_FOLDER(damage_is_named),
+        IN_FOLDER(sideways_images_are_turned_upright),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -131,19 +131,24 @@ TEST(draco_data_may_not_claim_too_much) {
 
 // Each header claims 64 MiB, which one image may. None decodes, so that the test stays small.
 TEST(images_have_one_budget_between_them) {
-    static const uint8_t webp[] = "RIFF\x16\0\0\0WEBPVP8L\x0a\0\0\0\x2f\xff\xcf\xff\x03\xff\xff\xff\xff";
-    write_bytes("a.webp", webp, sizeof webp);
+    static const uint8_t webp[4096] = "RIFF\x16\0\0\0WEBPVP8L\x0a\0\0\0\x2f\xff\xcf\xff\x03\xff\xff\xff\xff";
+    const char *images = NULL;
     const char *textures = NULL;
     const char *materials = NULL;
     const size_t count = 24;
     for (size_t i = 0; i < count; i++) {
+        images = joined(images, text_of("{'uri': '%s'}", write_bytes(text_of("%zu.webp", i), webp, sizeof webp)));
         textures = joined(textures, text_of("{'source': %zu}", i));
         materials = joined(materials, text_of("{'normalTexture': {'index': %zu}}", i));
     }
     load_with_warnings(
         write_triangle_gltf(true, text_of("'nodes': [{'mesh': 0}], 'images': [%s], 'textures': [%s], 'materials': [%s]",
-                                          repeated("{'uri': 'a.webp'}", count), textures, materials)));
-    assert_non_null(strstr(warnings(), "images would unfold"));
+                                          images, textures, materials)));
+    // On any number of threads, it is the last that do not fit.
+    for (size_t i = 0; i < count; i++) {
+        assert_non_null(strstr(warnings(), text_of("'%zu.webp' is left out: %s", i,
+                                                   i < 20 ? "it is" : "the model's images would unfold")));
+    }
 }
 
 TEST(budgets_grow_with_the_file_and_hold_the_largest_image) {

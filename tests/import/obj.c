@@ -342,6 +342,16 @@ TEST(damage_is_refused_with_its_line) {
                    "line 6: 'one' is not a number");
 }
 
+TEST(in_blender_and_max_a_map_replaces_the_colour) {
+    write_pixel("a.png", 0x40, 255);
+    const char *path = write_with_material("");
+    const char *const headers[] = {"Blender MTL File: 'a.blend'", "3ds Max Wavefront OBJ Exporter v0.97b"};
+    for (size_t i = 0; i < TESS_COUNT(headers); i++) {
+        write_text("looks.mtl", text_of("# %s\nnewmtl look\nKd 0.8 0 0\nmap_Kd a.png\n", headers[i]));
+        ASSERT_FLOATS(&material_of(load(path), 0, 0)->desc.base_colour, 1, 1, 1);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_FOLDER(text_loads_alike_however_it_was_saved),
@@ -367,6 +377,7 @@ int main(void) {
         IN_FOLDER(blender_means_roughness_and_metal),
         IN_FOLDER(images_that_are_not_drawn_are_still_the_models_files),
         IN_FOLDER(damage_is_refused_with_its_line),
+        IN_FOLDER(in_blender_and_max_a_map_replaces_the_colour),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -134,6 +134,16 @@ TEST(what_is_no_model_is_called_so) {
     assert_refused(write_text("a.fbx", "; FBX 7.4.0 project file\n{{{"), TESS_ERROR_MALFORMED, "FBX");
 }
 
+TEST(x3d_takes_the_first_of_a_textures_places) {
+    write_png("near.png", 1, 1, (const uint8_t[]){1, 2, 3, 255});
+    const char *text =
+        "<?xml version='1.0'?><X3D><Scene><Shape><Appearance><ImageTexture url='\"near.png\" \"far.png\"'/>"
+        "</Appearance><Box/></Shape></Scene></X3D>";
+    assert_int_equal(load(write_text("box.x3d", text))->image_count, 1);
+    // assimp's own name for no texture is no loss.
+    assert_null(load(write_text("bare.x3d", replaced(text, "\"near.png\" \"far.png\"", "$texture_dummy.bmp")))->loss);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_FOLDER(text_stl_loads_alike_however_it_was_saved),
@@ -146,6 +156,7 @@ int main(void) {
         IN_FOLDER(the_long_tail_is_told_by_content_too),
         IN_FOLDER(kinds_that_are_not_read_are_not_supported),
         IN_FOLDER(what_is_no_model_is_called_so),
+        IN_FOLDER(x3d_takes_the_first_of_a_textures_places),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -241,6 +241,70 @@ TEST(blenders_shapes_rest_and_play) {
     ASSERT_FLOATS(weights, 0, 1, 0);
 }
 
+static const char *by_blender(const char *text) {
+    return replaced(text, "FBXVersion: 7400\n", "FBXVersion: 7400\nCreator: 'Blender (stable FBX IO) - 4.2.1'\n");
+}
+
+TEST(fbx_maps_are_scaled_and_turned_as_their_exporter_means) {
+    write_png("t.png", 1, 1, (const uint8_t[]){0x40, 0x40, 0x40, 255});
+    const char *texture = "Texture: 5, 'Texture::t', '' {\nRelativeFilename: 't.png'\nProperties70: {\n"
+                          "P: 'Translation', 'Vector', '', 'A',0.25,0.5,0\nP: 'Scaling', 'Vector', '', 'A',0.5,0.25,1\n"
+                          "P: 'Rotation', 'Vector', '', 'A',0,0,0\n}\n}\n";
+    const char *text = extended(fbx, texture, "C: 'OP',5,4,'DiffuseColor'\n");
+    const tess_map_desc *map = &material_of(load_fbx(text), 0, 0)->desc.maps[TESS_MAP_BASE_COLOUR];
+    ASSERT_FLOATS(map->scale, 0.5, 0.25);
+    ASSERT_FLOATS(map->offset, 0.25, 0.25);
+    text = by_blender(replaced(text, "'A',0,0,0", "'A',0,0,-1.5707963"));
+    map = &material_of(load_fbx(text), 0, 0)->desc.maps[TESS_MAP_BASE_COLOUR];
+    ASSERT_FLOATS(map->scale, 2, 4);
+    ASSERT_FLOATS(&map->rotation, TESS_PI / 2);
+    ASSERT_FLOATS(map->offset, -3.75, 0.5);
+}
+
+// A stack that takes one coordinate of a model's translation through two values. It uses four ids.
+static const char *with_action(const char *text, int id, const char *name, int model, char axis, const char *values) {
+    const char *objects =
+        text_of("AnimationStack: %d, 'AnimStack::%s', '' {\n}\nAnimationLayer: %d, 'AnimLayer::l', '' {\n}\n"
+                "AnimationCurveNode: %d, 'AnimCurveNode::T', '' {\n}\nAnimationCurve: %d, 'AnimCurve::', '' {\n"
+                "KeyTime: *2 {\na: 0,46186158000\n}\nKeyValueFloat: *2 {\na: %s\n}\n}\n",
+                id, name, id + 1, id + 2, id + 3, values);
+    return extended(text, objects,
+                    text_of("C: 'OO',%d,%d\nC: 'OO',%d,%d\nC: 'OP',%d,%d,'Lcl Translation'\nC: 'OP',%d,%d,'d|%c'\n",
+                            id + 1, id, id + 2, id + 1, id + 2, model, id + 3, id + 2, axis));
+}
+
+TEST(blenders_objects_play_their_own_actions) {
+    const char *text = with_action(fbx, 10, "near|CubeAction", 2, 'X', "10,20");
+    text = with_action(text, 20, "near|Rise", 2, 'Y', "0,3");
+    text = with_action(text, 30, "far|Rise", 3, 'Y', "1,3");
+    text = with_action(text, 40, "far|CubeAction", 3, 'X', "10,20");
+    assert_int_equal(load_fbx(text)->clip_count, 4);
+    const tess_model *model = load_fbx(by_blender(text));
+    assert_true(model->clip_count == 5 && model->node_count <= MOST_NODES);
+    assert_string_equal(model->clips->name, "Scene");
+    tess_mat4 nodes[MOST_NODES];
+    tess_model_place_nodes(model, 0, 1.0, nodes);
+    const tess_mat4 first = tess_model_instance_transform(model, nodes, instance_named(model, "near"));
+    const tess_mat4 second = tess_model_instance_transform(model, nodes, instance_named(model, "far"));
+    const float unit = first.m[0];
+    ASSERT_FLOATS(&first.m[12], 0, 3 * unit, 0);
+    ASSERT_FLOATS(&second.m[12], 20 * unit, 0, unit);
+}
+
+TEST(collada_faces_without_a_material_are_plain) {
+    const char *red = "<library_effects><effect id='e'><profile_COMMON><technique sid='t'><lambert><diffuse>"
+                      "<color>1 0 0 1</color></diffuse></lambert></technique></profile_COMMON></effect>"
+                      "</library_effects><library_materials><material id='0'><instance_effect url='#e'/></material>"
+                      "</library_materials><library_geometries>";
+    const char *painted = "<node id='r' name='red'><instance_geometry url='#g'><bind_material><technique_common>"
+                          "<instance_material symbol='s' target='#0'/></technique_common></bind_material>"
+                          "</instance_geometry></node></visual_scene>";
+    const tess_model *model =
+        load(write_text("a.dae", replaced(replaced(collada, "<library_geometries>", red), "</visual_scene>", painted)));
+    ASSERT_FLOATS(&material_of(model, instance_named(model, "red"), 0)->desc.base_colour, 1, 0, 0);
+    ASSERT_FLOATS(&material_of(model, instance_named(model, "part"), 0)->desc.base_colour, 0.7, 0.7, 0.7);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_FOLDER(fbx_keeps_its_instances_and_materials),
@@ -256,6 +320,9 @@ int main(void) {
         IN_FOLDER(blenders_lights_and_cameras_are_as_in_its_gltf),
         IN_FOLDER(blenders_skin_bends),
         IN_FOLDER(blenders_shapes_rest_and_play),
+        IN_FOLDER(fbx_maps_are_scaled_and_turned_as_their_exporter_means),
+        IN_FOLDER(blenders_objects_play_their_own_actions),
+        IN_FOLDER(collada_faces_without_a_material_are_plain),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,7 @@
 // Runs assimp on files that are served to it from memory.
 #include "import/assimp/assimp.h"
 
+#include "base/maths.h"
 #include "import/common/reference.h"
 #include "import/common/unread_formats.h"
 
@@ -12,6 +13,9 @@
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
+
+// Of what comes before an XML file's root.
+#define LONGEST_PROLOGUE 4096u
 
 typedef struct file_server {
     tess_assimp *assimp;
@@ -97,6 +101,33 @@ static void close_file(struct aiFileIO *io, struct aiFile *file) {
     tess_arena_free(scratch, open);
 }
 
+// To COLLADA's faces without a material, assimp gives the one whose id sorts first. So the file gets one for them.
+static tess_status offer_no_material(tess_assimp *assimp) {
+    static const char addition[] =
+        "<library_effects><effect id='!effect'><profile_COMMON/></effect></library_effects><library_materials>"
+        "<material id='!' name='" TESS_COLLADA_NO_MATERIAL "'><instance_effect url='#!effect'/></material>"
+        "</library_materials>";
+    static const char opening[] = "<library_materials";
+    const tess_bytes before = assimp->bytes;
+    const char *start = (const char *)before.data;
+    const bool is_collada =
+        tess_text_holds((tess_text){start, start + tess_min_u64(before.size, LONGEST_PROLOGUE)}, "<COLLADA");
+    const tess_text rest = tess_text_after((tess_text){start, start + (is_collada ? before.size : 0)}, opening);
+    if (tess_text_length(rest) == 0) {
+        return TESS_OK;
+    }
+    const size_t place = (size_t)(rest.at - start) - strlen(opening);
+    const size_t added = sizeof addition - 1;
+    uint8_t *after = NULL;
+    TESS_TRY(TESS_NEW(&assimp->importer->scratch, after, before.size + added));
+    memcpy(after, start, place);
+    memcpy(after + place, addition, added);
+    memcpy(after + place + added, start + place, before.size - place);
+    tess_arena_free(&assimp->importer->scratch, before.data);
+    assimp->bytes = (tess_bytes){after, before.size + added};
+    return TESS_OK;
+}
+
 // assimp picks its reader by the extension, and by the content only if it does not know the extension.
 static const struct aiScene *load_as(file_server *server, const char *extension) {
     const tess_text name = tess_format_file_name(server->assimp->importer);
@@ -108,7 +139,9 @@ static const struct aiScene *load_as(file_server *server, const char *extension)
     aiSetImportPropertyInteger(properties, AI_CONFIG_IMPORT_COLLADA_IGNORE_UP_DIRECTION, keeps_axes);
     // A node is to have the name that its author sees, and not its id in the XML.
     aiSetImportPropertyInteger(properties, AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, 1);
-    const unsigned steps = aiProcess_GenUVCoords | aiProcess_TransformUVCoords;
+    // FBX's maps keep their own transforms, which material.c reads.
+    const bool is_fbx = server->assimp->format == TESS_FORMAT_FBX;
+    const unsigned steps = aiProcess_GenUVCoords | (is_fbx ? 0 : aiProcess_TransformUVCoords);
     const struct aiScene *scene = aiImportFileExWithProperties(server->model_name, steps, &io, properties);
     aiReleasePropertyStore(properties);
     return scene;
@@ -151,6 +184,7 @@ static tess_status assimp_load(tess_assimp *assimp) {
 }
 
 static tess_status read_scene(tess_assimp *assimp) {
+    TESS_TRY(offer_no_material(assimp));
     TESS_TRY(assimp_load(assimp));
     if (assimp->scene->mRootNode == NULL) {
         return TESS_OK;

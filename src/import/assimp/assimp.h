@@ -9,6 +9,9 @@
 struct aiMatrix4x4;
 struct aiString;
 
+// The name of the material that stands for none in a COLLADA file.
+#define TESS_COLLADA_NO_MATERIAL "!none"
+
 // What goes with each of the importer's nodes. A node's descendants follow it.
 typedef struct tess_assimp_node {
     const struct aiNode *source;

@@ -21,13 +21,14 @@ typedef struct material_reader {
     const tess_assimp *assimp;
     tess_phong_converter converter;
     embedded_image *embedded;
-    TESS_LIST(const char *) files;
+    TESS_LIST(tess_image_request) files;
 } material_reader;
 
-static tess_status decode_embedded(tess_importer *importer, const struct aiTexture *embedded, uint32_t *index) {
+static tess_status decode_embedded(tess_importer *importer, const struct aiTexture *embedded, tess_phong_role role,
+                                   uint32_t *index) {
     if (embedded->mHeight == 0) {
         const tess_bytes file = {(const uint8_t *)embedded->pcData, embedded->mWidth};
-        return tess_image_add(importer, embedded->mFilename.data, TESS_OK, file, index);
+        return tess_image_add(importer, tess_phong_request(embedded->mFilename.data, role), TESS_OK, file, index);
     }
     uint8_t *pixels = NULL;
     TESS_TRY(tess_image_add_white(importer, embedded->mWidth, embedded->mHeight, &pixels, index));
@@ -65,22 +66,38 @@ static uint32_t find_embedded(const struct aiScene *scene, const char *name) {
     return found;
 }
 
+// assimp makes up names for a texture that a file leaves to the game, and for Blender's procedural ones.
+static bool names_an_image(const struct aiString *name) {
+    const tess_text text = tess_text_of_string(name->data);
+    return tess_text_length(text) > 0 && !tess_text_is(text, "$texture_dummy.bmp") &&
+           !tess_text_starts_with(text, "Procedural,num=");
+}
+
+// X3D lists places to try, each in quotes. The first is the file's own.
+static tess_text file_name_in(const struct aiString *name) {
+    tess_text text = tess_text_unquote(tess_text_trim(tess_text_of_string(name->data)));
+    const char *quote = memchr(text.at, '"', tess_text_length(text));
+    text.end = quote != NULL && quote > text.at ? quote : text.end;
+    return text;
+}
+
 static void bare_name(const struct aiString *name, char bare[AI_MAXLEN]) {
-    const tess_text text = tess_text_unquote(tess_text_trim(tess_text_of_string(name->data)));
+    const tess_text text = file_name_in(name);
     snprintf(bare, AI_MAXLEN, "%.*s", (int)tess_text_length(text), text.at);
 }
 
-static tess_status find_image(const material_reader *reader, const struct aiString *name, uint32_t *image) {
+static tess_status find_image(const material_reader *reader, const struct aiString *name, tess_phong_role role,
+                              uint32_t *image) {
     tess_importer *importer = reader->assimp->importer;
     const uint32_t number = find_embedded(reader->assimp->scene, name->data);
     if (number == TESS_NO_INDEX) {
         char path[AI_MAXLEN];
         bare_name(name, path);
-        return tess_image_add_file(importer, path, image);
+        return tess_image_add_file(importer, tess_phong_request(path, role), image);
     }
     embedded_image *known = &reader->embedded[number];
     if (!known->is_decoded) {
-        TESS_TRY(decode_embedded(importer, reader->assimp->scene->mTextures[number], &known->image));
+        TESS_TRY(decode_embedded(importer, reader->assimp->scene->mTextures[number], role, &known->image));
         known->is_decoded = true;
     }
     *image = known->image;
@@ -93,25 +110,45 @@ static tess_wrap wrap_of(enum aiTextureMapMode mode) {
                                            : TESS_WRAP_CLAMP;
 }
 
+// FBX's UVs have their origin at the bottom left. Blender writes the reciprocal of its scale, and its angle negated and
+// in radians.
+static void read_fbx_transform(const tess_assimp *assimp, const struct aiMaterial *source, enum aiTextureType type,
+                               tess_map_desc *map) {
+    const float largest = 1e12f;
+    const bool is_blender = assimp->blender_version > 0.0;
+    float values[5] = {0.0f, 0.0f, 1.0f, 1.0f, 0.0f}; // As in aiUVTransform.
+    aiGetMaterialFloatArray(source, AI_MATKEY_UVTRANSFORM(type, 0), values, &(unsigned){TESS_COUNT(values)});
+    for (size_t axis = 0; axis < 2; axis++) {
+        const float scale = values[2 + axis] != 0.0f ? values[2 + axis] : 1.0f;
+        map->scale[axis] = tess_clamp(is_blender ? 1.0f / scale : scale, -largest, largest);
+    }
+    map->rotation = tess_clamp(values[4] * (is_blender ? -1.0f : TESS_PI / 180.0f), -largest, largest);
+    map->offset[0] = tess_clamp(values[0], -largest, largest) - sinf(map->rotation) * map->scale[1];
+    map->offset[1] = 1.0f - tess_clamp(values[1], -largest, largest) - cosf(map->rotation) * map->scale[1];
+}
+
 // Reads the first texture of `type`, unless `map` has an image already.
 static tess_status read_map(const material_reader *reader, const struct aiMaterial *source, enum aiTextureType type,
-                            tess_phong_map *map) {
+                            tess_phong_role role, tess_phong_map *map) {
     struct aiString name;
     unsigned uv_set = 0;
     enum aiTextureMapMode modes[3] = {aiTextureMapMode_Wrap, aiTextureMapMode_Wrap, aiTextureMapMode_Wrap};
     if (map->image != TESS_NO_INDEX ||
         aiGetMaterialTexture(source, type, 0, &name, NULL, &uv_set, NULL, NULL, modes, NULL) != aiReturn_SUCCESS ||
-        name.data[0] == '\0') {
+        !names_an_image(&name)) {
         return TESS_OK;
     }
     map->desc.uv_set = uv_set < TESS_UV_SETS ? uv_set : 0;
     map->desc.wrap_u = wrap_of(modes[0]);
     map->desc.wrap_v = wrap_of(modes[1]);
+    if (reader->assimp->format == TESS_FORMAT_FBX) {
+        read_fbx_transform(reader->assimp, source, type, &map->desc);
+    }
     // Blender puts roughness where the shininess belongs.
     const bool is_gloss = type == aiTextureType_SHININESS && tess_phong_is_gloss(name.data);
     map->base = is_gloss ? 1.0f : 0.0f;
     map->gain = is_gloss ? -1.0f : 1.0f;
-    return find_image(reader, &name, &map->image);
+    return find_image(reader, &name, role, &map->image);
 }
 
 // The first of a role wins.
@@ -131,7 +168,7 @@ static const struct {
 static tess_status read_maps(const material_reader *reader, const struct aiMaterial *source,
                              tess_phong_material *material) {
     for (size_t i = 0; i < TESS_COUNT(uses); i++) {
-        TESS_TRY(read_map(reader, source, uses[i].type, &material->maps[uses[i].role]));
+        TESS_TRY(read_map(reader, source, uses[i].type, uses[i].role, &material->maps[uses[i].role]));
     }
     return TESS_OK;
 }
@@ -144,14 +181,14 @@ static tess_status list_files(material_reader *reader, const struct aiMaterial *
         struct aiString name;
         if (is_filled[uses[i].role] ||
             aiGetMaterialString(source, AI_MATKEY_TEXTURE(uses[i].type, 0), &name) != aiReturn_SUCCESS ||
-            name.data[0] == '\0') {
+            !names_an_image(&name)) {
             continue;
         }
         is_filled[uses[i].role] = true;
         if (find_embedded(reader->assimp->scene, name.data) == TESS_NO_INDEX) {
             char *path = NULL;
-            TESS_TRY(tess_text_copy(scratch, tess_text_unquote(tess_text_trim(tess_text_of_string(name.data))), &path));
-            TESS_TRY(TESS_APPEND(scratch, reader->files, path));
+            TESS_TRY(tess_text_copy(scratch, file_name_in(&name), &path));
+            TESS_TRY(TESS_APPEND(scratch, reader->files, tess_phong_request(path, uses[i].role)));
         }
     }
     return TESS_OK;
@@ -165,7 +202,7 @@ static tess_status note_files(const tess_assimp *assimp, const struct aiMaterial
         struct aiString name;
         if ((tess_text_is(key, _AI_MATKEY_TEXTURE_BASE) || tess_text_ends_with(key, "|file")) &&
             aiGetMaterialString(source, key.at, property->mSemantic, property->mIndex, &name) == aiReturn_SUCCESS &&
-            name.data[0] != '\0' && name.data[0] != '*') {
+            names_an_image(&name) && name.data[0] != '*') {
             char path[AI_MAXLEN];
             bare_name(&name, path);
             TESS_TRY(tess_reference_note_file(assimp->importer, path));
@@ -231,7 +268,7 @@ static bool is_invented(const tess_assimp *assimp, const struct aiMaterial *sour
 static tess_status read_material(material_reader *reader, const struct aiMaterial *source, uint32_t *index) {
     struct aiString name = {0};
     aiGetMaterialString(source, AI_MATKEY_NAME, &name);
-    if (is_invented(reader->assimp, source, &name)) {
+    if (is_invented(reader->assimp, source, &name) || strcmp(name.data, TESS_COLLADA_NO_MATERIAL) == 0) {
         return TESS_OK;
     }
     tess_phong_material material = tess_phong_defaults();

@@ -29,7 +29,7 @@ typedef struct tess_gltf_mesh {
 } tess_gltf_mesh;
 
 typedef struct tess_gltf_image {
-    bool is_wanted, is_read;
+    bool is_wanted, is_read, is_colour;
     uint32_t image;
     const char *failure; // As in tess_image_source.
 } tess_gltf_image;
@@ -136,7 +136,7 @@ void tess_gltf_read_element(const tess_gltf_accessor *accessor, uint32_t index, 
 tess_status tess_gltf_read_materials_and_images(tess_gltf *gltf);
 
 // TESS_NO_INDEX if none can be had.
-tess_status tess_gltf_choose_image(tess_gltf *gltf, const json_t *texture, uint32_t *index);
+tess_status tess_gltf_choose_image(tess_gltf *gltf, const json_t *texture, tess_map map, uint32_t *index);
 
 // material.c
 

@@ -54,7 +54,7 @@ static tess_status gltf_read_map(tess_gltf *gltf, const json_t *owner, const cha
         return TESS_OK;
     }
     material->desc.maps[which] = map;
-    return tess_gltf_choose_image(gltf, texture.json, &material->images[which]);
+    return tess_gltf_choose_image(gltf, texture.json, which, &material->images[which]);
 }
 
 static float read_fraction(tess_gltf *gltf, const json_t *object, const char *key, double fallback) {

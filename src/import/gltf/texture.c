@@ -32,7 +32,8 @@ static tess_status open_image(tess_gltf *gltf, size_t index, tess_image_source *
     tess_bytes bytes = {0};
     const tess_status found = uri != NULL ? tess_reference_read_uri(gltf->importer, uri, &bytes)
                                           : tess_gltf_view_bytes(gltf, image, &bytes, NULL);
-    return tess_image_source_make(gltf->importer, name, found, bytes, source);
+    return tess_image_source_make(gltf->importer, (tess_image_request){name, gltf->images[index].is_colour}, found,
+                                  bytes, source);
 }
 
 // Decodes together the images from `begin` to `end` that are wanted and have not been read.
@@ -105,7 +106,7 @@ static tess_status lose_texture(tess_gltf *gltf, const json_t *texture, const ch
                             : tess_import_lose(gltf->importer, "%s", failure);
 }
 
-tess_status tess_gltf_choose_image(tess_gltf *gltf, const json_t *texture, uint32_t *index) {
+tess_status tess_gltf_choose_image(tess_gltf *gltf, const json_t *texture, tess_map map, uint32_t *index) {
     *index = TESS_NO_INDEX;
     const json_t *offers[MOST_OFFERS];
     const size_t count = list_offers(gltf, texture, offers);
@@ -118,6 +119,8 @@ tess_status tess_gltf_choose_image(tess_gltf *gltf, const json_t *texture, uint3
         }
         tess_gltf_image *known = &gltf->images[image.index];
         known->is_wanted = true;
+        known->is_colour |= map == TESS_MAP_BASE_COLOUR || map == TESS_MAP_EMISSION ||
+                            map == TESS_MAP_SPECULAR_COLOUR || map == TESS_MAP_SHEEN_COLOUR;
         if (gltf->is_listing_images) {
             return TESS_OK;
         }

@@ -28,6 +28,27 @@ static tess_status allocate_pixels(tess_decoding *decoding, size_t size) {
     return TESS_NEW(&importer->kept, decoding->pixels, size);
 }
 
+// The pool starts its turns in order, so all that are waited for are running.
+static void wait_for_turn(const tess_decoding *decoding) {
+    tess_decoding_queue *queue = decoding->queue;
+    tess_mutex_lock(&queue->lock);
+    while (queue->next_turn < decoding->turn) {
+        tess_condition_wait(&queue->has_moved, &queue->lock);
+    }
+}
+
+static void end_turn(const tess_decoding *decoding) {
+    tess_decoding_queue *queue = decoding->queue;
+    queue->next_turn += queue->next_turn == decoding->turn ? 1 : 0;
+    tess_condition_wake_all(&queue->has_moved);
+    tess_mutex_unlock(&queue->lock);
+}
+
+void tess_decoding_pass_turn(const tess_decoding *decoding) {
+    wait_for_turn(decoding);
+    end_turn(decoding);
+}
+
 tess_status tess_decoding_make_pixels(tess_decoding *decoding, uint32_t width, uint32_t height) {
     const uint64_t count = (uint64_t)width * height;
     if (count == 0 || count > MOST_PIXELS || tess_max_u32(width, height) > LONGEST_SIDE) {
@@ -40,9 +61,9 @@ tess_status tess_decoding_make_pixels(tess_decoding *decoding, uint32_t width, u
     }
     decoding->width = width;
     decoding->height = height;
-    tess_mutex_lock(decoding->importer_lock);
+    wait_for_turn(decoding);
     const tess_status status = allocate_pixels(decoding, 4 * (size_t)count);
-    tess_mutex_unlock(decoding->importer_lock);
+    end_turn(decoding);
     return status;
 }
 
@@ -74,6 +95,23 @@ void tess_decoding_mirror(const tess_decoding *decoding, bool is_right_to_left, 
             swap_pixels(upper + 4 * x, lower + 4 * x);
         }
     }
+}
+
+tess_status tess_decoding_transpose(tess_decoding *decoding) {
+    const size_t width = decoding->width;
+    const size_t height = decoding->height;
+    const uint8_t *before = tess_arena_copy(&decoding->scratch, decoding->pixels, width * height, 4);
+    if (before == NULL) {
+        return TESS_ERROR_OUT_OF_MEMORY;
+    }
+    for (size_t x = 0; x < width; x++) {
+        for (size_t y = 0; y < height; y++) {
+            memcpy(decoding->pixels + 4 * (x * height + y), before + 4 * (y * width + x), 4);
+        }
+    }
+    decoding->width = (uint32_t)height;
+    decoding->height = (uint32_t)width;
+    return TESS_OK;
 }
 
 static bool has_any_alpha(const uint8_t *pixels, size_t count) {

@@ -9,8 +9,16 @@
 // Deflate shrinks one-bit pixels by at most this much.
 #define TESS_MOST_PIXELS_A_BYTE 8256u
 
+// Images that are decoded together ask for their room in order, so that the same ones fit the budget every time.
+typedef struct tess_decoding_queue {
+    tess_mutex lock; // Guards the importer too.
+    tess_condition has_moved;
+    size_t next_turn;
+} tess_decoding_queue;
+
 typedef struct tess_decoding {
     tess_bytes bytes;
+    bool is_colour;         // And not data, such as normals. Linear light then becomes sRGB.
     tess_error *error;      // Its own, so TESS_MALFORMED and TESS_UNSUPPORTED take a decoding too.
     tess_arena scratch;     // Freed when the image is done.
     tess_thread_pool *pool; // For a decoder that can share out its rows.
@@ -19,11 +27,15 @@ typedef struct tess_decoding {
     uint8_t *pixels; // In the importer's kept arena.
 
     tess_importer *importer;
-    tess_mutex *importer_lock;
+    tess_decoding_queue *queue;
+    size_t turn;
 } tess_decoding;
 
 // Makes room for the pixels, zeroed, unless the size is past a limit or more than the bytes could hold.
 tess_status tess_decoding_make_pixels(tess_decoding *decoding, uint32_t width, uint32_t height);
+
+// Lets the later images go on, whether this one has made its pixels or not.
+void tess_decoding_pass_turn(const tess_decoding *decoding);
 
 // Whether a file of that size could hold so many pixels, at the best that compression does.
 bool tess_could_hold_pixels(size_t bytes, uint64_t pixels);
@@ -41,6 +53,9 @@ static inline uint8_t tess_widen_channel(uint32_t value, uint32_t largest) {
 }
 
 void tess_decoding_mirror(const tess_decoding *decoding, bool is_right_to_left, bool is_bottom_up);
+
+// Makes its rows its columns.
+tess_status tess_decoding_transpose(tess_decoding *decoding);
 
 typedef enum tess_stored_alpha {
     TESS_STORED_ALPHA_STRAIGHT,

@@ -20,7 +20,11 @@ tess_status tess_hdr_builder_make(tess_importer *importer, uint32_t width, uint3
         return TESS_UNSUPPORTED(importer, "it is %u by %u pixels, and a side may be from 1 to %d", width, height,
                                 LONGEST_SIDE);
     }
-    *builder = (tess_hdr_builder){.source_width = width, .source_height = height, .width = width, .height = height};
+    builder->source_width = builder->width = width;
+    builder->source_height = builder->height = height;
+    if (builder->texture != NULL) {
+        return tess_decoding_make_pixels(builder->texture, width, height);
+    }
     for (uint32_t factor = 2; (uint64_t)builder->width * builder->height > MOST_KEPT_PIXELS; factor++) {
         builder->width = tess_divide_up(width, factor);
         builder->height = tess_divide_up(height, factor);
@@ -41,7 +45,22 @@ static float sound_radiance(float value) {
     return value > FLT_MAX ? LARGEST_HALF : value > 0.0f ? tess_lesser(value, TESS_BRIGHTEST_FACTOR) : 0.0f;
 }
 
+static void store_texels(const tess_decoding *texture, uint32_t y, const float *rgb) {
+    uint8_t *texel = tess_decoding_row(texture, y);
+    for (size_t x = 0; x < texture->width; x++, texel += 4) {
+        for (size_t channel = 0; channel < 3; channel++) {
+            const float value = tess_lesser(sound_radiance(*rgb++), 1.0f);
+            texel[channel] = (uint8_t)(UINT8_MAX * (texture->is_colour ? tess_linear_to_srgb(value) : value) + 0.5f);
+        }
+        texel[3] = UINT8_MAX;
+    }
+}
+
 void tess_hdr_builder_add_row(const tess_hdr_builder *builder, uint32_t y, const float *rgb) {
+    if (builder->texture != NULL) {
+        store_texels(builder->texture, y, rgb);
+        return;
+    }
     const uint32_t row = (uint32_t)((uint64_t)y * builder->height / builder->source_height);
     // Where the factor does not divide a side, some pixels cover fewer of the source's than others.
     const uint32_t rows = tess_hdr_builder_first_row(builder, row + 1) - tess_hdr_builder_first_row(builder, row);
@@ -215,10 +234,24 @@ static tess_status read_radiance(tess_importer *importer, tess_bytes bytes, tess
     return TESS_OK;
 }
 
+static tess_status read_either(tess_importer *importer, tess_bytes bytes, tess_hdr_builder *builder) {
+    return tess_bytes_match(bytes, 0, TESS_EXR_SIGNATURE) ? tess_exr_read(importer, bytes, builder)
+                                                          : read_radiance(importer, bytes, builder);
+}
+
 tess_status tess_hdr_read(tess_importer *importer, tess_bytes bytes, tess_hdr_image *image) {
-    tess_hdr_builder builder;
-    TESS_TRY(tess_bytes_match(bytes, 0, TESS_EXR_SIGNATURE) ? tess_exr_read(importer, bytes, &builder)
-                                                            : read_radiance(importer, bytes, &builder));
+    tess_hdr_builder builder = {0};
+    TESS_TRY(read_either(importer, bytes, &builder));
     *image = (tess_hdr_image){builder.width, builder.height, builder.pixels};
     return TESS_OK;
+}
+
+// Other images are being decoded meanwhile, so the readers get an importer of their own.
+tess_status tess_decode_hdr(tess_decoding *decoding) {
+    const tess_import_options *options = &decoding->importer->options;
+    tess_importer own = {
+        .options = *options, .error = decoding->error, .scratch = tess_arena_make(&options->allocator)};
+    const tess_status status = read_either(&own, decoding->bytes, &(tess_hdr_builder){.texture = decoding});
+    tess_arena_release(&own.scratch);
+    return status;
 }

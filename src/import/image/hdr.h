@@ -1,15 +1,19 @@
-// Panoramas in linear light: Radiance pictures (Ward, "Real Pixels", Graphics Gems II) and OpenEXR.
+// Panoramas and textures in linear light: Radiance pictures (Ward, "Real Pixels", Graphics Gems II) and OpenEXR.
 #ifndef TESS_IMPORT_IMAGE_HDR_H
 #define TESS_IMPORT_IMAGE_HDR_H
 
-#include "import/common/importer.h"
+#include "import/image/decoding.h"
 
 // Reads either format. The pixels go into the kept arena.
 tess_status tess_hdr_read(tess_importer *importer, tess_bytes bytes, tess_hdr_image *image);
 
+// Either format as a texture, whose values are brought into the range from 0 to 1.
+tess_status tess_decode_hdr(tess_decoding *decoding);
+
 // Takes a picture row by row. One of more pixels than 8,192 by 4,096 is averaged down by a whole factor on the way,
 // which keeps the power of its light and bounds the memory.
 typedef struct tess_hdr_builder {
+    tess_decoding *texture; // If it is set beforehand, this takes the rows instead, at their full size.
     uint32_t source_width, source_height;
     uint32_t width, height;
     float *pixels;

@@ -4,6 +4,7 @@
 #include "import/common/reference.h"
 #include "import/common/text.h"
 #include "import/image/decoding.h"
+#include "import/image/hdr.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,6 +22,9 @@ static tess_status decode(tess_decoding *decoding) {
     if (tess_bytes_match(decoding->bytes, 0, "BM")) {
         return tess_decode_bmp(decoding);
     }
+    if (tess_bytes_match(decoding->bytes, 0, TESS_EXR_SIGNATURE) || tess_bytes_match(decoding->bytes, 0, "#?")) {
+        return tess_decode_hdr(decoding);
+    }
     return tess_is_tga(decoding->bytes) ? tess_decode_tga(decoding) : tess_platform_decode_image(decoding);
 }
 
@@ -35,6 +39,7 @@ typedef struct image_job {
 static tess_status run_job(void *jobs, size_t index) {
     image_job *job = (image_job *)jobs + index;
     job->status = job->is_wanted ? decode(&job->decoding) : TESS_OK;
+    tess_decoding_pass_turn(&job->decoding);
     tess_arena_release(&job->decoding.scratch);
     return job->status == TESS_ERROR_OUT_OF_MEMORY ? job->status : TESS_OK;
 }
@@ -48,20 +53,24 @@ static tess_status run_jobs(tess_importer *importer, const tess_image_source *so
     if (pool == NULL) {
         return TESS_ERROR_OUT_OF_MEMORY;
     }
-    tess_mutex lock;
-    tess_mutex_begin(&lock);
+    tess_decoding_queue queue = {0};
+    tess_mutex_begin(&queue.lock);
+    tess_condition_begin(&queue.has_moved);
     for (size_t i = 0; i < count; i++) {
         jobs[i].is_wanted = sources[i].failure == NULL;
         jobs[i].decoding = (tess_decoding){.bytes = sources[i].bytes,
+                                           .is_colour = sources[i].is_colour,
                                            .error = &jobs[i].error,
                                            .scratch = tess_arena_make(&importer->options.allocator),
                                            .pool = pool,
                                            .importer = importer,
-                                           .importer_lock = &lock};
+                                           .queue = &queue,
+                                           .turn = i};
     }
     const tess_status status = tess_thread_pool_for(pool, count, run_job, jobs);
     tess_thread_pool_destroy(pool);
-    tess_mutex_end(&lock);
+    tess_condition_end(&queue.has_moved);
+    tess_mutex_end(&queue.lock);
     return status;
 }
 
@@ -121,9 +130,9 @@ static tess_status finish_job(tess_importer *importer, const image_job *job, tes
     return append_image(importer, image, &source->image);
 }
 
-tess_status tess_image_source_make(tess_importer *importer, const char *name, tess_status found, tess_bytes bytes,
-                                   tess_image_source *source) {
-    *source = (tess_image_source){.name = name, .image = TESS_NO_INDEX};
+tess_status tess_image_source_make(tess_importer *importer, tess_image_request request, tess_status found,
+                                   tess_bytes bytes, tess_image_source *source) {
+    *source = (tess_image_source){.name = request.name, .is_colour = request.is_colour, .image = TESS_NO_INDEX};
     if (found == TESS_OK) {
         source->bytes = bytes;
         return TESS_OK;
@@ -146,10 +155,10 @@ static tess_status report_loss(tess_importer *importer, const tess_image_source 
     return source->failure != NULL ? tess_import_lose(importer, "%s", source->failure) : TESS_OK;
 }
 
-tess_status tess_image_add(tess_importer *importer, const char *name, tess_status found, tess_bytes bytes,
+tess_status tess_image_add(tess_importer *importer, tess_image_request request, tess_status found, tess_bytes bytes,
                            uint32_t *index) {
     tess_image_source source;
-    TESS_TRY(tess_image_source_make(importer, name, found, bytes, &source));
+    TESS_TRY(tess_image_source_make(importer, request, found, bytes, &source));
     TESS_TRY(tess_image_add_sources(importer, &source, 1));
     *index = source.image;
     return report_loss(importer, &source);
@@ -164,24 +173,24 @@ static size_t find_file(const tess_importer *importer, const char *name) {
     return place;
 }
 
-static tess_status open_file(tess_importer *importer, const char *name, tess_image_source *source) {
+static tess_status open_file(tess_importer *importer, tess_image_request request, tess_image_source *source) {
     char *copy = NULL;
-    TESS_TRY(tess_text_copy(&importer->scratch, tess_text_of_string(name), &copy));
+    TESS_TRY(tess_text_copy(&importer->scratch, tess_text_of_string(request.name), &copy));
     const tess_named_image file = {.name = copy, .image = TESS_NO_INDEX};
     TESS_TRY(TESS_APPEND(&importer->scratch, importer->image_files, file));
     tess_bytes bytes = {0};
-    const tess_status found = tess_reference_read_file(importer, name, &bytes);
-    return tess_image_source_make(importer, name, found, bytes, source);
+    const tess_status found = tess_reference_read_file(importer, request.name, &bytes);
+    return tess_image_source_make(importer, request, found, bytes, source);
 }
 
-tess_status tess_image_add_files(tess_importer *importer, const char *const *names, size_t count) {
+tess_status tess_image_add_files(tess_importer *importer, const tess_image_request *files, size_t count) {
     tess_image_source *sources = NULL;
     TESS_TRY(TESS_NEW(&importer->scratch, sources, count));
     const size_t first = importer->image_files.count;
     size_t opened = 0;
     for (size_t i = 0; i < count; i++) {
-        if (find_file(importer, names[i]) == first + opened) {
-            TESS_TRY(open_file(importer, names[i], &sources[opened++]));
+        if (find_file(importer, files[i].name) == first + opened) {
+            TESS_TRY(open_file(importer, files[i], &sources[opened++]));
         }
     }
     TESS_TRY(tess_image_add_sources(importer, sources, opened));
@@ -194,9 +203,9 @@ tess_status tess_image_add_files(tess_importer *importer, const char *const *nam
     return TESS_OK;
 }
 
-tess_status tess_image_add_file(tess_importer *importer, const char *name, uint32_t *index) {
-    const size_t place = find_file(importer, name);
-    TESS_TRY(place == importer->image_files.count ? tess_image_add_files(importer, &name, 1) : TESS_OK);
+tess_status tess_image_add_file(tess_importer *importer, tess_image_request file, uint32_t *index) {
+    const size_t place = find_file(importer, file.name);
+    TESS_TRY(place == importer->image_files.count ? tess_image_add_files(importer, &file, 1) : TESS_OK);
     *index = importer->image_files.items[place].image;
     return TESS_OK;
 }

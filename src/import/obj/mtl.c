@@ -277,6 +277,10 @@ static void finish_factors(definition *material) {
         desc->metalness = fmaxf(material->ambient, 0.0f);
     }
     desc->metalness = isnan(material->metalness) ? desc->metalness : material->metalness;
+    // In Blender and 3ds Max a map takes the place of the colour, which they write nonetheless.
+    if (material->dialect != DIALECT_USUAL && material->phong.maps[TESS_PHONG_COLOUR].image != TESS_NO_INDEX) {
+        desc->base_colour = TESS_VEC3(1.0f, 1.0f, 1.0f);
+    }
     const bool is_black = tess_vec3_length(desc->base_colour) == 0.0f;
     const bool lost_its_map =
         material->files[TESS_PHONG_COLOUR] != NULL && material->phong.maps[TESS_PHONG_COLOUR].image == TESS_NO_INDEX;
@@ -397,11 +401,12 @@ static tess_status read_libraries(mtl_reader *reader, tess_text names) {
 
 // All at once, which is quicker.
 static tess_status decode_images(const mtl_reader *reader) {
-    TESS_LIST(const char *) files = {0};
+    TESS_LIST(tess_image_request) files = {0};
     for (size_t i = 0; i < reader->obj->materials.names.count; i++) {
         for (size_t role = 0; reader->definitions[i] != NULL && role < TESS_PHONG_ROLES; role++) {
             const char *file = reader->definitions[i]->files[role];
-            TESS_TRY(file != NULL ? TESS_APPEND(&reader->importer->scratch, files, file) : TESS_OK);
+            TESS_TRY(file != NULL ? TESS_APPEND(&reader->importer->scratch, files, tess_phong_request(file, role))
+                                  : TESS_OK);
         }
     }
     return files.count > 0 ? tess_image_add_files(reader->importer, files.items, files.count) : TESS_OK;
@@ -410,8 +415,8 @@ static tess_status decode_images(const mtl_reader *reader) {
 static tess_status add_material(tess_phong_converter *converter, definition *material, uint32_t *index) {
     for (size_t role = 0; role < TESS_PHONG_ROLES; role++) {
         if (material->files[role] != NULL) {
-            TESS_TRY(
-                tess_image_add_file(converter->importer, material->files[role], &material->phong.maps[role].image));
+            TESS_TRY(tess_image_add_file(converter->importer, tess_phong_request(material->files[role], role),
+                                         &material->phong.maps[role].image));
         }
     }
     finish_factors(material);

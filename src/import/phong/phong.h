@@ -4,6 +4,7 @@
 
 #include "import/common/importer.h"
 #include "import/common/key_set.h"
+#include "import/image/image.h"
 
 typedef enum tess_phong_role {
     TESS_PHONG_COLOUR,
@@ -17,6 +18,11 @@ typedef enum tess_phong_role {
     TESS_PHONG_BUMP, // Heights, or as often normals.
     TESS_PHONG_ROLES
 } tess_phong_role;
+
+static inline tess_image_request tess_phong_request(const char *name, tess_phong_role role) {
+    return (tess_image_request){name, role == TESS_PHONG_COLOUR || role == TESS_PHONG_SPECULAR ||
+                                          role == TESS_PHONG_EMISSION};
+}
 
 typedef enum tess_channel {
     TESS_CHANNEL_RED,

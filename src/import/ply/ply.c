@@ -501,7 +501,8 @@ static tess_status ply_read_body(ply_reader *reader) {
 // `index` is TESS_NO_INDEX if the image is not to be had.
 static tess_status add_textured_material(tess_importer *importer, const char *file, uint32_t *index) {
     tess_model_material material = tess_import_matte_material(1.0f);
-    TESS_TRY(tess_image_add_file(importer, file, &material.images[TESS_MAP_BASE_COLOUR]));
+    TESS_TRY(tess_image_add_file(importer, (tess_image_request){.name = file, .is_colour = true},
+                                 &material.images[TESS_MAP_BASE_COLOUR]));
     *index = TESS_NO_INDEX;
     if (material.images[TESS_MAP_BASE_COLOUR] == TESS_NO_INDEX) {
         return TESS_OK;

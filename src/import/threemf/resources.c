@@ -95,7 +95,8 @@ static tess_status decode_texture(const tess_threemf_resources *resources, tess_
     tess_bytes bytes = {0};
     const tess_status found = part != TESS_NO_INDEX ? tess_package_read(resources->package, part, &bytes)
                                                     : TESS_MALFORMED(resources->importer, "it is not in the package");
-    TESS_TRY(tess_image_add(resources->importer, texture->name, found, bytes, &texture->image));
+    TESS_TRY(tess_image_add(resources->importer, (tess_image_request){.name = texture->name, .is_colour = true}, found,
+                            bytes, &texture->image));
     tess_arena_free(&resources->importer->scratch, bytes.data);
     return TESS_OK;
 }

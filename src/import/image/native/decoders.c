@@ -4,7 +4,6 @@
 // calls setjmp.
 #include "import/common/scalar.h"
 #include "import/common/text.h"
-#include "import/image/hdr.h"
 #include "import/image/native/native.h"
 
 #include <setjmp.h>
@@ -181,15 +180,15 @@ static tess_status refuse_format(const tess_decoding *decoding) {
     static const struct {
         size_t offset;
         const char *signature, *name;
-    } unread[] = {{4, "ftypavi", "AVIF"},     {0, "DDS ", "DDS"}, {0, "GIF8", "GIF"},
-                  {0, "\xABKTX 11", "KTX 1"}, {0, "8BPS", "PSD"}, {0, TESS_EXR_SIGNATURE, "EXR"},
-                  {0, "#?R", "Radiance HDR"}};
+    } unread[] = {
+        {4, "ftypavi", "AVIF"}, {0, "DDS ", "DDS"}, {0, "GIF8", "GIF"}, {0, "\xABKTX 11", "KTX 1"}, {0, "8BPS", "PSD"}};
     for (size_t i = 0; i < TESS_COUNT(unread); i++) {
         if (tess_bytes_match(decoding->bytes, unread[i].offset, unread[i].signature)) {
             return TESS_UNSUPPORTED(decoding, "%s is not supported as a texture; convert it to PNG", unread[i].name);
         }
     }
-    return TESS_UNSUPPORTED(decoding, "it is not PNG, JPEG, WebP, KTX2, TGA, BMP or TIFF; convert it to one of those");
+    return TESS_UNSUPPORTED(decoding,
+                            "it is not PNG, JPEG, WebP, KTX2, TGA, BMP, TIFF, EXR or HDR; convert it to one of those");
 }
 
 tess_status tess_platform_decode_image(tess_decoding *decoding) {

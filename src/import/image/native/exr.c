@@ -1,4 +1,4 @@
-// OpenEXR panoramas, by its C library: the colours of the first part, in scan lines or tiles, with any compression.
+// OpenEXR, by its C library: the colours of the first part, in scan lines or tiles, with any compression.
 #include "base/maths.h"
 #include "import/common/text.h"
 #include "import/image/decoding.h"
@@ -226,13 +226,15 @@ static tess_status read_picture(exr_reader *reader) {
     TESS_TRY(check_kind(reader));
     TESS_TRY(choose_channels(reader));
     TESS_TRY(read_layout(reader));
-    tess_thread_pool *pool = tess_decoding_pool_create(reader->importer, reader->bytes.size);
+    const tess_decoding *texture = reader->builder->texture;
+    tess_thread_pool *pool =
+        texture != NULL ? texture->pool : tess_decoding_pool_create(reader->importer, reader->bytes.size);
     if (pool == NULL) {
         return TESS_ERROR_OUT_OF_MEMORY;
     }
     const tess_status status = tess_thread_pool_for_ranges(
         pool, reader->builder->height, tess_max_u32(ROWS_A_TURN, reader->chunk_height), read_band, reader);
-    tess_thread_pool_destroy(pool);
+    tess_thread_pool_destroy(texture != NULL ? NULL : pool);
     return status == TESS_ERROR_MALFORMED
                ? TESS_MALFORMED(reader->importer, "it is an EXR whose pixels are damaged or cut short")
                : status;

@@ -208,7 +208,16 @@ static tess_status read_converted(const tiff_reader *reader, uint16_t orientatio
     return TESS_OK;
 }
 
-// The four orientations that turn an image on its side come from cameras, and are ignored as EXIF's are.
+// The last four orientations are the first four, with the rows as columns.
+static tess_status turn_upright(tess_decoding *decoding, uint16_t orientation) {
+    const bool is_sideways = orientation >= ORIENTATION_LEFTTOP && orientation <= ORIENTATION_LEFTBOT;
+    const int corner = is_sideways ? orientation - ORIENTATION_LEFTTOP + ORIENTATION_TOPLEFT : orientation;
+    TESS_TRY(is_sideways ? tess_decoding_transpose(decoding) : TESS_OK);
+    tess_decoding_mirror(decoding, corner == ORIENTATION_TOPRIGHT || corner == ORIENTATION_BOTRIGHT,
+                         corner == ORIENTATION_BOTRIGHT || corner == ORIENTATION_BOTLEFT);
+    return TESS_OK;
+}
+
 static tess_status read_image(tiff_reader *reader) {
     const uint16_t compression = short_field(reader, TIFFTAG_COMPRESSION, COMPRESSION_NONE);
     if (TIFFIsCODECConfigured(compression) == 0) {
@@ -217,9 +226,7 @@ static tess_status read_image(tiff_reader *reader) {
     TESS_TRY(read_layout(reader));
     const uint16_t orientation = short_field(reader, TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT);
     TESS_TRY(has_plain_samples(reader) ? read_samples(reader) : read_converted(reader, orientation));
-    tess_decoding_mirror(reader->decoding, orientation == ORIENTATION_TOPRIGHT || orientation == ORIENTATION_BOTRIGHT,
-                         orientation == ORIENTATION_BOTRIGHT || orientation == ORIENTATION_BOTLEFT);
-    return TESS_OK;
+    return turn_upright(reader->decoding, orientation);
 }
 
 tess_status tess_decode_tiff(tess_decoding *decoding) {
