@@ -37,7 +37,8 @@ list(FILTER import_sources EXCLUDE REGEX "/((assimp|threemf|image/native)/[a-z_]
 web_module(importer c/model.c ${import_sources})
 target_include_directories(importer PRIVATE ${root}/src)
 target_link_libraries(importer PRIVATE deps::jansson deps::zstd)
-target_link_options(importer PRIVATE -sEXPORTED_RUNTIME_METHODS=HEAPU8,stringToNewUTF8,FS)
+# The largest texture and its mips take over 2 GiB.
+target_link_options(importer PRIVATE -sMAXIMUM_MEMORY=4GB -sEXPORTED_RUNTIME_METHODS=HEAPU8,stringToNewUTF8,FS)
 
 file(GLOB_RECURSE demo_sources CONFIGURE_DEPENDS ${root}/demos/*.c)
 web_module(demos c/demo.c ${demo_sources})

@@ -19,10 +19,12 @@ addToLibrary({
     host_point: (name, x, y, z) => Module["host"].point(UTF8ToString(name), [x, y, z]),
     host_picked: (isHit, id) => Module["host"].picked(Boolean(isHit), id >>> 0),
 
-    // These two are src/import/browser/images.c's.
+    // These two are src/import/browser/images.c's. The signatures keep pointers beyond 2 GiB from turning negative.
+    tess_browser_find_image__sig: "vppp",
     tess_browser_find_image: (bytes, size, sides) => {
         const found = Module["host"].findImage(HEAPU8.subarray(bytes, bytes + size));
         HEAPU32.set(found, sides / 4);
     },
+    tess_browser_take_image__sig: "vp",
     tess_browser_take_image: (pixels) => HEAPU8.set(Module["host"].takeImage(), pixels),
 });
