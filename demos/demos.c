@@ -24,6 +24,7 @@ static const demo demos[] = {
     {"swarm", demo_build_swarm, 100000, "paper birds over dunes, all moving."},
     {"island", demo_build_island, 2400, "plants and stones, at most, on a strategy game's island."},
     {"herd", demo_build_herd, 3000, "creatures of nine species, on the hills around a lake."},
+    {"cell", demo_build_cell, 1, "robot's arm over a cube, a ball and a can."},
 };
 
 // Stands in front of each allocation.
@@ -56,19 +57,21 @@ uint32_t demo_append(demo_scene *scene, demo_list *list, const void *item, size_
 }
 
 static tess_model gather_model(const demo_scene *scene) {
-    return (tess_model){.mesh_count = scene->meshes.count,
-                        .meshes = scene->meshes.items,
-                        .geometries = scene->geometries.items,
-                        .instance_count = scene->instances.count,
-                        .instances = scene->instances.items,
-                        .material_count = scene->materials.count,
-                        .materials = scene->materials.items,
-                        .image_count = scene->images.count,
-                        .images = scene->images.items,
-                        .light_count = scene->lights.count,
-                        .lights = scene->lights.items,
-                        .camera_count = scene->cameras.count,
-                        .cameras = scene->cameras.items};
+    tess_model model = scene->model;
+    model.mesh_count = scene->meshes.count;
+    model.meshes = scene->meshes.items;
+    model.geometries = scene->geometries.items;
+    model.instance_count = scene->instances.count;
+    model.instances = scene->instances.items;
+    model.material_count = scene->materials.count;
+    model.materials = scene->materials.items;
+    model.image_count = scene->images.count;
+    model.images = scene->images.items;
+    model.light_count = scene->lights.count;
+    model.lights = scene->lights.items;
+    model.camera_count = scene->cameras.count;
+    model.cameras = scene->cameras.items;
+    return model;
 }
 
 tess_model demo_take_model(demo_scene *scene) {

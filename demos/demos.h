@@ -49,7 +49,9 @@ typedef struct demo_life {
 } demo_life;
 
 typedef struct demo_scene {
-    tess_model model; // Its first camera is the default one. A flight goes through them all in turn.
+    // Its first camera is the default one. A flight goes through them all in turn. A builder sets only what the lists
+    // below do not hold, such as nodes and clips.
+    tess_model model;
     tess_environment environment;
     tess_shadow_options shadows; // All but `enabled`.
     tess_tonemap tonemap;
@@ -70,7 +72,7 @@ typedef struct demo_scene {
 typedef void demo_builder(demo_scene *scene, uint32_t seed, uint32_t count);
 
 demo_builder demo_build_rocks, demo_build_city, demo_build_forest, demo_build_voxels, demo_build_canyon,
-    demo_build_swarm, demo_build_island, demo_build_herd;
+    demo_build_swarm, demo_build_island, demo_build_herd, demo_build_cell;
 
 // Memory that lives as long as the scene, zeroed or filled from `data`, or NULL once the scene has failed.
 void *demo_allocate(demo_scene *scene, size_t count, size_t size);

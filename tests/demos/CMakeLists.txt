@@ -8,6 +8,6 @@ target_link_libraries(demos_support PUBLIC tessera apps_common embedded_font dep
 tessera_target(demos_support)
 
 tessera_add_test(canyon LABEL cpu LIBRARIES demos_support)
-foreach(name island swarm voxels)
+foreach(name cell island swarm voxels)
     tessera_add_test(${name} LABEL gpu LIBRARIES demos_support)
 endforeach()
