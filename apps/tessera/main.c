@@ -4,6 +4,7 @@
 #include "commands/commands.h"
 #include "common/report.h"
 #include "demos/demos.h"
+#include "session/camera.h"
 #include "session/outputs.h"
 
 #include <os.h>
@@ -74,7 +75,11 @@ static exit_status run_command(const command *chosen, char *const *arguments) {
         print_command_help(chosen);
         return EXIT_DONE;
     }
-    return outputs_check_writable(&options) && chosen->run(&options) ? EXIT_DONE : EXIT_FAILED;
+    tess_camera_path *cameras = NULL;
+    const bool is_done =
+        outputs_check_writable(&options) && camera_read_files(&options, &cameras) && chosen->run(&options);
+    tess_camera_path_destroy(cameras);
+    return is_done ? EXIT_DONE : EXIT_FAILED;
 }
 
 static exit_status run(char *const *arguments) {

@@ -6,6 +6,12 @@
 
 #define TESS_DEFAULT_FOV_DEGREES 45.0f
 
+/// The axes of a camera's own space. Both have x to the right.
+typedef enum tess_camera_axes {
+    TESS_AXES_OPENGL, ///< y is up, and it looks along -z, as in glTF, Blender, MuJoCo and NeRF.
+    TESS_AXES_OPENCV  ///< y is down, and it looks along +z, as in COLMAP, Open3D and ROS's optical frames.
+} tess_camera_axes;
+
 /// Its planes are distances along the view axis. What they cut away still casts shadows.
 typedef struct tess_camera {
     tess_vec3 eye;

@@ -31,12 +31,16 @@ typedef struct tess_renderer_desc {
 
     tess_allocator allocator;
 
-    /// The host's own WGPUDevice and the WGPUAdapter that it came from, in place of the first two fields. The device
+    /// The host's own WGPUDevice and the WGPUAdapter that it came from, in place of choosing one. The device
     /// needs WebGPU's default limits, and whatever more it has is used. The renderer keeps a reference to it and leaves
     /// its callbacks alone, so in a browser only the host is told if it is lost. Polling it may deliver the
     /// renderer's results.
     struct WGPUDeviceImpl *device;
     struct WGPUAdapterImpl *adapter;
+
+    /// Take the adapter at this place in tess_list_adapters, or with `adapter_name` at this place among those that
+    /// match: so each of several identical GPUs can be had. Native only.
+    uint32_t adapter_index;
 } tess_renderer_desc;
 
 /// Receives the renderer, or NULL and the reason.

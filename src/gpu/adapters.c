@@ -110,30 +110,72 @@ static bool contains_in_any_case(const char *text, const char *part) {
     }
 }
 
-tess_status tess_adapter_choose(WGPUInstance instance, const char *name, WGPUAdapter *adapter, tess_error *error) {
-    WGPUAdapter adapters[MAX_ADAPTERS];
-    const uint32_t count = enumerate(instance, adapters);
+static bool matches(const tess_adapter_info *adapter, const char *name) {
+    return name == NULL || contains_in_any_case(adapter->name, name);
+}
+
+static tess_status refuse_choice(const tess_adapter_info *adapters, uint32_t count, tess_adapter_choice choice,
+                                 uint32_t matching, tess_error *error) {
+    char listed[512] = "";
+    for (uint32_t place = 0; place < count; place++) {
+        const size_t used = strlen(listed);
+        snprintf(listed + used, sizeof listed - used, "%s%u \"%s\"", used > 0 ? ", " : "", place, adapters[place].name);
+    }
+    if (choice.name == NULL) {
+        return TESS_FAIL(error, TESS_ERROR_NO_ADAPTER, "there is no adapter %u; this machine has %s", choice.index,
+                         listed);
+    }
+    if (matching == 0) {
+        return TESS_FAIL(error, TESS_ERROR_NO_ADAPTER, "no adapter's name contains \"%s\"; this machine has %s",
+                         choice.name, listed);
+    }
+    return TESS_FAIL(error, TESS_ERROR_NO_ADAPTER,
+                     "there is no adapter %u among the %u whose names contain \"%s\"; this machine has %s",
+                     choice.index, matching, choice.name, listed);
+}
+
+tess_status tess_adapter_find(const tess_adapter_info *adapters, uint32_t count, tess_adapter_choice *choice,
+                              uint32_t *place, tess_error *error) {
     if (count == 0) {
         return TESS_FAIL(error, TESS_ERROR_NO_ADAPTER,
                          "there is no WebGPU adapter; install the GPU's driver, or lavapipe to draw in software");
     }
-    *adapter = NULL;
-    char others[512] = "";
-    for (uint32_t index = 0; index < count; index++) {
-        const tess_adapter_info info = tess_adapter_describe(adapters[index]);
-        if (*adapter == NULL && (name == NULL || contains_in_any_case(info.name, name))) {
-            *adapter = adapters[index];
-        } else {
-            const size_t used = strlen(others);
-            snprintf(others + used, sizeof others - used, "%s\"%s\"", used > 0 ? ", " : "", info.name);
-            wgpuAdapterRelease(adapters[index]);
+    uint32_t matching = 0;
+    for (*place = 0; *place < count; ++*place) {
+        if (matches(&adapters[*place], choice->name) && matching++ == choice->index) {
+            break;
         }
     }
-    if (*adapter == NULL) {
-        return TESS_FAIL(error, TESS_ERROR_NO_ADAPTER, "no adapter's name contains \"%s\"; this machine has %s", name,
-                         others);
+    if (*place == count) {
+        return refuse_choice(adapters, count, *choice, matching, error);
+    }
+    choice->index = 0;
+    for (const tess_adapter_info *earlier = adapters; earlier < adapters + *place; earlier++) {
+        choice->index += matches(earlier, choice->name) && strcmp(earlier->backend, adapters[*place].backend) == 0;
     }
     return TESS_OK;
+}
+
+tess_status tess_adapter_choose(WGPUInstance instance, tess_adapter_choice *choice, WGPUAdapter *adapter,
+                                tess_error *error) {
+    WGPUAdapter adapters[MAX_ADAPTERS];
+    tess_adapter_info described[MAX_ADAPTERS];
+    const uint32_t count = enumerate(instance, adapters);
+    for (uint32_t place = 0; place < count; place++) {
+        described[place] = tess_adapter_describe(adapters[place]);
+    }
+    tess_adapter_choice fastest = {0};
+    uint32_t chosen = count;
+    const tess_status status = tess_adapter_find(described, count, choice != NULL ? choice : &fastest, &chosen, error);
+    *adapter = NULL;
+    for (uint32_t place = 0; place < count; place++) {
+        if (place == chosen) {
+            *adapter = adapters[place];
+        } else {
+            wgpuAdapterRelease(adapters[place]);
+        }
+    }
+    return status;
 }
 
 uint32_t tess_list_adapters(tess_adapter_info *adapters, uint32_t capacity) {

@@ -14,8 +14,20 @@ WGPUInstance tess_instance_open(void);
 WGPUInstance tess_instance_open_validating(WGPUInstanceBackend backends);
 #endif
 
-// The first adapter whose name contains `name`, or with NULL the fastest kind. The caller releases it.
-tess_status tess_adapter_choose(WGPUInstance instance, const char *name, WGPUAdapter *adapter, tess_error *error);
+// As in tess_renderer_desc.
+typedef struct tess_adapter_choice {
+    const char *name;
+    uint32_t index;
+} tess_adapter_choice;
+
+// Finds the place of the chosen one among `adapters`, and rewrites the choice so that it names the same one among those
+// of its own backend.
+tess_status tess_adapter_find(const tess_adapter_info *adapters, uint32_t count, tess_adapter_choice *choice,
+                              uint32_t *place, tess_error *error);
+
+// The same among an instance's adapters. With NULL, it is the fastest kind. The caller releases it.
+tess_status tess_adapter_choose(WGPUInstance instance, tess_adapter_choice *choice, WGPUAdapter *adapter,
+                                tess_error *error);
 
 tess_adapter_info tess_adapter_describe(WGPUAdapter adapter);
 

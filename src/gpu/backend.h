@@ -12,7 +12,7 @@
 #endif
 
 // Sets the renderer's instance and adapter and calls tess_gpu_on_adapter, or fails the request.
-void tess_backend_request_adapter(tess_renderer *renderer, const char *name);
+void tess_backend_request_adapter(tess_renderer *renderer, const char *name, uint32_t index);
 
 // Ends in tess_gpu_on_device.
 void tess_backend_request_device(tess_renderer *renderer, const WGPULimits *limits, const WGPUFeatureName *features,

@@ -57,10 +57,11 @@ static void on_adapter(WGPURequestAdapterStatus status, WGPUAdapter adapter, con
     tess_gpu_on_adapter(renderer);
 }
 
-void tess_backend_request_adapter(tess_renderer *renderer, const char *name) {
-    if (name != NULL) {
+void tess_backend_request_adapter(tess_renderer *renderer, const char *name, uint32_t index) {
+    if (name != NULL || index != 0) {
         tess_error error;
-        tess_error_set(&error, TESS_ERROR_UNSUPPORTED, "a browser chooses the adapter, so leave adapter_name out");
+        tess_error_set(&error, TESS_ERROR_UNSUPPORTED,
+                       "a browser chooses the adapter, so leave adapter_name and adapter_index out");
         tess_gpu_fail_request(renderer, &error);
         return;
     }

@@ -7,16 +7,17 @@
 #include <stdio.h>
 
 // Takes over `instance`.
-static tess_status choose_adapter(tess_renderer *renderer, WGPUInstance instance, const char *name, tess_error *error) {
+static tess_status choose_adapter(tess_renderer *renderer, WGPUInstance instance, tess_adapter_choice *choice,
+                                  tess_error *error) {
     renderer->instance = instance;
     if (instance == NULL) {
         return TESS_FAIL(error, TESS_ERROR_NO_ADAPTER, "WebGPU could not be started");
     }
-    return tess_adapter_choose(instance, name, &renderer->adapter, error);
+    return tess_adapter_choose(instance, choice, &renderer->adapter, error);
 }
 
-static tess_status open_adapter(tess_renderer *renderer, const char *name, tess_error *error) {
-    TESS_TRY(choose_adapter(renderer, tess_instance_open(), name, error));
+static tess_status open_adapter(tess_renderer *renderer, tess_adapter_choice choice, tess_error *error) {
+    TESS_TRY(choose_adapter(renderer, tess_instance_open(), &choice, error));
     if (strcmp(tess_adapter_describe(renderer->adapter).backend, "d3d12") != 0) {
         return TESS_OK;
     }
@@ -25,12 +26,12 @@ static tess_status open_adapter(tess_renderer *renderer, const char *name, tess_
     wgpuAdapterRelease(renderer->adapter);
     renderer->adapter = NULL;
     wgpuInstanceRelease(renderer->instance);
-    return choose_adapter(renderer, tess_instance_open_validating(WGPUInstanceBackend_DX12), name, error);
+    return choose_adapter(renderer, tess_instance_open_validating(WGPUInstanceBackend_DX12), &choice, error);
 }
 
-void tess_backend_request_adapter(tess_renderer *renderer, const char *name) {
+void tess_backend_request_adapter(tess_renderer *renderer, const char *name, uint32_t index) {
     tess_error error;
-    if (open_adapter(renderer, name, &error) != TESS_OK) {
+    if (open_adapter(renderer, (tess_adapter_choice){name, index}, &error) != TESS_OK) {
         tess_gpu_fail_request(renderer, &error);
     } else {
         tess_gpu_on_adapter(renderer);

@@ -118,9 +118,10 @@ static tess_status check_hosts_device(const tess_renderer_desc *desc, tess_error
     if (desc->device == NULL || desc->adapter == NULL) {
         return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "the host's `device` and its `adapter` go together");
     }
-    if (desc->adapter_name != NULL || desc->baseline_limits) {
+    if (desc->adapter_name != NULL || desc->adapter_index != 0 || desc->baseline_limits) {
         return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT,
-                         "adapter_name and baseline_limits choose a device, so they do not go with the host's own");
+                         "adapter_name, adapter_index and baseline_limits choose a device, so they do not go with the "
+                         "host's own");
     }
     const WGPULimits limits = tess_backend_device_limits(desc->device);
     return tess_check_limits(&limits, error);
@@ -157,7 +158,7 @@ void tess_renderer_request(const tess_renderer_desc *desc, tess_renderer_callbac
         return;
     }
     renderer->wants_baseline_limits = options.baseline_limits;
-    tess_backend_request_adapter(renderer, options.adapter_name);
+    tess_backend_request_adapter(renderer, options.adapter_name, options.adapter_index);
 }
 
 typedef struct request_result {

@@ -138,6 +138,12 @@ static void a_listed_adapter_can_be_chosen(void **state) {
     const outcome result =
         run(0, "tessera render steps.ply --size 1x1 " NO_EFFECTS "-o dot.png --stats - --adapter '%s'", name);
     assert_string_equal(text_at(parse_json(result.out), "adapter.name"), name);
+
+    const char *command = "tessera render steps.ply --size 1x1 " NO_EFFECTS "-o dot.png --stats - --adapter";
+    expect_near(number_at(adapters, "0.index"), 0, 0);
+    assert_string_equal(text_at(parse_json(run(0, "%s 0", command).out), "adapter.name"), name);
+    expect_text(run(1, "%s 99", command).err, "there is no adapter 99; this machine has 0 ");
+    expect_text(run(1, "%s 1234567", command).err, "no adapter's name contains \"1234567\"");
     assert_int_equal(read_png("dot.png").width, 1);
 }
 

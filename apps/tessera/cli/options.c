@@ -18,6 +18,7 @@
 #define DEFAULT_IS(macro) " (" STRING_OF(macro) ")"
 #define FIELD(parser, member) parser, offsetof(tool_options, member)
 #define RANGE(from, to) .low = (from), .high = (to)
+#define OF(count) (1u << (count))
 #define DRAWING COMMANDS_DRAWING
 #define LOADING COMMANDS_LOADING
 #define REPORTING (COMMAND_INFO | COMMAND_VERIFY | COMMAND_BENCH | COMMAND_ADAPTERS | COMMAND_BAKE)
@@ -46,6 +47,7 @@ static const choice preset_choices[] = {
     {"studio", TESS_ENVIRONMENT_STUDIO}, {"noon", TESS_ENVIRONMENT_NOON}, {"dusk", TESS_ENVIRONMENT_DUSK},
     {"night", TESS_ENVIRONMENT_NIGHT}, {"overcast", TESS_ENVIRONMENT_OVERCAST}, {0}};
 static const choice up_choices[] = {{"x", TESS_UP_X}, {"y", TESS_UP_Y}, {"z", TESS_UP_Z}, {0}};
+static const choice axes_choices[] = {{"opengl", TESS_AXES_OPENGL}, {"opencv", TESS_AXES_OPENCV}, {0}};
 static const choice texel_choices[] = {{"plain", TESS_TEXELS_RGBA8}, {"bc7", TESS_TEXELS_BC7}, {0}};
 static const choice limits_choices[] = {{"adapter", false}, {"baseline", true}, {0}};
 
@@ -91,27 +93,37 @@ static const option option_table[] = {
     {"--views", "N", COMMAND_VERIFY, FIELD(parse_whole, views), RANGE(1, 100000),
      .help = "camera poses to check" DEFAULT_IS(DEFAULT_VIEWS)},
     {"--size", "WxH", DRAWING, FIELD(parse_size, size), RANGE(1, TESS_MAX_VIEW_SIZE),
-     .help = "in pixels (1280x720)"},
+     .help = "in pixels (1280x720, or that of a camera's file)"},
     {"--scale", "F", DRAWING, FIELD(parse_real, scale), RANGE(0.25, 1),
      .help = "draw the scene at this fraction of the size, and enlarge it (1)"},
-    {"--camera", "N", DRAWING, FIELD(parse_whole, camera), RANGE(0, 1000000),
-     .help = "look through one of the file's cameras, counted from 0"},
+    {"--camera", "N|FILE", DRAWING, FIELD(parse_camera, camera), RANGE(0, 1000000),
+     .help = "look through one of the model's cameras, counted from 0, or one that --cameras wrote"},
     {"--fly", NULL, DRAWING, FIELD(parse_flag, fly),
      .help = "move the camera through the file's cameras, in order"},
     {"--turntable", NULL, COMMAND_RENDER | COMMAND_VIEW, FIELD(parse_flag, turntable),
      .help = "move the camera around its target, anticlockwise as seen from above"},
     {"--camera-path", "FILE", COMMAND_RENDER | COMMAND_BENCH | COMMAND_VIEW, FIELD(parse_text, camera_path),
-     .help = "move the camera through the keys of a JSON file"},
+     .help = "move the camera through the keys of a JSON file, or files such as camera%04d.json"},
     {"--duration", "SECONDS", DRAWING & ~COMMAND_BENCH, FIELD(parse_precise, duration), RANGE(1e-3, 1e6),
      .help = "how long the flight or one turn takes" DEFAULT_IS(DEFAULT_DURATION)},
     {"--eye", "x,y,z", DRAWING, FIELD(parse_point, eye),
      .help = "the camera's place, in the file's coordinates (frames the model)"},
     {"--target", "x,y,z", DRAWING, FIELD(parse_point, target),
      .help = "the point that it looks at (the model's centre)"},
+    {"--pose", "MATRIX", DRAWING, FIELD(parse_numbers, pose), .lengths = OF(12) | OF(16),
+     .help = "from the camera to the file's coordinates: 3 or 4 rows of 4 numbers, with commas between"},
+    {"--pose-axes", "AXES", DRAWING, FIELD(parse_choice, pose_axes), .choices = axes_choices,
+     .help = "that camera looks along -z with y up, or along +z with y down (opengl)"},
     {"--fov", "DEG", DRAWING, FIELD(parse_real, fov), RANGE(0.01, 179),
      .help = "vertical field of view (45)"},
     {"--ortho", "HEIGHT", DRAWING, FIELD(parse_real, ortho), RANGE(1e-12, 1e12),
      .help = "an orthographic camera that sees HEIGHT units from bottom to top"},
+    {"--intrinsics", "fx,fy,cx,cy", DRAWING, FIELD(parse_numbers, intrinsics), .lengths = OF(4),
+     .help = "in pixels, whose centres are at 0.5, 1.5, ...: add 0.5 to OpenCV's cx and cy"},
+    {"--distortion", "k1,k2,p1,p2,k3", DRAWING, FIELD(parse_numbers, distortion), .lengths = OF(4) | OF(5) | OF(8),
+     .help = "OpenCV's lens distortion; k3 may be left out, or k4,k5,k6 may follow (none)"},
+    {"--fisheye", "k1,k2,k3,k4", DRAWING, FIELD(parse_numbers, fisheye), .lengths = OF(4),
+     .help = "OpenCV's fisheye lens"},
     {"--near", "DISTANCE", DRAWING, FIELD(parse_real, near_plane), RANGE(1e-12, 1e12),
      .help = "draw nothing nearer (in perspective, 1/10,000 of the way to the target)"},
     {"--far", "DISTANCE", DRAWING, FIELD(parse_real, far_plane), RANGE(1e-12, 1e12),
@@ -190,8 +202,8 @@ static const option option_table[] = {
      .help = "draw coarser rather than consider more clusters (as many as needed)"},
     {"--limits", "SET", DRAWING, FIELD(parse_choice, baseline_limits), .choices = limits_choices,
      .help = "baseline is WebGPU's default limits and no optional feature (adapter)"},
-    {"--adapter", "NAME", DRAWING, FIELD(parse_text, adapter),
-     .help = "the first adapter whose name contains NAME (the fastest kind)"},
+    {"--adapter", "N|NAME", DRAWING, FIELD(parse_adapter, adapter), RANGE(0, 99),
+     .help = "by its number in 'tessera adapters', or the first whose name contains NAME (0)"},
     {"--help", NULL, LOADING | COMMAND_ADAPTERS | COMMAND_CREATURE, FIELD(parse_flag, help),
      .help = "print this help"},
 };
@@ -205,7 +217,6 @@ static tool_options default_settings(command_id command) {
     const tess_frame_desc frame = tess_frame_defaults();
     const bool is_for_looks = command != COMMAND_VERIFY;
     return (tool_options){
-        .size = {1280, 720},
         .lod_error = frame.lod_error,
         .culls = frame.culls,
         .raster = frame.raster,
@@ -215,7 +226,9 @@ static tool_options default_settings(command_id command) {
         .shadows = is_for_looks,
         .ambient_occlusion = NOT_GIVEN,
         .antialiasing = is_for_looks ? TESS_ANTIALIASING_TEMPORAL : TESS_ANTIALIASING_NONE,
-        .camera = NOT_GIVEN,
+        .camera = {.index = NOT_GIVEN},
+        .pose_axes = NOT_GIVEN,
+        .adapter = {.index = NOT_GIVEN},
         .preset = NOT_GIVEN,
         .up = NOT_GIVEN,
         .exposure = {.factor = 1.0f},
@@ -340,6 +353,8 @@ bool options_parse(command_id command, const char *command_name, char *const *ar
     out->plays = out->time != NOT_GIVEN || out->clip != NULL || out->frames.given || command == COMMAND_BENCH ||
                  command == COMMAND_VIEW;
     out->time = out->time != NOT_GIVEN ? out->time : 0.0;
+    out->has_size = out->size.width > 0;
+    out->size = out->has_size ? out->size : (picture_size){1280, 720};
     if (out->ambient_occlusion == NOT_GIVEN) {
         out->ambient_occlusion = out->shadows;
     }
@@ -365,7 +380,7 @@ void options_print_help(command_id command) {
         }
         char usage[48];
         snprintf(usage, sizeof usage, "%s %s", each->name, each->placeholder != NULL ? each->placeholder : "");
-        printf("  %-24s%s", usage, each->help);
+        printf("  %-23s %s", usage, each->help);
         for (const choice *item = each->choices; item != NULL && item->name != NULL; item++) {
             if (item == each->choices) {
                 printf("\n%27s", "");

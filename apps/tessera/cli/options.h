@@ -49,9 +49,6 @@ typedef enum creature_output {
 
 #define MOST_OPTIONS 128
 
-// For a number or a choice that was left out, where zero has a meaning of its own.
-#define NOT_GIVEN UINT32_MAX
-
 // Where a comment names no other meaning, zero or NULL leaves the choice to the scene or the library.
 typedef struct tool_options {
     bool help;
@@ -76,15 +73,20 @@ typedef struct tool_options {
     bool fly, turntable;
     double duration; // Of the flight, or of one turn.
     const char *camera_path;
+    const tess_camera_path *read_cameras; // What that file holds, or the one of `camera`. It outlives the command.
 
     frame_range frames;
     double frame_rate;
     bool skip_finished;
 
     picture_size size;
-    uint32_t camera; // Or NOT_GIVEN.
+    bool has_size;        // If it was left out, a camera's file may have one.
+    index_or_name camera; // One of the model's, or a file.
     point_value eye, target;
+    number_list pose;
+    uint32_t pose_axes; // Or NOT_GIVEN.
     float fov, ortho, near_plane, far_plane;
+    number_list intrinsics, distortion, fisheye;
 
     // As in tess_frame_desc.
     float lod_error;
@@ -108,7 +110,7 @@ typedef struct tool_options {
     uint32_t max_clusters;
 
     uint32_t baseline_limits;
-    const char *adapter;
+    index_or_name adapter;
 
     const char *paths[OUTPUT_COUNT];
     uint32_t samples;

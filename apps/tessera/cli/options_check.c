@@ -34,14 +34,47 @@ bool options_check_creature(const tool_options *options) {
     return writes || FAIL("creature needs to know where the model goes: add -o OUT.glb");
 }
 
-static bool check_camera(const tool_options *options) {
+static bool check_lens(const tool_options *options) {
     if (options->ortho > 0.0f && options->fov > 0.0f) {
         report_warning("--fov has no effect with --ortho");
+    }
+    if (options->distortion.count > 0 && options->fisheye.count > 0) {
+        return FAIL("only one of --distortion and --fisheye can describe the lens");
+    }
+    if (options->distortion.count + options->fisheye.count > 0 && options->ortho > 0.0f) {
+        return FAIL("--distortion and --fisheye cannot be combined with --ortho, whose rays are parallel");
+    }
+    const number_list *intrinsics = &options->intrinsics;
+    if (intrinsics->count > 0 && (options->fov > 0.0f || options->ortho > 0.0f)) {
+        return FAIL("--intrinsics cannot be combined with --fov or --ortho, since it has a field of view of its own");
+    }
+    return intrinsics->count == 0 || (intrinsics->numbers[0] > 0.0 && intrinsics->numbers[1] > 0.0) ||
+           FAIL("--intrinsics needs an fx and an fy above zero");
+}
+
+static bool check_pose(const tool_options *options) {
+    if (options->pose.count == 0) {
+        return options->pose_axes == NOT_GIVEN || FAIL("--pose-axes needs --pose");
+    }
+    if (options->fly || options->camera_path != NULL) {
+        return FAIL("--pose cannot be combined with --fly or --camera-path, which move the camera");
+    }
+    return (!options->eye.given && !options->target.given) ||
+           FAIL("--pose cannot be combined with --eye or --target, since it places the camera itself");
+}
+
+static bool names_a_camera(const tool_options *options) {
+    return options->camera.index != NOT_GIVEN || options->camera.name != NULL;
+}
+
+static bool check_camera(const tool_options *options) {
+    if (!check_lens(options) || !check_pose(options)) {
+        return false;
     }
     if (options->far_plane > 0.0f && options->far_plane <= options->near_plane) {
         return FAIL("--far must lie beyond --near");
     }
-    if (options->camera != NOT_GIVEN && options->grid > 0) {
+    if (options->camera.index != NOT_GIVEN && options->grid > 0) {
         return FAIL("--camera cannot be combined with --grid, which moves the model away from its cameras");
     }
     const double *eye = options->eye.xyz;
@@ -63,7 +96,7 @@ static bool check_flight(command_id command, const tool_options *options) {
     if (options->grid > 0) {
         return FAIL("--fly cannot be combined with --grid, which moves the model away from its cameras");
     }
-    if (options->camera != NOT_GIVEN) {
+    if (names_a_camera(options)) {
         return FAIL("--fly cannot be combined with --camera, since it goes through all the cameras");
     }
     return command == COMMAND_BENCH || options->time <= options->duration ||
@@ -75,7 +108,7 @@ static bool check_sequence(const tool_options *options) {
     if (options->fly + options->turntable + (options->camera_path != NULL) > 1) {
         return FAIL("only one of --fly, --turntable and --camera-path can move the camera");
     }
-    if (options->camera_path != NULL && options->camera != NOT_GIVEN) {
+    if (options->camera_path != NULL && names_a_camera(options)) {
         return FAIL("--camera-path cannot be combined with --camera, since it has cameras of its own");
     }
     if (!options->frames.given) {

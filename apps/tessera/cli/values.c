@@ -110,6 +110,36 @@ bool parse_point(const option *self, const char *text, void *field) {
     return point->given || FAIL("%s needs three finite numbers, as in 0,1.5,-4, not '%s'", self->name, text);
 }
 
+bool parse_numbers(const option *self, const char *text, void *field) {
+    number_list *list = field;
+    *list = (number_list){.count = 1};
+    for (const char *comma = strchr(text, ','); comma != NULL; comma = strchr(comma + 1, ',')) {
+        list->count++;
+    }
+    if (list->count > MOST_LISTED_NUMBERS || (self->lengths >> list->count & 1u) == 0) {
+        return FAIL("%s needs %s, with commas between, but '%s' has %u", self->name, self->placeholder, text,
+                    list->count);
+    }
+    return read_numbers(text, list->count, list->numbers) ||
+           FAIL("%s needs %s as finite numbers, not '%s'", self->name, self->placeholder, text);
+}
+
+static bool read_index_or_name(const option *self, const char *text, bool is_index, index_or_name *value) {
+    *value = (index_or_name){.index = NOT_GIVEN};
+    return is_index ? parse_whole(self, text, &value->index) : parse_text(self, text, (void *)&value->name);
+}
+
+bool parse_camera(const option *self, const char *text, void *field) {
+    double number = 0.0;
+    return read_index_or_name(self, text, read_numbers(text, 1, &number), field);
+}
+
+// A longer number is part of a name, such as 4090.
+bool parse_adapter(const option *self, const char *text, void *field) {
+    const size_t digits = strspn(text, "0123456789");
+    return read_index_or_name(self, text, digits > 0 && digits <= 2 && text[digits] == '\0', field);
+}
+
 bool parse_background(const option *self, const char *text, void *field) {
     background_value *background = field;
     if (strcmp(text, "transparent") == 0) {

@@ -24,6 +24,7 @@ struct option {
     const char *help;
     double low, high;      // For numbers: the range, ends included.
     const choice *choices; // For choices and lists of them.
+    uint32_t lengths;      // For lists of numbers: bit N is set if they may be N.
 };
 
 typedef struct picture_size {
@@ -35,6 +36,23 @@ typedef struct point_value {
     bool given;
     double xyz[3];
 } point_value;
+
+#define MOST_LISTED_NUMBERS 16
+
+// It is empty if it was left out.
+typedef struct number_list {
+    uint32_t count;
+    double numbers[MOST_LISTED_NUMBERS];
+} number_list;
+
+// For a number or a choice that was left out, where zero has a meaning of its own.
+#define NOT_GIVEN UINT32_MAX
+
+// One of a list by its place there, or something by its name.
+typedef struct index_or_name {
+    uint32_t index;   // NOT_GIVEN unless it was given so.
+    const char *name; // NULL unless it was given so.
+} index_or_name;
 
 // Both ends are included.
 typedef struct frame_range {
@@ -60,6 +78,9 @@ value_parser parse_precise;    // double
 value_parser parse_size;       // picture_size
 value_parser parse_frames;     // frame_range
 value_parser parse_point;      // point_value
+value_parser parse_numbers;    // number_list
+value_parser parse_camera;     // index_or_name
+value_parser parse_adapter;    // index_or_name
 value_parser parse_background; // background_value
 value_parser parse_exposure;   // exposure_value
 value_parser parse_choice;     // uint32_t

@@ -9,7 +9,12 @@
 static bool print_json(const tess_adapter_info *adapters, uint32_t count) {
     json_t *list = json_array();
     for (uint32_t i = 0; i < count; i++) {
-        list = json_with_item(list, statistics_adapter(&adapters[i]));
+        json_t *described = statistics_adapter(&adapters[i]);
+        if (json_object_set_new(described, "index", json_integer(i)) != 0) {
+            json_decref(described);
+            described = NULL;
+        }
+        list = json_with_item(list, described);
     }
     return json_write(stdout, list);
 }
@@ -28,8 +33,9 @@ bool command_adapters(const tool_options *options) {
         return print_json(adapters, count);
     }
     for (const tess_adapter_info *adapter = adapters; adapter < adapters + count; adapter++) {
-        printf("%s: %s, %s, %s, %s%s\n", adapter->name, adapter->software ? "software" : "hardware", adapter->backend,
-               adapter->driver, adapter->timer ? "timer" : "no timer", adapter == adapters ? " (default)" : "");
+        printf("%d  %s: %s, %s, %s, %s%s\n", (int)(adapter - adapters), adapter->name,
+               adapter->software ? "software" : "hardware", adapter->backend, adapter->driver,
+               adapter->timer ? "timer" : "no timer", adapter == adapters ? " (default)" : "");
     }
     return true;
 }

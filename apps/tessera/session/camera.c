@@ -8,23 +8,33 @@
 #include <tessera/load.h>
 #include <tessera/still.h>
 
-bool camera_read_path(const tool_options *options, camera_rig *rig) {
+bool camera_read_files(tool_options *options, tess_camera_path **cameras) {
+    if (options->camera.name != NULL ||
+        options->pose.count + options->intrinsics.count + options->distortion.count + options->fisheye.count > 0) {
+        return FAIL("calibrated cameras cannot be drawn yet");
+    }
     tess_error error;
-    return options->camera_path == NULL ||
-           succeeded(tess_camera_path_read(options->camera_path, NULL, &rig->path, &error), &error);
+    if (options->camera_path != NULL &&
+        !succeeded(tess_camera_path_read(options->camera_path, NULL, cameras, &error), &error)) {
+        return false;
+    }
+    options->read_cameras = *cameras;
+    return true;
 }
 
 bool camera_prepare(const tool_options *options, const tool_input *input, camera_rig *rig) {
     const tess_model *model = input_model(input);
-    if (options->camera != NOT_GIVEN && options->camera >= model->camera_count) {
-        return FAIL("%s has no camera %u: it has %u, counted from 0", options->input, options->camera,
+    if (options->camera.index != NOT_GIVEN && options->camera.index >= model->camera_count) {
+        return FAIL("%s has no camera %u: it has %u, counted from 0", options->input, options->camera.index,
                     model->camera_count);
     }
     tess_error error;
-    return !options->fly ||
-           tess_camera_path_create_flight(model->cameras, model->camera_count, options->duration, NULL, &rig->path,
-                                          &error) == TESS_OK ||
-           FAIL("--fly through %s: %s", options->input, error.message);
+    if (options->fly && tess_camera_path_create_flight(model->cameras, model->camera_count, options->duration, NULL,
+                                                       &rig->flight, &error) != TESS_OK) {
+        return FAIL("--fly through %s: %s", options->input, error.message);
+    }
+    rig->path = options->camera_path != NULL ? options->read_cameras : rig->flight;
+    return true;
 }
 
 static tess_camera with_lens(const tool_options *options, tess_camera camera) {
@@ -87,15 +97,16 @@ static tess_camera default_camera(const tool_options *options, const tool_input 
 static bool follow_file_camera(const tool_options *options, const camera_rig *rig, const tess_scene *scene,
                                tess_camera *camera) {
     tess_error error;
-    return succeeded(tess_scene_actor_camera(scene, tess_scene_actor_at(scene, 0), options->camera, camera, &error),
-                     &error) &&
+    return succeeded(
+               tess_scene_actor_camera(scene, tess_scene_actor_at(scene, 0), options->camera.index, camera, &error),
+               &error) &&
            camera_adjust(options, rig, camera);
 }
 
 bool camera_place(const tool_options *options, const tool_input *input, const tess_scene *scene, camera_rig *rig) {
     tess_scene_origin(scene, rig->origin);
     rig->up = tess_scene_up_axis(scene);
-    if (options->camera != NOT_GIVEN) {
+    if (options->camera.index != NOT_GIVEN) {
         return follow_file_camera(options, rig, scene, &rig->start);
     }
     rig->start = default_camera(options, input, scene);
@@ -105,7 +116,7 @@ bool camera_place(const tool_options *options, const tool_input *input, const te
 bool camera_move(const tool_options *options, const camera_rig *rig, const tess_scene *scene, double seconds,
                  tess_camera *camera) {
     tess_camera start = rig->start;
-    if (options->camera != NOT_GIVEN) {
+    if (options->camera.index != NOT_GIVEN) {
         if (!follow_file_camera(options, rig, scene, &start)) {
             return false;
         }
@@ -122,6 +133,7 @@ bool camera_move(const tool_options *options, const camera_rig *rig, const tess_
 }
 
 void camera_release(camera_rig *rig) {
-    tess_camera_path_destroy(rig->path);
+    tess_camera_path_destroy(rig->flight);
+    rig->flight = NULL;
     rig->path = NULL;
 }

@@ -8,14 +8,18 @@
 #include <tessera/scene.h>
 
 typedef struct camera_rig {
-    tess_camera_path *path; // That of --camera-path or --fly.
+    const tess_camera_path *path; // That of --camera-path, or the flight.
+    tess_camera_path *flight;
     tess_camera start;
     double origin[3]; // What to add to a point of the scene to get the coordinates that the user works in.
     tess_up_axis up;
 } camera_rig;
 
-// These two do all that can fail before there is a scene. Call camera_release whether or not they succeed.
-bool camera_read_path(const tool_options *options, camera_rig *rig);
+// Reads the file of --camera or --camera-path into the options, which may take their size from it. The caller destroys
+// `cameras` once they are no longer used.
+bool camera_read_files(tool_options *options, tess_camera_path **cameras);
+
+// Does all else that can fail before there is a scene. Call camera_release whether or not it succeeds.
 bool camera_prepare(const tool_options *options, const tool_input *input, camera_rig *rig);
 
 // Chooses where it starts.

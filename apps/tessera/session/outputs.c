@@ -43,6 +43,7 @@ static bool spares_inputs(const tool_options *options, const tess_output_name *n
         const char *path, *what;
     } inputs[] = {{options->input, "the input"},
                   {options->camera_path, "the camera path"},
+                  {options->camera.name, "the camera's file"},
                   {options->shader_path, "the shader"},
                   {options->probe_path, "the image of --env"}};
     for (size_t i = 0; name->path != NULL && i < TESS_COUNT(inputs); i++) {

@@ -14,7 +14,8 @@
 #include <string.h>
 
 bool session_open_renderer(const tool_options *options, tess_renderer **renderer) {
-    const tess_renderer_desc desc = {.adapter_name = options->adapter,
+    const tess_renderer_desc desc = {.adapter_name = options->adapter.name,
+                                     .adapter_index = options->adapter.index != NOT_GIVEN ? options->adapter.index : 0,
                                      .baseline_limits = options->baseline_limits != 0};
     tess_error error;
     if (!succeeded(tess_renderer_create(&desc, renderer, &error), &error)) {
@@ -107,9 +108,8 @@ static void warn_of_idle_options(const tool_session *session) {
 bool session_load(const tool_options *options, tool_session *session) {
     *session = (tool_session){.options = options, .marks = options->marks};
     tool_input *input = &session->input;
-    if (!camera_read_path(options, &session->rig) || !input_open(options, input) || !choose_clip(session) ||
-        !check_variant(options, input_model(input)) || !grid_check(options, input) ||
-        !camera_prepare(options, input, &session->rig)) {
+    if (!input_open(options, input) || !choose_clip(session) || !check_variant(options, input_model(input)) ||
+        !grid_check(options, input) || !camera_prepare(options, input, &session->rig)) {
         return false;
     }
     session->life = input_life(input);
@@ -259,7 +259,7 @@ bool session_advance(tool_session *session, double seconds, bool wait) {
         }
         return false;
     }
-    if (session->options->camera == NOT_GIVEN) {
+    if (session->options->camera.index == NOT_GIVEN && session->options->camera.name == NULL) {
         session->frame.camera = camera;
     }
     return camera_adjust(session->options, &session->rig, &session->frame.camera) &&

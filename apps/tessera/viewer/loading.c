@@ -28,8 +28,10 @@ static void forget_input(tool_options *options) {
     options->eye = options->target = (point_value){0};
     options->ortho = options->near_plane = options->far_plane = 0.0f;
     options->up = NOT_GIVEN;
-    options->camera = NOT_GIVEN;
+    options->camera = (index_or_name){.index = NOT_GIVEN};
+    options->pose = (number_list){0};
     options->camera_path = options->clip = options->variant = NULL;
+    options->read_cameras = NULL;
     options->fly = false;
     options->count = 0;
     options->time = 0.0;
