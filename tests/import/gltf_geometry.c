@@ -284,6 +284,27 @@ TEST(damage_is_refused_with_its_place) {
                    "2 elements, where 3 are needed");
 }
 
+TEST(a_material_may_use_any_two_uv_sets) {
+    write_png("a.png", 1, 1, (const uint8_t[]){1, 2, 3, 255});
+    document file = triangle();
+    ADD(&file, float, layout(FLOAT, "VEC2", 3), 1, 1, 1, 1, 1, 1);
+    ADD(&file, float, layout(FLOAT, "VEC2", 3), 2, 2, 2, 2, 2, 2);
+    const char *mesh = "{'primitives': [{'attributes': {'POSITION': 0, 'TEXCOORD_0': 1, 'TEXCOORD_1': 1, 'TEXCOORD_3': "
+                       "2}, 'material': M}]}";
+    const char *members =
+        text_of("'nodes': [{'mesh': 0}, {'mesh': 1}], 'meshes': [%s, %s], 'images': [{'uri': 'a.png'}], "
+                "'textures': [{'source': 0}], 'materials': [{}, {'occlusionTexture': {'index': 0, 'texCoord': 3}, "
+                "'emissiveTexture': {'index': 0}}]",
+                replaced(mesh, ": M", ": 0"), replaced(mesh, ": M", ": 1"));
+    const tess_model *model = load(write_document(&file, members));
+    assert_int_equal(material_of(model, 1, 0)->desc.maps[TESS_MAP_OCCLUSION].uv_set, 1);
+    ASSERT_FLOATS(model->geometries[model->instances[0].mesh].uvs[1], 1, 1);
+    ASSERT_FLOATS(model->geometries[model->instances[1].mesh].uvs[0], 1, 1);
+    ASSERT_FLOATS(model->geometries[model->instances[1].mesh].uvs[1], 2, 2);
+    members = replaced(members, "'emissiveT", "'normalTexture': {'index': 0, 'texCoord': 1}, 'emissiveT");
+    assert_non_null(load_warning_of(write_document(&file, members), "third UV set")->loss);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_FOLDER(quantised_and_interleaved_attributes),
@@ -301,6 +322,7 @@ int main(void) {
         IN_FOLDER(draco_primitives_are_decoded),
         IN_FOLDER(a_glb_holds_its_buffer),
         IN_FOLDER(damage_is_refused_with_its_place),
+        IN_FOLDER(a_material_may_use_any_two_uv_sets),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -128,7 +128,9 @@ TEST(what_cannot_be_drawn_gets_one_warning) {
     ASSERT_FLOATS(&model->materials->desc.emission, 0, 0, 0);
     load_warning_of(write_material("'normalTexture': {'index': 3}, 'emissiveTexture': {'index': 3}"), "lost.png");
     assert_int_equal(load(write_material("'normalTexture': {'index': 4}"))->image_count, 1);
-    load_warning_of(write_material("'normalTexture': {'index': 0, 'texCoord': 2}"), "UV set");
+    load_warning_of(write_material("'normalTexture': {'index': 0, 'texCoord': 2}, 'emissiveTexture': {'index': 0}, "
+                                   "'occlusionTexture': {'index': 0, 'texCoord': 1}"),
+                    "UV set");
     load_warning_of(write_triangle_gltf(false,
                                         "'nodes': [{'mesh': 0}], 'extensionsRequired': ['KHR_materials_unheard_of'], "
                                         "'extensionsUsed': ['KHR_materials_unheard_of', 'KHR_xmp_json_ld']"),

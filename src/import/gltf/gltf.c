@@ -167,6 +167,7 @@ static tess_status read_document(tess_gltf *gltf) {
     TESS_TRY(TESS_NEW(scratch, gltf->nodes, tess_gltf_total(gltf, "nodes")));
     TESS_TRY(TESS_NEW(scratch, gltf->meshes, tess_gltf_total(gltf, "meshes")));
     TESS_TRY(TESS_NEW(scratch, gltf->images, tess_gltf_total(gltf, "images")));
+    TESS_TRY(TESS_NEW(scratch, gltf->uv_sets, tess_gltf_total(gltf, "materials")));
     TESS_TRY(TESS_NEW(scratch, gltf->skins, tess_gltf_total(gltf, "skins")));
     TESS_TRY(TESS_NEW(scratch, gltf->cameras, tess_gltf_total(gltf, "cameras")));
     TESS_TRY(TESS_NEW(scratch, gltf->lights, json_array_size(tess_gltf_lights(gltf))));

@@ -28,6 +28,11 @@ typedef struct tess_gltf_mesh {
     uint32_t material;
 } tess_gltf_mesh;
 
+// The numbers of the file's UV sets that a material has as its first and its second.
+typedef struct tess_gltf_uv_sets {
+    uint32_t numbers[TESS_UV_SETS];
+} tess_gltf_uv_sets;
+
 typedef struct tess_gltf_image {
     bool is_wanted, is_read, is_colour;
     uint32_t image;
@@ -49,6 +54,7 @@ typedef struct tess_gltf {
     tess_gltf_node *nodes;
     tess_gltf_mesh *meshes;
     tess_gltf_image *images;
+    tess_gltf_uv_sets *uv_sets; // For the materials.
     tess_raw_skin *skins;
     tess_gltf_scalars *lights, *cameras;
     bool is_listing_images; // Textures then get no image, and only mark the one that they want.
@@ -139,6 +145,9 @@ tess_status tess_gltf_read_materials_and_images(tess_gltf *gltf);
 tess_status tess_gltf_choose_image(tess_gltf *gltf, const json_t *texture, tess_map map, uint32_t *index);
 
 // material.c
+
+// Those that the material of a primitive needs.
+tess_gltf_uv_sets tess_gltf_uv_sets_of(tess_gltf *gltf, const json_t *primitive);
 
 // The model's materials then have the same indices as the file's.
 tess_status tess_gltf_read_materials(tess_gltf *gltf);

@@ -49,10 +49,6 @@ static tess_status gltf_read_map(tess_gltf *gltf, const json_t *owner, const cha
                          .wrap_v = read_wrap(gltf, sampler.json, "wrapT"),
                          .nearest = tess_gltf_count(gltf, sampler.json, "magFilter", 0) == FILTER_NEAREST};
     read_coordinates(gltf, use, &map);
-    if (map.uv_set >= TESS_UV_SETS) {
-        tess_import_warn(gltf->importer, "textures that use a third or later UV set are left out");
-        return TESS_OK;
-    }
     material->desc.maps[which] = map;
     return tess_gltf_choose_image(gltf, texture.json, which, &material->images[which]);
 }
@@ -196,7 +192,52 @@ static tess_status read_specular_glossiness(tess_gltf *gltf, const json_t *gloss
     return gltf_read_map(gltf, glossy, "specularGlossinessTexture", TESS_MAP_GLOSSINESS, material);
 }
 
-static tess_status read_material(tess_gltf *gltf, const json_t *json) {
+static const tess_gltf_uv_sets first_uv_sets = {{0, 1}};
+
+// A file's third or later set takes the place of one that the material does not use. Variants share a mesh's UVs, so
+// there it cannot.
+static tess_status place_uv_sets(tess_gltf *gltf, tess_model_material *material, tess_gltf_uv_sets *sets) {
+    const bool has_variants = tess_gltf_extension(gltf, gltf->root, "KHR_materials_variants") != NULL;
+    bool is_taken[TESS_UV_SETS] = {has_variants, has_variants};
+    *sets = first_uv_sets;
+    for (size_t map = 0; map < TESS_MAP_COUNT; map++) {
+        uint32_t *set = &material->desc.maps[map].uv_set;
+        if (material->images[map] == TESS_NO_INDEX) {
+            *set = 0;
+        } else if (*set < TESS_UV_SETS) {
+            is_taken[*set] = true;
+        }
+    }
+    for (size_t map = 0; map < TESS_MAP_COUNT; map++) {
+        uint32_t *set = &material->desc.maps[map].uv_set;
+        if (*set < TESS_UV_SETS) {
+            continue;
+        }
+        uint32_t place = 0;
+        while (place < TESS_UV_SETS && is_taken[place] && sets->numbers[place] != *set) {
+            place++;
+        }
+        if (place < TESS_UV_SETS) {
+            is_taken[place] = true;
+            sets->numbers[place] = *set;
+        } else {
+            material->images[map] = TESS_NO_INDEX;
+            TESS_TRY(
+                tess_import_lose(gltf->importer, "a texture is left out: it needs a third UV set; use at most two"));
+        }
+        *set = place % TESS_UV_SETS;
+    }
+    return TESS_OK;
+}
+
+tess_gltf_uv_sets tess_gltf_uv_sets_of(tess_gltf *gltf, const json_t *primitive) {
+    const json_t *material = json_object_get(primitive, "material");
+    const double index = json_is_number(material) ? json_number_value(material) : -1.0;
+    return tess_is_count(index, (double)tess_gltf_total(gltf, "materials") - 1.0) ? gltf->uv_sets[(size_t)index]
+                                                                                  : first_uv_sets;
+}
+
+static tess_status read_material(tess_gltf *gltf, const json_t *json, tess_gltf_uv_sets *uv_sets) {
     if (!json_is_object(json)) {
         return TESS_MALFORMED(gltf->importer, "it is not an object");
     }
@@ -209,6 +250,7 @@ static tess_status read_material(tess_gltf *gltf, const json_t *json) {
     TESS_TRY(glossy != NULL ? read_specular_glossiness(gltf, glossy, &material)
                             : read_metal_roughness(gltf, json, &material));
     TESS_TRY(read_maps(gltf, json, &material));
+    TESS_TRY(place_uv_sets(gltf, &material, uv_sets));
     const bool has_emission_map = json_is_object(json_object_get(json, "emissiveTexture"));
     if (has_emission_map && material.images[TESS_MAP_EMISSION] == TESS_NO_INDEX) {
         material.desc.emission = TESS_VEC3(0.0f, 0.0f, 0.0f); // The factor alone would light up the whole surface.
@@ -219,7 +261,8 @@ static tess_status read_material(tess_gltf *gltf, const json_t *json) {
 tess_status tess_gltf_read_materials(tess_gltf *gltf) {
     const json_t *materials = tess_gltf_member(gltf, gltf->root, "materials", JSON_ARRAY);
     for (size_t i = 0; i < json_array_size(materials); i++) {
-        TESS_TRY(tess_gltf_within(gltf, read_material(gltf, json_array_get(materials, i)), "material", i));
+        TESS_TRY(tess_gltf_within(gltf, read_material(gltf, json_array_get(materials, i), &gltf->uv_sets[i]),
+                                  "material", i));
     }
     return TESS_OK;
 }

@@ -56,6 +56,8 @@ static tess_status describe_shape(tess_gltf *gltf, mesh_key *key, const json_t *
                                   const tess_gltf_pose *pose) {
     for (size_t i = 0; i < json_array_size(primitives); i++) {
         TESS_TRY(describe_tangents(gltf, key, json_array_get(primitives, i)));
+        const tess_gltf_uv_sets sets = tess_gltf_uv_sets_of(gltf, json_array_get(primitives, i));
+        TESS_TRY(describe_bytes(key, &sets, sizeof sets));
     }
     static const char *const members[] = {"attributes", "indices", "mode", "targets", "extensions"};
     for (size_t i = 0; i < TESS_COUNT(members); i++) {

@@ -1,5 +1,7 @@
 #include "import/gltf/primitive.h"
 
+#include <stdio.h>
+
 // Primitives can use the same accessors over and over, so that a small file unfolds into any number of triangles.
 // The best compression needs more than a bit for each.
 #define FREE_TRIANGLES (1u << 24)
@@ -188,8 +190,13 @@ static tess_status read_attributes(tess_gltf_primitive *primitive) {
         TESS_TRY(read_attribute(primitive, "TANGENT", 3, 4, &raw->tangents));
     }
     TESS_TRY(read_attribute(primitive, "COLOR_0", 3, 4, &raw->colours));
-    TESS_TRY(read_attribute(primitive, "TEXCOORD_0", 2, 2, &raw->uvs[0]));
-    return read_attribute(primitive, "TEXCOORD_1", 2, 2, &raw->uvs[1]);
+    const tess_gltf_uv_sets sets = tess_gltf_uv_sets_of(primitive->gltf, primitive->json);
+    for (size_t set = 0; set < TESS_UV_SETS; set++) {
+        char name[32];
+        snprintf(name, sizeof name, "TEXCOORD_%u", sets.numbers[set]);
+        TESS_TRY(read_attribute(primitive, name, 2, 2, &raw->uvs[set]));
+    }
+    return TESS_OK;
 }
 
 static tess_status read_surface(tess_gltf_primitive *primitive, uint32_t mode) {
