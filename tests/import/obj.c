@@ -352,6 +352,19 @@ TEST(in_blender_and_max_a_map_replaces_the_colour) {
     }
 }
 
+TEST(zbrush_keeps_its_colours_in_comments) {
+    const char *text = "v 0 0 0\nv 1 0 0\nv 0 1 0\n#MRGB ffff00bc00000000\n#MRGB ff00FF00ff123456\nf 1 2 3\n";
+    const tess_geometry *geometry = load(write_text("model.obj", text))->geometries;
+    ASSERT_FLOATS(geometry->colours + 4 * vertex_at(geometry, 0, 0, 0), 1, 0, 0.5028865, 1);
+    ASSERT_FLOATS(geometry->colours + 4 * vertex_at(geometry, 0, 1, 0), 0, 1, 0, 1);
+}
+
+TEST(a_maps_name_may_be_latin1_or_have_escapes) {
+    write_pixel("b\xC3\xA9ton 2.png", 1, 255);
+    assert_int_equal(load(write_with_material("map_Kd C:\\maps\\b\xE9ton 2.png\n"))->image_count, 1);
+    assert_int_equal(load(write_with_material("map_Kd b%C3%A9ton%202.png\n"))->image_count, 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_FOLDER(text_loads_alike_however_it_was_saved),
@@ -378,6 +391,8 @@ int main(void) {
         IN_FOLDER(images_that_are_not_drawn_are_still_the_models_files),
         IN_FOLDER(damage_is_refused_with_its_line),
         IN_FOLDER(in_blender_and_max_a_map_replaces_the_colour),
+        IN_FOLDER(zbrush_keeps_its_colours_in_comments),
+        IN_FOLDER(a_maps_name_may_be_latin1_or_have_escapes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

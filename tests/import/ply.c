@@ -191,6 +191,16 @@ TEST(damage_is_refused_with_its_place) {
     assert_refused(write_ply("element vertex 4\n"), TESS_ERROR_MALFORMED, "no 'end_header'");
 }
 
+TEST(painted_faces_show_through_blank_vertices) {
+    const char *text = "element vertex 3\n" XYZ "C"
+                       "element face 1\n" CORNERS "C"
+                       "end_header\n"
+                       "0 0 0 192 192 192\n1 0 0 192 192 192\n0 1 0 192 192 192\n3 0 1 2 255 0 0\n";
+    text = replaced(text, "C", "property uchar red\nproperty uchar green\nproperty uchar blue\n");
+    ASSERT_FLOATS(load(write_ply(text))->geometries->colours, 1, 0, 0, 1);
+    ASSERT_FLOATS(load(write_ply(replaced(text, "192 192 192", "0 0 255")))->geometries->colours, 0, 0, 1, 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_FOLDER(a_bare_mesh_is_matte_grey_and_leaves_normals_to_the_builder),
@@ -205,6 +215,7 @@ int main(void) {
         IN_FOLDER(a_survey_keeps_its_millimetres),
         IN_FOLDER(what_cannot_be_drawn_is_named_and_the_rest_loads),
         IN_FOLDER(damage_is_refused_with_its_place),
+        IN_FOLDER(painted_faces_show_through_blank_vertices),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

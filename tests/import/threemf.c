@@ -158,6 +158,11 @@ TEST(the_consortiums_samples_load) {
     assert_int_equal(load(data_path("more/sphere_logo.3mf"))->image_count, 1);
 }
 
+TEST(a_parts_name_may_have_escapes) {
+    const char *root = model_of("", "<item p:path='/3D/Objects/%6Fther.model' objectid='1'/>");
+    ASSERT_SHAPE(load(write_package(root, model_of(square("id='1'", "", ""), ""))), 2, 0, 0, 0, 1.5, 2, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_FOLDER(coordinates_stay_as_written_with_z_up),
@@ -169,6 +174,7 @@ int main(void) {
         IN_FOLDER(what_is_missing_is_named_and_the_rest_loads),
         IN_FOLDER(damage_is_refused_with_its_place),
         IN_FOLDER(the_consortiums_samples_load),
+        IN_FOLDER(a_parts_name_may_have_escapes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -126,24 +126,36 @@ static void with_forward_slashes(const char *written, char name[TESS_PATH_BYTES]
     }
 }
 
-// Leaves in `path` where the file is, or else where it should have been.
-static file_search find_file(const tess_importer *importer, const char *written) {
-    char name[TESS_PATH_BYTES];
-    with_forward_slashes(written, name);
-    file_search search = {.importer = importer};
-    try_name(&search, name);
+static void try_every_place(file_search *search, const char *name) {
+    try_name(search, name);
     // "C:/Users/me/ship/maps/hull.png" or "../../ship/maps/hull.png" has usually become "maps/hull.png" or "hull.png"
     // beside the model, or has been packed into "textures".
     const char *last = name;
     for (const char *slash = strchr(name, '/'); slash != NULL; slash = strchr(slash + 1, '/')) {
         last = slash + 1;
         if (*last != '/' && *last != '\0') {
-            try_name(&search, last);
+            try_name(search, last);
         }
     }
     if (*last != '\0') {
-        try_in_usual_folders(&search, "", last);
-        try_in_usual_folders(&search, "../", last);
+        try_in_usual_folders(search, "", last);
+        try_in_usual_folders(search, "../", last);
+    }
+}
+
+// Leaves in `path` where the file is, or else where it should have been.
+static file_search find_file(const tess_importer *importer, const char *written) {
+    char name[TESS_PATH_BYTES];
+    char respelt[TESS_PATH_BYTES];
+    with_forward_slashes(written, name);
+    file_search search = {.importer = importer};
+    try_every_place(&search, name);
+    if (!search.is_found && tess_text_from_latin1(name, respelt, sizeof respelt)) {
+        try_every_place(&search, respelt);
+    }
+    const size_t length = tess_text_decode_percents(name, respelt);
+    if (!search.is_found && length == strlen(respelt) && length < strlen(name)) {
+        try_every_place(&search, respelt);
     }
     if (!search.is_found && (tess_path_is_remote(name) || !tess_path_beside(importer->path, name, search.path))) {
         search.path[0] = '\0';
@@ -234,20 +246,9 @@ static tess_status decode_base64(tess_importer *importer, char *data, size_t *si
     return TESS_OK;
 }
 
-static int hex_value(char letter) {
-    const char *digits = "0123456789abcdef0123456789ABCDEF";
-    const char *found = letter != '\0' ? strchr(digits, letter) : NULL;
-    return found != NULL ? (int)(found - digits) % 16 : -1;
-}
-
-// A percent sign without two digits after it stands for itself.
 static tess_status decode_percents(tess_importer *importer, const char *text, char **decoded, size_t *size) {
     TESS_TRY(TESS_NEW(&importer->scratch, *decoded, strlen(text) + 1));
-    for (*size = 0; *text != '\0'; (*size)++) {
-        const bool is_escape = text[0] == '%' && hex_value(text[1]) >= 0 && hex_value(text[2]) >= 0;
-        (*decoded)[*size] = (char)(is_escape ? 16 * hex_value(text[1]) + hex_value(text[2]) : text[0]);
-        text += is_escape ? 3 : 1;
-    }
+    *size = tess_text_decode_percents(text, *decoded);
     return TESS_OK;
 }
 

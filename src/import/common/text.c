@@ -1,5 +1,7 @@
 #include "import/common/text.h"
 
+#include "base/utf8.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -201,26 +203,33 @@ tess_status tess_text_copy(tess_arena *arena, tess_text text, char **copy) {
     return TESS_OK;
 }
 
+int tess_hex_value(char letter) {
+    const char *digits = "0123456789abcdef0123456789ABCDEF";
+    const char *found = letter != '\0' ? strchr(digits, letter) : NULL;
+    return found != NULL ? (int)(found - digits) % 16 : -1;
+}
+
+size_t tess_text_decode_percents(const char *text, char *decoded) {
+    size_t size = 0;
+    while (*text != '\0') {
+        const bool is_escape = text[0] == '%' && tess_hex_value(text[1]) >= 0 && tess_hex_value(text[2]) >= 0;
+        decoded[size++] = (char)(is_escape ? 16 * tess_hex_value(text[1]) + tess_hex_value(text[2]) : text[0]);
+        text += is_escape ? 3 : 1;
+    }
+    decoded[size] = '\0';
+    return size;
+}
+
 // Zero for a control character, a broken or overlong sequence, or a surrogate.
-static size_t printable_length(const uint8_t *at) {
-    if (at[0] < 0xC2 || at[0] > 0xF4) {
-        return at[0] >= 0x20 && at[0] < 0x7F ? 1 : 0;
-    }
-    static const uint32_t smallest[] = {0, 0, 0xA0, 0x800, 0x10000};
-    const size_t length = at[0] < 0xE0 ? 2 : at[0] < 0xF0 ? 3 : 4;
-    uint32_t code = at[0] & (0x7Fu >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((at[i] & 0xC0) != 0x80) {
-            return 0;
-        }
-        code = code << 6 | (at[i] & 0x3Fu);
-    }
-    return code >= smallest[length] && code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF) ? length : 0;
+static size_t printable_length(const char *at) {
+    uint32_t code = 0;
+    const size_t length = tess_utf8_decode(at, &code);
+    return code < 0x20 || (code >= 0x7F && code < 0xA0) ? 0 : length;
 }
 
 void tess_text_make_printable(char *string) {
     while (*string != '\0') {
-        const size_t length = printable_length((const uint8_t *)string);
+        const size_t length = printable_length(string);
         if (length == 0) {
             *string++ = '?';
         }
@@ -237,6 +246,21 @@ static size_t put_utf8(uint8_t *at, uint32_t code) {
     }
     at[0] = (uint8_t)(leads[length] | code);
     return length;
+}
+
+bool tess_text_from_latin1(const char *string, char *converted, size_t room) {
+    const char *at = string;
+    while (printable_length(at) > 0) {
+        at += printable_length(at);
+    }
+    if (*at == '\0' || 2 * strlen(string) >= room) {
+        return false;
+    }
+    for (at = string; *at != '\0'; at++) {
+        converted += put_utf8((uint8_t *)converted, (uint8_t)*at);
+    }
+    *converted = '\0';
+    return true;
 }
 
 static uint32_t utf16_unit(tess_bytes bytes, size_t index) {

@@ -74,6 +74,16 @@ size_t tess_text_line_number(tess_text whole, const char *place);
 // Makes a string with a zero at its end.
 tess_status tess_text_copy(tess_arena *arena, tess_text text, char **copy);
 
+// Negative for a letter that is no hexadecimal digit.
+int tess_hex_value(char letter);
+
+// Undoes a URI's escapes, in place if need be, and returns the length. A percent sign without two digits after it
+// stays.
+size_t tess_text_decode_percents(const char *text, char *decoded);
+
+// For a string that is not UTF-8, and so is likely to be Windows's Latin-1. False if it is, or there is no room.
+bool tess_text_from_latin1(const char *string, char *converted, size_t room);
+
 // Replaces control characters, and bytes that are not valid UTF-8, by question marks.
 void tess_text_make_printable(char *string);
 

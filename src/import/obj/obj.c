@@ -94,6 +94,27 @@ static tess_status read_colour(obj_parser *parser, tess_text line) {
     return tess_polygon_mesh_add_value(mesh, TESS_ATTRIBUTE_COLOUR, colour);
 }
 
+// ZBrush follows its points with their polypaint, in comments of eight digits each: a mask, red, green and blue.
+static tess_status read_polypaint(obj_parser *parser, tess_text line) {
+    tess_polygon_mesh *mesh = &parser->obj->mesh;
+    for (line = tess_text_trim(line);
+         tess_text_length(line) >= 8 &&
+         tess_polygon_mesh_value_count(mesh, TESS_ATTRIBUTE_COLOUR) < parser->counts[POINTS];
+         line.at += 8) {
+        double colour[4] = {0.0, 0.0, 0.0, 1.0};
+        for (size_t digit = 0; digit < 6; digit++) {
+            const int value = tess_hex_value(line.at[2 + digit]);
+            if (value < 0) {
+                return TESS_OK;
+            }
+            colour[digit / 2] += (digit % 2 == 0 ? 16 * value : value) / 255.0;
+        }
+        parser->coloured_count++;
+        TESS_TRY(tess_polygon_mesh_add_value(mesh, TESS_ATTRIBUTE_COLOUR, colour));
+    }
+    return TESS_OK;
+}
+
 static tess_status read_point(obj_parser *parser, tess_text line) {
     double point[3];
     const size_t count = take_numbers(&line, point, 3);
@@ -244,6 +265,9 @@ static tess_status read_statement(obj_parser *parser, tess_text line) {
     }
     if (length == 2 && initial == 'v' && ((keyword.at[1] | lower_case) == 't' || (keyword.at[1] | lower_case) == 'n')) {
         return read_vector(parser, (keyword.at[1] | lower_case) == 't' ? UVS : NORMALS, line);
+    }
+    if (tess_text_is(keyword, "#MRGB")) {
+        return read_polypaint(parser, line);
     }
     return initial == '#' ? TESS_OK : read_rare_statement(parser, keyword, tess_text_trim(line));
 }

@@ -396,8 +396,23 @@ static tess_status use_corner_uvs(ply_reader *reader, size_t first) {
     return TESS_OK;
 }
 
+// Such as MeshLab gives the vertices of a mesh whose faces are painted.
+static bool has_one_grey(const tess_polygon_attribute *colours) {
+    for (size_t i = 0; i < colours->values.count; i++) {
+        if (i % 4 < 3 && colours->values.items[i] != colours->values.items[0]) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static tess_status read_faces(ply_reader *reader, const ply_element *element, size_t *record) {
     tess_polygon_mesh *mesh = &reader->mesh;
+    tess_polygon_attribute *colours = &mesh->attributes[TESS_ATTRIBUTE_COLOUR];
+    if (has_colours(element) && reader->has_vertices && !colours->is_indexed && has_one_grey(colours)) {
+        colours->values.count = 0;
+        reader->coloured = element;
+    }
     TESS_TRY(TESS_RESERVE(&reader->importer->kept, mesh->corners, 3 * element->count));
     double values[PLY_ROLE_COUNT] = {0.0};
     for (; *record < element->count; (*record)++) {
@@ -463,7 +478,7 @@ static tess_status read_records(ply_reader *reader, const ply_element *element, 
     return TESS_OK;
 }
 
-// The colours of vertices win over those of faces, and the UVs of corners over those of vertices.
+// The colours of vertices win over those of faces, if they say anything, and the UVs of corners over those of vertices.
 static void choose_attributes(ply_reader *reader) {
     for (size_t i = 0; i < reader->header.elements.count; i++) {
         const ply_element *element = &reader->header.elements.items[i];

@@ -1,5 +1,7 @@
 #include "import/threemf/package.h"
 
+#include "import/common/text.h"
+
 #define MINIZ_NO_ZLIB_COMPATIBLE_NAMES
 #include <expat.h>
 #include <miniz/miniz.h>
@@ -73,7 +75,14 @@ tess_status tess_package_open(tess_importer *importer, tess_bytes bytes, tess_pa
 }
 
 uint32_t tess_package_find(tess_package *package, const char *path) {
-    const int part = mz_zip_reader_locate_file(&package->zip, path + (path[0] == '/' ? 1 : 0), NULL, 0);
+    path += path[0] == '/' ? 1 : 0;
+    int part = mz_zip_reader_locate_file(&package->zip, path, NULL, 0);
+    // A part's name is a URI, whose escapes only some writers keep in the archive.
+    char decoded[MZ_ZIP_MAX_ARCHIVE_FILENAME_SIZE];
+    if (part < 0 && strlen(path) < sizeof decoded) {
+        tess_text_decode_percents(path, decoded);
+        part = mz_zip_reader_locate_file(&package->zip, decoded, NULL, 0);
+    }
     return part >= 0 ? (uint32_t)part : TESS_NO_INDEX;
 }
 
