@@ -121,7 +121,7 @@ static tess_status offer_no_material(tess_assimp *assimp) {
     uint8_t *after = NULL;
     TESS_TRY(TESS_NEW(&assimp->importer->scratch, after, before.size + added));
     memcpy(after, start, place);
-    memcpy(after + place, addition, added);
+    memcpy(after + place, addition, added); // NOLINT(bugprone-not-null-terminated-result)
     memcpy(after + place + added, start + place, before.size - place);
     tess_arena_free(&assimp->importer->scratch, before.data);
     assimp->bytes = (tess_bytes){after, before.size + added};
