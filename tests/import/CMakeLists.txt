@@ -8,6 +8,8 @@ foreach(name bad_input cases corpus gltf_geometry gltf_looks numbers obj off oth
         references scenes sidedness)
     tessera_add_test(${name} LABEL cpu LIBRARIES import_harness)
 endforeach()
+set_property(TEST import_scenes APPEND PROPERTY ENVIRONMENT
+    "LSAN_OPTIONS=suppressions='${CMAKE_CURRENT_SOURCE_DIR}/assimp_leaks.txt'")
 tessera_add_test(gltf_animation LABEL cpu LIBRARIES import_harness geometry_test_support)
 tessera_add_test(compression LABEL cpu LIBRARIES import_harness deps::lzma ZLIB::ZLIB)
 tessera_add_test(threemf LABEL cpu LIBRARIES import_harness deps::zip)

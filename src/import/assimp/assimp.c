@@ -116,12 +116,12 @@ static tess_status offer_no_material(tess_assimp *assimp) {
     if (tess_text_length(rest) == 0) {
         return TESS_OK;
     }
-    const size_t place = (size_t)(rest.at - start) - strlen(opening);
+    const size_t place = (size_t)(rest.at - start) - (sizeof opening - 1);
     const size_t added = sizeof addition - 1;
     uint8_t *after = NULL;
     TESS_TRY(TESS_NEW(&assimp->importer->scratch, after, before.size + added));
     memcpy(after, start, place);
-    memcpy(after + place, addition, added); // NOLINT(bugprone-not-null-terminated-result)
+    memcpy(after + place, addition, added);
     memcpy(after + place + added, start + place, before.size - place);
     tess_arena_free(&assimp->importer->scratch, before.data);
     assimp->bytes = (tess_bytes){after, before.size + added};
