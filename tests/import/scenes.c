@@ -305,6 +305,17 @@ TEST(collada_faces_without_a_material_are_plain) {
     ASSERT_FLOATS(&material_of(model, instance_named(model, "part"), 0)->desc.base_colour, 0.7, 0.7, 0.7);
 }
 
+TEST(images_that_no_material_has_are_still_the_models_files) {
+    write_png("spare map.png", 1, 1, (const uint8_t[]){1, 2, 3, 255});
+    const tess_model *model =
+        load_fbx(extended(fbx, "Texture: 5, 'Texture::t', '' {\nRelativeFilename: 'spare map.png'\n}\n", ""));
+    assert_string_equal(model->files[model->file_count - 1].path, "spare map.png");
+    const char *images = "<library_images><image id='i'><init_from>\n "
+                         "spare%20map.png\n</init_from></image></library_images><library_lights>";
+    model = load(write_text("a.dae", replaced(collada, "<library_lights>", images)));
+    assert_string_equal(model->files[model->file_count - 1].path, "spare map.png");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_FOLDER(fbx_keeps_its_instances_and_materials),
@@ -323,6 +334,7 @@ int main(void) {
         IN_FOLDER(fbx_maps_are_scaled_and_turned_as_their_exporter_means),
         IN_FOLDER(blenders_objects_play_their_own_actions),
         IN_FOLDER(collada_faces_without_a_material_are_plain),
+        IN_FOLDER(images_that_no_material_has_are_still_the_models_files),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -26,6 +26,7 @@ typedef struct record {
 
 typedef struct outliner {
     tess_importer *importer;
+    tess_fbx_outline *outline;
     tess_key_set ids;
     TESS_LIST(tess_fbx_object *) objects; // In the order of `ids`.
     tess_text section;
@@ -88,6 +89,9 @@ static tess_status use_record(outliner *work, size_t depth, const record *found)
         return TESS_APPEND(&work->importer->scratch, parent->children, child);
     } else if (work->object != NULL && depth == 2 && found->value_count == 1) {
         keep_number(work->object, found->name, values[0].number);
+        if (tess_text_is(work->object->type, "Texture") && tess_text_ends_with(found->name, "Filename")) {
+            return TESS_APPEND(&work->importer->scratch, work->outline->files, values[0].text);
+        }
     } else if (work->object != NULL && depth == DEEPEST_RECORD && found->value_count == MOST_VALUES) {
         keep_number(work->object, values[0].text, values[MOST_VALUES - 1].number);
     }
@@ -199,6 +203,7 @@ tess_status tess_fbx_read_outline(tess_importer *importer, tess_bytes bytes, tes
     const size_t header_size = 27;
     const uint32_t first_wide_version = 7500;
     outliner work = {.importer = importer,
+                     .outline = outline,
                      .ids = {.arena = &importer->scratch, .key_size = sizeof(uint64_t)},
                      .section = tess_text_of_string("")};
     tess_fbx_object *root = NULL;

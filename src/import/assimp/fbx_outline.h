@@ -1,5 +1,5 @@
 // What assimp passes over in an FBX file: whether a model is visible, what kind of camera it is, and how far a blend
-// shape is applied. This reads just the objects' names, those numbers, and the connections between the objects.
+// shape is applied. This reads just the objects' names and files, those numbers, and the connections between objects.
 #ifndef TESS_IMPORT_ASSIMP_FBX_OUTLINE_H
 #define TESS_IMPORT_ASSIMP_FBX_OUTLINE_H
 
@@ -28,6 +28,7 @@ typedef struct tess_fbx_object {
 
 typedef struct tess_fbx_outline {
     const tess_fbx_object *root;
+    TESS_LIST(tess_text) files; // That its textures name, whatever they are connected to.
 } tess_fbx_outline;
 
 // It stops quietly at anything strange, since assimp has accepted the file.

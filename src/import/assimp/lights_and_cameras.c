@@ -174,9 +174,7 @@ static tess_camera read_lens(const tess_assimp *assimp, const struct aiCamera *s
 
 // The content of the first element that opens so, or else zero.
 static float number_in(tess_text text, const char *opening) {
-    tess_text content = tess_text_after(tess_text_after(text, opening), ">");
-    const char *end = memchr(content.at, '<', tess_text_length(content));
-    content.end = end != NULL ? end : content.end;
+    tess_text content = tess_text_up_to(tess_text_after(tess_text_after(text, opening), ">"), "<");
     double number = 0.0;
     return tess_text_take_number(&content, &number) && number > 0.0 && number < 1e12 ? (float)number : 0.0f;
 }
@@ -187,22 +185,18 @@ static tess_text quoted_after(tess_text text, const char *name) {
     return end != NULL ? (tess_text){text.at + 1, end} : (tess_text){text.at, text.at};
 }
 
-static tess_text up_to(tess_text text, const char *word) {
-    return (tess_text){text.at, tess_text_after(text, word).at};
-}
-
 // The camera that the next <instance_camera> names, which may be empty.
 static tess_text take_collada_camera(tess_text library, tess_text *scenes) {
     *scenes = tess_text_after(*scenes, "<instance_camera");
-    const tess_text url = quoted_after(up_to(*scenes, ">"), "url=");
+    const tess_text url = quoted_after(tess_text_up_to(*scenes, ">"), "url=");
     while (library.at < library.end) {
         library = tess_text_after(library, "<camera");
-        const tess_text id = quoted_after(up_to(library, ">"), "id=");
+        const tess_text id = quoted_after(tess_text_up_to(library, ">"), "id=");
         if (tess_text_length(url) == tess_text_length(id) + 1 && memcmp(url.at + 1, id.at, tess_text_length(id)) == 0) {
             break;
         }
     }
-    return up_to(library, "</camera>");
+    return tess_text_up_to(library, "</camera>");
 }
 
 static void use_collada_lens(const tess_assimp *assimp, tess_text element, tess_camera *camera) {
@@ -248,7 +242,7 @@ tess_status tess_assimp_read_cameras(tess_assimp *assimp) {
     }
     const tess_text file =
         assimp->is_collada && scene->mNumCameras > 0 ? tess_text_of_bytes(assimp->bytes) : tess_text_of_string("");
-    const tess_text library = up_to(tess_text_after(file, "<library_cameras"), "</library_cameras");
+    const tess_text library = tess_text_up_to(tess_text_after(file, "<library_cameras"), "</library_cameras");
     tess_text scenes = tess_text_after(file, "<library_visual_scenes");
     size_t count = 0;
     for (tess_text rest = tess_text_after(scenes, "<instance_camera"); rest.at < rest.end;

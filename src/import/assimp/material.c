@@ -2,6 +2,7 @@
 #include "import/assimp/assimp.h"
 
 #include "base/maths.h"
+#include "base/os/os_paths.h"
 #include "import/common/reference.h"
 #include "import/image/image.h"
 #include "import/phong/phong.h"
@@ -211,6 +212,36 @@ static tess_status note_files(const tess_assimp *assimp, const struct aiMaterial
     return TESS_OK;
 }
 
+static tess_status note_file_named(tess_importer *importer, tess_text name) {
+    char path[TESS_PATH_BYTES];
+    if (tess_text_length(name) == 0 || tess_text_length(name) >= sizeof path) {
+        return TESS_OK;
+    }
+    snprintf(path, sizeof path, "%.*s", (int)tess_text_length(name), name.at);
+    return tess_reference_note_file(importer, path);
+}
+
+// assimp does not tell of images that no material has in a role that it knows.
+static tess_status note_other_files(const tess_assimp *assimp) {
+    for (size_t i = 0; i < assimp->outline.files.count; i++) {
+        TESS_TRY(note_file_named(assimp->importer, assimp->outline.files.items[i]));
+    }
+    const tess_text file = assimp->is_collada ? tess_text_of_bytes(assimp->bytes) : tess_text_of_string("");
+    tess_text images = tess_text_up_to(tess_text_after(file, "<library_images"), "</library_images");
+    while (images.at < images.end) {
+        images = tess_text_after(images, "<init_from>");
+        tess_text_skip_space(&images);
+        // Version 1.5 has the name in an element of its own.
+        images.at += tess_text_starts_with(images, "<ref>") ? strlen("<ref>") : 0;
+        tess_text_skip_space(&images);
+        tess_text name = tess_text_up_to(images, "<");
+        name = tess_text_take_line(&name);
+        name.at += tess_text_starts_with(name, "file://") ? strlen("file://") : 0;
+        TESS_TRY(note_file_named(assimp->importer, name));
+    }
+    return TESS_OK;
+}
+
 static float read_number(const struct aiMaterial *source, const char *key, unsigned type, unsigned index,
                          float fallback) {
     float value = fallback;
@@ -302,5 +333,6 @@ tess_status tess_assimp_read_materials(tess_assimp *assimp) {
             TESS_TRY(note_files(assimp, scene->mMaterials[i]));
         }
     }
+    TESS_TRY(note_other_files(assimp));
     return tess_image_drop_unused(importer);
 }

@@ -43,8 +43,11 @@ bool tess_text_ends_with(tess_text text, const char *suffix) {
     return tess_text_length(text) >= length && tess_text_starts_with((tess_text){text.end - length, text.end}, suffix);
 }
 
+// Whole files are searched, so most places are ruled out by their first letter.
 static tess_text from_word(tess_text text, const char *word) {
-    while (text.at < text.end && !tess_text_starts_with(text, word)) {
+    const int lower_case = 0x20;
+    while (text.at < text.end &&
+           ((*text.at | lower_case) != (*word | lower_case) || !tess_text_starts_with(text, word))) {
         text.at++;
     }
     return text;
@@ -54,6 +57,10 @@ tess_text tess_text_after(tess_text text, const char *word) {
     text = from_word(text, word);
     text.at += text.at < text.end ? strlen(word) : 0;
     return text;
+}
+
+tess_text tess_text_up_to(tess_text text, const char *word) {
+    return (tess_text){text.at, from_word(text, word).at};
 }
 
 bool tess_text_holds(tess_text text, const char *word) {

@@ -59,6 +59,9 @@ bool tess_text_ends_with(tess_text text, const char *suffix);
 tess_text tess_text_after(tess_text text, const char *word);
 bool tess_text_holds(tess_text text, const char *word);
 
+// What comes before the first `word`, which is all if there is none.
+tess_text tess_text_up_to(tess_text text, const char *word);
+
 // Returns the line without its end, which may be LF, CRLF or CR, and without blanks on either side.
 tess_text tess_text_take_line(tess_text *text);
 
