@@ -28,17 +28,66 @@ static bool is_written_in_place(const char *path) {
            (tess_os_examine(path, &facts) && facts.kind != TESS_FILE_REGULAR);
 }
 
+static bool is_same_folder(const char *name) {
+    return name[0] == '\0' || strcmp(name, ".") == 0;
+}
+
+// Where a path that does not exist leaves what does.
+typedef struct path_fork {
+    char folder[TESS_PATH_BYTES];      // The last that exists, as the start of the path has it.
+    tess_file_facts facts;             // That folder's.
+    char missing[TESS_PATH_BYTES + 1]; // The names after it, last first, and spelt in one way only.
+} path_fork;
+
+// A failure leaves its cause in errno. ".." out of a missing folder is one, since it could hide which file is meant.
+static bool find_fork(const char *path, path_fork *fork) {
+    size_t used = 0;
+    bool goes_on = tess_os_follow_links(path, fork->folder);
+    fork->missing[0] = '\0';
+    while (goes_on) {
+        char *name = fork->folder + tess_folder_length(fork->folder);
+        if (strcmp(name, "..") == 0) {
+            errno = ENOENT;
+            return false;
+        }
+        if (!is_same_folder(name)) {
+            used += (size_t)snprintf(fork->missing + used, sizeof fork->missing - used, "%s/", name);
+        }
+        *name = '\0';
+        if (tess_os_examine(name == fork->folder ? "." : fork->folder, &fork->facts)) {
+            return true;
+        }
+        goes_on = errno == ENOENT && name != fork->folder;
+        if (goes_on) {
+            name[-1] = '\0';
+        }
+    }
+    return false;
+}
+
+static bool make_missing_folders(const char *destination) {
+    path_fork fork;
+    bool is_made = find_fork(destination, &fork);
+    for (size_t end = is_made ? strlen(fork.folder) : 0; is_made && destination[end] != '\0'; end++) {
+        fork.folder[end] = destination[end];
+        fork.folder[end + 1] = '\0';
+        is_made = tess_folder_length(fork.folder) <= end || tess_os_make_folder(fork.folder);
+    }
+    return is_made;
+}
+
 // A rename would replace even a file that may not be written.
 static tess_status check_earlier(const char *path, bool must_be_regular, tess_error *error) {
     if (path[0] == '\0') {
         return refuse(path, "the name is empty", error);
     }
     tess_file_facts earlier;
-    if (!tess_os_examine(path, &earlier)) {
-        return TESS_OK;
-    }
-    if (earlier.kind == TESS_FILE_FOLDER) {
+    const bool exists = tess_os_examine(path, &earlier);
+    if (exists ? earlier.kind == TESS_FILE_FOLDER : is_same_folder(path + tess_folder_length(path))) {
         return refuse(path, "it is a folder; name a file in it", error);
+    }
+    if (!exists) {
+        return TESS_OK;
     }
     if (must_be_regular && earlier.kind != TESS_FILE_REGULAR) {
         return refuse(path, "it is not a regular file", error);
@@ -79,10 +128,17 @@ static bool take_temporary_name(tess_atomic_file *file) {
     return false;
 }
 
+static bool create_beside_destination(tess_atomic_file *file) {
+    file->is_open = create_unnamed(file) || take_temporary_name(file);
+    return file->is_open;
+}
+
 // A failure leaves its cause in errno.
 static bool create(tess_atomic_file *file) {
-    file->is_open =
-        tess_os_follow_links(file->path, file->destination) && (create_unnamed(file) || take_temporary_name(file));
+    if (tess_os_follow_links(file->path, file->destination) && !create_beside_destination(file) && errno == ENOENT &&
+        make_missing_folders(file->destination)) {
+        create_beside_destination(file);
+    }
     if (file->is_open) {
         tess_os_copy_permissions(file->destination, file->descriptor);
     }
@@ -177,15 +233,21 @@ void tess_atomic_file_end(tess_atomic_file *file) {
 }
 
 tess_status tess_atomic_file_check(const char *path, tess_error *error) {
-    // Opening and closing a named pipe would end its reader's input.
-    tess_file_facts facts;
-    if (!is_standard_output(path) && tess_os_examine(path, &facts) && is_written_in_place(path)) {
-        return check_earlier(path, false, error);
+    if (is_standard_output(path)) {
+        return TESS_OK;
     }
-    tess_atomic_file file;
-    TESS_TRY(tess_atomic_file_open_stream(path, &file, error));
-    tess_atomic_file_end(&file);
-    return TESS_OK;
+    TESS_TRY(check_earlier(path, false, error));
+    // Opening and closing a named pipe would end its reader's input.
+    if (is_written_in_place(path)) {
+        return tess_os_is_writable(path) ? TESS_OK : refuse_by_code(path, errno, error);
+    }
+    tess_atomic_file trial = {.descriptor = -1};
+    path_fork fork;
+    const bool is_possible = find_fork(path, &fork) && tess_path_beside("", fork.folder, trial.destination) &&
+                             create_beside_destination(&trial);
+    const int code = errno;
+    tess_atomic_file_end(&trial);
+    return is_possible ? TESS_OK : refuse_by_code(path, code, error);
 }
 
 tess_status tess_atomic_file_check_regular(const char *path, tess_error *error) {
@@ -196,26 +258,20 @@ tess_status tess_atomic_file_check_regular(const char *path, tess_error *error) 
     return TESS_OK;
 }
 
-// Finds a file's identity: its own if it exists, and otherwise its folder's, with its name in `name`.
-static bool identify(const char *path, tess_file_facts *facts, char name[TESS_PATH_BYTES]) {
-    name[0] = '\0';
+// A file that exists is known by its own facts, and any other by where its path forks.
+static bool identify(const char *path, path_fork *identity) {
+    identity->missing[0] = '\0';
     if (is_standard_output(path)) {
-        return tess_os_examine_open(TESS_STANDARD_OUTPUT, facts);
+        return tess_os_examine_open(TESS_STANDARD_OUTPUT, &identity->facts);
     }
-    if (tess_os_examine(path, facts)) {
-        return true;
-    }
-    char destination[TESS_PATH_BYTES];
-    char folder[TESS_PATH_BYTES];
-    return tess_os_follow_links(path, destination) &&
-           tess_path_beside("", destination + tess_folder_length(destination), name) &&
-           tess_path_beside(destination, ".", folder) && tess_os_examine(folder, facts);
+    return tess_os_examine(path, &identity->facts) || find_fork(path, identity);
 }
 
 bool tess_paths_collide(const char *a, const char *b) {
-    tess_file_facts facts[2];
-    char name[2][TESS_PATH_BYTES];
+    path_fork first;
+    path_fork second;
     // Any number of outputs may go to a device such as /dev/null.
-    return identify(a, &facts[0], name[0]) && identify(b, &facts[1], name[1]) && facts[0].kind != TESS_FILE_DEVICE &&
-           facts[0].volume == facts[1].volume && facts[0].number == facts[1].number && strcmp(name[0], name[1]) == 0;
+    return identify(a, &first) && identify(b, &second) && first.facts.kind != TESS_FILE_DEVICE &&
+           first.facts.volume == second.facts.volume && first.facts.number == second.facts.number &&
+           strcmp(first.missing, second.missing) == 0;
 }

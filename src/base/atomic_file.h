@@ -1,5 +1,6 @@
 // Writing a file whole or not at all: it takes its name only once it is complete, and until then whatever has that name
-// is untouched. A link is followed, and an earlier file's permissions are kept. Every failure is TESS_ERROR_FILE.
+// is untouched. A link is followed, missing folders are made, and an earlier file's permissions are kept. Every failure
+// is TESS_ERROR_FILE.
 #ifndef TESS_BASE_ATOMIC_FILE_H
 #define TESS_BASE_ATOMIC_FILE_H
 

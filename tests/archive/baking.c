@@ -300,7 +300,7 @@ static void a_failed_or_cancelled_bake_leaves_the_earlier_file(void **state) {
     sample *made = sample_create(12);
     tess_error error;
     expect_failure(tess_bake_file(&made->model, NULL, ".", &error), &error, TESS_ERROR_FILE, "it is a folder");
-    expect_failure(tess_bake_file(&made->model, NULL, "absent/model.tess", &error), &error, TESS_ERROR_FILE,
+    expect_failure(tess_bake_file(&made->model, NULL, "absent/../model.tess", &error), &error, TESS_ERROR_FILE,
                    "its folder does not exist");
     write_earlier_file();
     for (int tenths = 0; tenths <= 10; tenths += 2) {

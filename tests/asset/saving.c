@@ -39,7 +39,7 @@ static void a_refused_file_leaves_the_others_alone(void **state) {
     id_seen_at(scene, 0, 0);
     expect_failure(tess_view_save(view, TESS_OUTPUT_COLOUR, "a.jpg", &error), TESS_ERROR_INVALID_ARGUMENT, "only .png");
     expect_failure(tess_view_save(view, TESS_OUTPUT_DEPTH, "a.npy", &error), TESS_ERROR_INVALID_ARGUMENT, "only .pfm");
-    expect_failure(tess_view_save(view, TESS_OUTPUT_COLOUR, "no/a.png", &error), TESS_ERROR_FILE, "no/a.png");
+    expect_failure(tess_view_save(view, TESS_OUTPUT_COLOUR, "ring.ply/a.png", &error), TESS_ERROR_FILE, "a.png");
 
     run(0, "echo old >kept.png");
     tess_frame_files files = {.colour = "kept.png", .ids = "./kept.png"};

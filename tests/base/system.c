@@ -88,7 +88,7 @@ static void failures_name_their_cause(void **state) {
     (void)state;
     tess_error error;
     tess_atomic_file output;
-    assert_int_equal(tess_atomic_file_open("missing/file", &output, &error), TESS_ERROR_FILE);
+    assert_int_equal(tess_atomic_file_open("missing/../file", &output, &error), TESS_ERROR_FILE);
     assert_non_null(strstr(error.message, "its folder does not exist"));
     tess_file file;
     assert_int_equal(tess_file_open(".", &file, &error), TESS_ERROR_FILE);

@@ -54,7 +54,7 @@ static void a_disk_that_fills_is_named(void **state) {
 static void a_path_that_cannot_be_written_is_named(void **state) {
     (void)state;
     for (const writer *chosen = writers; chosen < end_of_writers; chosen++) {
-        expect_text(run(1, "%s absent/%s", chosen->command, chosen->output).err, "its folder does not exist");
+        expect_text(run(1, "%s absent/../%s", chosen->command, chosen->output).err, "its folder does not exist");
         expect_text(run(1, "%s ring.ply/%s", chosen->command, chosen->output).err, "Not a directory");
         expect_text(run(1, "mkdir -p taken/%s && %s taken/%s", chosen->file, chosen->command, chosen->output).err,
                     "it is a folder");

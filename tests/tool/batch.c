@@ -142,8 +142,8 @@ static void an_interrupted_run_leaves_whole_frames(void **state) {
 
 static void a_file_that_cannot_be_written_is_named(void **state) {
     (void)state;
-    expect_text(run(1, TURNING "--frames 0:1 -o absent/c%%d.png").err, "'absent/c0.png': its folder does not exist");
-    expect_text(run(1, "mkdir f0 && " TURNING "--frames 0:1 -o f%%d/c.png").err, "'f1/c.png': its folder does not");
+    expect_text(run(1, TURNING "--frames 0:1 -o ring.ply/c%%d.png").err, "'ring.ply/c0.png': Not a directory");
+    expect_text(run(1, "touch f1 && " TURNING "--frames 0:1 -o f%%d/c.png").err, "'f1/c.png': Not a directory");
     run(0, "test -s f0/c.png");
     if (strcmp(run(0, "test -c /dev/full && echo yes || :").out, "yes\n") != 0) {
         skip_because("this machine has no /dev/full");

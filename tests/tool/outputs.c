@@ -25,6 +25,14 @@ static void replacing_a_file_keeps_its_links_and_permissions(void **state) {
     expect_text(run(0, "ls -l real.png").out, "-rw-r-----");
 }
 
+static void missing_folders_are_made(void **state) {
+    (void)state;
+    run(0, RENDER "-o made/for/it/out.png --depth made/./depth//d.pfm --stats \"$PWD/made/too/s.json\"");
+    run(0, "test -s made/for/it/out.png && test -s made/depth/d.pfm && test -s made/too/s.json");
+    run(0, RENDER "--turntable --frames 0:2 -o take/%%d/out.png && test -s take/0/out.png && test -s take/2/out.png");
+    run(0, "tessera bake steps.ply -o baked/steps.tess && test -s baked/steps.tess");
+}
+
 static void streams_get_the_same_bytes_as_files(void **state) {
     (void)state;
     run(0, RENDER "--output file.png --depth file.pfm --ids file-ids.png");
@@ -42,6 +50,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_failure_leaves_earlier_files_intact),
         cmocka_unit_test(replacing_a_file_keeps_its_links_and_permissions),
+        cmocka_unit_test(missing_folders_are_made),
         cmocka_unit_test(streams_get_the_same_bytes_as_files),
     };
     return cmocka_run_group_tests(tests, harness_enter, harness_leave);

@@ -127,6 +127,7 @@ static void no_output_may_destroy_another_file(void **state) {
         {"tessera render model -o ./model", "would overwrite the input"},
         {"tessera render model -o alias", "would overwrite the input"},
         {"tessera bake model -o alias", "would overwrite the input"},
+        {"tessera render steps.ply -o new/a/out.png --ids ./new//a/./out.png", "both write"},
         {"tessera bake steps.ply -o ring.ply", "writes only .tess files"},
         {RENDER "--ids ./out.png", "-o and --ids both write to"},
         {"tessera render steps.ply -o - --stats /dev/stdout", "-o and --stats both write to"},
@@ -143,20 +144,23 @@ static void unwritable_paths_are_found_first(void **state) {
     (void)state;
     run(0, "mkdir folder && mkfifo pipe && ln -s loop loop");
     static const refusal cases[] = {
-        {"tessera render absent.ply -o nowhere/out.png", "cannot write 'nowhere/out.png': its folder does not exist"},
+        {"tessera render absent.ply -o nowhere/../out.png", "'nowhere/../out.png': its folder does not exist"},
+        {"tessera render absent.ply -o nowhere/", "it is a folder"},
+        {"tessera render absent.ply -o nowhere/out.png", "absent.ply"},
         {"tessera render absent.ply -o folder", "it is a folder"},
         {"tessera render absent.ply -o loop", "cannot write 'loop'"},
         {"tessera render absent.ply -o steps.ply/out.png", "cannot write 'steps.ply/out.png'"},
         {"tessera render absent.ply -o $(printf %0300d 0)", "too long"},
-        {"tessera bake absent.ply -o nowhere/out.tess", "cannot write 'nowhere/out.tess'"},
+        {"tessera bake absent.ply -o steps.ply/a/out.tess", "cannot write 'steps.ply/a/out.tess'"},
         {"tessera bake absent.ply -o folder", "it is a folder"},
         {"tessera bake absent.ply -o -", "must be an ordinary file"},
         {"tessera bake absent.ply -o pipe", "must be an ordinary file"},
-        {"tessera bench absent.ply -o out.png --stats nowhere/s.json", "cannot write 'nowhere/s.json'"},
+        {"tessera bench absent.ply -o out.png --stats loop/s.json", "cannot write 'loop/s.json'"},
         {0},
     };
     expect_refusals(1, cases);
     expect_no_text(run(0, "ls -A").out, ".tmp");
+    run(0, "test ! -e nowhere");
 }
 
 static void bad_inputs_fail_with_their_name(void **state) {
