@@ -87,7 +87,7 @@ static tess_status open_chunks(const chunk_list *chunks, tess_error *error) {
 
 static void unknown_chunks_are_skipped(void **state) {
     chunk_list chunks = split_chunks(*state);
-    chunk_list mixed = {0};
+    chunk_list mixed = {.version = TESS_ARCHIVE_VERSION};
     tess_byte_writer filler = {0};
     tess_put_bytes(&filler, "anything at all", 15);
     // The others are reversed as well, but for the images, which are numbered by their order.
