@@ -6,7 +6,8 @@
 # and `typedef struct` blocks whose fields have the types below, or are fixed arrays of them. Headers must come after
 # those that they use. TESS_NAME becomes NAME, and tess_some_struct becomes SomeStruct.
 #
-# In other headers it reads a struct after the comment "Shaders have the same fields".
+# In other headers it reads a struct after the comment "Shaders have the same fields", up to any comment "Only the host
+# has the rest".
 # A struct after the comment "loaded by row" also gets load_some_struct(row), which reads it with geometry_row.
 cmake_minimum_required(VERSION 3.20)
 
@@ -110,6 +111,7 @@ foreach(header IN LISTS headers)
     # Semicolons, brackets and backslashes would all upset CMake's lists.
     string(REGEX REPLACE "//[^\n]*loaded by row[^\n]*" "BY_ROW" text "${text}")
     string(REGEX REPLACE "//[^\n]*Shaders have the same fields[^\n]*" "SHARED" text "${text}")
+    string(REGEX REPLACE " *// Only the host has the rest[^}]*" "" text "${text}")
     string(REGEX REPLACE " *//[^\n]*" "" text "${text}")
     string(REGEX REPLACE "[];\\]" "" text "${text}")
     string(REPLACE "[" " " text "${text}")

@@ -2,11 +2,18 @@
 // below its keys, a lens stays in range, and two equal keys hold still.
 #include "asset/camera_path.h"
 
+#include "base/checksum.h"
 #include "base/maths.h"
 #include "camera/projection.h"
 
 #include <tessera/actor.h>
 #include <tessera/still.h>
+
+// A moment this close to a recorded frame, in frames, is that frame.
+#define FRAME_ROUNDING 1e-3
+
+// A file's numbers have 15 digits.
+#define ORIGIN_ROUNDING 1e-14
 
 // One of the numbers that keys hold.
 typedef struct curve {
@@ -72,12 +79,43 @@ static size_t key_before(const tess_camera_path *path, double seconds) {
     return low;
 }
 
+static tess_camera recalled(const tess_recorded_camera *recorded, const double *origin) {
+    double offset[3];
+    for (size_t axis = 0; axis < 3; axis++) {
+        offset[axis] = recorded->origin[axis] - origin[axis];
+        offset[axis] = fabs(offset[axis]) > ORIGIN_ROUNDING * fabs(origin[axis]) ? offset[axis] : 0.0;
+    }
+    return tess_camera_moved(recorded->camera, offset);
+}
+
+// Between two frames it moves evenly, with the first one's lens and planes.
+static tess_camera recorded_camera_at(const tess_recording *recording, double seconds, const double *origin) {
+    const double frame = (seconds - recording->start_time) * recording->frame_rate - recording->first_frame;
+    const double place = fmin(fmax(frame, 0.0), (double)(recording->count - 1));
+    const size_t index = (size_t)(place + FRAME_ROUNDING);
+    tess_camera camera = recalled(&recording->frames[index], origin);
+    const double share = place - (double)index;
+    if (share > FRAME_ROUNDING) {
+        const tess_camera next = recalled(&recording->frames[index + 1], origin);
+        const tess_vec3 sight = tess_vec3_subtract(camera.target, camera.eye);
+        const tess_vec3 next_sight =
+            tess_vec3_scale(tess_vec3_normalise(tess_vec3_subtract(next.target, next.eye)), tess_vec3_length(sight));
+        camera.eye = tess_vec3_mix(camera.eye, next.eye, (float)share);
+        camera.target = tess_vec3_add(camera.eye, tess_vec3_mix(sight, next_sight, (float)share));
+        camera.up = tess_vec3_mix(camera.up, next.up, (float)share);
+    }
+    return camera;
+}
+
 static tess_camera camera_at(const tess_camera_path *path, double seconds, const double *origin, tess_up_axis axis) {
     static const double zero[3] = {0};
+    origin = origin != NULL ? origin : zero;
+    if (path->recording.count > 0) {
+        return recorded_camera_at(&path->recording, seconds, origin);
+    }
     if (path->keys == NULL) {
         return tess_flight_camera(&path->flight, seconds);
     }
-    origin = origin != NULL ? origin : zero;
     const size_t index = key_before(path, seconds);
     // The default `up` cannot be mixed with a given one, so where any key has one, those before it have the vertical.
     float before_up[TESS_KEY_CHANNELS] = {0};
@@ -108,12 +146,42 @@ tess_camera tess_scene_camera_on_path(const tess_scene *scene, const tess_camera
     return camera;
 }
 
+bool tess_camera_path_picture_size(const tess_camera_path *path, uint32_t *width, uint32_t *height) {
+    if (path->recording.count > 0) {
+        *width = path->recording.frames[0].width;
+        *height = path->recording.frames[0].height;
+    }
+    return path->recording.count > 0;
+}
+
+#define MIX(sum, value) tess_checksum_add(&(sum), &(value), sizeof(value))
+
+uint64_t tess_camera_path_checksum(const tess_camera_path *path) {
+    uint64_t sum = path->is_orthographic;
+    for (size_t key = 0; key < path->key_count; key++) {
+        MIX(sum, path->keys[key].time);
+        MIX(sum, path->keys[key].values);
+        MIX(sum, path->keys[key].is_linear);
+    }
+    for (uint32_t camera = 0; path->flight.cameras != NULL && camera <= path->flight.leg_count; camera++) {
+        MIX(sum, path->flight.cameras[camera]);
+    }
+    const tess_recording *recording = &path->recording;
+    for (size_t frame = 0; frame < recording->count; frame++) {
+        MIX(sum, recording->frames[frame]);
+    }
+    const double times[] = {path->flight.seconds, recording->first_frame, recording->start_time, recording->frame_rate};
+    MIX(sum, times);
+    return sum;
+}
+
 void tess_camera_path_destroy(tess_camera_path *path) {
     if (path != NULL) {
         const tess_allocator allocator = path->allocator;
         tess_release(&allocator, path->keys);
         tess_release(&allocator, path->flight.cameras);
         tess_release(&allocator, path->flight.distances);
+        tess_release(&allocator, path->recording.frames);
         tess_release(&allocator, path);
     }
 }

@@ -1,4 +1,4 @@
-// A camera path's insides: keys in time, or a flight through cameras.
+// A camera path's insides: keys in time, a flight through cameras, or a recorded camera for each frame.
 #ifndef TESS_ASSET_CAMERA_PATH_H
 #define TESS_ASSET_CAMERA_PATH_H
 
@@ -31,12 +31,27 @@ typedef struct tess_flight {
     double seconds;
 } tess_flight;
 
+typedef struct tess_recorded_camera {
+    double origin[3]; // What the camera is relative to, in the model's coordinates.
+    tess_camera camera;
+    uint32_t width, height;
+} tess_recorded_camera;
+
+// Frame F is at start_time + F / frame_rate.
+typedef struct tess_recording {
+    tess_recorded_camera *frames;
+    size_t count, capacity;
+    double first_frame, start_time, frame_rate;
+} tess_recording;
+
+// It has just one of the three.
 struct tess_camera_path {
     tess_allocator allocator;
-    tess_camera_key *keys; // By rising time. NULL for a flight.
+    tess_camera_key *keys; // By rising time.
     size_t key_count;
     bool is_orthographic; // Whether the keys' lens is a height, and not a field of view.
     tess_flight flight;
+    tess_recording recording;
 };
 
 // An empty one, or NULL. `allocator` may be NULL.
@@ -50,7 +65,10 @@ static inline tess_camera_path *tess_camera_path_allocate(const tess_allocator *
 
 tess_camera tess_flight_camera(const tess_flight *planned, double seconds);
 
-// The error names the key and the field, or the line. This is part of tessera_import.
+// Of all that decides its cameras.
+uint64_t tess_camera_path_checksum(const tess_camera_path *path);
+
+// Takes keys or a recorded camera. The error names the key and the field, or the line. This is part of tessera_import.
 tess_status tess_camera_path_parse(tess_bytes bytes, const tess_allocator *allocator, tess_camera_path **path,
                                    tess_error *error);
 

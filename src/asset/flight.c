@@ -67,7 +67,9 @@ static tess_camera camera_on_leg(const tess_flight *planned, uint32_t leg, float
                          .near_plane = mix_setting(from->near_plane, to->near_plane, t),
                          .far_plane = mix_setting(from->far_plane, to->far_plane, t),
                          .aspect = mix_setting(from->aspect, to->aspect, t),
-                         .up_axis = from->up_axis};
+                         .up_axis = from->up_axis,
+                         .intrinsics = t < 0.5f ? from->intrinsics : to->intrinsics,
+                         .lens = t < 0.5f ? from->lens : to->lens};
 }
 
 static void measure_legs(tess_flight *planned) {

@@ -4,10 +4,14 @@
 #include "base/range_check.h"
 #include "camera/projection.h"
 
+#include <string.h>
+
 #define DEFAULT_NEAR_FRACTION 1e-4f
 #define FULL_TURN 6.283185307179586
 #define POLE_CLEARANCE 0.01f
-#define SMALLEST_MEASURE 1e-18f // Its square and its inverse's are still floats.
+#define LEAST_FRAMED_SHARE 0.25f // Of the picture, however far off its centre the view axis is.
+#define WIDEST_FRAMING 1.75      // The tangent of about 60 degrees.
+#define SMALLEST_MEASURE 1e-18f  // Its square and its inverse's are still floats.
 
 // Or too short to be given unit length.
 static bool is_zero(tess_vec3 vector) {
@@ -36,8 +40,7 @@ tess_vec3 tess_camera_pole(const tess_camera *camera) {
     return is_zero(camera->up) ? tess_from_upright(camera->up_axis, TESS_UP) : tess_vec3_normalise(camera->up);
 }
 
-// `right` and `up` are zero if the camera's own up lies along `forward`.
-static void orient(const tess_camera *camera, tess_vec3 forward, tess_projection *projection) {
+void tess_camera_orient(const tess_camera *camera, tess_vec3 forward, tess_projection *projection) {
     tess_vec3 up = tess_vec3_normalise(camera->up);
     if (is_zero(up)) {
         up = tess_camera_default_up(forward, camera->up_axis);
@@ -47,15 +50,66 @@ static void orient(const tess_camera *camera, tess_vec3 forward, tess_projection
     projection->up = tess_vec3_cross(projection->right, forward);
 }
 
+static bool has_intrinsics(const tess_camera *camera) {
+    const tess_intrinsics *given = &camera->intrinsics;
+    return given->fx != 0.0f || given->fy != 0.0f || given->cx != 0.0f || given->cy != 0.0f ||
+           (given->width | given->height) != 0;
+}
+
+// Sets the half size and the shift of the picture that the camera would have without its lens.
+static void shape_picture(const tess_camera *camera, float aspect, tess_projection *projection) {
+    if (!has_intrinsics(camera)) {
+        projection->half_height =
+            camera->ortho_height > 0.0f ? camera->ortho_height / 2.0f : half_height_at_unit_distance(camera);
+        projection->half_height *= fmaxf(camera->aspect / aspect, 1.0f);
+        projection->half_width = projection->half_height * aspect;
+        return;
+    }
+    const tess_intrinsics *given = &camera->intrinsics;
+    const float own_aspect = (float)given->width / (float)given->height;
+    const double width = given->width * (double)fmaxf(aspect / own_aspect, 1.0f);
+    const double height = given->height * (double)fmaxf(own_aspect / aspect, 1.0f);
+    projection->half_width = (float)(width / 2.0 / given->fx);
+    projection->half_height = (float)(height / 2.0 / given->fy);
+    projection->shift = (tess_vec2){(float)((2.0 * given->cx - given->width) / width),
+                                    (float)((given->height - 2.0 * given->cy) / height)};
+}
+
+// The half size of a pinhole picture about the view axis that the camera's own holds, with a margin.
+static tess_vec2 room_to_frame(const tess_camera *camera, float aspect) {
+    if (!has_intrinsics(camera) && !tess_lens_bends(&camera->lens)) {
+        const float half_height = half_height_at_unit_distance(camera) / TESS_FRAMING_MARGIN;
+        return (tess_vec2){half_height * aspect, half_height};
+    }
+    tess_projection own = {0};
+    shape_picture(camera, aspect, &own);
+    const tess_vec2 room = {own.half_width * fmaxf(1.0f - fabsf(own.shift.x), LEAST_FRAMED_SHARE) / TESS_FRAMING_MARGIN,
+                            own.half_height * fmaxf(1.0f - fabsf(own.shift.y), LEAST_FRAMED_SHARE) /
+                                TESS_FRAMING_MARGIN};
+    if (!tess_lens_bends(&camera->lens) || tess_lens_check(&camera->lens, NULL) != TESS_OK) {
+        return room;
+    }
+    // A barrel reaches the picture's sides first, and a pincushion its corners.
+    const tess_lens_terms terms = tess_lens_terms_of(&camera->lens);
+    const double limit = tess_lens_fit_picture(&camera->lens, room, (tess_vec2){0}).limit;
+    double side[2], top[2], corner[2];
+    tess_lens_undistort(&terms, limit, (double[]){room.x, 0.0}, side);
+    tess_lens_undistort(&terms, limit, (double[]){0.0, room.y}, top);
+    tess_lens_undistort(&terms, limit, (double[]){room.x, room.y}, corner);
+    return (tess_vec2){(float)fmin(fmin(side[0], corner[0]), WIDEST_FRAMING),
+                       (float)fmin(fmin(top[1], corner[1]), WIDEST_FRAMING)};
+}
+
 tess_framing tess_framing_begin(tess_camera camera, tess_box bounds, float aspect) {
     tess_vec3 forward = tess_vec3_subtract(camera.target, camera.eye);
     if (is_zero(forward)) {
         forward = tess_from_upright(camera.up_axis, TESS_VEC3(-0.45f, -0.35f, -1.0f));
     }
     tess_framing state = {.camera = camera};
-    orient(&camera, tess_vec3_normalise(forward), &state.axes);
-    state.axes.half_height = half_height_at_unit_distance(&camera) / TESS_FRAMING_MARGIN;
-    state.axes.half_width = state.axes.half_height * aspect;
+    tess_camera_orient(&camera, tess_vec3_normalise(forward), &state.axes);
+    const tess_vec2 room = room_to_frame(&camera, aspect);
+    state.axes.half_width = room.x;
+    state.axes.half_height = room.y;
     state.camera.target = tess_box_centre(bounds);
     return state;
 }
@@ -104,7 +158,7 @@ tess_camera tess_camera_orbit(tess_camera camera, float yaw, float pitch) {
     const tess_vec3 up = tess_camera_pole(&camera);
     const tess_vec3 offset = tess_vec3_subtract(camera.eye, camera.target);
     tess_projection axes;
-    orient(&camera, tess_vec3_normalise(tess_vec3_scale(offset, -1.0f)), &axes);
+    tess_camera_orient(&camera, tess_vec3_normalise(tess_vec3_scale(offset, -1.0f)), &axes);
     const float elevation = asinf(tess_clamp(-tess_vec3_dot(axes.forward, up), -1.0f, 1.0f));
     const float limit = TESS_PI / 2.0f - POLE_CLEARANCE;
     const float raise = tess_clamp(elevation + pitch, -limit, limit) - elevation;
@@ -114,13 +168,40 @@ tess_camera tess_camera_orbit(tess_camera camera, float yaw, float pitch) {
 }
 
 tess_vec2 tess_projection_distances(const tess_projection *projection, tess_box box) {
-    tess_vec2 range = {FLT_MAX, -FLT_MAX};
-    for (uint32_t corner = 0; corner < 8; corner++) {
-        const tess_vec3 offset = tess_vec3_subtract(tess_box_corner(box, corner), projection->eye);
-        const float distance = tess_vec3_dot(offset, projection->forward);
-        range = (tess_vec2){fminf(range.x, distance), fmaxf(range.y, distance)};
+    const tess_vec3 low = tess_vec3_subtract(box.min, projection->eye);
+    const tess_vec3 high = tess_vec3_subtract(box.max, projection->eye);
+    const tess_vec3 forward = projection->forward;
+    const float ends[3][2] = {{low.x * forward.x, high.x * forward.x},
+                              {low.y * forward.y, high.y * forward.y},
+                              {low.z * forward.z, high.z * forward.z}};
+    tess_vec2 range = {0.0f, 0.0f};
+    for (size_t axis = 0; axis < 3; axis++) {
+        const float *end = ends[axis];
+        range.x += end[0] < end[1] ? end[0] : end[1];
+        range.y += end[0] > end[1] ? end[0] : end[1];
     }
     return range;
+}
+
+static tess_status check_intrinsics(const tess_intrinsics *given, tess_error *error) {
+    const float size[] = {(float)given->width, (float)given->height};
+    const tess_range_check checks[] = {
+        {"intrinsics.fx", &given->fx, 1, 1e-3f, 1e12f}, {"intrinsics.fy", &given->fy, 1, 1e-3f, 1e12f},
+        {"intrinsics.cx", &given->cx, 1, -1e7f, 1e7f},  {"intrinsics.cy", &given->cy, 1, -1e7f, 1e7f},
+        {"intrinsics.width", &size[0], 1, 1.0f, 1e6f},  {"intrinsics.height", &size[1], 1, 1.0f, 1e6f},
+    };
+    return tess_check_ranges("camera", checks, TESS_COUNT(checks), error);
+}
+
+static tess_status check_calibration(const tess_camera *camera, tess_error *error) {
+    const bool is_calibrated = has_intrinsics(camera);
+    const bool has_lens = camera->lens.model != TESS_LENS_PINHOLE || tess_lens_bends(&camera->lens);
+    if (camera->ortho_height > 0.0f && (is_calibrated || has_lens)) {
+        return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT,
+                         "an orthographic camera has neither intrinsics nor a lens");
+    }
+    TESS_TRY(is_calibrated ? check_intrinsics(&camera->intrinsics, error) : TESS_OK);
+    return has_lens ? tess_lens_check(&camera->lens, error) : TESS_OK;
 }
 
 static tess_status check_camera(const tess_camera *camera, tess_error *error) {
@@ -139,7 +220,11 @@ static tess_status check_camera(const tess_camera *camera, tess_error *error) {
         return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT,
                          "the camera's far_plane of %g is not beyond its near_plane", camera->far_plane);
     }
-    return TESS_OK;
+    return check_calibration(camera, error);
+}
+
+float tess_default_near_plane(float distance, float far_plane) {
+    return fminf(distance, far_plane > 0.0f ? far_plane : FLT_MAX) * DEFAULT_NEAR_FRACTION;
 }
 
 // `distance` is that of the target.
@@ -153,37 +238,83 @@ static void fit_planes(const tess_camera *camera, float distance, tess_box bound
     if (projection->orthographic && range.x < farthest) {
         projection->near_plane = fmaxf(range.x - slack, camera->near_plane);
     } else if (!projection->orthographic && camera->near_plane == 0.0f) {
-        projection->near_plane = fminf(distance, farthest) * DEFAULT_NEAR_FRACTION;
+        projection->near_plane = tess_default_near_plane(distance, camera->far_plane);
     }
     projection->far_plane = fminf(fmaxf(range.y, projection->near_plane) + slack, farthest);
     projection->far_clip = camera->far_plane;
 }
 
-tess_status tess_projection_from_camera(const tess_camera *camera, float aspect, tess_box bounds,
-                                        tess_projection *projection, tess_error *error) {
+static bool has_same_lens(const tess_projection *other, const tess_projection *pinhole) {
+    if (other == NULL || !tess_projection_has_lens(other)) {
+        return false;
+    }
+    const tess_lens_fit *fit = &other->lens;
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): it has no padding, and a miss only costs time.
+    return memcmp(&other->source.lens, &pinhole->source.lens, sizeof(tess_lens)) == 0 &&
+           fit->half_size.x == pinhole->half_width && fit->half_size.y == pinhole->half_height &&
+           fit->shift.x == pinhole->shift.x && fit->shift.y == pinhole->shift.y;
+}
+
+static void fit_lens(const tess_projection *const others[2], tess_projection *projection) {
+    const tess_projection *known = has_same_lens(others[0], projection) ? others[0] : others[1];
+    const tess_vec2 half_size = {projection->half_width, projection->half_height};
+    projection->lens = has_same_lens(known, projection)
+                           ? known->lens
+                           : tess_lens_fit_picture(&projection->source.lens, half_size, projection->shift);
+    projection->half_width = projection->lens.bounds.x;
+    projection->half_height = projection->lens.bounds.y;
+    projection->shift = (tess_vec2){0};
+}
+
+tess_status tess_projection_like(const tess_camera *camera, float aspect, tess_box bounds,
+                                 const tess_projection *const others[2], tess_projection *projection,
+                                 tess_error *error) {
     TESS_TRY(check_camera(camera, error));
     const tess_vec3 sight = tess_vec3_subtract(camera->target, camera->eye);
     const float distance = tess_vec3_length(sight);
     if (distance == 0.0f) {
         return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "the camera's eye and target are the same point");
     }
-    *projection =
-        (tess_projection){.eye = camera->eye, .orthographic = camera->ortho_height > 0.0f, .up_axis = camera->up_axis};
-    orient(camera, tess_vec3_normalise(sight), projection);
+    *projection = (tess_projection){
+        .eye = camera->eye, .orthographic = camera->ortho_height > 0.0f, .up_axis = camera->up_axis, .source = *camera};
+    tess_camera_orient(camera, tess_vec3_normalise(sight), projection);
     if (is_zero(projection->right)) {
         return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "the camera's up lies along its line of sight");
     }
-    projection->half_height =
-        projection->orthographic ? camera->ortho_height / 2.0f : half_height_at_unit_distance(camera);
-    projection->half_height *= fmaxf(camera->aspect / aspect, 1.0f);
-    projection->half_width = projection->half_height * aspect;
+    shape_picture(camera, aspect, projection);
     if (projection->half_height < SMALLEST_MEASURE ||
         (camera->near_plane > 0.0f && camera->near_plane < SMALLEST_MEASURE)) {
         return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT,
                          "the camera's fov_degrees, ortho_height or near_plane is too close to zero to divide by");
     }
+    if (tess_lens_bends(&camera->lens)) {
+        fit_lens(others, projection);
+    }
     fit_planes(camera, distance, bounds, projection);
     return TESS_OK;
+}
+
+tess_status tess_projection_from_camera(const tess_camera *camera, float aspect, tess_box bounds,
+                                        tess_projection *projection, tess_error *error) {
+    TESS_TRY(tess_projection_like(camera, aspect, bounds, (const tess_projection *[2]){NULL, NULL}, projection, error));
+    if (tess_projection_has_lens(projection) || fabsf(projection->shift.x) + fabsf(projection->shift.y) > 0.0f) {
+        return TESS_FAIL(error, TESS_ERROR_UNSUPPORTED,
+                         "a lens or a principal point off the centre cannot be drawn yet");
+    }
+    return TESS_OK;
+}
+
+tess_detail_scale tess_projection_detail_scale(const tess_projection *projection, tess_uvec2 size) {
+    const tess_lens_fit *lens = &projection->lens;
+    if (tess_projection_has_lens(projection)) {
+        const float focal_length = fmaxf((float)size.x / lens->half_size.x, (float)size.y / lens->half_size.y) / 2.0f;
+        return (tess_detail_scale){focal_length * lens->magnification, lens->cosine};
+    }
+    // Without intrinsics pixels are square, but for the rounding of a scaled picture's size.
+    const float across = has_intrinsics(&projection->source) ? (float)size.x / projection->half_width : 0.0f;
+    const tess_vec2 extent = tess_projection_extent(projection);
+    return (tess_detail_scale){fmaxf(across, (float)size.y / projection->half_height) / 2.0f,
+                               1.0f / tess_vec3_length(TESS_VEC3(extent.x, extent.y, 1.0f))};
 }
 
 // The plane whose value is `scale` times a point's distance from the eye along `axis`, plus `bias`.
@@ -203,81 +334,13 @@ tess_mat4 tess_projection_matrix(const tess_projection *projection, tess_vec3 or
         const float excess = projection->near_plane / (projection->far_clip - projection->near_plane);
         z = distance_along(projection->forward, offset, -excess, projection->near_plane * (1.0f + excess));
     }
-    const tess_vec4 x = tess_vec4_add_scaled(
-        distance_along(projection->right, offset, 1.0f / projection->half_width, 0.0f), w, projection->jitter.x);
-    const tess_vec4 y = tess_vec4_add_scaled(
-        distance_along(projection->up, offset, 1.0f / projection->half_height, 0.0f), w, projection->jitter.y);
+    // A lens has its jitter in its rays.
+    const tess_vec2 jitter = tess_projection_has_lens(projection) ? (tess_vec2){0} : projection->jitter;
+    const tess_vec4 x =
+        tess_vec4_add_scaled(distance_along(projection->right, offset, 1.0f / projection->half_width, 0.0f), w,
+                             projection->shift.x + jitter.x);
+    const tess_vec4 y =
+        tess_vec4_add_scaled(distance_along(projection->up, offset, 1.0f / projection->half_height, 0.0f), w,
+                             projection->shift.y + jitter.y);
     return (tess_mat4){{x.x, y.x, z.x, w.x, x.y, y.y, z.y, w.y, x.z, y.z, z.z, w.z, x.w, y.w, z.w, w.w}};
-}
-
-// A projection as hosts and their shaders see it.
-
-tess_view_camera tess_projection_describe(const tess_projection *projection, const tess_projection *previous,
-                                          tess_uvec2 size) {
-    const tess_vec3 origin = {0.0f, 0.0f, 0.0f};
-    const tess_vec3 x = projection->right;
-    const tess_vec3 y = projection->up;
-    const tess_vec3 z = tess_vec3_scale(projection->forward, -1.0f);
-    const tess_vec3 eye = projection->eye;
-    tess_projection from_eye = *projection;
-    from_eye.eye = origin;
-    from_eye.right = TESS_VEC3(1.0f, 0.0f, 0.0f);
-    from_eye.up = TESS_VEC3(0.0f, 1.0f, 0.0f);
-    from_eye.forward = TESS_VEC3(0.0f, 0.0f, -1.0f);
-    const tess_mat4 about_eye = tess_projection_matrix(projection, eye);
-    const tess_vec2 pixels = {(float)size.x, (float)size.y};
-    return (tess_view_camera){
-        .view = {{x.x, y.x, z.x, 0.0f, x.y, y.y, z.y, 0.0f, x.z, y.z, z.z, 0.0f, -tess_vec3_dot(x, eye),
-                  -tess_vec3_dot(y, eye), -tess_vec3_dot(z, eye), 1.0f}},
-        .projection = tess_projection_matrix(&from_eye, origin),
-        .view_projection = tess_projection_matrix(projection, origin),
-        .inverse_view_projection = tess_mat4_multiply(tess_mat4_translation(eye), tess_mat4_inverse(about_eye)),
-        .previous_view_projection = tess_projection_matrix(previous, origin),
-        .eye = eye,
-        .near_plane = projection->near_plane,
-        .forward = projection->forward,
-        .far_plane = projection->far_plane,
-        .right = x,
-        .up = y,
-        .size = pixels,
-        .inverse_size = {1.0f / pixels.x, 1.0f / pixels.y},
-        .jitter = {projection->jitter.x * pixels.x / 2.0f, -projection->jitter.y * pixels.y / 2.0f},
-        .is_orthographic = projection->orthographic,
-    };
-}
-
-// From the eye, so that it is as exact far from the origin as near it.
-tess_vec4 tess_project(const tess_view_camera *camera, tess_vec3 position) {
-    const tess_vec3 offset = tess_vec3_subtract(position, camera->eye);
-    const float in_view[4] = {tess_vec3_dot(offset, camera->right), tess_vec3_dot(offset, camera->up),
-                              -tess_vec3_dot(offset, camera->forward), 1.0f};
-    tess_vec4 clip = {0};
-    for (size_t column = 0; column < 4; column++) {
-        const float *m = &camera->projection.m[4 * column];
-        clip = tess_vec4_add_scaled(clip, (tess_vec4){m[0], m[1], m[2], m[3]}, in_view[column]);
-    }
-    return clip;
-}
-
-tess_vec2 tess_screen_uv(const tess_view_camera *camera, tess_vec3 position) {
-    const tess_vec4 clip = tess_project(camera, position);
-    return (tess_vec2){0.5f + 0.5f * clip.x / clip.w, 0.5f - 0.5f * clip.y / clip.w};
-}
-
-float tess_linear_depth(const tess_view_camera *camera, float depth) {
-    if (camera->is_orthographic) {
-        return camera->far_plane + (camera->near_plane - camera->far_plane) * depth;
-    }
-    return camera->projection.m[14] / (depth + camera->projection.m[10]);
-}
-
-tess_vec3 tess_position_at(const tess_view_camera *camera, tess_vec2 pixel, float depth) {
-    const float distance = tess_linear_depth(camera, depth);
-    const float spread = camera->is_orthographic ? 1.0f : distance;
-    const float x = (2.0f * (pixel.x - camera->jitter.x) * camera->inverse_size.x - 1.0f) / camera->projection.m[0];
-    const float y = (1.0f - 2.0f * (pixel.y - camera->jitter.y) * camera->inverse_size.y) / camera->projection.m[5];
-    tess_vec3 offset = tess_vec3_scale(camera->forward, distance);
-    offset = tess_vec3_add(offset, tess_vec3_scale(camera->right, x * spread));
-    offset = tess_vec3_add(offset, tess_vec3_scale(camera->up, y * spread));
-    return tess_vec3_add(camera->eye, offset);
 }

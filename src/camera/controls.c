@@ -23,7 +23,9 @@ static float distance_to_target(const tess_camera *camera) {
 // False for a camera that no frame would accept.
 static bool find_axes(const tess_camera *camera, tess_projection *axes) {
     const tess_box point = {camera->target, camera->target};
-    return tess_projection_from_camera(camera, fmaxf(camera->aspect, 1.0f), point, axes, NULL) == TESS_OK;
+    const tess_intrinsics *given = &camera->intrinsics;
+    const float aspect = given->height > 0 ? (float)given->width / (float)given->height : fmaxf(camera->aspect, 1.0f);
+    return tess_projection_from_camera(camera, aspect, point, axes, NULL) == TESS_OK;
 }
 
 static tess_camera slide(tess_camera camera, tess_vec3 offset) {
@@ -40,7 +42,8 @@ static tess_camera look(tess_camera camera, tess_vec2 drag) {
 }
 
 static tess_camera pan(tess_camera camera, const tess_projection *axes, tess_vec2 drag) {
-    const float height = 2.0f * axes->half_height * (axes->orthographic ? 1.0f : distance_to_target(&camera));
+    const float half_height = tess_projection_has_lens(axes) ? axes->lens.half_size.y : axes->half_height;
+    const float height = 2.0f * half_height * (axes->orthographic ? 1.0f : distance_to_target(&camera));
     return slide(camera,
                  tess_vec3_add_scaled(tess_vec3_scale(axes->right, -drag.x * height), axes->up, drag.y * height));
 }

@@ -3,12 +3,16 @@
 // Depth is reversed: 1 at the near plane, falling with distance, and 0 where nothing is. In perspective it is
 // near / distance, less what makes it 0 at the camera's far plane if there is one. In an orthographic view it falls
 // linearly across the scene. So whatever clips at depths of 0 and 1 keeps to both planes.
+//
+// A camera with a lens is a pinhole camera whose samples lie on no regular grid. Its projection is that of a pinhole
+// picture which holds them all, so whatever only needs a frustum and depth need not know of the lens.
 #ifndef TESS_CAMERA_PROJECTION_H
 #define TESS_CAMERA_PROJECTION_H
 
 #include "base/error.h"
 #include "base/maths.h"
 #include "base/shader_types.h"
+#include "camera/lens.h"
 
 #include <tessera/camera.h>
 
@@ -20,16 +24,42 @@ typedef struct tess_projection {
     tess_vec3 right, up, forward; // Unit vectors.
     bool orthographic;
     float half_width, half_height; // Of the picture: in world units, or in perspective at a distance of 1.
+    tess_vec2 shift;               // Where the view axis meets the picture, in units of its half size.
     float near_plane;              // Distance at which depth is 1.
     float far_plane;               // Distance beyond which nothing of the scene shows.
     float far_clip;                // The camera's own far plane, or 0.
     tess_vec2 jitter;              // How far the picture is moved, in units of its half size.
     tess_up_axis up_axis;
+    tess_lens_fit lens; // Zeroed without one.
+    tess_camera source;
 } tess_projection;
+
+static inline bool tess_projection_has_lens(const tess_projection *projection) {
+    return projection->lens.limit > 0.0f;
+}
 
 // Checks the camera and fills in its defaults. `bounds` contains the scene.
 tess_status tess_projection_from_camera(const tess_camera *camera, float aspect, tess_box bounds,
                                         tess_projection *projection, tess_error *error);
+
+// The same, but quicker if either of `others`, which may be NULL, has the same lens and intrinsics.
+tess_status tess_projection_like(const tess_camera *camera, float aspect, tess_box bounds,
+                                 const tess_projection *const others[2], tess_projection *projection,
+                                 tess_error *error);
+
+// The half size of the smallest pinhole picture that is centred on the view axis and holds this one.
+static inline tess_vec2 tess_projection_extent(const tess_projection *projection) {
+    return (tess_vec2){projection->half_width * (1.0f + fabsf(projection->shift.x)),
+                       projection->half_height * (1.0f + fabsf(projection->shift.y))};
+}
+
+// A length looks at most `pixels_per_unit` times itself, in pixels, over the greater of its distance along the view
+// axis and `corner_cosine` times its distance from the eye.
+typedef struct tess_detail_scale {
+    float pixels_per_unit, corner_cosine;
+} tess_detail_scale;
+
+tess_detail_scale tess_projection_detail_scale(const tess_projection *projection, tess_uvec2 size);
 
 // Takes points that are relative to `origin` to clip space.
 tess_mat4 tess_projection_matrix(const tess_projection *projection, tess_vec3 origin);
@@ -53,6 +83,15 @@ tess_framing tess_framing_begin(tess_camera camera, tess_box bounds, float aspec
 void tess_framing_keep(tess_framing *state, tess_vec3 point);
 void tess_framing_keep_box(tess_framing *state, tess_box box);
 tess_camera tess_framing_end(tess_framing state);
+
+// It looks the same way, however far from the origin it ends up.
+tess_camera tess_camera_moved(tess_camera camera, const double offset[3]);
+
+// For a target at `distance`. `far_plane` may be zero.
+float tess_default_near_plane(float distance, float far_plane);
+
+// Sets the projection's three axes. `right` and `up` are zero if the camera's own up lies along `forward`.
+void tess_camera_orient(const tess_camera *camera, tess_vec3 forward, tess_projection *projection);
 
 // `forward` has unit length.
 tess_vec3 tess_camera_default_up(tess_vec3 forward, tess_up_axis axis);

@@ -93,7 +93,7 @@ static void errors_name_the_key_and_the_field(void **state) {
     (void)state;
     static const char *const cases[][2] = {
         {"", "it is empty"},
-        {"\xFF\xFE{", "UTF-16"},
+        {"\xFF\xFE", "it is empty"},
         {"{\n\"version\": 1,,", "line 2"},
         {"{\"\\\xCF\xAD\"", "near '\"\\?'"},
         {SECOND ", \"\\u001b[2J\": 1}]}", "there is no field '?[2J'"},

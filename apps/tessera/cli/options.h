@@ -87,6 +87,7 @@ typedef struct tool_options {
     uint32_t pose_axes; // Or NOT_GIVEN.
     float fov, ortho, near_plane, far_plane;
     number_list intrinsics, distortion, fisheye;
+    picture_size calibrated_size; // What the intrinsics are for. A window may change `size`.
 
     // As in tess_frame_desc.
     float lod_error;

@@ -1,6 +1,9 @@
 #include "session/camera.h"
 
+#include "base/atomic_file.h"
 #include "base/maths.h"
+#include "base/os/os_files.h"
+#include "base/output_names.h"
 #include "common/report.h"
 #include "session/grid.h"
 
@@ -8,18 +11,69 @@
 #include <tessera/load.h>
 #include <tessera/still.h>
 
-bool camera_read_files(tool_options *options, tess_camera_path **cameras) {
-    if (options->camera.name != NULL ||
-        options->pose.count + options->intrinsics.count + options->distortion.count + options->fisheye.count > 0) {
-        return FAIL("calibrated cameras cannot be drawn yet");
+// A file may have a per cent sign in its name.
+static bool is_pattern(const char *name) {
+    char first[TESS_PATH_BYTES];
+    tess_file_facts facts;
+    return !tess_os_examine(name, &facts) && tess_expand_pattern("", name, 0, first, NULL) == TESS_OK;
+}
+
+static bool read_frames(const tool_options *options, tess_camera_path **cameras) {
+    const char *written = options->paths[OUTPUT_CAMERAS];
+    if (written != NULL && tess_paths_collide(written, options->camera_path)) {
+        return FAIL("--cameras '%s' would overwrite the camera path", written);
     }
+    const tess_camera_frames frames = {.pattern = options->camera_path,
+                                       .first = options->frames.first,
+                                       .last = options->frames.last,
+                                       .start_time = options->frames.given ? options->time : 0.0,
+                                       .frame_rate = options->frame_rate};
     tess_error error;
-    if (options->camera_path != NULL &&
-        !succeeded(tess_camera_path_read(options->camera_path, NULL, cameras, &error), &error)) {
+    return succeeded(tess_camera_path_read_frames(&frames, NULL, cameras, &error), &error);
+}
+
+static bool read_cameras(const tool_options *options, tess_camera_path **cameras) {
+    if (options->camera_path != NULL && is_pattern(options->camera_path)) {
+        return read_frames(options, cameras);
+    }
+    const char *file = options->camera.name != NULL ? options->camera.name : options->camera_path;
+    tess_error error;
+    return file == NULL || succeeded(tess_camera_path_read(file, NULL, cameras, &error), &error);
+}
+
+static bool take_size(tool_options *options) {
+    picture_size size = options->size;
+    const bool has_size = tess_camera_path_picture_size(options->read_cameras, &size.width, &size.height);
+    if (!has_size && options->camera.name != NULL) {
+        return FAIL("'%s' is a path of keys, and not one camera: give it to --camera-path", options->camera.name);
+    }
+    options->size = options->has_size ? options->size : size;
+    return (options->size.width <= TESS_MAX_VIEW_SIZE && options->size.height <= TESS_MAX_VIEW_SIZE) ||
+           FAIL("the camera's picture is %ux%u, but no side may exceed %u: give a --size", size.width, size.height,
+                TESS_MAX_VIEW_SIZE);
+}
+
+// Changes nothing without --pose.
+static bool take_pose(const tool_options *options, const double *origin, tess_camera *camera) {
+    tess_mat4 pose = tess_mat4_identity();
+    for (size_t i = 0; i < options->pose.count; i++) {
+        pose.m[i % 4 * 4 + i / 4] = (float)(options->pose.numbers[i] - (i % 4 == 3 && i < 12 ? origin[i / 4] : 0.0));
+    }
+    const tess_camera_axes axes = options->pose_axes != NOT_GIVEN ? options->pose_axes : TESS_AXES_OPENGL;
+    tess_error error;
+    return options->pose.count == 0 || tess_camera_set_pose(camera, pose, axes, &error) == TESS_OK ||
+           FAIL("--pose: %s", error.message);
+}
+
+bool camera_read_files(tool_options *options, tess_camera_path **cameras) {
+    // A pose that will not do should not have to wait for the model.
+    if (!take_pose(options, (double[3]){0}, &(tess_camera){0}) || !read_cameras(options, cameras)) {
         return false;
     }
     options->read_cameras = *cameras;
-    return true;
+    const bool has_size = *cameras == NULL || take_size(options);
+    options->calibrated_size = options->size;
+    return has_size;
 }
 
 bool camera_prepare(const tool_options *options, const tool_input *input, camera_rig *rig) {
@@ -37,13 +91,38 @@ bool camera_prepare(const tool_options *options, const tool_input *input, camera
     return true;
 }
 
+static tess_lens lens_of(tess_lens_model model, const number_list *coefficients) {
+    tess_lens lens = {.model = model};
+    for (size_t i = 0; i < coefficients->count; i++) {
+        lens.coefficients[i] = (float)coefficients->numbers[i];
+    }
+    return lens;
+}
+
 static tess_camera with_lens(const tool_options *options, tess_camera camera) {
     if (options->fov > 0.0f) {
         camera.fov_degrees = options->fov;
     }
-    if (options->fov > 0.0f || options->ortho > 0.0f) {
+    if (options->fov > 0.0f || options->ortho > 0.0f || options->intrinsics.count > 0) {
         camera.ortho_height = options->ortho;
         camera.aspect = 0.0f;
+        camera.intrinsics = (tess_intrinsics){0};
+    }
+    if (options->intrinsics.count > 0) {
+        const double *given = options->intrinsics.numbers;
+        camera.intrinsics = (tess_intrinsics){(float)given[0],
+                                              (float)given[1],
+                                              (float)given[2],
+                                              (float)given[3],
+                                              options->calibrated_size.width,
+                                              options->calibrated_size.height};
+    }
+    if (options->ortho > 0.0f) {
+        camera.lens = (tess_lens){0};
+    } else if (options->distortion.count > 0) {
+        camera.lens = lens_of(TESS_LENS_OPENCV, &options->distortion);
+    } else if (options->fisheye.count > 0) {
+        camera.lens = lens_of(TESS_LENS_FISHEYE, &options->fisheye);
     }
     return camera;
 }
@@ -64,6 +143,9 @@ bool camera_adjust(const tool_options *options, const camera_rig *rig, tess_came
     *camera = with_lens(options, *camera);
     choose_planes(options, camera);
     camera->up_axis = rig->up;
+    if (!take_pose(options, rig->origin, camera)) {
+        return false;
+    }
     if (options->target.given) {
         camera->target = tess_vec3_relative_to(rig->origin, options->target.xyz);
     }
@@ -79,6 +161,9 @@ bool camera_adjust(const tool_options *options, const camera_rig *rig, tess_came
 // The camera before the options change it.
 static tess_camera default_camera(const tool_options *options, const tool_input *input, const tess_scene *scene) {
     const tess_model *model = input_model(input);
+    if (options->camera.name != NULL) {
+        return tess_scene_camera_on_path(scene, options->read_cameras, 0.0);
+    }
     if (options->grid > 0) {
         return grid_camera(options->grid, model->up);
     }

@@ -29,7 +29,7 @@ bool camera_place(const tool_options *options, const tool_input *input, const te
 bool camera_move(const tool_options *options, const camera_rig *rig, const tess_scene *scene, double seconds,
                  tess_camera *camera);
 
-// Applies the options that change a camera: its lens, --eye and --target.
+// Applies the options that change a camera: its lens, its planes and its place.
 bool camera_adjust(const tool_options *options, const camera_rig *rig, tess_camera *camera);
 
 void camera_release(camera_rig *rig);

@@ -52,27 +52,13 @@ static uint64_t frame_checksum(const tess_frame_desc *frame) {
     return sum;
 }
 
-static uint64_t path_checksum(const tess_camera_path *path) {
-    uint64_t sum = path->is_orthographic;
-    for (size_t key = 0; key < path->key_count; key++) {
-        MIX(sum, path->keys[key].time);
-        MIX(sum, path->keys[key].values);
-        MIX(sum, path->keys[key].is_linear);
-    }
-    for (uint32_t camera = 0; path->flight.cameras != NULL && camera <= path->flight.leg_count; camera++) {
-        MIX(sum, path->flight.cameras[camera]);
-    }
-    MIX(sum, path->flight.seconds);
-    return sum;
-}
-
 uint64_t tess_sequence_recipe(const tess_view *view, const tess_scene *scene, const tess_sequence_desc *desc,
                               const tess_frame_desc *frame) {
     const tess_view_info size = tess_view_describe(view);
     const double numbers[] = {size.width,       size.height,         size.resolution_scale, size.blend_layers,
                               desc->start_time, frame->frame_length, desc->turn_seconds};
     const uint64_t sums[] = {desc->recipe, actors_checksum(scene), lighting_checksum(scene), frame_checksum(frame),
-                             desc->camera_path != NULL ? path_checksum(desc->camera_path) : 0};
+                             desc->camera_path != NULL ? tess_camera_path_checksum(desc->camera_path) : 0};
     uint64_t sum = tess_checksum(tess_version(), strlen(tess_version()));
     MIX(sum, numbers);
     MIX(sum, sums);
