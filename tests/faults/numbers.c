@@ -11,13 +11,14 @@ static const float poisons[] = {NAN, INFINITY, -INFINITY, FLT_MAX, -FLT_MAX, FLT
 static tess_renderer *renderer;
 
 // Tries each poison in each float of `field`, and ends with the call as it was meant.
-#define POISON(field, call)                                                                       \
-    do {                                                                                          \
-        poisoning state_ = {.floats = (float *)&(field), .bytes = sizeof(field), .name = #field}; \
-        while (poison_next(&state_)) {                                                            \
-            judge(&state_, (call));                                                               \
-        }                                                                                         \
-        assert_ok(call);                                                                          \
+#define POISON(field, call) POISON_FIRST(field, sizeof(field), call)
+#define POISON_FIRST(field, size, call)                                                    \
+    do {                                                                                   \
+        poisoning state_ = {.floats = (float *)&(field), .bytes = (size), .name = #field}; \
+        while (poison_next(&state_)) {                                                     \
+            judge(&state_, (call));                                                        \
+        }                                                                                  \
+        assert_ok(call);                                                                   \
     } while (false)
 
 typedef struct poisoning {
@@ -92,9 +93,9 @@ static void cameras(void **state) {
     const picture before = draw_settled(&set);
     tess_camera *camera = &set.frame.camera;
     const tess_camera usual = *camera;
-    POISON(*camera, look(&set));
+    POISON_FIRST(*camera, offsetof(tess_camera, up_axis), look(&set));
     camera->ortho_height = 4;
-    POISON(*camera, look(&set));
+    POISON_FIRST(*camera, offsetof(tess_camera, up_axis), look(&set));
     const tess_camera singular[] = {{.eye = {1, 1, 1}, .target = {1, 1, 1}},
                                     {.eye = {0, 0, 5}, .up = {0, 0, 1}},
                                     {.eye = {0, 0, 5}, .fov_degrees = 180}};
@@ -102,6 +103,10 @@ static void cameras(void **state) {
         *camera = singular[index];
         assert_fails(look(&set), TESS_ERROR_INVALID_ARGUMENT, "camera");
     }
+    *camera = usual;
+    camera->intrinsics = (tess_intrinsics){SIDE, SIDE, SIDE / 2.0f, SIDE / 2.0f, SIDE, SIDE};
+    POISON(camera->intrinsics.fx, look(&set));
+    POISON(camera->intrinsics.fy, look(&set));
     *camera = usual;
     set.frame.has_culling_camera = true;
     set.frame.culling_camera = usual;
