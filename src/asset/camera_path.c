@@ -2,7 +2,6 @@
 // below its keys, a lens stays in range, and two equal keys hold still.
 #include "asset/camera_path.h"
 
-#include "base/checksum.h"
 #include "base/maths.h"
 #include "camera/projection.h"
 
@@ -152,27 +151,6 @@ bool tess_camera_path_picture_size(const tess_camera_path *path, uint32_t *width
         *height = path->recording.frames[0].height;
     }
     return path->recording.count > 0;
-}
-
-#define MIX(sum, value) tess_checksum_add(&(sum), &(value), sizeof(value))
-
-uint64_t tess_camera_path_checksum(const tess_camera_path *path) {
-    uint64_t sum = path->is_orthographic;
-    for (size_t key = 0; key < path->key_count; key++) {
-        MIX(sum, path->keys[key].time);
-        MIX(sum, path->keys[key].values);
-        MIX(sum, path->keys[key].is_linear);
-    }
-    for (uint32_t camera = 0; path->flight.cameras != NULL && camera <= path->flight.leg_count; camera++) {
-        MIX(sum, path->flight.cameras[camera]);
-    }
-    const tess_recording *recording = &path->recording;
-    for (size_t frame = 0; frame < recording->count; frame++) {
-        MIX(sum, recording->frames[frame]);
-    }
-    const double times[] = {path->flight.seconds, recording->first_frame, recording->start_time, recording->frame_rate};
-    MIX(sum, times);
-    return sum;
 }
 
 void tess_camera_path_destroy(tess_camera_path *path) {

@@ -65,10 +65,12 @@ static inline tess_camera_path *tess_camera_path_allocate(const tess_allocator *
 
 tess_camera tess_flight_camera(const tess_flight *planned, double seconds);
 
+// These two are part of tessera_import.
+
 // Of all that decides its cameras.
 uint64_t tess_camera_path_checksum(const tess_camera_path *path);
 
-// Takes keys or a recorded camera. The error names the key and the field, or the line. This is part of tessera_import.
+// Takes keys or a recorded camera. The error names the key and the field, or the line.
 tess_status tess_camera_path_parse(tess_bytes bytes, const tess_allocator *allocator, tess_camera_path **path,
                                    tess_error *error);
 

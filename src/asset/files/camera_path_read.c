@@ -2,6 +2,7 @@
 #include "asset/camera_path.h"
 
 #include "asset/files/camera_json.h"
+#include "base/checksum.h"
 #include "base/memory.h"
 #include "base/os/os_files.h"
 #include "base/output_names.h"
@@ -322,4 +323,25 @@ tess_status tess_camera_path_read_frames(const tess_camera_frames *frames, const
     }
     TESS_TRY(begin_path(allocator, path, error));
     return keep_path_if(read_frames(frames, *path, error), path);
+}
+
+#define MIX(sum, value) tess_checksum_add(&(sum), &(value), sizeof(value))
+
+uint64_t tess_camera_path_checksum(const tess_camera_path *path) {
+    uint64_t sum = path->is_orthographic;
+    for (size_t key = 0; key < path->key_count; key++) {
+        MIX(sum, path->keys[key].time);
+        MIX(sum, path->keys[key].values);
+        MIX(sum, path->keys[key].is_linear);
+    }
+    for (uint32_t camera = 0; path->flight.cameras != NULL && camera <= path->flight.leg_count; camera++) {
+        MIX(sum, path->flight.cameras[camera]);
+    }
+    const tess_recording *recording = &path->recording;
+    for (size_t frame = 0; frame < recording->count; frame++) {
+        MIX(sum, recording->frames[frame]);
+    }
+    const double times[] = {path->flight.seconds, recording->first_frame, recording->start_time, recording->frame_rate};
+    MIX(sum, times);
+    return sum;
 }
