@@ -10,3 +10,7 @@ foreach(property INCLUDE_DIRECTORIES LINK_LIBRARIES)
 endforeach()
 add_dependencies(bench_export tessera_tool)
 tessera_target(bench_export)
+
+add_executable(bench_batch batch.c)
+target_link_libraries(bench_batch PRIVATE tessera_demos tessera_files)
+tessera_target(bench_batch)

@@ -40,7 +40,7 @@ set(shared_headers
     ${source}/scene/scene_shared.h
     ${source}/scene/pose_shared.h
     ${source}/render/insets_shared.h
-    ${source}/render/pick_shared.h
+    ${source}/render/outputs/pick_shared.h
     ${source}/render/common/visibility_shared.h
     ${source}/render/common/frame_shared.h)
 file(GLOB_RECURSE effect_headers CONFIGURE_DEPENDS ${source}/prelude/*_shared.h ${source}/effects/*_shared.h)
@@ -68,7 +68,7 @@ add_custom_command(OUTPUT ${generated}/shader_files.c
     DEPENDS ${shaders} ${generated_shaders} ${PROJECT_SOURCE_DIR}/cmake/embed_shaders.cmake
     COMMENT "Embedding shaders" VERBATIM)
 
-tessera_sources_in(sources gpu scene render verify effects crowd asset)
+tessera_sources_in(sources gpu scene render batch verify effects crowd asset)
 list(FILTER sources EXCLUDE REGEX "/asset/files/[^/]+$")
 add_library(tessera STATIC ${sources} ${generated}/shader_files.c)
 target_include_directories(tessera PRIVATE ${source})

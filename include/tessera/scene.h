@@ -89,6 +89,19 @@ typedef struct tess_instance_desc {
     tess_pose pose;         ///< One of its mesh's. Zeroed, the mesh is at rest.
 } tess_instance_desc;
 
+/// What the host calls an instance, in the images of ids and of classes. Any number may share a label.
+typedef struct tess_instance_label {
+    uint32_t id; ///< Default: tess_instance_id, which picks, outlines and shaders always have.
+    uint32_t class_id;
+} tess_instance_label;
+
+typedef struct tess_instance_info {
+    tess_mesh mesh;
+    tess_mat4 transform;
+    bool hidden;
+    tess_instance_label label; ///< With its default filled in.
+} tess_instance_info;
+
 /// These two are of the forward pipeline; see forward.h.
 typedef struct tess_forward_mesh {
     uint32_t slot, generation;
@@ -231,6 +244,12 @@ TESS_API tess_status tess_scene_move_instances(tess_scene *scene, const tess_ins
                                                const tess_mat4 *transforms, uint32_t count, tess_error *error);
 TESS_API tess_status tess_scene_set_instance_hidden(tess_scene *scene, tess_instance instance, bool hidden,
                                                     tess_error *error);
+
+/// Until the instance is removed.
+TESS_API tess_status tess_scene_set_instance_label(tess_scene *scene, tess_instance instance, tess_instance_label label,
+                                                   tess_error *error);
+TESS_API tess_status tess_scene_describe_instance(const tess_scene *scene, tess_instance instance,
+                                                  tess_instance_info *info, tess_error *error);
 TESS_API tess_status tess_scene_remove_instance(tess_scene *scene, tess_instance instance, tess_error *error);
 
 TESS_API tess_status tess_scene_add_light(tess_scene *scene, const tess_light_desc *desc, tess_light *light,

@@ -23,9 +23,9 @@ TESS_API tess_camera tess_scene_camera_on_path(const tess_scene *scene, const te
 TESS_API tess_status tess_view_render_still(tess_view *view, tess_scene *scene, const tess_frame_desc *frame,
                                             tess_error *error);
 
-/// Reads the depth and the ids of the view's last frame, at the full size and at pixel centres. Where that frame is
-/// scaled or still jittered, they are drawn anew from `scene`, and the view is left as it is: so call this before the
-/// scene is edited again. Either array may be NULL. Native only.
+/// Reads the depth and the ids of the view's last frame as a batch has them: at the full size, at pixel centres, and
+/// through what is less than half opaque. Where need be they are drawn anew from `scene`, and the view is left as it
+/// is: so call this before the scene is edited again. Either array may be NULL. Native only.
 TESS_API tess_status tess_view_read_exact(tess_view *view, tess_scene *scene, float *depth, uint32_t *ids,
                                           tess_error *error);
 

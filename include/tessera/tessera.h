@@ -17,6 +17,7 @@
 #include <tessera/asset.h>
 #include <tessera/bake.h>
 #include <tessera/base.h>
+#include <tessera/batch.h>
 #include <tessera/camera.h>
 #include <tessera/camera_path.h>
 #include <tessera/controls.h>
@@ -59,5 +60,6 @@
 #include <tessera/water.h>
 #include <tessera/webgpu.h>
 #include <tessera/window.h>
+#include <tessera/worlds.h>
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef TESSERA_VERIFY_H
 #define TESSERA_VERIFY_H
 
-#include <tessera/view.h>
+#include <tessera/batch.h>
 
 /// Counts are of clusters in the frame's cut, whichever stage removed them.
 typedef struct tess_verify_report {
@@ -25,5 +25,9 @@ typedef struct tess_verify_report {
 /// A faulty frame still gives TESS_OK: look at `passed`.
 TESS_API tess_status tess_verify_frame(tess_view *view, tess_scene *scene, tess_verify_report *report,
                                        tess_error *error);
+
+/// Draws a step, twice, and checks each of its views in the same way. The counts are over all of them.
+TESS_API tess_status tess_verify_batch(tess_batch *batch, tess_scene *scene, const tess_batch_step *step,
+                                       tess_verify_report *report, tess_error *error);
 
 #endif

@@ -83,7 +83,9 @@ typedef enum tess_antialiasing {
 /// The sun's shadows. Cascades are maps of one size that cover ever more of the view, each with its own cut.
 typedef struct tess_shadow_options {
     bool enabled;
-    uint32_t map_size; ///< Texels along a side: a multiple of 8, from 64 to 8,192. Default 2,048.
+    /// Texels along a side: a multiple of 8, from 64 to 8,192. Default: about four for each pixel along the picture's
+    /// longer side, up to 2,048.
+    uint32_t map_size;
     uint32_t cascades; ///< At most this many, from 1 to 4. Default 4.
     float distance;    ///< From the eye, at which shadows have faded out. Default: the whole scene has them.
     float slope_bias;  ///< Multiplies how far a surface is lifted to keep it from shadowing itself. Default 1.
@@ -176,15 +178,29 @@ typedef struct tess_frame_stats {
     uint32_t approximate_pixels; ///< Of those, how many took a neighbour's last layer, as the pool was full.
 } tess_frame_stats;
 
-/// The images of a frame. Each has four bytes a pixel, top row first, with no padding.
+/// The images of a frame. Each has its top row first, and no padding. Where nothing is, all but colours are zero.
 ///
-/// Depth and ids are of the nearest surface, blended ones included, as the scene's resolution has them. Anti-aliasing
-/// moves their samples by up to half a pixel until the view has settled.
+/// From a batch, all but colours are exact at the pixels' centres, and pass through whatever is less than half opaque.
+/// A view has those up to TESS_OUTPUT_LINEAR. Its depth and ids are of the nearest surface, blended ones included, as
+/// the scene's resolution has them, and anti-aliasing moves their samples by up to half a pixel until it has settled.
 typedef enum tess_output {
     TESS_OUTPUT_COLOUR, ///< Eight-bit sRGB r, g, b and straight alpha.
-    TESS_OUTPUT_DEPTH,  ///< A float: distance along the view axis at the pixel's centre, or 0 where nothing is.
-    TESS_OUTPUT_IDS     ///< A uint32_t: an instance's, a draw's or a pass's id, or 0 where nothing is.
+    TESS_OUTPUT_DEPTH,  ///< A float: distance along the view axis.
+    TESS_OUTPUT_IDS, ///< A uint32_t: an instance's, a draw's or a pass's id, or in a batch that of an instance's label.
+    TESS_OUTPUT_RGB, ///< The colour without its alpha, in three bytes.
+
+    /// Four floats: linear r, g and b, exposed but before the tone curve, and straight alpha. A batch has the plain
+    /// mean of its samples, where a view's anti-aliasing weighs bright ones less.
+    TESS_OUTPUT_LINEAR,
+
+    TESS_OUTPUT_NORMALS, ///< Three floats: the unit normal that is shaded, in the scene's axes.
+    TESS_OUTPUT_FLOW,    ///< Two floats: by how many pixels the point has moved since the last frame, right and down.
+    TESS_OUTPUT_ALBEDO,  ///< Three floats: the linear base colour. Forward draws and passes have none.
+    TESS_OUTPUT_CLASSES, ///< A uint32_t: the class in an instance's label.
+    TESS_OUTPUT_COUNT
 } tess_output;
+
+TESS_API uint32_t tess_output_pixel_bytes(tess_output output);
 
 /// `desc` may be NULL.
 TESS_API tess_status tess_view_create(tess_renderer *renderer, const tess_view_desc *desc, tess_view **view,
@@ -238,7 +254,7 @@ typedef void (*tess_output_callback)(void *user, const void *pixels, const tess_
 TESS_API tess_status tess_view_request_output(tess_view *view, tess_output output, tess_output_callback callback,
                                               void *user, tess_error *error);
 
-/// The same, but waits, and writes width * height * 4 bytes to `pixels`. Native only.
+/// The same, but waits, and writes the image to `pixels`. Native only.
 TESS_API tess_status tess_view_read_output(tess_view *view, tess_output output, void *pixels, tess_error *error);
 
 #endif

@@ -1,6 +1,6 @@
 // Drawing until a picture is finished.
 #include "base/maths.h"
-#include "render/view.h"
+#include "render/outputs/export.h"
 
 #include <tessera/still.h>
 
@@ -25,15 +25,16 @@ tess_status tess_view_render_still(tess_view *view, tess_scene *scene, const tes
     return TESS_OK;
 }
 
-static tess_status read_labels(tess_view *view, float *depth, uint32_t *ids, tess_error *error) {
-    TESS_TRY(depth != NULL ? tess_view_read_output(view, TESS_OUTPUT_DEPTH, depth, error) : TESS_OK);
-    return ids != NULL ? tess_view_read_output(view, TESS_OUTPUT_IDS, ids, error) : TESS_OK;
+static tess_status read_labels(tess_view *view, tess_scene *scene, float *depth, uint32_t *ids, tess_error *error) {
+    TESS_TRY(depth != NULL ? tess_view_read_image(view, scene, TESS_OUTPUT_DEPTH, depth, error) : TESS_OK);
+    return ids != NULL ? tess_view_read_image(view, scene, TESS_OUTPUT_IDS, ids, error) : TESS_OK;
 }
 
 tess_status tess_view_read_exact(tess_view *view, tess_scene *scene, float *depth, uint32_t *ids, tess_error *error) {
-    const bool is_exact = view->desc.resolution_scale == 1.0f && (!view->options.temporal || tess_view_settled(view));
+    const bool is_exact = view->desc.resolution_scale == 1.0f && view->options.layer_count == 0 &&
+                          (!view->options.temporal || tess_view_settled(view));
     if (is_exact || view->frame_count == 0 || (depth == NULL && ids == NULL)) {
-        return read_labels(view, depth, ids, error);
+        return read_labels(view, scene, depth, ids, error);
     }
     tess_frame_desc frame = view->frame;
     frame.antialiasing = TESS_ANTIALIASING_NONE;
@@ -45,10 +46,11 @@ tess_status tess_view_read_exact(tess_view *view, tess_scene *scene, float *dept
     }
     tess_view_desc desc = view->desc;
     desc.resolution_scale = 1.0f;
+    const tess_view_shape shape = {.purpose = TESS_FOR_LABELS, .capacity = 1, .histories = 1, .samples = 1};
     tess_view *exact = NULL;
-    TESS_TRY(tess_view_create(view->renderer, &desc, &exact, error));
+    TESS_TRY(tess_view_create_shaped(view->renderer, &desc, shape, &exact, error));
     tess_status status = tess_view_render_still(exact, scene, &frame, error);
-    status = status == TESS_OK ? read_labels(exact, depth, ids, error) : status;
+    status = status == TESS_OK ? read_labels(exact, scene, depth, ids, error) : status;
     tess_view_destroy(exact);
     return status;
 }

@@ -31,6 +31,10 @@ void tess_backend_look_for_loss(tess_renderer *renderer);
 // Runs the callbacks that are due. A browser runs them by itself.
 void tess_backend_poll(WGPUDevice device, bool wait);
 
+// A mark stands for the work that has been submitted so far. Waiting for it runs its callbacks. Native only.
+uint64_t tess_backend_mark(WGPUQueue queue);
+void tess_backend_wait_for_mark(WGPUDevice device, uint64_t mark);
+
 // Each map ends in tess_readback_on_mapped, at the latest when the readback is ended. A zeroed one may be ended.
 tess_status tess_backend_prepare_readback(tess_readback *readback, tess_error *error);
 void tess_backend_map(tess_readback *readback);

@@ -156,6 +156,16 @@ void tess_backend_poll(WGPUDevice device, bool wait) {
     (void)wait;
 }
 
+uint64_t tess_backend_mark(WGPUQueue queue) {
+    (void)queue;
+    return 0;
+}
+
+void tess_backend_wait_for_mark(WGPUDevice device, uint64_t mark) {
+    (void)device;
+    (void)mark;
+}
+
 tess_status tess_backend_prepare_readback(tess_readback *readback, tess_error *error) {
     readback->mapping = tess_allocate(&readback->renderer->allocator, 1, sizeof *readback->mapping);
     if (readback->mapping == NULL) {

@@ -149,6 +149,14 @@ void tess_backend_poll(WGPUDevice device, bool wait) {
     wgpuDevicePoll(device, wait, NULL);
 }
 
+uint64_t tess_backend_mark(WGPUQueue queue) {
+    return wgpuQueueSubmitForIndex(queue, 0, NULL);
+}
+
+void tess_backend_wait_for_mark(WGPUDevice device, uint64_t mark) {
+    wgpuDevicePoll(device, true, &mark);
+}
+
 tess_status tess_backend_prepare_readback(tess_readback *readback, tess_error *error) {
     (void)readback;
     (void)error;

@@ -98,6 +98,20 @@ void tess_gpu_finish_queue(tess_renderer *renderer) {
     }
 }
 
+uint64_t tess_gpu_mark_queue(tess_renderer *renderer) {
+    tess_backend_look_for_loss(renderer);
+    return renderer->lost ? 0 : tess_backend_mark(renderer->queue);
+}
+
+void tess_gpu_finish_to_mark(tess_renderer *renderer, uint64_t mark) {
+    tess_backend_look_for_loss(renderer);
+    if (renderer->lost) {
+        tess_gpu_drain(renderer);
+    } else {
+        tess_backend_wait_for_mark(renderer->device, mark);
+    }
+}
+
 void tess_gpu_drain(tess_renderer *renderer) {
     tess_backend_look_for_loss(renderer);
     // A lost device is polled only for the callbacks that it owes. A callback may start another readback.

@@ -75,7 +75,11 @@ tess_status tess_gpu_submit(tess_renderer *renderer, WGPUCommandEncoder encoder,
 // does nothing.
 void tess_gpu_finish_queue(tess_renderer *renderer);
 
-// The same, until no readback is left. It leaves any error to be reported later.
+// The same for the work that had been submitted when the mark was taken.
+uint64_t tess_gpu_mark_queue(tess_renderer *renderer);
+void tess_gpu_finish_to_mark(tess_renderer *renderer, uint64_t mark);
+
+// As tess_gpu_finish_queue, until no readback is left. It leaves any error to be reported later.
 void tess_gpu_drain(tess_renderer *renderer);
 
 #endif

@@ -212,27 +212,28 @@ const tess_shader_resource *tess_pipeline_find(const tess_pipeline *pipeline, co
 }
 
 tess_program tess_kernel_program(const tess_kernel *kernel, const tess_shader_permutation *permutation,
-                                 char defines[TESS_DEFINES_BYTES]) {
+                                 const char *plan_defines, char defines[TESS_DEFINES_BYTES]) {
     tess_program program = {.file = kernel->file, .defines = defines};
     if (kernel->takes_surfaces && permutation != NULL && permutation->surface_count > 0) {
         program.host_files = permutation->surfaces;
         program.host_file_count = permutation->surface_count;
         program.has_surfaces = true;
     }
-    snprintf(defines, TESS_DEFINES_BYTES, "%s %s %s", kernel->defines != NULL ? kernel->defines : "",
+    snprintf(defines, TESS_DEFINES_BYTES, "%s %s %s %s", kernel->defines != NULL ? kernel->defines : "",
              permutation != NULL && permutation->defines != NULL ? permutation->defines : "",
-             program.has_surfaces ? "SURFACES" : "");
+             plan_defines != NULL ? plan_defines : "", program.has_surfaces ? "SURFACES" : "");
     return program;
 }
 
 tess_status tess_pipeline_get(tess_renderer *renderer, const tess_kernel *kernel, tess_shader_permutation *permutation,
-                              const tess_pipeline **pipeline, tess_error *error) {
+                              const char *plan_defines, const tess_pipeline **pipeline, tess_error *error) {
     char defines[TESS_DEFINES_BYTES];
-    const tess_program program = tess_kernel_program(kernel, permutation, defines);
+    const tess_program program = tess_kernel_program(kernel, permutation, plan_defines, defines);
     const char *permutation_defines = permutation != NULL ? permutation->defines : NULL;
     tess_pipeline **list = program.has_surfaces ? &permutation->pipelines : &renderer->pipelines;
     for (const tess_pipeline *known = *list; known != NULL; known = known->next) {
-        if (known->kernel == kernel && known->permutation_defines == permutation_defines) {
+        if (known->kernel == kernel && known->permutation_defines == permutation_defines &&
+            known->plan_defines == plan_defines) {
             *pipeline = known;
             return TESS_OK;
         }
@@ -241,6 +242,7 @@ tess_status tess_pipeline_get(tess_renderer *renderer, const tess_kernel *kernel
     TESS_TRY(tess_pipeline_create(renderer, kernel->file, &program, kernel->render, &created, error));
     created->kernel = kernel;
     created->permutation_defines = permutation_defines;
+    created->plan_defines = plan_defines;
     created->next = *list;
     *list = created;
     *pipeline = created;

@@ -45,7 +45,7 @@ typedef struct tess_pipeline {
 
     // In a list of those that are kept.
     const tess_kernel *kernel;
-    const char *permutation_defines;
+    const char *permutation_defines, *plan_defines;
     struct tess_pipeline *next;
 } tess_pipeline;
 
@@ -65,10 +65,10 @@ const tess_shader_resource *tess_pipeline_find(const tess_pipeline *pipeline, co
 
 #define TESS_DEFINES_BYTES 160
 
-// `permutation` may be NULL. The program points to `defines`, which this fills.
+// `permutation` and `plan_defines` may be NULL. The program points to `defines`, which this fills.
 tess_program tess_kernel_program(const tess_kernel *kernel, const tess_shader_permutation *permutation,
-                                 char defines[TESS_DEFINES_BYTES]);
+                                 const char *plan_defines, char defines[TESS_DEFINES_BYTES]);
 tess_status tess_pipeline_get(tess_renderer *renderer, const tess_kernel *kernel, tess_shader_permutation *permutation,
-                              const tess_pipeline **pipeline, tess_error *error);
+                              const char *plan_defines, const tess_pipeline **pipeline, tess_error *error);
 
 #endif

@@ -104,8 +104,8 @@ void tess_plan_step(tess_plan *plan, tess_step step, const tess_bindings *bindin
 }
 
 void tess_plan_kernel(tess_plan *plan, const tess_kernel *kernel, const tess_bindings *bindings, tess_step step) {
-    if (plan->error.status == TESS_OK &&
-        tess_pipeline_get(plan->renderer, kernel, plan->permutation, &step.pipeline, &plan->error) == TESS_OK) {
+    if (plan->error.status == TESS_OK && tess_pipeline_get(plan->renderer, kernel, plan->permutation, plan->defines,
+                                                           &step.pipeline, &plan->error) == TESS_OK) {
         tess_plan_step(plan, step, bindings, NULL);
     }
 }
@@ -115,9 +115,15 @@ void tess_plan_dispatch(tess_plan *plan, const tess_kernel *kernel, const tess_b
     tess_plan_kernel(plan, kernel, bindings, (tess_step){.counts = {x, y, 1}});
 }
 
+void tess_plan_dispatch_layers(tess_plan *plan, const tess_kernel *kernel, const tess_bindings *bindings, uint32_t x,
+                               uint32_t y) {
+    tess_plan_kernel(plan, kernel, bindings, (tess_step){.counts = {x, y, 1}, .layers = plan->layers});
+}
+
 void tess_plan_dispatch_over(tess_plan *plan, const tess_kernel *kernel, const tess_bindings *bindings, uint32_t width,
                              uint32_t height, uint32_t workgroup) {
-    tess_plan_dispatch(plan, kernel, bindings, tess_divide_up(width, workgroup), tess_divide_up(height, workgroup));
+    tess_plan_dispatch_layers(plan, kernel, bindings, tess_divide_up(width, workgroup),
+                              tess_divide_up(height, workgroup));
 }
 
 void tess_plan_indirect(tess_plan *plan, const tess_kernel *kernel, const tess_bindings *bindings,
@@ -157,6 +163,8 @@ void tess_plan_clear(tess_plan *plan) {
     plan->step_count = 0;
     plan->condition = 0;
     plan->permutation = NULL;
+    plan->defines = NULL;
+    plan->layers = NULL;
     plan->error.status = TESS_OK;
 }
 
@@ -190,7 +198,8 @@ static void encode_dispatches(const tess_plan *plan, const tess_planned_pass *pa
         if (step->arguments != NULL) {
             wgpuComputePassEncoderDispatchWorkgroupsIndirect(commands, step->arguments, step->arguments_offset);
         } else {
-            wgpuComputePassEncoderDispatchWorkgroups(commands, counts[0], counts[1], counts[2]);
+            wgpuComputePassEncoderDispatchWorkgroups(commands, counts[0], counts[1],
+                                                     step->layers != NULL ? *step->layers : counts[2]);
         }
     }
 }

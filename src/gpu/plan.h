@@ -18,6 +18,7 @@ typedef struct tess_step {
     WGPUBindGroup bind_group;
     uint32_t counts[3]; // Workgroups; or vertices and instances.
     const uint32_t *changing_counts;
+    const uint32_t *layers; // If given, it takes the place of the third count.
     WGPUBuffer arguments;
     uint64_t arguments_offset;
     tess_draw_callback draw;
@@ -52,6 +53,8 @@ typedef struct tess_plan {
     size_t step_count, step_capacity;
     uint32_t condition;                   // For the passes that are added next.
     tess_shader_permutation *permutation; // For the kernels that are added next. May be NULL.
+    const char *defines;                  // The same. It is static, with its address as its identity.
+    const uint32_t *layers;               // For tess_plan_dispatch_layers: how many, in each frame. NULL for one.
     tess_error error;
 } tess_plan;
 
@@ -72,7 +75,11 @@ void tess_plan_kernel(tess_plan *plan, const tess_kernel *kernel, const tess_bin
 void tess_plan_dispatch(tess_plan *plan, const tess_kernel *kernel, const tess_bindings *bindings, uint32_t x,
                         uint32_t y);
 
-// A thread for each pixel, in square workgroups of side `workgroup`.
+// The same for each of the plan's layers.
+void tess_plan_dispatch_layers(tess_plan *plan, const tess_kernel *kernel, const tess_bindings *bindings, uint32_t x,
+                               uint32_t y);
+
+// A thread for each pixel of each layer, in square workgroups of side `workgroup`.
 void tess_plan_dispatch_over(tess_plan *plan, const tess_kernel *kernel, const tess_bindings *bindings, uint32_t width,
                              uint32_t height, uint32_t workgroup);
 

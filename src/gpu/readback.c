@@ -22,15 +22,24 @@ tess_status tess_readback_reserve(tess_renderer *renderer, uint64_t bytes, tess_
     return tess_readback_create(renderer, bytes, readback, error);
 }
 
-void tess_readback_on_mapped(tess_readback *readback, const tess_error *error) {
-    if (error == NULL) {
-        const void *bytes = wgpuBufferGetConstMappedRange(readback->buffer.handle, 0, (size_t)readback->buffer.bytes);
-        readback->callback(readback->user, bytes, NULL);
+void tess_readback_let_go(tess_readback *readback) {
+    if (readback->held != NULL) {
         tess_gpu_begin_guard(readback->renderer);
         wgpuBufferUnmap(readback->buffer.handle);
         tess_gpu_end_guard(readback->renderer);
-    } else {
-        readback->callback(readback->user, NULL, error);
+        readback->held = NULL;
+    }
+}
+
+void tess_readback_on_mapped(tess_readback *readback, const tess_error *error) {
+    if (error == NULL) {
+        readback->held = wgpuBufferGetConstMappedRange(readback->buffer.handle, 0, (size_t)readback->buffer.bytes);
+    }
+    if (readback->callback != NULL) {
+        readback->callback(readback->user, readback->held, error);
+        tess_readback_let_go(readback);
+    } else if (error != NULL) {
+        tess_gpu_raise(readback->renderer, error);
     }
     readback->busy = false;
     readback->renderer->busy_readbacks--;
@@ -44,8 +53,13 @@ void tess_readback_start(tess_readback *readback, tess_readback_callback callbac
     tess_backend_map(readback);
 }
 
+void tess_readback_hold(tess_readback *readback) {
+    tess_readback_start(readback, NULL, NULL);
+}
+
 void tess_readback_release(tess_readback *readback) {
     tess_backend_end_readback(readback);
+    tess_readback_let_go(readback);
     tess_buffer_release(readback->renderer, &readback->buffer);
 }
 
@@ -67,9 +81,10 @@ static void copy_out(void *user, const void *bytes, const tess_error *error) {
 tess_status tess_buffer_read(tess_renderer *renderer, const tess_buffer *buffer, size_t bytes, void *destination,
                              tess_error *error) {
     tess_readback readback;
-    TESS_TRY(tess_readback_create(renderer, bytes, &readback, error));
+    const uint64_t whole_words = ((uint64_t)bytes + 3) / 4 * 4;
+    TESS_TRY(tess_readback_create(renderer, whole_words, &readback, error));
     WGPUCommandEncoder encoder = tess_gpu_begin_commands(renderer);
-    wgpuCommandEncoderCopyBufferToBuffer(encoder, buffer->handle, 0, readback.buffer.handle, 0, bytes);
+    wgpuCommandEncoderCopyBufferToBuffer(encoder, buffer->handle, 0, readback.buffer.handle, 0, whole_words);
     tess_status status = tess_gpu_submit(renderer, encoder, error);
     blocking_read read = {.renderer = renderer, .destination = destination, .bytes = bytes};
     if (status == TESS_OK) {

@@ -12,6 +12,7 @@ typedef struct tess_readback {
     tess_renderer *renderer;
     tess_buffer buffer;
     bool busy;
+    const void *held; // What tess_readback_hold has brought.
     tess_readback_callback callback;
     void *user;
     struct tess_mapping *mapping; // What a browser calls back with, which may outlive this.
@@ -24,6 +25,10 @@ tess_status tess_readback_reserve(tess_renderer *renderer, uint64_t bytes, tess_
 
 // Call it after submitting the copy into `readback->buffer`. The callback runs from a later poll or wait.
 void tess_readback_start(tess_readback *readback, tess_readback_callback callback, void *user);
+
+// The same, but the bytes stay in `held`, mapped, until they are let go. An error waits for the next poll. Native only.
+void tess_readback_hold(tess_readback *readback);
+void tess_readback_let_go(tess_readback *readback);
 
 // If it is busy this waits for it, or in a browser tells the callback that it was cancelled. Accepts a zeroed one.
 void tess_readback_release(tess_readback *readback);

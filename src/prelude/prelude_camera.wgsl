@@ -5,7 +5,11 @@
 
 alias TessCamera = ViewCamera;
 
+#if BATCH
+var<private> tess_camera: TessCamera;
+#else
 #resource var<uniform> tess_camera: TessCamera;
+#endif
 
 fn tess_project(position: vec3f) -> vec4f {
     return project(camera.to_clip, position - camera.eye);
@@ -13,7 +17,7 @@ fn tess_project(position: vec3f) -> vec4f {
 
 fn tess_screen_uv(position: vec3f) -> vec2f {
     let clip = tess_project(position);
-    return ndc_to_pixel(clip.xy / clip.w) / vec2f(camera.size);
+    return ndc_to_pixel(clip.xy / clip.w) / vec2f(views.size);
 }
 
 fn tess_pixel_to_clip(pixel: vec2f) -> vec2f {
@@ -21,7 +25,7 @@ fn tess_pixel_to_clip(pixel: vec2f) -> vec2f {
 }
 
 fn tess_is_in_picture(pixel: vec2u) -> bool {
-    return all(pixel < camera.size);
+    return all(pixel < views.size);
 }
 
 fn tess_linear_depth(depth_value: f32) -> f32 {

@@ -68,8 +68,8 @@ fn tess_fog(position: vec3f) -> TessVeil {
 fn tess_veil(pixel: vec2u, position: vec3f) -> TessVeil {
     let own_depth = tess_depth_of(position);
     var front = vec4f(0.0);
-    for (var layer = 0u; layer < camera.layer_count; layer++) {
-        if layer_depth[layer_index(min(pixel, camera.size - 1u), layer)] <= own_depth {
+    for (var layer = 0u; layer < views.layer_count; layer++) {
+        if layer_depth[layer_index(min(pixel, views.size - 1u), layer)] <= own_depth {
             break;
         }
         // Before the layers are drawn, the texture is one clear texel. A load beyond that may come back opaque.

@@ -61,7 +61,7 @@ fn tess_mesh_triangle(index: u32) -> vec3u {
 #endif
 
 fn within_picture(pixel: vec2u) -> vec2u {
-    return min(pixel, camera.size - 1u);
+    return min(pixel, views.size - 1u);
 }
 
 fn tess_scene_colour(pixel: vec2u) -> vec4f {
@@ -151,11 +151,11 @@ struct TessInstance {
 }
 
 fn tess_instance_count() -> u32 {
-    return camera.instance_count;
+    return views.instance_count;
 }
 
 fn tess_instance(slot: u32) -> TessInstance {
-    let record = instances[slot];
+    let record = load_instance(slot);
     var found: TessInstance;
     found.transform = mat4x4f(vec4f(record.x_axis, 0.0), vec4f(record.y_axis, 0.0), vec4f(record.z_axis, 0.0),
         vec4f(record.origin, 1.0));
@@ -181,9 +181,9 @@ fn tess_world_triangle_count() -> u32 {
 fn tess_world_triangle(index: u32) -> TessTriangle {
     let entry = world_triangles.entries[index];
     let slot = entry.x >> PIXEL_TRIANGLE_BITS;
-    let placement = place_instance(instances[slot], vec3f(0.0));
+    let placement = place_instance(load_instance(slot), vec3f(0.0));
     let cluster = open_cluster(entry.y);
-    let bones_row = instance_bones_row(instances[slot]);
+    let bones_row = instance_bones_row(load_instance(slot));
     var corners = cluster_triangle(cluster, low_bits(entry.x, PIXEL_TRIANGLE_BITS));
     corners = select(corners, corners.xzy, handedness(placement) < 0.0);
     return TessTriangle(mat3x3f(
@@ -197,7 +197,7 @@ fn tess_world_triangle(index: u32) -> TessTriangle {
 
 // Zero for one that has no pose, or is not shown.
 fn tess_bone_count(slot: u32) -> u32 {
-    let instance = instances[slot];
+    let instance = load_instance(slot);
     if is_posed(instance) && (instance.flags & INSTANCE_HIDDEN) == 0u {
         return load_pose_record(instance.pose_row).bone_count;
     }
@@ -213,11 +213,11 @@ fn bone_as_matrix(slot: u32, bones_row: u32, bone: u32) -> mat4x4f {
 }
 
 fn tess_bone(slot: u32, bone: u32) -> mat4x4f {
-    return bone_as_matrix(slot, instance_bones_row(instances[slot]), bone);
+    return bone_as_matrix(slot, instance_bones_row(load_instance(slot)), bone);
 }
 
 fn tess_previous_bone(slot: u32, bone: u32) -> mat4x4f {
-    return bone_as_matrix(slot, bones_row_in_round(instances[slot], frame.last_round), bone);
+    return bone_as_matrix(slot, bones_row_in_round(load_instance(slot), frame.last_round), bone);
 }
 
 struct TessInfluence {
@@ -233,11 +233,11 @@ fn tess_mesh_influence(index: u32) -> TessInfluence {
 fn tess_posed_vertex(slot: u32, index: u32) -> TessVertex {
     var vertex = tess_mesh_vertex(index);
     if tess_bone_count(slot) > 0u {
-        let blend = blend_bones(instance_bones_row(instances[slot]), mesh_vertices[index].influence);
+        let blend = blend_bones(instance_bones_row(load_instance(slot)), mesh_vertices[index].influence);
         vertex.position = skin_point(blend, vertex.position);
         vertex.normal = skin_normal(blend, vertex.normal);
     }
-    let placement = place_instance(instances[slot], vec3f(0.0));
+    let placement = place_instance(load_instance(slot), vec3f(0.0));
     vertex.position = place_point(placement, vertex.position);
     vertex.normal = direction_or(normal_matrix(placement) * vertex.normal, vec3f(0.0));
     return vertex;

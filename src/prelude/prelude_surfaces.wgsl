@@ -3,6 +3,7 @@
 #include <materials.wgsl>
 #include <maths.wgsl>
 #include <textures.wgsl>
+#include <views.wgsl>
 
 struct TessPoint {
     position: vec3f,
@@ -42,7 +43,7 @@ const TESS_MAP_EMISSION = MAP_EMISSION;
 
 // The number by which shaders know the material whose handle has this slot.
 fn tess_material(slot: u32) -> u32 {
-    return slot + 1u;
+    return in_world(views.materials, slot + 1u);
 }
 
 fn tess_sample_map(material: u32, map: u32, uv: vec2f, uv_right: vec2f, uv_down: vec2f) -> vec4f {
@@ -61,9 +62,9 @@ struct TessEnvironment {
 }
 
 fn tess_environment() -> TessEnvironment {
-    let all_of_it = &frame.environment;
-    return TessEnvironment((*all_of_it).sun_direction, (*all_of_it).exposure, (*all_of_it).sun_irradiance,
-        (*all_of_it).night);
+    let shared_by_all = &frame.environment;
+    return TessEnvironment(camera.sun_direction, (*shared_by_all).exposure, camera.sun_irradiance,
+        (*shared_by_all).night);
 }
 
 // Colours and noise.

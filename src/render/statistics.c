@@ -1,17 +1,11 @@
 #include "render/statistics.h"
 
 #include "base/maths.h"
-#include "render/views/shadows.h"
 
 // What a report's buffer holds.
 typedef struct report_bytes {
     uint64_t times[2 * TESS_MAX_FRAME_PASSES];
-    union {
-        tess_visibility_state state;
-        uint8_t slot[TESS_CASCADE_STATE_STRIDE];
-    } cascades[TESS_MAX_CASCADES];
-    tess_visibility_state visibility;
-    tess_bin_state bins;
+    tess_frame_counters counters;
 } report_bytes;
 
 tess_status tess_statistics_create(tess_renderer *renderer, tess_counter_buffers counters, tess_statistics *statistics,
@@ -54,8 +48,8 @@ void tess_statistics_forget(tess_statistics *statistics) {
     statistics->most_needed_clusters = 0;
 }
 
-static void read_counters(const report_bytes *report, tess_frame_stats *stats) {
-    const tess_visibility_state *state = &report->visibility;
+static void read_views(const tess_frame_counters *copy, tess_frame_stats *stats) {
+    const tess_visibility_state *state = &copy->visibility;
     const uint32_t *counters = state->counters;
     stats->drawn_triangles = counters[TESS_COUNTER_TRIANGLES];
     stats->drawn_clusters = counters[TESS_COUNTER_EARLY_CLUSTERS] + counters[TESS_COUNTER_LATE_CLUSTERS];
@@ -73,14 +67,14 @@ static void read_counters(const report_bytes *report, tess_frame_stats *stats) {
     stats->overflow = state->overflowed != 0;
     stats->needed_clusters = state->needed_capacity;
     stats->lod_error = state->thresholds[1];
-    stats->covered_pixels = report->bins.covered_pixels;
+    stats->covered_pixels = copy->bins.covered_pixels;
 }
 
-// Returns whether any cut of the frame was too fine to draw.
-static bool read_cascades(const report_bytes *report, uint32_t count, tess_frame_stats *stats) {
-    bool is_too_fine = report->visibility.is_too_fine;
-    for (size_t cascade = 0; cascade < count; cascade++) {
-        const tess_visibility_state *state = &report->cascades[cascade].state;
+bool tess_counters_read(const tess_frame_counters *copy, uint32_t cascade_count, tess_frame_stats *stats) {
+    read_views(copy, stats);
+    bool is_too_fine = copy->visibility.is_too_fine;
+    for (size_t cascade = 0; cascade < cascade_count; cascade++) {
+        const tess_visibility_state *state = &copy->cascades[cascade].state;
         stats->shadow_triangles += state->counters[TESS_COUNTER_TRIANGLES];
         stats->overflow |= state->overflowed != 0;
         stats->needed_clusters = tess_max_u32(stats->needed_clusters, state->needed_capacity);
@@ -105,6 +99,17 @@ static void read_times(const tess_renderer *renderer, const uint64_t *times, tes
     stats->gpu_ms = milliseconds(renderer, times[0], times[time_count(stats) - 1]);
 }
 
+void tess_counters_copy(tess_counter_buffers counters, WGPUCommandEncoder encoder, const tess_buffer *target,
+                        uint64_t offset) {
+    wgpuCommandEncoderCopyBufferToBuffer(encoder, counters.cascades->handle, 0, target->handle,
+                                         offset + offsetof(tess_frame_counters, cascades), counters.cascades->bytes);
+    wgpuCommandEncoderCopyBufferToBuffer(encoder, counters.visibility->handle, 0, target->handle,
+                                         offset + offsetof(tess_frame_counters, visibility),
+                                         sizeof(tess_visibility_state));
+    wgpuCommandEncoderCopyBufferToBuffer(encoder, counters.bins->handle, 0, target->handle,
+                                         offset + offsetof(tess_frame_counters, bins), sizeof(tess_bin_state));
+}
+
 static void encode_report(const tess_statistics *statistics, const tess_report *report, WGPUCommandEncoder encoder) {
     WGPUBuffer target = report->readback.buffer.handle;
     if (statistics->timestamps != NULL) {
@@ -112,12 +117,7 @@ static void encode_report(const tess_statistics *statistics, const tess_report *
                                           statistics->times.handle, 0);
         wgpuCommandEncoderCopyBufferToBuffer(encoder, statistics->times.handle, 0, target, 0, statistics->times.bytes);
     }
-    wgpuCommandEncoderCopyBufferToBuffer(encoder, statistics->counters.cascades->handle, 0, target,
-                                         offsetof(report_bytes, cascades), statistics->counters.cascades->bytes);
-    wgpuCommandEncoderCopyBufferToBuffer(encoder, statistics->counters.visibility->handle, 0, target,
-                                         offsetof(report_bytes, visibility), sizeof(tess_visibility_state));
-    wgpuCommandEncoderCopyBufferToBuffer(encoder, statistics->counters.bins->handle, 0, target,
-                                         offsetof(report_bytes, bins), sizeof(tess_bin_state));
+    tess_counters_copy(statistics->counters, encoder, &report->readback.buffer, offsetof(report_bytes, counters));
 }
 
 // NULL unless more than `reserved` are free.
@@ -164,8 +164,7 @@ static void on_report(void *user, const void *bytes, const tess_error *error) {
     report_bytes content;
     memcpy(&content, bytes, sizeof content);
     tess_frame_stats *stats = &report->summary.stats;
-    read_counters(&content, stats);
-    const bool is_too_fine = read_cascades(&content, report->summary.cascade_count, stats);
+    const bool is_too_fine = tess_counters_read(&content.counters, report->summary.cascade_count, stats);
     if (stats->timed) {
         read_times(statistics->renderer, content.times, stats);
     }

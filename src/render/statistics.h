@@ -4,12 +4,29 @@
 
 #include "gpu/plan.h"
 #include "gpu/readback.h"
+#include "render/views/shadows.h"
 
 #define TESS_REPORTS_IN_FLIGHT 4
 
 typedef struct tess_counter_buffers {
     const tess_buffer *visibility, *cascades, *bins;
 } tess_counter_buffers;
+
+// A copy of those.
+typedef struct tess_frame_counters {
+    union {
+        tess_visibility_state state;
+        uint8_t slot[TESS_CASCADE_STATE_STRIDE];
+    } cascades[TESS_MAX_CASCADES];
+    tess_visibility_state visibility;
+    tess_bin_state bins;
+} tess_frame_counters;
+
+void tess_counters_copy(tess_counter_buffers counters, WGPUCommandEncoder encoder, const tess_buffer *target,
+                        uint64_t offset);
+
+// Fills in the counts, and returns whether any cut of the frame was too fine to draw.
+bool tess_counters_read(const tess_frame_counters *copy, uint32_t cascade_count, tess_frame_stats *stats);
 
 typedef struct tess_submission {
     uint64_t frame;

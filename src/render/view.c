@@ -8,7 +8,8 @@
 #define DEFAULT_HEIGHT 720u
 #define DEFAULT_BLEND_LAYERS 4u
 #define FIRST_CLUSTERS (1u << 20)
-#define FEWEST_BLOCKS (1u << 19)
+#define FEWEST_BLOCKS (1u << 16)
+#define USUAL_BLOCKS (1u << 19)
 #define MOST_BLOCKS (1u << 21)
 #define SMALLEST_RESOLUTION_SCALE 0.25f
 
@@ -23,22 +24,30 @@ static tess_status reserve_targets(tess_view *view, const tess_plan_options *opt
     return tess_resolve_reserve(&view->resolve, options, error);
 }
 
+// Enough for dense foliage, and in a small view for its shadow maps. More blocks than this are only slower.
+uint32_t tess_block_capacity(uint64_t pixels) {
+    const uint64_t for_shadows = tess_min_u64(tess_max_u64(4 * pixels, FEWEST_BLOCKS), USUAL_BLOCKS);
+    return (uint32_t)tess_min_u64(tess_max_u64(pixels, for_shadows), MOST_BLOCKS);
+}
+
 static tess_status create_targets(tess_view *view, tess_error *error) {
     tess_renderer *renderer = view->renderer;
     const tess_uvec2 size = {view->desc.width, view->desc.height};
     const tess_uvec2 scene_size = {(uint32_t)ceilf((float)size.x * view->desc.resolution_scale),
                                    (uint32_t)ceilf((float)size.y * view->desc.resolution_scale)};
-    // Enough for dense foliage, and in a small view for its shadow maps. More blocks than this are only slower.
-    view->lists.block_capacity = tess_min_u32(tess_max_u32(scene_size.x * scene_size.y, FEWEST_BLOCKS), MOST_BLOCKS);
-    view->visibility = (tess_visibility){.renderer = renderer, .size = scene_size};
+    const tess_plan_options options = tess_plan_options_of_shape(renderer, &view->desc, view->shape);
+    view->lists.block_capacity = tess_block_capacity(tess_pixel_capacity(&options, scene_size));
+    view->visibility = (tess_visibility){
+        .renderer = renderer, .size = scene_size, .output_size = size, .history_count = view->shape.histories};
     view->static_world = (tess_static_world){.renderer = renderer, .size = scene_size};
     view->forward = (tess_forward_view){.renderer = renderer, .size = scene_size};
     view->phases = (tess_phases){.renderer = renderer, .scene_size = scene_size, .output_size = size};
     view->motion = (tess_motion){.renderer = renderer, .size = scene_size};
     view->illumination = (tess_illumination){.renderer = renderer, .size = scene_size};
     view->shading = (tess_shading){.renderer = renderer, .size = scene_size};
-    view->resolve = (tess_resolve){.renderer = renderer, .size = size, .scene_size = scene_size};
-    return reserve_targets(view, &(tess_plan_options){0}, error);
+    view->resolve =
+        (tess_resolve){.renderer = renderer, .size = size, .scene_size = scene_size, .samples = view->shape.samples};
+    return reserve_targets(view, &options, error);
 }
 
 static void release_targets(tess_view *view) {
@@ -98,7 +107,7 @@ static tess_status check_size(uint32_t width, uint32_t height, tess_error *error
     return TESS_OK;
 }
 
-static tess_status complete_desc(tess_view_desc *desc, tess_error *error) {
+tess_status tess_view_desc_complete(tess_view_desc *desc, tess_error *error) {
     if (desc->width == 0 && desc->height == 0) {
         desc->width = DEFAULT_WIDTH;
         desc->height = DEFAULT_HEIGHT;
@@ -121,21 +130,24 @@ static tess_status create_parts(tess_view *view, tess_error *error) {
     view->requests.renderer = renderer;
     view->lists.first_capacity = FIRST_CLUSTERS;
     TESS_TRY(create_targets(view, error));
+    view->options = tess_plan_options_of_shape(renderer, &view->desc, view->shape);
     TESS_TRY(tess_view_reserve(view, &view->options, error));
     const tess_counter_buffers counters = {&view->visibility.state, &view->shadows.states, &view->shading.bin_state};
     return tess_statistics_create(renderer, counters, &view->statistics, error);
 }
 
-tess_status tess_view_create(tess_renderer *renderer, const tess_view_desc *desc, tess_view **view, tess_error *error) {
+tess_status tess_view_create_shaped(tess_renderer *renderer, const tess_view_desc *desc, tess_view_shape shape,
+                                    tess_view **view, tess_error *error) {
     *view = NULL;
     tess_view_desc chosen = desc != NULL ? *desc : (tess_view_desc){0};
-    TESS_TRY(complete_desc(&chosen, error));
+    TESS_TRY(tess_view_desc_complete(&chosen, error));
     tess_view *created = tess_allocate(&renderer->allocator, 1, sizeof *created);
     if (created == NULL) {
         return TESS_OUT_OF_MEMORY(error, "a view");
     }
     created->renderer = renderer;
     created->desc = chosen;
+    created->shape = shape;
     created->next = renderer->views;
     renderer->views = created;
     const tess_status status = create_parts(created, error);
@@ -145,6 +157,11 @@ tess_status tess_view_create(tess_renderer *renderer, const tess_view_desc *desc
     }
     *view = created;
     return TESS_OK;
+}
+
+tess_status tess_view_create(tess_renderer *renderer, const tess_view_desc *desc, tess_view **view, tess_error *error) {
+    const tess_view_shape lone = {.capacity = 1, .histories = 1, .samples = TESS_STILL_SAMPLES};
+    return tess_view_create_shaped(renderer, desc, lone, view, error);
 }
 
 static void leave_list(tess_view *view) {
@@ -195,7 +212,7 @@ void tess_view_forget_pictures(tess_view *view) {
     view->repeats = 0;
     view->lists.measured_version = 0;
     memset(view->shadows.drawn_edit_version, 0, sizeof view->shadows.drawn_edit_version);
-    view->visibility.has_hzb = false;
+    view->visibility.epoch++;
     view->static_world.listed_edit_version = 0;
     view->illumination.probe_version = 0;
     view->resolve.has_history = false;
@@ -220,6 +237,7 @@ static tess_status replace_targets(tess_view *view, const tess_view_desc *desc, 
     }
     holder->renderer = view->renderer;
     holder->desc = *desc;
+    holder->shape = view->shape;
     const tess_status status = create_targets(holder, error);
     if (status == TESS_OK) {
         take_targets(view, holder);

@@ -1,5 +1,5 @@
-// A view's insides. view.c has its life, frame_plan.c and frame.c draw with it, output.c and pick.c read
-// from it, and view_insets.c links it to the views that it shows.
+// A view's insides. view.c has its life, frame_plan.c and frame.c draw with it, outputs/ reads from it, and
+// view_insets.c links it to the views that it shows. The host's has room for one picture, and a batch's for many.
 #ifndef TESS_RENDER_VIEW_H
 #define TESS_RENDER_VIEW_H
 
@@ -54,10 +54,23 @@ typedef struct tess_insets {
     tess_buffer buffer; // The records.
 } tess_insets;
 
+// What a view is made for.
+typedef struct tess_view_shape {
+    tess_purpose purpose;
+    bool is_batch;
+    uint32_t capacity;  // How many views a frame may have. One, unless it is a batch.
+    uint32_t histories; // No fewer.
+    uint32_t samples;   // That anti-aliasing takes.
+} tess_view_shape;
+
+#define TESS_STILL_SAMPLES 16u
+#define TESS_MOST_VIEWS_AT_ONCE 8192u // The lines of a texture.
+
 struct tess_view {
     tess_renderer *renderer;
     tess_view *next; // In the renderer's list.
     tess_view_desc desc;
+    tess_view_shape shape;
     tess_buffer frame_record;
     tess_lists lists;
     tess_page_requests requests;
@@ -76,7 +89,8 @@ struct tess_view {
     // The plan, and what it was made for.
     tess_plan plan;
     tess_plan_options options;
-    uint64_t binding_version;
+    uint64_t binding_version, worlds_binding_version;
+    uint32_t shot_count; // The plan reads it.
 
     // The last frame, and how many in a row have been just like it; 0 if there is none to read.
     uint64_t frame_count;
@@ -93,6 +107,26 @@ struct tess_view {
     tess_plan presenting; // Kept for its memory.
 };
 
+// `desc` may be NULL.
+tess_status tess_view_create_shaped(tess_renderer *renderer, const tess_view_desc *desc, tess_view_shape shape,
+                                    tess_view **view, tess_error *error);
+
+// Fills in the defaults.
+tess_status tess_view_desc_complete(tess_view_desc *desc, tess_error *error);
+
+// How many blocks its queues hold.
+uint32_t tess_block_capacity(uint64_t pixels);
+
+// Points a camera into the shot's bounds, for a picture of this size. It is a cut. `like` is a projection that may have
+// the same lens, or NULL.
+tess_status tess_shot_aim(const tess_scene *scene, tess_camera camera, tess_uvec2 size, const tess_projection *like,
+                          tess_shot *shot, tess_error *error);
+
+// As tess_view_render, but with the shots in place of the frame's camera. If those are not the last frame's, and the
+// frame is, call tess_view_note_change first. Any worlds have been prepared.
+tess_status tess_view_draw(tess_view *view, tess_scene *scene, const tess_frame_desc *frame, const tess_shots *shots,
+                           tess_error *error);
+
 // Keeps the next frame from counting as a repeat, when something has changed that is neither its own nor the scene's.
 static inline void tess_view_note_change(tess_view *view) {
     // No frame that it is compared with has this: see tess_frame_complete.
@@ -108,8 +142,16 @@ tess_status tess_view_reserve(tess_view *view, const tess_plan_options *options,
 // What one part of the view provides to the others.
 void tess_view_bind(const tess_view *view, tess_bindings *bindings);
 
-tess_plan_options tess_plan_options_choose(const tess_scene *scene, const tess_view_desc *view,
-                                           const tess_frame_desc *frame, uint64_t active_passes);
+// Those that follow from the shape alone.
+tess_plan_options tess_plan_options_of_shape(const tess_renderer *renderer, const tess_view_desc *view,
+                                             tess_view_shape shape);
+
+tess_plan_options tess_plan_options_choose(const tess_scene *scene, const tess_view_desc *view, tess_view_shape shape,
+                                           const tess_frame_desc *frame, const tess_shots *shots,
+                                           uint64_t active_passes);
+
+// Makes the next kernels of `plan` those for the view's frames. The scene may be NULL for ones that read none of it.
+void tess_view_begin_plan(tess_view *view, tess_scene *scene, tess_plan *plan);
 
 // Adds all of a frame's passes to the view's plan.
 void tess_view_plan_frame(tess_view *view, tess_scene *scene, const tess_frame_context *context);

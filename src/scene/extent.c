@@ -5,8 +5,6 @@
 
 #define SIDES 6u
 
-static const tess_wide_box empty_box = {{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}};
-
 static size_t bytes_for(uint32_t slot_count) {
     return sizeof(tess_extent) + tess_divide_up(slot_count, TESS_EXTENT_BLOCK) * sizeof(tess_extent_block);
 }
@@ -21,7 +19,7 @@ bool tess_extent_extend(const tess_allocator *allocator, tess_extent **extent, u
     }
     const uint32_t block_count = tess_divide_up(new_slot_count, TESS_EXTENT_BLOCK);
     for (uint32_t block = tess_divide_up(slot_count, TESS_EXTENT_BLOCK); block < block_count; block++) {
-        (*extent)->blocks[block].box = empty_box;
+        (*extent)->blocks[block].box = TESS_EMPTY_WIDE_BOX;
     }
     return true;
 }
@@ -48,7 +46,7 @@ static void include_block(tess_extent *extent, uint32_t index, uint32_t slot_end
     }
     if (block->is_loose) {
         const uint32_t first = index * TESS_EXTENT_BLOCK;
-        *block = (tess_extent_block){.box = empty_box};
+        *block = (tess_extent_block){.box = TESS_EMPTY_WIDE_BOX};
         measure(user, first, tess_min_u32(first + TESS_EXTENT_BLOCK, slot_end), &block->box);
     }
     extent->box = joined(extent->box, &block->box);

@@ -7,12 +7,21 @@
 
 #include <tessera/maths.h>
 
+#include <float.h>
+
 #define TESS_EXTENT_BLOCK 256u
 
 // With a fourth axis that means nothing, so that a corner fills a vector register.
 typedef struct tess_wide_box {
     float low[4], high[4];
 } tess_wide_box;
+
+#define TESS_EMPTY_WIDE_BOX \
+    ((tess_wide_box){{FLT_MAX, FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX, -FLT_MAX}})
+
+static inline tess_box tess_narrow_box(const tess_wide_box *box) {
+    return (tess_box){{box->low[0], box->low[1], box->low[2]}, {box->high[0], box->high[1], box->high[2]}};
+}
 
 typedef struct tess_extent_block {
     tess_wide_box box;

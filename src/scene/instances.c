@@ -1,6 +1,5 @@
 // Adding, changing, moving, hiding and removing instances.
 #include "scene/scene.h"
-#include "scene/transforms.h"
 
 #define MOVES_PER_RUN 4096u
 #define MOVES_AHEAD 32u
@@ -40,6 +39,7 @@ tess_status tess_instances_create(tess_scene *scene, tess_error *error) {
     scene->instances.slots = tess_slots_within("instance", "max_instances", stated, TESS_MAX_INSTANCES,
                                                scene->renderer->max_buffer_bytes / sizeof(tess_instance_record));
     scene->instances.table = tess_table_empty(sizeof(tess_instance_record));
+    scene->instances.labels = tess_table_empty(sizeof(tess_uvec4));
     return extend(scene, stated, error);
 }
 
@@ -50,6 +50,7 @@ tess_status tess_instances_reserve(tess_scene *scene, uint32_t more, tess_error 
 
 void tess_instances_release(tess_renderer *renderer, tess_instances *instances) {
     tess_table_release(renderer, &instances->table);
+    tess_table_release(renderer, &instances->labels);
     tess_buffer_release(renderer, &instances->before_move);
     tess_slots_release(&renderer->allocator, &instances->slots);
     tess_release(&renderer->allocator, instances->links);
@@ -64,6 +65,7 @@ static void send_records(tess_instances *instances, tess_scatter *scatter) {
 
 void tess_instances_upload(tess_instances *instances, tess_scatter *scatter) {
     send_records(instances, scatter);
+    tess_table_upload(&instances->labels, scatter);
     instances->has_moved = false;
 }
 
@@ -79,23 +81,9 @@ static bool is_hidden(const tess_instance_record *record) {
     return (record->flags & TESS_INSTANCE_HIDDEN) != 0;
 }
 
-// Grows `box` to hold the mesh where the transform puts it.
-static inline void enclose_mesh(const tess_mat4 *transform, const tess_scene_mesh *mesh, tess_wide_box *restrict box) {
-    const float *m = transform->m;
-    const tess_vec3 centre = mesh->centre;
-    const tess_vec3 half = mesh->half_size;
-    TESS_VECTOR_LOOP
-    for (size_t row = 0; row < 4; row++) {
-        const float middle = m[row] * centre.x + m[4 + row] * centre.y + m[8 + row] * centre.z + m[12 + row];
-        const float reach = fabsf(m[row]) * half.x + fabsf(m[4 + row]) * half.y + fabsf(m[8 + row]) * half.z;
-        box->low[row] = box->low[row] < middle - reach ? box->low[row] : middle - reach;
-        box->high[row] = box->high[row] > middle + reach ? box->high[row] : middle + reach;
-    }
-}
-
 static void enclose(const tess_scene *scene, uint32_t slot, tess_wide_box *box) {
     const tess_mat4 transform = tess_transform_of(record_of(scene, slot));
-    enclose_mesh(&transform, mesh_of(scene, slot), box);
+    tess_enclose_mesh(&transform, mesh_of(scene, slot), box);
 }
 
 static void measure_slots(const void *user, uint32_t first, uint32_t end, tess_wide_box *box) {
@@ -108,6 +96,13 @@ static void measure_slots(const void *user, uint32_t first, uint32_t end, tess_w
 
 tess_box tess_instances_bounds(const tess_scene *scene) {
     return tess_extent_box(scene->instances.extent, scene->instances.slots.end, measure_slots, scene);
+}
+
+tess_box tess_instances_bounds_without(const tess_scene *scene, uint32_t first, uint32_t end) {
+    tess_wide_box box = TESS_EMPTY_WIDE_BOX;
+    measure_slots(scene, 0, first, &box);
+    measure_slots(scene, end, scene->instances.slots.end, &box);
+    return tess_narrow_box(&box);
 }
 
 // Every edit but a move takes the instance out of the scene's totals and bounds with this, changes its record, and puts
@@ -255,8 +250,45 @@ tess_status tess_scene_set_instance_hidden(tess_scene *scene, tess_instance inst
     return TESS_OK;
 }
 
+static void write_label(tess_scene *scene, uint32_t slot, tess_instance_label label) {
+    *(tess_uvec4 *)tess_table_edit(&scene->instances.labels, slot) = (tess_uvec4){label.id, label.class_id, 0, 0};
+}
+
+tess_status tess_scene_set_instance_label(tess_scene *scene, tess_instance instance, tess_instance_label label,
+                                          tess_error *error) {
+    tess_instances *instances = &scene->instances;
+    TESS_TRY(check_handle(scene, instance, error));
+    if (instance.slot >= instances->labels.capacity) {
+        TESS_TRY(tess_table_extend(&scene->scatter, "the instances' labels", &instances->labels,
+                                   instances->slots.capacity, error));
+    }
+    write_label(scene, instance.slot, label);
+    tess_scene_note_edit(scene);
+    return TESS_OK;
+}
+
+tess_status tess_scene_describe_instance(const tess_scene *scene, tess_instance instance, tess_instance_info *info,
+                                         tess_error *error) {
+    const tess_instances *instances = &scene->instances;
+    TESS_TRY(check_handle(scene, instance, error));
+    const uint32_t mesh = instances->links[instance.slot].mesh;
+    const tess_uvec4 label = instance.slot < instances->labels.capacity
+                                 ? *(const tess_uvec4 *)tess_table_read(&instances->labels, instance.slot)
+                                 : (tess_uvec4){0};
+    *info = (tess_instance_info){
+        .mesh = {mesh, scene->meshes.slots.generations[mesh]},
+        .transform = tess_transform_of(record_of(scene, instance.slot)),
+        .hidden = is_hidden(record_of(scene, instance.slot)),
+        .label = {label.x != 0 ? label.x : tess_instance_id(instance), label.y},
+    };
+    return TESS_OK;
+}
+
 tess_status tess_scene_remove_instance(tess_scene *scene, tess_instance instance, tess_error *error) {
     TESS_TRY(check_handle(scene, instance, error));
+    if (instance.slot < scene->instances.labels.capacity) {
+        write_label(scene, instance.slot, (tess_instance_label){0});
+    }
     clear_slot(scene, instance.slot);
     tess_slots_give_back(&scene->instances.slots, instance.slot);
     return TESS_OK;
@@ -329,7 +361,7 @@ static void apply_moves(tess_scene *scene, moves *all, uint32_t first, uint32_t 
         const tess_mat4 transform = *source;
         const uint32_t slot = given.instances[index].slot;
         // A hidden one only makes its block's box looser.
-        enclose_mesh(&transform, &meshes[links[slot].mesh], tess_extent_arrive(extent, slot));
+        tess_enclose_mesh(&transform, &meshes[links[slot].mesh], tess_extent_arrive(extent, slot));
         tess_extent_leave(extent, slot);
         tess_transform_store(&transform, tess_table_edit(&table, slot));
     }

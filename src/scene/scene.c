@@ -151,6 +151,7 @@ void tess_scene_bind(const tess_scene *scene, tess_bindings *bindings) {
     tess_bind_rows(bindings, "geometry", &scene->heap.device.rows);
     tess_bind_buffer(bindings, "instances", tess_table_buffer(&scene->instances.table));
     tess_bind_buffer(bindings, "instances_before_move", &scene->instances.before_move);
+    tess_bind_buffer(bindings, "instance_labels", tess_table_buffer(&scene->instances.labels));
     tess_bind_buffer(bindings, "materials", tess_table_buffer(&scene->materials.table));
     tess_bind_buffer(bindings, "lights", tess_table_buffer(&scene->lights.table));
     tess_parts_bind(scene->parts, bindings);

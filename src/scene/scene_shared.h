@@ -57,6 +57,14 @@ typedef enum tess_raster_bin {
     TESS_RASTER_BIN_COUNT
 } tess_raster_bin;
 
+// Which of those a material takes depends on what the picture is for.
+typedef enum tess_raster_rule {
+    TESS_RASTER_RULE_COLOUR,
+    TESS_RASTER_RULE_SHADOW, // Every surface is two-sided, and nothing is a layer.
+    TESS_RASTER_RULE_LABELS, // Nothing is a layer: what is at least half opaque is solid, glass too.
+    TESS_RASTER_RULE_COUNT
+} tess_raster_rule;
+
 // Textures are cut into square tiles, which lie in one array texture for each format. To its right and below, a tile
 // has a border, one block wide, that repeats its neighbours' texels, so the sampler can filter up to the next tile's
 // first. A texture's tiles follow each other, level after level and row after row. The levels from TESS_TAIL_SIZE down
@@ -110,20 +118,26 @@ typedef struct tess_material_record {
     float grain;
     float relief;
     float grain_size;
-    float layer_from; // The least opacity that is drawn as a layer.
-    // For a camera and for a shadow map: a bit for each tess_raster_bin, and the least opacity that is drawn as solid.
-    tess_uvec2 raster_bins;
-    tess_vec2 solid_from;
+    float layer_from;       // The least opacity that is drawn as a layer.
+    tess_uvec3 raster_bins; // For each tess_raster_rule, a bit for each tess_raster_bin,
+    float iridescence;
+    tess_vec3 solid_from; // and the least opacity that is drawn as solid.
+    float film_ior;
     tess_vec3 absorption; // By Beer and Lambert's law, for each world unit.
     float anisotropy;
     tess_vec2 anisotropy_direction; // In tangent space.
     tess_vec2 film_thicknesses;     // Where its map is 0, and 1.
-    tess_vec2 unused;
-    float iridescence;
-    float film_ior;
     tess_vec4 parameters[2];
     tess_map_record maps[TESS_MAP_COUNT];
 } tess_material_record;
+
+// The records of a table that each world has its own copies of. Those of world w start at `copies` + w * `count`.
+typedef struct tess_varied_span {
+    uint32_t first;
+    uint32_t count;
+    uint32_t copies;
+    uint32_t unused;
+} tess_varied_span;
 
 // A forward draw's copies are instance records, with the copy's id in place of the mesh's row.
 typedef struct tess_forward_vertex {

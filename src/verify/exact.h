@@ -82,7 +82,7 @@ static inline double tess_plane_distance(tess_clip_point point, size_t plane) {
 
 // In pixels from the picture's corner, with the depth in z.
 static inline tess_dvec3 tess_exact_pixel(const tess_snapshot *snapshot, tess_clip_point point) {
-    const tess_uvec2 size = snapshot->camera.size;
+    const tess_uvec2 size = snapshot->views.size;
     return (tess_dvec3){(1.0 + point.x / point.w) * 0.5 * size.x, (1.0 - point.y / point.w) * 0.5 * size.y,
                         point.z / point.w};
 }

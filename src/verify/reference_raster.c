@@ -76,7 +76,7 @@ static void clip_triangle(const tess_snapshot *snapshot, const tess_reference_tr
 }
 
 bool tess_reference_is_in_view(const tess_snapshot *snapshot, const tess_reference_triangle *triangle, double margin) {
-    const tess_uvec2 size = snapshot->camera.size;
+    const tess_uvec2 size = snapshot->views.size;
     polygon shape;
     clip_triangle(snapshot, triangle, 1.0 + 2.0 * margin / fmax(size.x, size.y), &shape);
     return shape.count > 0;
@@ -129,7 +129,7 @@ void tess_reference_rasterise(const tess_snapshot *snapshot, const tess_referenc
     const tess_dvec3 origin = shape.corners[0];
     const double slope_x = -shape.normal.x / shape.normal.z;
     const double slope_y = -shape.normal.y / shape.normal.z;
-    const tess_uvec2 size = snapshot->camera.size;
+    const tess_uvec2 size = snapshot->views.size;
     for (uint32_t y = (uint32_t)fmax(ceil(low.y - 0.5), 0); y < size.y && y + 0.5 <= high.y; y++) {
         for (uint32_t x = (uint32_t)fmax(ceil(low.x - 0.5), 0); x < size.x && x + 0.5 <= high.x; x++) {
             const tess_reference_fragment fragment = {

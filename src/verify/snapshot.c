@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 static uint64_t candidate_key(tess_candidate candidate) {
-    return (uint64_t)(candidate.instance_word & TESS_CANDIDATE_INSTANCE_MASK) << 32 | candidate.cluster_row;
+    return (uint64_t)(candidate.pair_word & TESS_CANDIDATE_PAIR_MASK) << 32 | candidate.cluster_row;
 }
 
 static int compare_candidates(const void *a, const void *b) {
@@ -37,16 +37,18 @@ static tess_uvec4 *read_heap(tess_renderer *renderer, const tess_heap *heap, tes
     return copy;
 }
 
-tess_status tess_snapshot_take(tess_view *view, const tess_scene *scene, tess_snapshot *snapshot, tess_error *error) {
+tess_status tess_snapshot_take(tess_view *view, const tess_scene *scene, const tess_worlds *worlds,
+                               tess_snapshot *snapshot, tess_error *error) {
     tess_renderer *renderer = view->renderer;
     const tess_visibility *visibility = &view->visibility;
     *snapshot = (tess_snapshot){
         .allocator = renderer->allocator,
-        .camera = visibility->record,
-        .instances = (const void *)scene->instances.table.records,
-        .materials = (const void *)scene->materials.table.records,
+        .views = visibility->cameras.views,
+        .cameras = &visibility->cameras,
+        .scene = scene,
+        .worlds = worlds,
     };
-    if (view->repeats == 0 || view->edit_version != scene->edit_version) {
+    if (view->repeats == 0 || view->edit_version != tess_edit_version(scene, worlds)) {
         return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT,
                          "the view's last frame is not of this scene as it is now; render it first");
     }
@@ -62,22 +64,43 @@ tess_status tess_snapshot_take(tess_view *view, const tess_scene *scene, tess_sn
     }
     const tess_lists *lists = &view->lists;
     snapshot->geometry = read_heap(renderer, &scene->heap, &status, error);
-    snapshot->instance_work = read_copy(renderer, &lists->instance_work, lists->instance_work.bytes, &status, error);
+    snapshot->all_instance_work =
+        read_copy(renderer, &lists->instance_work, lists->instance_work.bytes, &status, error);
     snapshot->candidates = read_copy(renderer, &lists->candidates, count * sizeof(tess_candidate), &status, error);
-    snapshot->depth = read_copy(renderer, &visibility->depth, visibility->depth.bytes, &status, error);
-    snapshot->hzb = read_copy(renderer, &visibility->hzb, visibility->hzb.bytes, &status, error);
-    if (status == TESS_OK) {
-        qsort(snapshot->candidates, count, sizeof(tess_candidate), compare_candidates);
+    snapshot->all_depth = read_copy(renderer, &visibility->depth, visibility->depth.bytes, &status, error);
+    snapshot->all_hzb = read_copy(renderer, &visibility->hzb, visibility->hzb.bytes, &status, error);
+    TESS_TRY(status);
+    snapshot->instances =
+        tess_allocate(&renderer->allocator, snapshot->views.instance_count, sizeof *snapshot->instances);
+    if (snapshot->instances == NULL) {
+        return TESS_OUT_OF_MEMORY(error, "a copy of the instances");
     }
-    return status;
+    qsort(snapshot->candidates, count, sizeof(tess_candidate), compare_candidates);
+    tess_snapshot_select(snapshot, 0);
+    return TESS_OK;
+}
+
+void tess_snapshot_select(tess_snapshot *snapshot, uint32_t view) {
+    const tess_views_record *views = &snapshot->views;
+    snapshot->camera = *tess_camera_at(snapshot->cameras, view);
+    snapshot->first_pair = view * views->instance_count;
+    snapshot->depth = snapshot->all_depth + (size_t)view * views->size.x * views->size.y;
+    snapshot->hzb = snapshot->all_hzb + snapshot->camera.first_hzb_texel;
+    for (uint32_t slot = 0; slot < views->instance_count; slot++) {
+        const void *record = snapshot->worlds != NULL
+                                 ? tess_varied_read(&snapshot->worlds->instances, snapshot->camera.world, slot)
+                                 : tess_table_read(&snapshot->scene->instances.table, slot);
+        snapshot->instances[slot] = *(const tess_instance_record *)record;
+    }
 }
 
 void tess_snapshot_release(tess_snapshot *snapshot) {
     tess_release(&snapshot->allocator, snapshot->geometry);
-    tess_release(&snapshot->allocator, snapshot->instance_work);
+    tess_release(&snapshot->allocator, snapshot->all_instance_work);
+    tess_release(&snapshot->allocator, snapshot->instances);
     tess_release(&snapshot->allocator, snapshot->candidates);
-    tess_release(&snapshot->allocator, snapshot->depth);
-    tess_release(&snapshot->allocator, snapshot->hzb);
+    tess_release(&snapshot->allocator, snapshot->all_depth);
+    tess_release(&snapshot->allocator, snapshot->all_hzb);
 }
 
 const tess_mesh_record *tess_snapshot_mesh(const tess_snapshot *snapshot, uint32_t instance) {
@@ -88,8 +111,9 @@ const tess_material_record *tess_snapshot_material(const tess_snapshot *snapshot
                                                    const tess_cluster_record *cluster) {
     const uint32_t *table = (const void *)(tess_snapshot_mesh(snapshot, instance) + 1);
     const uint32_t override = snapshot->instances[instance].material;
-    return &snapshot->materials[override != TESS_NO_MATERIAL ? override
-                                                             : table[cluster->material_slot] & ~TESS_MESH_HAS_LID];
+    const uint32_t index = override != TESS_NO_MATERIAL ? override : table[cluster->material_slot] & ~TESS_MESH_HAS_LID;
+    // What the checks ask of it is the same in every world.
+    return tess_table_read(&snapshot->scene->materials.table, index);
 }
 
 bool tess_snapshot_has_lid(const tess_snapshot *snapshot, uint32_t instance) {
@@ -97,13 +121,13 @@ bool tess_snapshot_has_lid(const tess_snapshot *snapshot, uint32_t instance) {
 }
 
 tess_cull_result tess_snapshot_instance_cull_result(const tess_snapshot *snapshot, uint32_t instance) {
-    return (tess_cull_result)(snapshot->instance_work[instance] >> TESS_CULL_RESULT_SHIFT);
+    return (tess_cull_result)(snapshot->all_instance_work[snapshot->first_pair + instance] >> TESS_CULL_RESULT_SHIFT);
 }
 
 tess_cull_result tess_snapshot_cluster_cull_result(const tess_snapshot *snapshot, uint32_t instance,
                                                    const tess_cluster_record *cluster, uint32_t *listings) {
     const uint32_t row = (uint32_t)((const tess_uvec4 *)(const void *)cluster - snapshot->geometry);
-    const uint64_t key = candidate_key((tess_candidate){instance, row});
+    const uint64_t key = candidate_key((tess_candidate){snapshot->first_pair + instance, row});
     const uint32_t count = snapshot->state.candidate_count;
     uint32_t first = 0;
     for (uint32_t end = count; first < end;) {
@@ -118,6 +142,6 @@ tess_cull_result tess_snapshot_cluster_cull_result(const tess_snapshot *snapshot
     while (first + *listings < count && candidate_key(snapshot->candidates[first + *listings]) == key) {
         ++*listings;
     }
-    return *listings > 0 ? (tess_cull_result)(snapshot->candidates[first].instance_word >> TESS_CULL_RESULT_SHIFT)
+    return *listings > 0 ? (tess_cull_result)(snapshot->candidates[first].pair_word >> TESS_CULL_RESULT_SHIFT)
                          : TESS_CULL_RESULT_UNTESTED;
 }

@@ -1,28 +1,36 @@
-// A copy of all that the device knew and decided in a view's last frame.
+// A copy of all that the device knew and decided in a view's last frame, seen from one of its cameras at a time.
 #ifndef TESS_VERIFY_SNAPSHOT_H
 #define TESS_VERIFY_SNAPSHOT_H
 
 #include "mesh/hierarchy.h"
-#include "render/common/visibility_shared.h"
-#include "scene/scene_shared.h"
+#include "render/cull/cameras.h"
 
 #include <tessera/view.h>
 
 typedef struct tess_snapshot {
     tess_allocator allocator;
-    tess_camera_record camera;
+    tess_views_record views;
     tess_visibility_state state;
-    const tess_instance_record *instances; // These two are the scene's own.
-    const tess_material_record *materials;
     tess_uvec4 *geometry;
-    uint32_t *instance_work;
-    tess_candidate *candidates; // Sorted by instance and row, so pixel ids do not index it.
-    float *depth;
-    float *hzb;
+    uint32_t *all_instance_work;
+    tess_candidate *candidates; // Sorted by pair and row, so pixel ids do not index it.
+    float *all_depth, *all_hzb;
+
+    const tess_cameras *cameras; // These three are not copies.
+    const tess_scene *scene;
+    const tess_worlds *worlds;
+
+    // Of the camera that is selected.
+    tess_camera_record camera;
+    uint32_t first_pair;
+    tess_instance_record *instances; // As its world has them.
+    const float *depth, *hzb;
 } tess_snapshot;
 
-// Release it on failure too.
-tess_status tess_snapshot_take(tess_view *view, const tess_scene *scene, tess_snapshot *snapshot, tess_error *error);
+// It starts with the first camera. `worlds` are those of the frame, or NULL. Release it on failure too.
+tess_status tess_snapshot_take(tess_view *view, const tess_scene *scene, const tess_worlds *worlds,
+                               tess_snapshot *snapshot, tess_error *error);
+void tess_snapshot_select(tess_snapshot *snapshot, uint32_t view);
 void tess_snapshot_release(tess_snapshot *snapshot);
 
 const tess_mesh_record *tess_snapshot_mesh(const tess_snapshot *snapshot, uint32_t instance);

@@ -214,7 +214,7 @@ tess_answer tess_twin_faces_away(const tess_snapshot *snapshot, uint32_t instanc
 }
 
 tess_answer tess_twin_shows_inside(const tess_snapshot *snapshot, uint32_t instance) {
-    if (snapshot->camera.lod_error == 0.0f || !tess_snapshot_has_lid(snapshot, instance)) {
+    if (snapshot->views.lod_error == 0.0f || !tess_snapshot_has_lid(snapshot, instance)) {
         return TESS_NO;
     }
     const tess_vec4 sphere = tess_snapshot_mesh(snapshot, instance)->lod_sphere;
@@ -232,17 +232,17 @@ static pixel_span covered_centres(double low, double high, double margin) {
 }
 
 static float farthest_in_hzb(const tess_snapshot *snapshot, pixel_span across, pixel_span down) {
-    const tess_camera_record *camera = &snapshot->camera;
+    const tess_views_record *views = &snapshot->views;
     tess_uvec2 first = {(uint32_t)fmax(across.first, 0) / 2, (uint32_t)fmax(down.first, 0) / 2};
-    tess_uvec2 last = {(uint32_t)fmin(across.last, camera->size.x - 1) / 2,
-                       (uint32_t)fmin(down.last, camera->size.y - 1) / 2};
+    tess_uvec2 last = {(uint32_t)fmin(across.last, views->size.x - 1) / 2,
+                       (uint32_t)fmin(down.last, views->size.y - 1) / 2};
     size_t level = 0;
     while (tess_max_u32(last.x - first.x, last.y - first.y) >= TESS_FOOTPRINT_TEXELS && level + 1 < TESS_HZB_LEVELS) {
         first = (tess_uvec2){first.x / 2, first.y / 2};
         last = (tess_uvec2){last.x / 2, last.y / 2};
         level++;
     }
-    const tess_uvec4 shape = camera->hzb_levels[level];
+    const tess_uvec4 shape = views->hzb_levels[level];
     float farthest = 1.0f;
     for (uint32_t y = first.y; y <= last.y; y++) {
         for (uint32_t x = first.x; x <= last.x; x++) {
@@ -270,7 +270,7 @@ static bool is_hidden_leaning(const tess_snapshot *snapshot, const tess_clip_poi
     const double margin = TESS_FOOTPRINT_MARGIN + PIXEL_ROUNDING * doubt;
     const pixel_span across = covered_centres(low.x, high.x, margin);
     const pixel_span down = covered_centres(low.y, high.y, margin);
-    const tess_uvec2 size = snapshot->camera.size;
+    const tess_uvec2 size = snapshot->views.size;
     if (across.last < 0 || down.last < 0 || across.first >= size.x || down.first >= size.y) {
         return false;
     }

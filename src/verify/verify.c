@@ -2,6 +2,7 @@
 // triangles.
 #include "base/maths.h"
 #include "base/memory.h"
+#include "batch/batch.h"
 #include "verify/reference_raster.h"
 #include "verify/twins.h"
 
@@ -24,8 +25,13 @@ typedef struct checker {
 static void note_fault(const checker *state, uint64_t *counter, const char *what) {
     ++*counter;
     if (state->report->first_fault[0] == '\0') {
-        snprintf(state->report->first_fault, sizeof state->report->first_fault, "instance %u: %s", state->instance,
-                 what);
+        const tess_snapshot *snapshot = state->snapshot;
+        char world[32] = "";
+        if (snapshot->worlds != NULL) {
+            snprintf(world, sizeof world, "world %u, ", snapshot->camera.world);
+        }
+        snprintf(state->report->first_fault, sizeof state->report->first_fault, "%sinstance %u: %s", world,
+                 state->instance, what);
     }
 }
 
@@ -36,7 +42,7 @@ static void compare(const checker *state, bool device, tess_answer twin, const c
 }
 
 static bool is_on(const checker *state, tess_cull cull) {
-    return (state->snapshot->camera.culls & (uint32_t)cull) != 0;
+    return (state->snapshot->views.culls & (uint32_t)cull) != 0;
 }
 
 static bool is_drawn(tess_cull_result cull_result) {
@@ -90,7 +96,7 @@ typedef struct showing_test {
 
 static void test_fragment(void *user, const tess_reference_fragment *fragment) {
     showing_test *test = user;
-    const double drawn = test->snapshot->depth[fragment->y * test->snapshot->camera.size.x + fragment->x];
+    const double drawn = test->snapshot->depth[fragment->y * test->snapshot->views.size.x + fragment->x];
     const double doubt = fragment->depth * DEPTH_ROUNDING + fragment->depth_slope * SNAPPING_PIXELS;
     if (fragment->inset > SNAPPING_PIXELS && fragment->depth - doubt > drawn) {
         test->would_show = true;
@@ -208,10 +214,13 @@ static void check_instance(checker *state) {
     }
 }
 
-static void check_frame(const tess_snapshot *snapshot, tess_verify_report *report) {
+static void check_frame(tess_snapshot *snapshot, tess_verify_report *report) {
     checker state = {.snapshot = snapshot, .report = report};
-    for (; state.instance < snapshot->camera.instance_count; state.instance++) {
-        check_instance(&state);
+    for (uint32_t view = 0; view < snapshot->views.count; view++) {
+        tess_snapshot_select(snapshot, view);
+        for (state.instance = 0; state.instance < snapshot->views.instance_count; state.instance++) {
+            check_instance(&state);
+        }
     }
     const uint32_t *counters = snapshot->state.counters;
     if (state.drawn_found != counters[TESS_COUNTER_EARLY_CLUSTERS] + counters[TESS_COUNTER_LATE_CLUSTERS]) {
@@ -224,13 +233,45 @@ static void check_frame(const tess_snapshot *snapshot, tess_verify_report *repor
     report->passed = report->first_fault[0] == '\0';
 }
 
-tess_status tess_verify_frame(tess_view *view, tess_scene *scene, tess_verify_report *report, tess_error *error) {
-    *report = (tess_verify_report){0};
+// Adds to the report.
+static tess_status check_view(tess_view *view, const tess_scene *scene, const tess_worlds *worlds,
+                              tess_verify_report *report, tess_error *error) {
     tess_snapshot snapshot;
-    const tess_status status = tess_snapshot_take(view, scene, &snapshot, error);
+    const tess_status status = tess_snapshot_take(view, scene, worlds, &snapshot, error);
     if (status == TESS_OK) {
         check_frame(&snapshot, report);
     }
     tess_snapshot_release(&snapshot);
+    return status;
+}
+
+tess_status tess_verify_frame(tess_view *view, tess_scene *scene, tess_verify_report *report, tess_error *error) {
+    *report = (tess_verify_report){0};
+    return check_view(view, scene, NULL, report, error);
+}
+
+typedef struct batch_check {
+    const tess_scene *scene;
+    tess_verify_report *report;
+} batch_check;
+
+static tess_status check_part(void *user, tess_view *view, const tess_shots *part, tess_error *error) {
+    const batch_check *check = user;
+    return check_view(view, check->scene, part->worlds, check->report, error);
+}
+
+tess_status tess_verify_batch(tess_batch *batch, tess_scene *scene, const tess_batch_step *step,
+                              tess_verify_report *report, tess_error *error) {
+    *report = (tess_verify_report){.passed = true};
+    const tess_batch_images *images = NULL;
+    // The first time leaves the lists long enough, the pages there, and a history for occlusion.
+    TESS_TRY(tess_batch_render(batch, scene, step, &images, error));
+    tess_batch_release(batch, images);
+    batch_check check = {scene, report};
+    batch->on_part = check_part;
+    batch->on_part_user = &check;
+    const tess_status status = tess_batch_render(batch, scene, step, &images, error);
+    batch->on_part = NULL;
+    tess_batch_release(batch, images);
     return status;
 }

@@ -112,8 +112,12 @@ sample *sample_create(uint32_t segments) {
     made->instances[2] = (tess_model_instance){0, TESS_NO_INDEX, skewed};
     made->light =
         (tess_light_desc){TESS_LIGHT_SPOT, {1, 2, 3}, {-4, -5, -6}, {7, 8, 9}, 10.0f, 0.25f, 0.5f, true, false};
-    made->camera =
-        (tess_camera){{1, 2, 13}, {0.5f, 0.25f, 0.125f}, {0.1f, 0.9f, 0.2f}, 35.0f, 7.0f, 0.01f, 0.0f, 0.0f, TESS_UP_Y};
+    made->camera = (tess_camera){.eye = {1, 2, 13},
+                                 .target = {0.5f, 0.25f, 0.125f},
+                                 .up = {0.1f, 0.9f, 0.2f},
+                                 .fov_degrees = 35.0f,
+                                 .ortho_height = 7.0f,
+                                 .near_plane = 0.01f};
     made->model = (tess_model){.mesh_count = 2,
                                .meshes = made->meshes,
                                .geometries = made->geometries,

@@ -124,7 +124,7 @@ static void culls_hold_for_a_simplified_cut_in_hardware_and_in_parallel_projecti
 // triangles all face well away must not.
 static void assert_survivors(stage *set, uint32_t *survivals) {
     tess_snapshot snapshot;
-    assert_ok(tess_snapshot_take(set->view, set->scene, &snapshot, &test_error));
+    assert_ok(tess_snapshot_take(set->view, set->scene, NULL, &snapshot, &test_error));
     const tess_mesh_record *mesh = tess_snapshot_mesh(&snapshot, 0);
     const tess_group_record *groups = tess_mesh_groups(mesh);
     for (const tess_group_record *group = groups; group < groups + mesh->group_count; group++) {

@@ -28,11 +28,11 @@ static uint64_t edge_balance(const tess_decoded_cluster *cluster) {
 
 uint32_t assert_cut_is_closed(stage *set) {
     tess_snapshot snapshot;
-    assert_ok(tess_snapshot_take(set->view, set->scene, &snapshot, &test_error));
+    assert_ok(tess_snapshot_take(set->view, set->scene, NULL, &snapshot, &test_error));
     uint64_t balance = 0;
     uint32_t levels = 0;
     for (uint32_t index = 0; index < snapshot.state.candidate_count; index++) {
-        if (snapshot.candidates[index].instance_word >> TESS_CULL_RESULT_SHIFT == TESS_CULL_RESULT_EARLY) {
+        if (snapshot.candidates[index].pair_word >> TESS_CULL_RESULT_SHIFT == TESS_CULL_RESULT_EARLY) {
             const tess_cluster_record *cluster =
                 (const void *)&snapshot.geometry[snapshot.candidates[index].cluster_row];
             tess_decoded_cluster decoded;

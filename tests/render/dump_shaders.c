@@ -36,9 +36,10 @@ static void dump_program(void *user, const char *name, const tess_program *progr
     tess_shader_source_release(NULL, &source);
 }
 
-static void dump(void *user, const tess_kernel *kernel, tess_shader_permutation *permutation) {
+static void dump(void *user, const tess_kernel *kernel, tess_shader_permutation *permutation,
+                 const char *plan_defines) {
     char defines[TESS_DEFINES_BYTES];
-    const tess_program program = tess_kernel_program(kernel, permutation, defines);
+    const tess_program program = tess_kernel_program(kernel, permutation, plan_defines, defines);
     dump_program(user, kernel->file, &program);
 }
 
@@ -59,7 +60,7 @@ static void dump_passes(dumper *state) {
         if (strstr(file->name, "_pass.wgsl") != NULL && strstr(file->text, "<tessera.wgsl>") != NULL) {
             const tess_pass_desc desc = {.depth = strstr(file->text, "tess_store_depth") != NULL ? TESS_DEPTH_WRITE
                                                                                                  : TESS_DEPTH_NONE};
-            dump(state, &(tess_kernel){.file = file->name, .defines = tess_pass_defines(&desc)}, NULL);
+            dump(state, &(tess_kernel){.file = file->name, .defines = tess_pass_defines(&desc)}, NULL, NULL);
         }
     }
 }

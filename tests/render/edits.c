@@ -132,7 +132,7 @@ static void a_stale_handle_stops_every_move_and_a_bad_transform_its_own(void **s
 }
 
 static uint64_t upload_of_next_frame(stage *set) {
-    return next_upload(set) - sizeof(tess_frame_record) - sizeof(tess_camera_record);
+    return next_upload(set) - sizeof(tess_frame_record) - sizeof(tess_views_record) - sizeof(tess_camera_record);
 }
 
 static void only_what_has_changed_is_sent(void **state) {

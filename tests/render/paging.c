@@ -296,7 +296,7 @@ static void a_failed_read_is_reported_and_tried_again(void **state) {
 // Returns how many there are.
 static uint32_t assert_pages_are_the_builders(stage *set) {
     tess_snapshot snapshot;
-    assert_ok(tess_snapshot_take(set->view, set->scene, &snapshot, &test_error));
+    assert_ok(tess_snapshot_take(set->view, set->scene, NULL, &snapshot, &test_error));
     const tess_mesh_record *mesh = tess_snapshot_mesh(&snapshot, 0);
     const tess_mesh_record *built = assets.built[ROCK]->block;
     uint32_t count = 0;

@@ -133,7 +133,7 @@ static void the_camera_is_its_twins(void **state) {
             assert_memory_equal(&camera->previous_view_projection, &before.view_projection, sizeof(tess_mat4));
         }
         const tess_view_camera last = tess_view_last_camera(set.view);
-        assert_memory_equal(&cameras[1], &last, sizeof last);
+        assert_memory_equal(&cameras[1], &last, offsetof(tess_view_camera, source));
         const tess_vec2 moved = tess_screen_uv(&cameras[0], set.frame.camera.target);
         assert_true(cameras[0].jitter.x != 0 || cameras[0].jitter.y != 0);
         assert_close((moved.x - 0.5f) * cameras[0].size.x, cameras[0].jitter.x, 1e-4f);

@@ -37,7 +37,7 @@ static void keep_nearest(void *user, const tess_reference_fragment *fragment) {
 }
 
 static void draw_reference_cluster(const tess_snapshot *snapshot, tess_candidate candidate, reference *image) {
-    const uint32_t instance = candidate.instance_word & TESS_CANDIDATE_INSTANCE_MASK;
+    const uint32_t instance = candidate.pair_word & TESS_CANDIDATE_PAIR_MASK;
     const tess_cluster_record *cluster = (const void *)&snapshot->geometry[candidate.cluster_row];
     const bool two_sided = (tess_snapshot_material(snapshot, instance, cluster)->flags & TESS_MATERIAL_TWO_SIDED) != 0;
     tess_decoded_cluster decoded;
@@ -54,12 +54,12 @@ static void draw_reference_cluster(const tess_snapshot *snapshot, tess_candidate
 // Of the last frame's whole cut, whatever the device culled. Depth becomes distance, as in a picture.
 static reference draw_reference(stage *set) {
     tess_snapshot snapshot;
-    assert_ok(tess_snapshot_take(set->view, set->scene, &snapshot, &test_error));
+    assert_ok(tess_snapshot_take(set->view, set->scene, NULL, &snapshot, &test_error));
     const size_t count = (size_t)set->width * set->height;
     reference image = {set->width, calloc(count, sizeof(double)), calloc(count, sizeof(double)),
                        calloc(count, sizeof(uint32_t)), 0};
     for (uint32_t index = 0; index < snapshot.state.candidate_count; index++) {
-        if (snapshot.candidates[index].instance_word >> TESS_CULL_RESULT_SHIFT != TESS_CULL_RESULT_NOT_IN_CUT) {
+        if (snapshot.candidates[index].pair_word >> TESS_CULL_RESULT_SHIFT != TESS_CULL_RESULT_NOT_IN_CUT) {
             draw_reference_cluster(&snapshot, snapshot.candidates[index], &image);
         }
     }

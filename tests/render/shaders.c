@@ -2,9 +2,10 @@
 #include "render/fixture.h"
 #include "render/variants.h"
 
-static void compile_variant(void *renderer, const tess_kernel *kernel, tess_shader_permutation *permutation) {
+static void compile_variant(void *renderer, const tess_kernel *kernel, tess_shader_permutation *permutation,
+                            const char *defines) {
     const tess_pipeline *pipeline = NULL;
-    assert_ok(tess_pipeline_get(renderer, kernel, permutation, &pipeline, &test_error));
+    assert_ok(tess_pipeline_get(renderer, kernel, permutation, defines, &pipeline, &test_error));
 }
 
 static void every_variant_compiles(void **state) {

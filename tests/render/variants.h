@@ -6,8 +6,9 @@
 #include "render/forward/forward.h"
 
 // Each kernel is visited with no permutation, and then with geometry in a texture, poses and a surface function.
+// Those that a batch can have are visited as it has them, too.
 static inline void visit_variants(void (*visit)(void *user, const tess_kernel *kernel,
-                                                tess_shader_permutation *permutation),
+                                                tess_shader_permutation *permutation, const char *plan_defines),
                                   void *user, tess_shader_permutation *permutation) {
     static const tess_shader_file surface = {
         "stripes",
@@ -27,8 +28,11 @@ static inline void visit_variants(void (*visit)(void *user, const tess_kernel *k
     for (size_t set = 0; set < TESS_COUNT(sets); set++) {
         for (size_t offset = 0; offset < sets[set].bytes; offset += sizeof(tess_kernel)) {
             const tess_kernel *kernel = (const void *)((const char *)sets[set].kernels + offset);
-            visit(user, kernel, NULL);
-            visit(user, kernel, permutation);
+            visit(user, kernel, NULL, NULL);
+            visit(user, kernel, permutation, NULL);
+            if (sets[set].kernels == &tess_kernels) {
+                visit(user, kernel, permutation, tess_batch_defines);
+            }
         }
     }
 }

@@ -2,15 +2,15 @@
 #include <tessera.wgsl>
 
 fn airborne_sun_visibility(position: vec3f) -> f32 {
-    return sun_visibility(position - camera.eye, frame.environment.sun_direction, 0.0);
+    return sun_visibility(position - camera.eye, camera.sun_direction, 0.0);
 }
 
 // Brightest when seen against the sun, by a lobe of Henyey and Greenstein's.
 fn airborne_sunlight(to_eye: vec3f) -> vec3f {
     const FORWARDNESS = 0.55;
-    let cosine = -dot(to_eye, frame.environment.sun_direction);
+    let cosine = -dot(to_eye, camera.sun_direction);
     let lobe = (1.0 - FORWARDNESS * FORWARDNESS) / pow(1.0 + FORWARDNESS * (FORWARDNESS - 2.0 * cosine), 1.5);
-    return frame.environment.sun_irradiance * frame.environment.exposure * (0.75 + 0.2 * lobe) / PI;
+    return camera.sun_irradiance * frame.environment.exposure * (0.75 + 0.2 * lobe) / PI;
 }
 
 // The faces of a matte tetrahedron together catch nearly the same light from every direction.

@@ -12,7 +12,7 @@ const NO_PIXELS = vec4f(-1.0);
 var<workgroup> sprite_tiles: array<vec4u, LIST_WORD_BITS>;
 
 fn tiles_under(corners: vec4f) -> vec4u {
-    let size = vec2f(camera.size);
+    let size = vec2f(views.size);
     if !all((corners.xy < size) & (corners.zw > vec2f(0.0))) {
         return vec4u(0u);
     }
@@ -29,7 +29,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
     sprite_tiles[thread] = tiles_under(corners);
     workgroupBarrier();
 
-    let tiles = (camera.size + LIST_TILE_SIDE - 1u) / LIST_TILE_SIDE;
+    let tiles = (views.size + LIST_TILE_SIDE - 1u) / LIST_TILE_SIDE;
     for (var band = thread; band < tiles.x + tiles.y; band += LIST_WORD_BITS) {
         let is_row = band >= tiles.x;
         let number = select(band, band - tiles.x, is_row);

@@ -46,7 +46,7 @@ fn draw_tile_words(pixel: vec2u, first_word: u32, in_front: vec4f) -> vec4f {
 @compute @workgroup_size(LIST_TILE_SIDE, LIST_TILE_SIDE)
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) tile: vec3u,
     @builtin(local_invocation_index) thread: u32) {
-    let columns = (camera.size.x + LIST_TILE_SIDE - 1u) / LIST_TILE_SIDE;
+    let columns = (views.size.x + LIST_TILE_SIDE - 1u) / LIST_TILE_SIDE;
     var sum = vec4f(0.0);
     for (var first_word = 0u; first_word < list_header().word_count; first_word += TILE_THREADS) {
         if thread < TILE_SUMMARIES {

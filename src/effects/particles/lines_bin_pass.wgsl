@@ -26,7 +26,7 @@ fn keep_positive(range: vec2f, values: vec2f) -> vec2f {
 
 // It is cut at the near plane, and `margin` pixels beyond the sides, which keeps its pixels small enough to be exact.
 fn range_in_view(start: vec4f, end: vec4f, margin: f32) -> vec2f {
-    let limits = 1.0 + 2.0 * margin / vec2f(camera.size);
+    let limits = 1.0 + 2.0 * margin / vec2f(views.size);
     let w = vec2f(start.w, end.w);
     var range = keep_positive(vec2f(0.0, 1.0), w - vec2f(start.z, end.z));
     for (var side = 0u; side < 4u; side++) {

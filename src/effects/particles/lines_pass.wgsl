@@ -33,7 +33,7 @@ fn surface_slopes(pixel: vec2u, own: f32) -> vec2f {
     let before = max(pixel, vec2u(1u)) - 1u;
     let forwards = vec2f(tess_scene_depth(pixel + vec2u(1u, 0u)), tess_scene_depth(pixel + vec2u(0u, 1u))) - own;
     let backwards = own - vec2f(tess_scene_depth(vec2u(before.x, pixel.y)), tess_scene_depth(vec2u(pixel.x, before.y)));
-    let is_gentler = (abs(forwards) < abs(backwards)) & (pixel + 1u < camera.size);
+    let is_gentler = (abs(forwards) < abs(backwards)) & (pixel + 1u < views.size);
     return select(backwards, forwards, is_gentler | (pixel == vec2u(0u)));
 }
 

@@ -10,7 +10,7 @@ const ANY_DISTANCE = 1e30;
 
 // Light that has scattered goes deeper than the direct beam, which a slower second term stands for.
 fn sun_share(position: vec3f) -> f32 {
-    let optical_depth = smoke_depth_along(smoke_table.shown, position, frame.environment.sun_direction, ANY_DISTANCE,
+    let optical_depth = smoke_depth_along(smoke_table.shown, position, camera.sun_direction, ANY_DISTANCE,
         SUN_STEPS);
     return mix(exp(-0.7 * optical_depth), exp(-0.15 * optical_depth), 0.3);
 }

@@ -66,7 +66,7 @@ fn next_stretch(ray: SmokeRay, pixel: vec2u, clouds: u32, start: f32, end: f32) 
             stretch.step_length = min(stretch.step_length, smoke_table.clouds[index].step_length);
         }
     }
-    for (var layer = 0u; layer < camera.layer_count; layer++) {
+    for (var layer = 0u; layer < views.layer_count; layer++) {
         let layer_distance = distance_along(ray, layer_depth[layer_index(pixel, layer)]);
         stretch.end = select(stretch.end, min(stretch.end, layer_distance), layer_distance > start);
     }
@@ -77,7 +77,7 @@ fn smoke_radiance(ray: SmokeRay, index: u32, place: vec3f, bulge: vec3f) -> vec3
     let side = f32(SMOKE_LIGHT_SIDE);
     let light = textureSampleLevel(smoke_light, clamping_sampler, smoke_stack_uv(index, place, vec3f(side), side), 0.0);
     // The grid is too coarse for the billows' own shading.
-    let sunny = max(1.0 + 1.5 * dot(bulge, frame.environment.sun_direction), 0.0);
+    let sunny = max(1.0 + 1.5 * dot(bulge, camera.sun_direction), 0.0);
     return smoke_table.clouds[index].colour * (light.rgb * (1.0 + 0.6 * bulge.y) + ray.sunlight * light.a * sunny);
 }
 

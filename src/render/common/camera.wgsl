@@ -1,7 +1,5 @@
 // Projection and depth. camera/projection.h states the conventions. Points are in the world, relative to the eye.
-#include <visibility_shared.wgsl>
-
-#resource var<uniform> camera: CameraRecord;
+#include <views.wgsl>
 
 // Spelt out with fma for the same reason as place_point.
 fn project(matrix: mat4x4f, point: vec3f) -> vec4f {
@@ -12,21 +10,21 @@ fn project(matrix: mat4x4f, point: vec3f) -> vec4f {
 
 // Pixel coordinates run right and down from the picture's corner, so the first pixel's centre is at 0.5, 0.5.
 fn ndc_to_pixel(ndc: vec2f) -> vec2f {
-    let half_size = vec2f(camera.size) * 0.5;
+    let half_size = vec2f(views.size) * 0.5;
     return fma(ndc, half_size * vec2f(1.0, -1.0), half_size);
 }
 
 fn pixel_to_ndc(pixel: vec2f) -> vec2f {
-    let half_size = vec2f(camera.size) * 0.5;
+    let half_size = vec2f(views.size) * 0.5;
     return (pixel - half_size) / half_size * vec2f(1.0, -1.0);
 }
 
 fn pixel_index(pixel: vec2u) -> u32 {
-    return pixel.y * camera.size.x + pixel.x;
+    return (view_number * views.size.y + pixel.y) * views.size.x + pixel.x;
 }
 
 fn layer_index(pixel: vec2u, layer: u32) -> u32 {
-    return layer * camera.size.x * camera.size.y + pixel_index(pixel);
+    return layer * pixel_count() + pixel_index(pixel);
 }
 
 // In perspective, depth is `x / distance - y`. Without a far plane, x is the near plane and y is zero.
@@ -69,7 +67,7 @@ fn pixel_ray(pixel: vec2f) -> Ray {
 
 // The moves of one pixel to the right and one down, at a distance along the view axis.
 fn pixel_steps(view_distance: f32) -> mat2x3f {
-    let scale = select(view_distance, 1.0, camera.is_orthographic != 0u) * 2.0 / vec2f(camera.size);
+    let scale = select(view_distance, 1.0, camera.is_orthographic != 0u) * 2.0 / vec2f(views.size);
     return mat2x3f(camera.right * scale.x, camera.up * -scale.y);
 }
 

@@ -8,7 +8,7 @@
 fn layer_steepness(pixel: vec2u, layer: u32, axis: vec2u) -> f32 {
     let own = layer_depth[layer_index(pixel, layer)];
     let before = layer_depth[layer_index(select(pixel - axis, pixel + axis, dot(pixel, axis) == 0u), layer)];
-    let after = layer_depth[layer_index(select(pixel - axis, pixel + axis, all(pixel + axis < camera.size)), layer)];
+    let after = layer_depth[layer_index(select(pixel - axis, pixel + axis, all(pixel + axis < views.size)), layer)];
     return min(abs(own - before), abs(own - after));
 }
 

@@ -5,7 +5,7 @@
 #resource var<storage, read> depth: array<f32>;
 
 fn depth_at(pixel: vec2i) -> f32 {
-    return depth[pixel_index(vec2u(clamp(pixel, vec2i(0), vec2i(camera.size) - 1)))];
+    return depth[pixel_index(vec2u(clamp(pixel, vec2i(0), vec2i(views.size) - 1)))];
 }
 
 // The change in depth over one pixel, from the side on which the surface goes on. Depth is linear across a plane.
@@ -13,7 +13,7 @@ fn depth_slope(pixel: vec2i, axis: vec2i, own: f32) -> f32 {
     let forwards = depth_at(pixel + axis) - own;
     let backwards = own - depth_at(pixel - axis);
     let is_first = dot(pixel, axis) == 0;
-    let is_last = dot(pixel + axis, axis) == dot(vec2i(camera.size), axis);
+    let is_last = dot(pixel + axis, axis) == dot(vec2i(views.size), axis);
     return select(backwards, forwards, is_first || (!is_last && abs(forwards) < abs(backwards)));
 }
 

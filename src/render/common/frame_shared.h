@@ -9,6 +9,7 @@
 // A cascade's error in texels, for each pixel of the frame's. The filter hides more than the eye would.
 #define TESS_SHADOW_ERROR_FACTOR 2.0f
 
+// In a batch it is loaded by view.
 typedef struct tess_cascade_record {
     tess_mat4 to_clip; // From the world, relative to the view's eye.
     tess_vec3 unused;
@@ -16,14 +17,16 @@ typedef struct tess_cascade_record {
 } tess_cascade_record;
 
 typedef struct tess_shadow_record {
-    tess_cascade_record cascades[TESS_MAX_CASCADES];
-    uint32_t cascade_count; // 0 without shadows.
     uint32_t map_size;
     uint32_t taps;
     float slope_bias;
-    tess_vec3 unused;
     float fade_distance; // 0 if they never fade.
 } tess_shadow_record;
+
+// In a batch it is loaded by view.
+typedef struct tess_motion_record {
+    tess_mat4 to_previous_frame; // From the world, relative to the eye, to last frame's clip space without its jitter.
+} tess_motion_record;
 
 // Below the largest 16-bit float.
 #define TESS_BRIGHTEST 60000.0f
@@ -48,16 +51,23 @@ typedef enum tess_history_use {
     TESS_HISTORY_KEEP        // It has converged.
 } tess_history_use;
 
+// Where those lie in a batch's table, in rows. A camera comes first.
+#define TESS_MOTION_ROW 16u
+#define TESS_CASCADES_ROW 20u
+#define TESS_HOSTS_CAMERA_ROW 40u
+
 typedef struct tess_frame_record {
     tess_environment_record environment;
     tess_shadow_record shadows;
     tess_space_record space;
-    tess_mat4 to_previous_frame; // From the world, relative to the eye, to last frame's clip space without its jitter.
+    tess_motion_record motion; // These two are the first view's.
+    tess_cascade_record cascades[TESS_MAX_CASCADES];
     tess_vec3 background_colour; // Linear.
     uint32_t background;
     uint32_t show;
     uint32_t tonemap;
-    tess_vec2 distance_range; // Of the scene, along the view axis.
+    uint32_t sample_count;  // That anti-aliasing averages.
+    uint32_t view_capacity; // How many maps each cascade has room for.
     uint32_t light_count;
     uint32_t has_ambient_occlusion;
     float ambient_occlusion_radius;
@@ -67,7 +77,9 @@ typedef struct tess_frame_record {
     uint32_t has_own_motion;      // Something has moved since the view's last frame,
     uint32_t has_moved_instances; // and instances are among it.
     tess_uvec3 unused;
-    uint32_t last_round; // The scene's round that the view's last frame showed; this frame's after a cut.
+    uint32_t used_cascades; // By any view.
+    tess_uvec3 froxels;     // How many there are across, down and deep.
+    uint32_t last_round;    // The scene's round that the view's last frame showed; this frame's after a cut.
 } tess_frame_record;
 
 // The probe, for IBL, is a stack of latitude-longitude bands: reflections of rising roughness, then diffuse light. The
@@ -81,10 +93,7 @@ typedef struct tess_frame_record {
 
 // Lights are sorted into froxels, the cells of the view's frustum. The grid's buffer has rows of 16 bytes: four for
 // each light, and then for each froxel a bit for each light, after one row with a bit for each of those rows that is
-// not empty.
-#define TESS_FROXELS_ACROSS 32u
-#define TESS_FROXELS_DOWN 16u
-#define TESS_FROXELS_DEEP 32u
+// not empty. One view's rows follow another's.
 #define TESS_ROWS_PER_LIGHT 4u
 #define TESS_LIGHTS_PER_ROW 128u
 
@@ -93,8 +102,9 @@ typedef struct tess_frame_record {
 #define TESS_BIN_REGION_SIZE 32u
 
 typedef struct tess_bin_entry {
-    tess_uvec2 corner; // The tile's first pixel.
-    tess_uvec2 mask;   // A bit for each of its pixels that has this kind.
+    uint32_t view;
+    uint32_t corner; // The tile's first pixel, with y in the upper half.
+    tess_uvec2 mask; // A bit for each of its pixels that has this kind.
 } tess_bin_entry;
 
 typedef struct tess_bin_state {

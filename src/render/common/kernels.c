@@ -106,22 +106,56 @@ const tess_kernel_set tess_kernels = {
     .world_triangles = COMPUTE("world_triangles", ""),
     .take_arguments = {COMPUTE("take_arguments", ""), COMPUTE("take_arguments", "RENDER")},
     .inspect = SHADING("inspect", "TEXTURED"),
-    .taa = COMPUTE("taa", "DEPTH"),
+    .taa = COMPUTE("taa", ""),
     .resolve = COMPUTE("resolve", ""),
     .resolve_temporal = COMPUTE("resolve", "TEMPORAL"),
-    .export = {COMPUTE("export", "COLOUR"), COMPUTE("export", "DEPTH"), COMPUTE("export", "IDS")},
+    .export =
+        {
+            [TESS_OUTPUT_COLOUR] = COMPUTE("export", "COLOUR"),
+            [TESS_OUTPUT_DEPTH] = COMPUTE("export", "DEPTH"),
+            [TESS_OUTPUT_IDS] = COMPUTE("export", "IDS"),
+            [TESS_OUTPUT_RGB] = COMPUTE("export", "RGB"),
+            [TESS_OUTPUT_LINEAR] = COMPUTE("export", "LINEAR"),
+            [TESS_OUTPUT_NORMALS] = SHADING("export", "NORMALS TEXTURED"),
+            [TESS_OUTPUT_FLOW] = COMPUTE("export", "FLOW"),
+            [TESS_OUTPUT_ALBEDO] = SHADING("export", "ALBEDO TEXTURED"),
+            [TESS_OUTPUT_CLASSES] = COMPUTE("export", "CLASSES"),
+        },
+    .export_history = COMPUTE("export", "LINEAR HISTORY"),
+    .export_sum = COMPUTE("export", "LINEAR SUMMED"),
     .pick = COMPUTE("pick", ""),
     .present_staged = {COMPUTE("present", ""), COMPUTE("present", "LINEAR")},
     .present_stored = {COMPUTE("present", "STORED"), COMPUTE("present", "STORED LINEAR")},
     .present_drawn = {PRESENT(0, ""), PRESENT(1, "LINEAR"), PRESENT(2, ""), PRESENT(3, "LINEAR"), PRESENT(4, "LINEAR")},
 };
 
-#define CLEAR_DISPATCH_WIDTH 32768u
+const char tess_batch_defines[] = "BATCH";
 
-void tess_plan_clear_range(tess_plan *plan, const tess_buffer *buffer, uint64_t offset, uint64_t bytes) {
+#define DISPATCH_WIDTH 32768u
+
+static tess_step step_for(uint64_t items, uint32_t workgroup, const uint32_t *layers) {
+    const uint32_t workgroups = tess_divide_up((uint32_t)items, workgroup);
+    const uint32_t rows = tess_divide_up(workgroups, DISPATCH_WIDTH);
+    return (tess_step){.counts = {tess_divide_up(workgroups, rows), rows, 1}, .layers = layers};
+}
+
+void tess_plan_items(tess_plan *plan, const tess_kernel *kernel, const tess_bindings *bindings, uint64_t items,
+                     uint32_t workgroup) {
+    tess_plan_kernel(plan, kernel, bindings, step_for(items, workgroup, plan->layers));
+}
+
+static void plan_clear(tess_plan *plan, const tess_buffer *buffer, uint64_t offset, uint64_t bytes, tess_step step) {
     tess_bindings bindings = {0};
     tess_bind_range(&bindings, "cleared", buffer, offset, bytes);
-    const uint32_t workgroups = tess_divide_up((uint32_t)(bytes / sizeof(tess_uvec4)), TESS_CLEAR_WORKGROUP);
-    const uint32_t rows = tess_divide_up(workgroups, CLEAR_DISPATCH_WIDTH);
-    tess_plan_dispatch(plan, &tess_kernels.clear, &bindings, tess_divide_up(workgroups, rows), rows);
+    tess_plan_kernel(plan, &tess_kernels.clear, &bindings, step);
+}
+
+void tess_plan_clear_range(tess_plan *plan, const tess_buffer *buffer, uint64_t offset, uint64_t bytes) {
+    plan_clear(plan, buffer, offset, bytes, step_for(bytes / sizeof(tess_uvec4), TESS_CLEAR_WORKGROUP, NULL));
+}
+
+void tess_plan_clear_views(tess_plan *plan, const tess_buffer *buffer, uint64_t offset, uint64_t bytes,
+                           uint64_t view_bytes) {
+    const uint64_t rows = (view_bytes + sizeof(tess_uvec4) - 1) / sizeof(tess_uvec4);
+    plan_clear(plan, buffer, offset, bytes, step_for(rows, TESS_CLEAR_WORKGROUP, plan->layers));
 }

@@ -44,7 +44,7 @@ typedef struct tess_kernel_set {
     tess_kernel inspect;
     tess_kernel taa;
     tess_kernel resolve, resolve_temporal;
-    tess_kernel export[3]; // By tess_output.
+    tess_kernel export[TESS_OUTPUT_COUNT], export_history, export_sum;
     tess_kernel pick;
     tess_kernel present_staged[2], present_stored[2]; // The second of each writes 16-bit floats.
     tess_kernel present_drawn[5];                     // For each format that present.c takes.
@@ -52,8 +52,17 @@ typedef struct tess_kernel_set {
 
 extern const tess_kernel_set tess_kernels;
 
-// Zeroing a buffer as a step of the current pass.
+// For the plans of a batch.
+extern const char tess_batch_defines[];
 
+// A thread for each of so many items, in each of the plan's layers. The workgroups are folded into rows.
+void tess_plan_items(tess_plan *plan, const tess_kernel *kernel, const tess_bindings *bindings, uint64_t items,
+                     uint32_t workgroup);
+
+// Zeroing a buffer as a step of the current pass. The second takes at least `view_bytes` for each of the plan's layers,
+// from the start of the range, and nothing beyond its end.
 void tess_plan_clear_range(tess_plan *plan, const tess_buffer *buffer, uint64_t offset, uint64_t bytes);
+void tess_plan_clear_views(tess_plan *plan, const tess_buffer *buffer, uint64_t offset, uint64_t bytes,
+                           uint64_t view_bytes);
 
 #endif

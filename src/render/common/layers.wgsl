@@ -23,11 +23,11 @@ const TAIL_IS_OWN = 1u << TAIL_ADDRESS_BITS;
 const TAIL_LAYER_SHIFT = TAIL_ADDRESS_BITS + 1u;
 
 fn last_layer_index(pixel: vec2u) -> u32 {
-    return layer_index(pixel, camera.layer_count - 1u);
+    return layer_index(pixel, views.layer_count - 1u);
 }
 
 fn tail_header() -> u32 {
-    return camera.layer_count * camera.size.x * camera.size.y;
+    return views.layer_count * pixel_count();
 }
 
 fn is_tail(id: u32) -> bool {
@@ -43,7 +43,7 @@ fn tail_address(id: u32) -> u32 {
 }
 
 fn tail_fragment(tail: u32, number: u32) -> u32 {
-    return tail + TAIL_FRAGMENTS + number * camera.tail_stride;
+    return tail + TAIL_FRAGMENTS + number * views.tail_stride;
 }
 
 // The layers from this one on are part of the tail. It is the last, unless others lie in its plane.

@@ -2,10 +2,18 @@
 #include <camera.wgsl>
 #include <frame.wgsl>
 
+fn to_previous_frame() -> mat4x4f {
+#if BATCH
+    return load_motion_record(MOTION_ROW).to_previous_frame;
+#else
+    return frame.motion.to_previous_frame;
+#endif
+}
+
 // How far a point that stands still, and shows at `pixel`, has moved since the last frame, in fractions of the picture,
 // without either frame's jitter. A direction, with a w of 0, stands for the sky.
 fn camera_motion_of(pixel: vec2f, point: vec4f) -> vec2f {
-    let before = frame.to_previous_frame * point;
+    let before = to_previous_frame() * point;
     if before.w <= 0.0 {
         // It was behind the camera, or is an orthographic view's sky.
         return vec2f(f32(camera.is_orthographic == 0u) * 2.0);
@@ -16,7 +24,7 @@ fn camera_motion_of(pixel: vec2f, point: vec4f) -> vec2f {
 // The part of a point's motion that comes of its having been elsewhere, in pixels.
 fn motion_between(pixel: vec2f, before: vec3f, now: vec3f) -> vec2f {
     let moved = camera_motion_of(pixel, vec4f(before, 1.0)) - camera_motion_of(pixel, vec4f(now, 1.0));
-    return moved * vec2f(camera.size);
+    return moved * vec2f(views.size);
 }
 
 #optional var instance_motion: texture_2d<f32>;
@@ -26,10 +34,10 @@ fn stored_motion(pixel: vec2u) -> vec2f {
     if frame.has_own_motion == 0u {
         return vec2f(0.0);
     }
-    return textureLoad(instance_motion, pixel, 0).xy;
+    return textureLoad(instance_motion, picture_texel(pixel), 0).xy;
 }
 
 // All of that surface's motion, in fractions of the picture.
 fn motion_of(pixel: vec2f, point: vec4f) -> vec2f {
-    return camera_motion_of(pixel, point) + stored_motion(vec2u(pixel)) / vec2f(camera.size);
+    return camera_motion_of(pixel, point) + stored_motion(vec2u(pixel)) / vec2f(views.size);
 }

@@ -3,7 +3,8 @@
 #include "base/maths.h"
 #include "base/range_check.h"
 
-#define DEFAULT_SHADOW_MAP_SIZE 2048u
+#define SHADOW_TEXELS_PER_PIXEL 4u
+#define LARGEST_USUAL_SHADOW_MAP 2048u
 #define SMALLEST_SHADOW_MAP_SIZE 64u
 #define SHADOW_MAP_SIZE_STEP 8u // Which makes every map start where a binding may.
 #define DEFAULT_SHADOW_TAPS 3u
@@ -52,8 +53,13 @@ static tess_status check_frame(const tess_frame_desc *frame, tess_error *error) 
     return TESS_OK;
 }
 
-tess_status tess_frame_complete(const tess_scene *scene, const tess_frame_desc *given, tess_frame_desc *frame,
-                                tess_error *error) {
+uint32_t tess_shadow_map_size(tess_uvec2 size, uint32_t texels_per_pixel) {
+    const uint32_t steps = tess_divide_up(tess_max_u32(size.x, size.y), SMALLEST_SHADOW_MAP_SIZE);
+    return tess_min_u32(steps * SMALLEST_SHADOW_MAP_SIZE * texels_per_pixel, LARGEST_USUAL_SHADOW_MAP);
+}
+
+tess_status tess_frame_complete(const tess_scene *scene, tess_uvec2 size, const tess_frame_desc *given,
+                                tess_frame_desc *frame, tess_error *error) {
     const tess_shadow_options *shadows = &given->shadows;
     memset(frame, 0, sizeof *frame);
     frame->camera = given->camera;
@@ -65,7 +71,8 @@ tess_status tess_frame_complete(const tess_scene *scene, const tess_frame_desc *
     frame->background = given->background;
     frame->background_colour = given->background_colour;
     frame->shadows.enabled = shadows->enabled;
-    frame->shadows.map_size = shadows->map_size != 0 ? shadows->map_size : DEFAULT_SHADOW_MAP_SIZE;
+    frame->shadows.map_size =
+        shadows->map_size != 0 ? shadows->map_size : tess_shadow_map_size(size, SHADOW_TEXELS_PER_PIXEL);
     frame->shadows.cascades = shadows->cascades != 0 ? shadows->cascades : TESS_MAX_CASCADES;
     frame->shadows.distance = shadows->distance;
     frame->shadows.slope_bias = shadows->slope_bias != 0.0f ? shadows->slope_bias : 1.0f;

@@ -7,10 +7,10 @@
 fn precedes(first_id: u32, second_id: u32) -> bool {
     let first = candidates[id_candidate(first_id)];
     let second = candidates[id_candidate(second_id)];
-    let first_instance = first.instance_word & CANDIDATE_INSTANCE_MASK;
-    let second_instance = second.instance_word & CANDIDATE_INSTANCE_MASK;
-    if first_instance != second_instance {
-        return first_instance < second_instance;
+    let first_pair = first.pair_word & CANDIDATE_PAIR_MASK;
+    let second_pair = second.pair_word & CANDIDATE_PAIR_MASK;
+    if first_pair != second_pair {
+        return first_pair < second_pair;
     }
     if first.cluster_row != second.cluster_row {
         // Pages lie wherever there was room, so only the rows within one are in the mesh's order.
@@ -29,7 +29,7 @@ fn precedes(first_id: u32, second_id: u32) -> bool {
 fn lies_over(upper_id: u32, lower_id: u32) -> bool {
     let upper = candidates[id_candidate(upper_id)];
     let lower = candidates[id_candidate(lower_id)];
-    if ((upper.instance_word ^ lower.instance_word) & CANDIDATE_INSTANCE_MASK) == 0u {
+    if ((upper.pair_word ^ lower.pair_word) & CANDIDATE_PAIR_MASK) == 0u {
         let upper_slot = load_cluster_record(upper.cluster_row).material_slot;
         let lower_slot = load_cluster_record(lower.cluster_row).material_slot;
         if upper_slot != lower_slot {

@@ -16,6 +16,11 @@
 // Added to a cone's sine, so that rounding never removes a triangle that faces the camera.
 #define TESS_CONE_MARGIN 1e-3f
 
+#define TESS_CAMERA_HAS_HISTORY 1u // Its HZB holds its last frame.
+#define TESS_CAMERA_IS_IDLE 2u     // It draws nothing: its view needs fewer cascades than others of the batch.
+#define TESS_CAMERA_IS_CUT 4u      // It has no last frame for motion to run from.
+
+// All that differs between the views that one chain of dispatches draws. In a batch it is loaded by view.
 typedef struct tess_camera_record {
     tess_mat4 to_clip;          // From the world, relative to `eye`.
     tess_mat4 to_previous_clip; // From the same space to that of the frame which built the HZB.
@@ -27,26 +32,44 @@ typedef struct tess_camera_record {
     float far_plane;
     tess_vec3 up;
     float pixels_per_unit; // At a distance of 1.
-    tess_uvec2 size;
     tess_vec2 jitter;
-    float lod_error;
-    float corner_cosine; // Of the angle between the view axis and the picture's corner.
-    uint32_t culls;
-    uint32_t has_history;
+    tess_vec2 distance_range; // Of its world, along the view axis.
+    float corner_cosine;      // Of the angle between the view axis and the picture's corner.
+    uint32_t flags;
+    uint32_t world;
+    uint32_t first_hzb_texel;
+    tess_vec3 sun_direction;
+    uint32_t cascade_count; // 0 without shadows.
+    tess_vec3 sun_irradiance;
+    uint32_t unused;
+} tess_camera_record;
+
+// What those views have in common.
+typedef struct tess_views_record {
+    tess_uvec2 size;
+    tess_uvec2 output_size; // After anti-aliasing, which may enlarge the picture.
+    tess_uvec2 grid;        // Their pictures lie side by side in each texture: so many across and down.
+    uint32_t count;
     uint32_t instance_count;
-    uint32_t capacity;       // Of the candidate list and of each queue.
-    uint32_t root_clusters;  // Over all instances.
-    float hardware_size;     // Clusters whose triangles are about this many pixels across, or more, go to the hardware.
-    uint32_t is_shadow;      // 1 for a shadow map, where every surface is two-sided and nothing is a layer.
+    float lod_error;
+    uint32_t culls;
+    uint32_t capacity;      // Of the candidate list and of each queue.
+    uint32_t root_clusters; // Over all views and instances.
+    float hardware_size;    // Clusters whose triangles are about this many pixels across, or more, go to the hardware.
+    uint32_t raster_rule;
     uint32_t layer_count;    // 0 if the scene has no blended surface.
     uint32_t block_capacity; // Of each queue of blocks.
     uint32_t least_step;     // Of the detail ladder: the finest that the budget for pages allows.
     uint32_t tail_capacity;  // Words in the pool of the layers' tails,
     uint32_t tail_stride;    // and for each fragment there.
     uint32_t keeps_unlit;    // 1 if the tone curve must spare unlit surfaces, and so comes before anti-aliasing.
-    uint32_t skipped_flags;  // Instances with any of these are left out.
+    tess_uvec3 unused;
+    uint32_t skipped_flags; // Instances with any of these are left out.
+    tess_varied_span instances;
+    tess_varied_span materials;
+    tess_varied_span lights;
     tess_uvec4 hzb_levels[TESS_HZB_LEVELS]; // Width, height and first texel. Level 0 has half the size.
-} tess_camera_record;
+} tess_views_record;
 
 // What became of an instance or a cluster. It is kept in the top bits of its word, for the late phase and for checks.
 typedef enum tess_cull_result {
@@ -60,8 +83,9 @@ typedef enum tess_cull_result {
 } tess_cull_result;
 #define TESS_CULL_RESULT_SHIFT 29u
 
-// Instances are selected in blocks. Below its cull result, an instance's word holds how many groups must be looked at
-// for it and for those before it in its block. Sums stop at the most that a phase will look at.
+// Culling works on pairs of a view and an instance, numbered view by view, and selects them in blocks. Below its cull
+// result, a pair's word holds how many groups must be looked at for it and for those before it in its block.
+// Sums stop at the most that a phase will look at.
 #define TESS_INSTANCE_BLOCK 256u
 #define TESS_MAX_GROUP_WORK 0x10000000u
 
@@ -75,12 +99,12 @@ typedef struct tess_instance_chunk {
     uint32_t shown_high;
 } tess_instance_chunk;
 
-// A cluster of one instance that may belong to the cut.
+// A cluster of one instance that may belong to one view's cut.
 typedef struct tess_candidate {
-    uint32_t instance_word; // The instance, the two flags below and the cull result.
+    uint32_t pair_word; // The pair, the two flags below and the cull result.
     uint32_t cluster_row;
 } tess_candidate;
-#define TESS_CANDIDATE_INSTANCE_MASK 0x00ffffffu
+#define TESS_CANDIDATE_PAIR_MASK 0x00ffffffu
 #define TESS_CANDIDATE_TWO_SIDED 0x01000000u
 #define TESS_CANDIDATE_MIRRORED 0x02000000u
 #define TESS_MAX_CANDIDATES 0x00ffffffu
@@ -206,6 +230,7 @@ typedef enum tess_indirect_args_index {
 #define TESS_GROUP_WORKGROUP 64u
 #define TESS_CULL_WORKGROUP 128u
 #define TESS_CLEAR_WORKGROUP 256u
+#define TESS_EXPORT_WORKGROUP 256u
 
 // Kernels that run once for each pixel have square workgroups of this side, unless they work on bins.
 #define TESS_PIXEL_WORKGROUP 16u

@@ -1,11 +1,10 @@
 // Frustum culling, and a box's footprint on screen. A box goes through its instance's transform whole, so shear and
 // mirrors need no care.
-#include <camera.wgsl>
-#include <poses.wgsl>
+#include <world.wgsl>
 #include <view_enums.wgsl>
 
 fn is_cull_on(cull: u32) -> bool {
-    return (camera.culls & cull) != 0u;
+    return (views.culls & cull) != 0u;
 }
 
 // In clip space: its corners are the centre plus or minus each axis.
@@ -64,6 +63,6 @@ fn box_footprint(box: ClipBox) -> Footprint {
     }
     let first = ceil(ndc_to_pixel(vec2f(low.x, high.y)) - 0.5 - FOOTPRINT_MARGIN);
     let last = floor(ndc_to_pixel(vec2f(high.x, low.y)) - 0.5 + FOOTPRINT_MARGIN);
-    let limit = vec2f(camera.size);
+    let limit = vec2f(views.size);
     return Footprint(vec2i(clamp(first, vec2f(-1.0), limit)), vec2i(clamp(last, vec2f(-1.0), limit)), high.z);
 }

@@ -44,7 +44,7 @@ fn is_cone_culled(placement: Placement, cluster: ClusterRecord) -> bool {
 
 // A shell's hidden inside is drawn to back the gaps that simplification opens, unless the eye may be in there.
 fn shows_inside(instance: InstanceRecord, placement: Placement) -> bool {
-    if camera.lod_error == 0.0 || !mesh_has_lid(instance.mesh_row) {
+    if views.lod_error == 0.0 || !mesh_has_lid(instance.mesh_row) {
         return false;
     }
     let sphere = load_mesh_record(instance.mesh_row).lod_sphere;
@@ -56,7 +56,7 @@ fn choose_tier(placement: Placement, cluster: ClusterRecord, box: Box) -> u32 {
     let sphere = vec4f(box.centre, cluster.sphere_radius);
     let nearest = sphere_distances(placement, sphere).x;
     let triangle_size = 2.0 * cluster.sphere_radius * inverseSqrt(f32(triangle_count));
-    if screen_space_error(placement, triangle_size, nearest) >= camera.hardware_size {
+    if screen_space_error(placement, triangle_size, nearest) >= views.hardware_size {
         return TIER_HARDWARE;
     }
     return select(TIER_FULL, TIER_PACKED, max(triangle_count, cluster_vertex_count(cluster)) <= PACKED_CLUSTER_SIZE);
@@ -95,17 +95,17 @@ struct Route {
 fn cull_candidate(index: u32) -> Route {
     let candidate = candidates[index];
     let is_retest = index < args.first;
-    if is_retest && candidate.instance_word >> CULL_RESULT_SHIFT != CULL_RESULT_OCCLUDED {
+    if is_retest && candidate.pair_word >> CULL_RESULT_SHIFT != CULL_RESULT_OCCLUDED {
         return Route();
     }
-    let instance_index = candidate.instance_word & CANDIDATE_INSTANCE_MASK;
-    let instance = instances[instance_index];
+    let pair = candidate.pair_word & CANDIDATE_PAIR_MASK;
+    let instance = load_instance(select_pair(pair));
     let placement = place_instance(instance, camera.eye);
     let cluster = load_cluster_record(candidate.cluster_row);
-    let material = cluster_material(instance, candidate.cluster_row);
-    let two_sided = is_two_sided(material) || camera.is_shadow != 0u || shows_inside(instance, placement);
+    let material = drawn_material(instance, candidate.cluster_row);
+    let two_sided = is_two_sided(material) || views.raster_rule == RASTER_RULE_SHADOW || shows_inside(instance, placement);
     if !is_retest && !is_in_cut(instance, placement, cluster) {
-        candidates[index].instance_word = instance_index | (CULL_RESULT_NOT_IN_CUT << CULL_RESULT_SHIFT);
+        candidates[index].pair_word = pair | (CULL_RESULT_NOT_IN_CUT << CULL_RESULT_SHIFT);
         return Route();
     }
 
@@ -123,7 +123,7 @@ fn cull_candidate(index: u32) -> Route {
     }
     let sidedness = select(0u, CANDIDATE_TWO_SIDED, two_sided);
     let mirroring = select(0u, CANDIDATE_MIRRORED, handedness(placement) < 0.0);
-    candidates[index].instance_word = instance_index | sidedness | mirroring | (cull_result << CULL_RESULT_SHIFT);
+    candidates[index].pair_word = pair | sidedness | mirroring | (cull_result << CULL_RESULT_SHIFT);
     count_cull_result(cull_result);
     if !is_drawn(cull_result) {
         return Route();
@@ -133,7 +133,7 @@ fn cull_candidate(index: u32) -> Route {
     if tier == TIER_HARDWARE {
         add_to_counter(COUNTER_HARDWARE_CLUSTERS, 1u);
     }
-    return Route(materials[material].raster_bins[camera.is_shadow], tier);
+    return Route(materials[material].raster_bins[views.raster_rule], tier);
 }
 
 var<workgroup> queued_counts: array<atomic<u32>, QUEUE_COUNT>;

@@ -15,19 +15,19 @@
 // Counts stop near here rather than wrap. It is far beyond any capacity.
 const COUNT_LIMIT = 0x40000000u;
 
-fn work_through_instance(index: u32) -> u32 {
+fn work_through_pair(index: u32) -> u32 {
     return low_bits(instance_work[index], CULL_RESULT_SHIFT);
 }
 
 struct Work {
-    instance: u32,
+    pair: u32,
     group: u32,
 }
 
 // Bisects the running totals: first those of the blocks, then those within one.
 fn find_work(item: u32) -> Work {
     var block = 0u;
-    var last = divide_up(camera.instance_count, INSTANCE_BLOCK) - 1u;
+    var last = divide_up(pair_count(), INSTANCE_BLOCK) - 1u;
     var before_block = 0u;
     while block < last {
         let middle = (block + last) / 2u;
@@ -40,21 +40,21 @@ fn find_work(item: u32) -> Work {
         }
     }
     let item_in_block = item - before_block;
-    var instance = block * INSTANCE_BLOCK;
-    var before_instance = 0u;
+    var pair = block * INSTANCE_BLOCK;
+    var before_pair = 0u;
     for (var stride = INSTANCE_BLOCK / 2u; stride > 0u; stride /= 2u) {
-        let total = work_through_instance(instance + stride - 1u);
+        let total = work_through_pair(pair + stride - 1u);
         if total <= item_in_block {
-            instance += stride;
-            before_instance = total;
+            pair += stride;
+            before_pair = total;
         }
     }
-    return Work(instance, item_in_block - before_instance);
+    return Work(pair, item_in_block - before_pair);
 }
 
 // A group's clusters, and the steps of the ladder, from `first_step` up to `end_step`, at which they are candidates.
 struct Offer {
-    instance: u32,
+    pair: u32,
     first_cluster_row: u32,
     cluster_count: u32,
     first_step: u32,
@@ -81,12 +81,12 @@ fn want_page(placement: Placement, group: GroupRecord, priority: u32) {
 }
 
 fn examine_group(work: Work) -> Offer {
-    let instance = instances[work.instance];
+    let instance = load_instance(select_pair(work.pair));
     let placement = place_instance(instance, camera.eye);
     let groups_row = instance.mesh_row + load_mesh_record(instance.mesh_row).groups_offset;
     let group = instance_group(instance, groups_row + work.group * GROUP_RECORD_ROWS);
     let distances = sphere_distances(placement, group.lod_sphere);
-    var offer = Offer(work.instance, instance.mesh_row + group.clusters_offset, group.cluster_count, 0u, 0u);
+    var offer = Offer(work.pair, instance.mesh_row + group.clusters_offset, group.cluster_count, 0u, 0u);
     let least_error = screen_space_error(placement, group.least_own_error, distances.y);
     offer.first_step = first_step_tolerating(least_error / LOD_SLACK);
     offer.end_step = first_step_tolerating(screen_space_error(placement, group.error, distances.x) * LOD_SLACK);
@@ -165,10 +165,10 @@ fn main(@builtin(workgroup_id) workgroup_id: vec3u, @builtin(local_invocation_in
     workgroupBarrier();
     place += first_candidate;
     // What does not fit is not lost: fit_budget sees the overflow, and has this step run again, coarser.
-    if is_emitted && place + offer.cluster_count <= camera.capacity {
+    if is_emitted && place + offer.cluster_count <= views.capacity {
         for (var cluster = 0u; cluster < offer.cluster_count; cluster++) {
             let row = offer.first_cluster_row + cluster * CLUSTER_RECORD_ROWS;
-            candidates[place + cluster] = Candidate(offer.instance, row);
+            candidates[place + cluster] = Candidate(offer.pair, row);
         }
     }
 }

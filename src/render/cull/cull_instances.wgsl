@@ -1,4 +1,4 @@
-// Culls instances, and counts for each survivor how many of its mesh's groups could belong to the cut.
+// Culls each pair of a view and an instance, and counts for each survivor how many of its mesh's groups could belong to the cut.
 //
 // Groups are sorted by falling error, so those are a run from the start: one or two for a far instance. A running
 // total of the counts lets the next step give each group a thread, however unevenly they are spread.
@@ -13,7 +13,7 @@
 
 fn needs_group(instance: InstanceRecord, placement: Placement, row: u32, nearest: f32) -> bool {
     let error = instance_group(instance, row).error;
-    return screen_space_error(placement, error, nearest) * LOD_SLACK > camera.lod_error;
+    return screen_space_error(placement, error, nearest) * LOD_SLACK > views.lod_error;
 }
 
 fn count_needed_groups(instance: InstanceRecord, placement: Placement, mesh: MeshRecord) -> u32 {
@@ -40,6 +40,12 @@ struct Selection {
 
 // CULL_RESULT_EARLY if the instance has to be looked at.
 fn chunk_cull_result(index: u32) -> u32 {
+    // Chunks are measured where the scene has its instances, and a world may have moved them.
+    let first = index / INSTANCES_PER_CHUNK * INSTANCES_PER_CHUNK;
+    let varied = views.instances;
+    if first < varied.first + varied.count && first + INSTANCES_PER_CHUNK > varied.first {
+        return CULL_RESULT_EARLY;
+    }
     let chunk = instance_chunks[index / INSTANCES_PER_CHUNK];
     let place = index % INSTANCES_PER_CHUNK;
     let world = Placement(mat3x3f(1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0), -camera.eye, 1.0);
@@ -55,20 +61,25 @@ fn chunk_cull_result(index: u32) -> u32 {
     return select(CULL_RESULT_EARLY, CULL_RESULT_FRUSTUM, is_outside);
 }
 
-fn cull_instance(index: u32) -> Selection {
+fn cull_instance(pair: u32) -> Selection {
 #if LATE
-    let early_cull_result = instance_work[index] >> CULL_RESULT_SHIFT;
+    let early_cull_result = instance_work[pair] >> CULL_RESULT_SHIFT;
     if early_cull_result != CULL_RESULT_OCCLUDED {
         return Selection(early_cull_result, 0u);
     }
+    let index = select_pair(pair);
 #else
+    let index = select_pair(pair);
+    if (camera.flags & CAMERA_IS_IDLE) != 0u {
+        return Selection(CULL_RESULT_UNTESTED, 0u);
+    }
     let first_cull_result = chunk_cull_result(index);
     if first_cull_result != CULL_RESULT_EARLY {
         return Selection(first_cull_result, 0u);
     }
 #endif
-    let instance = instances[index];
-    if (instance.flags & camera.skipped_flags) != 0u {
+    let instance = load_instance(index);
+    if (instance.flags & views.skipped_flags) != 0u {
         return Selection(CULL_RESULT_UNTESTED, 0u);
     }
     let placement = place_instance(instance, camera.eye);
@@ -92,13 +103,13 @@ fn cull_instance(index: u32) -> Selection {
 
 @compute @workgroup_size(INSTANCE_BLOCK)
 fn main(@builtin(workgroup_id) block: vec3u, @builtin(local_invocation_index) thread: u32) {
-    if block.x * INSTANCE_BLOCK >= camera.instance_count {
+    if block.x * INSTANCE_BLOCK >= pair_count() {
         return;
     }
     begin_counters(thread);
     let index = block.x * INSTANCE_BLOCK + thread;
     var selection = Selection(CULL_RESULT_UNTESTED, 0u);
-    if index < camera.instance_count {
+    if index < pair_count() {
         selection = cull_instance(index);
     }
     let total = prefix_sum(thread, selection.group_count);

@@ -13,17 +13,17 @@ fn fit_budget() {
 #if LATE
     let first = state.early_candidates;
     let reserved = first;
-    state.needed_capacity = max(state.needed_capacity, state.early_demand + demand[camera.least_step]);
+    state.needed_capacity = max(state.needed_capacity, state.early_demand + demand[views.least_step]);
 #else
     // Room is kept for the roots of everything else, so that the late phase always fits.
     let first = 0u;
-    let reserved = camera.root_clusters - demand[LAST_STEP];
-    state.early_demand = demand[camera.least_step];
-    state.needed_capacity = reserved + demand[camera.least_step];
+    let reserved = views.root_clusters - demand[LAST_STEP];
+    state.early_demand = demand[views.least_step];
+    state.needed_capacity = reserved + demand[views.least_step];
 #endif
     let tried = state.detail_step;
     var chosen = tried;
-    while chosen < LAST_STEP && reserved + demand[chosen] > camera.capacity {
+    while chosen < LAST_STEP && reserved + demand[chosen] > views.capacity {
         chosen++;
     }
     state.detail_step = chosen;

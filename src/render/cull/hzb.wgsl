@@ -19,27 +19,28 @@ var<workgroup> block: array<array<f32, SIDE>, SIDE>;
 
 fn load_source(texel: vec2u) -> f32 {
 #if UPPER
-    let shape = camera.hzb_levels[FIRST_LEVEL - 1u];
+    let shape = views.hzb_levels[FIRST_LEVEL - 1u];
     let inside = min(texel, shape.xy - 1u);
-    return hzb[shape.z + inside.y * shape.x + inside.x];
+    return hzb[camera.first_hzb_texel + shape.z + inside.y * shape.x + inside.x];
 #else
-    return depth[pixel_index(min(texel, camera.size - 1u))];
+    return depth[pixel_index(min(texel, views.size - 1u))];
 #endif
 }
 
-fn store_texel(level: u32, texel: vec2u, value: f32) {
-    let shape = camera.hzb_levels[FIRST_LEVEL + level];
+fn store_hzb(level: u32, texel: vec2u, value: f32) {
+    let shape = views.hzb_levels[FIRST_LEVEL + level];
     if all(texel < shape.xy) {
-        hzb[shape.z + texel.y * shape.x + texel.x] = value;
+        hzb[camera.first_hzb_texel + shape.z + texel.y * shape.x + texel.x] = value;
     }
 }
 
 @compute @workgroup_size(SIDE, SIDE)
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_id) local: vec3u) {
+    select_view(id.z);
     let corner = id.xy * 2u;
     var farthest = min(load_source(corner), load_source(corner + vec2u(1u, 0u)));
     farthest = min(farthest, min(load_source(corner + vec2u(0u, 1u)), load_source(corner + vec2u(1u, 1u))));
-    store_texel(0u, id.xy, farthest);
+    store_hzb(0u, id.xy, farthest);
     block[local.y][local.x] = farthest;
     for (var level = 1u; level < HZB_LEVELS_PER_STEP; level++) {
         workgroupBarrier();
@@ -48,7 +49,7 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_id) 
             farthest = min(farthest, block[local.y][local.x + reach]);
             farthest = min(farthest, min(block[local.y + reach][local.x], block[local.y + reach][local.x + reach]));
             block[local.y][local.x] = farthest;
-            store_texel(level, id.xy >> vec2u(level), farthest);
+            store_hzb(level, id.xy >> vec2u(level), farthest);
         }
     }
 }

@@ -30,7 +30,7 @@ fn measure_chunk(chunk: u32, thread: u32) {
     atomicStore(&shown[thread % 2u], 0u);
     workgroupBarrier();
     let index = chunk * INSTANCES_PER_CHUNK + thread;
-    if index < camera.instance_count && (instances[index].flags & INSTANCE_HIDDEN) == 0u {
+    if index < views.instance_count && (instances[index].flags & INSTANCE_HIDDEN) == 0u {
         enclose_instance(instances[index], thread);
     }
     for (var stride = INSTANCES_PER_CHUNK / 2u; stride > 0u; stride /= 2u) {
@@ -49,7 +49,7 @@ fn measure_chunk(chunk: u32, thread: u32) {
 // A column of workgroups for each block of instances.
 @compute @workgroup_size(INSTANCES_PER_CHUNK)
 fn main(@builtin(workgroup_id) place: vec3u, @builtin(local_invocation_index) thread: u32) {
-    if place.x * INSTANCE_BLOCK < camera.instance_count {
+    if place.x * INSTANCE_BLOCK < views.instance_count {
         measure_chunk(place.x * (INSTANCE_BLOCK / INSTANCES_PER_CHUNK) + place.y, thread);
     }
 }

@@ -2,14 +2,14 @@
 #ifndef TESS_RENDER_CULL_LISTS_H
 #define TESS_RENDER_CULL_LISTS_H
 
-#include "scene/scene.h"
+#include "render/common/frame_context.h"
 
 typedef struct tess_lists {
     tess_buffer indirect_args;
     tess_buffer instance_chunks, instance_work, block_work;
     tess_buffer candidates, queues;
     uint64_t measured_version; // The scene's edit that `instance_chunks` are of.
-    uint32_t instance_blocks;
+    uint32_t instance_blocks, pair_blocks;
     uint32_t capacity; // In candidates. The buffers may have room for more.
     bool may_lengthen; // Neither the host, the scene nor the device holds `capacity` where it is.
 
@@ -17,9 +17,12 @@ typedef struct tess_lists {
     uint32_t first_capacity, block_capacity;
 } tess_lists;
 
-// Makes the lists fit `scene`, with the meaning that tess_view_desc gives `max_clusters`. `needed` is the most that an
-// overflowing frame has needed. Sets `changed` if it has replaced a buffer, also on failure.
-tess_status tess_lists_fit(tess_lists *lists, const tess_scene *scene, uint32_t max_clusters, uint32_t needed,
+// The most candidates that the device can list for a scene.
+uint32_t tess_lists_most(const tess_scene *scene, uint32_t block_capacity);
+
+// Makes the lists fit the frame's views, with the meaning that tess_view_desc gives `max_clusters`. `needed` is the
+// most that an overflowing frame has needed. Sets `changed` if it has replaced a buffer, also on failure.
+tess_status tess_lists_fit(tess_lists *lists, const tess_frame_context *context, uint32_t max_clusters, uint32_t needed,
                            bool *changed, tess_error *error);
 
 // Whether the next fit will lengthen them for such a frame.

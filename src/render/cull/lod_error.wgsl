@@ -1,6 +1,5 @@
 // Screen-space error: how large a simplification's error looks, which decides the cut through the cluster DAG.
-#include <camera.wgsl>
-#include <poses.wgsl>
+#include <world.wgsl>
 
 // Instances and groups are tested with this much slack, so that rounding never drops what a cluster's test would keep.
 const LOD_SLACK = 1.002;
@@ -29,12 +28,12 @@ fn screen_space_error(placement: Placement, error: f32, view_distance: f32) -> f
 const LAST_STEP = DETAIL_STEPS - 1u;
 
 fn ladder_base() -> f32 {
-    return max(camera.lod_error, 1.0 / 64.0);
+    return max(views.lod_error, 1.0 / 64.0);
 }
 
 fn step_threshold(detail_step: u32) -> f32 {
     if detail_step == 0u {
-        return camera.lod_error;
+        return views.lod_error;
     }
     if detail_step == LAST_STEP {
         return ROOT_ERROR * 0.5;
@@ -44,7 +43,7 @@ fn step_threshold(detail_step: u32) -> f32 {
 
 // The first step whose threshold tolerates an error, or DETAIL_STEPS for a root.
 fn first_step_tolerating(pixels: f32) -> u32 {
-    if pixels <= camera.lod_error {
+    if pixels <= views.lod_error {
         return 0u;
     }
     if pixels >= ROOT_ERROR {

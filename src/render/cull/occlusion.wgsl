@@ -21,11 +21,11 @@ fn farthest_depth(first: vec2u, last: vec2u) -> f32 {
     }
     let low = first >> vec2u(level + 1u);
     let high = last >> vec2u(level + 1u);
-    let shape = camera.hzb_levels[level];
+    let shape = views.hzb_levels[level];
     // Blocks of a fixed size, whose loads need not wait for each other. Only the coarsest level can take more than one.
     var farthest = 1.0;
     for (var y = low.y; y <= high.y; y += 4u) {
-        let rows = shape.z + min(y + vec4u(0u, 1u, 2u, 3u), vec4u(high.y)) * shape.x;
+        let rows = camera.first_hzb_texel + shape.z + min(y + vec4u(0u, 1u, 2u, 3u), vec4u(high.y)) * shape.x;
         for (var x = low.x; x <= high.x; x += 4u) {
             let columns = min(x + vec4u(0u, 1u, 2u, 3u), vec4u(high.x));
             let upper = min(four_texels(rows.x + columns), four_texels(rows.y + columns));
@@ -42,7 +42,7 @@ fn is_hidden(box: ClipBox) -> bool {
         return false;
     }
     let footprint = box_footprint(box);
-    let limit = vec2i(camera.size) - 1;
+    let limit = vec2i(views.size) - 1;
     if any(footprint.last < vec2i(0)) || any(footprint.first > limit) {
         // The HZB knows nothing of it.
         return false;
@@ -60,7 +60,7 @@ fn occlusion_cull_result(placement: Placement, box: Box) -> u32 {
 #if LATE
     return select(CULL_RESULT_LATE, CULL_RESULT_OCCLUDED, is_hidden(project_box(camera.to_clip, placement, box)));
 #else
-    if camera.has_history != 0u && is_hidden(project_box(camera.to_previous_clip, placement, box)) {
+    if (camera.flags & CAMERA_HAS_HISTORY) != 0u && is_hidden(project_box(camera.to_previous_clip, placement, box)) {
         return CULL_RESULT_OCCLUDED;
     }
     return CULL_RESULT_EARLY;

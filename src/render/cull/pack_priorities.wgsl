@@ -10,7 +10,7 @@
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let list_length = arrayLength(&packed_priorities);
     var highest = vec4u(0u);
-    for (var list = 0u; list <= frame.shadows.cascade_count; list++) {
+    for (var list = 0u; list <= frame.used_cascades; list++) {
         highest = max(highest, page_priorities[list * list_length + id.x]);
     }
     packed_priorities[id.x] = dot(highest, vec4u(1u, 1u << 8u, 1u << 16u, 1u << 24u));

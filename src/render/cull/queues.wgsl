@@ -14,7 +14,7 @@ fn queue_for(raster_bin: u32, tier: u32) -> u32 {
 
 fn queue_length(queue: u32) -> u32 {
     let length = atomicLoad(&queues[queue]);
-    return select(length, min(length, camera.block_capacity), queue % TIER_COUNT == TIER_BLOCKS);
+    return select(length, min(length, views.block_capacity), queue % TIER_COUNT == TIER_BLOCKS);
 }
 
 fn mark_phase_start(queue: u32) {
@@ -32,24 +32,24 @@ fn extend_queue(queue: u32, count: u32) -> u32 {
 
 // The lowest word of `count` entries, from number `first` on.
 fn queue_address(queue: u32, first: u32, count: u32) -> u32 {
-    let cluster_words = QUEUE_WORDS_PER_CLUSTER * camera.capacity;
-    let region_words = cluster_words + QUEUE_WORDS_PER_BLOCK * camera.block_capacity;
+    let cluster_words = QUEUE_WORDS_PER_CLUSTER * views.capacity;
+    let region_words = cluster_words + QUEUE_WORDS_PER_BLOCK * views.block_capacity;
     let region = QUEUE_FIRST_REGION + queue / TIER_COUNT * region_words;
     switch queue % TIER_COUNT {
         case TIER_FULL: {
             return region + first;
         }
         case TIER_PACKED: {
-            return region + camera.capacity - first - count;
+            return region + views.capacity - first - count;
         }
         case TIER_HARDWARE: {
-            return region + camera.capacity + first;
+            return region + views.capacity + first;
         }
         case TIER_BLOCKS: {
             return region + cluster_words + QUEUE_WORDS_PER_BLOCK * first;
         }
         default: {
-            return region + 2u * (camera.capacity + first);
+            return region + 2u * (views.capacity + first);
         }
     }
 }

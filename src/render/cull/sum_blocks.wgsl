@@ -9,7 +9,7 @@
 
 @compute @workgroup_size(INSTANCE_BLOCK)
 fn main(@builtin(local_invocation_index) thread: u32) {
-    let block_count = divide_up(camera.instance_count, INSTANCE_BLOCK);
+    let block_count = divide_up(pair_count(), INSTANCE_BLOCK);
     let share = divide_up(block_count, INSTANCE_BLOCK);
     let first = thread * share;
     let end = min(first + share, block_count);
@@ -30,7 +30,7 @@ fn main(@builtin(local_invocation_index) thread: u32) {
             count = 0u;
         }
         // The late phase starts from the step that the early one had to take, to keep the picture even.
-        state.detail_step = max(state.detail_step, camera.least_step);
+        state.detail_step = max(state.detail_step, views.least_step);
         indirect_args[ARGS_CULL_GROUPS].args =
             make_args(dispatch_for(count, GROUP_WORKGROUP), 0u, count, state.detail_step);
     }

@@ -84,9 +84,11 @@ static uint32_t material_of(const tess_scene_draw *draw, const tess_mesh_part *p
 
 // Outside a lit frame, blended surfaces count as opaque.
 static uint32_t classify(const tess_scene *scene, const tess_scene_draw *draw, const tess_mesh_part *part, bool is_lit,
-                         bool is_shadow) {
+                         uint32_t rule) {
     const tess_material_record *material = tess_table_read(&scene->materials.table, material_of(draw, part));
-    const uint32_t raster_bins = is_shadow ? material->raster_bins.y : material->raster_bins.x;
+    const bool is_shadow = rule == TESS_RASTER_RULE_SHADOW;
+    const uint32_t raster_bins =
+        (uint32_t[]){material->raster_bins.x, material->raster_bins.y, material->raster_bins.z}[rule];
     if (part->triangle_count == 0) {
         return 0;
     }
@@ -101,13 +103,13 @@ static uint32_t classify(const tess_scene *scene, const tess_scene_draw *draw, c
            ((raster_bins & (1u << TESS_RASTER_BIN_LAYER)) != 0 ? blended : 0);
 }
 
-uint32_t tess_draw_classes(const tess_scene *scene, bool is_lit) {
+uint32_t tess_draw_classes(const tess_scene *scene, bool is_lit, tess_raster_rule rule) {
     const tess_forward *all = &scene->forward;
     uint32_t classes = 0;
     for (const tess_scene_draw *draw = all->draws; draw < all->draws + all->draw_slots.end; draw++) {
         const tess_plain_mesh *mesh = &all->meshes[draw->mesh];
         for (size_t part = 0; part < mesh->part_count && tess_draw_is_shown(all, draw); part++) {
-            classes |= classify(scene, draw, &mesh->parts[part], is_lit, false);
+            classes |= classify(scene, draw, &mesh->parts[part], is_lit, rule);
         }
     }
     return classes;
@@ -151,9 +153,10 @@ static void issue_draw(const tess_forward_view *forward, const tess_scene_draw *
                        WGPURenderPassEncoder commands) {
     const tess_forward *all = &forward->scene->forward;
     const tess_plain_mesh *mesh = &all->meshes[draw->mesh];
+    const uint32_t rule = number >> CAMERA_SHIFT != 0 ? TESS_RASTER_RULE_SHADOW : forward->raster_rule;
     bool has_buffers = false;
     for (const tess_mesh_part *part = mesh->parts; part < mesh->parts + mesh->part_count; part++) {
-        if ((classify(forward->scene, draw, part, forward->is_lit, number >> CAMERA_SHIFT != 0) & number) == 0) {
+        if ((classify(forward->scene, draw, part, forward->is_lit, rule) & number) == 0) {
             continue;
         }
         if (!has_buffers) {

@@ -33,12 +33,13 @@ typedef struct tess_forward_view {
 
     const tess_scene *scene;
     bool is_lit;
+    uint32_t raster_rule;
     uint64_t last_edit_version; // That motion vectors run from.
     tess_projection cameras[1 + TESS_MAX_CASCADES];
 } tess_forward_view;
 
 // The classes that the scene's draws have now.
-uint32_t tess_draw_classes(const tess_scene *scene, bool is_lit);
+uint32_t tess_draw_classes(const tess_scene *scene, bool is_lit, tess_raster_rule rule);
 
 tess_status tess_forward_view_reserve(tess_forward_view *forward, const tess_plan_options *options, tess_error *error);
 void tess_forward_view_release(tess_forward_view *forward);

@@ -39,19 +39,19 @@ fn depth_bits(depth_value: f32) -> u32 {
 }
 
 fn shows_side(material: u32, hit: Hit) -> bool {
-    return !hit.is_back || is_two_sided(material) || camera.is_shadow != 0u;
+    return !hit.is_back || is_two_sided(material) || views.raster_rule == RASTER_RULE_SHADOW;
 }
 
 fn is_solid(material: u32, hit: Hit) -> bool {
 #if GENERAL
-    let raster_bins = materials[material].raster_bins[camera.is_shadow];
+    let raster_bins = materials[material].raster_bins[views.raster_rule];
     if !shows_side(material, hit) {
         return false;
     }
     if raster_bins == 1u << RASTER_BIN_SOLID {
         return true;
     }
-    var least = materials[material].solid_from[camera.is_shadow];
+    var least = materials[material].solid_from[views.raster_rule];
     if frame.show != SHOW_LIT && (raster_bins & (1u << RASTER_BIN_LAYER)) != 0u {
         least = materials[material].layer_from;
     }
@@ -94,7 +94,7 @@ fn fragment_main(given: Varyings, @builtin(front_facing) is_front: bool) -> @loc
     var has_won = won_ids[index] == (ID_FOREIGN | ID_FORWARD | hit.id) && is_solid(material, hit);
     var colour = vec4f(0.0);
 #if INSPECT
-    has_won = has_won && (camera.layer_count == 0u || won_layer_ids[index] == 0u);
+    has_won = has_won && (views.layer_count == 0u || won_layer_ids[index] == 0u);
     colour = vec4f(inspect_surface(material, hit, stored_motion(vec2u(hit.pixel))), 1.0);
 #else
     // A fragment that is discarded still runs on, for its neighbours' derivatives.

@@ -40,15 +40,16 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if id.x >= frame.light_count {
         return;
     }
+    select_view(id.z);
     let light = load_light(id.x);
     let position = light.position - camera.eye;
-    var froxels = vec2u(0u, pack_froxel(FROXELS - 1u));
+    var froxels = vec2u(0u, pack_froxel(frame.froxels - 1u));
     if all(light.intensity == vec3f(0.0)) {
         froxels = vec2u(1u, 0u);
     } else if light.range > 0.0 {
         froxels = reached_froxels(position, light.range);
     }
-    let row = id.x * ROWS_PER_LIGHT;
+    let row = light_row(id.x);
     light_grid[row] = bitcast<vec4u>(vec4f(position, light.range));
     light_grid[row + 1u] = bitcast<vec4u>(vec4f(light.intensity, light.cone_scale));
     light_grid[row + 2u] = bitcast<vec4u>(vec4f(light.direction, light.cone_offset));
@@ -66,8 +67,8 @@ struct FroxelBox {
 fn froxel_box(froxel: vec3u, half_size: vec2f) -> FroxelBox {
     let distances = vec2f(slice_start(froxel.z) * 0.99, slice_start(froxel.z + 1u) * 1.01);
     let scales = select(distances, vec2f(1.0), camera.is_orthographic != 0u);
-    let first = (vec2f(froxel.xy) / vec2f(FROXELS.xy) * 2.0 - 1.0 - abs(camera.jitter)) * half_size;
-    let last = (vec2f(froxel.xy + 1u) / vec2f(FROXELS.xy) * 2.0 - 1.0 + abs(camera.jitter)) * half_size;
+    let first = (vec2f(froxel.xy) / vec2f(frame.froxels.xy) * 2.0 - 1.0 - abs(camera.jitter)) * half_size;
+    let last = (vec2f(froxel.xy + 1u) / vec2f(frame.froxels.xy) * 2.0 - 1.0 + abs(camera.jitter)) * half_size;
     return FroxelBox(
         vec3f(min(first * scales.x, first * scales.y), distances.x),
         vec3f(max(last * scales.x, last * scales.y), distances.y),
@@ -75,33 +76,42 @@ fn froxel_box(froxel: vec3u, half_size: vec2f) -> FroxelBox {
 }
 
 // A thread for each row of each froxel's mask.
-@compute @workgroup_size(FROXELS_ACROSS, LIGHTS_PER_ROW / FROXELS_ACROSS)
+@compute @workgroup_size(LIGHTS_PER_ROW)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    let froxel = vec3u(id.x % FROXELS.x, id.y % FROXELS.y, id.y / FROXELS.y);
-    let row = id.x / FROXELS.x;
+    if id.x >= froxel_count() {
+        return;
+    }
+    select_view(id.z);
+    let line = id.x / frame.froxels.x;
+    let froxel = vec3u(id.x % frame.froxels.x, line % frame.froxels.y, line / frame.froxels.y);
+    let row = id.y;
     let half_size = vec2f(length(camera.right), length(camera.up));
     let axes = mat3x3f(camera.right / half_size.x, camera.up / half_size.y, camera.forward);
     let box = froxel_box(froxel, half_size);
     var mask = vec4u(0u);
     let first = row * LIGHTS_PER_ROW;
     for (var bit = 0u; bit < min(LIGHTS_PER_ROW, frame.light_count - first); bit++) {
-        let froxels = light_grid[(first + bit) * ROWS_PER_LIGHT + 3u];
+        let froxels = light_grid[light_row(first + bit) + 3u];
         if all(froxel >= unpack_froxel(froxels.x)) && all(froxel <= unpack_froxel(froxels.y)) {
-            let sphere = bitcast<vec4f>(light_grid[(first + bit) * ROWS_PER_LIGHT]);
+            let sphere = bitcast<vec4f>(light_grid[light_row(first + bit)]);
             let centre = sphere.xyz * axes;
             if sphere.w == 0.0 || distance(centre, clamp(centre, box.low, box.high)) <= sphere.w {
                 mask[bit / 32u] |= 1u << (bit % 32u);
             }
         }
     }
-    light_grid[summary_row(froxel) + 1u + row] = mask;
+    light_grid[summary_row(id.x) + 1u + row] = mask;
 }
 #endif
 
 #if SUMMARY
-@compute @workgroup_size(FROXELS_ACROSS, LIGHTS_PER_ROW / FROXELS_ACROSS)
+@compute @workgroup_size(LIGHTS_PER_ROW)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    let first = summary_row(vec3u(id.x, id.y % FROXELS.y, id.y / FROXELS.y));
+    if id.x >= froxel_count() {
+        return;
+    }
+    select_view(id.z);
+    let first = summary_row(id.x);
     var summary = vec4u(0u);
     for (var row = 0u; row < mask_rows_per_froxel(); row++) {
         summary[row / 32u] |= u32(any(light_grid[first + 1u + row] != vec4u(0u))) << (row % 32u);

@@ -2,28 +2,26 @@
 #include <camera.wgsl>
 #include <frame.wgsl>
 
-const FROXELS = vec3u(FROXELS_ACROSS, FROXELS_DOWN, FROXELS_DEEP);
-
 // Slices grow with distance, as froxels do in width. Whatever is nearer than a thousandth of the scene shares the
 // first.
 fn sliced_range() -> vec2f {
-    let far = max(frame.distance_range.y, 1e-20);
-    return vec2f(clamp(frame.distance_range.x, far * 1e-3, far * 0.99), far);
+    let far = max(camera.distance_range.y, 1e-20);
+    return vec2f(clamp(camera.distance_range.x, far * 1e-3, far * 0.99), far);
 }
 
 fn froxel_slice(view_distance: f32) -> u32 {
     let range = sliced_range();
     let place = log2(max(view_distance, range.x) / range.x) / log2(range.y / range.x);
-    return u32(min(place * f32(FROXELS_DEEP), f32(FROXELS_DEEP - 1u)));
+    return u32(min(place * f32(frame.froxels.z), f32(frame.froxels.z - 1u)));
 }
 
 fn slice_start(slice: u32) -> f32 {
     let range = sliced_range();
-    return select(range.x * pow(range.y / range.x, f32(slice) / f32(FROXELS_DEEP)), 0.0, slice == 0u);
+    return select(range.x * pow(range.y / range.x, f32(slice) / f32(frame.froxels.z)), 0.0, slice == 0u);
 }
 
 fn froxel_at(ndc: vec2f, view_distance: f32) -> vec3u {
-    let place = clamp((ndc * 0.5 + 0.5) * vec2f(FROXELS.xy), vec2f(0.0), vec2f(FROXELS.xy - 1u));
+    let place = clamp((ndc * 0.5 + 0.5) * vec2f(frame.froxels.xy), vec2f(0.0), vec2f(frame.froxels.xy - 1u));
     return vec3u(vec2u(place), froxel_slice(view_distance));
 }
 
@@ -31,8 +29,20 @@ fn mask_rows_per_froxel() -> u32 {
     return (frame.light_count + LIGHTS_PER_ROW - 1u) / LIGHTS_PER_ROW;
 }
 
+fn froxel_count() -> u32 {
+    return frame.froxels.x * frame.froxels.y * frame.froxels.z;
+}
+
+fn light_row(light: u32) -> u32 {
+    let rows_per_view = frame.light_count * ROWS_PER_LIGHT + froxel_count() * (1u + mask_rows_per_froxel());
+    return view_number * rows_per_view + light * ROWS_PER_LIGHT;
+}
+
+fn froxel_number(froxel: vec3u) -> u32 {
+    return (froxel.z * frame.froxels.y + froxel.y) * frame.froxels.x + froxel.x;
+}
+
 // The rows of its mask follow.
-fn summary_row(froxel: vec3u) -> u32 {
-    let number = (froxel.z * FROXELS.y + froxel.y) * FROXELS.x + froxel.x;
-    return frame.light_count * ROWS_PER_LIGHT + number * (1u + mask_rows_per_froxel());
+fn summary_row(froxel: u32) -> u32 {
+    return light_row(frame.light_count) + froxel * (1u + mask_rows_per_froxel());
 }

@@ -92,9 +92,9 @@ fn integrate_brdf(eye_cosine: f32, roughness: f32) -> vec3f {
 fn main(@builtin(global_invocation_id) texel: vec3u) {
 #if TABLE
     let uv = (vec2f(texel.xy) + 0.5) / BAND_SIZE;
-    store_radiance(texel.xy + vec2u(0u, PROBE_TABLE_BAND * PROBE_BAND_HEIGHT), vec4f(integrate_brdf(uv.x, uv.y), 1.0));
+    store_texel(texel.xy + vec2u(0u, PROBE_TABLE_BAND * PROBE_BAND_HEIGHT), vec4f(integrate_brdf(uv.x, uv.y), 1.0));
 #else
     let uv = (vec2f(vec2u(texel.x, texel.y % PROBE_BAND_HEIGHT)) + 0.5) / BAND_SIZE;
-    store_radiance(texel.xy, vec4f(prefilter_environment(panorama_to_direction(uv), texel.y / PROBE_BAND_HEIGHT), 1.0));
+    store_texel(texel.xy, vec4f(prefilter_environment(panorama_to_direction(uv), texel.y / PROBE_BAND_HEIGHT), 1.0));
 #endif
 }

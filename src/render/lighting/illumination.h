@@ -14,6 +14,12 @@ typedef struct tess_illumination {
     tess_gpu_texture noisy_ambient_occlusion, ambient_occlusion;
 } tess_illumination;
 
+// For a view of this size.
+tess_uvec3 tess_choose_froxels(tess_uvec2 size, uint32_t light_count, bool is_batch);
+
+// For one view.
+uint64_t tess_light_grid_bytes(const tess_plan_options *options);
+
 tess_status tess_illumination_reserve(tess_illumination *illumination, const tess_plan_options *options,
                                       tess_error *error);
 void tess_illumination_release(tess_illumination *illumination);

@@ -185,7 +185,7 @@ fn evaluate_ibl(surface: Surface, brdf: Brdf) -> vec3f {
 
 // With the falloff that KHR_lights_punctual recommends.
 fn evaluate_punctual_light(surface: Surface, brdf: Brdf, point: vec3f, light: u32) -> vec3f {
-    let row = light * ROWS_PER_LIGHT;
+    let row = light_row(light);
     let sphere = bitcast<vec4f>(light_grid[row]);
     let intensity = bitcast<vec4f>(light_grid[row + 1u]);
     let axis = bitcast<vec4f>(light_grid[row + 2u]);
@@ -220,7 +220,7 @@ fn take_lowest_bit(bits: ptr<function, vec4u>) -> u32 {
 
 fn evaluate_punctual_lights(surface: Surface, brdf: Brdf, point: vec3f) -> vec3f {
     let clip = project(camera.to_clip, point);
-    let first = summary_row(froxel_at(clip.xy / clip.w - camera.jitter, dot(point, camera.forward)));
+    let first = summary_row(froxel_number(froxel_at(clip.xy / clip.w - camera.jitter, dot(point, camera.forward))));
     var rows = light_grid[first];
     var row = 0u;
     var mask = vec4u(0u);
@@ -240,7 +240,7 @@ fn evaluate_punctual_lights(surface: Surface, brdf: Brdf, point: vec3f) -> vec3f
 fn light_surface(surface: Surface, brdf: Brdf, hit: Hit, ambient_occlusion: f32) -> vec3f {
     var radiance = surface.emission * brdf.below_clearcoat;
     radiance += evaluate_ibl(surface, brdf) * min(surface.occlusion, ambient_occlusion);
-    let sunlight = evaluate_brdf(surface, brdf, frame.environment.sun_direction) * frame.environment.sun_irradiance;
+    let sunlight = evaluate_brdf(surface, brdf, camera.sun_direction) * camera.sun_irradiance;
     if any(sunlight > vec3f(0.0)) {
         let shown_side = select(hit.face_normal, -hit.face_normal, hit.is_back);
         radiance += sunlight * sun_visibility(hit.point, shown_side, hit.pixel_size);

@@ -3,11 +3,19 @@
 #include <camera.wgsl>
 #include <frame.wgsl>
 
-// The cascades' maps, one after another, in the same convention as any orthographic view's depth.
+// Cascade after cascade, the map of each view, in the same convention as any orthographic view's depth.
 #resource var<storage, read> shadow_maps: array<f32>;
 
 // The outer part of a map, over which it gives way to the next.
 const CASCADE_OVERLAP = 0.08;
+
+fn cascade_record(cascade: u32) -> CascadeRecord {
+#if BATCH
+    return load_cascade_record(CASCADES_ROW + cascade * CASCADE_RECORD_ROWS);
+#else
+    return frame.cascades[cascade];
+#endif
+}
 
 // How much of a run of four texels, from number `first` of the filter on, lies under it.
 fn tap_weights(first: u32, fraction: f32) -> vec4f {
@@ -30,9 +38,10 @@ fn filter_pcf(cascade: u32, clip: vec3f) -> f32 {
     let first = vec2i(floor(start));
     let fraction = fract(start);
     let last = vec4i(i32(size) - 1);
+    let map = cascade * frame.view_capacity + view_number;
     var lit = 0.0;
     for (var y = 0u; y <= taps; y += 4u) {
-        let rows = (cascade * size + vec4u(clamp(first.y + i32(y) + vec4i(0, 1, 2, 3), vec4i(0), last))) * size;
+        let rows = (map * size + vec4u(clamp(first.y + i32(y) + vec4i(0, 1, 2, 3), vec4i(0), last))) * size;
         for (var x = 0u; x <= taps; x += 4u) {
             let columns = vec4u(clamp(first.x + i32(x) + vec4i(0, 1, 2, 3), vec4i(0), last));
             let weights = tap_weights(x, fraction.x);
@@ -46,18 +55,18 @@ fn filter_pcf(cascade: u32, clip: vec3f) -> f32 {
 
 // `normal` is the triangle's, on the side that shows. `pixel_size` is in world units.
 fn sun_visibility(point: vec3f, normal: vec3f, pixel_size: f32) -> f32 {
-    let sun = frame.environment.sun_direction;
+    let sun = camera.sun_direction;
     let sine = length(cross(normal, sun));
     var hidden = 0.0;
     var undecided = 1.0;
-    for (var cascade = 0u; cascade < frame.shadows.cascade_count && undecided > 0.0; cascade++) {
-        let texel = frame.shadows.cascades[cascade].texel_size;
+    for (var cascade = 0u; cascade < camera.cascade_count && undecided > 0.0; cascade++) {
+        let texel = cascade_record(cascade).texel_size;
         // Normal-offset bias: the point is lifted clear of the filter's reach along a slope, and of the difference
         // between the two cuts.
         let reach = texel * (0.5 * f32(frame.shadows.taps) + 0.5) * sine;
-        let cut_error = (texel * SHADOW_ERROR_FACTOR + pixel_size) * min(camera.lod_error, 4.0) * 0.35;
+        let cut_error = (texel * SHADOW_ERROR_FACTOR + pixel_size) * min(views.lod_error, 4.0) * 0.35;
         let lifted = point + normal * (reach + cut_error) * frame.shadows.slope_bias + sun * texel * 0.5;
-        let clip = project(frame.shadows.cascades[cascade].to_clip, lifted).xyz;
+        let clip = project(cascade_record(cascade).to_clip, lifted).xyz;
         let inside = saturate((1.0 - max(abs(clip.x), abs(clip.y))) / CASCADE_OVERLAP) * f32(clip.z > 0.0);
         if inside > 0.0 {
             hidden += undecided * inside * (1.0 - filter_pcf(cascade, clip));

@@ -34,7 +34,7 @@ fn find_horizon(search: Search, direction: vec2f) -> f32 {
         let other = vec2i(floor(search.centre + direction * (2.0 + along * along * search.reach)));
         let other_depth = depth_at(other);
         var sine = 0.0;
-        if other_depth > 0.0 && all(vec2u(other) < camera.size) {
+        if other_depth > 0.0 && all(vec2u(other) < views.size) {
             let offset = (point_at(vec2f(other) + 0.5, other_depth) - search.point) / search.pixel_size;
             let squared = max(dot(offset, offset), 1e-6);
             let rise = dot(search.normal, offset);
@@ -52,9 +52,9 @@ fn find_ambient_occlusion(pixel: vec2i, own: f32) -> f32 {
     let pixel_size = length(pixel_steps(depth_to_distance(own))[1]);
     let normal = normal_from_depth(pixel);
 
-    var reach = f32(camera.size.y) * DEFAULT_RADIUS;
+    var reach = f32(views.size.y) * DEFAULT_RADIUS;
     if frame.ambient_occlusion_radius > 0.0 {
-        reach = min(frame.ambient_occlusion_radius / pixel_size, f32(camera.size.y) * 0.25);
+        reach = min(frame.ambient_occlusion_radius / pixel_size, f32(views.size.y) * 0.25);
     }
     let place = u32(pixel.x & 3) + 4u * u32(pixel.y & 3);
     let shift = fract(f32(frame.sample_number % 64u) * vec2f(0.7548777, 0.5698403));
@@ -75,13 +75,14 @@ fn find_ambient_occlusion(pixel: vec2i, own: f32) -> f32 {
 
 // The weighted sum of four neighbours, and their weight.
 fn blur_row(columns: vec4i, row: i32, plane: vec4f, strictness: f32) -> vec2f {
-    let at = vec4u(columns) + u32(row) * camera.size.x;
+    let at = vec4u(columns) + pixel_index(vec2u(0u, u32(row)));
+    let start = vec2i(picture_texel(vec2u(0u, u32(row))));
     let weights = saturate(1.0 - abs(vec4f(depth[at.x], depth[at.y], depth[at.z], depth[at.w]) - plane) * strictness);
     let values = vec4f(
-        textureLoad(ambient_occlusion, vec2i(columns.x, row), 0).r,
-        textureLoad(ambient_occlusion, vec2i(columns.y, row), 0).r,
-        textureLoad(ambient_occlusion, vec2i(columns.z, row), 0).r,
-        textureLoad(ambient_occlusion, vec2i(columns.w, row), 0).r);
+        textureLoad(ambient_occlusion, start + vec2i(columns.x, 0), 0).r,
+        textureLoad(ambient_occlusion, start + vec2i(columns.y, 0), 0).r,
+        textureLoad(ambient_occlusion, start + vec2i(columns.z, 0), 0).r,
+        textureLoad(ambient_occlusion, start + vec2i(columns.w, 0), 0).r);
     return vec2f(dot(weights, values), dot(weights, vec4f(1.0)));
 }
 
@@ -91,8 +92,8 @@ fn find_ambient_occlusion(pixel: vec2i, own: f32) -> f32 {
     // A neighbour counts while it is within a few pixels' width of this pixel's plane.
     let tolerance = abs(own - distance_to_depth(view_distance + 6.0 * length(pixel_steps(view_distance)[1])));
     let steps = vec4i(-2, -1, 0, 1) + i32(frame.sample_number % 2u);
-    let columns = clamp(pixel.x + steps, vec4i(0), vec4i(i32(camera.size.x) - 1));
-    let rows = clamp(pixel.y + steps, vec4i(0), vec4i(i32(camera.size.y) - 1));
+    let columns = clamp(pixel.x + steps, vec4i(0), vec4i(i32(views.size.x) - 1));
+    let rows = clamp(pixel.y + steps, vec4i(0), vec4i(i32(views.size.y) - 1));
     let across = own + slopes.x * vec4f(columns - pixel.x);
     let down = slopes.y * vec4f(rows - pixel.y);
     let strictness = 1.0 / max(tolerance, 1e-30);
@@ -106,7 +107,7 @@ fn find_ambient_occlusion(pixel: vec2i, own: f32) -> f32 {
 
 @compute @workgroup_size(PIXEL_WORKGROUP, PIXEL_WORKGROUP)
 fn main(@builtin(global_invocation_id) pixel: vec3u) {
-    if any(pixel.xy >= camera.size) {
+    if !select_pixel(pixel) {
         return;
     }
     let own = depth[pixel_index(pixel.xy)];
@@ -114,5 +115,5 @@ fn main(@builtin(global_invocation_id) pixel: vec3u) {
     if own > 0.0 {
         unoccluded = find_ambient_occlusion(vec2i(pixel.xy), own);
     }
-    textureStore(ambient_occlusion_out, pixel.xy, vec4f(unoccluded));
+    textureStore(ambient_occlusion_out, picture_texel(pixel.xy), vec4f(unoccluded));
 }

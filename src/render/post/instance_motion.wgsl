@@ -6,8 +6,8 @@
 
 @compute @workgroup_size(PIXEL_WORKGROUP, PIXEL_WORKGROUP)
 fn main(@builtin(global_invocation_id) pixel: vec3u) {
-    if all(pixel.xy < camera.size) {
+    if select_pixel(pixel) {
         let moved = clamp(own_motion(nearest_id(pixel.xy), pixel.xy), vec2f(-FARTHEST_MOVE), vec2f(FARTHEST_MOVE));
-        textureStore(instance_motion_out, pixel.xy, vec4f(moved, 0.0, 0.0));
+        textureStore(instance_motion_out, picture_texel(pixel.xy), vec4f(moved, 0.0, 0.0));
     }
 }

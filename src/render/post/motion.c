@@ -3,8 +3,7 @@
 #include "render/common/kernels.h"
 
 tess_status tess_motion_reserve(tess_motion *motion, const tess_plan_options *options, tess_error *error) {
-    const tess_gpu_texture_desc desc = {
-        .label = "the view's motion vectors", .width = motion->size.x, .height = motion->size.y};
+    const tess_gpu_texture_desc desc = tess_grid_texture(options, "the view's motion vectors", motion->size);
     return options->instance_motion ? tess_gpu_texture_reserve(motion->renderer, &desc, &motion->vectors, error)
                                     : TESS_OK;
 }

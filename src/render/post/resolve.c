@@ -3,15 +3,14 @@
 #include "base/maths.h"
 #include "render/common/kernels.h"
 
-#define SAMPLES_PER_PIXEL 16.0f
 #define MOST_SAMPLES 128u
 
 // The filter blurs a little, and averages many samples, so textures can afford to be sharper.
 #define TEMPORAL_TEXTURE_SHARPNESS 0.7f
 
 tess_status tess_resolve_reserve(tess_resolve *resolve, const tess_plan_options *options, tess_error *error) {
-    tess_gpu_texture_desc desc = {.label = "the view's history", .width = resolve->size.x, .height = resolve->size.y};
-    if (options->temporal) {
+    tess_gpu_texture_desc desc = tess_grid_texture(options, "the view's history", resolve->size);
+    if (options->temporal && options->is_resolved) {
         TESS_TRY(tess_gpu_texture_reserve(resolve->renderer, &desc, &resolve->history, error));
         TESS_TRY(tess_gpu_texture_reserve(resolve->renderer, &desc, &resolve->blended, error));
         const uint64_t bytes = (uint64_t)desc.width * desc.height * sizeof(float);
@@ -21,7 +20,7 @@ tess_status tess_resolve_reserve(tess_resolve *resolve, const tess_plan_options 
     desc.label = "the view's colour";
     desc.format = TESS_OUTPUT_COLOUR_FORMAT;
     desc.usage = TESS_USAGE_PICTURE;
-    return tess_gpu_texture_reserve(resolve->renderer, &desc, &resolve->colour, error);
+    return options->is_resolved ? tess_gpu_texture_reserve(resolve->renderer, &desc, &resolve->colour, error) : TESS_OK;
 }
 
 void tess_resolve_release(tess_resolve *resolve) {
@@ -57,7 +56,7 @@ static float scale_of(const tess_resolve *resolve) {
 }
 
 uint32_t tess_resolve_sample_count(const tess_resolve *resolve) {
-    return tess_min_u32((uint32_t)(SAMPLES_PER_PIXEL / (scale_of(resolve) * scale_of(resolve))), MOST_SAMPLES);
+    return tess_min_u32((uint32_t)((float)resolve->samples / (scale_of(resolve) * scale_of(resolve))), MOST_SAMPLES);
 }
 
 // From -0.5 to 0.5. Any run of Halton's sequence is spread evenly.
@@ -69,6 +68,14 @@ static float halton(uint32_t index, uint32_t base) {
         value += digit_value * (float)(index % base);
     }
     return value;
+}
+
+// In pixels. So few of Halton's points would lean to one side, where a rotated grid does not.
+static tess_vec2 sample_offset(uint32_t number, uint32_t count) {
+    static const tess_vec2 rotated_grid[] = {
+        {-0.125f, -0.375f}, {0.375f, -0.125f}, {0.125f, 0.375f}, {-0.375f, 0.125f}};
+    return count == TESS_COUNT(rotated_grid) ? rotated_grid[number]
+                                             : (tess_vec2){halton(number + 1, 2), halton(number + 1, 3)};
 }
 
 tess_sampling tess_resolve_advance(tess_resolve *resolve, const tess_plan_options *options, uint32_t repeats,
@@ -87,8 +94,9 @@ tess_sampling tess_resolve_advance(tess_resolve *resolve, const tess_plan_option
     }
     resolve->sample_number = follows ? (resolve->sample_number + 1) % count : 0;
     sampling.sample_number = resolve->sample_number;
-    sampling.jitter.x = 2.0f * halton(sampling.sample_number + 1, 2) / (float)resolve->scene_size.x;
-    sampling.jitter.y = 2.0f * halton(sampling.sample_number + 1, 3) / (float)resolve->scene_size.y;
+    const tess_vec2 offset = sample_offset(sampling.sample_number, count);
+    sampling.jitter.x = 2.0f * offset.x / (float)resolve->scene_size.x;
+    sampling.jitter.y = 2.0f * offset.y / (float)resolve->scene_size.y;
     if (follows) {
         sampling.history_use = repeats > 0 ? TESS_HISTORY_ACCUMULATE : TESS_HISTORY_REPROJECT;
     }

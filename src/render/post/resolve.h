@@ -8,6 +8,7 @@
 typedef struct tess_resolve {
     tess_renderer *renderer;
     tess_uvec2 size, scene_size;
+    uint32_t samples; // Of each pixel of the output.
     tess_gpu_texture colour;
     tess_gpu_texture history, blended;
     tess_buffer history_weights;

@@ -13,21 +13,23 @@
 #endif
 
 fn load_enlarged(pixel: vec2u) -> vec4f {
-    let size = textureDimensions(colour_out);
-    if all(size == textureDimensions(radiance)) {
-        return textureLoad(radiance, pixel, 0);
+    let size = views.output_size;
+    if all(size == views.size) {
+        return textureLoad(radiance, picture_texel(pixel), 0);
     }
     return textureSampleLevel(radiance, clamping_sampler, (vec2f(pixel) + 0.5) / vec2f(size), 0.0);
 }
 
 @compute @workgroup_size(PIXEL_WORKGROUP, PIXEL_WORKGROUP)
 fn main(@builtin(global_invocation_id) pixel: vec3u) {
-    if any(pixel.xy >= textureDimensions(colour_out)) {
+    if any(pixel.xy >= views.output_size) {
         return;
     }
+    select_view(pixel.z);
+    let texel = grid_texel(pixel.xy, views.output_size);
 #if TEMPORAL
-    let blended = textureLoad(radiance, pixel.xy, 0);
-    textureStore(history_out, pixel.xy, blended);
+    let blended = textureLoad(radiance, texel, 0);
+    textureStore(history_out, texel, blended);
     let scene = expand_highlights(blended);
 #else
     let scene = load_enlarged(pixel.xy);
@@ -35,7 +37,7 @@ fn main(@builtin(global_invocation_id) pixel: vec3u) {
     var alpha = saturate(scene.a);
     var colour = scene.rgb / max(alpha, 1e-4);
     if frame.show == SHOW_LIT {
-        colour = tone_curve(select(frame.tonemap, TONEMAP_NONE, camera.keeps_unlit != 0u), colour);
+        colour = tone_curve(select(frame.tonemap, TONEMAP_NONE, views.keeps_unlit != 0u), colour);
     } else {
         colour = srgb_to_linear(saturate(colour));
     }
@@ -43,5 +45,5 @@ fn main(@builtin(global_invocation_id) pixel: vec3u) {
         colour = mix(frame.background_colour, colour, alpha);
         alpha = 1.0;
     }
-    textureStore(colour_out, pixel.xy, vec4f(linear_to_srgb(colour), alpha));
+    textureStore(colour_out, texel, vec4f(linear_to_srgb(colour), alpha));
 }

@@ -25,8 +25,8 @@ struct Neighbourhood {
 }
 
 fn gather_sample(around: ptr<function, Neighbourhood>, unclamped: vec2i, weight: f32) {
-    let pixel = vec2u(clamp(unclamped, vec2i(0), vec2i(camera.size) - 1));
-    let value = compress_highlights(textureLoad(radiance, pixel, 0));
+    let pixel = vec2u(clamp(unclamped, vec2i(0), vec2i(views.size) - 1));
+    let value = compress_highlights(textureLoad(radiance, picture_texel(pixel), 0));
     (*around).sum += value * weight;
     (*around).weight += weight;
     (*around).low = min((*around).low, value);
@@ -64,6 +64,7 @@ fn gather(place: vec2f, enlargement: vec2f) -> Neighbourhood {
     return around;
 }
 
+// A batch never reprojects, so this is of the only view.
 fn history_at(place: vec2f) -> vec4f {
     return textureSampleLevel(history, clamping_sampler, place / vec2f(textureDimensions(history)), 0.0);
 }
@@ -100,19 +101,21 @@ fn nearest_half(value: vec4f) -> vec4f {
 
 @compute @workgroup_size(PIXEL_WORKGROUP, PIXEL_WORKGROUP)
 fn main(@builtin(global_invocation_id) pixel: vec3u) {
-    let size = textureDimensions(history);
+    let size = views.output_size;
     if any(pixel.xy >= size) {
         return;
     }
-    var past = textureLoad(history, pixel.xy, 0);
+    select_view(pixel.z);
+    let texel = grid_texel(pixel.xy, size);
+    var past = textureLoad(history, texel, 0);
     if frame.history_use == HISTORY_KEEP {
-        store_radiance(pixel.xy, past);
+        store_texel(texel, past);
         return;
     }
-    let index = pixel.y * size.x + pixel.x;
+    let index = (view_number * size.y + pixel.y) * size.x + pixel.x;
     let centre = vec2f(pixel.xy) + 0.5;
-    let enlargement = vec2f(size) / vec2f(camera.size);
-    let around = gather(centre / enlargement + camera.jitter * vec2f(camera.size) * vec2f(0.5, -0.5), enlargement);
+    let enlargement = vec2f(size) / vec2f(views.size);
+    let around = gather(centre / enlargement + camera.jitter * vec2f(views.size) * vec2f(0.5, -0.5), enlargement);
     var past_weight = 0.0;
     if frame.history_use == HISTORY_ACCUMULATE {
         past_weight = history_weights[index];
@@ -126,5 +129,5 @@ fn main(@builtin(global_invocation_id) pixel: vec3u) {
         }
     }
     history_weights[index] = past_weight + around.weight;
-    store_radiance(pixel.xy, nearest_half((past * past_weight + around.sum) / (past_weight + around.weight)));
+    store_texel(texel, nearest_half((past * past_weight + around.sum) / (past_weight + around.weight)));
 }

@@ -34,7 +34,7 @@ fn result_at(pixel: vec2u) -> vec4f {
     }
     let centre = vec2f(pixel) + 0.5;
     let veil = surface_veil(centre, point_at(centre, depth[pixel_index(pixel)]));
-    return vec4f(textureLoad(radiance, pixel, 0).rgb - veil.glow * frame.environment.exposure, largest(veil.through));
+    return vec4f(textureLoad(radiance, picture_texel(pixel), 0).rgb - veil.glow * frame.environment.exposure, largest(veil.through));
 }
 #else
 #resource var unlit: texture_2d<f32>;
@@ -45,14 +45,14 @@ fn fit_into(colour: vec3f, range: f32) -> vec3f {
 }
 
 fn result_at(pixel: vec2u) -> vec4f {
-    let scene = textureLoad(radiance, pixel, 0);
+    let scene = textureLoad(radiance, picture_texel(pixel), 0);
     let alpha = saturate(scene.a);
     let curved = fit_into(scene.rgb, alpha);
-    let spared = textureLoad(unlit, pixel, 0);
+    let spared = textureLoad(unlit, picture_texel(pixel), 0);
     if all(spared == vec4f(0.0)) {
         return vec4f(curved, alpha);
     }
-    let before = textureLoad(radiance_before_passes, pixel, 0);
+    let before = textureLoad(radiance_before_passes, picture_texel(pixel), 0);
     let shown = spared.rgb + fit_into(max(before.rgb - spared.rgb, vec3f(0.0)), saturate(before.a - spared.a));
     // Passes know nothing of this. The more that they have changed a pixel, the less of it counts as unlit.
     let change = scene.rgb - before.rgb;
@@ -62,7 +62,7 @@ fn result_at(pixel: vec2u) -> vec4f {
 
 @compute @workgroup_size(PIXEL_WORKGROUP, PIXEL_WORKGROUP)
 fn main(@builtin(global_invocation_id) pixel: vec3u) {
-    if all(pixel.xy < camera.size) {
+    if select_pixel(pixel) {
         store_radiance(pixel.xy, result_at(pixel.xy));
     }
 }

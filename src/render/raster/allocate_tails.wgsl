@@ -20,8 +20,8 @@ fn tile_pixel(tile: vec2u, number: u32) -> vec2u {
 }
 
 fn noted(pixel: vec2u) -> u32 {
-    let note = atomicLoad(&layer_ids[last_layer_index(min(pixel, camera.size - 1u))]);
-    return select(0u, note, all(pixel < camera.size));
+    let note = atomicLoad(&layer_ids[last_layer_index(min(pixel, views.size - 1u))]);
+    return select(0u, note, all(pixel < views.size));
 }
 
 fn notes_of_four(first: vec2u) -> u32 {
@@ -57,7 +57,7 @@ fn longest_tail(tile: vec2u, first: u32, count: u32) -> Longest {
 }
 
 fn tail_words(length: u32) -> u32 {
-    return select(TAIL_FRAGMENTS + max(length * camera.tail_stride, FOLDED_WORDS), 0u, length == 0u);
+    return select(TAIL_FRAGMENTS + max(length * views.tail_stride, FOLDED_WORDS), 0u, length == 0u);
 }
 
 fn tile_words(tile: vec2u, sharing: u32) -> u32 {
@@ -72,7 +72,7 @@ fn tile_words(tile: vec2u, sharing: u32) -> u32 {
 #if MEASURE
 // Coplanar layers are not parted, since they could then not be put in order.
 fn note_tail(pixel: vec2u, left_over: u32) {
-    var first = camera.layer_count - 1u;
+    var first = views.layer_count - 1u;
     while first > 0u {
         let nearer = layer_depth[layer_index(pixel, first - 1u)];
         if !are_coplanar(pixel, first - 1u, nearer, layer_depth[layer_index(pixel, first)]) {
@@ -80,7 +80,7 @@ fn note_tail(pixel: vec2u, left_over: u32) {
         }
         first--;
     }
-    let length = min(left_over + camera.layer_count - first, LENGTH_MASK);
+    let length = min(left_over + views.layer_count - first, LENGTH_MASK);
     atomicStore(&layer_ids[last_layer_index(pixel)], (first << TAIL_LAYER_SHIFT) | length);
 }
 
@@ -99,7 +99,7 @@ fn visit(tile: vec2u) {
 // Without room, its pixels keep only their nearest layers. Returns how many have more, and how many of those get no
 // tail of their own.
 fn give_tail(tile: vec2u, first: u32, count: u32, offset: u32, longest: Longest) -> vec2u {
-    let has_room = offset + tail_words(longest.length) <= camera.tail_capacity;
+    let has_room = offset + tail_words(longest.length) <= views.tail_capacity;
     if has_room {
         atomicStore(&layer_ids[tail_address(offset)], 0u);
         atomicStore(&layer_ids[tail_address(offset) + TAIL_CAPACITY], longest.length);
@@ -119,10 +119,10 @@ fn give_tail(tile: vec2u, first: u32, count: u32, offset: u32, longest: Longest)
 
 fn visit(tile: vec2u) {
     var sharing = 0u;
-    while sharing < TAIL_SHARINGS && atomicLoad(&layer_ids[tail_header() + sharing]) > camera.tail_capacity {
+    while sharing < TAIL_SHARINGS && atomicLoad(&layer_ids[tail_header() + sharing]) > views.tail_capacity {
         sharing++;
     }
-    var offset = camera.tail_capacity;
+    var offset = views.tail_capacity;
     if sharing < TAIL_SHARINGS {
         offset = atomicAdd(&layer_ids[tail_header() + TAIL_WORDS_GIVEN], tile_words(tile, sharing));
     }
@@ -142,7 +142,8 @@ fn visit(tile: vec2u) {
 
 @compute @workgroup_size(TAIL_WORKGROUP, TAIL_WORKGROUP)
 fn main(@builtin(global_invocation_id) tile: vec3u) {
-    if any(tile.xy * TAIL_TILE_SIZE >= camera.size) || atomicLoad(&layer_ids[tail_header() + HAS_TAILS]) == 0u {
+    select_view(tile.z);
+    if any(tile.xy * TAIL_TILE_SIZE >= views.size) || atomicLoad(&layer_ids[tail_header() + HAS_TAILS]) == 0u {
         return;
     }
     if has_notes(tile.xy) {

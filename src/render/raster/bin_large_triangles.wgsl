@@ -17,8 +17,8 @@ const RASTER_BIN = RASTER_BIN_SOLID;
 fn reserve_blocks(count: u32) -> u32 {
     let queue = queue_for(RASTER_BIN, TIER_BLOCKS);
     // Asking first keeps the length of a full queue from growing until it wraps.
-    if queue_length(queue) == camera.block_capacity {
-        return camera.block_capacity;
+    if queue_length(queue) == views.block_capacity {
+        return views.block_capacity;
     }
     return extend_queue(queue, count);
 }
@@ -27,7 +27,7 @@ fn reserve_blocks(count: u32) -> u32 {
 fn queue_blocks(box: PixelBox, id: u32, first: u32) {
     var number = first;
     for (var y = box.first.y; y <= box.last.y; y += BLOCK_SIZE) {
-        for (var x = box.first.x; x <= box.last.x && number < camera.block_capacity; x += BLOCK_SIZE) {
+        for (var x = box.first.x; x <= box.last.x && number < views.block_capacity; x += BLOCK_SIZE) {
             let address = queue_address(queue_for(RASTER_BIN, TIER_BLOCKS), number, 1u);
             atomicStore(&queues[address], id);
             atomicStore(&queues[address + 1u], u32(x) | (u32(y) << 16u));
@@ -38,9 +38,9 @@ fn queue_blocks(box: PixelBox, id: u32, first: u32) {
 
 // Queues the cluster with the tiles that it may touch: the first and last in x and y, a byte each.
 fn queue_for_tiles(candidate: u32, takes_blocks: bool) {
-    let limit = vec2i(camera.size) - 1;
+    let limit = vec2i(views.size) - 1;
     var pixels = vec4i(0, 0, limit);
-    let instance = instances[candidates[candidate].instance_word & CANDIDATE_INSTANCE_MASK];
+    let instance = load_instance(pair_instance(candidates[candidate].pair_word & CANDIDATE_PAIR_MASK));
     let local_box = instance_cluster_box(instance, candidates[candidate].cluster_row);
     let box = project_box(camera.to_clip, place_instance(instance, camera.eye), local_box);
     if is_outside_frustum(box) {

@@ -19,7 +19,7 @@ void tess_plan_culling(const tess_drawing *drawing, tess_occlusion_phase phase) 
         add_single_workgroup(drawing, &tess_kernels.reset_counters);
     }
     tess_plan_dispatch(drawing->plan, &tess_kernels.cull_instances[phase], &drawing->bindings,
-                       drawing->context->lists->instance_blocks, 1);
+                       drawing->context->lists->pair_blocks, 1);
     add_single_workgroup(drawing, &tess_kernels.sum_blocks);
     add_args(drawing, &tess_kernels.cull_groups, TESS_ARGS_CULL_GROUPS);
     add_single_workgroup(drawing, &tess_kernels.fit_budget[phase]);
@@ -45,7 +45,7 @@ static void plan_quick_ids(const tess_drawing *drawing, uint32_t height) {
     tess_plan_compute_pass(drawing->plan, "raster cutout ids", TESS_PHASE_VISIBILITY);
     add_tier(drawing, TESS_STAGE_QUICK_IDS, CUTOUTS, TESS_TIER_FULL);
     add_tier(drawing, TESS_STAGE_QUICK_IDS, CUTOUTS, TESS_TIER_BLOCKS);
-    tess_plan_dispatch(drawing->plan, &tess_kernels.settle_ties, &drawing->bindings, height, 1);
+    tess_plan_dispatch_layers(drawing->plan, &tess_kernels.settle_ties, &drawing->bindings, height, 1);
     add_tier(drawing, TESS_STAGE_IDS, CUTOUTS, TESS_TIER_FULL);
     add_tier(drawing, TESS_STAGE_IDS, CUTOUTS, TESS_TIER_BLOCKS);
 }

@@ -1,10 +1,10 @@
-// The steps that cull and rasterise a scene for one camera, which views and shadow cascades both use.
+// The steps that cull and rasterise a scene for a chain's cameras, which views and shadow cascades both use.
 #ifndef TESS_RENDER_RASTER_DRAW_STEPS_H
 #define TESS_RENDER_RASTER_DRAW_STEPS_H
 
 #include "gpu/plan.h"
 #include "render/common/kernels.h"
-#include "render/cull/camera_record.h"
+#include "render/cull/cameras.h"
 
 typedef enum tess_occlusion_phase {
     TESS_EARLY,

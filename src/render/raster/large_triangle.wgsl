@@ -29,7 +29,7 @@ struct Corner {
 }
 
 fn picture_centre() -> vec2i {
-    return vec2i(camera.size) * HALF_PIXEL;
+    return vec2i(views.size) * HALF_PIXEL;
 }
 
 fn make_corner(clip: vec4f) -> Corner {
@@ -37,7 +37,7 @@ fn make_corner(clip: vec4f) -> Corner {
     if is_snapped(snapped) {
         return Corner(snapped, vec2f(snapped.position - picture_centre()) / f32(SUBPIXELS), snapped.depth, 1.0);
     }
-    return Corner(snapped, clip.xy * vec2f(camera.size) * vec2f(0.5, -0.5), clip.z, clip.w);
+    return Corner(snapped, clip.xy * vec2f(views.size) * vec2f(0.5, -0.5), clip.z, clip.w);
 }
 
 // A direction of zero stands for a line beyond the guard band, and `anchor.x` is then the sign of the picture's side.
@@ -146,7 +146,7 @@ fn triangle_box(clip: mat3x4f) -> PixelBox {
     if is_snapped(a) && is_snapped(b) && is_snapped(c) {
         return pixel_box(a.position, b.position, c.position);
     }
-    return PixelBox(vec2i(0), vec2i(camera.size) - 1, TIER_TILED);
+    return PixelBox(vec2i(0), vec2i(views.size) - 1, TIER_TILED);
 }
 
 // `id` is 0 in the result if the triangle faces away or misses the tile.
@@ -196,7 +196,7 @@ fn set_up_for_tile(clip: mat3x4f, two_sided: bool, id: u32, first_pixel: vec2i, 
 }
 
 fn fill_covered_pixel(triangle: TileTriangle, opacity: OpacityPlanes, pixel: vec2i) {
-    let away = vec2f(2 * pixel + 1 - vec2i(camera.size)) * 0.5 - triangle.depth_origin.xy;
+    let away = vec2f(2 * pixel + 1 - vec2i(views.size)) * 0.5 - triangle.depth_origin.xy;
     let slopes = triangle.depth_slopes;
     let on_plane = fma(slopes.x, away.x, fma(slopes.y, away.y, triangle.depth_origin.z));
     let fragment_depth = clamp(on_plane, triangle.least_depth, triangle.greatest_depth);

@@ -13,6 +13,7 @@ struct Block {
     opacity: OpacityPlanes,
     first_pixel: vec2i,
     size: vec2i,
+    view: u32,
 }
 
 var<workgroup> blocks: array<Block, BLOCKS_PER_WORKGROUP>;
@@ -26,6 +27,7 @@ fn set_up_block(id: u32, first_pixel: vec2i) -> Block {
         clip_position(drawn, corners.z),
     );
     var block: Block;
+    block.view = view_number;
     block.first_pixel = first_pixel;
     block.size = min(triangle_box(clip).last - first_pixel + 1, vec2i(BLOCK_SIZE));
     block.triangle = set_up_for_tile(clip, drawn.is_two_sided, id, first_pixel, block.size);
@@ -43,6 +45,7 @@ fn set_up_block(id: u32, first_pixel: vec2i) -> Block {
 
 // A team stands in rows of 4, 8 or 16, and moves down the block.
 fn fill_block(block: Block, lane: u32) {
+    select_view(block.view);
     let shift = max(firstLeadingBit(u32(block.size.x - 1) | 1u) + 1u, 2u);
     let place = vec2i(vec2u(low_bits(lane, shift), lane >> shift));
     let stride = i32(TEAM_SIZE >> shift);

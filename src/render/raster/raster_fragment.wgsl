@@ -49,8 +49,8 @@ fn opacity_planes(material: u32, origin: vec2i, corners: mat3x3f, inputs: mat3x3
 }
 
 fn opacity_planes_from_clip(material: u32, origin: vec2i, clip: mat3x4f, inputs: mat3x3f) -> OpacityPlanes {
-    let scale = vec2f(camera.size) * vec2f(0.5, -0.5);
-    let offset = vec2f(camera.size) * 0.5 - vec2f(origin) - 0.5;
+    let scale = vec2f(views.size) * vec2f(0.5, -0.5);
+    let offset = vec2f(views.size) * 0.5 - vec2f(origin) - 0.5;
     let to_pixels = mat4x3f(vec3f(scale.x, 0.0, 0.0), vec3f(0.0, scale.y, 0.0), vec3f(0.0), vec3f(offset, 1.0));
     return opacity_planes(material, origin, to_pixels * clip, inputs);
 }
@@ -103,7 +103,7 @@ fn opacity_fits(opacity: OpacityPlanes, pixel: vec2u) -> bool {
 #if LAYER
     return value >= (*material).layer_from && value < (*material).solid_from.x;
 #else
-    return value >= (*material).solid_from[camera.is_shadow];
+    return value >= (*material).solid_from[views.raster_rule];
 #endif
 }
 #endif
@@ -143,7 +143,7 @@ fn has_tails() -> bool {
 // Those that the last passes on are counted in its id.
 fn insert_depth(pixel: vec2u, bits: u32) {
     var carried = bits;
-    for (var layer = 0u; layer < camera.layer_count; layer++) {
+    for (var layer = 0u; layer < views.layer_count; layer++) {
         let before = atomicMax(&layer_depth[layer_index(pixel, layer)], carried);
         if before == 0u {
             return;
@@ -164,7 +164,7 @@ struct LayerPlace {
 }
 
 fn place_fragment(pixel: vec2u, bits: u32, id: u32) -> LayerPlace {
-    let in_front = LayerPlace(camera.layer_count, false, 0u);
+    let in_front = LayerPlace(views.layer_count, false, 0u);
     let last = atomicLoad(&layer_ids[last_layer_index(pixel)]);
     if !is_tail(last) {
         return in_front;

@@ -1,5 +1,6 @@
 // The hardware rasteriser: one indirect draw, with an instance for each queued cluster. It pulls its own vertices, and
-// writes fragments to the same buffers as the compute rasterisers, so the two can share a frame.
+// writes fragments to the same buffers as the compute rasterisers, so the two can share a frame. Since its
+// attachment is never written, all views draw over the same one.
 #include <raster_fragment.wgsl>
 
 #resource var<storage, read> queues: array<u32>;
@@ -8,9 +9,10 @@ struct Varyings {
     @builtin(position) position: vec4f,
     @location(0) @interpolate(flat) id: u32,
     @location(1) @interpolate(flat) is_two_sided: u32,
+    @location(2) @interpolate(flat) view: u32,
 #if TESTED
-    @location(2) @interpolate(flat) material: u32,
-    @location(3) opacity_inputs: vec3f,
+    @location(3) @interpolate(flat) material: u32,
+    @location(4) opacity_inputs: vec3f,
 #endif
 }
 
@@ -27,6 +29,7 @@ fn vertex_main(@builtin(vertex_index) index: u32, @builtin(instance_index) entry
     let vertex = drawn_triangle(drawn, triangle)[index % 3u];
     varyings.position = hardware_position(clip_position(drawn, vertex));
     varyings.id = make_pixel_id(candidate, triangle);
+    varyings.view = view_number;
     varyings.is_two_sided = u32(drawn.is_two_sided);
 #if TESTED
     varyings.material = drawn.material;
@@ -37,6 +40,7 @@ fn vertex_main(@builtin(vertex_index) index: u32, @builtin(instance_index) entry
 
 @fragment
 fn fragment_main(varyings: Varyings, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
+    select_view(varyings.view);
     let pixel = vec2u(varyings.position.xy);
 #if TESTED
     let inputs = varyings.opacity_inputs;

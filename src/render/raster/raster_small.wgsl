@@ -192,7 +192,7 @@ fn bin_large_triangles(box: PixelBox, candidate: u32, thread: u32, lane: u32) {
         first_block = reserve_blocks(count);
     }
     workgroupBarrier();
-    let fits = count == 0u || first_block + count <= camera.block_capacity;
+    let fits = count == 0u || first_block + count <= views.block_capacity;
     if box.tier == TIER_BLOCKS {
         queue_blocks(box, select(0u, make_pixel_id(candidate, lane), fits), first_block + place);
     }

@@ -36,7 +36,7 @@ fn fill(triangle: TileTriangle, material: u32, first_pixel: vec2i, thread: u32) 
 #endif
     for (var y = thread / RASTER_TILE_SIZE; y < RASTER_TILE_SIZE; y += ROWS_AT_ONCE) {
         let offset = vec2i(vec2u(thread % RASTER_TILE_SIZE, y));
-        if all(first_pixel + offset < vec2i(camera.size)) {
+        if all(first_pixel + offset < vec2i(views.size)) {
             fill_pixel(triangle, opacity, first_pixel, offset);
         }
     }

@@ -1,7 +1,6 @@
 // Vertices as all the rasterisers see them. They snap to the same grid, sample at pixel centres and fill by the
 // top-left rule, so no pixel is lost or drawn twice where two of them meet.
-#include <camera.wgsl>
-#include <poses.wgsl>
+#include <world.wgsl>
 
 #resource var<uniform> args: IndirectArgs;
 #resource var<storage, read> candidates: array<Candidate>;
@@ -22,16 +21,17 @@ struct DrawnCluster {
     material: u32,
 }
 
+// Selects its view, too.
 fn open_candidate(index: u32) -> DrawnCluster {
     let candidate = candidates[index];
-    let instance = instances[candidate.instance_word & CANDIDATE_INSTANCE_MASK];
+    let instance = load_instance(select_pair(candidate.pair_word & CANDIDATE_PAIR_MASK));
     return DrawnCluster(
         open_cluster(candidate.cluster_row),
         instance_bones_row(instance),
         place_instance(instance, camera.eye),
-        (candidate.instance_word & CANDIDATE_MIRRORED) != 0u,
-        (candidate.instance_word & CANDIDATE_TWO_SIDED) != 0u,
-        cluster_material(instance, candidate.cluster_row),
+        (candidate.pair_word & CANDIDATE_MIRRORED) != 0u,
+        (candidate.pair_word & CANDIDATE_TWO_SIDED) != 0u,
+        drawn_material(instance, candidate.cluster_row),
     );
 }
 
@@ -60,7 +60,7 @@ fn is_snapped(vertex: SnappedVertex) -> bool {
 }
 
 fn snap(clip: vec4f) -> SnappedVertex {
-    let half_size = vec2f(camera.size) * 0.5;
+    let half_size = vec2f(views.size) * 0.5;
     if clip.z > clip.w || any(abs(clip.xy) * half_size > vec2f(GUARD_BAND * clip.w)) {
         return SnappedVertex(vec2i(0), UNSNAPPED);
     }
@@ -104,7 +104,7 @@ fn pixel_box(a: vec2i, b: vec2i, c: vec2i) -> PixelBox {
     let low = min(a, min(b, c));
     let high = max(a, max(b, c));
     let first = max((low + (HALF_PIXEL - 1)) >> vec2u(SUBPIXEL_BITS), vec2i(0));
-    let last = min((high - HALF_PIXEL) >> vec2u(SUBPIXEL_BITS), vec2i(camera.size) - 1);
+    let last = min((high - HALF_PIXEL) >> vec2u(SUBPIXEL_BITS), vec2i(views.size) - 1);
     var box = PixelBox(first, last, TIER_FULL);
     let size = last - first + 1;
     if any(high - low > vec2i(SMALL_TRIANGLE_SIDE)) || size.x * size.y > SMALL_TRIANGLE_PIXELS {

@@ -10,6 +10,7 @@
 // About as many as a large GPU runs at once.
 const BUSY_WORKGROUPS = 2048u;
 const FEWEST_BLOCKS_PER_WORKGROUP = 4u;
+const FEWEST_TILED_CLUSTERS_PER_WORKGROUP = 4u;
 
 // Without its size.
 fn queued_work(queue: u32, stage: u32) -> IndirectArgs {
@@ -37,8 +38,10 @@ fn main(@builtin(local_invocation_id) id: vec3u) {
             work.arguments = dispatch_for(work.count, work.share);
         }
         case TIER_TILED: {
-            let tiles = (camera.size + RASTER_TILE_SIZE - 1u) / RASTER_TILE_SIZE;
-            work.arguments = vec4u(tiles, min(divide_up(work.count, TILED_CLUSTERS_PER_WORKGROUP), DISPATCH_WIDTH), 0u);
+            let tiles = (views.size + RASTER_TILE_SIZE - 1u) / RASTER_TILE_SIZE;
+            // The views' clusters are mixed in the queue, and each view has its own few, such as its floor.
+            let share = max(TILED_CLUSTERS_PER_WORKGROUP / view_count(), FEWEST_TILED_CLUSTERS_PER_WORKGROUP);
+            work.arguments = vec4u(tiles, min(divide_up(work.count, share), DISPATCH_WIDTH), 0u);
         }
         case TIER_HARDWARE: {
             work.arguments = vec4u(CLUSTER_TRIANGLES * 3u, work.count, 0u, 0u);

@@ -10,7 +10,7 @@ const THREADS = 64u;
 
 fn is_present(id: u32, index: u32) -> bool {
     let drawn = open_candidate(id_candidate(id));
-    if (materials[drawn.material].raster_bins.x & (1u << RASTER_BIN_SOLID)) != 0u {
+    if (materials[drawn.material].raster_bins[views.raster_rule] & (1u << RASTER_BIN_SOLID)) != 0u {
         return true;
     }
     let corners = drawn_triangle(drawn, id_triangle(id));
@@ -20,7 +20,7 @@ fn is_present(id: u32, index: u32) -> bool {
         clip[corner] = clip_position(drawn, corners[corner]);
         inputs[corner] = vertex_opacity_inputs(drawn, corners[corner]);
     }
-    let pixel = vec2u(index % camera.size.x, index / camera.size.x);
+    let pixel = vec2u(index % views.size.x, index / views.size.x % views.size.y);
     return opacity_fits(opacity_planes_from_clip(drawn.material, vec2i(pixel), clip, inputs), pixel);
 }
 
@@ -34,17 +34,18 @@ fn evict_if_absent(index: u32) {
     }
 }
 
-// A workgroup for each row of the picture.
+// A workgroup for each row of each picture.
 @compute @workgroup_size(THREADS)
 fn main(@builtin(workgroup_id) row: vec3u, @builtin(local_invocation_index) thread: u32) {
     let count = tie_count();
+    let line = row.z * views.size.y + row.x;
     if count > MOST_TIES {
-        for (var x = thread; x < camera.size.x; x += THREADS) {
-            evict_if_absent(pixel_index(vec2u(x, row.x)));
+        for (var x = thread; x < views.size.x; x += THREADS) {
+            evict_if_absent(line * views.size.x + x);
         }
         return;
     }
-    for (var number = row.x * THREADS + thread; number < count; number += camera.size.y * THREADS) {
+    for (var number = line * THREADS + thread; number < count; number += view_count() * views.size.y * THREADS) {
         let index = atomicLoad(&queues[tie_address(number)]);
         let id = atomicLoad(&queues[tie_address(number) + 1u]);
         if is_present(id, index) {
@@ -52,7 +53,7 @@ fn main(@builtin(workgroup_id) row: vec3u, @builtin(local_invocation_index) thre
             claim_pixel(index, id);
         }
     }
-    if row.x == 0u && thread < TIER_COUNT {
+    if line == 0u && thread < TIER_COUNT {
         let slot = ARGS_FIRST_RASTER + STAGE_IDS * QUEUE_COUNT + queue_for(RASTER_BIN_CUTOUT, thread);
         indirect_args[slot].args.arguments = vec4u(0u);
     }

@@ -6,10 +6,10 @@
 
 // A glow and a disc, which are for looks: the sun's light on surfaces comes from lighting.wgsl.
 fn sun_in_sky(direction: vec3f) -> vec3f {
-    let angle = distance(direction, upright(frame.environment.sun_direction));
+    let angle = distance(direction, upright(camera.sun_direction));
     let disc = 12.0 * (1.0 - smoothstep(0.008, 0.012, angle));
     let glow = 0.25 * exp(-angle * 18.0) + 0.07 * exp(-angle * 3.5);
-    return frame.environment.sun_irradiance * (disc + glow) * smoothstep(-0.02, 0.04, direction.y);
+    return camera.sun_irradiance * (disc + glow) * smoothstep(-0.02, 0.04, direction.y);
 }
 
 fn stars(direction: vec3f, pixel_angle: f32) -> f32 {
@@ -33,10 +33,10 @@ fn add_clouds(behind: vec3f, direction: vec3f) -> vec3f {
         height *= 0.52;
     }
     let thickness = noise.w + 1.3 * frame.environment.cloud_cover - 0.6;
-    let sun = upright(frame.environment.sun_direction);
+    let sun = upright(camera.sun_direction);
     let sunlit = saturate(0.75 - 0.7 * thickness - 0.3 * dot(noise.xy, sun.xz));
     let shade = mix(frame.environment.sky_radiance, frame.environment.horizon_radiance, 0.6) * (0.7 + 0.3 * sunlit);
-    let cloud = shade + frame.environment.sun_irradiance * sunlit * (0.15 + 0.06 * dot(direction, sun));
+    let cloud = shade + camera.sun_irradiance * sunlit * (0.15 + 0.06 * dot(direction, sun));
     return mix(behind, cloud, smoothstep(0.0, 0.35, thickness) * smoothstep(0.0, 0.18, direction.y));
 }
 

@@ -46,7 +46,7 @@ fn inspect_skin(hit: Hit) -> vec3f {
 fn inspect(pixel: vec2u, id: u32) -> vec3f {
     // Keys come from the scene, never from the id, whose value differs from run to run.
     let instance = id_instance(id);
-    let cluster_key = scramble(cluster_number(instances[instance].mesh_row, id_cluster_row(id))) + instance;
+    let cluster_key = scramble(cluster_number(load_instance(instance).mesh_row, id_cluster_row(id))) + instance;
     switch frame.show {
         case SHOW_CLUSTER: {
             return colour_for(cluster_key);
@@ -72,7 +72,7 @@ fn inspect(pixel: vec2u, id: u32) -> vec3f {
 
 @compute @workgroup_size(PIXEL_WORKGROUP, PIXEL_WORKGROUP)
 fn main(@builtin(global_invocation_id) pixel: vec3u) {
-    if any(pixel.xy >= camera.size) {
+    if !select_pixel(pixel) {
         return;
     }
     let id = nearest_id(pixel.xy);

@@ -26,7 +26,7 @@ fn inspect_surface(material: u32, hit: Hit, own_motion: vec2f) -> vec3f {
             return select(surface.normal * 0.5 + 0.5, linear_to_srgb(surface.base_colour), frame.show == SHOW_ALBEDO);
         }
         case SHOW_DEPTH: {
-            let range = frame.distance_range;
+            let range = camera.distance_range;
             let fraction = (dot(hit.point, camera.forward) - range.x) / max(range.y - range.x, 1e-30);
             return vec3f(mix(1.0, 0.1, saturate(fraction)));
         }
@@ -37,7 +37,7 @@ fn inspect_surface(material: u32, hit: Hit, own_motion: vec2f) -> vec3f {
             return colour_for(material);
         }
         case SHOW_MOTION: {
-            let moved = camera_motion_of(hit.pixel, vec4f(hit.point, 1.0)) * vec2f(camera.size) + own_motion;
+            let moved = camera_motion_of(hit.pixel, vec4f(hit.point, 1.0)) * vec2f(views.size) + own_motion;
             return (vec3f(4.0 * moved, 0.0) + 128.0) / 255.0;
         }
         default: {

@@ -4,6 +4,7 @@
 #include <coplanar.wgsl>
 #include <layer.wgsl>
 #include <layers.wgsl>
+#include <picture_mips.wgsl>
 #include <radiance_out.wgsl>
 #include <scene_order.wgsl>
 
@@ -80,7 +81,7 @@ fn swap_pairs(first: u32, second: u32) {
 // Without a loop, of whose rounds lavapipe allows only so many.
 fn swap_fragments(first: u32, second: u32) {
     swap_pairs(first, second);
-    if camera.tail_stride == TAIL_FORWARD_WORDS {
+    if views.tail_stride == TAIL_FORWARD_WORDS {
         swap_pairs(first + 2u, second + 2u);
         swap_pairs(first + 4u, second + 4u);
     }
@@ -104,7 +105,7 @@ fn sort_tail(list: Fragments) {
 
 // The topmost of those that lie in the plane of `first`, and have no bit in `taken`, which counts from there.
 fn next_fragment(list: Fragments, first: u32, taken: u32) -> u32 {
-    let layer = select(first, camera.layer_count - 1u, list.tail != 0u);
+    let layer = select(first, views.layer_count - 1u, list.tail != 0u);
     var top = first;
     for (var other = first + 1u; other < min(list.count, first + 32u); other++) {
         if !are_coplanar(list.pixel, layer, fragment_depth(list, first), fragment_depth(list, other)) {
@@ -193,12 +194,12 @@ fn load_folded(tail: u32) -> Stack {
 
 // Refraction moves only the opaque picture, and leaves the layers between where they are.
 fn seen_through(picture: texture_2d<f32>, stack: Stack, pixel: vec2u) -> vec4f {
-    let straight = textureLoad(picture, pixel, 0);
+    let straight = textureLoad(picture, picture_texel(pixel), 0);
     if stack.bent == 0.0 {
         return straight;
     }
     // A ring of taps hides the squares of a small mip.
-    let size = vec2f(camera.size);
+    let size = vec2f(views.size);
     let uv = (vec2f(pixel) + 0.5 + stack.shift / stack.bent) / size;
     let blur = min(stack.blur / stack.bent, MOST_BLUR) * size.y;
     let taps = select(7.0, 1.0, blur < 0.01);
@@ -206,7 +207,7 @@ fn seen_through(picture: texture_2d<f32>, stack: Stack, pixel: vec2u) -> vec4f {
     for (var tap = 0.0; tap < taps; tap += 1.0) {
         let angle = tap * (2.0 * PI / taps);
         let place = uv + vec2f(cos(angle), sin(angle)) * (0.5 * blur / size);
-        sum += textureSampleLevel(picture, clamping_sampler, place, log2(max(0.7 * blur, 1.0)));
+        sum += sample_picture(picture, place, log2(max(0.7 * blur, 1.0)));
     }
     return mix(straight, sum / taps, stack.bent);
 }
@@ -215,14 +216,14 @@ fn lay_over(stack: Stack, pixel: vec2u) {
     let opaque = seen_through(radiance, stack, pixel);
     let alpha = mix(1.0, opaque.a, mean_of(stack.through));
     store_radiance(pixel, vec4f(stack.own + stack.through * opaque.rgb, select(alpha, 1.0, opaque.a == 1.0)));
-    if camera.keeps_unlit != 0u {
+    if views.keeps_unlit != 0u {
         let behind = vec4f(stack.through, stack.unlit_through) * seen_through(unlit, stack, pixel);
-        textureStore(unlit_out, pixel, min(stack.unlit + behind, vec4f(BRIGHTEST)));
+        textureStore(unlit_out, picture_texel(pixel), min(stack.unlit + behind, vec4f(BRIGHTEST)));
     }
 }
 
 fn list_layers(pixel: vec2u, last: u32) -> Fragments {
-    let most = select(camera.layer_count, tail_first_layer(last), is_tail(last));
+    let most = select(views.layer_count, tail_first_layer(last), is_tail(last));
     var count = 0u;
     while count < most && layer_ids[layer_index(pixel, count)] != 0u {
         count++;
@@ -233,7 +234,7 @@ fn list_layers(pixel: vec2u, last: u32) -> Fragments {
 @compute @workgroup_size(BIN_TILE_SIZE, BIN_TILE_SIZE)
 fn main(@builtin(global_invocation_id) thread: vec3u) {
     let pixel = thread.xy;
-    if any(pixel >= camera.size) {
+    if !select_pixel(thread) {
         return;
     }
     var last = 0u;
@@ -261,7 +262,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
         let folded = load_folded(tail);
         stack = join_stacks(stack, folded);
         keep_veil(pixel, list.count, folded);
-        for (var layer = list.count + 1u; layer < camera.layer_count; layer++) {
+        for (var layer = list.count + 1u; layer < views.layer_count; layer++) {
             keep_veil(pixel, layer, EMPTY_STACK);
         }
     }

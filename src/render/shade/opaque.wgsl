@@ -7,7 +7,7 @@
 fn light_opaque(surface: Surface, hit: Hit) -> vec3f {
     var unoccluded = 1.0;
     if frame.has_ambient_occlusion != 0u {
-        unoccluded = textureLoad(ambient_occlusion, vec2u(hit.pixel), 0).r;
+        unoccluded = textureLoad(ambient_occlusion, picture_texel(vec2u(hit.pixel)), 0).r;
     }
     let brdf = make_brdf(surface, -normalize(pixel_ray(hit.pixel).direction));
     return light_surface(surface, brdf, hit, unoccluded) * frame.environment.exposure;

@@ -39,8 +39,7 @@ static tess_status reserve_unlit(tess_shading *shading, const tess_plan_options 
         return options->layer_count > 0 ? tess_gpu_texture_reserve(renderer, &desc, &shading->no_unlit, error)
                                         : TESS_OK;
     }
-    desc.width = shading->size.x;
-    desc.height = shading->size.y;
+    desc = tess_grid_texture(options, desc.label, shading->size);
     if (copies_before_passes(options)) {
         TESS_TRY(tess_gpu_texture_reserve(renderer, &desc, &shading->before_passes, error));
     }
@@ -51,8 +50,9 @@ static tess_status reserve_unlit(tess_shading *shading, const tess_plan_options 
 tess_status tess_shading_reserve(tess_shading *shading, const tess_plan_options *options, tess_error *error) {
     tess_renderer *renderer = shading->renderer;
     const tess_uvec2 size = shading->size;
-    const uint64_t tiles =
-        (uint64_t)tess_divide_up(size.x, TESS_BIN_TILE_SIZE) * tess_divide_up(size.y, TESS_BIN_TILE_SIZE);
+    const uint64_t tiles = (uint64_t)tess_divide_up(size.x, TESS_BIN_TILE_SIZE) *
+                           tess_divide_up(size.y, TESS_BIN_TILE_SIZE) *
+                           (options->is_shaded ? options->view_capacity : 0);
     const tess_buffer_need needs[] = {
         {&shading->bin_state, "the view's bin counters", sizeof(tess_bin_state), TESS_USAGE_STORAGE},
         {&shading->bins, "the view's bins", tiles * TESS_KIND_COUNT * sizeof(tess_bin_entry), TESS_USAGE_STORAGE},
@@ -60,13 +60,16 @@ tess_status tess_shading_reserve(tess_shading *shading, const tess_plan_options 
          ((size_t)TESS_KIND_COUNT + TESS_LAYER_STEP_COUNT) * sizeof(tess_indirect_args_slot), TESS_USAGE_INDIRECT_ARGS},
     };
     TESS_TRY(tess_buffers_reserve(renderer, needs, TESS_COUNT(needs), NULL, error));
+    if (!options->is_shaded) {
+        return TESS_OK;
+    }
     tess_gpu_texture_desc desc = {
         .label = "the view's veils", .width = size.x, .height = size.y, .layers = options->layer_count};
     if (options->layer_count > 0 && (options->pass_needs & TESS_NEEDS_VEILS) != 0) {
         TESS_TRY(tess_gpu_texture_reserve(renderer, &desc, &shading->veils, error));
     }
-    desc = (tess_gpu_texture_desc){
-        .label = "the view's radiance", .width = size.x, .height = size.y, .usage = TESS_USAGE_PICTURE};
+    desc = tess_grid_texture(options, "the view's radiance", size);
+    desc.usage = TESS_USAGE_PICTURE;
     TESS_TRY(reserve_picture(renderer, desc, options, &shading->radiance, error));
     return reserve_unlit(shading, options, error);
 }
@@ -139,15 +142,14 @@ void tess_shading_plan_settling(const tess_shading *shading, const tess_drawing 
     }
 }
 
-static void plan_mips(const tess_gpu_texture *opaque, tess_bindings bindings, tess_plan *plan) {
+static void plan_mips(const tess_gpu_texture *opaque, tess_uvec2 size, tess_bindings bindings, tess_plan *plan) {
     for (uint32_t level = 1; level < opaque->levels; level++) {
         WGPUTextureView source = tess_gpu_texture_view_level(plan->renderer, opaque, level - 1);
         WGPUTextureView target = tess_gpu_texture_view_level(plan->renderer, opaque, level);
         tess_bind_texture(&bindings, "radiance", source);
         tess_bind_texture(&bindings, "radiance_out", target);
-        tess_plan_dispatch_over(plan, &tess_kernels.downsample_radiance, &bindings,
-                                tess_level_size(opaque->width, level), tess_level_size(opaque->height, level),
-                                TESS_PIXEL_WORKGROUP);
+        tess_plan_dispatch_over(plan, &tess_kernels.downsample_radiance, &bindings, tess_level_size(size.x, level),
+                                tess_level_size(size.y, level), TESS_PIXEL_WORKGROUP);
         wgpuTextureViewRelease(source);
         wgpuTextureViewRelease(target);
     }
@@ -167,10 +169,10 @@ static void plan_compositing(const tess_shading *shading, const tess_drawing *dr
     const tess_plan_options *options = drawing->context->options;
     tess_plan_compute_pass(drawing->plan, "shade layers", TESS_PHASE_TRANSPARENT);
     if (options->transmission) {
-        plan_mips(&shading->radiance.opaque, drawing->bindings, drawing->plan);
+        plan_mips(&shading->radiance.opaque, shading->size, drawing->bindings, drawing->plan);
     }
     if (options->transmission && options->keeps_unlit) {
-        plan_mips(&shading->unlit.opaque, drawing->bindings, drawing->plan);
+        plan_mips(&shading->unlit.opaque, shading->size, drawing->bindings, drawing->plan);
     }
     tess_bindings own = drawing->bindings;
     tess_bind_texture(&own, "radiance", shading->radiance.opaque.view);
@@ -188,6 +190,10 @@ static void plan_compositing(const tess_shading *shading, const tess_drawing *dr
 
 static WGPUTextureView after_layers(const tess_layered_picture *picture, const tess_plan_options *options) {
     return options->layer_count > 0 ? picture->composited.view : picture->opaque_top;
+}
+
+WGPUTextureView tess_shading_radiance(const tess_shading *shading, const tess_plan_options *options) {
+    return after_layers(&shading->radiance, options);
 }
 
 WGPUTextureView tess_shading_plan_layers(const tess_shading *shading, const tess_drawing *drawing) {

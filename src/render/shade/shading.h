@@ -37,6 +37,9 @@ void tess_shading_plan_opaque(const tess_shading *shading, const tess_drawing *d
 void tess_shading_plan_settling(const tess_shading *shading, const tess_drawing *drawing);
 void tess_shading_plan_unlit(const tess_shading *shading, const tess_drawing *drawing);
 
+// The finished picture, before any tone curve.
+WGPUTextureView tess_shading_radiance(const tess_shading *shading, const tess_plan_options *options);
+
 // Each returns the texture that then holds the picture. The second does nothing unless the frame keeps unlit colours.
 WGPUTextureView tess_shading_plan_layers(const tess_shading *shading, const tess_drawing *drawing);
 WGPUTextureView tess_shading_plan_tone_curve(const tess_shading *shading, const tess_drawing *drawing);

@@ -11,7 +11,7 @@
 
 @compute @workgroup_size(PIXEL_WORKGROUP, PIXEL_WORKGROUP)
 fn main(@builtin(global_invocation_id) pixel: vec3u) {
-    if any(pixel.xy >= camera.size) {
+    if any(pixel.xy >= views.size) {
         return;
     }
     let index = pixel_index(pixel.xy);

@@ -7,7 +7,7 @@
 fn gather(pixel: vec2u) -> SurfaceData {
     let id = ids[pixel_index(pixel)];
     let centre = vec2f(pixel) + 0.5;
-    let size = vec2f(camera.size);
+    let size = vec2f(views.size);
     if id == 0u {
         let turned = camera_motion_of(centre, vec4f(pixel_ray(centre).direction, 0.0)) * size;
         return SurfaceData(0u, vec3f(0.0), turned, false);
@@ -18,7 +18,7 @@ fn gather(pixel: vec2u) -> SurfaceData {
 
 @compute @workgroup_size(PIXEL_WORKGROUP, PIXEL_WORKGROUP)
 fn main(@builtin(global_invocation_id) pixel: vec3u) {
-    if all(pixel.xy < camera.size) {
+    if all(pixel.xy < views.size) {
         textureStore(surface_data_out, pixel.xy, pack_surface_data(gather(pixel.xy)));
     }
 }

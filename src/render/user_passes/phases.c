@@ -56,8 +56,11 @@ tess_status tess_phases_reserve(tess_phases *phases, const tess_plan_options *op
     const tess_buffer_need cameras[] = {
         {&phases->scene_camera, "the prelude's camera", sizeof(tess_view_camera), TESS_USAGE_UNIFORM},
         {&phases->output_camera, "the prelude's camera", sizeof(tess_view_camera), TESS_USAGE_UNIFORM},
-        {&phases->overlay_camera, "the overlay's camera", sizeof(tess_camera_record), TESS_USAGE_UNIFORM},
     };
+    if (options->active_passes != 0) {
+        TESS_TRY(tess_cameras_reserve(phases->renderer, options, sizeof(tess_camera_record), &phases->overlay_camera,
+                                      error));
+    }
     return tess_buffers_reserve(phases->renderer, cameras, TESS_COUNT(cameras), NULL, error);
 }
 
@@ -69,7 +72,7 @@ void tess_phases_release(tess_phases *phases) {
     tess_gpu_texture_release(renderer, &phases->output_copy);
     tess_buffer_release(renderer, &phases->scene_camera);
     tess_buffer_release(renderer, &phases->output_camera);
-    tess_buffer_release(renderer, &phases->overlay_camera);
+    tess_cameras_release(renderer, &phases->overlay_camera);
 }
 
 void tess_phases_bind(const tess_phases *phases, tess_bindings *bindings) {
@@ -129,7 +132,7 @@ static tess_bindings bindings_for(const tess_colour_target *target, const tess_s
         tess_bind_buffer(&bindings, "mesh_indices", &mesh->indices.now);
     }
     if (pass->desc.phase == TESS_PHASE_OVERLAY) {
-        tess_bind_buffer(&bindings, "camera", &target->phases->overlay_camera);
+        tess_cameras_bind(&target->phases->overlay_camera, &bindings);
         tess_bind_buffer(&bindings, "tess_camera", &target->phases->output_camera);
     }
     if ((needs_of(pass) & TESS_NEEDS_VEILS) == 0) {
@@ -183,15 +186,20 @@ void tess_plan_phase(tess_colour_target *target, tess_phase phase) {
     }
 }
 
-uint64_t tess_phases_update_uniforms(const tess_phases *phases, const tess_frame_context *context,
-                                     const tess_projection *projection, const tess_view_camera *scene_camera,
+uint64_t tess_phases_update_uniforms(tess_phases *phases, const tess_frame_context *context, const tess_view_line *view,
                                      const tess_view_camera *output_camera) {
     if (!tess_scene_is_animated(context->scene)) {
         return 0;
     }
-    const tess_camera_record overlay = tess_camera_describe(context, projection, phases->output_size);
-    tess_buffer_write(phases->renderer, &phases->scene_camera, 0, scene_camera, sizeof *scene_camera);
+    tess_buffer_write(phases->renderer, &phases->scene_camera, 0, view->hosts_camera, sizeof view->hosts_camera);
     tess_buffer_write(phases->renderer, &phases->output_camera, 0, output_camera, sizeof *output_camera);
-    tess_buffer_write(phases->renderer, &phases->overlay_camera, 0, &overlay, sizeof overlay);
-    return sizeof *scene_camera + sizeof *output_camera + sizeof overlay;
+    if (context->options->active_passes == 0) {
+        return 2 * sizeof *output_camera;
+    }
+    const tess_shot *shot = context->shots->items;
+    tess_camera_record *overlay = tess_camera_at(&phases->overlay_camera, 0);
+    phases->overlay_camera.views = tess_views_describe(context, phases->output_size);
+    *overlay = tess_camera_describe(shot, &shot->projection, phases->output_size);
+    overlay->cascade_count = view->camera.cascade_count;
+    return 2 * sizeof *output_camera + tess_cameras_send(phases->renderer, &phases->overlay_camera, sizeof *overlay);
 }

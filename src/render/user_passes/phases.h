@@ -11,7 +11,7 @@ typedef struct tess_phases {
     tess_gpu_texture hardware_depth, surface_data;
     tess_gpu_texture scene_copy, output_copy;
     tess_buffer scene_camera, output_camera; // Each a tess_view_camera.
-    tess_buffer overlay_camera;              // A tess_camera_record.
+    tess_cameras overlay_camera;
 } tess_phases;
 
 // The picture that passes draw into, and what is up to date at the current point of the plan.
@@ -32,8 +32,7 @@ void tess_phases_bind(const tess_phases *phases, tess_bindings *bindings);
 void tess_plan_phase(tess_colour_target *target, tess_phase phase);
 
 // Sends the cameras that the prelude has, and returns how many bytes that took.
-uint64_t tess_phases_update_uniforms(const tess_phases *phases, const tess_frame_context *context,
-                                     const tess_projection *projection, const tess_view_camera *scene_camera,
+uint64_t tess_phases_update_uniforms(tess_phases *phases, const tess_frame_context *context, const tess_view_line *view,
                                      const tess_view_camera *output_camera);
 
 #endif

@@ -34,7 +34,7 @@ fn settle_tail(tail: u32, opaque: u32) {
 // Returns whether anything shows there.
 fn settle(pixel: vec2u) -> bool {
     let opaque = depth[pixel_index(pixel)];
-    for (var layer = 0u; layer < camera.layer_count; layer++) {
+    for (var layer = 0u; layer < views.layer_count; layer++) {
         if layer_depth[layer_index(pixel, layer)] < opaque {
             layer_depth[layer_index(pixel, layer)] = 0u;
             // Other pixels may share a tail, so it stays.
@@ -42,10 +42,10 @@ fn settle(pixel: vec2u) -> bool {
             layer_ids[layer_index(pixel, layer)] = select(0u, id, is_tail(id));
         }
     }
-    if camera.layer_count != 0u && is_own_tail(layer_ids[last_layer_index(pixel)]) {
+    if views.layer_count != 0u && is_own_tail(layer_ids[last_layer_index(pixel)]) {
         settle_tail(tail_address(layer_ids[last_layer_index(pixel)]), opaque);
     }
-    return opaque != 0u || (camera.layer_count != 0u && layer_depth[pixel_index(pixel)] != 0u);
+    return opaque != 0u || (views.layer_count != 0u && layer_depth[pixel_index(pixel)] != 0u);
 }
 
 @compute @workgroup_size(PIXEL_WORKGROUP, PIXEL_WORKGROUP)
@@ -54,7 +54,7 @@ fn main(@builtin(global_invocation_id) pixel: vec3u, @builtin(local_invocation_i
         atomicStore(&covered_count, 0u);
     }
     workgroupBarrier();
-    if all(pixel.xy < camera.size) {
+    if all(pixel.xy < views.size) {
         atomicAdd(&covered_count, u32(settle(pixel.xy)));
     }
     workgroupBarrier();

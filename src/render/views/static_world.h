@@ -8,9 +8,10 @@
 typedef struct tess_static_world {
     tess_renderer *renderer;
     tess_uvec2 size;
-    tess_buffer depth_camera, triangle_camera, state;
-    tess_buffer depth, triangles;
+    tess_cameras depth_camera, triangle_camera;
+    tess_buffer state, depth, triangles;
     uint64_t listed_edit_version; // Of the scene that `triangles` is of.
+    uint32_t listed_world;
 } tess_static_world;
 
 // Sets `changed` if it has replaced a buffer, also on failure.
@@ -22,6 +23,6 @@ void tess_static_world_plan(tess_static_world *world, const tess_drawing *drawin
 
 // `view` is the view's own camera for the frame. Adds to `conditions`, and returns how many bytes it sent.
 uint64_t tess_static_world_update_uniforms(tess_static_world *world, const tess_frame_context *context,
-                                           const tess_camera_record *view, uint32_t *conditions);
+                                           const tess_cameras *view, uint32_t *conditions);
 
 #endif

@@ -21,7 +21,7 @@ static layer_layout lay_out_layers(const tess_visibility *visibility, const tess
     if (options->layer_count == 0) {
         return (layer_layout){0};
     }
-    const uint64_t pixels = (uint64_t)visibility->size.x * visibility->size.y;
+    const uint64_t pixels = tess_pixel_capacity(options, visibility->size);
     const uint64_t cleared = (pixels * options->layer_count + TESS_TAIL_HEADER_WORDS + 3) / 4 * 4;
     const bool has_draws = (options->draw_classes & TESS_DRAW_BLENDED) != 0;
     const uint32_t stride = has_draws ? TESS_TAIL_FORWARD_WORDS : TESS_TAIL_CLUSTER_WORDS;
@@ -34,14 +34,24 @@ static layer_layout lay_out_layers(const tess_visibility *visibility, const tess
 
 tess_status tess_visibility_reserve(tess_visibility *visibility, const tess_plan_options *options, tess_error *error) {
     tess_uvec4 levels[TESS_HZB_LEVELS];
-    const uint64_t hzb_bytes = tess_hzb_lay_out(visibility->size, levels) * sizeof(float);
-    const uint64_t picture_bytes = (uint64_t)visibility->size.x * visibility->size.y * sizeof(uint32_t);
+    tess_renderer *renderer = visibility->renderer;
+    if (visibility->histories == NULL) {
+        visibility->histories =
+            tess_allocate(&renderer->allocator, visibility->history_count, sizeof(tess_hzb_history));
+        visibility->epoch = 1;
+    }
+    if (visibility->histories == NULL) {
+        return TESS_OUT_OF_MEMORY(error, "a view");
+    }
+    TESS_TRY(tess_cameras_reserve(renderer, options, sizeof(tess_view_line), &visibility->cameras, error));
+    if (options->has_culling_camera) {
+        TESS_TRY(tess_cameras_reserve(renderer, options, sizeof(tess_camera_record), &visibility->culling, error));
+    }
+    const uint64_t hzb_bytes = tess_hzb_lay_out(visibility->size, levels) * sizeof(float) * visibility->history_count;
+    const uint64_t picture_bytes = tess_pixel_capacity(options, visibility->size) * sizeof(uint32_t);
     const uint64_t layer_bytes = picture_bytes * options->layer_count;
     const layer_layout layers = lay_out_layers(visibility, options);
     const tess_buffer_need needs[] = {
-        {&visibility->camera, "the view's camera", sizeof(tess_camera_record), TESS_USAGE_UNIFORM},
-        {&visibility->culling_camera, "the view's culling camera",
-         options->has_culling_camera ? sizeof(tess_camera_record) : 0, TESS_USAGE_UNIFORM},
         {&visibility->state, "the view's counters", sizeof(tess_visibility_state), TESS_USAGE_STORAGE},
         {&visibility->depth, "the view's depth", picture_bytes, TESS_USAGE_STORAGE},
         {&visibility->ids, "the view's ids", picture_bytes, TESS_USAGE_STORAGE},
@@ -60,9 +70,13 @@ tess_status tess_visibility_reserve(tess_visibility *visibility, const tess_plan
 }
 
 void tess_visibility_release(tess_visibility *visibility) {
-    tess_buffer *const buffers[] = {&visibility->camera,    &visibility->state,    &visibility->depth,
-                                    &visibility->ids,       &visibility->hzb,      &visibility->layer_depth,
-                                    &visibility->layer_ids, &visibility->overdraw, &visibility->culling_camera};
+    tess_cameras_release(visibility->renderer, &visibility->cameras);
+    tess_cameras_release(visibility->renderer, &visibility->culling);
+    tess_release(&visibility->renderer->allocator, visibility->histories);
+    visibility->histories = NULL;
+    tess_buffer *const buffers[] = {&visibility->state,   &visibility->depth,       &visibility->ids,
+                                    &visibility->hzb,     &visibility->layer_depth, &visibility->layer_ids,
+                                    &visibility->overdraw};
     for (size_t index = 0; index < TESS_COUNT(buffers); index++) {
         tess_buffer_release(visibility->renderer, buffers[index]);
     }
@@ -70,7 +84,7 @@ void tess_visibility_release(tess_visibility *visibility) {
 }
 
 void tess_visibility_bind(const tess_visibility *visibility, tess_bindings *bindings) {
-    tess_bind_buffer(bindings, "camera", &visibility->camera);
+    tess_cameras_bind(&visibility->cameras, bindings);
     tess_bind_buffer(bindings, "state", &visibility->state);
     tess_bind_buffer(bindings, "depth", &visibility->depth);
     tess_bind_buffer(bindings, "ids", &visibility->ids);
@@ -82,8 +96,11 @@ void tess_visibility_bind(const tess_visibility *visibility, tess_bindings *bind
     tess_bind_buffer(bindings, "overdraw", &visibility->overdraw);
 }
 
-static void clear(tess_plan *plan, const tess_buffer *buffer) {
-    tess_plan_clear_range(plan, buffer, 0, buffer->bytes);
+// So many words for each pixel of the frame's views, and so many more.
+static void clear(const tess_visibility *visibility, tess_plan *plan, const tess_buffer *buffer, uint32_t words,
+                  uint32_t more) {
+    const uint64_t view_words = (uint64_t)visibility->size.x * visibility->size.y * words + more;
+    tess_plan_clear_views(plan, buffer, 0, buffer->bytes, view_words * sizeof(uint32_t));
 }
 
 static void plan_hzb(const tess_visibility *visibility, const tess_drawing *drawing) {
@@ -93,15 +110,15 @@ static void plan_hzb(const tess_visibility *visibility, const tess_drawing *draw
     for (size_t step = 0; step < TESS_COUNT(tess_kernels.hzb); step++) {
         // A workgroup ends in one texel of its step's last level.
         const tess_uvec4 last = levels[(step + 1) * TESS_HZB_LEVELS_PER_STEP - 1];
-        tess_plan_dispatch(drawing->plan, &tess_kernels.hzb[step], &drawing->bindings, last.x, last.y);
+        tess_plan_dispatch_layers(drawing->plan, &tess_kernels.hzb[step], &drawing->bindings, last.x, last.y);
     }
 }
 
 // Keeps the clusters that the culling camera has queued, and draws their depth again from the frame's own.
 static void plan_change_of_camera(const tess_visibility *visibility, tess_drawing *drawing, uint32_t raster_bins) {
-    tess_bind_buffer(&drawing->bindings, "camera", &visibility->camera);
+    tess_cameras_bind(&visibility->cameras, &drawing->bindings);
     tess_plan_compute_pass(drawing->plan, "change camera", TESS_PHASE_VISIBILITY);
-    clear(drawing->plan, &visibility->depth);
+    clear(visibility, drawing->plan, &visibility->depth, 1, 0);
     tess_plan_dispatch(drawing->plan, &tess_kernels.requeue, &drawing->bindings, 1, 1);
     tess_plan_dispatch(drawing->plan, &tess_kernels.schedule_raster, &drawing->bindings, 1, 1);
     tess_plan_raster(drawing, "raster depth again", TESS_STAGE_DEPTH, raster_bins);
@@ -124,23 +141,22 @@ void tess_visibility_plan(const tess_visibility *visibility, const tess_drawing 
     tess_plan *plan = drawing.plan;
     const tess_frame_context *context = drawing.context;
     const tess_plan_options *options = context->options;
-    const uint32_t opaque = options->raster_bins[0] & ~LAYER_BINS;
+    const uint32_t opaque = options->raster_bins & ~LAYER_BINS;
 
     tess_plan_compute_pass(plan, "clear", TESS_PHASE_VISIBILITY);
-    clear(plan, &visibility->depth);
-    clear(plan, &visibility->ids);
+    clear(visibility, plan, &visibility->depth, 1, 0);
+    clear(visibility, plan, &visibility->ids, 1, 0);
     tess_page_requests_plan_list(context->requests, TESS_VIEW_PAGE_LIST, &drawing.bindings, plan);
     if (options->layer_count > 0) {
-        clear(plan, &visibility->layer_depth);
-        tess_plan_clear_range(plan, &visibility->layer_ids, 0,
-                              lay_out_layers(visibility, options).cleared * sizeof(uint32_t));
+        clear(visibility, plan, &visibility->layer_depth, options->layer_count, 0);
+        clear(visibility, plan, &visibility->layer_ids, options->layer_count, TESS_TAIL_HEADER_WORDS);
     }
     if (options->overdraw) {
-        clear(plan, &visibility->overdraw);
+        clear(visibility, plan, &visibility->overdraw, 1, 0);
     }
 
     if (options->has_culling_camera) {
-        tess_bind_buffer(&drawing.bindings, "camera", &visibility->culling_camera);
+        tess_cameras_bind(&visibility->culling, &drawing.bindings);
     }
     tess_plan_compute_pass(plan, "cull", TESS_PHASE_VISIBILITY);
     tess_plan_culling(&drawing, TESS_EARLY);
@@ -169,30 +185,81 @@ void tess_visibility_plan(const tess_visibility *visibility, const tess_drawing 
     }
 }
 
-static tess_camera_record send_camera(const tess_visibility *visibility, const tess_frame_context *context,
-                                      const tess_projection *projection, const tess_buffer *buffer) {
-    tess_camera_record record = tess_camera_describe(context, projection, visibility->size);
+static tess_views_record describe_views(const tess_visibility *visibility, const tess_frame_context *context) {
+    tess_views_record record = tess_views_describe(context, visibility->size);
     const layer_layout layers = lay_out_layers(visibility, context->options);
+    record.output_size = visibility->output_size;
     record.layer_count = context->options->layer_count;
     record.tail_capacity = layers.tail_capacity;
     record.tail_stride = layers.tail_stride;
     record.keeps_unlit = context->options->keeps_unlit;
-    record.has_history = context->options->occlusion && visibility->has_hzb;
-    if (record.has_history) {
-        record.to_previous_clip = tess_projection_matrix(&visibility->hzb_projection, projection->eye);
-    }
-    tess_buffer_write(visibility->renderer, buffer, 0, &record, sizeof record);
     return record;
 }
 
-uint64_t tess_visibility_update_uniforms(tess_visibility *visibility, const tess_frame_context *context,
-                                         const tess_projection *projection, const tess_projection *culling) {
-    const bool has_culling_camera = context->options->has_culling_camera;
-    visibility->record = send_camera(visibility, context, projection, &visibility->camera);
-    if (has_culling_camera) {
-        send_camera(visibility, context, culling, &visibility->culling_camera);
+static uint32_t hzb_texels(const tess_views_record *views) {
+    const tess_uvec4 last = views->hzb_levels[TESS_HZB_LEVELS - 1];
+    return last.z + last.x * last.y;
+}
+
+// For the camera that culls, whose frame builds the next HZB.
+static void follow_history(tess_visibility *visibility, const tess_plan_options *options, const tess_shot *shot,
+                           tess_camera_record *camera) {
+    tess_hzb_history *history = &visibility->histories[shot->history];
+    camera->first_hzb_texel = shot->history * hzb_texels(&visibility->cameras.views);
+    if (options->occlusion && history->epoch == visibility->epoch) {
+        camera->flags |= TESS_CAMERA_HAS_HISTORY;
+        const tess_vec3 step = tess_vec3_subtract(camera->eye, history->eye);
+        const float *m = history->to_clip.m;
+        camera->to_previous_clip = history->to_clip;
+        for (size_t row = 0; row < 4; row++) {
+            camera->to_previous_clip.m[12 + row] += m[row] * step.x + m[4 + row] * step.y + m[8 + row] * step.z;
+        }
     }
-    visibility->hzb_projection = has_culling_camera ? *culling : *projection;
-    visibility->has_hzb = context->options->occlusion;
-    return (has_culling_camera ? 2 : 1) * sizeof(tess_camera_record);
+    *history = (tess_hzb_history){camera->to_clip, camera->eye, options->occlusion ? visibility->epoch : 0};
+}
+
+static size_t used_line_bytes(const tess_frame_context *context) {
+    if (tess_scene_is_animated(context->scene)) {
+        return sizeof(tess_view_line);
+    }
+    if (context->options->cascades > 0) {
+        return offsetof(tess_view_line, cascades) + context->options->cascades * sizeof(tess_cascade_record);
+    }
+    return context->shots->has_flow ? offsetof(tess_view_line, cascades) : sizeof(tess_camera_record);
+}
+
+uint64_t tess_visibility_update_uniforms(tess_visibility *visibility, const tess_frame_context *context,
+                                         tess_vec2 jitter, const tess_projection *culling) {
+    const tess_plan_options *options = context->options;
+    const size_t used_bytes = used_line_bytes(context);
+    visibility->cameras.views = describe_views(visibility, context);
+    for (uint32_t view = 0; view < context->shots->count; view++) {
+        const tess_shot *shot = &context->shots->items[view];
+        tess_view_line *line = tess_line_at(&visibility->cameras, view);
+        tess_projection jittered = shot->projection;
+        jittered.jitter = jitter;
+        const uint32_t cascade_count = options->cascades > 0 ? line->camera.cascade_count : 0;
+        line->camera = tess_camera_describe(shot, &jittered, visibility->size);
+        line->camera.cascade_count = cascade_count;
+        line->camera.flags = shot->previous == NULL ? TESS_CAMERA_IS_CUT : 0;
+        if (!options->has_culling_camera) {
+            follow_history(visibility, options, shot, &line->camera);
+        }
+        if (view == 0 || used_bytes > offsetof(tess_view_line, motion)) {
+            line->motion.to_previous_frame = tess_projection_matrix(tess_shot_previous(shot), jittered.eye);
+        }
+        if (used_bytes > offsetof(tess_view_line, hosts_camera)) {
+            const tess_view_camera described = tess_shot_describe(shot, context->frame, &jittered, visibility->size);
+            memcpy(line->hosts_camera, &described, sizeof line->hosts_camera);
+        }
+    }
+    uint64_t sent = tess_cameras_send(visibility->renderer, &visibility->cameras, used_bytes);
+    if (options->has_culling_camera) {
+        tess_camera_record *camera = tess_camera_at(&visibility->culling, 0);
+        visibility->culling.views = visibility->cameras.views;
+        *camera = tess_camera_describe(context->shots->items, culling, visibility->size);
+        follow_history(visibility, options, context->shots->items, camera);
+        sent += tess_cameras_send(visibility->renderer, &visibility->culling, sizeof *camera);
+    }
+    return sent;
 }

@@ -16,13 +16,13 @@ struct WorldTriangles {
 @compute @workgroup_size(CULL_WORKGROUP)
 fn main(@builtin(workgroup_id) workgroup_id: vec3u, @builtin(local_invocation_index) thread: u32) {
     let index = workgroup_number(args, workgroup_id) * CULL_WORKGROUP + thread;
-    if index >= args.count || candidates[index].instance_word >> CULL_RESULT_SHIFT != CULL_RESULT_EARLY {
+    if index >= args.count || candidates[index].pair_word >> CULL_RESULT_SHIFT != CULL_RESULT_EARLY {
         return;
     }
     let candidate = candidates[index];
     let count = cluster_triangle_count(load_cluster_record(candidate.cluster_row));
     let first = atomicAdd(&world_triangles.count, count);
-    let instance = candidate.instance_word & CANDIDATE_INSTANCE_MASK;
+    let instance = candidate.pair_word & CANDIDATE_PAIR_MASK;
     for (var triangle = 0u; triangle < count; triangle++) {
         let owner = (instance << PIXEL_TRIANGLE_BITS) | triangle;
         world_triangles.entries[first + triangle] = vec2u(owner, candidate.cluster_row);

@@ -28,9 +28,9 @@ fn tile_corner(region: vec2u, tile: u32) -> vec2u {
 
 // KIND_COUNT for a pixel that is in no bin.
 fn pixel_kind(pixel: vec2u) -> u32 {
-    let id = ids[pixel_index(min(pixel, camera.size - 1u))];
+    let id = ids[pixel_index(min(pixel, views.size - 1u))];
     // A forward draw shades its own pixels.
-    if any(pixel >= camera.size) || is_foreign(id) {
+    if any(pixel >= views.size) || is_foreign(id) {
         return KIND_COUNT;
     }
     if id == 0u {
@@ -41,8 +41,8 @@ fn pixel_kind(pixel: vec2u) -> u32 {
 
 fn count_empty(first: vec2u, kinds: vec4u) -> u32 {
     var is_empty = kinds == vec4u(KIND_BACKGROUND);
-    if camera.layer_count > 0u && any(is_empty) {
-        let at = vec4u(pixel_index(first)) + min(vec4u(0u, 1u, 2u, 3u), vec4u(camera.size.x - 1u - first.x));
+    if views.layer_count > 0u && any(is_empty) {
+        let at = vec4u(pixel_index(first)) + min(vec4u(0u, 1u, 2u, 3u), vec4u(views.size.x - 1u - first.x));
         is_empty &= vec4u(layer_depth[at.x], layer_depth[at.y], layer_depth[at.z], layer_depth[at.w]) == vec4u(0u);
     }
     return dot(vec4u(is_empty), vec4u(1u));
@@ -72,6 +72,7 @@ fn mark_pixels(region: vec2u, thread: u32) {
 
 @compute @workgroup_size(TILE_COUNT * THREADS_PER_TILE)
 fn main(@builtin(workgroup_id) region: vec3u, @builtin(local_invocation_index) thread: u32) {
+    select_view(region.z);
     let has_mask = thread < TILE_COUNT * KIND_COUNT;
     let kind = thread % KIND_COUNT;
     if has_mask {
@@ -103,8 +104,9 @@ fn main(@builtin(workgroup_id) region: vec3u, @builtin(local_invocation_index) t
     }
     workgroupBarrier();
     if any(mask != vec2u(0u)) {
-        let tiles = (camera.size + BIN_TILE_SIZE - 1u) / BIN_TILE_SIZE;
-        let entry = BinEntry(tile_corner(region.xy, thread / KIND_COUNT), mask);
-        bins[kind * tiles.x * tiles.y + first_entries[kind] + place] = entry;
+        let tiles = (views.size + BIN_TILE_SIZE - 1u) / BIN_TILE_SIZE;
+        let corner = tile_corner(region.xy, thread / KIND_COUNT);
+        let entry = BinEntry(view_number, corner.x | (corner.y << 16u), mask);
+        bins[kind * view_count() * tiles.x * tiles.y + first_entries[kind] + place] = entry;
     }
 }

@@ -18,7 +18,8 @@ fn main(
     }
     let entry = bins[args.first + number];
     if ((entry.mask[thread / 32u] >> (thread % 32u)) & 1u) != 0u {
-        let pixel = entry.corner + local.xy;
+        select_view(entry.view);
+        let pixel = vec2u(entry.corner & 0xffffu, entry.corner >> 16u) + local.xy;
         store_radiance(pixel, shade(pixel));
     }
 }

@@ -19,6 +19,9 @@ fn apply_host_surface(surface: ptr<function, Surface>, material: u32, hit: Hit) 
     if flags >> MATERIAL_SHADER_SHIFT == 0u {
         return;
     }
+#if BATCH
+    tess_camera = load_view_camera(HOSTS_CAMERA_ROW);
+#endif
     let gradients = hit_uv_gradients(hit, 0u);
     let point = TessPoint(camera.eye + hit.point, hit.local_point, hit_normal(hit) * select(1.0, -1.0, hit.is_back),
         hit_colour(hit), gradients.uv, gradients.right, gradients.down, hit.pixel, hit.pixel_size, hit.is_back, hit.id,

@@ -11,16 +11,16 @@
 
 @compute @workgroup_size(KIND_COUNT)
 fn main(@builtin(local_invocation_index) kind: u32) {
-    let tiles = (camera.size + BIN_TILE_SIZE - 1u) / BIN_TILE_SIZE;
+    let tiles = (views.size + BIN_TILE_SIZE - 1u) / BIN_TILE_SIZE;
     let count = atomicExchange(&bin_state.lengths[kind], 0u);
-    shading_args[kind].args = make_args(dispatch_for(count, 1u), kind * tiles.x * tiles.y, count, kind);
-    if kind < LAYER_STEP_COUNT && camera.layer_count != 0u {
+    shading_args[kind].args = make_args(dispatch_for(count, 1u), kind * view_count() * tiles.x * tiles.y, count, kind);
+    if kind < LAYER_STEP_COUNT && views.layer_count != 0u {
         let tail_words = layer_ids[tail_header() + TAIL_WORDS_GIVEN];
         let has_work = kind != LAYER_STEP_FOLD || tail_words != 0u;
-        shading_args[KIND_COUNT + kind].args = make_args(vec4u(tiles, u32(has_work), 0u), 0u, tail_words, kind);
+        shading_args[KIND_COUNT + kind].args = make_args(vec4u(tiles, u32(has_work) * view_count(), 0u), 0u, tail_words, kind);
     }
     if kind == KIND_BACKGROUND {
         let empty = atomicExchange(&bin_state.empty_pixels, 0u);
-        atomicStore(&bin_state.covered_pixels, camera.size.x * camera.size.y - empty);
+        atomicStore(&bin_state.covered_pixels, pixel_count() - empty);
     }
 }

@@ -28,10 +28,10 @@ fn own_motion(id: u32, pixel: vec2u) -> vec2f {
     if id == 0u || is_foreign(id) {
         return vec2f(0.0);
     }
-    let now = instances[id_instance(id)];
+    let now = load_instance(id_instance(id));
     var before = now;
     if frame.has_moved_instances != 0u {
-        before = instances_before_move[id_instance(id)];
+        before = instances_before_move[in_world(views.instances, id_instance(id))];
     }
     let earlier_bones = bones_row_in_round(now, frame.last_round);
     if has_jumped(now, before) || (!has_moved(now, before) && earlier_bones == instance_bones_row(now)) {

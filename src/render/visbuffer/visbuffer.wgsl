@@ -1,17 +1,16 @@
 // The visibility buffer (Burns and Hunt, "The Visibility Buffer: A Cache-Friendly Approach to Deferred Shading", 2013)
 // holds only each pixel's triangle. This finds the point on it again, with barycentrics and their analytic gradients.
-#include <camera.wgsl>
 #include <cluster.wgsl>
 #include <frame.wgsl>
 #include <maths.wgsl>
 #include <pixel_id.wgsl>
-#include <poses.wgsl>
 #include <textures.wgsl>
+#include <world.wgsl>
 
 #resource var<storage, read> candidates: array<Candidate>;
 
 fn id_instance(id: u32) -> u32 {
-    return candidates[id_candidate(id)].instance_word & CANDIDATE_INSTANCE_MASK;
+    return pair_instance(candidates[id_candidate(id)].pair_word & CANDIDATE_PAIR_MASK);
 }
 
 fn id_cluster_row(id: u32) -> u32 {
@@ -19,7 +18,7 @@ fn id_cluster_row(id: u32) -> u32 {
 }
 
 fn id_material(id: u32) -> u32 {
-    return cluster_material(instances[id_instance(id)], id_cluster_row(id));
+    return drawn_material(load_instance(id_instance(id)), id_cluster_row(id));
 }
 
 // As id images show it.
@@ -82,7 +81,7 @@ fn point_between(corners: mat3x3f, barycentrics: vec3f) -> vec3f {
 }
 
 fn find_hit(id: u32, pixel: vec2f) -> Hit {
-    let instance = instances[id_instance(id)];
+    let instance = load_instance(id_instance(id));
     let placement = place_instance(instance, camera.eye);
     var hit: Hit;
     hit.id = id_instance(id) + 1u;

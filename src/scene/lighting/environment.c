@@ -44,13 +44,13 @@ static tess_exposures choose_exposures(const tess_scene *scene) {
                                  scene->lights.sun == 0, lighting->reading);
 }
 
-static void follow_sun_light(const tess_scene *scene, tess_environment_record *record) {
-    const tess_light_record *light = tess_table_read(&scene->lights.table, scene->lights.sun - 1);
+tess_sun tess_lighting_sun_of(const tess_scene *scene, const tess_light_record *light) {
+    const tess_environment_record *record = &scene->environment;
     const float gain = record->light_gain * (light->is_night_only != 0 ? record->night : 1.0f);
-    record->sun_irradiance = tess_vec3_scale(light->intensity, gain);
-    if (!scene->lighting.given.aims_sun) {
-        record->sun_direction = tess_vec3_scale(light->direction, -1.0f);
-    }
+    return (tess_sun){
+        .direction = scene->lighting.given.aims_sun ? record->sun_direction : tess_vec3_scale(light->direction, -1.0f),
+        .irradiance = tess_vec3_scale(light->intensity, gain),
+    };
 }
 
 static float probe_unit(const tess_lighting *lighting) {
@@ -97,7 +97,9 @@ void tess_lighting_update(tess_scene *scene) {
         .sun_light = scene->lights.sun,
     };
     if (scene->lights.sun != 0) {
-        follow_sun_light(scene, &scene->environment);
+        const tess_sun sun = tess_lighting_sun_of(scene, tess_table_read(&scene->lights.table, scene->lights.sun - 1));
+        scene->environment.sun_direction = sun.direction;
+        scene->environment.sun_irradiance = sun.irradiance;
     }
     tess_scene_note_edit(scene);
 }

@@ -2,10 +2,11 @@
 #ifndef TESS_SCENE_LIGHTING_ENVIRONMENT_H
 #define TESS_SCENE_LIGHTING_ENVIRONMENT_H
 
+#include "scene/environment_shared.h"
 #include "scene/lighting/exposure.h"
 #include "scene/lighting/panorama.h"
 
-#include <tessera/scene.h>
+#include <tessera/worlds.h>
 
 typedef struct tess_lighting {
     tess_environment given;
@@ -17,6 +18,9 @@ typedef struct tess_lighting {
 
 // Works out the scene's environment record again.
 void tess_lighting_update(tess_scene *scene);
+
+// The sun, if this light takes its place.
+tess_sun tess_lighting_sun_of(const tess_scene *scene, const tess_light_record *light);
 
 // For the first thing that comes into a scene. It yields to the host's choice.
 void tess_lighting_offer_up_axis(tess_scene *scene, tess_up_axis up);

@@ -34,7 +34,7 @@ void tess_lights_release(tess_renderer *renderer, tess_lights *lights) {
     tess_table_release(renderer, &lights->table);
 }
 
-static tess_status check_light(const tess_light_desc *desc, tess_error *error) {
+tess_status tess_light_check(const tess_light_desc *desc, tess_error *error) {
     const tess_range_check checks[] = {
         {"position", &desc->position, 3, -1e15f, 1e15f},       {"direction", &desc->direction, 3, -1e15f, 1e15f},
         {"intensity", &desc->intensity, 3, 0.0f, 1e27f},       {"range", &desc->range, 1, 0.0f, 1e15f},
@@ -92,7 +92,7 @@ static void write_light(tess_scene *scene, uint32_t slot, const tess_light_desc 
 }
 
 tess_status tess_scene_add_light(tess_scene *scene, const tess_light_desc *desc, tess_light *light, tess_error *error) {
-    TESS_TRY(check_light(desc, error));
+    TESS_TRY(tess_light_check(desc, error));
     TESS_TRY(tess_lights_reserve(scene, 1, error));
     TESS_TRY(tess_slots_check_room(&scene->lights.slots, error));
     const uint32_t slot = tess_slots_take(&scene->lights.slots);
@@ -105,7 +105,7 @@ tess_status tess_scene_add_light(tess_scene *scene, const tess_light_desc *desc,
 
 tess_status tess_scene_set_light(tess_scene *scene, tess_light light, const tess_light_desc *desc, tess_error *error) {
     TESS_TRY(tess_slots_check(&scene->lights.slots, light.slot, light.generation, error));
-    TESS_TRY(check_light(desc, error));
+    TESS_TRY(tess_light_check(desc, error));
     write_light(scene, light.slot, desc);
     return TESS_OK;
 }

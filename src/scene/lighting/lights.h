@@ -16,6 +16,8 @@ typedef struct tess_lights {
     uint32_t sun;     // The slot of the one that is the sun, plus one.
 } tess_lights;
 
+tess_status tess_light_check(const tess_light_desc *desc, tess_error *error);
+
 // For a description that is valid. Its default direction is down the axis `up`.
 tess_light_record tess_light_describe(const tess_light_desc *desc, tess_up_axis up);
 

@@ -4,7 +4,7 @@
 #include "scene/scene.h"
 
 #define LEAST_VISIBLE_OPACITY (0.5f / 255.0f)
-#define LEAST_SHADOWING_OPACITY 0.5f
+#define HALF_OPAQUE 0.5f // From here on, a blended surface casts a shadow and has labels.
 #define NO_TEXTURE 0u
 
 tess_status tess_materials_check(const tess_materials *materials, tess_material material, tess_error *error) {
@@ -130,31 +130,67 @@ static tess_material_kind choose_kind(const tess_material_desc *desc, uint32_t m
     return map_mask != 0 ? TESS_KIND_TEXTURED : TESS_KIND_PLAIN;
 }
 
+#define SOLID (1u << TESS_RASTER_BIN_SOLID)
+#define CUTOUT (1u << TESS_RASTER_BIN_CUTOUT)
+#define LAYER (1u << TESS_RASTER_BIN_LAYER)
+
+// Where a blended surface is opaque, or not there at all, it spends none of a pixel's few layers.
+static void fit_bins_to_opacity(tess_material_record *record) {
+    const float opacity = record->base_colour.w;
+    const tess_vec3 from = record->solid_from;
+    if ((record->flags & TESS_MATERIAL_BLENDS) != 0) {
+        record->raster_bins = (tess_uvec3){LAYER | (opacity >= from.x ? CUTOUT : 0), opacity >= from.y ? CUTOUT : 0,
+                                           opacity >= from.z ? CUTOUT : 0};
+    }
+}
+
 static void choose_raster_bins(const tess_material_desc *desc, tess_material_record *record) {
-    const uint32_t solid = 1u << TESS_RASTER_BIN_SOLID;
-    const uint32_t cutout = 1u << TESS_RASTER_BIN_CUTOUT;
-    const uint32_t layer = 1u << TESS_RASTER_BIN_LAYER;
     const bool is_cutout = desc->alpha_mode == TESS_ALPHA_CUTOUT;
     const bool blends = desc->alpha_mode == TESS_ALPHA_BLEND;
+    const uint32_t bin = is_cutout ? CUTOUT : SOLID;
+    const float from = blends ? HALF_OPAQUE : desc->alpha_cutoff;
+    record->raster_bins = (tess_uvec3){bin, bin, bin};
+    record->solid_from = TESS_VEC3(from, from, from);
     if (record->transmission > 0.0f) {
         // Glass casts no shadow.
-        record->raster_bins = (tess_uvec2){layer, 0};
-        record->solid_from = (tess_vec2){FLT_MAX, FLT_MAX};
+        record->raster_bins = (tess_uvec3){LAYER, 0, bin};
+        record->solid_from = TESS_VEC3(FLT_MAX, FLT_MAX, from);
         record->layer_from = is_cutout ? desc->alpha_cutoff : blends ? LEAST_VISIBLE_OPACITY : -1.0f;
     } else if (blends) {
-        // Where it is opaque, or not there at all, it spends none of a pixel's few layers.
-        record->solid_from = (tess_vec2){1.0f - LEAST_VISIBLE_OPACITY, LEAST_SHADOWING_OPACITY};
-        if (desc->shader.generation != 0) {
-            // Only shading knows what a surface function makes of the opacity.
-            record->solid_from.x = FLT_MAX;
-        }
-        record->raster_bins.x = layer | (desc->opacity >= record->solid_from.x ? cutout : 0);
-        record->raster_bins.y = desc->opacity >= record->solid_from.y ? cutout : 0;
+        // Only shading knows what a surface function makes of the opacity.
+        record->solid_from.x = desc->shader.generation != 0 ? FLT_MAX : 1.0f - LEAST_VISIBLE_OPACITY;
         record->layer_from = LEAST_VISIBLE_OPACITY;
-    } else {
-        record->raster_bins = is_cutout ? (tess_uvec2){cutout, cutout} : (tess_uvec2){solid, solid};
-        record->solid_from = (tess_vec2){desc->alpha_cutoff, desc->alpha_cutoff};
     }
+    fit_bins_to_opacity(record);
+}
+
+static void note_needs(tess_material_needs *needs, const tess_material_record *record) {
+    needs->kinds |= 1u << record->kind;
+    needs->raster_bins[TESS_RASTER_RULE_COLOUR] |= record->raster_bins.x;
+    needs->raster_bins[TESS_RASTER_RULE_SHADOW] |= record->raster_bins.y;
+    needs->raster_bins[TESS_RASTER_RULE_LABELS] |= record->raster_bins.z;
+}
+
+void tess_material_recolour(tess_scene *scene, tess_material_record *record, tess_vec4 colour) {
+    record->base_colour = colour;
+    fit_bins_to_opacity(record);
+    note_needs(&scene->materials.needs, record);
+}
+
+void tess_material_retexture(tess_scene *scene, tess_material_record *record, tess_texture texture) {
+    const uint32_t bit = 1u << TESS_MAP_BASE_COLOUR;
+    tess_map_record *map = &record->maps[TESS_MAP_BASE_COLOUR];
+    record->map_mask &= ~bit;
+    if (texture.generation == 0) {
+        return;
+    }
+    if (map->size.x == 0) {
+        *map = (tess_map_record){.u_row.x = 1.0f, .v_row.y = 1.0f, .wrap = {TESS_WRAP_REPEAT, TESS_WRAP_REPEAT}};
+    }
+    tess_textures_describe(&scene->textures, texture.slot, map);
+    record->map_mask |= bit;
+    record->kind = record->kind == TESS_KIND_PLAIN ? TESS_KIND_TEXTURED : record->kind;
+    note_needs(&scene->materials.needs, record);
 }
 
 static tess_status describe_material(const tess_scene *scene, const tess_material_desc *desc,
@@ -247,9 +283,7 @@ static void write_material(tess_scene *scene, uint32_t index, const tess_materia
     scene->materials.links[index].shader = record->flags >> TESS_MATERIAL_SHADER_SHIFT;
     *(tess_material_record *)tess_table_edit(&scene->materials.table, index) = *record;
     tess_material_needs *needs = &scene->materials.needs;
-    needs->kinds |= 1u << record->kind;
-    needs->raster_bins[0] |= record->raster_bins.x;
-    needs->raster_bins[1] |= record->raster_bins.y;
+    note_needs(needs, record);
     needs->transmission |= record->transmission > 0.0f;
     needs->exotic |= is_exotic(desc);
     needs->unlit |= desc->unlit;

@@ -19,8 +19,8 @@ typedef struct tess_material_links {
 
 // What any material has ever needed of a frame. It does not shrink, so that edits do not keep changing the passes.
 typedef struct tess_material_needs {
-    uint32_t kinds;          // A bit for each tess_material_kind.
-    uint32_t raster_bins[2]; // The same for each tess_raster_bin, under a camera and in a shadow map.
+    uint32_t kinds;                               // A bit for each tess_material_kind.
+    uint32_t raster_bins[TESS_RASTER_RULE_COUNT]; // The same for each tess_raster_bin.
     bool transmission;
     bool exotic; // Anisotropy or iridescence, in a material of any kind.
     bool unlit;  // Likewise.
@@ -52,6 +52,10 @@ static inline uint32_t tess_material_index(tess_material material, uint32_t othe
 // These count a material's users, and accept TESS_NO_MATERIAL.
 void tess_materials_hold(tess_materials *materials, uint32_t index);
 void tess_materials_let_go(tess_materials *materials, uint32_t index);
+
+// These change a world's copy of a material. The texture is one of the scene's, or zeroed.
+void tess_material_recolour(tess_scene *scene, tess_material_record *record, tess_vec4 colour);
+void tess_material_retexture(tess_scene *scene, tess_material_record *record, tess_texture texture);
 
 // Renews the maps that use a texture, after it has moved or changed its size or format.
 void tess_materials_follow_texture(tess_scene *scene, uint32_t texture_slot);

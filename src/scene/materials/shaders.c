@@ -24,7 +24,7 @@ static tess_status try_out(const tess_scene *scene, uint32_t replaced, tess_shad
     files[TESS_MAX_SHADERS] = file;
     char defines[TESS_DEFINES_BYTES];
     const tess_shader_permutation permutation = {.surfaces = files, .surface_count = TESS_COUNT(files)};
-    const tess_program program = tess_kernel_program(&tess_surface_trial, &permutation, defines);
+    const tess_program program = tess_kernel_program(&tess_surface_trial, &permutation, NULL, defines);
     tess_pipeline *pipeline = NULL;
     TESS_TRY(tess_pipeline_create(scene->renderer, file.name, &program, NULL, &pipeline, error));
     tess_pipelines_release(scene->renderer, pipeline);

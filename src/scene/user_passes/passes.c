@@ -85,7 +85,7 @@ static tess_status compile_pass(tess_scene *scene, const tess_pass_desc *desc, t
                                 tess_error *error) {
     char defines[TESS_DEFINES_BYTES];
     const tess_kernel kernel = {.file = pass->file, .defines = tess_pass_defines(desc)};
-    tess_program program = tess_kernel_program(&kernel, &scene->shaders.permutation, defines);
+    tess_program program = tess_kernel_program(&kernel, &scene->shaders.permutation, NULL, defines);
     const tess_shader_file source = {desc->name, desc->source};
     program.host_files = &source;
     program.host_file_count = pass->file == NULL ? 1 : 0;

@@ -14,9 +14,9 @@ fn layer_slope(pixel: vec2i, axis: vec2i) -> f32 {
     var has_slope = false;
     for (var side = -1; side <= 1; side += 2) {
         let neighbour = vec2u(pixel + side * axis);
-        let index = pixel_index(min(neighbour, camera.size - 1u));
+        let index = pixel_index(min(neighbour, views.size - 1u));
         let change = (layer_depth[index] - layer_depth[own]) * f32(side);
-        let goes_on = all(neighbour < camera.size) && layer_ids[index] == layer_ids[own];
+        let goes_on = all(neighbour < views.size) && layer_ids[index] == layer_ids[own];
         if goes_on && (!has_slope || abs(change) < abs(slope)) {
             slope = change;
             has_slope = true;
@@ -39,12 +39,12 @@ fn layer_normal(pixel: vec2u) -> vec3f {
 
 @compute @workgroup_size(1)
 fn main() {
-    let pixel = (2u * pick.pixel + 1u) * camera.size / (2u * pick.output_size);
+    let pixel = (2u * pick.pixel + 1u) * views.size / (2u * pick.output_size);
     let index = pixel_index(pixel);
     var id = ids[index];
     var depth_value = depth[index];
     var is_layer = false;
-    if camera.layer_count != 0u {
+    if views.layer_count != 0u {
         is_layer = layer_ids[index] != 0u;
         id = select(id, layer_ids[index], is_layer);
         depth_value = select(depth_value, layer_depth[index], is_layer);

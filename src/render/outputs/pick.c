@@ -1,6 +1,6 @@
 // Picking.
 #include "render/common/kernels.h"
-#include "render/pick_shared.h"
+#include "render/outputs/pick_shared.h"
 #include "render/view.h"
 
 void tess_picks_release(tess_renderer *renderer, tess_picks *picks) {
