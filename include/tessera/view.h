@@ -213,7 +213,9 @@ typedef struct tess_view_info {
     uint32_t width, height;
     float resolution_scale;
     uint32_t blend_layers;
-    uint32_t max_clusters; ///< How many the last frame had room for. Zero before the first.
+    uint32_t max_clusters;  ///< How many the last frame had room for. Zero before the first.
+    uint32_t cluster_limit; ///< The `max_clusters` of its description.
+    uint32_t inset_count;
 } tess_view_info;
 
 TESS_API tess_view_info tess_view_describe(const tess_view *view);
@@ -243,6 +245,13 @@ TESS_API bool tess_view_settled(const tess_view *view);
 
 /// That of the last frame, for the whole picture and without the jitter. Zeroed before the first.
 TESS_API tess_view_camera tess_view_last_camera(const tess_view *view);
+
+/// What it drew last, with the defaults filled in. `cut` tells that nothing can have moved in it: it was a cut, a
+/// repeat or the first.
+TESS_API tess_frame_desc tess_view_last_frame(const tess_view *view);
+
+/// The scene of that frame. NULL if there is none, or if it has been edited or destroyed since.
+TESS_API tess_scene *tess_view_last_scene(const tess_view *view);
 
 /// The statistics of the newest frame that has finished, as of the last poll or wait. TESS_ERROR_NOT_READY before that.
 TESS_API tess_status tess_view_stats(const tess_view *view, tess_frame_stats *stats, tess_error *error);

@@ -7,6 +7,12 @@
 // Far more than it should take: this only keeps a fault from becoming a hang.
 #define MOST_FRAMES 256
 
+// The first frame has told how long the lists must be, and the last is waited for. Those between need not be.
+static bool is_only_sampling(const tess_view *view, const tess_scene *scene) {
+    return view->options.temporal && view->repeats > 1 && view->repeats < tess_resolve_sample_count(&view->resolve) &&
+           tess_paging_is_complete(&scene->paging);
+}
+
 tess_status tess_view_render_still(tess_view *view, tess_scene *scene, const tess_frame_desc *frame,
                                    tess_error *error) {
     tess_frame_desc still = frame != NULL ? *frame : tess_frame_defaults();
@@ -19,8 +25,10 @@ tess_status tess_view_render_still(tess_view *view, tess_scene *scene, const tes
     tess_view_reset(view);
     for (uint32_t count = 0; count < MOST_FRAMES && (count == 0 || !tess_view_settled(view)); count++) {
         TESS_TRY(tess_view_render(view, scene, &still, error));
-        TESS_TRY(tess_renderer_wait(view->renderer, error));
-        TESS_TRY(tess_scene_wait_for_pages(scene, error));
+        if (!is_only_sampling(view, scene)) {
+            TESS_TRY(tess_renderer_wait(view->renderer, error));
+            TESS_TRY(tess_scene_wait_for_pages(scene, error));
+        }
     }
     return TESS_OK;
 }

@@ -25,6 +25,7 @@ struct tess_renderer {
     uint64_t last_version;
     uint32_t busy_readbacks;
     struct tess_view *views;          // As a list.
+    struct tess_scene *scenes;        // The same.
     struct tess_actor_record *actors; // The same, for all of its scenes.
 
     const tess_shader_file *shader_files; // Tests plant bugs by pointing this at an edited table.

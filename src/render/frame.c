@@ -280,6 +280,7 @@ tess_status tess_view_draw(tess_view *view, tess_scene *scene, const tess_frame_
     view->camera.frame_length = frame->frame_length;
     view->edit_version = work.context.edit_version;
     view->round = scene->round - 1;
+    view->follows = shots->items->previous != NULL;
     view->repeats += view->repeats < UINT32_MAX ? 1 : 0;
     view->frame_count++;
     return TESS_OK;

@@ -199,13 +199,34 @@ tess_renderer *tess_view_renderer(const tess_view *view) {
 }
 
 tess_view_info tess_view_describe(const tess_view *view) {
+    uint32_t inset_count = 0;
+    for (size_t index = 0; index < TESS_MAX_INSETS; index++) {
+        inset_count += view->insets.sources[index].view != NULL ? 1 : 0;
+    }
     return (tess_view_info){
         .width = view->desc.width,
         .height = view->desc.height,
         .resolution_scale = view->desc.resolution_scale,
         .blend_layers = view->desc.blend_layers,
         .max_clusters = view->lists.capacity,
+        .cluster_limit = view->desc.max_clusters,
+        .inset_count = inset_count,
     };
+}
+
+tess_frame_desc tess_view_last_frame(const tess_view *view) {
+    tess_frame_desc frame = view->frame;
+    frame.cut = !view->follows || view->repeats > 1;
+    return frame;
+}
+
+// No two scenes ever have the same version.
+tess_scene *tess_view_last_scene(const tess_view *view) {
+    tess_scene *scene = view->frame_count > 0 ? view->renderer->scenes : NULL;
+    while (scene != NULL && scene->edit_version != view->edit_version) {
+        scene = scene->next;
+    }
+    return scene;
 }
 
 void tess_view_forget_pictures(tess_view *view) {

@@ -99,6 +99,7 @@ struct tess_view {
     tess_view_camera camera;    // The same, as the host sees it.
     uint64_t edit_version, round;
     uint32_t repeats;
+    bool follows;       // It was no cut, and not the first.
     bool has_its_pages; // Enough of those frames have asked for pages, and no more are to come.
 
     tess_buffer exported;

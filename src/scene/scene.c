@@ -53,6 +53,8 @@ tess_status tess_scene_create(tess_renderer *renderer, const tess_scene_desc *de
     created->renderer = renderer;
     created->desc = desc != NULL ? *desc : (tess_scene_desc){0};
     created->round = 1;
+    created->next = renderer->scenes;
+    renderer->scenes = created;
     const tess_status status = create_pools(created, error);
     if (status != TESS_OK) {
         tess_scene_destroy(created);
@@ -67,6 +69,11 @@ void tess_scene_destroy(tess_scene *scene) {
         return;
     }
     tess_renderer *renderer = scene->renderer;
+    tess_scene **link = &renderer->scenes;
+    while (*link != scene) {
+        link = &(*link)->next;
+    }
+    *link = scene->next;
     tess_parts_release(renderer, scene->parts);
     tess_passes_release(renderer, &scene->passes);
     tess_storages_release(renderer, &scene->storages);

@@ -20,6 +20,7 @@
 // call makes room for so many more, as far as its limit allows.
 struct tess_scene {
     tess_renderer *renderer;
+    tess_scene *next;     // In the renderer's list.
     tess_scene_desc desc; // As the host gave it. What is zero grows.
 
     // Versions from tess_gpu_next_version, renewed when a resource that passes bind is replaced, when the light that

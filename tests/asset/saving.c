@@ -31,6 +31,24 @@ static void depth_is_exact_whatever_the_last_frame_was(void **state) {
     tess_scene_destroy(scene);
 }
 
+static void a_view_knows_its_last_frame_while_the_scene_stays(void **state) {
+    (void)state;
+    tess_scene *scene = load("robot.gltf", &(tess_load_options){.actor.plays = true});
+    tess_scene *other = load("robot.gltf", NULL);
+    tess_frame_desc frame = front_frame();
+    OK(tess_view_render_still(view, scene, &frame, &error));
+    assert_true(tess_view_last_scene(view) == scene && tess_view_last_frame(view).cut);
+    OK(tess_scene_set_time(scene, 0.5, &error));
+    assert_null(tess_view_last_scene(view));
+    frame.lod_error = 3.0f;
+    OK(tess_view_render(view, scene, &frame, &error));
+    assert_true(tess_view_last_scene(view) == scene && !tess_view_last_frame(view).cut);
+    assert_true(tess_view_last_frame(view).lod_error == 3.0f);
+    tess_scene_destroy(scene);
+    assert_null(tess_view_last_scene(view));
+    tess_scene_destroy(other);
+}
+
 static void a_refused_file_leaves_the_others_alone(void **state) {
     (void)state;
     tess_scene *scene = load("robot.gltf", NULL);
@@ -185,6 +203,7 @@ static void a_file_of_an_actor_is_not_written_over(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(depth_is_exact_whatever_the_last_frame_was),
+        cmocka_unit_test(a_view_knows_its_last_frame_while_the_scene_stays),
         cmocka_unit_test(a_refused_file_leaves_the_others_alone),
         cmocka_unit_test(a_sequence_is_that_of_the_tool),
         cmocka_unit_test(a_part_of_a_range_has_the_camera_of_the_whole),
