@@ -32,6 +32,7 @@ set(shared_headers
     ${PROJECT_SOURCE_DIR}/include/tessera/camera.h
     ${PROJECT_SOURCE_DIR}/include/tessera/material.h
     ${PROJECT_SOURCE_DIR}/include/tessera/view.h
+    ${source}/camera/lens_shared.h
     ${source}/mesh/hierarchy_shared.h
     ${source}/terrain/waves_shared.h
     ${source}/text/text_shared.h

@@ -79,7 +79,7 @@ static tess_status add_role(const tess_batch *batch, const tess_result *result, 
         tess_plan_options_choose(result->scene, &desc, role->shape, &frame, &result->shots, 0);
     // Depth, ids and the HZB; radiance and its bins; and the textures of each option.
     sum->total += pixels * (10 + 10 * options.is_shaded + 4 * options.is_resolved + 20 * options.temporal +
-                            8 * options.ambient_occlusion + 24 * options.keeps_unlit);
+                            8 * options.ambient_occlusion + 24 * options.keeps_unlit + 8 * options.has_lens);
     if (options.layer_count > 0) {
         sum->total += pixels * (8 + sizeof(uint32_t) * options.layer_count);
         add_buffer(sum, pixels * sizeof(uint32_t) * (options.layer_count + 2 * TESS_TAIL_CLUSTER_WORDS));

@@ -2,22 +2,6 @@
 #include "base/maths.h"
 #include "batch/batch.h"
 
-// It turns and moves with the transform, but is not scaled, sheared or mirrored.
-static tess_camera tess_camera_carry(tess_camera camera, tess_mat4 transform) {
-    const tess_vec3 x = tess_vec3_normalise(tess_vec3_load(&transform.m[0]));
-    const tess_vec3 z = tess_vec3_normalise(tess_vec3_cross(x, tess_vec3_load(&transform.m[4])));
-    const tess_vec3 y = tess_vec3_cross(z, x);
-    const tess_mat4 turn = {{x.x, x.y, x.z, 0, y.x, y.y, y.z, 0, z.x, z.y, z.z, 0, 0, 0, 0, 1}};
-    const tess_vec3 sight = tess_vec3_subtract(camera.target, camera.eye);
-    if (tess_vec3_length(camera.up) == 0.0f) {
-        camera.up = tess_camera_default_up(tess_vec3_normalise(sight), camera.up_axis);
-    }
-    camera.eye = tess_vec3_add(tess_mat4_transform_point(turn, camera.eye), tess_vec3_load(&transform.m[12]));
-    camera.target = tess_vec3_add(camera.eye, tess_mat4_transform_point(turn, sight));
-    camera.up = tess_mat4_transform_point(turn, camera.up);
-    return camera;
-}
-
 static tess_status mount(const tess_result *result, const tess_batch_view *view, tess_camera *camera,
                          tess_error *error) {
     const tess_scene *scene = result->scene;
@@ -27,7 +11,8 @@ static tess_status mount(const tess_result *result, const tess_batch_view *view,
     const tess_instance_record *record = worlds != NULL ? tess_varied_read(&worlds->instances, view->world, slot)
                                                         : tess_table_read(&scene->instances.table, slot);
     camera->up_axis = scene->lighting.up;
-    *camera = tess_camera_carry(*camera, tess_transform_of(record));
+    const tess_mat4 transform = tess_transform_of(record);
+    *camera = tess_camera_carry(*camera, &transform);
     return TESS_OK;
 }
 
@@ -165,6 +150,7 @@ static tess_status follow_earlier_step(tess_batch *batch, const tess_batch_step 
             previous[index] = views[place].projection;
             shot->previous = &previous[index];
         }
+        result->shots.has_lens |= tess_shot_has_lens(shot);
     }
     return TESS_OK;
 }
@@ -189,6 +175,7 @@ tess_status tess_batch_aim(tess_batch *batch, const tess_batch_step *step, tess_
         items[index].bounds = bounds;
         items[index].sun = (tess_sun){scene->environment.sun_direction, scene->environment.sun_irradiance};
         TESS_TRY(blame(aim(result, &step->views[views[index]], &items[index], error), views[index], error));
+        result->shots.has_lens |= tess_shot_has_lens(&items[index]);
     }
     return tess_batch_wants(batch, TESS_OUTPUT_FLOW) ? follow_earlier_step(batch, step, result, error) : TESS_OK;
 }

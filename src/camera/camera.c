@@ -296,12 +296,7 @@ tess_status tess_projection_like(const tess_camera *camera, float aspect, tess_b
 
 tess_status tess_projection_from_camera(const tess_camera *camera, float aspect, tess_box bounds,
                                         tess_projection *projection, tess_error *error) {
-    TESS_TRY(tess_projection_like(camera, aspect, bounds, (const tess_projection *[2]){NULL, NULL}, projection, error));
-    if (tess_projection_has_lens(projection) || fabsf(projection->shift.x) + fabsf(projection->shift.y) > 0.0f) {
-        return TESS_FAIL(error, TESS_ERROR_UNSUPPORTED,
-                         "a lens or a principal point off the centre cannot be drawn yet");
-    }
-    return TESS_OK;
+    return tess_projection_like(camera, aspect, bounds, (const tess_projection *[2]){NULL, NULL}, projection, error);
 }
 
 tess_detail_scale tess_projection_detail_scale(const tess_projection *projection, tess_uvec2 size) {
@@ -334,13 +329,10 @@ tess_mat4 tess_projection_matrix(const tess_projection *projection, tess_vec3 or
         const float excess = projection->near_plane / (projection->far_clip - projection->near_plane);
         z = distance_along(projection->forward, offset, -excess, projection->near_plane * (1.0f + excess));
     }
-    // A lens has its jitter in its rays.
-    const tess_vec2 jitter = tess_projection_has_lens(projection) ? (tess_vec2){0} : projection->jitter;
-    const tess_vec4 x =
-        tess_vec4_add_scaled(distance_along(projection->right, offset, 1.0f / projection->half_width, 0.0f), w,
-                             projection->shift.x + jitter.x);
+    const tess_vec2 shift = tess_projection_clip_shift(projection);
+    const tess_vec4 x = tess_vec4_add_scaled(
+        distance_along(projection->right, offset, 1.0f / projection->half_width, 0.0f), w, shift.x);
     const tess_vec4 y =
-        tess_vec4_add_scaled(distance_along(projection->up, offset, 1.0f / projection->half_height, 0.0f), w,
-                             projection->shift.y + jitter.y);
+        tess_vec4_add_scaled(distance_along(projection->up, offset, 1.0f / projection->half_height, 0.0f), w, shift.y);
     return (tess_mat4){{x.x, y.x, z.x, w.x, x.y, y.y, z.y, w.y, x.z, y.z, z.z, w.z, x.w, y.w, z.w, w.w}};
 }

@@ -272,6 +272,7 @@ static void measure_bounds(const tess_lens_terms *terms, const double corner[2],
     const double stretch = 1.0 / (cosine * cosine);
     fit->is_spherical = terms->is_fisheye || most.on_sphere.bend < most.on_plane.bend * stretch * stretch;
     const sweep chosen = fit->is_spherical ? most.on_sphere : most.on_plane;
+    fit->rim = fit->is_spherical ? (tess_vec2){(float)sin(widest), (float)cos(widest)} : (tess_vec2){fit->reach, 1.0f};
     fit->speed = (float)(chosen.speed * BOUND_SLACK);
     fit->bend = (float)(chosen.bend * BOUND_SLACK);
 }
@@ -283,4 +284,28 @@ tess_lens_fit tess_lens_fit_picture(const tess_lens *lens, tess_vec2 half_size, 
     fit.reach = (float)find_reach(&terms, fit.limit, corner);
     measure_bounds(&terms, corner, &fit);
     return fit;
+}
+
+tess_lens_record tess_lens_describe(const tess_lens *lens, const tess_lens_fit *fit) {
+    if (fit->limit == 0.0f) {
+        return (tess_lens_record){0};
+    }
+    const tess_lens_terms terms = tess_lens_terms_of(lens);
+    const double *n = terms.numerator;
+    const double *d = terms.denominator;
+    return (tess_lens_record){
+        .numerator = {(float)n[0], (float)n[1], (float)n[2], (float)n[3]},
+        .denominator = {(float)d[0], (float)d[1], (float)d[2]},
+        .flags = TESS_LENS_IS_PRESENT | (terms.is_fisheye ? TESS_LENS_IS_FISHEYE : 0) |
+                 (fit->is_spherical ? TESS_LENS_IS_SPHERICAL : 0),
+        .tangential = {(float)terms.tangential[0], (float)terms.tangential[1]},
+        .bounds = fit->bounds,
+        .scale = {1.0f / fit->half_size.x, 1.0f / fit->half_size.y},
+        .shift = fit->shift,
+        .limit = fit->limit,
+        .reach = fit->reach,
+        .speed = fit->speed,
+        .bend = fit->bend,
+        .rim = fit->rim,
+    };
 }

@@ -7,6 +7,7 @@
 #define TESS_CAMERA_LENS_H
 
 #include "base/error.h"
+#include "camera/lens_shared.h"
 
 #include <tessera/camera.h>
 
@@ -28,6 +29,7 @@ typedef struct tess_lens_fit {
     // straight edge at a rate of 1. So an edge of length a strays from its chord by no more than bend * a * a / 8.
     bool is_spherical;
     float speed, bend;
+    tess_vec2 rim; // Where rays of the reach lie in that measure: away from the axis, and along it.
 
     // A length at a point looks no larger than `magnification` times itself, over the greater of the point's distance
     // along the axis and `cosine` times its distance from the eye.
@@ -43,6 +45,9 @@ tess_lens_terms tess_lens_terms_of(const tess_lens *lens);
 
 // This takes some microseconds.
 tess_lens_fit tess_lens_fit_picture(const tess_lens *lens, tess_vec2 half_size, tess_vec2 shift);
+
+// `fit` may be zeroed, for no lens.
+tess_lens_record tess_lens_describe(const tess_lens *lens, const tess_lens_fit *fit);
 
 // From a radius to the angle between its rays and the axis, and back.
 double tess_lens_angle(const tess_lens_terms *terms, double radius);

@@ -7,6 +7,9 @@
 // Nearer to the origin than this, the eye has no distance worth keeping.
 #define LEAST_DISTANCE 1e-6f
 
+// In distances to the target. Within this of the origin, a carried camera's direction is as good as exact.
+#define FARTHEST_EYE 16.0f
+
 #define REFUSE(error, ...) TESS_FAIL((error), TESS_ERROR_INVALID_ARGUMENT, __VA_ARGS__)
 
 static tess_vec3 column_of(const tess_mat4 *matrix, size_t column) {
@@ -72,6 +75,26 @@ tess_camera tess_camera_moved(tess_camera camera, const double offset[3]) {
                                (float)(camera.eye.z + offset[2]));
         aim(&camera, tess_vec3_normalise(sight), tess_vec3_length(sight));
     }
+    return camera;
+}
+
+tess_camera tess_camera_carry(tess_camera camera, const tess_mat4 *transform) {
+    const tess_vec3 x = tess_vec3_normalise(tess_vec3_load(&transform->m[0]));
+    const tess_vec3 z = tess_vec3_normalise(tess_vec3_cross(x, tess_vec3_load(&transform->m[4])));
+    const tess_vec3 y = tess_vec3_cross(z, x);
+    const tess_mat4 turn = {{x.x, x.y, x.z, 0, y.x, y.y, y.z, 0, z.x, z.y, z.z, 0, 0, 0, 0, 1}};
+    const tess_vec3 sight = tess_vec3_subtract(camera.target, camera.eye);
+    if (tess_vec3_length(camera.up) == 0.0f) {
+        camera.up = tess_camera_default_up(tess_vec3_normalise(sight), camera.up_axis);
+    }
+    camera.eye = tess_vec3_add(tess_mat4_transform_point(turn, camera.eye), tess_vec3_load(&transform->m[12]));
+    const tess_vec3 turned = tess_mat4_transform_point(turn, sight);
+    camera.target = tess_vec3_add(camera.eye, turned);
+    const float square = tess_vec3_dot(sight, sight);
+    if (square > 0.0f && tess_vec3_dot(camera.eye, camera.eye) > FARTHEST_EYE * FARTHEST_EYE * square) {
+        aim(&camera, tess_vec3_normalise(turned), sqrtf(square));
+    }
+    camera.up = tess_mat4_transform_point(turn, camera.up);
     return camera;
 }
 

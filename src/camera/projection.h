@@ -38,6 +38,16 @@ static inline bool tess_projection_has_lens(const tess_projection *projection) {
     return projection->lens.limit > 0.0f;
 }
 
+// Where the view axis lies in clip space. A lens has its shift and its jitter in its rays instead.
+static inline tess_vec2 tess_projection_clip_shift(const tess_projection *projection) {
+    const tess_vec2 jitter = tess_projection_has_lens(projection) ? (tess_vec2){0} : projection->jitter;
+    return (tess_vec2){projection->shift.x + jitter.x, projection->shift.y + jitter.y};
+}
+
+static inline tess_lens_record tess_projection_lens(const tess_projection *projection) {
+    return tess_lens_describe(&projection->source.lens, &projection->lens);
+}
+
 // Checks the camera and fills in its defaults. `bounds` contains the scene.
 tess_status tess_projection_from_camera(const tess_camera *camera, float aspect, tess_box bounds,
                                         tess_projection *projection, tess_error *error);
@@ -86,6 +96,9 @@ tess_camera tess_framing_end(tess_framing state);
 
 // It looks the same way, however far from the origin it ends up.
 tess_camera tess_camera_moved(tess_camera camera, const double offset[3]);
+
+// It turns and moves with the transform, but is not scaled, sheared or mirrored.
+tess_camera tess_camera_carry(tess_camera camera, const tess_mat4 *transform);
 
 // For a target at `distance`. `far_plane` may be zero.
 float tess_default_near_plane(float distance, float far_plane);

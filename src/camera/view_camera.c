@@ -1,9 +1,6 @@
 // A projection as hosts and their shaders see it.
 #include "camera/projection.h"
 
-// What a lens does not see is put this many times as far from the view axis as the nearest that it does.
-#define UNSEEN_DISTANCE 1e4
-
 static tess_projection without_lens(tess_projection projection) {
     if (tess_projection_has_lens(&projection)) {
         projection.half_width = projection.lens.half_size.x;
@@ -65,7 +62,7 @@ static void pass_through_lens(const tess_view_camera *camera, float in_view[3]) 
     const double direction[3] = {in_view[0], in_view[1], -in_view[2]};
     double point[2];
     const bool is_seen = tess_lens_distort(&terms, tess_lens_radius(&terms, camera->lens_limit), direction, point);
-    const double scale = fabs(direction[2]) * (is_seen ? 1.0 : UNSEEN_DISTANCE);
+    const double scale = fabs(direction[2]) * (is_seen ? 1.0 : TESS_UNSEEN_DISTANCE);
     in_view[0] = (float)(point[0] * scale);
     in_view[1] = (float)(point[1] * scale);
 }

@@ -54,12 +54,15 @@ static tess_status onlooker_seat(const tess_scene *scene, const tess_crowd_audie
     tess_projection *view = &onlooker->projection;
     TESS_TRY(tess_projection_from_camera(&audience->camera, size[0] / size[1], anywhere, view, error));
     const float pixels = audience->error > 0.0f ? audience->error : DEFAULT_ERROR_PIXELS;
-    onlooker->tolerance = pixels * 2.0f * view->half_height / size[1];
-    onlooker->corner_cosine = 1.0f / tess_vec3_length((tess_vec3){view->half_width, view->half_height, 1.0f});
-    onlooker->sides[0] = side_plane(view, view->right, view->half_width);
-    onlooker->sides[1] = side_plane(view, tess_vec3_scale(view->right, -1.0f), view->half_width);
-    onlooker->sides[2] = side_plane(view, view->up, view->half_height);
-    onlooker->sides[3] = side_plane(view, tess_vec3_scale(view->up, -1.0f), view->half_height);
+    const tess_detail_scale detail =
+        tess_projection_detail_scale(view, (tess_uvec2){audience->width, audience->height});
+    onlooker->tolerance = pixels / detail.pixels_per_unit;
+    onlooker->corner_cosine = detail.corner_cosine;
+    const tess_vec2 extent = tess_projection_extent(view);
+    onlooker->sides[0] = side_plane(view, view->right, extent.x);
+    onlooker->sides[1] = side_plane(view, tess_vec3_scale(view->right, -1.0f), extent.x);
+    onlooker->sides[2] = side_plane(view, view->up, extent.y);
+    onlooker->sides[3] = side_plane(view, tess_vec3_scale(view->up, -1.0f), extent.y);
     follow_sun(scene, onlooker);
     onlooker->is_seated = true;
     return TESS_OK;

@@ -11,6 +11,7 @@ static uint32_t texel_bytes(WGPUTextureFormat format) {
     case WGPUTextureFormat_RG8Unorm:
         return 2;
     case WGPUTextureFormat_RGBA16Float:
+    case WGPUTextureFormat_RG32Uint:
         return 8;
     case WGPUTextureFormat_RGBA32Uint:
         return 16;

@@ -12,7 +12,7 @@ var<private> tess_camera: TessCamera;
 #endif
 
 fn tess_project(position: vec3f) -> vec4f {
-    return project(camera.to_clip, position - camera.eye);
+    return project_to_picture(position - camera.eye);
 }
 
 fn tess_screen_uv(position: vec3f) -> vec2f {
@@ -25,7 +25,11 @@ fn tess_pixel_to_clip(pixel: vec2f) -> vec2f {
 }
 
 fn tess_is_in_picture(pixel: vec2u) -> bool {
+#if OVERLAY
     return all(pixel < views.size);
+#else
+    return all(pixel < views.size) && has_ray(vec2f(pixel) + 0.5);
+#endif
 }
 
 fn tess_linear_depth(depth_value: f32) -> f32 {
@@ -58,7 +62,7 @@ fn tess_to_eye(position: vec3f) -> vec3f {
 }
 
 fn tess_pixel_size(position: vec3f) -> f32 {
-    return length(pixel_steps(dot(position - camera.eye, camera.forward))[1]);
+    return pixel_height_at(position - camera.eye);
 }
 
 fn tess_direction_to_scene(direction: vec3f) -> vec3f {

@@ -218,6 +218,26 @@ tess_status tess_shot_aim(const tess_scene *scene, tess_camera camera, tess_uvec
     return TESS_OK;
 }
 
+// The hardware rasteriser draws only straight edges.
+static tess_status check_lens(const frame_work *work, tess_error *error) {
+    const char *obstacle = NULL;
+    if (work->frame.raster == TESS_RASTER_HARDWARE) {
+        obstacle = "the hardware rasteriser";
+    } else if (work->options.draw_classes != 0) {
+        obstacle = "the scene's forward draws, which use the hardware rasteriser,";
+    } else if ((work->options.pass_needs & TESS_NEEDS_HARDWARE_DEPTH) != 0) {
+        obstacle = "a render pass that is tested against depth, or writes it,";
+    }
+    bool has_lens = tess_projection_has_lens(&work->culling);
+    for (uint32_t view = 0; obstacle != NULL && view < work->shots->count; view++) {
+        has_lens |= tess_projection_has_lens(&work->shots->items[view].projection);
+    }
+    return obstacle == NULL || !has_lens
+               ? TESS_OK
+               : TESS_FAIL(error, TESS_ERROR_UNSUPPORTED,
+                           "%s cannot follow a camera's lens, which bends straight edges", obstacle);
+}
+
 static tess_status work_out_frame(tess_view *view, const tess_frame_desc *frame, frame_work *work, tess_error *error) {
     tess_scene *scene = work->scene;
     const tess_shot *first = work->shots->items;
@@ -241,6 +261,10 @@ static tess_status work_out_frame(tess_view *view, const tess_frame_desc *frame,
     uint64_t active_passes = 0;
     TESS_TRY(tess_passes_prepare(scene, &work->preparation, &active_passes, error));
     work->options = tess_plan_options_choose(scene, &view->desc, view->shape, &work->frame, work->shots, active_passes);
+    if (work->options.has_lens) {
+        TESS_TRY(check_lens(work, error));
+        TESS_TRY(tess_passes_compile_for_lens(scene, active_passes, error));
+    }
     work->context = (tess_frame_context){
         .scene = scene,
         .shots = work->shots,
@@ -303,6 +327,7 @@ tess_status tess_view_render(tess_view *view, tess_scene *scene, const tess_fram
         shots.last_edit_version = view->edit_version;
         shots.last_round = view->round;
     }
+    shots.has_lens = tess_shot_has_lens(&shot);
     return tess_view_draw(view, scene, frame, &shots, error);
 }
 

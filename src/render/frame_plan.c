@@ -66,8 +66,9 @@ tess_plan_options tess_plan_options_choose(const tess_scene *scene, const tess_v
     options.pass_needs = tess_passes_need(&scene->passes, active_passes, &options.world_error);
     options.draw_classes = tess_draw_classes(scene, frame->show == TESS_SHOW_LIT, options.raster_rule);
     options.has_culling_camera = frame->has_culling_camera;
-    options.compute = frame->raster != TESS_RASTER_HARDWARE;
-    options.hardware = frame->raster == TESS_RASTER_HARDWARE || splits;
+    options.has_lens = shots->has_lens || (frame->has_culling_camera && tess_lens_bends(&frame->culling_camera.lens));
+    options.compute = options.has_lens || frame->raster != TESS_RASTER_HARDWARE;
+    options.hardware = !options.has_lens && (frame->raster == TESS_RASTER_HARDWARE || splits);
     options.occlusion = (frame->culls & TESS_CULL_OCCLUSION) != 0;
     options.raster_bins = needs->raster_bins[options.raster_rule];
     options.shadow_raster_bins = needs->raster_bins[TESS_RASTER_RULE_SHADOW];
@@ -85,6 +86,7 @@ tess_plan_options tess_plan_options_choose(const tess_scene *scene, const tess_v
 static void plan_visibility(tess_view *view, const tess_drawing *drawing) {
     tess_lists_plan_chunks(&view->lists, &drawing->bindings, drawing->plan);
     tess_shadows_plan(&view->shadows, drawing->context, &drawing->bindings, drawing->plan);
+    tess_visibility_plan_rays(&view->visibility, drawing);
     tess_static_world_plan(&view->static_world, drawing);
     tess_visibility_plan(&view->visibility, drawing, view->phases.hardware_depth.view);
     tess_page_requests_plan(&view->requests, &drawing->bindings, drawing->plan);
@@ -123,7 +125,7 @@ static void plan_lit(tess_view *view, tess_colour_target *target) {
 
 void tess_view_begin_plan(tess_view *view, tess_scene *scene, tess_plan *plan) {
     plan->permutation = scene != NULL ? &scene->shaders.permutation : NULL;
-    plan->defines = view->shape.is_batch ? tess_batch_defines : NULL;
+    plan->defines = tess_plan_defines(view->shape.is_batch, view->options.has_lens);
     plan->layers = &view->shot_count;
 }
 

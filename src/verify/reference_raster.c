@@ -1,5 +1,7 @@
 #include "verify/reference_raster.h"
 
+#include "verify/lens_reference.h"
+
 #include <float.h>
 
 // Each plane adds at most one corner; the rest is room for rounding.
@@ -87,6 +89,8 @@ typedef struct convex_shape {
     tess_dvec3 corners[MAX_CORNERS];
     size_t count;
     tess_dvec3 normal;
+    tess_fragment_callback callback;
+    void *user;
 } convex_shape;
 
 static double inset_at(const convex_shape *shape, double x, double y) {
@@ -103,12 +107,32 @@ static double inset_at(const convex_shape *shape, double x, double y) {
     return inset;
 }
 
+static void test_sample(void *user, const tess_sample *sample) {
+    const convex_shape *shape = user;
+    const tess_dvec3 origin = shape->corners[0];
+    const double slope_x = -shape->normal.x / shape->normal.z;
+    const double slope_y = -shape->normal.y / shape->normal.z;
+    const double *place = sample->place;
+    const tess_reference_fragment fragment = {
+        .x = sample->x,
+        .y = sample->y,
+        .depth = origin.z + slope_x * (place[0] - origin.x) + slope_y * (place[1] - origin.y),
+        .depth_slope = (fabs(slope_x) + fabs(slope_y)) * sample->spacing,
+        .inset = inset_at(shape, place[0], place[1]) / sample->spacing,
+    };
+    if (fragment.inset >= -1e-9) {
+        shape->callback(shape->user, &fragment);
+    }
+}
+
 void tess_reference_rasterise(const tess_snapshot *snapshot, const tess_reference_triangle *triangle,
                               tess_fragment_callback callback, void *user) {
     polygon clipped;
     clip_triangle(snapshot, triangle, 1.0, &clipped);
     convex_shape shape;
     shape.count = clipped.count;
+    shape.callback = callback;
+    shape.user = user;
     shape.normal = (tess_dvec3){0, 0, 0};
     tess_dvec3 low = {DBL_MAX, DBL_MAX, 0};
     tess_dvec3 high = {-DBL_MAX, -DBL_MAX, 0};
@@ -126,22 +150,14 @@ void tess_reference_rasterise(const tess_snapshot *snapshot, const tess_referenc
     if (clipped.count < 3 || fabs(shape.normal.z) < 1e-12) {
         return;
     }
-    const tess_dvec3 origin = shape.corners[0];
-    const double slope_x = -shape.normal.x / shape.normal.z;
-    const double slope_y = -shape.normal.y / shape.normal.z;
+    if (snapshot->lens.flags != 0) {
+        tess_lens_visit_samples(snapshot, (tess_rectangle){{low.x, low.y}, {high.x, high.y}}, test_sample, &shape);
+        return;
+    }
     const tess_uvec2 size = snapshot->views.size;
     for (uint32_t y = (uint32_t)fmax(ceil(low.y - 0.5), 0); y < size.y && y + 0.5 <= high.y; y++) {
         for (uint32_t x = (uint32_t)fmax(ceil(low.x - 0.5), 0); x < size.x && x + 0.5 <= high.x; x++) {
-            const tess_reference_fragment fragment = {
-                .x = x,
-                .y = y,
-                .depth = origin.z + slope_x * (x + 0.5 - origin.x) + slope_y * (y + 0.5 - origin.y),
-                .depth_slope = fabs(slope_x) + fabs(slope_y),
-                .inset = inset_at(&shape, x + 0.5, y + 0.5),
-            };
-            if (fragment.inset >= -1e-9) {
-                callback(user, &fragment);
-            }
+            test_sample(&shape, &(tess_sample){x, y, {x + 0.5, y + 0.5}, 1.0});
         }
     }
 }

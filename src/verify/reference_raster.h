@@ -27,7 +27,7 @@ double tess_reference_facing(const tess_snapshot *snapshot, const tess_reference
 // Whether any of the triangle lies in the frustum, more than `margin` pixels within its sides.
 bool tess_reference_is_in_view(const tess_snapshot *snapshot, const tess_reference_triangle *triangle, double margin);
 
-// Calls back for each pixel whose centre the triangle covers, from either side.
+// Calls back for each pixel whose centre the triangle covers, through any lens and from either side.
 void tess_reference_rasterise(const tess_snapshot *snapshot, const tess_reference_triangle *triangle,
                               tess_fragment_callback callback, void *user);
 

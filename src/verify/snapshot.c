@@ -1,6 +1,7 @@
 #include "verify/snapshot.h"
 
 #include "render/view.h"
+#include "verify/lens_reference.h"
 
 #include <stdlib.h>
 
@@ -75,6 +76,11 @@ tess_status tess_snapshot_take(tess_view *view, const tess_scene *scene, const t
     if (snapshot->instances == NULL) {
         return TESS_OUT_OF_MEMORY(error, "a copy of the instances");
     }
+    if (view->options.has_lens) {
+        snapshot->lens_samples =
+            tess_allocate(&renderer->allocator, tess_lens_sample_count(snapshot->views.size), sizeof(tess_rectangle));
+        TESS_TRY(snapshot->lens_samples != NULL ? TESS_OK : TESS_OUT_OF_MEMORY(error, "the rays of a lens"));
+    }
     qsort(snapshot->candidates, count, sizeof(tess_candidate), compare_candidates);
     tess_snapshot_select(snapshot, 0);
     return TESS_OK;
@@ -83,6 +89,11 @@ tess_status tess_snapshot_take(tess_view *view, const tess_scene *scene, const t
 void tess_snapshot_select(tess_snapshot *snapshot, uint32_t view) {
     const tess_views_record *views = &snapshot->views;
     snapshot->camera = *tess_camera_at(snapshot->cameras, view);
+    snapshot->lens =
+        snapshot->lens_samples != NULL ? tess_line_at(snapshot->cameras, view)->lens : (tess_lens_record){0};
+    if (snapshot->lens.flags != 0) {
+        tess_lens_find_samples(snapshot);
+    }
     snapshot->first_pair = view * views->instance_count;
     snapshot->depth = snapshot->all_depth + (size_t)view * views->size.x * views->size.y;
     snapshot->hzb = snapshot->all_hzb + snapshot->camera.first_hzb_texel;
@@ -101,6 +112,7 @@ void tess_snapshot_release(tess_snapshot *snapshot) {
     tess_release(&snapshot->allocator, snapshot->candidates);
     tess_release(&snapshot->allocator, snapshot->all_depth);
     tess_release(&snapshot->allocator, snapshot->all_hzb);
+    tess_release(&snapshot->allocator, snapshot->lens_samples);
 }
 
 const tess_mesh_record *tess_snapshot_mesh(const tess_snapshot *snapshot, uint32_t instance) {

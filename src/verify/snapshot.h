@@ -7,6 +7,10 @@
 
 #include <tessera/view.h>
 
+typedef struct tess_rectangle {
+    double low[2], high[2];
+} tess_rectangle;
+
 typedef struct tess_snapshot {
     tess_allocator allocator;
     tess_views_record views;
@@ -22,6 +26,8 @@ typedef struct tess_snapshot {
 
     // Of the camera that is selected.
     tess_camera_record camera;
+    tess_lens_record lens;
+    tess_rectangle *lens_samples; // See lens_reference.h. NULL if the frame has no lens.
     uint32_t first_pair;
     tess_instance_record *instances; // As its world has them.
     const float *depth, *hzb;

@@ -2,6 +2,7 @@
 
 #include "base/maths.h"
 #include "scene/pose_shared.h"
+#include "verify/lens_reference.h"
 
 // NULL if it has none.
 static const tess_pose_record *pose_of(const tess_snapshot *snapshot, uint32_t instance) {
@@ -268,11 +269,14 @@ static bool is_hidden_leaning(const tess_snapshot *snapshot, const tess_clip_poi
         depth_doubt = fmax(depth_doubt, near_doubt / corners[corner].w);
     }
     const double margin = TESS_FOOTPRINT_MARGIN + PIXEL_ROUNDING * doubt;
-    const pixel_span across = covered_centres(low.x, high.x, margin);
-    const pixel_span down = covered_centres(low.y, high.y, margin);
+    const bool has_lens = snapshot->lens.flags != 0;
+    const tess_rectangle covered = has_lens ? tess_twin_lens_rectangle(snapshot, corners, doubt)
+                                            : (tess_rectangle){{low.x, low.y}, {high.x, high.y}};
+    const pixel_span across = covered_centres(covered.low[0], covered.high[0], margin);
+    const pixel_span down = covered_centres(covered.low[1], covered.high[1], margin);
     const tess_uvec2 size = snapshot->views.size;
     if (across.last < 0 || down.last < 0 || across.first >= size.x || down.first >= size.y) {
-        return false;
+        return has_lens;
     }
     if (across.first > across.last || down.first > down.last) {
         return true;

@@ -35,7 +35,7 @@ static const calibration calibrations[CALIBRATION_COUNT] = {
      {TESS_LENS_FISHEYE, {0.0034823894f, 0.0007150348f, -0.0020532361f, 0.0002029367f}}},
     {"full_circle", {150.0f, 140.0f, 330.0f, 236.0f, 640, 480}, {TESS_LENS_FISHEYE, {0}}},
     {"folding", {400.0f, 400.0f, 320.0f, 240.0f, 640, 480}, {TESS_LENS_OPENCV, {-0.3f, 0.0f, 0.01f, -0.005f}}},
-    {"decentred", {380.0f, 450.0f, 90.0f, 400.0f, 640, 480}, {TESS_LENS_OPENCV, {0.4f, 0.1f, -0.05f, 0.04f}}},
+    {"decentred", {390.0f, 450.0f, 90.0f, 400.0f, 640, 480}, {TESS_LENS_OPENCV, {0.4f, 0.1f, -0.05f, 0.04f}}},
     {"telephoto", {3000.0f, 3000.0f, 320.0f, 240.0f, 640, 480}, {TESS_LENS_OPENCV, {8.0f, -90.0f}}},
     {"off_centre", {380.0f, 520.0f, 140.0f, 350.0f, 640, 480}, {TESS_LENS_PINHOLE, {0}}},
 };

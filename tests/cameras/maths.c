@@ -21,7 +21,7 @@ static tess_camera camera_of(const calibration *given) {
 }
 
 static tess_status project(const tess_camera *camera, float aspect, tess_projection *projection) {
-    return tess_projection_like(camera, aspect, anywhere, (const tess_projection *[2]){0}, projection, &test_error);
+    return tess_projection_from_camera(camera, aspect, anywhere, projection, &test_error);
 }
 
 static tess_view_camera describe(const tess_camera *camera, uint32_t width, uint32_t height) {

@@ -107,6 +107,10 @@ static void cameras(void **state) {
     camera->intrinsics = (tess_intrinsics){SIDE, SIDE, SIDE / 2.0f, SIDE / 2.0f, SIDE, SIDE};
     POISON(camera->intrinsics.fx, look(&set));
     POISON(camera->intrinsics.fy, look(&set));
+    POISON(camera->intrinsics.cx, look(&set));
+    POISON(camera->intrinsics.cy, look(&set));
+    camera->lens.model = TESS_LENS_OPENCV;
+    POISON(camera->lens.coefficients, look(&set));
     *camera = usual;
     set.frame.has_culling_camera = true;
     set.frame.culling_camera = usual;

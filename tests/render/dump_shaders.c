@@ -61,6 +61,7 @@ static void dump_passes(dumper *state) {
             const tess_pass_desc desc = {.depth = strstr(file->text, "tess_store_depth") != NULL ? TESS_DEPTH_WRITE
                                                                                                  : TESS_DEPTH_NONE};
             dump(state, &(tess_kernel){.file = file->name, .defines = tess_pass_defines(&desc)}, NULL, NULL);
+            dump(state, &(tess_kernel){.file = file->name, .defines = tess_pass_defines(&desc)}, NULL, "LENS");
         }
     }
 }

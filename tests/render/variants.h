@@ -6,7 +6,7 @@
 #include "render/forward/forward.h"
 
 // Each kernel is visited with no permutation, and then with geometry in a texture, poses and a surface function.
-// Those that a batch can have are visited as it has them, too.
+// Those that a batch can have are visited as it has them, too, with lenses and without.
 static inline void visit_variants(void (*visit)(void *user, const tess_kernel *kernel,
                                                 tess_shader_permutation *permutation, const char *plan_defines),
                                   void *user, tess_shader_permutation *permutation) {
@@ -31,7 +31,8 @@ static inline void visit_variants(void (*visit)(void *user, const tess_kernel *k
             visit(user, kernel, NULL, NULL);
             visit(user, kernel, permutation, NULL);
             if (sets[set].kernels == &tess_kernels) {
-                visit(user, kernel, permutation, tess_batch_defines);
+                visit(user, kernel, permutation, tess_plan_defines(true, false));
+                visit(user, kernel, permutation, tess_plan_defines(true, true));
             }
         }
     }

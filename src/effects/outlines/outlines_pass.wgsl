@@ -34,7 +34,7 @@ fn unexplained_step(pixel: vec2u, direction: vec2i, stride: i32) -> f32 {
     let fall = (own - other) / f32(stride);
     let excess = fall - clamp(fall, min(slopes.x, slopes.y), max(slopes.x, slopes.y));
     let view_distance = tess_linear_depth(own);
-    let deeper = distance_to_depth(view_distance + SILHOUETTE_DEPTH * length(pixel_steps(view_distance)[1]));
+    let deeper = distance_to_depth(view_distance + SILHOUETTE_DEPTH * pixel_height(vec2f(pixel) + 0.5, view_distance));
     // A surface that curves while seen edge-on changes its slope by a share of itself.
     return excess * f32(stride) / (own - deeper + 0.5 * min(abs(slopes.x), abs(slopes.y)) * f32(stride));
 }

@@ -1,6 +1,9 @@
 // Clips, projects and bins the lines.
 #include <tessera.wgsl>
 #include <tile_list_bin.wgsl>
+#if LENS
+#include <lens_span.wgsl>
+#endif
 
 #resource var<uniform> line_list: TileListRecord;
 #resource var<storage, read> line_records: array<LineRecord>;
@@ -46,8 +49,8 @@ fn place_sprite(index: u32) -> vec4f {
     let given = line_records[index];
     let width = given.width * line_list.pixel_scale;
     let radius = 0.5 * max(width, 1.0);
-    let start = tess_project(given.start);
-    let end = tess_project(given.end);
+    let start = project(camera.to_clip, given.start - camera.eye);
+    let end = project(camera.to_clip, given.end - camera.eye);
     let range = range_in_view(start, end, radius + 1.0);
     if range.x > range.y {
         return NO_PIXELS;
@@ -56,5 +59,12 @@ fn place_sprite(index: u32) -> vec4f {
     let last = line_end(mix(start, end, range.y));
     let colour = vec4f(given.colour.rgb, given.colour.a * min(width, 1.0));
     line_sprites[index] = LineSprite(first, radius, last, given.hidden_opacity, colour);
+#if LENS
+    if has_lens() {
+        let corner = lens_corner(vec3f(pixel_to_ndc(first.xy), 1.0));
+        let span = include_corner(LensSpan(corner, corner), lens_corner(vec3f(pixel_to_ndc(last.xy), 1.0)));
+        return span_rectangle(span) + vec4f(-1.0, -1.0, 1.0, 1.0) * (radius + 0.5);
+    }
+#endif
     return vec4f(min(first.xy, last.xy) - radius - 0.5, max(first.xy, last.xy) + radius + 0.5);
 }

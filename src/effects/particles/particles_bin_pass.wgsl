@@ -44,8 +44,7 @@ fn place_sprite(index: u32) -> vec4f {
     }
     let clip = tess_project(particle.position);
     let centre = ndc_to_pixel(clip.xy / clip.w);
-    let moved = camera.to_clip * vec4f(particle.stretch, 0.0);
-    let half_stretch = (moved.xy - clip.xy / clip.w * moved.w) / clip.w * vec2f(views.size) * vec2f(0.25, -0.25);
+    let half_stretch = 0.5 * pixels_moved(particle.position - camera.eye, particle.stretch);
     let added = length(half_stretch);
     let rotation = wrap_angle(particle.rotation);
     let axis = select(vec2f(cos(rotation), -sin(rotation)), half_stretch / added, added > 1e-6);

@@ -85,7 +85,8 @@ static bool smoke_find_pixels(const tess_view_camera *camera, tess_smoke_record 
     if (behind == 8) {
         return false;
     }
-    if (behind > 0 && !camera->is_orthographic) {
+    // Behind a lens, the box's edges bulge past its corners.
+    if ((behind > 0 && !camera->is_orthographic) || camera->lens_limit > 0.0f) {
         covered = (tess_box){{0.0f, 0.0f, 0.0f}, {1.0f, 1.0f, 0.0f}};
     }
     // The margins allow for the jitter.

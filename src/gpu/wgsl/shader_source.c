@@ -36,6 +36,7 @@ static const named_value storage_formats[] = {
     {"rgba8unorm", WGPUTextureFormat_RGBA8Unorm},   {"rgba16float", WGPUTextureFormat_RGBA16Float},
     {"rgba32float", WGPUTextureFormat_RGBA32Float}, {"rgba32uint", WGPUTextureFormat_RGBA32Uint},
     {"r32float", WGPUTextureFormat_R32Float},       {"r32uint", WGPUTextureFormat_R32Uint},
+    {"rg32uint", WGPUTextureFormat_RG32Uint},
 };
 
 #define LOOK_UP(table, name, field) look_up((table), TESS_COUNT(table), (name), &(field), sizeof(field))

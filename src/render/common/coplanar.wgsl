@@ -18,7 +18,7 @@ fn are_coplanar(pixel: vec2u, layer: u32, nearer: f32, farther: f32) -> bool {
     const STEEPEST = 16.0; // Anything more is an edge.
     let gap = nearer - farther - 1e-6 * nearer;
     let view_distance = depth_to_distance(nearer);
-    let pixel_size = length(pixel_steps(view_distance)[1]);
+    let pixel_size = pixel_height(vec2f(pixel) + 0.5, view_distance);
     if gap <= 0.0 || depth_to_distance(farther) - view_distance > pixel_size * (STEEPEST / 128.0) {
         return gap <= 0.0;
     }

@@ -25,7 +25,7 @@ fn normal_from_depth(pixel: vec2i) -> vec3f {
     let own = depth_at(pixel);
     let centre = vec2f(pixel) + 0.5;
     let point = point_at(centre, own);
-    let pixel_size = length(pixel_steps(depth_to_distance(own))[1]);
+    let pixel_size = pixel_height(centre, depth_to_distance(own));
     let slopes = max(own + depth_slopes(pixel, own), vec2f(own * 0.5));
     let right = (point_at(centre + vec2f(1.0, 0.0), slopes.x) - point) / pixel_size;
     let down = (point_at(centre + vec2f(0.0, 1.0), slopes.y) - point) / pixel_size;

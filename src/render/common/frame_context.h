@@ -30,6 +30,7 @@ typedef struct tess_shots {
     uint64_t last_edit_version, last_round;
 
     bool has_flow; // It will be exported.
+    bool has_lens; // Any of them has, or had in its last frame.
 
     // If given, the frame copies its tess_frame_counters there.
     const tess_buffer *counters;
@@ -57,6 +58,10 @@ typedef struct tess_drawing {
 
 static inline const tess_projection *tess_shot_previous(const tess_shot *shot) {
     return shot->previous != NULL ? shot->previous : &shot->projection;
+}
+
+static inline bool tess_shot_has_lens(const tess_shot *shot) {
+    return tess_projection_has_lens(&shot->projection) || tess_projection_has_lens(tess_shot_previous(shot));
 }
 
 // As the host sees it, with this projection in place of its own.

@@ -72,6 +72,7 @@ const tess_kernel_set tess_kernels = {
     .hzb = {COMPUTE("hzb", ""), COMPUTE("hzb", "UPPER")},
     .pack_priorities = COMPUTE("pack_priorities", ""),
     .instance_motion = COMPUTE("instance_motion", ""),
+    .lens_rays = COMPUTE("lens_rays", ""),
     .bin_pixels = COMPUTE("bin_pixels", ""),
     .schedule_shading = COMPUTE("schedule_shading", ""),
     .shade =
@@ -129,7 +130,10 @@ const tess_kernel_set tess_kernels = {
     .present_drawn = {PRESENT(0, ""), PRESENT(1, "LINEAR"), PRESENT(2, ""), PRESENT(3, "LINEAR"), PRESENT(4, "LINEAR")},
 };
 
-const char tess_batch_defines[] = "BATCH";
+const char *tess_plan_defines(bool is_batch, bool has_lens) {
+    static const char *const sets[2][2] = {{NULL, "LENS RAY_TABLE"}, {"BATCH", "BATCH LENS RAY_TABLE"}};
+    return sets[is_batch][has_lens];
+}
 
 #define DISPATCH_WIDTH 32768u
 

@@ -27,6 +27,7 @@ typedef struct tess_kernel_set {
     tess_kernel hzb[2];
     tess_kernel pack_priorities;
     tess_kernel instance_motion;
+    tess_kernel lens_rays;
     tess_kernel bin_pixels;
     tess_kernel schedule_shading;
     tess_kernel shade[TESS_KIND_COUNT];
@@ -52,8 +53,8 @@ typedef struct tess_kernel_set {
 
 extern const tess_kernel_set tess_kernels;
 
-// For the plans of a batch.
-extern const char tess_batch_defines[];
+// For a plan. LENS lets views have lenses, and with RAY_TABLE their rays have been stored. NULL if there are none.
+const char *tess_plan_defines(bool is_batch, bool has_lens);
 
 // A thread for each of so many items, in each of the plan's layers. The workgroups are folded into rows.
 void tess_plan_items(tess_plan *plan, const tess_kernel *kernel, const tess_bindings *bindings, uint64_t items,

@@ -13,12 +13,16 @@ fn to_previous_frame() -> mat4x4f {
 // How far a point that stands still, and shows at `pixel`, has moved since the last frame, in fractions of the picture,
 // without either frame's jitter. A direction, with a w of 0, stands for the sky.
 fn camera_motion_of(pixel: vec2f, point: vec4f) -> vec2f {
-    let before = to_previous_frame() * point;
+    var before = to_previous_frame() * point;
+#if LENS
+    let image = through_lens(previous_lens(), before);
+    before = select(vec4f(0.0), image.clip, image.is_seen);
+#endif
     if before.w <= 0.0 {
-        // It was behind the camera, or is an orthographic view's sky.
+        // It was behind the camera or beyond its lens, or is an orthographic view's sky.
         return vec2f(f32(camera.is_orthographic == 0u) * 2.0);
     }
-    return (pixel_to_ndc(pixel) - camera.jitter - before.xy / before.w) * vec2f(0.5, -0.5);
+    return (pixel_to_ndc(pixel) - views.jitter - before.xy / before.w) * vec2f(0.5, -0.5);
 }
 
 // The part of a point's motion that comes of its having been elsewhere, in pixels.

@@ -41,6 +41,8 @@ typedef struct tess_plan_options {
     uint32_t raster_bins, shadow_raster_bins; // As the scene's materials need them.
     uint32_t is_shaded, is_resolved;
     uint32_t is_batch; // Kernels have the define BATCH.
+    uint32_t has_lens; // The same for LENS.
+    uint32_t unused;
     uint32_t view_capacity;
     tess_uvec2 grid;
     tess_uvec3 froxels;

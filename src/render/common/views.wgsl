@@ -10,6 +10,7 @@
 
 var<private> view_number: u32;
 var<private> camera: CameraRecord;
+var<private> lens: LensRecord;
 
 fn view_row(row: u32) -> vec4u {
     return textureLoad(view_table, vec2u(row, view_number), 0);
@@ -19,6 +20,13 @@ fn view_row(row: u32) -> vec4u {
 fn select_view(number: u32) {
     view_number = number;
     camera = load_camera_record(0u);
+#if LENS
+    lens = load_lens_record(LENS_ROW);
+#endif
+}
+
+fn previous_lens() -> LensRecord {
+    return load_lens_record(LENS_ROW + LENS_RECORD_ROWS);
 }
 
 fn view_count() -> u32 {
@@ -32,10 +40,16 @@ fn grid_texel(texel: vec2u, size: vec2u) -> vec2u {
 }
 #else
 #resource var<uniform> camera: CameraRecord;
+#resource var<uniform> lens: LensRecord;
+#resource var<uniform> last_lens: LensRecord;
 
 const view_number = 0u;
 
 fn select_view(number: u32) {}
+
+fn previous_lens() -> LensRecord {
+    return last_lens;
+}
 
 fn view_count() -> u32 {
     return 1u;

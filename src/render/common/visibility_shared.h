@@ -2,6 +2,7 @@
 #ifndef TESS_RENDER_COMMON_VISIBILITY_SHARED_H
 #define TESS_RENDER_COMMON_VISIBILITY_SHARED_H
 
+#include "camera/lens_shared.h"
 #include "scene/scene_shared.h"
 
 #define TESS_HZB_LEVELS 10u
@@ -31,8 +32,8 @@ typedef struct tess_camera_record {
     tess_vec3 right; // From the picture's centre to its edge, at a distance of 1.
     float far_plane;
     tess_vec3 up;
-    float pixels_per_unit; // At a distance of 1.
-    tess_vec2 jitter;
+    float pixels_per_unit;    // At a distance of 1.
+    tess_vec2 shift;          // Where the view axis lies in clip space.
     tess_vec2 distance_range; // Of its world, along the view axis.
     float corner_cosine;      // Of the angle between the view axis and the picture's corner.
     uint32_t flags;
@@ -43,6 +44,9 @@ typedef struct tess_camera_record {
     tess_vec3 sun_irradiance;
     uint32_t unused;
 } tess_camera_record;
+
+// Where a batch's table has a view's lens, and then that of its last frame.
+#define TESS_LENS_ROW 66u
 
 // What those views have in common.
 typedef struct tess_views_record {
@@ -63,7 +67,8 @@ typedef struct tess_views_record {
     uint32_t tail_capacity;  // Words in the pool of the layers' tails,
     uint32_t tail_stride;    // and for each fragment there.
     uint32_t keeps_unlit;    // 1 if the tone curve must spare unlit surfaces, and so comes before anti-aliasing.
-    tess_uvec3 unused;
+    tess_vec2 jitter;        // How far the picture is moved, in units of its half size.
+    uint32_t unused;
     uint32_t skipped_flags; // Instances with any of these are left out.
     tess_varied_span instances;
     tess_varied_span materials;

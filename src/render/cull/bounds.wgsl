@@ -2,6 +2,9 @@
 // mirrors need no care.
 #include <world.wgsl>
 #include <view_enums.wgsl>
+#if LENS
+#include <lens_span.wgsl>
+#endif
 
 fn is_cull_on(cull: u32) -> bool {
     return (views.culls & cull) != 0u;
@@ -50,17 +53,38 @@ struct Footprint {
     nearest: f32,
 }
 
+fn box_corner(box: ClipBox, corner: u32) -> vec4f {
+    return box.centre + box.axes * select(vec3f(-1.0), vec3f(1.0), (vec3u(corner) & vec3u(1u, 2u, 4u)) != vec3u(0u));
+}
+
+#if LENS
+// As span_pixels. The box may cross the near plane, as all do that lie around a fisheye's rim.
+fn lens_footprint(box: ClipBox) -> vec4i {
+    let first = lens_corner(box_corner(box, 0u).xyw);
+    var span = LensSpan(first, first);
+    for (var corner = 1u; corner < 8u; corner++) {
+        span = include_corner(span, lens_corner(box_corner(box, corner).xyw));
+    }
+    return span_pixels(span);
+}
+#endif
+
 // The box must not cross the near plane. The result may reach one pixel past the picture.
 fn box_footprint(box: ClipBox) -> Footprint {
     var low = vec3f(1e30);
     var high = vec3f(-1e30);
     for (var corner = 0u; corner < 8u; corner++) {
-        let signs = select(vec3f(-1.0), vec3f(1.0), (vec3u(corner) & vec3u(1u, 2u, 4u)) != vec3u(0u));
-        let clip = box.centre + box.axes * signs;
+        let clip = box_corner(box, corner);
         let ndc = clip.xyz / clip.w;
         low = min(low, ndc);
         high = max(high, ndc);
     }
+#if LENS
+    if has_lens() {
+        let pixels = lens_footprint(box);
+        return Footprint(pixels.xy, pixels.zw, high.z);
+    }
+#endif
     let first = ceil(ndc_to_pixel(vec2f(low.x, high.y)) - 0.5 - FOOTPRINT_MARGIN);
     let last = floor(ndc_to_pixel(vec2f(high.x, low.y)) - 0.5 + FOOTPRINT_MARGIN);
     let limit = vec2f(views.size);

@@ -14,10 +14,17 @@ typedef struct uniforms {
     tess_camera_record camera;
 } uniforms;
 
+// After those, the first camera's lens and its previous one.
+#define LENS_OFFSET sizeof(uniforms)
+#define PREVIOUS_LENS_OFFSET (LENS_OFFSET + 256)
+#define UNIFORM_BYTES (PREVIOUS_LENS_OFFSET + sizeof(tess_lens_record))
+_Static_assert(LENS_OFFSET % 256 == 0, "a lens must start where a binding may");
+
 #define ROW_BYTES sizeof(tess_uvec4)
 _Static_assert(offsetof(tess_view_line, motion) == TESS_MOTION_ROW * ROW_BYTES &&
                    offsetof(tess_view_line, cascades) == TESS_CASCADES_ROW * ROW_BYTES &&
-                   offsetof(tess_view_line, hosts_camera) == TESS_HOSTS_CAMERA_ROW * ROW_BYTES,
+                   offsetof(tess_view_line, hosts_camera) == TESS_HOSTS_CAMERA_ROW * ROW_BYTES &&
+                   offsetof(tess_view_line, lens) == TESS_LENS_ROW * ROW_BYTES,
                "shaders must find the parts of a line");
 
 tess_status tess_cameras_reserve(tess_renderer *renderer, const tess_plan_options *options, size_t line_bytes,
@@ -29,7 +36,7 @@ tess_status tess_cameras_reserve(tess_renderer *renderer, const tess_plan_option
     if (cameras->lines == NULL) {
         return TESS_OUT_OF_MEMORY(error, "a view's cameras");
     }
-    const tess_buffer_need need = {&cameras->uniforms, "a view's cameras", sizeof(uniforms), TESS_USAGE_UNIFORM};
+    const tess_buffer_need need = {&cameras->uniforms, "a view's cameras", UNIFORM_BYTES, TESS_USAGE_UNIFORM};
     TESS_TRY(tess_buffers_reserve(renderer, &need, 1, NULL, error));
     const tess_gpu_texture_desc table = {
         .label = "a batch's cameras",
@@ -51,6 +58,8 @@ void tess_cameras_release(tess_renderer *renderer, tess_cameras *cameras) {
 void tess_cameras_bind(const tess_cameras *cameras, tess_bindings *bindings) {
     tess_bind_range(bindings, "views", &cameras->uniforms, 0, sizeof(tess_views_record));
     tess_bind_range(bindings, "camera", &cameras->uniforms, offsetof(uniforms, camera), sizeof(tess_camera_record));
+    tess_bind_range(bindings, "lens", &cameras->uniforms, LENS_OFFSET, sizeof(tess_lens_record));
+    tess_bind_range(bindings, "last_lens", &cameras->uniforms, PREVIOUS_LENS_OFFSET, sizeof(tess_lens_record));
     tess_bind_texture(bindings, "view_table", cameras->table.view);
 }
 
@@ -65,6 +74,40 @@ uint64_t tess_cameras_send(tess_renderer *renderer, const tess_cameras *cameras,
                                             .height = cameras->views.count};
     tess_gpu_texture_write(renderer, &cameras->table, region, cameras->lines, cameras->line_bytes);
     return sizeof sent.views + used_bytes * cameras->views.count;
+}
+
+uint64_t tess_cameras_send_lens(tess_renderer *renderer, const tess_cameras *cameras, const tess_frame_context *context,
+                                const tess_projection *projection) {
+    if (!context->options->has_lens) {
+        return 0;
+    }
+    const tess_lens_record lens = tess_projection_lens(projection);
+    tess_buffer_write(renderer, &cameras->uniforms, LENS_OFFSET, &lens, sizeof lens);
+    return sizeof lens;
+}
+
+uint64_t tess_cameras_send_lenses(tess_renderer *renderer, const tess_cameras *cameras,
+                                  const tess_frame_context *context) {
+    const tess_shots *shots = context->shots;
+    if (!context->options->has_lens) {
+        return 0;
+    }
+    for (uint32_t view = 0; view < shots->count; view++) {
+        tess_view_line *line = tess_line_at(cameras, view);
+        line->lens = tess_projection_lens(&shots->items[view].projection);
+        line->previous_lens = tess_projection_lens(tess_shot_previous(&shots->items[view]));
+    }
+    const tess_view_line *first = tess_line_at(cameras, 0);
+    if (cameras->table.handle == NULL) {
+        tess_buffer_write(renderer, &cameras->uniforms, LENS_OFFSET, &first->lens, sizeof first->lens);
+        tess_buffer_write(renderer, &cameras->uniforms, PREVIOUS_LENS_OFFSET, &first->previous_lens,
+                          sizeof first->lens);
+    } else {
+        const tess_gpu_texture_region region = {
+            .x = TESS_LENS_ROW, .width = 2 * sizeof first->lens / ROW_BYTES, .height = shots->count};
+        tess_gpu_texture_write(renderer, &cameras->table, region, &first->lens, cameras->line_bytes);
+    }
+    return 2 * sizeof first->lens * shots->count;
 }
 
 uint32_t tess_hzb_lay_out(tess_uvec2 size, tess_uvec4 levels[TESS_HZB_LEVELS]) {
@@ -113,7 +156,7 @@ tess_views_record tess_views_describe(const tess_frame_context *context, tess_uv
 }
 
 tess_camera_record tess_camera_describe(const tess_shot *shot, const tess_projection *projection, tess_uvec2 size) {
-    const tess_vec3 to_corner = {projection->half_width, projection->half_height, 1.0f};
+    const tess_detail_scale detail = tess_projection_detail_scale(projection, size);
     return (tess_camera_record){
         .to_clip = tess_projection_matrix(projection, projection->eye),
         .eye = projection->eye,
@@ -123,10 +166,10 @@ tess_camera_record tess_camera_describe(const tess_shot *shot, const tess_projec
         .up = tess_vec3_scale(projection->up, projection->half_height),
         .near_plane = projection->near_plane,
         .far_plane = projection->far_plane,
-        .pixels_per_unit = (float)size.y / (2.0f * projection->half_height),
-        .jitter = projection->jitter,
+        .pixels_per_unit = detail.pixels_per_unit,
+        .shift = tess_projection_clip_shift(projection),
         .distance_range = shot->distances,
-        .corner_cosine = 1.0f / tess_vec3_length(to_corner),
+        .corner_cosine = detail.corner_cosine,
         .world = shot->world,
         .sun_direction = shot->sun.direction,
         .sun_irradiance = shot->sun.irradiance,

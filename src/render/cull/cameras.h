@@ -14,6 +14,7 @@ typedef struct tess_view_line {
     tess_motion_record motion;
     tess_cascade_record cascades[TESS_MAX_CASCADES];
     uint8_t hosts_camera[offsetof(tess_view_camera, source)]; // What shaders have of one.
+    tess_lens_record lens, previous_lens;                     // These are sent apart from the rest.
 } tess_view_line;
 
 typedef struct tess_cameras {
@@ -41,6 +42,13 @@ static inline tess_view_line *tess_line_at(const tess_cameras *cameras, uint32_t
 
 // Sends `views`, and so many bytes of each line. Returns how many bytes that is in all.
 uint64_t tess_cameras_send(tess_renderer *renderer, const tess_cameras *cameras, size_t used_bytes);
+
+// These two send nothing unless the frame has a lens. The first is for one camera with no whole line, and the second
+// for all of the frame's shots, whose lines it fills in.
+uint64_t tess_cameras_send_lens(tess_renderer *renderer, const tess_cameras *cameras, const tess_frame_context *context,
+                                const tess_projection *projection);
+uint64_t tess_cameras_send_lenses(tess_renderer *renderer, const tess_cameras *cameras,
+                                  const tess_frame_context *context);
 
 // With no layers, and the frame's own culls.
 tess_views_record tess_views_describe(const tess_frame_context *context, tess_uvec2 size);

@@ -44,8 +44,13 @@ fn is_hidden(box: ClipBox) -> bool {
     let footprint = box_footprint(box);
     let limit = vec2i(views.size) - 1;
     if any(footprint.last < vec2i(0)) || any(footprint.first > limit) {
+#if LENS
+        // A lens's frustum is larger than its picture, so no other test would remove it.
+        return has_lens();
+#else
         // The HZB knows nothing of it.
         return false;
+#endif
     }
     if any(footprint.first > footprint.last) {
         // It lies between pixel centres.

@@ -117,13 +117,14 @@ uint32_t tess_draw_classes(const tess_scene *scene, bool is_lit, tess_raster_rul
 
 // Whether all of a box's corners lie beyond one side of the picture, or behind the eye.
 static bool is_out_of_view(const tess_projection *camera, tess_box box) {
+    const tess_vec2 shift = tess_projection_clip_shift(camera);
     uint32_t beyond_all = UINT32_MAX;
     for (uint32_t corner = 0; corner < 8; corner++) {
         const tess_vec3 offset = tess_vec3_subtract(tess_box_corner(box, corner), camera->eye);
         const float ahead = tess_vec3_dot(offset, camera->forward);
         const float spread = camera->orthographic ? 1.0f : ahead;
-        const float x = tess_vec3_dot(offset, camera->right) / camera->half_width + camera->jitter.x * spread;
-        const float y = tess_vec3_dot(offset, camera->up) / camera->half_height + camera->jitter.y * spread;
+        const float x = tess_vec3_dot(offset, camera->right) / camera->half_width + shift.x * spread;
+        const float y = tess_vec3_dot(offset, camera->up) / camera->half_height + shift.y * spread;
         beyond_all &= (x > spread ? 1u : 0) | (x < -spread ? 2u : 0) | (y > spread ? 4u : 0) | (y < -spread ? 8u : 0) |
                       (ahead < camera->near_plane ? 16u : 0);
     }

@@ -25,9 +25,8 @@ fn reached_froxels(centre: vec3f, radius: f32) -> vec2u {
     if camera.is_orthographic == 0u {
         divisors = max(distances, vec2f(camera.near_plane));
     }
-    let low = min((across - radius) / divisors.x, (across - radius) / divisors.y) / half_size;
-    let high = max((across + radius) / divisors.x, (across + radius) / divisors.y) / half_size;
-    // The margin is for the jitter.
+    let low = min((across - radius) / divisors.x, (across - radius) / divisors.y) / half_size + camera.shift;
+    let high = max((across + radius) / divisors.x, (across + radius) / divisors.y) / half_size + camera.shift;
     if distances.y < 0.0 || any(low > vec2f(1.01)) || any(high < vec2f(-1.01)) {
         return vec2u(1u, 0u);
     }
@@ -67,8 +66,8 @@ struct FroxelBox {
 fn froxel_box(froxel: vec3u, half_size: vec2f) -> FroxelBox {
     let distances = vec2f(slice_start(froxel.z) * 0.99, slice_start(froxel.z + 1u) * 1.01);
     let scales = select(distances, vec2f(1.0), camera.is_orthographic != 0u);
-    let first = (vec2f(froxel.xy) / vec2f(frame.froxels.xy) * 2.0 - 1.0 - abs(camera.jitter)) * half_size;
-    let last = (vec2f(froxel.xy + 1u) / vec2f(frame.froxels.xy) * 2.0 - 1.0 + abs(camera.jitter)) * half_size;
+    let first = (from_froxel_grid(vec2f(froxel.xy) / vec2f(frame.froxels.xy) * 2.0 - 1.0) - camera.shift) * half_size;
+    let last = (from_froxel_grid(vec2f(froxel.xy + 1u) / vec2f(frame.froxels.xy) * 2.0 - 1.0) - camera.shift) * half_size;
     return FroxelBox(
         vec3f(min(first * scales.x, first * scales.y), distances.x),
         vec3f(max(last * scales.x, last * scales.y), distances.y),

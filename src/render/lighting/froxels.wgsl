@@ -20,8 +20,26 @@ fn slice_start(slice: u32) -> f32 {
     return select(range.x * pow(range.y / range.x, f32(slice) / f32(frame.froxels.z)), 0.0, slice == 0u);
 }
 
+// From clip space's ndc to the grid's, and back. A fisheye's frustum is so wide that even columns would leave most of its
+// picture in one.
+fn to_froxel_grid(ndc: vec2f) -> vec2f {
+#if LENS
+    return ndc * (1.0 + lens.bounds) / (1.0 + lens.bounds * abs(ndc));
+#else
+    return ndc;
+#endif
+}
+
+fn from_froxel_grid(place: vec2f) -> vec2f {
+#if LENS
+    return place / (1.0 + lens.bounds * (1.0 - abs(place)));
+#else
+    return place;
+#endif
+}
+
 fn froxel_at(ndc: vec2f, view_distance: f32) -> vec3u {
-    let place = clamp((ndc * 0.5 + 0.5) * vec2f(frame.froxels.xy), vec2f(0.0), vec2f(frame.froxels.xy - 1u));
+    let place = clamp((to_froxel_grid(ndc) * 0.5 + 0.5) * vec2f(frame.froxels.xy), vec2f(0.0), vec2f(frame.froxels.xy - 1u));
     return vec3u(vec2u(place), froxel_slice(view_distance));
 }
 

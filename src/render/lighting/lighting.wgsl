@@ -220,7 +220,7 @@ fn take_lowest_bit(bits: ptr<function, vec4u>) -> u32 {
 
 fn evaluate_punctual_lights(surface: Surface, brdf: Brdf, point: vec3f) -> vec3f {
     let clip = project(camera.to_clip, point);
-    let first = summary_row(froxel_number(froxel_at(clip.xy / clip.w - camera.jitter, dot(point, camera.forward))));
+    let first = summary_row(froxel_number(froxel_at(clip.xy / clip.w, dot(point, camera.forward))));
     var rows = light_grid[first];
     var row = 0u;
     var mask = vec4u(0u);

@@ -74,7 +74,11 @@ fn sun_visibility(point: vec3f, normal: vec3f, pixel_size: f32) -> f32 {
         }
     }
     if frame.shadows.fade_distance > 0.0 {
-        hidden *= 1.0 - smoothstep(0.8, 1.0, dot(point, camera.forward) / frame.shadows.fade_distance);
+        var away = dot(point, camera.forward);
+#if LENS
+        away = select(away, length(point), has_lens());
+#endif
+        hidden *= 1.0 - smoothstep(0.8, 1.0, away / frame.shadows.fade_distance);
     }
     return 1.0 - hidden;
 }

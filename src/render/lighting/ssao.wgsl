@@ -49,7 +49,7 @@ fn find_horizon(search: Search, direction: vec2f) -> f32 {
 fn find_ambient_occlusion(pixel: vec2i, own: f32) -> f32 {
     let centre = vec2f(pixel) + 0.5;
     let point = point_at(centre, own);
-    let pixel_size = length(pixel_steps(depth_to_distance(own))[1]);
+    let pixel_size = pixel_height(centre, depth_to_distance(own));
     let normal = normal_from_depth(pixel);
 
     var reach = f32(views.size.y) * DEFAULT_RADIUS;
@@ -90,7 +90,7 @@ fn find_ambient_occlusion(pixel: vec2i, own: f32) -> f32 {
     let slopes = depth_slopes(pixel, own);
     let view_distance = depth_to_distance(own);
     // A neighbour counts while it is within a few pixels' width of this pixel's plane.
-    let tolerance = abs(own - distance_to_depth(view_distance + 6.0 * length(pixel_steps(view_distance)[1])));
+    let tolerance = abs(own - distance_to_depth(view_distance + 6.0 * pixel_height(vec2f(pixel) + 0.5, view_distance)));
     let steps = vec4i(-2, -1, 0, 1) + i32(frame.sample_number % 2u);
     let columns = clamp(pixel.x + steps, vec4i(0), vec4i(i32(views.size.x) - 1));
     let rows = clamp(pixel.y + steps, vec4i(0), vec4i(i32(views.size.y) - 1));

@@ -73,6 +73,7 @@ static tess_status submit_pick(tess_view *view, const tess_scene *scene, const t
     tess_shader_permutation permutation = {.defines = scene->shaders.permutation.defines};
     picks->plan.renderer = view->renderer;
     picks->plan.permutation = &permutation;
+    picks->plan.defines = tess_plan_defines(false, view->options.has_lens);
     tess_plan_compute_pass(&picks->plan, "pick", TESS_PHASE_RESOLVE);
     tess_plan_dispatch(&picks->plan, &tess_kernels.pick, &bindings, 1, 1);
     TESS_TRY(tess_plan_finish(&picks->plan, error));

@@ -115,7 +115,7 @@ fn main(@builtin(global_invocation_id) pixel: vec3u) {
     let index = (view_number * size.y + pixel.y) * size.x + pixel.x;
     let centre = vec2f(pixel.xy) + 0.5;
     let enlargement = vec2f(size) / vec2f(views.size);
-    let around = gather(centre / enlargement + camera.jitter * vec2f(views.size) * vec2f(0.5, -0.5), enlargement);
+    let around = gather(centre / enlargement + views.jitter * vec2f(views.size) * vec2f(0.5, -0.5), enlargement);
     var past_weight = 0.0;
     if frame.history_use == HISTORY_ACCUMULATE {
         past_weight = history_weights[index];

@@ -36,20 +36,29 @@ fn queue_blocks(box: PixelBox, id: u32, first: u32) {
     }
 }
 
+fn reached_pixels(box: ClipBox) -> vec4i {
+#if LENS
+    if has_lens() {
+        return lens_footprint(box);
+    }
+#endif
+    if crosses_near_plane(box) {
+        return vec4i(0, 0, vec2i(views.size));
+    }
+    let footprint = box_footprint(box);
+    return vec4i(footprint.first, footprint.last);
+}
+
 // Queues the cluster with the tiles that it may touch: the first and last in x and y, a byte each.
 fn queue_for_tiles(candidate: u32, takes_blocks: bool) {
     let limit = vec2i(views.size) - 1;
-    var pixels = vec4i(0, 0, limit);
     let instance = load_instance(pair_instance(candidates[candidate].pair_word & CANDIDATE_PAIR_MASK));
     let local_box = instance_cluster_box(instance, candidates[candidate].cluster_row);
     let box = project_box(camera.to_clip, place_instance(instance, camera.eye), local_box);
     if is_outside_frustum(box) {
         return;
     }
-    if !crosses_near_plane(box) {
-        let footprint = box_footprint(box);
-        pixels = clamp(vec4i(footprint.first, footprint.last), vec4i(0), limit.xyxy);
-    }
+    let pixels = clamp(reached_pixels(box), vec4i(0), limit.xyxy);
     let tiles = (vec4u(pixels) / RASTER_TILE_SIZE) << vec4u(0u, 8u, 16u, 24u);
     let queue = queue_for(RASTER_BIN, TIER_TILED);
     let address = queue_address(queue, extend_queue(queue, 1u), 1u);

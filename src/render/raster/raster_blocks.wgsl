@@ -4,6 +4,9 @@
 #include <indirect_args.wgsl>
 #include <large_triangle.wgsl>
 #include <queues.wgsl>
+#if LENS
+#include <raster_lens.wgsl>
+#endif
 
 const TEAM_SIZE = 32u;
 const TEAMS = 4u;
@@ -14,9 +17,30 @@ struct Block {
     first_pixel: vec2i,
     size: vec2i,
     view: u32,
+#if LENS
+    lens_triangle: LensTriangle, // In place of the first two, but for the triangle's id.
+#endif
 }
 
 var<workgroup> blocks: array<Block, BLOCKS_PER_WORKGROUP>;
+
+#if LENS
+fn set_up_lens_block(block: ptr<function, Block>, drawn: DrawnCluster, corners: vec3u, clip: mat3x4f, id: u32) {
+    var triangle = LensTriangle(lens_vertices_from(clip), mat3x3f(), drawn.material, id, drawn.is_two_sided);
+    let first = (*block).first_pixel;
+    (*block).size = clamp(lens_triangle_box(triangle.corners, true).last - first + 1, vec2i(1), vec2i(BLOCK_SIZE));
+    if misses_rectangle(triangle.corners, first, first + (*block).size - 1) {
+        return;
+    }
+#if TESTED
+    if tests_opacity() {
+        triangle.inputs = triangle_opacity_inputs(drawn, corners);
+    }
+#endif
+    (*block).lens_triangle = triangle;
+    (*block).triangle.id = id;
+}
+#endif
 
 fn set_up_block(id: u32, first_pixel: vec2i) -> Block {
     let drawn = open_candidate(id_candidate(id));
@@ -29,15 +53,17 @@ fn set_up_block(id: u32, first_pixel: vec2i) -> Block {
     var block: Block;
     block.view = view_number;
     block.first_pixel = first_pixel;
+#if LENS
+    if has_lens() {
+        set_up_lens_block(&block, drawn, corners, clip, id);
+        return block;
+    }
+#endif
     block.size = min(triangle_box(clip).last - first_pixel + 1, vec2i(BLOCK_SIZE));
     block.triangle = set_up_for_tile(clip, drawn.is_two_sided, id, first_pixel, block.size);
 #if TESTED
     if block.triangle.id != 0u && tests_opacity() {
-        block.opacity = opacity_planes_from_clip(drawn.material, first_pixel, clip, mat3x3f(
-            vertex_opacity_inputs(drawn, corners.x),
-            vertex_opacity_inputs(drawn, corners.y),
-            vertex_opacity_inputs(drawn, corners.z),
-        ));
+        block.opacity = opacity_planes_from_clip(drawn.material, first_pixel, clip, triangle_opacity_inputs(drawn, corners));
     }
 #endif
     return block;
@@ -46,6 +72,12 @@ fn set_up_block(id: u32, first_pixel: vec2i) -> Block {
 // A team stands in rows of 4, 8 or 16, and moves down the block.
 fn fill_block(block: Block, lane: u32) {
     select_view(block.view);
+#if LENS
+    if has_lens() {
+        draw_lens_pixels(block.lens_triangle, block.first_pixel, block.size, lane, TEAM_SIZE);
+        return;
+    }
+#endif
     let shift = max(firstLeadingBit(u32(block.size.x - 1) | 1u) + 1u, 2u);
     let place = vec2i(vec2u(low_bits(lane, shift), lane >> shift));
     let stride = i32(TEAM_SIZE >> shift);

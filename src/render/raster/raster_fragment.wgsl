@@ -41,6 +41,14 @@ fn vertex_opacity_inputs(drawn: DrawnCluster, vertex: u32) -> vec3f {
     return vec3f(vec3f(uv, 1.0) * mat2x3f(map.u_row, map.v_row), alpha);
 }
 
+fn triangle_opacity_inputs(drawn: DrawnCluster, corners: vec3u) -> mat3x3f {
+    return mat3x3f(
+        vertex_opacity_inputs(drawn, corners.x),
+        vertex_opacity_inputs(drawn, corners.y),
+        vertex_opacity_inputs(drawn, corners.z),
+    );
+}
+
 // `corners` are homogeneous, in pixels from the centre of the pixel `origin`.
 fn opacity_planes(material: u32, origin: vec2i, corners: mat3x3f, inputs: mat3x3f) -> OpacityPlanes {
     let weights = mat3x3f(cross(corners[1], corners[2]), cross(corners[2], corners[0]), cross(corners[0], corners[1]));
@@ -48,7 +56,22 @@ fn opacity_planes(material: u32, origin: vec2i, corners: mat3x3f, inputs: mat3x3
     return OpacityPlanes(material, origin, planes[2], planes[0], planes[1]);
 }
 
+#if LENS
+// They hold only at this pixel. `corners` are x, y and w of clip space.
+fn lens_opacity_planes(material: u32, pixel: vec2u, corners: mat3x3f, inputs: mat3x3f) -> OpacityPlanes {
+    let ray = stored_ray(pixel).ndc;
+    let change = lens_jacobian(vec3f(ray, 1.0));
+    let to_pixels = mat3x3f(vec3f(change[0], 0.0), vec3f(change[1], 0.0), vec3f(change * -ray, 1.0));
+    return opacity_planes(material, vec2i(pixel), to_pixels * corners, inputs);
+}
+#endif
+
 fn opacity_planes_from_clip(material: u32, origin: vec2i, clip: mat3x4f, inputs: mat3x3f) -> OpacityPlanes {
+#if LENS
+    if has_lens() {
+        return lens_opacity_planes(material, vec2u(origin), mat3x3f(clip[0].xyw, clip[1].xyw, clip[2].xyw), inputs);
+    }
+#endif
     let scale = vec2f(views.size) * vec2f(0.5, -0.5);
     let offset = vec2f(views.size) * 0.5 - vec2f(origin) - 0.5;
     let to_pixels = mat4x3f(vec3f(scale.x, 0.0, 0.0), vec3f(0.0, scale.y, 0.0), vec3f(0.0), vec3f(offset, 1.0));

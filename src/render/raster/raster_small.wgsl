@@ -4,8 +4,10 @@
 #include <indirect_args.wgsl>
 #include <bin_large_triangles.wgsl>
 #include <raster_fragment.wgsl>
+#if LENS
+#include <raster_lens.wgsl>
+#endif
 
-const NOTHING = PixelBox(vec2i(0), vec2i(-1), TIER_COUNT);
 const CLUSTERS_PER_WORKGROUP = CLUSTER_TRIANGLES / PACKED_CLUSTER_SIZE; // At most.
 
 var<workgroup> vertices: array<SnappedVertex, CLUSTER_VERTICES>;
@@ -157,8 +159,42 @@ fn draw_small_triangle(corners: vec3u, box: PixelBox, two_sided: bool, material:
     }
 }
 
+#if LENS
+var<workgroup> lens_vertices: array<vec3f, CLUSTER_VERTICES>;
+var<workgroup> lens_corners: array<LensCorner, CLUSTER_VERTICES>;
+
+fn lens_vertices_of(corners: vec3u) -> mat3x3f {
+    return mat3x3f(lens_vertices[corners.x], lens_vertices[corners.y], lens_vertices[corners.z]);
+}
+
+fn draw_small_lens_triangle(corners: vec3u, box: PixelBox, two_sided: bool, material: u32, id: u32) {
+    var triangle = LensTriangle(lens_vertices_of(corners), mat3x3f(), material, id, two_sided);
+#if TESTED
+    triangle.inputs = mat3x3f(opacity_inputs[corners.x].xyz, opacity_inputs[corners.y].xyz, opacity_inputs[corners.z].xyz);
+#endif
+    draw_lens_pixels(triangle, box.first, box.last - box.first + 1, 0u, 1u);
+}
+#endif
+
+fn keep_vertex(place: u32, clip: vec4f) {
+#if LENS
+    if has_lens() {
+        lens_vertices[place] = clip.xyw;
+        lens_corners[place] = lens_corner(clip.xyw);
+        return;
+    }
+#endif
+    vertices[place] = snap(clip);
+}
+
 // The box of a triangle that will be drawn, or an empty one.
 fn classify(corners: vec3u, two_sided: bool) -> PixelBox {
+#if LENS
+    if has_lens() {
+        let span = triangle_span(lens_corners[corners.x], lens_corners[corners.y], lens_corners[corners.z]);
+        return lens_box(lens_vertices_of(corners), span, two_sided);
+    }
+#endif
     let a = vertices[corners.x];
     let b = vertices[corners.y];
     let c = vertices[corners.z];
@@ -229,7 +265,7 @@ fn main(@builtin(workgroup_id) workgroup_id: vec3u, @builtin(local_invocation_in
         }
         if lane < drawn.cluster.vertex_count {
             let clip = clip_position(drawn, lane);
-            vertices[thread] = snap(clip);
+            keep_vertex(thread, clip);
 #if TESTED
             if tests_opacity() {
                 opacity_inputs[thread] = vec4f(vertex_opacity_inputs(drawn, lane), clip.w);
@@ -252,6 +288,12 @@ fn main(@builtin(workgroup_id) workgroup_id: vec3u, @builtin(local_invocation_in
         bin_large_triangles(box, candidate, thread, lane);
     }
     if box.tier == TIER_FULL {
+#if LENS
+        if has_lens() {
+            draw_small_lens_triangle(corners, box, two_sided, material, make_pixel_id(candidate, lane));
+            return;
+        }
+#endif
         draw_small_triangle(corners, box, two_sided, material, make_pixel_id(candidate, lane));
     }
 }

@@ -2,6 +2,9 @@
 // the picture and one batch of the queued clusters. For each cluster that reaches the tile, its threads set up a
 // triangle each, and then all of them fill those that are left.
 #include <large_triangle.wgsl>
+#if LENS
+#include <raster_lens.wgsl>
+#endif
 
 #resource var<storage, read> queues: array<u32>;
 
@@ -25,10 +28,33 @@ fn reaches_tile(packed_tiles: u32, tile: vec2u) -> bool {
     return all(tile >= tiles.xy) && all(tile <= tiles.zw);
 }
 
-fn fill(triangle: TileTriangle, material: u32, first_pixel: vec2i, thread: u32) {
+#if LENS
+fn tile_size(first_pixel: vec2i) -> vec2i {
+    return min(vec2i(views.size) - first_pixel, vec2i(i32(RASTER_TILE_SIZE)));
+}
+
+// Behind a lens, a listed triangle is only its id and its corners.
+fn fill_through_lens(listed: TileTriangle, drawn: DrawnCluster, first_pixel: vec2i, thread: u32) {
+    let corners = (vec3u(listed.corners) >> vec3u(0u, 8u, 16u)) & vec3u(0xffu);
+    let clip = mat3x4f(clip_positions[corners.x], clip_positions[corners.y], clip_positions[corners.z]);
+    var triangle = LensTriangle(lens_vertices_from(clip), mat3x3f(), drawn.material, listed.id, drawn.is_two_sided);
+#if TESTED
+    triangle.inputs = mat3x3f(opacity_inputs[corners.x], opacity_inputs[corners.y], opacity_inputs[corners.z]);
+#endif
+    draw_lens_pixels(triangle, first_pixel, tile_size(first_pixel), thread, THREADS);
+}
+#endif
+
+fn fill(triangle: TileTriangle, drawn: DrawnCluster, first_pixel: vec2i, thread: u32) {
+#if LENS
+    if has_lens() {
+        fill_through_lens(triangle, drawn, first_pixel, thread);
+        return;
+    }
+#endif
 #if TESTED
     let corners = (vec3u(triangle.corners) >> vec3u(0u, 8u, 16u)) & vec3u(0xffu);
-    let opacity = opacity_planes_from_clip(material, first_pixel,
+    let opacity = opacity_planes_from_clip(drawn.material, first_pixel,
         mat3x4f(clip_positions[corners.x], clip_positions[corners.y], clip_positions[corners.z]),
         mat3x3f(opacity_inputs[corners.x], opacity_inputs[corners.y], opacity_inputs[corners.z]));
 #else
@@ -45,6 +71,24 @@ fn fill(triangle: TileTriangle, material: u32, first_pixel: vec2i, thread: u32) 
 fn is_for_tile(box: PixelBox, takes_blocks: bool, first_pixel: vec2i) -> bool {
     let is_large = box.tier == TIER_TILED || (box.tier == TIER_BLOCKS && takes_blocks);
     return is_large && all(box.last >= first_pixel) && all(box.first < first_pixel + i32(RASTER_TILE_SIZE));
+}
+
+// `id` is 0 in the result if the triangle is not for this tile.
+fn set_up(clip: mat3x4f, two_sided: bool, id: u32, takes_blocks: bool, first_pixel: vec2i) -> TileTriangle {
+    var triangle: TileTriangle;
+#if LENS
+    if has_lens() {
+        let corners = lens_vertices_from(clip);
+        if is_for_tile(lens_triangle_box(corners, two_sided), takes_blocks, first_pixel) {
+            triangle.id = select(id, 0u, misses_rectangle(corners, first_pixel, first_pixel + tile_size(first_pixel) - 1));
+        }
+        return triangle;
+    }
+#endif
+    if is_for_tile(triangle_box(clip), takes_blocks, first_pixel) {
+        triangle = set_up_for_tile(clip, two_sided, id, first_pixel, vec2i(i32(RASTER_TILE_SIZE)));
+    }
+    return triangle;
 }
 
 fn draw_cluster(entry: u32, first_pixel: vec2i, thread: u32) {
@@ -65,11 +109,8 @@ fn draw_cluster(entry: u32, first_pixel: vec2i, thread: u32) {
     if thread < drawn.cluster.triangle_count {
         let corners = drawn_triangle(drawn, thread);
         let clip = mat3x4f(clip_positions[corners.x], clip_positions[corners.y], clip_positions[corners.z]);
-        var triangle: TileTriangle;
-        if is_for_tile(triangle_box(clip), entry != candidate, first_pixel) {
-            let id = make_pixel_id(candidate, thread);
-            triangle = set_up_for_tile(clip, drawn.is_two_sided, id, first_pixel, vec2i(i32(RASTER_TILE_SIZE)));
-        }
+        let id = make_pixel_id(candidate, thread);
+        var triangle = set_up(clip, drawn.is_two_sided, id, entry != candidate, first_pixel);
         if triangle.id != 0u {
             triangle.corners = corners.x | (corners.y << 8u) | (corners.z << 16u);
             triangles[atomicAdd(&triangle_count, 1u)] = triangle;
@@ -78,7 +119,7 @@ fn draw_cluster(entry: u32, first_pixel: vec2i, thread: u32) {
     workgroupBarrier();
     let count = atomicLoad(&triangle_count);
     for (var index = 0u; index < count; index++) {
-        fill(triangles[index], drawn.material, first_pixel, thread);
+        fill(triangles[index], drawn, first_pixel, thread);
     }
 }
 

@@ -84,6 +84,8 @@ struct PixelBox {
     tier: u32, // TIER_FULL if the triangle is small, else TIER_BLOCKS or TIER_TILED.
 }
 
+const NOTHING = PixelBox(vec2i(0), vec2i(-1), TIER_COUNT);
+
 // One thread walks a small triangle's box, so these bound how long its neighbours wait. They also keep its edge
 // functions within 32 bits.
 const SMALL_TRIANGLE_SIDE = 64 * SUBPIXELS;
@@ -100,6 +102,11 @@ fn count_blocks(box: PixelBox) -> vec2i {
     return (box.last - box.first) / BLOCK_SIZE + 1;
 }
 
+fn large_tier(box: PixelBox) -> u32 {
+    let blocks = count_blocks(box);
+    return select(TIER_TILED, TIER_BLOCKS, blocks.x * blocks.y <= MOST_BLOCKS);
+}
+
 fn pixel_box(a: vec2i, b: vec2i, c: vec2i) -> PixelBox {
     let low = min(a, min(b, c));
     let high = max(a, max(b, c));
@@ -108,8 +115,7 @@ fn pixel_box(a: vec2i, b: vec2i, c: vec2i) -> PixelBox {
     var box = PixelBox(first, last, TIER_FULL);
     let size = last - first + 1;
     if any(high - low > vec2i(SMALL_TRIANGLE_SIDE)) || size.x * size.y > SMALL_TRIANGLE_PIXELS {
-        let blocks = count_blocks(box);
-        box.tier = select(TIER_TILED, TIER_BLOCKS, blocks.x * blocks.y <= MOST_BLOCKS);
+        box.tier = large_tier(box);
     }
     return box;
 }

@@ -64,6 +64,9 @@ fn shade(pixel: vec2u) -> vec4f {
     if frame.background != BACKGROUND_SKY {
         return vec4f(0.0);
     }
+    if !has_ray(vec2f(pixel) + 0.5) {
+        return vec4f(0.0, 0.0, 0.0, 1.0);
+    }
     let ray = pixel_ray(vec2f(pixel) + 0.5);
     let veil = sky_veil(ray);
     let radiance = background_radiance(upright(normalize(ray.direction))) * veil.through + veil.glow;

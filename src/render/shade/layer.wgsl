@@ -37,7 +37,7 @@ fn way_through(material: u32, hit: Hit, surface: Surface, brdf: Brdf) -> vec3f {
 }
 
 fn refraction_shift(hit: Hit, way: vec3f) -> vec2f {
-    let exit = project(camera.to_clip, hit.point + way);
+    let exit = project_to_picture(hit.point + way);
     return select(vec2f(0.0), ndc_to_pixel(exit.xy / exit.w) - hit.pixel, exit.w > 0.0);
 }
 

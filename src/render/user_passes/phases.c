@@ -159,7 +159,7 @@ static void plan_pass(tess_colour_target *target, const tess_scene_pass *pass) {
     tess_bindings own = {0};
     tess_pass_bind_resources(target->drawing->context->scene, pass, &own);
     const tess_step step = {
-        .pipeline = pass->pipeline,
+        .pipeline = target->drawing->context->options->has_lens ? pass->lens_pipeline : pass->pipeline,
         .changing_counts = pass->counts,
         .arguments = desc->indirect.generation != 0 ? pass->arguments.handle : NULL,
     };
@@ -201,5 +201,8 @@ uint64_t tess_phases_update_uniforms(tess_phases *phases, const tess_frame_conte
     phases->overlay_camera.views = tess_views_describe(context, phases->output_size);
     *overlay = tess_camera_describe(shot, &shot->projection, phases->output_size);
     overlay->cascade_count = view->camera.cascade_count;
-    return 2 * sizeof *output_camera + tess_cameras_send(phases->renderer, &phases->overlay_camera, sizeof *overlay);
+    const uint64_t lens_bytes =
+        tess_cameras_send_lens(phases->renderer, &phases->overlay_camera, context, &shot->projection);
+    return 2 * sizeof *output_camera + lens_bytes +
+           tess_cameras_send(phases->renderer, &phases->overlay_camera, sizeof *overlay);
 }

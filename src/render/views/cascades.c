@@ -12,6 +12,9 @@
 // scene's maps are drawn again only now and then, while each frame's still depend on its camera alone.
 #define STEP 0.125f
 
+// That of 60 degrees from the axis.
+#define WIDE_SPREAD 3.0f
+
 typedef struct sphere {
     tess_vec3 centre;
     float radius;
@@ -21,9 +24,24 @@ static float round_up_in_steps(float value, float steps_per_octave) {
     return exp2f(ceilf(log2f(value) * steps_per_octave) / steps_per_octave);
 }
 
+// The square of the way from the view axis to the picture's farthest corner.
+static float spread_of(const tess_projection *view) {
+    const tess_vec2 extent = tess_projection_extent(view);
+    return extent.x * extent.x + extent.y * extent.y;
+}
+
+// A slab across a wide lens's frustum would be vast, so there distances count from the eye and not along the axis.
+static bool slices_in_shells(const tess_projection *view) {
+    return tess_projection_has_lens(view) && spread_of(view) > WIDE_SPREAD;
+}
+
 // The smallest around the part of the view between two distances.
 static sphere slice_sphere(const tess_projection *view, float near, float far) {
-    const float spread = view->half_width * view->half_width + view->half_height * view->half_height;
+    const float spread = spread_of(view);
+    if (slices_in_shells(view)) {
+        const float ahead = far / sqrtf(1 + spread);
+        return (sphere){tess_vec3_add_scaled(view->eye, view->forward, ahead), ahead * sqrtf(spread)};
+    }
     const float middle = view->orthographic ? (near + far) / 2 : fminf((near + far) / 2 * (1 + spread), far);
     const float radius = sqrtf((far - middle) * (far - middle) + spread * (view->orthographic ? 1 : far * far));
     return (sphere){tess_vec3_add(view->eye, tess_vec3_scale(view->forward, middle)), radius};
@@ -70,10 +88,11 @@ uint32_t tess_fit_cascades(const tess_projection *view, tess_box bounds, tess_ve
     const float to_scene = tess_vec3_distance(scene.centre, view->eye);
     float far = round_up_in_steps(to_scene + scene.radius, 4);
     far = options->distance > 0.0f ? fminf(far, options->distance) : far;
-    far = view->far_clip > 0.0f ? fminf(far, view->far_clip) : far;
+    const float corner_cosine = 1 / sqrtf(spread_of(view) + 1);
+    const bool in_shells = slices_in_shells(view);
+    far = view->far_clip > 0.0f ? fminf(far, view->far_clip / (in_shells ? corner_cosine : 1)) : far;
     const tess_vec3 closest = tess_vec3_min(tess_vec3_max(view->eye, bounds.min), bounds.max);
-    const float corner_cosine = 1 / tess_vec3_length(TESS_VEC3(view->half_width, view->half_height, 1));
-    const float gap = tess_vec3_distance(closest, view->eye) * corner_cosine;
+    const float gap = tess_vec3_distance(closest, view->eye) * (in_shells ? 1 : corner_cosine);
     const float near =
         view->orthographic || gap < far * 1e-4f ? 0.0f : fminf(1 / round_up_in_steps(1 / gap, 2), far / 2);
 

@@ -1,6 +1,7 @@
 #include "render/views/shadows.h"
 
 #include "base/maths.h"
+#include "render/common/kernels.h"
 #include "render/forward/forward.h"
 #include "render/views/cascades.h"
 
@@ -58,6 +59,8 @@ void tess_shadows_plan(const tess_shadows *shadows, const tess_frame_context *co
                                                             {"shadow 2 cull", "shadow 2 raster"},
                                                             {"shadow 3 cull", "shadow 3 raster"}};
     const uint64_t bytes = cascade_bytes(context->options);
+    const char *const views_defines = plan->defines;
+    plan->defines = tess_plan_defines(context->options->is_batch, false);
     tess_drawing drawing = {plan, context, *bindings, shadows->raster_target.view};
     for (uint32_t cascade = 0; cascade < context->options->cascades; cascade++) {
         tess_cameras_bind(&shadows->cameras[cascade], &drawing.bindings);
@@ -73,6 +76,7 @@ void tess_shadows_plan(const tess_shadows *shadows, const tess_frame_context *co
         tess_forward_plan_shadow(&drawing, cascade, names[cascade][1]);
     }
     plan->condition = 0;
+    plan->defines = views_defines;
 }
 
 // Returns whether that has changed it.

@@ -106,6 +106,8 @@ uint64_t tess_static_world_update_uniforms(tess_static_world *world, const tess_
     uint64_t sent = 0;
     if (is_needed(context, TESS_NEEDS_STATIC_DEPTH)) {
         copy_camera(view, &world->depth_camera);
+        sent +=
+            tess_cameras_send_lens(world->renderer, &world->depth_camera, context, &context->shots->items->projection);
         sent += tess_cameras_send(world->renderer, &world->depth_camera, sizeof(tess_camera_record));
     }
     const tess_shot *shot = context->shots->items;

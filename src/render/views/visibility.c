@@ -63,6 +63,11 @@ tess_status tess_visibility_reserve(tess_visibility *visibility, const tess_plan
          TESS_USAGE_STORAGE},
     };
     TESS_TRY(tess_buffers_reserve(visibility->renderer, needs, TESS_COUNT(needs), NULL, error));
+    if (options->has_lens) {
+        tess_gpu_texture_desc rays = tess_grid_texture(options, "the rays of the view's lens", visibility->size);
+        rays.format = WGPUTextureFormat_RG32Uint;
+        TESS_TRY(tess_gpu_texture_reserve(renderer, &rays, &visibility->lens_rays, error));
+    }
     if (options->hardware || (options->draw_classes & TESS_DRAW_BLENDED) != 0) {
         TESS_TRY(tess_raster_target_reserve(visibility->renderer, visibility->size, &visibility->raster_target, error));
     }
@@ -81,6 +86,7 @@ void tess_visibility_release(tess_visibility *visibility) {
         tess_buffer_release(visibility->renderer, buffers[index]);
     }
     tess_gpu_texture_release(visibility->renderer, &visibility->raster_target);
+    tess_gpu_texture_release(visibility->renderer, &visibility->lens_rays);
 }
 
 void tess_visibility_bind(const tess_visibility *visibility, tess_bindings *bindings) {
@@ -94,6 +100,16 @@ void tess_visibility_bind(const tess_visibility *visibility, tess_bindings *bind
     tess_bind_buffer(bindings, "won_ids", &visibility->ids);
     tess_bind_buffer(bindings, "won_layer_ids", &visibility->layer_ids);
     tess_bind_buffer(bindings, "overdraw", &visibility->overdraw);
+    tess_bind_texture(bindings, "lens_rays", visibility->lens_rays.view);
+    tess_bind_texture(bindings, "lens_rays_out", visibility->lens_rays.view);
+}
+
+void tess_visibility_plan_rays(const tess_visibility *visibility, const tess_drawing *drawing) {
+    if (drawing->context->options->has_lens) {
+        tess_plan_compute_pass(drawing->plan, "lens rays", TESS_PHASE_VISIBILITY);
+        tess_plan_dispatch_over(drawing->plan, &tess_kernels.lens_rays, &drawing->bindings, visibility->size.x,
+                                visibility->size.y, TESS_PIXEL_WORKGROUP);
+    }
 }
 
 // So many words for each pixel of the frame's views, and so many more.
@@ -117,6 +133,7 @@ static void plan_hzb(const tess_visibility *visibility, const tess_drawing *draw
 // Keeps the clusters that the culling camera has queued, and draws their depth again from the frame's own.
 static void plan_change_of_camera(const tess_visibility *visibility, tess_drawing *drawing, uint32_t raster_bins) {
     tess_cameras_bind(&visibility->cameras, &drawing->bindings);
+    tess_visibility_plan_rays(visibility, drawing);
     tess_plan_compute_pass(drawing->plan, "change camera", TESS_PHASE_VISIBILITY);
     clear(visibility, drawing->plan, &visibility->depth, 1, 0);
     tess_plan_dispatch(drawing->plan, &tess_kernels.requeue, &drawing->bindings, 1, 1);
@@ -157,6 +174,7 @@ void tess_visibility_plan(const tess_visibility *visibility, const tess_drawing 
 
     if (options->has_culling_camera) {
         tess_cameras_bind(&visibility->culling, &drawing.bindings);
+        tess_visibility_plan_rays(visibility, &drawing);
     }
     tess_plan_compute_pass(plan, "cull", TESS_PHASE_VISIBILITY);
     tess_plan_culling(&drawing, TESS_EARLY);
@@ -220,7 +238,7 @@ static void follow_history(tess_visibility *visibility, const tess_plan_options 
 
 static size_t used_line_bytes(const tess_frame_context *context) {
     if (tess_scene_is_animated(context->scene)) {
-        return sizeof(tess_view_line);
+        return offsetof(tess_view_line, lens);
     }
     if (context->options->cascades > 0) {
         return offsetof(tess_view_line, cascades) + context->options->cascades * sizeof(tess_cascade_record);
@@ -233,6 +251,7 @@ uint64_t tess_visibility_update_uniforms(tess_visibility *visibility, const tess
     const tess_plan_options *options = context->options;
     const size_t used_bytes = used_line_bytes(context);
     visibility->cameras.views = describe_views(visibility, context);
+    visibility->cameras.views.jitter = jitter;
     for (uint32_t view = 0; view < context->shots->count; view++) {
         const tess_shot *shot = &context->shots->items[view];
         tess_view_line *line = tess_line_at(&visibility->cameras, view);
@@ -254,12 +273,14 @@ uint64_t tess_visibility_update_uniforms(tess_visibility *visibility, const tess
         }
     }
     uint64_t sent = tess_cameras_send(visibility->renderer, &visibility->cameras, used_bytes);
+    sent += tess_cameras_send_lenses(visibility->renderer, &visibility->cameras, context);
     if (options->has_culling_camera) {
         tess_camera_record *camera = tess_camera_at(&visibility->culling, 0);
-        visibility->culling.views = visibility->cameras.views;
+        visibility->culling.views = describe_views(visibility, context);
         *camera = tess_camera_describe(context->shots->items, culling, visibility->size);
         follow_history(visibility, options, context->shots->items, camera);
         sent += tess_cameras_send(visibility->renderer, &visibility->culling, sizeof *camera);
+        sent += tess_cameras_send_lens(visibility->renderer, &visibility->culling, context, culling);
     }
     return sent;
 }

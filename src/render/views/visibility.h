@@ -21,6 +21,7 @@ typedef struct tess_visibility {
     tess_buffer depth, ids, hzb;
     tess_buffer layer_depth, layer_ids, overdraw; // Next to empty until they are needed.
     tess_gpu_texture raster_target;
+    tess_gpu_texture lens_rays; // Only for frames that have a lens.
 
     // A batch that is drawn in parts has more of them than room for views.
     tess_hzb_history *histories;
@@ -33,6 +34,9 @@ typedef struct tess_visibility {
 tess_status tess_visibility_reserve(tess_visibility *visibility, const tess_plan_options *options, tess_error *error);
 void tess_visibility_release(tess_visibility *visibility);
 void tess_visibility_bind(const tess_visibility *visibility, tess_bindings *bindings);
+
+// This comes before all else that looks through the views' cameras.
+void tess_visibility_plan_rays(const tess_visibility *visibility, const tess_drawing *drawing);
 void tess_visibility_plan(const tess_visibility *visibility, const tess_drawing *view, WGPUTextureView hardware_depth);
 
 // Sends the cameras for the next frame, once their lines have their cascades, and returns how many bytes that took.

@@ -90,7 +90,7 @@ fn fragment_hit(given: Varyings, is_front: bool) -> Hit {
     hit.point = given.point;
     hit.local_point = given.local_point;
     hit.steps = mat2x3f(dpdxFine(given.point), dpdyFine(given.point));
-    hit.pixel_size = length(pixel_steps(dot(given.point, camera.forward))[1]);
+    hit.pixel_size = pixel_height_at(given.point);
     hit.axes = placement.axes;
     hit.stretch = placement.stretch;
     hit.handedness = handedness(placement);

@@ -116,7 +116,7 @@ fn find_hit(id: u32, pixel: vec2f) -> Hit {
     hit.point = corner + edges * hit.barycentrics.yz;
     hit.local_point = point_between(hit_corners(hit, 0u), hit.barycentrics);
 
-    let steps = pixel_steps(dot(hit.point, camera.forward));
+    let steps = pixel_steps(pixel, dot(hit.point, camera.forward));
     hit.pixel_size = length(steps[1]);
     hit.steps = mat2x3f(meet_plane(steps[0], ray.direction, normal), meet_plane(steps[1], ray.direction, normal));
     hit.barycentrics_right = barycentric_change(gradients, hit.steps[0]);

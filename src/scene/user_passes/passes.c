@@ -36,6 +36,7 @@ static void release_pass(tess_renderer *renderer, tess_scene_pass *pass) {
         let_go_of_resource(&pass->resources[index]);
     }
     tess_pipelines_release(renderer, pass->pipeline);
+    tess_pipelines_release(renderer, pass->lens_pipeline);
     tess_buffer_release(renderer, &pass->record);
     tess_buffer_release(renderer, &pass->arguments);
     tess_release(&renderer->allocator, pass);
@@ -81,11 +82,11 @@ static tess_status blame(tess_status status, const tess_pass_desc *desc, tess_er
     return status;
 }
 
-static tess_status compile_pass(tess_scene *scene, const tess_pass_desc *desc, tess_scene_pass *pass,
-                                tess_error *error) {
+static tess_status create_pipeline(tess_scene *scene, const tess_pass_desc *desc, const tess_scene_pass *pass,
+                                   const char *more_defines, tess_pipeline **pipeline, tess_error *error) {
     char defines[TESS_DEFINES_BYTES];
     const tess_kernel kernel = {.file = pass->file, .defines = tess_pass_defines(desc)};
-    tess_program program = tess_kernel_program(&kernel, &scene->shaders.permutation, NULL, defines);
+    tess_program program = tess_kernel_program(&kernel, &scene->shaders.permutation, more_defines, defines);
     const tess_shader_file source = {desc->name, desc->source};
     program.host_files = &source;
     program.host_file_count = pass->file == NULL ? 1 : 0;
@@ -93,8 +94,15 @@ static tess_status compile_pass(tess_scene *scene, const tess_pass_desc *desc, t
     tess_pass_bind_resources(scene, pass, &hosts);
     program.hosts = &hosts;
     const tess_render_state state = tess_pass_render_state(desc);
-    TESS_TRY(tess_pipeline_create(scene->renderer, pass->name, &program, desc->kind == TESS_PASS_RENDER ? &state : NULL,
-                                  &pass->pipeline, error));
+    return tess_pipeline_create(scene->renderer, pass->name, &program, desc->kind == TESS_PASS_RENDER ? &state : NULL,
+                                pipeline, error);
+}
+
+static tess_status compile_pass(tess_scene *scene, const tess_pass_desc *desc, tess_scene_pass *pass,
+                                tess_error *error) {
+    TESS_TRY(create_pipeline(scene, desc, pass, NULL, &pass->pipeline, error));
+    tess_bindings hosts = {0};
+    tess_pass_bind_resources(scene, pass, &hosts);
     TESS_TRY(blame(tess_pass_check_shader(scene, pass, &hosts, error), desc, error));
     const tess_buffer_need needs[] = {
         {&pass->record, "a pass's record", sizeof(tess_pass_record), TESS_USAGE_UNIFORM | WGPUBufferUsage_Storage},
@@ -256,7 +264,25 @@ static tess_status follow_heap(tess_scene *scene, tess_scene_pass *pass, tess_er
         return status;
     }
     tess_pipelines_release(scene->renderer, old);
+    tess_pipelines_release(scene->renderer, pass->lens_pipeline);
+    pass->lens_pipeline = NULL;
     pass->heap_defines = defines;
+    return TESS_OK;
+}
+
+tess_status tess_passes_compile_for_lens(tess_scene *scene, uint64_t active, tess_error *error) {
+    for (uint32_t slot = 0; slot < TESS_MAX_SCENE_PASSES; slot++) {
+        tess_scene_pass *pass = scene->passes.by_slot[slot];
+        if ((active >> slot & 1u) != 0 && pass->lens_pipeline == NULL) {
+            tess_pipeline *made = NULL;
+            const tess_status status = create_pipeline(scene, &pass->desc, pass, "LENS", &made, error);
+            if (status != TESS_OK) {
+                tess_pipelines_release(scene->renderer, made);
+                return status;
+            }
+            pass->lens_pipeline = made;
+        }
+    }
     return TESS_OK;
 }
 

@@ -18,7 +18,8 @@ typedef struct tess_scene_pass {
     uint64_t sequence;
     const char *file; // Embedded, in place of a source.
     tess_pipeline *pipeline;
-    const char *heap_defines; // That it was compiled with.
+    const char *heap_defines;     // That it was compiled with.
+    tess_pipeline *lens_pipeline; // The same with the define LENS, once a frame has needed it.
 
     uint32_t resource_count;
     tess_pass_resource resources[TESS_MAX_PASS_RESOURCES];
@@ -63,6 +64,9 @@ const char *tess_pass_defines(const tess_pass_desc *desc);
 
 // Lets each pass decide on its work in one frame. `active` gets a bit for each slot whose pass has some.
 tess_status tess_passes_prepare(tess_scene *scene, tess_preparation *preparation, uint64_t *active, tess_error *error);
+
+// Gives each of those a lens_pipeline.
+tess_status tess_passes_compile_for_lens(tess_scene *scene, uint64_t active, tess_error *error);
 
 // The resources that the pass's own source declares.
 void tess_pass_bind_resources(const tess_scene *scene, const tess_scene_pass *pass, tess_bindings *bindings);
