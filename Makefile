@@ -6,11 +6,15 @@ FUZZ_SECONDS ?= 600
 FUZZ_TARGETS ?=
 PREFIX ?= /usr/local
 
-.PHONY: all test demo sanitise tsan fuzz dawn gltf bench test-bench format lint types analyse clean
+.PHONY: all native test demo sanitise tsan fuzz dawn gltf bench test-bench format lint types analyse clean
 .PHONY: check-all install package test-install test-package test-windows web web-test
 .NOTPARALLEL:
 
 all:
+	@BUILD_PINS=python/checks scripts/build.sh "$(BUILD)" $(CMAKE_FLAGS)
+
+# The same, but it fetches no Python.
+native:
 	@scripts/build.sh "$(BUILD)" $(CMAKE_FLAGS)
 
 test: all
@@ -24,11 +28,11 @@ demo:
 	"$(BUILD)/tessera" render demo:rocks -o "$(BUILD)/demo.png" --size 1920x1080
 	@echo "The picture is in $$(cd "$(BUILD)" && pwd)/demo.png"
 
-install: all
+install: native
 	@DESTDIR="$(DESTDIR)" scripts/install.sh "$(BUILD)" "$(PREFIX)"
 	@echo "Tessera is installed in $(DESTDIR)$(PREFIX)"
 
-package: all
+package: native
 	@scripts/package.sh "$(BUILD)"
 
 test-install: all

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Installs the dependencies, configures FOLDER and builds everything in it, or else the targets in $BUILD_TARGETS.
+# $BUILD_PINS names a further group of cmake/pins.txt to install.
 #   scripts/build.sh FOLDER [CMAKE_OPTION...]
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -12,6 +13,9 @@ shift
 if is_installed env || conda_tool >/dev/null; then
     install_pins env
     (install_pins sdl) || echo "Building without the viewer, unless SDL 3 is installed elsewhere." >&2
+    if [[ -n ${BUILD_PINS:-} ]]; then
+        (install_pins "$BUILD_PINS") || echo "Building without the Python package." >&2
+    fi
 else
     echo "No micromamba, mamba or conda: CMake will use installed libraries and fetch the rest." >&2
 fi

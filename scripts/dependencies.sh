@@ -44,16 +44,16 @@ pins() {
 is_installed() {
     local pin
     for pin in $(pins "$1"); do
-        compgen -G ".deps/$1/conda-meta/${pin/=/-}-*.json" >/dev/null || return 1
+        compgen -G ".deps/${1%/*}/conda-meta/${pin/=/-}-*.json" >/dev/null || return 1
     done
 }
 
 install_pins() {
-    local folder=$1 tool pin action=create packages=()
-    if is_installed "$folder"; then
+    local folder=${1%/*} tool pin action=create packages=()
+    if is_installed "$1"; then
         return 0
     fi
-    for pin in $(pins "$folder"); do
+    for pin in $( (pins "$folder" && pins "$1") | awk '!seen[$0]++'); do
         packages+=("${pin/=/==}")
     done
     tool=$(conda_tool) || fail "cannot find ${packages[*]}: install that, or micromamba, mamba or conda to fetch it"
@@ -83,7 +83,7 @@ has_at_least() {
 
 use_pinned() {
     install_pins "$1"
-    export PATH="$PWD/.deps/$1/bin:$PATH"
+    export PATH="$PWD/.deps/${1%/*}/bin:$PATH"
 }
 
 # Puts the program $1 on PATH, at version $2 or later.

@@ -1,5 +1,5 @@
-# Lists what was skipped, from CTest's log of a run: whole tests, and cases inside cmocka programs that passed. A test
-# gives its reason in a line that starts with "Skipped: ".
+# Lists what was skipped, from CTest's log of a run: whole tests, and cases inside cmocka and pytest runs that passed. A
+# test gives its reason in a line that starts with "Skipped: ".
 #   awk -f scripts/skipped.awk FOLDER/Testing/Temporary/LastTest.log
 
 function list(reason) {
@@ -17,6 +17,7 @@ function list(reason) {
 /^\[ RUN +\] / { running = $NF }
 /^\[ +(OK|FAILED) +\] / { running = "" }
 /^Skipped: / { list(substr($0, length("Skipped: ") + 1)) }
+/^SKIPPED \[[0-9]+\] / { list(substr($0, index($0, "] ") + 2)) }
 /^\[ +SKIPPED \] / && running != "" { list("it gave no reason") }
 
 END {
