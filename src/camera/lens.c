@@ -12,6 +12,11 @@
 
 // A lens ends where it squeezes the picture to this share of its scale on the axis, just before it folds over.
 #define LEAST_SLOPE 1e-3
+
+// It also ends before a pole, where the denominator is this share of its terms. Floats could not tell its sign after
+// that.
+#define LEAST_DENOMINATOR 2e-4
+
 #define FIRST_RADIUS (1.0 / 256.0)
 #define RADIUS_RATIO 1.04
 #define HALVINGS 24
@@ -166,7 +171,10 @@ bool tess_lens_undistort(const tess_lens_terms *terms, double limit, const doubl
 static bool is_unfolded(const tess_lens_terms *terms, double tangential, double radius) {
     const radial at = radial_at(terms, radius);
     const double least = tangential * radius + LEAST_SLOPE;
-    return at.denominator > 0.0 && at.slope > least && at.factor > least;
+    const double *d = terms->denominator;
+    const double s = radius * radius;
+    const double summed = 1.0 + s * (fabs(d[0]) + s * (fabs(d[1]) + s * fabs(d[2])));
+    return at.denominator > LEAST_DENOMINATOR * summed && at.slope > least && at.factor > least;
 }
 
 static double find_limit(const tess_lens_terms *terms) {

@@ -19,6 +19,7 @@ typedef enum calibration_index {
     FOLDING,
     DECENTRED,
     TELEPHOTO,
+    POLE,
     OFF_CENTRE,
     CALIBRATION_COUNT
 } calibration_index;
@@ -37,6 +38,8 @@ static const calibration calibrations[CALIBRATION_COUNT] = {
     {"folding", {400.0f, 400.0f, 320.0f, 240.0f, 640, 480}, {TESS_LENS_OPENCV, {-0.3f, 0.0f, 0.01f, -0.005f}}},
     {"decentred", {390.0f, 450.0f, 90.0f, 400.0f, 640, 480}, {TESS_LENS_OPENCV, {0.4f, 0.1f, -0.05f, 0.04f}}},
     {"telephoto", {3000.0f, 3000.0f, 320.0f, 240.0f, 640, 480}, {TESS_LENS_OPENCV, {8.0f, -90.0f}}},
+    {"pole", {250.0f, 250.0f, 320.0f, 240.0f, 640, 480},
+     {TESS_LENS_OPENCV, {0.18f, 0.08f, 0.0f, 0.005f, 0.06f, 0.2f, 0.03f, -0.18f}}},
     {"off_centre", {380.0f, 520.0f, 140.0f, 350.0f, 640, 480}, {TESS_LENS_PINHOLE, {0}}},
 };
 // clang-format on
