@@ -246,10 +246,10 @@ static void a_batch_has_a_lens_for_each_view(void **state) {
     assert_ok(tess_batch_create(*state, &(tess_batch_desc){WIDTH, HEIGHT, .outputs = outputs}, &batch, &test_error));
     tess_batch_view views[CALIBRATION_COUNT] = {0};
     for (size_t index = 0; index < CALIBRATION_COUNT; index++) {
-        views[index].camera =
-            camera_of(index == TELEPHOTO ? index : (index + CALIBRATION_COUNT - 1) % CALIBRATION_COUNT, 0.0f);
+        // A telephoto's picture has too little in common with any other.
+        views[index].camera = camera_of(index == TELEPHOTO ? index : (index + 1) % TELEPHOTO, 0.0f);
     }
-    views[OFF_CENTRE].camera = camera_of(BARREL, 0.0f);
+    views[BARREL].camera = camera_of(OFF_CENTRE, 0.0f);
     const tess_batch_step step = {.views = views, .view_count = CALIBRATION_COUNT, .frame = &scene.set.frame};
     const tess_batch_images *first, *second;
     assert_ok(tess_batch_render(batch, scene.set.scene, &step, &first, &test_error));
