@@ -74,6 +74,10 @@ if(TESSERA_BUILD_IMPORT)
     tessera_require(ZLIB::ZLIB PACKAGE ZLIB
         FETCH zlib https://github.com/madler/zlib/releases/download/v<version>/zlib-<version>.tar.gz
         SHA256=bb329a0a2cd0274d05519d61c667c062e06990d72e125ee2dfa8de64f0119d16 -DZLIB_BUILD_TESTING=OFF)
+    tessera_require(deps::deflate LIBRARY libdeflate.h deflate libdeflate
+        FETCH libdeflate https://github.com/ebiggers/libdeflate/archive/v<version>.tar.gz
+        SHA256=d11473c1ad4c57d874695e8026865e38b47116bbcb872bfc622ec8f37a86017d
+        -DLIBDEFLATE_BUILD_STATIC_LIB=OFF -DLIBDEFLATE_BUILD_GZIP=OFF)
     tessera_require(PNG::PNG PACKAGE PNG
         FETCH libpng https://downloads.sourceforge.net/project/libpng/libpng16/<version>/libpng-<version>.tar.gz
         SHA256=86a3e4b501f7f50e392c4e456ea158893e9a595b1c63eb88c7bb9f6cf8772dad

@@ -41,8 +41,12 @@ TESS_API tess_status tess_asset_open(const char *path, const tess_load_options *
 TESS_API tess_status tess_asset_compile(const tess_creature_spec *spec, const char *name,
                                         const tess_load_options *options, tess_asset **asset, tess_error *error);
 
-/// Reads the JSON that docs/batch.md describes, from a file or a pipe. `allocator` may be NULL.
+/// Reads the JSON that docs/cameras.md describes, from a file or a pipe. `allocator` may be NULL.
 TESS_API tess_status tess_camera_path_read(const char *file, const tess_allocator *allocator, tess_camera_path **path,
                                            tess_error *error);
+
+/// Gives tess_scene_label_by_name the rules in a JSON file, which docs/batch.md describes. `allocator` may be NULL.
+TESS_API tess_status tess_scene_load_labels(tess_scene *scene, const char *path, const tess_allocator *allocator,
+                                            tess_error *error);
 
 #endif

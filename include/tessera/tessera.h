@@ -39,6 +39,7 @@
 #include <tessera/material.h>
 #include <tessera/maths.h>
 #include <tessera/model.h>
+#include <tessera/objects.h>
 #include <tessera/outlines.h>
 #include <tessera/particles.h>
 #include <tessera/pass.h>

@@ -71,4 +71,7 @@ void tess_actor_measure_travel(tess_actor_record *actor);
 // From the model's space to the scene's, for one of its copies.
 tess_mat4 tess_actor_placement(const tess_actor_record *actor, uint32_t copy);
 
+// Whether `path` names this node, as tess_scene_find_node takes one.
+bool tess_node_lies_at(const tess_model *model, uint32_t node, const char *path);
+
 #endif

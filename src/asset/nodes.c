@@ -35,7 +35,7 @@ static bool take_last_name(const char *path, size_t *length, const tess_model_no
     return true;
 }
 
-static bool lies_at(const tess_model *model, uint32_t node, const char *path) {
+bool tess_node_lies_at(const tess_model *model, uint32_t node, const char *path) {
     size_t length = strlen(path);
     if (!take_last_name(path, &length, &model->nodes[node])) {
         return false;
@@ -72,7 +72,7 @@ tess_status tess_scene_find_node(const tess_scene *scene, tess_actor actor, cons
     for (uint32_t slot = 0; slot < actors->capacity; slot++) {
         const tess_model *model = model_to_search(actors, slot, actor);
         for (uint32_t index = 0; model != NULL && index < model->node_count; index++) {
-            if (lies_at(model, index, name)) {
+            if (tess_node_lies_at(model, index, name)) {
                 found = (tess_node){{slot, actors->slots[slot].generation}, index};
                 matches++;
             }

@@ -1,7 +1,6 @@
 #include "base/output_names.h"
 
 #include "base/atomic_file.h"
-#include "base/memory.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -9,22 +8,35 @@
 #define REFUSE(error, ...) TESS_FAIL((error), TESS_ERROR_INVALID_ARGUMENT, __VA_ARGS__)
 
 // Only these mislead. Other endings, such as a temporary file's, say nothing about the format.
-static const char *const known_extensions[] = {".png", ".pfm",  ".json", ".jpg", ".jpeg", ".webp", ".gif", ".bmp",
-                                               ".tga", ".tif",  ".tiff", ".exr", ".hdr",  ".ppm",  ".npy", ".ply",
-                                               ".glb", ".gltf", ".obj",  ".stl", ".fbx",  ".tess"};
+static const char known_extensions[] =
+    ".png .pfm .exr .npy .json .jpg .jpeg .webp .avif .jxl .heic .gif .bmp .tga .tif "
+    ".tiff .hdr .ppm .pgm .ktx2 .dds .svg .pdf .npz .flo .h5 .hdf5 .mat .pt .pkl .csv "
+    ".xml .yaml .yml .gz .zip .mp4 .mov .webm .ply .glb .gltf .obj .stl .fbx .tess";
 
-static tess_status check_extension(const tess_output_name *name, tess_error *error) {
-    const char *extension = strrchr(name->path, '.');
-    if (name->extension == NULL || extension == NULL || tess_names_match(extension, name->extension, SIZE_MAX)) {
-        return TESS_OK;
-    }
-    for (size_t i = 0; i < TESS_COUNT(known_extensions); i++) {
-        if (tess_names_match(extension, known_extensions[i], SIZE_MAX)) {
-            return REFUSE(error, "%s writes only %s files, but '%s' ends in %s", name->what, name->extension,
-                          name->path, extension);
+// Where the list has the path's extension, or NULL.
+static const char *find_extension(const char *list, const char *path) {
+    const char *extension = strrchr(path, '.');
+    for (const char *listed = list; extension != NULL && listed != NULL; listed = strchr(listed + 1, '.')) {
+        const size_t length = strcspn(listed, ", ");
+        if (length == strlen(extension) && tess_names_match(extension, listed, length)) {
+            return listed;
         }
     }
-    return TESS_OK;
+    return NULL;
+}
+
+const char *tess_output_extension(const tess_output_name *name) {
+    const char *found = find_extension(name->formats, name->path);
+    return found != NULL ? found : name->formats;
+}
+
+static tess_status check_extension(const tess_output_name *name, tess_error *error) {
+    if (name->formats == NULL || find_extension(name->formats, name->path) != NULL ||
+        find_extension(known_extensions, name->path) == NULL) {
+        return TESS_OK;
+    }
+    return REFUSE(error, "%s writes only %s files, but '%s' ends in %s", name->what, name->formats, name->path,
+                  strrchr(name->path, '.'));
 }
 
 tess_status tess_check_output_names(const tess_output_name *names, size_t count, tess_error *error) {

@@ -7,9 +7,12 @@
 
 typedef struct tess_output_name {
     const char *what;
-    const char *extension; // That of the format which is written, with its dot. NULL if any will do.
-    const char *path;      // NULL if it was not asked for.
+    const char *formats; // Their extensions, as in ".pfm, .exr or .npy". NULL if any will do.
+    const char *path;    // NULL if it was not asked for.
 } tess_output_name;
+
+// The place in `formats` of the extension that the path has, or else of the first.
+const char *tess_output_extension(const tess_output_name *name);
 
 // Refuses a name that promises another format, and two that lead to one file.
 tess_status tess_check_output_names(const tess_output_name *names, size_t count, tess_error *error);

@@ -1,5 +1,7 @@
 #include "base/utf8.h"
 
+#include <string.h>
+
 #define LAST_CODE_POINT 0x10FFFFu
 #define FIRST_SURROGATE 0xD800u
 #define LAST_SURROGATE 0xDFFFu
@@ -26,4 +28,19 @@ size_t tess_utf8_decode(const char *text, uint32_t *code_point) {
     *code_point = value;
     const bool is_surrogate = value >= FIRST_SURROGATE && value <= LAST_SURROGATE;
     return value >= least_of_length[length] && value <= LAST_CODE_POINT && !is_surrogate ? length : 0;
+}
+
+char *tess_utf8_mend(const char *text, char *mended) {
+    static const char replacement[] = {'\xEF', '\xBF', '\xBD'};
+    char *end = mended;
+    while (*text != '\0') {
+        uint32_t code_point = 0;
+        const size_t length = tess_utf8_decode(text, &code_point);
+        const size_t written = length > 0 ? length : sizeof replacement;
+        memcpy(end, length > 0 ? text : replacement, written);
+        end += written;
+        text += length > 0 ? length : 1;
+    }
+    *end = '\0';
+    return mended;
 }

@@ -1,5 +1,6 @@
 // Exact depth, files and sequences.
 #include "support.h"
+#include "tool/arrays.h"
 
 static void depth_is_exact_whatever_the_last_frame_was(void **state) {
     (void)state;
@@ -49,6 +50,43 @@ static void a_view_knows_its_last_frame_while_the_scene_stays(void **state) {
     tess_scene_destroy(other);
 }
 
+// The panes are made 2% and 60% opaque, so the labels are those of the far one.
+static void each_output_is_saved_as_ground_truth(void **state) {
+    (void)state;
+    run(0, "sed 's/1,0,0,0.5/1,0,0,0.02/; s/0,0,1,0.5/0,0,1,0.6/' panes.gltf >faint.gltf");
+    tess_scene *scene = load("faint.gltf", NULL);
+    tess_frame_desc frame = front_frame();
+    OK(tess_view_render_still(view, scene, &frame, &error));
+    const uint32_t x = WIDTH / 2 + 24;
+    const uint32_t y = HEIGHT / 2;
+    const struct {
+        tess_output output;
+        uint32_t channels;
+        double last; // Of those.
+    } cases[] = {{TESS_OUTPUT_DEPTH, 1, 10}, {TESS_OUTPUT_NORMALS, 3, 1}, {TESS_OUTPUT_ALBEDO, 3, 1},
+                 {TESS_OUTPUT_FLOW, 2, 0},   {TESS_OUTPUT_CLASSES, 1, 0}, {TESS_OUTPUT_LINEAR, 4, 1},
+                 {TESS_OUTPUT_COLOUR, 4, 1}};
+    for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
+        OK(tess_view_save(view, cases[i].output, "saved.npy", &error));
+        const array saved = read_npy("saved.npy");
+        assert_int_equal(saved.channels, cases[i].channels);
+        expect_near(element_at(saved, x, y, saved.channels - 1), cases[i].last, 1e-3);
+    }
+    OK(tess_view_save(view, TESS_OUTPUT_COLOUR, "four.png", &error));
+    OK(tess_view_save(view, TESS_OUTPUT_RGB, "three.png", &error));
+    OK(tess_view_save(view, TESS_OUTPUT_RGB, "three.npy", &error));
+    assert_memory_equal(read_png("three.png").pixels, read_png("four.png").pixels, (size_t)WIDTH * HEIGHT * 4);
+    expect_near(element_at(read_npy("three.npy"), x, y, 2), blue_at(read_png("four.png"), x, y), 0);
+    expect_failure(tess_view_save(view, TESS_OUTPUT_LINEAR, "a.png", &error), TESS_ERROR_INVALID_ARGUMENT, "only .exr");
+
+    frame.camera.eye.x = 1.0f;
+    OK(tess_view_render(view, scene, &frame, &error));
+    expect_failure(tess_view_save(view, TESS_OUTPUT_FLOW, "a.pfm", &error), TESS_ERROR_UNSUPPORTED, "has moved");
+    tess_scene_destroy(scene);
+    expect_failure(tess_view_save(view, TESS_OUTPUT_NORMALS, "a.pfm", &error), TESS_ERROR_NOT_READY, "has changed");
+    OK(tess_view_save(view, TESS_OUTPUT_DEPTH, "a.pfm", &error));
+}
+
 static void a_refused_file_leaves_the_others_alone(void **state) {
     (void)state;
     tess_scene *scene = load("robot.gltf", NULL);
@@ -56,7 +94,7 @@ static void a_refused_file_leaves_the_others_alone(void **state) {
     assert_int_not_equal(tess_view_save(view, TESS_OUTPUT_COLOUR, "early.png", &error), TESS_OK);
     id_seen_at(scene, 0, 0);
     expect_failure(tess_view_save(view, TESS_OUTPUT_COLOUR, "a.jpg", &error), TESS_ERROR_INVALID_ARGUMENT, "only .png");
-    expect_failure(tess_view_save(view, TESS_OUTPUT_DEPTH, "a.npy", &error), TESS_ERROR_INVALID_ARGUMENT, "only .pfm");
+    expect_failure(tess_view_save(view, TESS_OUTPUT_DEPTH, "a.png", &error), TESS_ERROR_INVALID_ARGUMENT, "only .pfm");
     expect_failure(tess_view_save(view, TESS_OUTPUT_COLOUR, "ring.ply/a.png", &error), TESS_ERROR_FILE, "a.png");
 
     run(0, "echo old >kept.png");
@@ -204,6 +242,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(depth_is_exact_whatever_the_last_frame_was),
         cmocka_unit_test(a_view_knows_its_last_frame_while_the_scene_stays),
+        cmocka_unit_test(each_output_is_saved_as_ground_truth),
         cmocka_unit_test(a_refused_file_leaves_the_others_alone),
         cmocka_unit_test(a_sequence_is_that_of_the_tool),
         cmocka_unit_test(a_part_of_a_range_has_the_camera_of_the_whole),

@@ -37,6 +37,7 @@ tessera_add_fuzz_target(image MUTATIONS 3000)
 tessera_add_fuzz_target(archive MUTATIONS 2000 LIBRARIES archive_test_support)
 tessera_add_fuzz_target(creature MUTATIONS 500)
 tessera_add_fuzz_target(camera_path MUTATIONS 5000 LIBRARIES tessera_files)
+tessera_add_fuzz_target(labels MUTATIONS 3000 LIBRARIES tessera_files)
 
 # The linker is compiled again, so that a fuzzer does not wait for all that surrounds it.
 set(gpu ${PROJECT_SOURCE_DIR}/src/gpu/wgsl)

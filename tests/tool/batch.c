@@ -1,4 +1,5 @@
 // Sequences: their cameras, their files, and what happens when a run goes wrong.
+#include "arrays.h"
 #include "harness.h"
 #include "pictures.h"
 #include "skip.h"
@@ -113,7 +114,8 @@ static void motion_is_from_the_frame_before(void **state) {
     run(0, "echo '{\"version\": 1, \"keys\": [{\"time\": 0, \"eye\": [0, 0, 5], \"target\": [0, 0, 0], \"ortho\": 6},"
            "{\"time\": 1, \"eye\": [1, 0, 5], \"target\": [1, 0, 0]}]}' >slide.json");
     const char *command = "tessera render steps.ply " SMALL "--camera-path slide.json --show motion --fps 4";
-    run(0, "%s --frames 0 -o m%%d.png && %s --frames 2 -o m%%d.png", command, command);
+    run(0, "%s --frames 0 -o m%%d.png && %s --frames 2 -o m%%d.png --flow m%%d.pfm", command, command);
+    expect_near(element_at(read_any_pfm("m2.pfm"), 20, 16, 0), -2, 1e-3);
     assert_int_equal(red_at(read_png("m0.png"), 20, 16), 128);
     expect_near(red_at(read_png("m2.png"), 20, 16), 128 - 4 * 2, 1);
 }
@@ -128,6 +130,12 @@ static void a_rerun_draws_only_what_is_not_finished(void **state) {
     run(0, "%s --exposure 0.5 && ! cmp -s rerun/c0.png whole/c0.png", command);
     run(0, "%s --size 20x20", command);
     assert_int_equal(read_png("rerun/c3.png").width, 20);
+}
+
+static void a_file_of_another_output_is_not_finished(void **state) {
+    (void)state;
+    run(0, TURNING "--frames 0 --skip-finished -o same%%d.png && cp same0.png picture.png");
+    run(0, TURNING "--frames 0 --skip-finished --albedo same%%d.png && ! cmp -s same0.png picture.png");
 }
 
 static void an_interrupted_run_leaves_whole_frames(void **state) {
@@ -184,6 +192,7 @@ int main(void) {
         cmocka_unit_test(a_turntable_goes_round_and_keeps_the_model_in_view),
         cmocka_unit_test(motion_is_from_the_frame_before),
         cmocka_unit_test(a_rerun_draws_only_what_is_not_finished),
+        cmocka_unit_test(a_file_of_another_output_is_not_finished),
         cmocka_unit_test(an_interrupted_run_leaves_whole_frames),
         cmocka_unit_test(a_file_that_cannot_be_written_is_named),
         cmocka_unit_test(wrong_usage_is_refused),

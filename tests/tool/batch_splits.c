@@ -5,9 +5,9 @@
 
 #include <string.h>
 
-#define OUTPUTS "-o c%d.png --depth d%d.pfm --ids i%d.png --stats s%d.json --cameras k%d.json"
-#define OUTPUT_COUNT 5
-#define HILLS "../hills.tess --size 96x54 --lod-error 0.05 --fly --fps 1 " NO_EFFECTS
+#define OUTPUTS "-o c%d.png --depth d%d.pfm --ids i%d.png --flow f%d.npy --objects o%d.json --cameras k%d.json"
+#define STATS " --stats s%d.json"
+#define HILLS "../hills.tess --size 96x54 --lod-error 0.05 --fly --fps 1" STATS " " NO_EFFECTS
 #define EFFECTS "--size 64x36 --shadow-size 64 --shadow-cascades 1 "
 
 // Draws frames 0 to `last` in one run, and the last two in another.
@@ -16,13 +16,30 @@ static void expect_same_in_part(const char *options, int last) {
     run(0, "cd whole && tessera render %s --frames 0:%d %s", options, last, OUTPUTS);
     run(0, "cd part && tessera render %s --frames %d:%d %s", options, last - 1, last, OUTPUTS);
     run(0, "cd part && test $(ls -A | wc -l) = %d && for f in *; do cmp $f ../whole/$f || exit 1; done",
-        2 * OUTPUT_COUNT);
+        strstr(options, STATS) != NULL ? 14 : 12);
     run(1, "cmp -s part/c%d.png part/c%d.png", last - 1, last);
 }
 
 static void with_every_effect(void **state) {
     (void)state;
-    expect_same_in_part("../ring.ply " EFFECTS "--grid 2 --turntable --fps 1 --scale 0.9", 2);
+    expect_same_in_part("../ring.ply " EFFECTS "--grid 2 --turntable --fps 1 --scale 0.9" STATS, 2);
+}
+
+// The frames of a turntable share steps, and a part starts in the middle of one.
+static void with_frames_that_are_drawn_together(void **state) {
+    (void)state;
+    const char *options = "../ring.ply " EFFECTS "--grid 2 --turntable --fps 1";
+    expect_same_in_part(options, 4);
+    run(0, "cd part && tessera render %s --frames 1:3 -o alone%%d.png && cmp alone3.png c3.png", options);
+    run(0,
+        "cd whole && cp f3.npy kept && rm c3.png f3.npy && tessera render %s --frames 0:4 --skip-finished %s && "
+        "cmp f3.npy kept",
+        options, OUTPUTS);
+}
+
+static void with_an_inset_and_effects(void **state) {
+    (void)state;
+    expect_same_in_part("demo:island --count 20 --size 96x54 " NO_EFFECTS "--fps 2", 2);
 }
 
 static void with_any_budget(void **state) {
@@ -48,7 +65,7 @@ static void with_chunks_that_come_and_go(void **state) {
 
 static void with_the_motion_of_instances(void **state) {
     (void)state;
-    expect_same_in_part("demo:swarm --count 500 --size 64x36 --show motion --fps 4", 3);
+    expect_same_in_part("demo:swarm --count 500 --size 64x36 --show motion --fps 4" STATS, 3);
 }
 
 static void with_a_skinned_clip(void **state) {
@@ -86,6 +103,8 @@ static void as_a_slurm_array(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(with_every_effect),
+        cmocka_unit_test(with_frames_that_are_drawn_together),
+        cmocka_unit_test(with_an_inset_and_effects),
         cmocka_unit_test(with_any_budget),
         cmocka_unit_test(with_chunks_that_come_and_go),
         cmocka_unit_test(with_the_motion_of_instances),

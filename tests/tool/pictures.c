@@ -1,9 +1,9 @@
 #include "pictures.h"
 
+#include "arrays.h"
 #include "harness.h"
 
 #include <png.h>
-#include <stdlib.h>
 #include <string.h>
 
 picture read_png(const char *path) {
@@ -18,20 +18,9 @@ picture read_png(const char *path) {
 }
 
 picture read_pfm(const char *path) {
-    size_t size = 0;
-    char *file = read_file(path, &size);
-    assert_memory_equal(file, "Pf\n", 3);
-    char *rest = NULL;
-    const size_t width = strtoul(file + 3, &rest, 10);
-    const size_t height = strtoul(rest, &rest, 10);
-    assert_memory_equal(rest, "\n-1.0\n", 6);
-    rest += 6;
-    assert_int_equal(size, (size_t)(rest - file) + width * height * 4);
-    uint8_t *pixels = harness_allocate(size);
-    for (size_t y = 0; y < height; y++) {
-        memcpy(pixels + y * width * 4, rest + (height - 1 - y) * width * 4, width * 4);
-    }
-    return (picture){(uint32_t)width, (uint32_t)height, pixels};
+    const array depth = read_any_pfm(path);
+    assert_int_equal(depth.channels, 1);
+    return (picture){depth.width, depth.height, depth.bytes};
 }
 
 static const uint8_t *pixel_at(picture image, uint32_t x, uint32_t y) {

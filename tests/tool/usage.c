@@ -131,8 +131,8 @@ static void no_output_may_destroy_another_file(void **state) {
         {"tessera bake steps.ply -o ring.ply", "writes only .tess files"},
         {RENDER "--ids ./out.png", "-o and --ids both write to"},
         {"tessera render steps.ply -o - --stats /dev/stdout", "-o and --stats both write to"},
-        {"tessera render steps.ply -o ring.ply", "writes only .png files"},
-        {RENDER "--depth depth.PNG", "writes only .pfm files"},
+        {"tessera render steps.ply -o ring.ply", "writes only .png, .exr, .pfm or .npy files"},
+        {RENDER "--depth depth.PNG", "writes only .pfm, .exr or .npy files"},
         {0},
     };
     expect_refusals(2, cases);

@@ -53,7 +53,7 @@ static const choice limits_choices[] = {{"adapter", false}, {"baseline", true}, 
 
 static const option option_table[] = {
     {"-o", "OUT.png", DRAWING, FIELD(parse_text, paths[OUTPUT_PICTURE]),
-     .help = "write the picture; for any output, - is standard output"},
+     .help = "write the picture, or linear colour to .exr, .pfm or .npy; - is standard output"},
     {"-o", "OUT.tess", COMMAND_BAKE, FIELD(parse_text, archive_path),
      .help = "the file to write; an earlier one stays until the new one is complete"},
     {"-o", "OUT.glb", COMMAND_CREATURE, FIELD(parse_text, creature_paths[CREATURE_MODEL]),
@@ -71,9 +71,21 @@ static const option option_table[] = {
     {"--accept-loss", NULL, COMMAND_BAKE, FIELD(parse_flag, accept_loss),
      .help = "bake even if an image or a material that the model names cannot be had"},
     {"--depth", "OUT.pfm", DRAWING, FIELD(parse_text, paths[OUTPUT_DEPTH]),
-     .help = "write distances along the view axis; 0 where nothing is"},
+     .help = "write distances along the view axis, 0 where nothing is; also .exr or .npy"},
     {"--ids", "OUT.png", DRAWING, FIELD(parse_text, paths[OUTPUT_IDS]),
-     .help = "write instance ids as r + 256 g + 65536 b; 0 where nothing is"},
+     .help = "write instance ids as r + 256 g + 65536 b, 0 where nothing is; also .exr or .npy"},
+    {"--normals", "OUT.pfm", DRAWING, FIELD(parse_text, paths[OUTPUT_NORMALS]),
+     .help = "write unit normals, in the file's axes; also .exr or .npy"},
+    {"--flow", "OUT.pfm", COMMAND_RENDER, FIELD(parse_text, paths[OUTPUT_FLOW]),
+     .help = "write pixels moved since the frame before, right and down; also .exr or .npy"},
+    {"--albedo", "OUT.png", DRAWING, FIELD(parse_text, paths[OUTPUT_ALBEDO]),
+     .help = "write base colours without light; also linear, to .exr, .pfm or .npy"},
+    {"--classes", "OUT.png", DRAWING, FIELD(parse_text, paths[OUTPUT_CLASSES]),
+     .help = "write the classes that --labels gives, as --ids writes ids"},
+    {"--objects", "OUT.json", DRAWING, FIELD(parse_text, paths[OUTPUT_OBJECTS]),
+     .help = "write the name, path, mesh, class, pose, box and pixels of each id in view"},
+    {"--labels", "FILE.json", DRAWING, FIELD(parse_text, labels_path),
+     .help = "ids and classes by name, as in {\"wheel*\": {\"id\": 7, \"class\": 2}}"},
     {"--stats", "OUT.json", DRAWING, FIELD(parse_text, paths[OUTPUT_STATS]),
      .help = "write the frame's statistics"},
     {"--cameras", "OUT.json", DRAWING, FIELD(parse_text, paths[OUTPUT_CAMERAS]),
@@ -195,7 +207,7 @@ static const option option_table[] = {
     {"--count", "N", LOADING, FIELD(parse_whole, count), RANGE(1, 100000),
      .help = "a demo's population"},
     {"--threads", "N", LOADING, FIELD(parse_whole, threads), RANGE(1, 1024),
-     .help = "threads that build the hierarchy (one a core)"},
+     .help = "threads that build the hierarchy, and that encode frames (one a core)"},
     {"--memory", "MIB", DRAWING, FIELD(parse_precise, memory), RANGE(0.001, 1e6),
      .help = "the budget for geometry on the device (none; for a .tess file, " EXPANDED(DEFAULT_MEMORY_MIB) ")"},
     {"--max-clusters", "N", DRAWING, FIELD(parse_whole, max_clusters), RANGE(1, UINT32_MAX),
@@ -275,10 +287,10 @@ static void refuse_option(command_id command, const char *argument) {
 
 // A sequence's files are the same whatever these are, or else the library sees to them.
 static bool decides_pictures(const option *given) {
-    static const char *const idle[] = {"-o",       "--depth",       "--ids",          "--stats",   "--cameras",
-                                       "--frames", "--threads",     "--confine",      "--adapter", "--env",
-                                       "--shader", "--camera-path", "--skip-finished"};
-    bool decides = true;
+    static const char *const idle[] = {"--frames", "--threads", "--confine",     "--adapter",      "--env",
+                                       "--shader", "--labels",  "--camera-path", "--skip-finished"};
+    const size_t paths = offsetof(tool_options, paths);
+    bool decides = given->offset < paths || given->offset >= paths + OUTPUT_COUNT * sizeof(const char *);
     for (size_t i = 0; i < TESS_COUNT(idle); i++) {
         decides = decides && strcmp(given->name, idle[i]) != 0;
     }
@@ -359,6 +371,14 @@ bool options_parse(command_id command, const char *command_name, char *const *ar
         out->ambient_occlusion = out->shadows;
     }
     return options_check(command, command_name, out);
+}
+
+bool options_name_an_output(const tool_options *options) {
+    bool is_named = false;
+    for (size_t i = 0; i < OUTPUT_COUNT; i++) {
+        is_named = is_named || options->paths[i] != NULL;
+    }
+    return is_named;
 }
 
 const option *options_at(size_t index) {

@@ -29,13 +29,18 @@ _Static_assert((uint64_t)DEFAULT_MEMORY_MIB << 20 == TESS_DEFAULT_GEOMETRY_BUDGE
 #define DEFAULT_DURATION 10
 #define LATEST_TIME 1e6
 
-// The files that can be made from a frame, in the order in which they are.
+// The files that can be made from a frame.
 typedef enum output_kind {
     OUTPUT_PICTURE,
     OUTPUT_STATS,
     OUTPUT_CAMERAS,
     OUTPUT_DEPTH,
     OUTPUT_IDS,
+    OUTPUT_NORMALS,
+    OUTPUT_FLOW,
+    OUTPUT_ALBEDO,
+    OUTPUT_CLASSES,
+    OUTPUT_OBJECTS,
     OUTPUT_COUNT
 } output_kind;
 
@@ -63,6 +68,7 @@ typedef struct tool_options {
     uint32_t grid;
     bool two_sided;
     const char *shader_path;
+    const char *labels_path;
     double memory; // In MiB.
 
     double time;
@@ -131,6 +137,9 @@ typedef struct tool_options {
 
 // Reads the arguments that follow the command's name. `out` points into them. False means wrong usage.
 bool options_parse(command_id command, const char *command_name, char *const *arguments, tool_options *out);
+
+// Whether they ask for any of a frame's files.
+bool options_name_an_output(const tool_options *options);
 
 // What the command line calls one of an option's choices, or NULL if it has no such value.
 const char *options_choice_name(const char *option_name, uint32_t value);

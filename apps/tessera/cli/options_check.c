@@ -139,6 +139,25 @@ static bool check_light(const tool_options *options) {
            FAIL("--shadow-size needs a multiple of %d, not %u", SHADOW_SIZE_STEP, options->shadow.map_size);
 }
 
+static bool check_outputs(command_id command, const tool_options *options) {
+    if (command == COMMAND_RENDER && !options_name_an_output(options)) {
+        return FAIL("render needs to know where the picture goes: add -o OUT.png");
+    }
+    if (options->labels_path != NULL && options->forward) {
+        return FAIL("--labels cannot be combined with --pipeline forward, whose draws have only their ids");
+    }
+    if (options->paths[OUTPUT_CLASSES] != NULL && options->labels_path == NULL) {
+        report_warning("every class is 0 without --labels");
+    }
+    if (options->paths[OUTPUT_FLOW] != NULL && !options->frames.given) {
+        if (options->show == TESS_SHOW_MOTION) {
+            return FAIL("--flow with --show motion needs --frames");
+        }
+        report_warning("a still picture has no flow; for that of frame F, give --frames F");
+    }
+    return true;
+}
+
 bool options_check(command_id command, const char *command_name, const tool_options *options) {
     if (!check_input(command_name, options) || !check_camera(options) || !check_flight(command, options) ||
         !check_sequence(options) || !check_light(options)) {
@@ -147,6 +166,5 @@ bool options_check(command_id command, const char *command_name, const tool_opti
     if (command == COMMAND_BAKE && options->archive_path == NULL) {
         return FAIL("bake needs to know where the file goes: add -o OUT.tess");
     }
-    return command != COMMAND_RENDER || options->paths[OUTPUT_PICTURE] != NULL ||
-           FAIL("render needs to know where the picture goes: add -o OUT.png");
+    return check_outputs(command, options);
 }

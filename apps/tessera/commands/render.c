@@ -16,6 +16,11 @@ static bool draw_motion(tool_session *session) {
 }
 
 static bool render(tool_session *session) {
+    // No other output depends on these.
+    if (session->options->paths[OUTPUT_PICTURE] == NULL && session->options->paths[OUTPUT_STATS] == NULL) {
+        session->frame.antialiasing = TESS_ANTIALIASING_NONE;
+        session->frame.shadows.enabled = session->frame.ambient_occlusion = false;
+    }
     if (!(session_moves(session) && session->frame.show == TESS_SHOW_MOTION ? draw_motion(session)
                                                                             : draw_still(session))) {
         return false;

@@ -37,12 +37,16 @@ static tess_status on_prepare(void *user, uint32_t number, tess_frame_desc *fram
 static tess_status on_drawn(void *user, uint32_t number, const char **notes, tess_error *error) {
     sequence_run *run = user;
     tool_session *session = run->session;
-    TESS_TRY(stop_unless(outputs_check_frame(session->options, number) && draw_review_still(session), error));
+    TESS_TRY(stop_unless(outputs_spare_inputs(session->options, number), error));
     run->has_drawn = true;
-    run->shows_anything = run->shows_anything || session->stats.covered_pixels > 0;
+    const tess_frame_stats *stats = &session->stats;
+    // Without a picture, no pixels are counted.
+    run->shows_anything |= stats->covered_pixels > 0 || stats->drawn_triangles + stats->forward_triangles > 0;
     if (session->options->paths[OUTPUT_STATS] == NULL) {
+        draw_warn_of_coarseness(session);
         return TESS_OK;
     }
+    TESS_TRY(stop_unless(draw_review_still(session), error));
     free(run->statistics);
     *notes = run->statistics = json_to_text(statistics_frame_of_sequence(session));
     return stop_unless(*notes != NULL, error);
@@ -56,7 +60,7 @@ static bool on_progress(void *user, float fraction) {
 // What the library cannot see: the options, the content of the files that they name, and which demo or preset it is.
 static uint64_t recipe_of(const tool_options *options) {
     uint64_t recipe = tess_checksum(options->value_checksums, sizeof options->value_checksums);
-    const char *const files[] = {options->probe_path, options->shader_path};
+    const char *const files[] = {options->probe_path, options->shader_path, options->labels_path};
     for (size_t i = 0; i < TESS_COUNT(files); i++) {
         uint64_t content = 0;
         if (files[i] != NULL && tess_checksum_file(files[i], &content)) {
@@ -79,7 +83,8 @@ static tess_sequence_desc describe_sequence(const tool_options *options) {
                                 .recipe = recipe_of(options),
                                 .prepare = on_prepare,
                                 .drawn = on_drawn,
-                                .progress = on_progress};
+                                .progress = on_progress,
+                                .thread_count = options->threads};
 }
 
 static bool draw_sequence(tool_session *session) {
@@ -92,6 +97,8 @@ static bool draw_sequence(tool_session *session) {
     desc.frame = &session->frame;
     desc.camera_path = session->rig.path;
     desc.user = &run;
+    desc.prepare_only_aims = session->life == NULL;
+    desc.stats = &session->stats;
     tess_error error;
     interrupt_defer();
     const tess_status status = tess_view_render_sequence(session->view, session->scene, &desc, &error);
@@ -108,5 +115,5 @@ static bool draw_sequence(tool_session *session) {
 }
 
 bool render_sequence(const tool_options *options) {
-    return outputs_check_frame(options, options->frames.first) && session_run(options, draw_sequence);
+    return session_run(options, draw_sequence);
 }

@@ -1,39 +1,15 @@
 #include "report/json.h"
 
+#include "base/utf8.h"
 #include "common/report.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-// The length of the UTF-8 character at `text`, or 0 if there is none. jansson is the judge, since it has the last word.
-static size_t character_length(const char *text) {
-    for (size_t length = 1; length <= 4 && text[length - 1] != '\0'; length++) {
-        json_t *character = json_stringn(text, length);
-        if (character != NULL) {
-            json_decref(character);
-            return length;
-        }
-    }
-    return 0;
-}
-
 json_t *json_from_text(const char *text) {
-    static const char replacement[] = {'\xEF', '\xBF', '\xBD'};
-    char *mended = malloc(strlen(text) * sizeof replacement + 1);
-    if (mended == NULL) {
-        return NULL;
-    }
-    size_t used = 0;
-    while (*text != '\0') {
-        const size_t length = character_length(text);
-        const size_t written = length > 0 ? length : sizeof replacement;
-        memcpy(mended + used, length > 0 ? text : replacement, written);
-        used += written;
-        text += length > 0 ? length : 1;
-    }
-    mended[used] = '\0';
-    json_t *string = json_string(mended);
+    char *mended = malloc(TESS_MENDED_BYTES(strlen(text)));
+    json_t *string = mended != NULL ? json_string(tess_utf8_mend(text, mended)) : NULL;
     free(mended);
     return string;
 }

@@ -117,6 +117,12 @@ void warn_of_budget(tool_session *session) {
     }
 }
 
+void draw_warn_of_coarseness(tool_session *session) {
+    session->paging = tess_scene_describe_paging(session->scene);
+    warn_of_overflow(session);
+    warn_of_budget(session);
+}
+
 // An inset may settle in one frame. The second keeps what only a first frame does out of the statistics.
 bool draw_still_inset(tool_session *session) {
     demo_inset *inset = &session->inset;
@@ -136,8 +142,7 @@ bool draw_review_still(tool_session *session) {
     if (!tess_view_settled(session->view)) {
         report_warning("the picture has not settled");
     }
-    warn_of_overflow(session);
-    warn_of_budget(session);
+    draw_warn_of_coarseness(session);
     return true;
 }
 

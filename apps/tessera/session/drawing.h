@@ -24,4 +24,7 @@ bool draw_review_still(tool_session *session);
 // Says so, once, if the budget for geometry made the last frame coarser than asked.
 void warn_of_budget(tool_session *session);
 
+// The same for the lists too, by the session's `stats`, whoever has drawn the frame.
+void draw_warn_of_coarseness(tool_session *session);
+
 #endif

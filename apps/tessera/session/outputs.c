@@ -17,11 +17,17 @@ typedef struct output_list {
 } output_list;
 
 static bool list_outputs(const tool_options *options, uint32_t frame, output_list *list) {
-    *list = (output_list){.names = {{"-o", ".png", options->paths[OUTPUT_PICTURE]},
-                                    {"--stats", ".json", options->paths[OUTPUT_STATS]},
-                                    {"--cameras", ".json", options->paths[OUTPUT_CAMERAS]},
-                                    {"--depth", ".pfm", options->paths[OUTPUT_DEPTH]},
-                                    {"--ids", ".png", options->paths[OUTPUT_IDS]},
+    const char *const *paths = options->paths;
+    *list = (output_list){.names = {{"-o", tess_output_formats(TESS_OUTPUT_COLOUR), paths[OUTPUT_PICTURE]},
+                                    {"--stats", ".json", paths[OUTPUT_STATS]},
+                                    {"--cameras", ".json", paths[OUTPUT_CAMERAS]},
+                                    {"--depth", tess_output_formats(TESS_OUTPUT_DEPTH), paths[OUTPUT_DEPTH]},
+                                    {"--ids", tess_output_formats(TESS_OUTPUT_IDS), paths[OUTPUT_IDS]},
+                                    {"--normals", tess_output_formats(TESS_OUTPUT_NORMALS), paths[OUTPUT_NORMALS]},
+                                    {"--flow", tess_output_formats(TESS_OUTPUT_FLOW), paths[OUTPUT_FLOW]},
+                                    {"--albedo", tess_output_formats(TESS_OUTPUT_ALBEDO), paths[OUTPUT_ALBEDO]},
+                                    {"--classes", tess_output_formats(TESS_OUTPUT_CLASSES), paths[OUTPUT_CLASSES]},
+                                    {"--objects", ".json", paths[OUTPUT_OBJECTS]},
                                     {"-o", ".glb", options->creature_paths[CREATURE_MODEL]},
                                     {"--report", ".json", options->creature_paths[CREATURE_REPORT]},
                                     {"--spec", ".json", options->creature_paths[CREATURE_SPEC]},
@@ -45,6 +51,7 @@ static bool spares_inputs(const tool_options *options, const tess_output_name *n
                   {options->camera_path, "the camera path"},
                   {options->camera.name, "the camera's file"},
                   {options->shader_path, "the shader"},
+                  {options->labels_path, "the labels"},
                   {options->probe_path, "the image of --env"}};
     for (size_t i = 0; name->path != NULL && i < TESS_COUNT(inputs); i++) {
         if (inputs[i].path != NULL && tess_paths_collide(name->path, inputs[i].path)) {
@@ -54,14 +61,12 @@ static bool spares_inputs(const tool_options *options, const tess_output_name *n
     return true;
 }
 
-static bool check_names(const tool_options *options, const output_list *list) {
-    for (size_t i = 0; i < NAME_COUNT; i++) {
-        if (!spares_inputs(options, &list->names[i])) {
-            return false;
-        }
+static bool all_spare_inputs(const tool_options *options, const output_list *list) {
+    bool spared = true;
+    for (size_t i = 0; spared && i < NAME_COUNT; i++) {
+        spared = spares_inputs(options, &list->names[i]);
     }
-    tess_error error;
-    return file_succeeded(tess_check_output_names(list->names, NAME_COUNT, &error), &error);
+    return spared;
 }
 
 static bool check_writable(const tool_options *options, const output_list *list) {
@@ -79,7 +84,9 @@ static bool check_writable(const tool_options *options, const output_list *list)
 
 bool outputs_check_names(const tool_options *options) {
     output_list list;
-    return list_outputs(options, options->frames.first, &list) && check_names(options, &list);
+    tess_error error;
+    return list_outputs(options, options->frames.first, &list) && all_spare_inputs(options, &list) &&
+           file_succeeded(tess_check_output_names(list.names, NAME_COUNT, &error), &error);
 }
 
 bool outputs_spare_model(const tool_options *options, const tess_model *model) {
@@ -97,12 +104,12 @@ bool outputs_spare_model(const tool_options *options, const tess_model *model) {
 
 bool outputs_check_writable(const tool_options *options) {
     output_list list;
-    return options->frames.given || (list_outputs(options, 0, &list) && check_writable(options, &list));
+    return list_outputs(options, options->frames.first, &list) && check_writable(options, &list);
 }
 
-bool outputs_check_frame(const tool_options *options, uint32_t frame) {
+bool outputs_spare_inputs(const tool_options *options, uint32_t frame) {
     output_list list;
-    return list_outputs(options, frame, &list) && check_names(options, &list) && check_writable(options, &list);
+    return list_outputs(options, frame, &list) && all_spare_inputs(options, &list);
 }
 
 tess_frame_files outputs_files(const tool_options *options) {
@@ -111,7 +118,12 @@ tess_frame_files outputs_files(const tool_options *options) {
                               .depth = paths[OUTPUT_DEPTH],
                               .ids = paths[OUTPUT_IDS],
                               .camera = paths[OUTPUT_CAMERAS],
-                              .notes = paths[OUTPUT_STATS]};
+                              .notes = paths[OUTPUT_STATS],
+                              .normals = paths[OUTPUT_NORMALS],
+                              .flow = paths[OUTPUT_FLOW],
+                              .albedo = paths[OUTPUT_ALBEDO],
+                              .classes = paths[OUTPUT_CLASSES],
+                              .objects = paths[OUTPUT_OBJECTS]};
 }
 
 bool outputs_save(tool_session *session) {

@@ -1,4 +1,4 @@
-// The files that a frame leaves: its picture, depth, ids, statistics and camera. The checks cover every command's.
+// The files that a frame leaves: its images, objects, statistics and camera. The checks cover every command's.
 #ifndef TOOL_SESSION_OUTPUTS_H
 #define TOOL_SESSION_OUTPUTS_H
 
@@ -9,11 +9,11 @@
 // Refuses a name that promises another format, or that the input or another output has too. False means wrong usage.
 bool outputs_check_names(const tool_options *options);
 
-// A sequence is left to outputs_check_frame, since it may have nothing to write.
+// Of a sequence, those of its first frame.
 bool outputs_check_writable(const tool_options *options);
 
-// Both checks, for one frame of a sequence.
-bool outputs_check_frame(const tool_options *options, uint32_t frame);
+// That no file of this frame of a sequence is one that the options name. The library sees to the other checks.
+bool outputs_spare_inputs(const tool_options *options, uint32_t frame);
 
 // The statistics are their notes.
 tess_frame_files outputs_files(const tool_options *options);

@@ -8,6 +8,7 @@
 
 #include <tessera/actor.h>
 #include <tessera/animation.h>
+#include <tessera/load.h>
 
 #include <math.h>
 #include <stdlib.h>
@@ -180,6 +181,8 @@ static bool create_scene(tool_session *session) {
     return succeeded(tess_scene_create(session->renderer, &desc, &session->scene, &error), &error) &&
            succeeded(tess_scene_set_time(session->scene, options->time, &error), &error) &&
            user_shader_add(options, session->scene, &session->shader) && add_actor(session) &&
+           (options->labels_path == NULL ||
+            succeeded(tess_scene_load_labels(session->scene, options->labels_path, NULL, &error), &error)) &&
            succeeded(tess_scene_set_environment(session->scene, &around->environment, &error), &error) &&
            (around->probe == NULL || succeeded(tess_scene_set_probe(session->scene, around->probe, &error), &error));
 }

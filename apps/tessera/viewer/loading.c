@@ -30,7 +30,7 @@ static void forget_input(tool_options *options) {
     options->up = NOT_GIVEN;
     options->camera = (index_or_name){.index = NOT_GIVEN};
     options->pose = (number_list){0};
-    options->camera_path = options->clip = options->variant = NULL;
+    options->camera_path = options->clip = options->variant = options->labels_path = NULL;
     options->read_cameras = NULL;
     options->fly = false;
     options->count = 0;

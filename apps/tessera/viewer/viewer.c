@@ -137,11 +137,7 @@ static bool take_turn(viewer *app) {
 }
 
 static bool save_outputs(viewer *app) {
-    bool is_wanted = false;
-    for (size_t i = 0; app->current != NULL && i < OUTPUT_COUNT; i++) {
-        is_wanted |= app->current->options.paths[i] != NULL;
-    }
-    if (!is_wanted) {
+    if (app->current == NULL || !options_name_an_output(&app->current->options)) {
         return true;
     }
     tool_session *session = &app->current->session;

@@ -68,10 +68,13 @@ uint64_t tess_sequence_recipe(const tess_view *view, const tess_scene *scene, co
 #define ATTRIBUTE "user.tessera.frame"
 
 // False if the file is missing, or is a pipe or a device.
-static bool measure_file(const char *path, uint64_t recipe, uint32_t number, uint64_t *sum) {
-    const bool is_read = tess_checksum_file(path, sum);
+static bool measure_file(const tess_capture *capture, uint32_t part, uint64_t recipe, uint64_t *sum) {
+    const bool is_read = tess_checksum_file(capture->paths[part], sum);
+    const char *format = tess_capture_format(capture, part);
     MIX(*sum, recipe);
-    MIX(*sum, number);
+    MIX(*sum, capture->number);
+    MIX(*sum, part);
+    tess_checksum_add(sum, format, strlen(format));
     return is_read;
 }
 
@@ -105,9 +108,9 @@ static bool load_record(const char *path, uint64_t *sum) {
 }
 
 void tess_frame_record(const tess_capture *capture, uint64_t recipe) {
-    for (size_t part = 0; part < TESS_CAPTURE_PARTS; part++) {
+    for (uint32_t part = 0; part < TESS_CAPTURE_PARTS; part++) {
         uint64_t sum = 0;
-        if (capture->paths[part] != NULL && measure_file(capture->paths[part], recipe, capture->number, &sum)) {
+        if (capture->paths[part] != NULL && measure_file(capture, part, recipe, &sum)) {
             store_record(capture->paths[part], sum);
         }
     }
@@ -115,12 +118,12 @@ void tess_frame_record(const tess_capture *capture, uint64_t recipe) {
 
 bool tess_frame_is_finished(const tess_capture *capture, uint64_t recipe) {
     bool finished = true;
-    for (size_t part = 0; finished && part < TESS_CAPTURE_PARTS; part++) {
+    for (uint32_t part = 0; finished && part < TESS_CAPTURE_PARTS; part++) {
         const char *path = capture->paths[part];
         uint64_t recorded = 0;
         uint64_t sum = 0;
-        finished = path == NULL || (load_record(path, &recorded) && measure_file(path, recipe, capture->number, &sum) &&
-                                    sum == recorded);
+        finished = path == NULL ||
+                   (load_record(path, &recorded) && measure_file(capture, part, recipe, &sum) && sum == recorded);
     }
     return finished;
 }
