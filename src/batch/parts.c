@@ -238,6 +238,15 @@ static tess_status make_room(tess_batch *batch, const tess_result *result, view_
     return tess_buffers_reserve(batch->renderer, needs, TESS_COUNT(needs), NULL, error);
 }
 
+// What earlier parts wanted would take its share of a tight budget, and so change this one's images.
+static void give_up_pages(const tess_result *result, const view_role roles[ROLE_COUNT]) {
+    for (const view_role *role = roles; role < roles + ROLE_COUNT; role++) {
+        if (*role->view != NULL && !tess_paging_is_complete(&result->scene->paging)) {
+            tess_page_requests_forget(&(*role->view)->requests);
+        }
+    }
+}
+
 tess_status tess_batch_draw(tess_batch *batch, tess_result *result, tess_error *error) {
     view_role roles[ROLE_COUNT];
     assign_roles(batch, result, roles);
@@ -247,6 +256,7 @@ tess_status tess_batch_draw(tess_batch *batch, tess_result *result, tess_error *
     result->images.parts = tess_divide_up(count, capacity);
     TESS_TRY(tess_result_reserve(batch, result, (size_t)result->images.parts * (roles[COLOURS].samples + 1), error));
     for (uint32_t first = 0; first < count; first += capacity) {
+        give_up_pages(result, roles);
         for (const view_role *role = roles; role < roles + ROLE_COUNT; role++) {
             if (role->outputs != 0) {
                 TESS_TRY(draw_part(batch, result, role, first, tess_min_u32(count - first, capacity), error));
