@@ -7,6 +7,7 @@ option(TESSERA_BUILD_FONT "Build the FreeType glyph source, which the tool needs
 option(TESSERA_BUILD_TESTS "Build the tests" ${top_level})
 option(TESSERA_BUILD_PYTHON "Build the Python package, if there is a Python for it" ${top_level})
 option(TESSERA_INSTALL "Add the rules that install Tessera" ${top_level})
+option(TESSERA_INSTALL_RUNTIME "Install copies of the pinned or fetched libraries, in a folder of their own" ${UNIX})
 option(TESSERA_WARNINGS_AS_ERRORS "Fail on any compiler warning" OFF)
 option(TESSERA_SANITISE "Build with the address and undefined-behaviour sanitisers" OFF)
 option(TESSERA_SANITISE_THREADS "Build with the thread sanitiser" OFF)

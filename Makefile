@@ -7,7 +7,7 @@ FUZZ_TARGETS ?=
 PREFIX ?= /usr/local
 
 .PHONY: all native test demo sanitise tsan fuzz dawn gltf bench test-bench format lint types analyse clean
-.PHONY: check-all install package test-install test-package test-windows web web-test
+.PHONY: check-all install package wheel test-install test-package test-windows web web-test
 .NOTPARALLEL:
 
 all:
@@ -35,10 +35,14 @@ install: native
 package: native
 	@scripts/package.sh "$(BUILD)"
 
-test-install: all
-	@tests/package/check.sh "$(BUILD)" headers symbols manual find_package
+wheel:
+	@BUILD_PINS=python BUILD_TARGETS=tessera_python scripts/build.sh "$(BUILD)" $(CMAKE_FLAGS)
+	@scripts/wheel.sh "$(BUILD)"
 
-test-package: package
+test-install: all
+	@tests/package/check.sh "$(BUILD)" headers symbols manual find_package late_loading
+
+test-package: all package wheel
 	@tests/package/check.sh "$(BUILD)"
 
 test-windows: all
@@ -90,7 +94,7 @@ clean:
 	    echo "error: $(BUILD) holds sources, so it was not removed" >&2; exit 1; \
 	elif [ -f "$(BUILD)/CMakeCache.txt" ] || [ -f "$(BUILD)/sanitised/CMakeCache.txt" ] || \
 	    [ -f "$(BUILD)/tsan/CMakeCache.txt" ] || [ -f "$(BUILD)/fuzz/CMakeCache.txt" ] || \
-	    [ -f "$(BUILD)/web/wasm/CMakeCache.txt" ]; then \
+	    [ -f "$(BUILD)/web/wasm/CMakeCache.txt" ] || [ -f "$(BUILD)/pip/CMakeCache.txt" ]; then \
 	    rm -rf "$(BUILD)"; \
 	elif [ -e "$(BUILD)" ]; then \
 	    echo "error: $(BUILD) is not a build folder, so it was not removed" >&2; exit 1; \

@@ -1,23 +1,7 @@
 # Runs during installation. Copies those of LIBRARIES that lie in SOURCES, with all that they need from there, to
-# RUNTIME_FOLDER. Their licences, and those of the files in EXTRAS, are found through CONDA_PREFIXES and go to
-# LICENCE_FOLDER.
+# RUNTIME_FOLDER. Their licences, and those of the files in EXTRAS, follow by install_licences.cmake.
 cmake_policy(VERSION 3.20)
-
-# Drops from the list called `name` what lies in none of SOURCES.
-function(keep_copied name)
-    set(kept "")
-    foreach(source IN LISTS SOURCES)
-        file(REAL_PATH ${source} source)
-        foreach(path IN LISTS ${name})
-            file(REAL_PATH ${path} real)
-            cmake_path(IS_PREFIX source ${real} is_inside)
-            if(is_inside)
-                list(APPEND kept ${path})
-            endif()
-        endforeach()
-    endforeach()
-    set(${name} ${kept} PARENT_SCOPE)
-endfunction()
+include(${CMAKE_CURRENT_LIST_DIR}/runtime_files.cmake)
 
 function(install_library library)
     set(destination ${CMAKE_INSTALL_PREFIX}/${RUNTIME_FOLDER})
@@ -36,96 +20,10 @@ function(install_library library)
     set(CMAKE_INSTALL_MANIFEST_FILES ${CMAKE_INSTALL_MANIFEST_FILES} PARENT_SCOPE)
 endfunction()
 
-# Sets `result` to the licence files of the conda package whose record is the text `record`, in `prefix`. Conda leaves
-# them in its cache, and does not install them.
-function(find_licences prefix record result)
-    string(JSON name GET "${record}" name)
-    string(JSON licence GET "${record}" license)
-    string(JSON cache ERROR_VARIABLE ignored GET "${record}" extracted_package_dir)
-    file(GLOB files ${cache}/info/licenses/*)
-    if(NOT files AND licence MATCHES "GCC-exception")
-        find_file(gpl NAMES GPL-3 GPL-3.0-only.txt COPYING3 PATHS /usr/share/common-licenses /usr/share/licenses/spdx
-            /usr/share/licenses/libgcc NO_DEFAULT_PATH)
-        if(gpl)
-            set(files ${gpl} ${prefix}/share/licenses/gcc-libs/RUNTIME.LIBRARY.EXCEPTION)
-        endif()
-    elseif(NOT files AND name MATCHES "^lib([a-z]+)")
-        # Such as libfreetype6, whose licence is in freetype.
-        file(GLOB parent ${prefix}/conda-meta/${CMAKE_MATCH_1}-[0-9]*.json)
-        if(parent)
-            file(READ ${parent} parent)
-            find_licences(${prefix} "${parent}" files)
-        endif()
-    endif()
-    set(${result} ${files} PARENT_SCOPE)
-endfunction()
-
-# A package whose licence cannot be found gets an empty folder, which is how scripts/package.sh knows.
-function(install_licences prefix record)
-    foreach(field name version build license)
-        string(JSON ${field} GET "${record}" ${field})
-    endforeach()
-    find_licences(${prefix} "${record}" licences)
-    if(NOT licences)
-        message(WARNING "The licence of ${name} (${license}) was not found. If conda's cache has been cleaned, remove "
-            "${prefix} and build again.")
-    endif()
-    file(MAKE_DIRECTORY $ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/${LICENCE_FOLDER}/${name})
-    file(INSTALL ${licences} DESTINATION ${CMAKE_INSTALL_PREFIX}/${LICENCE_FOLDER}/${name})
-    set(index "${index}${name} ${version} (${build}): ${license}\n" PARENT_SCOPE)
-    set(CMAKE_INSTALL_MANIFEST_FILES ${CMAKE_INSTALL_MANIFEST_FILES} PARENT_SCOPE)
-endfunction()
-
-# Sets `result` to those of the files that follow which the package installed.
-function(select_owned prefix record result)
-    file(REAL_PATH ${prefix} prefix)
-    set(owned "")
-    foreach(path ${ARGN})
-        file(REAL_PATH ${path} real)
-        file(RELATIVE_PATH name ${prefix} ${real})
-        string(FIND "${record}" "\"${name}\"" position)
-        if(position GREATER_EQUAL 0)
-            list(APPEND owned ${path})
-        endif()
-    endforeach()
-    set(${result} ${owned} PARENT_SCOPE)
-endfunction()
-
-keep_copied(LIBRARIES)
-if(LIBRARIES)
-    file(GET_RUNTIME_DEPENDENCIES LIBRARIES ${LIBRARIES} RESOLVED_DEPENDENCIES_VAR needed
-        PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|resolv|util)\\.so")
-    keep_copied(needed)
-    list(APPEND LIBRARIES ${needed})
-endif()
+tessera_add_what_is_needed(LIBRARIES ${SOURCES})
 foreach(library IN LISTS LIBRARIES)
     install_library(${library})
 endforeach()
 
-set(unowned ${LIBRARIES} ${EXTRAS})
-set(index "")
-foreach(prefix IN LISTS CONDA_PREFIXES)
-    file(GLOB record_files ${prefix}/conda-meta/*.json)
-    foreach(record_file IN LISTS record_files)
-        file(READ ${record_file} record)
-        select_owned(${prefix} "${record}" owned ${unowned})
-        if(owned)
-            install_licences(${prefix} "${record}")
-            list(REMOVE_ITEM unowned ${owned})
-        endif()
-    endforeach()
-endforeach()
-foreach(path IN LISTS unowned)
-    get_filename_component(name ${path} NAME)
-    message(WARNING "${name} is not from conda-forge, so its licence is not known. Add it before passing this on.")
-    file(MAKE_DIRECTORY $ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/${LICENCE_FOLDER}/${name})
-endforeach()
-if(index)
-    set(index_file ${CMAKE_INSTALL_PREFIX}/${LICENCE_FOLDER}/README)
-    file(WRITE $ENV{DESTDIR}${index_file}
-        "Tessera comes with files from these conda-forge packages, whose recipes name their sources. Each folder here\n"
-        "holds one's licence. The font is embedded in the tool, and xxHash in the library.\n"
-        "Parts of this software are copyright of The FreeType Project,\n"
-        "and it is based in part on the work of the Independent JPEG Group.\n\n${index}")
-    list(APPEND CMAKE_INSTALL_MANIFEST_FILES ${index_file})
-endif()
+set(LICENSED ${LIBRARIES} ${EXTRAS})
+include(${CMAKE_CURRENT_LIST_DIR}/install_licences.cmake)

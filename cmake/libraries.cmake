@@ -1,5 +1,6 @@
 # The libraries that hosts link, as tessera::NAME and tessera::NAME_static. Both kinds are made of the objects that the
 # project's own targets have compiled.
+include(${CMAKE_CURRENT_LIST_DIR}/isolate.cmake)
 
 # Structs grow in minor releases. That keeps a program's source working, but not its binary.
 set(tessera_interface_version ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
@@ -80,6 +81,7 @@ set(import_headers ${headers}/import.h ${headers}/creature_files.h ${headers}/lo
 list(REMOVE_ITEM core_headers ${import_headers} ${headers}/font.h)
 tessera_add_libraries(tessera tessera PARTS tessera tessera_cpu tessera_os HEADERS ${core_headers}
     SUMMARY "A GPU-driven renderer on WebGPU")
+tessera_isolate(tessera_shared)
 if(TESSERA_BUILD_FONT)
     tessera_add_libraries(font tessera_font PARTS tessera_font HEADERS ${headers}/font.h
         SUMMARY "Glyphs from font files, for Tessera")
@@ -87,10 +89,16 @@ endif()
 if(TESSERA_BUILD_IMPORT)
     tessera_add_libraries(import tessera_import PARTS tessera_import tessera_files HEADERS ${import_headers}
         SUMMARY "Model and image files, for Tessera")
-    # A program has one C++ runtime, and the pinned importers need theirs.
-    if(tessera_cxx_runtime)
+    tessera_isolate(tessera_import_shared)
+    get_target_property(import_outside tessera_import_shared TESSERA_OUTSIDE)
+    # Without copies of their own, the pinned importers need the whole program to use their C++ runtime.
+    if(tessera_cxx_runtime AND NOT tessera_isolates)
         target_link_libraries(tessera_import_shared INTERFACE $<BUILD_INTERFACE:${tessera_cxx_runtime}>)
     endif()
+endif()
+if(tessera_isolates)
+    get_target_property(core_outside tessera_shared TESSERA_OUTSIDE)
+    tessera_add_private_copies(${core_outside} ${import_outside})
 endif()
 
 # For hosts that use WebGPU themselves, and so must link the very library that Tessera does.

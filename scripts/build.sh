@@ -12,7 +12,9 @@ shift
 
 if is_installed env || conda_tool >/dev/null; then
     install_pins env
-    (install_pins sdl) || echo "Building without the viewer, unless SDL 3 is installed elsewhere." >&2
+    if [[ $* != *TESSERA_BUILD_VIEWER=OFF* ]]; then
+        (install_pins sdl) || echo "Building without the viewer, unless SDL 3 is installed elsewhere." >&2
+    fi
     if [[ -n ${BUILD_PINS:-} ]]; then
         (install_pins "$BUILD_PINS") || echo "Building without the Python package." >&2
     fi

@@ -4,6 +4,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/dependencies.sh
+source scripts/packing.sh
 
 [[ $# -eq 1 && -x $1/tessera ]] || fail "usage: scripts/package.sh FOLDER, where FOLDER is a build with the tool"
 is_installed env || fail "a package holds the pinned libraries, which need micromamba, mamba or conda"
@@ -13,25 +14,12 @@ platform=$(uname -sm | tr 'A-Z ' 'a-z-' | sed 's/darwin/macos/; s/arm64/aarch64/
 name=$("$folder/tessera" --version | tr ' ' -)-$platform
 tree=$folder/package/$name
 
-# Conda writes its prefix ($1) into some libraries: the Vulkan loader looks there for drivers. On another machine that
-# folder could be anyone's, so it becomes /usr, with slashes to keep the length.
-forget_conda_prefix() {
-    local prefix file
-    prefix=$(cd "$1" && pwd -P)
-    { grep -rlF "$prefix" "$tree" || true; } | while read -r file; do
-        OLD=$prefix perl -0777 -pi -e 's{\Q$ENV{OLD}\E}{"/usr" . "/" x (length($ENV{OLD}) - 4)}ge' "$file"
-    done
-}
-
 rm -rf "$folder/package"
 DESTDIR='' scripts/install.sh "$folder" "$tree" --strip
 compgen -G "$tree/lib*/tessera/libwgpu_native.*" >/dev/null ||
     fail "the run-time libraries were not installed: set TESSERA_INSTALL_RUNTIME=ON"
-unlicensed=$(find "$tree/share/doc/tessera/third-party" -type d -empty)
-[[ -z $unlicensed ]] || fail "licences are missing, for the reason above: $unlicensed"
-for environment in .deps/*/conda-meta; do
-    forget_conda_prefix "$environment/.."
-done
+need_all_licences "$tree/share/doc/tessera/third-party"
+forget_conda_prefixes "$tree"
 (cd "$folder/package" && cmake -E tar cJf "$name.tar.xz" "$name" && mv "$name.tar.xz" ..)
 rm -rf "$folder/package"
 echo "$folder/$name.tar.xz"

@@ -4,7 +4,7 @@
 # Prints the files that have one of the given extensions, each followed by a zero byte.
 sources() {
     local folder extension
-    for folder in include src demos apps web examples bench tests scripts; do
+    for folder in include src demos apps web python examples bench tests scripts; do
         for extension in "$@"; do
             if [[ -d $folder ]]; then
                 find "$folder" -type f -name "*.$extension" -print0

@@ -9,6 +9,17 @@
 
 #define MAX_ADAPTERS 64
 
+#ifdef __linux__
+#define NO_DRIVER_REMEDY                                                                                               \
+    ", as no Vulkan driver was found that works here. For an AMD or Intel GPU, or to draw in software with lavapipe, " \
+    "install Mesa's: `apt install mesa-vulkan-drivers` on Debian and Ubuntu, `dnf install mesa-vulkan-drivers` on "    \
+    "Fedora. For an NVIDIA GPU, install NVIDIA's whole driver, not its headless or compute-only part. Start a "        \
+    "container with `--gpus all -e NVIDIA_DRIVER_CAPABILITIES=all`, and install libegl1 and libxext6 in it. "          \
+    "VK_LOADER_DEBUG=error,warn shows why a driver does not load"
+#else
+#define NO_DRIVER_REMEDY "; install the GPU's driver"
+#endif
+
 static WGPUInstance open_instance(WGPUInstanceBackend backends, WGPUInstanceFlag flags) {
     WGPUInstanceExtras extras = {
         .chain = {.sType = (WGPUSType)WGPUSType_InstanceExtras},
@@ -137,8 +148,7 @@ static tess_status refuse_choice(const tess_adapter_info *adapters, uint32_t cou
 tess_status tess_adapter_find(const tess_adapter_info *adapters, uint32_t count, tess_adapter_choice *choice,
                               uint32_t *place, tess_error *error) {
     if (count == 0) {
-        return TESS_FAIL(error, TESS_ERROR_NO_ADAPTER,
-                         "there is no WebGPU adapter; install the GPU's driver, or lavapipe to draw in software");
+        return TESS_FAIL(error, TESS_ERROR_NO_ADAPTER, "there is no WebGPU adapter" NO_DRIVER_REMEDY);
     }
     uint32_t matching = 0;
     for (*place = 0; *place < count; ++*place) {

@@ -15,5 +15,5 @@ endfunction()
 
 tessera_add_script_tests(fetch.sh fetches_what_is_missing prefers_what_is_installed refuses_to_fetch)
 tessera_add_script_tests(install.sh installs_with_any_conda installs_only_when_needed explains_a_failed_install
-    builds_only_the_tool_for_the_demo cleans_only_build_folders)
+    builds_only_the_tool_for_the_demo fetches_python_only_for_what_needs_it cleans_only_build_folders)
 tessera_add_script_tests(testing.sh takes_turns_only_on_a_real_gpu limits_every_test lists_what_was_skipped)

@@ -63,6 +63,15 @@ builds_only_the_tool_for_the_demo() {
     expect pass "cmake --build build --target tessera_tool --parallel .*tessera render demo:" bare_make demo
 }
 
+fetches_python_only_for_what_needs_it() {
+    stand_in_for_conda micromamba
+    expect pass "Tessera is installed" bare_make install PREFIX=/opt/tessera
+    expect pass "" test ! -e .deps/python
+    expect fail "create .*/.deps/python .*cffi==.*--target tessera_python" bare_make wheel
+    expect fail "" compgen -G ".deps/python/conda-meta/pytest-*"
+    expect pass "install .*/.deps/python .*pytest==" bare_make
+}
+
 cleans_only_build_folders() {
     mkdir build pictures
     touch build/CMakeCache.txt CMakeCache.txt CMakeLists.txt

@@ -16,6 +16,7 @@ build=$(cd "$1" && pwd)
 pinned=$(cd .deps/env && pwd -P)
 version=$("$build/tessera" --version | cut -d ' ' -f 2)
 font=$pinned/fonts/Ubuntu-M.ttf
+system_runtime=$("${CXX:-c++}" -print-file-name=libstdc++.so.6)
 shift
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -202,21 +203,93 @@ check_pkg_config() {
 }
 
 # The repository holds the checkout as it is now, committed or not.
-check_fetch_content() {
+make_repository() {
+    [[ ! -d repository ]] || return 0
     mkdir repository
-    tar -C "$root" -cf - CMakeLists.txt LICENSE apps cmake include src | tar -C repository -xf -
+    tar -C "$root" --exclude __pycache__ -cf - CMakeLists.txt LICENSE Makefile README.md pyproject.toml apps cmake demos \
+        examples include python scripts src | tar -C repository -xf -
     quietly git -C repository init --initial-branch main
     quietly git -C repository add .
     quietly git -C repository -c user.name=check -c user.email=check@localhost -c commit.gpgsign=false commit -m Tessera
+}
+
+check_fetch_content() {
+    make_repository
     build_host fetched -DREPOSITORY="file://$work/repository" -DTESSERA_PREFIX="$pinned" -DTESSERA_FETCH=OFF
 }
 
-cp -R "$root/tests/package/host" .
+# The libraries that follow take nothing by a name that a host's own could have, but for the C library's, the
+# unwinder's, WebGPU's and Python's. Weak references are the compiler's hooks.
+expect_isolated() {
+    if objdump -p "$@" | grep NEEDED |
+        grep -vE ' (ld-linux|lib(c|m|dl|rt|pthread|gcc_s|wgpu_native|tessera)\.so|lib.*-tess[0-9a-f]{6}\.so)' ||
+        nm --dynamic "$@" | grep -E '^[ 0-9a-f]{16} [^Aw] ' |
+        grep -vE ' (tess[0-9a-f]*_|wgpu|_?Py|pthread_|_(init|fini|end|edata|_bss_start)\b)|@(GLIBC|GCC)_'; then
+        fail "a host's libraries could stand in for the ones above"
+    fi
+}
+
+expect_failure() {
+    local words=$1 status=0
+    shift
+    "$@" >log 2>&1 || status=$?
+    if [[ $status -ne 1 ]] || ! grep -qE "$words" log; then
+        fail "$* ended with $status, and should say \"$words\": $(cat log)"
+    fi
+}
+
+# assimp reads COLLADA in C++, and throws when it is broken.
+check_late_loading() {
+    local folder host
+    folder=$(dirname "$(compgen -G "$installed/lib*/libtessera.so")")
+    expect_isolated "$folder"/libtessera{,_import}.so "$folder"/tessera/*-tess*
+    "${CC:-cc}" -shared -fPIC -Dmain=draw host/first_picture.c -I"$installed/include" -L"$folder" -ltessera_import \
+        -ltessera -Wl,-rpath,"$folder" -o plug_in.so
+    host=(clean "$build/tests/package/late_host" "$system_runtime" ./plug_in.so)
+    "${host[@]}" gem.obj drawn.png
+    cmp drawn.png first_picture.png || fail "a plug-in draws another picture than the tool"
+    expect_failure broken.dae "${host[@]}" broken.dae drawn.png
+}
+
+# Installs $2 in the new environment $1, which borrows numpy, cffi and PIL, and draws with it.
+expect_python_to_draw() {
+    local python=$work/$1/bin/python
+    "$root/.deps/python/bin/python" -m venv --system-site-packages --without-pip "$1"
+    quietly "$python" -m pip install --no-index --no-cache-dir "$2"
+    clean "$python" draw.py gem.dae "$1.npy" "$system_runtime"
+    expect_failure broken.dae clean "$python" draw.py broken.dae drawn.npy "$system_runtime"
+}
+
+check_wheel() {
+    local wheel package
+    wheel=$(compgen -G "$build/tessera-$version-cp310-abi3-manylinux_*.whl") || fail "there is no wheel: run \`make wheel\`"
+    expect_python_to_draw from_wheel "$wheel"
+    package=$(compgen -G "$work/from_wheel/lib/*/site-packages/tessera" | head -n 1)
+    expect_isolated "$package"/_native.abi3.so "$package"/libs/*-tess*
+    if grep -rlF -e "$root" -e "$build" -e "$pinned" "$package"; then
+        fail "the files above name a folder of this machine"
+    fi
+    local file
+    for file in "$package"/{py.typed,libs/libvulkan.so.1} \
+        "$package-$version".dist-info/licenses/{LICENSE,third-party/{wgpu-native/LICENSE.MIT,assimp/LICENSE}}; do
+        [[ -f $file ]] || fail "the wheel lacks $file"
+    done
+    expect_failure 'mesa-vulkan-drivers.*NVIDIA_DRIVER_CAPABILITIES' \
+        clean VK_DRIVER_FILES=none from_wheel/bin/python draw.py gem.dae drawn.npy
+}
+
+check_pip() {
+    make_repository
+    expect_python_to_draw from_git "git+file://$work/repository"
+}
+
+cp -R "$root"/tests/package/{host,draw.py,gem.dae} .
+sed 's/"#positions"/"#nothing"/' gem.dae >broken.dae
 cp "$root"/examples/{first_picture,own_mesh,own_device}.c host/
 DESTDIR=$work/elsewhere "$root/scripts/install.sh" "$build" /opt/tessera
 mv elsewhere staged
 draw_references
-[[ $# -gt 0 ]] || set -- headers symbols manual package find_package pkg_config fetch_content
+[[ $# -gt 0 ]] || set -- headers symbols manual package find_package pkg_config fetch_content late_loading wheel pip
 for check in "$@"; do
     "check_$check"
     echo "passed: $check (at $SECONDS s)"

@@ -19,11 +19,21 @@ static bool print_json(const tess_adapter_info *adapters, uint32_t count) {
     return json_write(stdout, list);
 }
 
+// The library says what to install when it is asked for a renderer.
+static bool explain_no_adapter(void) {
+    tess_renderer *renderer = NULL;
+    tess_error error = {.message = "there is no WebGPU adapter"};
+    if (tess_renderer_create(NULL, &renderer, &error) == TESS_OK) {
+        tess_renderer_destroy(renderer);
+    }
+    return FAIL("%s", error.message);
+}
+
 bool command_adapters(const tool_options *options) {
     tess_adapter_info adapters[MOST_ADAPTERS];
     uint32_t count = tess_list_adapters(adapters, MOST_ADAPTERS);
     if (count == 0) {
-        return FAIL("there is no WebGPU adapter: install your GPU's driver, or Mesa's lavapipe to draw in software");
+        return explain_no_adapter();
     }
     if (count > MOST_ADAPTERS) {
         report_warning("only the first %d of %u adapters are listed", MOST_ADAPTERS, count);

@@ -1,0 +1,48 @@
+# Finds the files of other libraries that Tessera needs at run time, for the build and for its scripts.
+
+# Sets `result` to the files behind the imported targets that follow.
+function(tessera_library_files result)
+    set(files "")
+    foreach(target ${ARGN})
+        if(TARGET ${target})
+            get_target_property(type ${target} TYPE)
+            if(NOT type STREQUAL "INTERFACE_LIBRARY")
+                get_target_property(file ${target} LOCATION)
+                list(APPEND files ${file})
+            endif()
+            get_target_property(linked ${target} INTERFACE_LINK_LIBRARIES)
+            list(FILTER linked INCLUDE REGEX "^(/|[A-Za-z]:/)")
+            list(APPEND files ${linked})
+        endif()
+    endforeach()
+    list(REMOVE_DUPLICATES files)
+    set(${result} ${files} PARENT_SCOPE)
+endfunction()
+
+# Drops from the list called `name` what lies in none of the folders that follow.
+function(tessera_keep_within name)
+    set(kept "")
+    foreach(source ${ARGN})
+        file(REAL_PATH ${source} source)
+        foreach(path IN LISTS ${name})
+            file(REAL_PATH ${path} real)
+            cmake_path(IS_PREFIX source ${real} is_inside)
+            if(is_inside)
+                list(APPEND kept ${path})
+            endif()
+        endforeach()
+    endforeach()
+    set(${name} ${kept} PARENT_SCOPE)
+endfunction()
+
+# The same for a list of libraries, to which it then adds all that they need from those folders. Only for scripts.
+function(tessera_add_what_is_needed name)
+    tessera_keep_within(${name} ${ARGN})
+    set(needed "")
+    if(${name})
+        file(GET_RUNTIME_DEPENDENCIES LIBRARIES ${${name}} RESOLVED_DEPENDENCIES_VAR needed
+            PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|resolv|util)\\.so")
+        tessera_keep_within(needed ${ARGN})
+    endif()
+    set(${name} ${${name}} ${needed} PARENT_SCOPE)
+endfunction()
