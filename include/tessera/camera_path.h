@@ -23,26 +23,4 @@ TESS_API tess_camera tess_camera_path_at(const tess_camera_path *path, double se
 /// The size of the picture that a path's first camera took, if it was read from a camera's file. Else this is false.
 TESS_API bool tess_camera_path_picture_size(const tess_camera_path *path, uint32_t *width, uint32_t *height);
 
-// These two are part of tessera_import, as tess_camera_path_read is. That takes a camera's file too, and stands still.
-
-/// Reads a camera's JSON, as tess_view_save_files writes it and docs/cameras.md describes it. `origin` is as above.
-/// `size` receives its picture's width and height. Either may be NULL.
-TESS_API tess_status tess_camera_read(const char *file, const double *origin, tess_camera *camera, uint32_t size[2],
-                                      tess_error *error);
-
-/// Numbered files of one camera each. Frame F has file F's, at `start_time` + F / `frame_rate`, as in a sequence.
-typedef struct tess_camera_frames {
-    const char *pattern; ///< Such as "camera%04d.json".
-
-    /// The files that must be there. Those that go on from them without a gap, on either side, are read too, so that
-    /// any part of a range has the same cameras and motion.
-    uint32_t first, last;
-
-    double start_time;
-    double frame_rate; ///< Default TESS_DEFAULT_FRAME_RATE.
-} tess_camera_frames;
-
-TESS_API tess_status tess_camera_path_read_frames(const tess_camera_frames *frames, const tess_allocator *allocator,
-                                                  tess_camera_path **path, tess_error *error);
-
 #endif

@@ -41,9 +41,30 @@ TESS_API tess_status tess_asset_open(const char *path, const tess_load_options *
 TESS_API tess_status tess_asset_compile(const tess_creature_spec *spec, const char *name,
                                         const tess_load_options *options, tess_asset **asset, tess_error *error);
 
-/// Reads the JSON that docs/cameras.md describes, from a file or a pipe. `allocator` may be NULL.
+/// Reads the JSON that docs/cameras.md describes, from a file or a pipe. A single camera's file gives a path that
+/// stands still. `allocator` may be NULL.
 TESS_API tess_status tess_camera_path_read(const char *file, const tess_allocator *allocator, tess_camera_path **path,
                                            tess_error *error);
+
+/// Reads a camera's JSON, as tess_view_save_files writes it and docs/cameras.md describes it. `origin` is as in
+/// tess_camera_path_at, and `size` receives its picture's width and height. Either may be NULL.
+TESS_API tess_status tess_camera_read(const char *file, const double *origin, tess_camera *camera, uint32_t size[2],
+                                      tess_error *error);
+
+/// Numbered files of one camera each. Frame F has file F's, at `start_time` + F / `frame_rate`, as in a sequence.
+typedef struct tess_camera_frames {
+    const char *pattern; ///< Such as "camera%04d.json".
+
+    /// The files that must be there. Those that go on from them without a gap, on either side, are read too, so that
+    /// any part of a range has the same cameras and motion.
+    uint32_t first, last;
+
+    double start_time;
+    double frame_rate; ///< Default TESS_DEFAULT_FRAME_RATE.
+} tess_camera_frames;
+
+TESS_API tess_status tess_camera_path_read_frames(const tess_camera_frames *frames, const tess_allocator *allocator,
+                                                  tess_camera_path **path, tess_error *error);
 
 /// Gives tess_scene_label_by_name the rules in a JSON file, which docs/batch.md describes. `allocator` may be NULL.
 TESS_API tess_status tess_scene_load_labels(tess_scene *scene, const char *path, const tess_allocator *allocator,

@@ -2,6 +2,7 @@
 #include "tool/harness.h"
 
 #include <tessera/camera_path.h>
+#include <tessera/load.h>
 
 #include <stdio.h>
 #include <string.h>
