@@ -180,7 +180,8 @@ check_package() {
 
 check_find_package() {
     build_host found -DCMAKE_PREFIX_PATH="$installed" -DVERSION="$version"
-    expect_libraries_within found/model_picture "$installed"
+    expect_libraries_within found/first_picture "$installed"
+    expect_libraries_within found/model_picture_static "$installed"
     quietly cmake -S host -B earlier -DCMAKE_PREFIX_PATH="$installed" -DVERSION=0.0
     if cmake -S host -B refused -DCMAKE_PREFIX_PATH="$installed" -DVERSION=99.0 >log 2>&1; then
         fail "find_package accepts a release that is older than the one asked for"
