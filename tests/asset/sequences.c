@@ -1,5 +1,6 @@
 // How a sequence uses its batch. This program has its own copy of sequence.c, whose calls come through here.
 #include "support.h"
+#include "tool/models.h"
 
 #include <stdio.h>
 
@@ -64,6 +65,30 @@ static void frames_share_steps_only_where_the_scene_is_the_same(void **state) {
     tess_scene_destroy(scene);
 }
 
+static void a_paged_model_and_a_flying_camera_share_steps_too(void **state) {
+    (void)state;
+    const tess_sequence_desc desc = {.last = 9, .turn_seconds = 30};
+    write_hills();
+    run(0, "tessera bake hills.gltf -o hills.tess");
+    tess_scene *scene = load("hills.tess", NULL);
+    assert_true(tess_scene_describe_paging(scene).pages > 0);
+    OK(draw_into("paged", scene, desc, 0));
+    assert_true(watch.collected <= 2);
+    tess_scene_destroy(scene);
+
+    run(0, "sed 's/\"wheel.rim\", \"mesh\": 0/\"dolly\"/' robot.gltf >dolly.gltf");
+    scene = load("dolly.gltf", &(tess_load_options){.actor.plays = true});
+    OK(draw_into("dolly", scene, desc, 0));
+    assert_true(watch.collected <= 2);
+    tess_scene_destroy(scene);
+
+    run(0, "sed 's/\"node\": 5/\"node\": 6/' robot.gltf >lamp.gltf");
+    scene = load("lamp.gltf", &(tess_load_options){.actor.plays = true});
+    OK(draw_into("lamp", scene, desc, 0));
+    assert_int_equal(watch.most_views, 1);
+    tess_scene_destroy(scene);
+}
+
 static void a_step_that_outgrows_its_lists_is_drawn_again(void **state) {
     (void)state;
     tess_scene *scene = load("robot.gltf", &(tess_load_options){.actor.plays = true});
@@ -99,6 +124,7 @@ static void the_frames_before_a_bad_one_are_written(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(frames_share_steps_only_where_the_scene_is_the_same),
+        cmocka_unit_test(a_paged_model_and_a_flying_camera_share_steps_too),
         cmocka_unit_test(a_step_that_outgrows_its_lists_is_drawn_again),
         cmocka_unit_test(the_frames_before_a_bad_one_are_written),
     };

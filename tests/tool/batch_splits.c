@@ -7,7 +7,7 @@
 
 #define OUTPUTS "-o c%d.png --depth d%d.pfm --ids i%d.png --flow f%d.npy --objects o%d.json --cameras k%d.json"
 #define STATS " --stats s%d.json"
-#define HILLS "../hills.tess --size 96x54 --lod-error 0.05 --fly --fps 1" STATS " " NO_EFFECTS
+#define HILLS "../hills.tess --size 96x54 --lod-error 0.05 --fly --fps 1 " NO_EFFECTS
 #define EFFECTS "--size 64x36 --shadow-size 64 --shadow-cascades 1 "
 
 // Draws frames 0 to `last` in one run, and the last two in another.
@@ -46,15 +46,21 @@ static void with_any_budget(void **state) {
     (void)state;
     write_hills();
     run(0, "tessera bake hills.gltf -o hills.tess");
-    expect_same_in_part(HILLS "--memory 8", 8);
+    expect_same_in_part(HILLS "--memory 8" STATS, 8);
     expect_near(number_at(read_json("part/s8.json"), "paging.coarsening"), 1, 0);
 
-    expect_same_in_part(HILLS "--memory 0.6", 8);
+    expect_same_in_part(HILLS "--memory 1" STATS, 9);
+    expect_same_in_part(HILLS "--memory 0.6" STATS, 8);
     const double coarsening = number_at(read_json("part/s8.json"), "paging.coarsening");
     assert_true(coarsening > 1 && coarsening < 8);
 
+    // Without statistics, frames are drawn together as far as the budget holds them.
+    run(0, "rm -rf singly && mv whole singly");
+    expect_same_in_part(HILLS "--memory 0.6", 8);
+    run(0, "cd whole && for f in *; do cmp $f ../singly/$f || exit 1; done");
+
     // Beyond a factor of 8, pages that are left from earlier frames would show.
-    expect_same_in_part(HILLS "--memory 0.14 --duration 19", 9);
+    expect_same_in_part(HILLS "--memory 0.14 --duration 19" STATS, 9);
     assert_true(number_at(read_json("part/s9.json"), "paging.coarsening") > 8);
 }
 

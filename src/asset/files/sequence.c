@@ -1,5 +1,6 @@
 // Drawing numbered stills as the steps of a batch. The device draws one step while the host sets up the next, and other
 // threads write those before.
+#include "asset/files/clip_effects.h"
 #include "asset/files/frame_records.h"
 #include "asset/files/write_queue.h"
 
@@ -215,6 +216,16 @@ static void start_step(sequencer *work) {
     }
 }
 
+// Without anti-aliasing it may settle at once. A second frame keeps what only a first one does out of the statistics.
+static tess_status draw_in_view(const sequencer *work, tess_error *error) {
+    TESS_TRY(tess_view_render_still(work->view, work->scene, &work->frame, error));
+    if (work->frame.show == TESS_SHOW_LIT && work->frame.antialiasing != TESS_ANTIALIASING_NONE) {
+        return TESS_OK;
+    }
+    TESS_TRY(tess_view_render(work->view, work->scene, &work->frame, error));
+    return tess_renderer_wait(tess_view_renderer(work->view), error);
+}
+
 // The earlier frame only lends its camera and its places. It is not waited for, so the pages stay those of the later.
 static tess_status draw_motion_in_view(const sequencer *work, uint32_t number, tess_error *error) {
     tess_frame_desc frame;
@@ -244,7 +255,7 @@ static tess_status report_drawn(const sequencer *work, const tess_frame_group *g
 static tess_status finish_frame(sequencer *work, tess_frame_group *group, uint32_t index, tess_error *error) {
     tess_capture *capture = &group->frames[index].capture;
     const char *notes = NULL;
-    TESS_TRY(work->uses_view ? tess_view_render_still(work->view, work->scene, &work->frame, error) : TESS_OK);
+    TESS_TRY(work->uses_view ? draw_in_view(work, error) : TESS_OK);
     TESS_TRY(report_drawn(work, group, capture->number, &notes, error));
     if (work->view_outputs != 0 && work->frame.show == TESS_SHOW_MOTION) {
         TESS_TRY(draw_motion_in_view(work, capture->number, error));
@@ -271,12 +282,25 @@ static void drop_steps(sequencer *work) {
     }
 }
 
+// Frames that were drawn together shared the budget for pages. If it was enough for them all, each is as it would be
+// alone. Only the last part tells.
+static bool may_have_lacked_pages(const sequencer *work, const tess_frame_group *group) {
+    const tess_paging_info paging = tess_scene_describe_paging(work->scene);
+    return group->count > 1 && paging.pages > 0 && (paging.coarsening > 1.0f || group->images->parts > 1);
+}
+
 static void finish_step(sequencer *work) {
     tess_error cause = {.message = "the host gave no reason"};
     tess_frame_group *group = NULL;
     tess_status status = collect_oldest(work, &group, &cause);
     // It has outgrown the device's lists, and the scene has moved on.
     work->draws_again = status == TESS_ERROR_NOT_READY && !work->draws_again;
+    if (status == TESS_OK && may_have_lacked_pages(work, group)) {
+        work->step_frames = group->count / 2;
+        go_back_to(work, group->frames[0].capture.number);
+        tess_write_queue_drop(&work->queue, group);
+        return;
+    }
     uint32_t finished = 0;
     while (status == TESS_OK && finished < group->count) {
         status = finish_frame(work, group, finished, &cause);
@@ -312,17 +336,6 @@ static void draw_steps(sequencer *work) {
     drop_steps(work);
 }
 
-static bool can_move(const tess_scene *scene, const tess_sequence_desc *desc) {
-    bool moves = desc->prepare != NULL && !desc->prepare_only_aims;
-    tess_actor_info actor;
-    for (uint32_t index = 0;
-         !moves && tess_scene_describe_actor(scene, tess_scene_actor_at(scene, index), &actor, NULL) == TESS_OK;
-         index++) {
-        moves = actor.clip != TESS_NO_INDEX;
-    }
-    return moves;
-}
-
 static void share_out_work(sequencer *work, uint32_t outputs) {
     const tess_view_info view = tess_view_describe(work->view);
     const bool is_plain = view.resolution_scale == 1.0f && view.inset_count == 0 && view.cluster_limit == 0;
@@ -332,14 +345,15 @@ static void share_out_work(sequencer *work, uint32_t outputs) {
     work->view_outputs = outputs & beyond_batch;
     work->batch_outputs = outputs & ~beyond_batch;
     work->uses_view = work->view_outputs != 0 || work->batch_outputs == 0 || work->desc->files.notes != NULL;
-    work->scene_moves = can_move(work->scene, work->desc);
+    work->scene_moves =
+        (work->desc->prepare != NULL && !work->desc->prepare_only_aims) || tess_clips_change_scene(work->scene);
 
     const bool is_software = tess_renderer_describe_adapter(tess_view_renderer(work->view)).software;
     const uint32_t fitting = (is_software ? SOFTWARE_STEP_PIXELS : STEP_PIXELS) / (view.width * view.height);
-    // The views of a step would share the budget for pages.
-    const bool goes_singly = work->scene_moves || work->uses_view || is_paged(work->scene);
+    const bool goes_singly = work->scene_moves || work->uses_view;
     work->step_frames = goes_singly ? 1 : tess_max_u32(tess_min_u32(fitting, MOST_STEP_FRAMES), 1);
-    const bool reads_scene_later = work->uses_view || (work->scene_moves && work->desc->files.objects != NULL);
+    const bool reads_scene_later =
+        work->uses_view || is_paged(work->scene) || (work->scene_moves && work->desc->files.objects != NULL);
     work->most_steps = reads_scene_later ? 1 : MOST_STEPS_UNDER_WAY;
 }
 
