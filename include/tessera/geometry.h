@@ -24,8 +24,9 @@ typedef struct tess_geometry {
     /// at most 1/65,536 of the longest side, and finer for short edges, thin layers and wide surfaces.
     float position_step;
 
-    /// Open borders keep every source vertex at every level, so that tiles which share a border and a `position_step`
-    /// meet at any distance. The coarsest level is then no smaller than the borders.
+    /// All open borders keep every source vertex at every level, so the coarsest is no smaller than they are. Without
+    /// this, those do that the build's `model` shows to be met, or that look cut from a larger surface. It is for other
+    /// tiles that are built apart, such as the chunks of a cave.
     bool keep_borders;
 
     tess_skin skin;
@@ -43,6 +44,10 @@ typedef struct tess_build_options {
     void *progress_user;
 
     tess_allocator allocator;
+
+    /// The model whose meshes the geometries are, or NULL. Its instances tell where meshes meet and where one lies
+    /// close upon another, so that those borders stay shut and those layers in order. Assets and bakes give their own.
+    const struct tess_model *model;
 } tess_build_options;
 
 /// Every level of detail of one mesh, quantised in the form that the device keeps. Immutable, so threads may share it.

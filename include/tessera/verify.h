@@ -1,4 +1,5 @@
-/// Checks a frame's culling against the real triangles, on the CPU. For tests and tools: slow, and native only.
+/// Checks a frame's culling and its levels of detail against the real triangles. For tests and tools: slow, and native
+/// only.
 #ifndef TESSERA_VERIFY_H
 #define TESSERA_VERIFY_H
 
@@ -29,5 +30,19 @@ TESS_API tess_status tess_verify_frame(tess_view *view, tess_scene *scene, tess_
 /// Draws a step, twice, and checks each of its views in the same way. The counts are over all of them.
 TESS_API tess_status tess_verify_batch(tess_batch *batch, tess_scene *scene, const tess_batch_step *step,
                                        tess_verify_report *report, tess_error *error);
+
+typedef struct tess_detail_report {
+    uint32_t pictures;       ///< How many were compared. None, if too many source triangles are in view to draw.
+    uint32_t blocks;         ///< Of 16 by 16 pixels, in all of those, that show anything.
+    uint32_t changed_blocks; ///< Those whose mean coverage or base colour differs by more than 0.15.
+
+    bool passed;           ///< Each picture keeps its area within 10%, outlines aside, and all but 5% of its blocks.
+    char first_fault[256]; ///< Empty if it passed.
+} tess_detail_report;
+
+/// Draws `frame` from the source triangles, and as pictures of a quarter and a sixteenth of the view's size would show
+/// it at one pixel of error, and compares them. It takes only its size from `view`, which it leaves as it is.
+TESS_API tess_status tess_verify_detail(tess_view *view, tess_scene *scene, const tess_frame_desc *frame,
+                                        tess_detail_report *report, tess_error *error);
 
 #endif

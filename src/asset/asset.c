@@ -136,7 +136,8 @@ tess_status tess_asset_build(tess_asset *asset, const tess_build_options *option
     if (built == NULL) {
         return TESS_OUT_OF_MEMORY(error, "an asset's hierarchies");
     }
-    const tess_build_options completed = complete_options(asset, options);
+    tess_build_options completed = complete_options(asset, options);
+    completed.model = model;
     const tess_status status = tess_hierarchy_build(model->geometries, model->mesh_count, &completed, built, error);
     if (status != TESS_OK) {
         tess_release(&asset->source.allocator, built);

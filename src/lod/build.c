@@ -42,6 +42,8 @@ typedef struct batch {
     uint32_t count;
     tess_thread_pool *pool;
     tess_source *sources; // One that is not open has no geometry.
+    const tess_findings *findings;
+    tess_findings *own_findings; // Unless they were given.
     tess_progress progress;
 } batch;
 
@@ -83,7 +85,8 @@ static tess_status build_mesh(void *context, size_t index) {
     tess_builder builder = {.allocator = &work->options->allocator,
                             .pool = work->pool,
                             .progress = &work->progress,
-                            .source = work->sources[index]};
+                            .source = work->sources[index],
+                            .findings = &work->findings[index]};
     tess_arena scratch = tess_arena_make(builder.allocator);
     const tess_status status = run_stages(&builder, &scratch, &work->hierarchies[index]);
     tess_arena_release(&scratch);
@@ -91,6 +94,14 @@ static tess_status build_mesh(void *context, size_t index) {
     tess_cluster_list_release(builder.allocator, &builder.grouped);
     tess_release(builder.allocator, builder.groups);
     return status;
+}
+
+static tess_status survey(batch *work) {
+    const tess_allocator *allocator = &work->options->allocator;
+    work->findings = work->own_findings = tess_allocate(allocator, work->count, sizeof(tess_findings));
+    return work->own_findings != NULL ? tess_survey(work->pool, allocator, work->sources, work->count,
+                                                    work->options->model, work->own_findings)
+                                      : TESS_ERROR_OUT_OF_MEMORY;
 }
 
 static tess_status build_meshes(batch *work, tess_error *error) {
@@ -102,6 +113,7 @@ static tess_status build_meshes(batch *work, tess_error *error) {
         return checked == TESS_ERROR_OUT_OF_MEMORY ? checked : explain_bad_source(work, error);
     }
     TESS_TRY(progress_report(&work->progress, 0.0f));
+    TESS_TRY(work->findings == NULL ? survey(work) : TESS_OK);
     TESS_TRY(tess_thread_pool_for(work->pool, work->count, build_mesh, work));
     return progress_report(&work->progress, 1.0f);
 }
@@ -120,6 +132,8 @@ static tess_status run_batch(batch *work, tess_error *error) {
     work->progress.pool = work->pool;
     work->progress.expected = triangles * TESS_WORK_A_SOURCE_TRIANGLE;
     const tess_status status = build_meshes(work, error);
+    tess_findings_release(&options->allocator, work->own_findings, work->count);
+    tess_release(&options->allocator, work->own_findings);
     tess_release(&options->allocator, work->sources);
     tess_thread_pool_destroy(work->pool);
     return status;
@@ -136,19 +150,25 @@ static uint32_t abandon(tess_hierarchy **hierarchies, uint32_t count) {
     return unfinished;
 }
 
-tess_status tess_hierarchy_build(const tess_geometry *geometries, uint32_t count, const tess_build_options *options,
-                                 tess_hierarchy **hierarchies, tess_error *error) {
+tess_status tess_build_surveyed(const tess_geometry *geometries, uint32_t count, const tess_build_options *options,
+                                const tess_findings *findings, tess_hierarchy **hierarchies, tess_error *error) {
     if (count > 0 && (geometries == NULL || hierarchies == NULL)) {
         return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "geometries and hierarchies must not be NULL");
     }
     for (uint32_t index = 0; index < count; index++) {
         hierarchies[index] = NULL;
     }
+    if (findings == NULL && options != NULL && options->model != NULL && options->model->mesh_count != count) {
+        return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT,
+                         "the options' model has %u meshes, but there are %u geometries", options->model->mesh_count,
+                         count);
+    }
     const tess_build_options defaults = {0};
     batch work = {.options = options != NULL ? options : &defaults,
                   .geometries = geometries,
                   .hierarchies = hierarchies,
-                  .count = count};
+                  .count = count,
+                  .findings = findings};
     const tess_status status = run_batch(&work, error);
     if (status == TESS_OK) {
         return TESS_OK;
@@ -160,4 +180,9 @@ tess_status tess_hierarchy_build(const tess_geometry *geometries, uint32_t count
         tess_error_set(error, status, "the progress callback cancelled the build");
     }
     return status;
+}
+
+tess_status tess_hierarchy_build(const tess_geometry *geometries, uint32_t count, const tess_build_options *options,
+                                 tess_hierarchy **hierarchies, tess_error *error) {
+    return tess_build_surveyed(geometries, count, options, NULL, hierarchies, error);
 }

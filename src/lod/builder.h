@@ -6,6 +6,7 @@
 #include "base/thread_pool.h"
 #include "lod/clusters.h"
 #include "lod/simplify/simplify.h"
+#include "lod/survey/survey.h"
 #include "mesh/source.h"
 
 #include <tessera/geometry.h>
@@ -44,6 +45,8 @@ typedef struct tess_builder {
     tess_thread_pool *pool;
     tess_progress *progress;
     tess_source source;
+    const tess_findings *findings;
+    float least_error; // That is stated for the levels still to be made, in position steps.
     tess_morph_table morphs;
     tess_sample_poses sample_poses;
     tess_cluster_list loose;   // The coarsest cut so far. Its clusters have no group yet.
@@ -52,6 +55,10 @@ typedef struct tess_builder {
     size_t group_count;
     size_t group_capacity;
 } tess_builder;
+
+// As tess_hierarchy_build, with one of `findings` for each geometry. With NULL it makes its own.
+tess_status tess_build_surveyed(const tess_geometry *geometries, uint32_t count, const tess_build_options *options,
+                                const tess_findings *findings, tess_hierarchy **hierarchies, tess_error *error);
 
 // Makes the loose clusters of level 0.
 tess_status tess_build_source_clusters(tess_builder *builder);

@@ -2,23 +2,20 @@
 // clusters on its own.
 #include "lod/builder.h"
 
+#include "base/error.h"
 #include "base/memory.h"
 #include "mesh/meshopt_bridge.h"
 #include "mesh/normals.h"
 
 // Small enough for a core's own cache, and large enough that few clusters end at a chunk's straight border.
 #define CHUNK_TRIANGLES (64 * TESS_CLUSTER_TRIANGLES)
+#define COVERING_GAPS 4.0f
 #define RANGE_SIZE 16384
-
-typedef struct sort_item {
-    float centre[3];
-    uint32_t triangle;
-} sort_item;
 
 typedef struct chunker {
     tess_builder *builder;
     uint32_t *corner_normals; // NULL unless they are derived.
-    sort_item *items;
+    tess_sort_item *items;
     tess_cluster_list *lists; // One a chunk.
 } chunker;
 
@@ -34,6 +31,7 @@ typedef struct corner_key {
     uint32_t vertex;
     uint32_t normal;
     uint32_t material_slot;
+    tess_nudge nudge;
 } corner_key;
 
 static tess_status find_centres(void *context, size_t begin, size_t end) {
@@ -43,59 +41,63 @@ static tess_status find_centres(void *context, size_t begin, size_t end) {
         tess_vec3 sum = tess_corner_position(geometry, triangle * 3);
         sum = tess_vec3_add(sum, tess_corner_position(geometry, triangle * 3 + 1));
         sum = tess_vec3_add(sum, tess_corner_position(geometry, triangle * 3 + 2));
-        work->items[triangle] = (sort_item){{sum.x, sum.y, sum.z}, (uint32_t)triangle};
+        work->items[triangle] = (tess_sort_item){{sum.x, sum.y, sum.z}, (uint32_t)triangle};
     }
     return TESS_OK;
 }
 
-static size_t longest_axis(const sort_item *items, size_t count) {
-    tess_box box = tess_box_empty();
-    for (size_t index = 0; index < count; index += 1 + count / 1024) {
-        box = tess_box_include(box, tess_vec3_load(items[index].centre));
-    }
-    const tess_vec3 size = tess_vec3_subtract(box.max, box.min);
-    if (size.x >= size.y && size.x >= size.z) {
-        return 0;
-    }
-    return size.y >= size.z ? 1 : 2;
-}
-
-// Quickselect (Hoare, 1961): afterwards no item before `middle` lies beyond any item from there on.
-static void split_at(sort_item *items, ptrdiff_t count, ptrdiff_t middle, size_t axis) {
-    ptrdiff_t low = 0;
-    ptrdiff_t high = count - 1;
-    while (low < high) {
-        const float pivot = items[middle].centre[axis];
-        ptrdiff_t left = low;
-        ptrdiff_t right = high;
-        while (left <= right) {
-            while (items[left].centre[axis] < pivot) {
-                left++;
-            }
-            while (items[right].centre[axis] > pivot) {
-                right--;
-            }
-            if (left <= right) {
-                const sort_item swapped = items[left];
-                items[left++] = items[right];
-                items[right--] = swapped;
-            }
-        }
-        low = right < middle ? left : low;
-        high = middle < left ? right : high;
-    }
-}
-
 static void list_corners(const region *chunk, corner_key *keys) {
     const tess_geometry *geometry = chunk->work->builder->source.geometry;
+    const tess_nudge *nudges = chunk->work->builder->findings->nudges;
     const uint32_t *normals = chunk->work->corner_normals;
     for (size_t item = chunk->begin; item < chunk->end; item++) {
-        const size_t triangle = chunk->work->items[item].triangle;
+        const size_t triangle = chunk->work->items[item].number;
         const uint32_t slot = geometry->material_slots != NULL ? geometry->material_slots[triangle] : 0;
         for (size_t corner = triangle * 3; corner < triangle * 3 + 3; corner++) {
-            *keys++ = (corner_key){tess_corner_vertex(geometry, corner), normals != NULL ? normals[corner] : 0, slot};
+            *keys++ = (corner_key){tess_corner_vertex(geometry, corner), normals != NULL ? normals[corner] : 0, slot,
+                                   nudges != NULL ? nudges[corner] : (tess_nudge){{0}}};
         }
     }
+}
+
+// Puts witnesses halfway to a layer on one side of a triangle: over its middle, its corners and its sides.
+static void witness_layer(tess_patch *patch, uint32_t triangle, float room, float side) {
+    const tess_vec3 offset = tess_vec3_scale(tess_vec3_normalise(tess_patch_cross(patch, triangle)), -side * room);
+    tess_vec3 middle = offset;
+    for (size_t corner = (size_t)triangle * 3; corner < (size_t)triangle * 3 + 3; corner++) {
+        const tess_vec3 point = tess_patch_corner(patch, corner);
+        const tess_vec3 edge = tess_patch_edge(patch, corner);
+        middle = tess_vec3_add_scaled(middle, point, 1.0f / 3.0f);
+        // Of the two triangles on an edge, one does for both.
+        for (int half = 0; half < 2 && patch->firsts[patch->indices[corner]] <
+                                           patch->firsts[patch->indices[tess_next_corner(corner)]];
+             half++) {
+            patch->witnesses[patch->witness_count++] = (tess_witness){
+                tess_vec3_add_scaled(tess_vec3_add(point, offset), edge, 0.5f * (float)(half + 1)), triangle, side};
+        }
+    }
+    patch->witnesses[patch->witness_count++] = (tess_witness){middle, triangle, side};
+}
+
+static tess_status witness_layers(tess_arena *scratch, const tess_room *rooms, const corner_key *keys,
+                                  tess_patch *patch) {
+    TESS_TRY(TESS_NEW(scratch, patch->witnesses, (size_t)patch->triangle_count * 10));
+    for (uint32_t triangle = 0; triangle < patch->triangle_count; triangle++, keys += 3) {
+        if (tess_vec3_length(tess_patch_cross(patch, triangle)) == 0.0f) {
+            continue;
+        }
+        const tess_room own[3] = {rooms[keys[0].vertex], rooms[keys[1].vertex], rooms[keys[2].vertex]};
+        const float above = fminf(own[0].above, fminf(own[1].above, own[2].above));
+        const float below = fminf(own[0].below, fminf(own[1].below, own[2].below));
+        if (above > 0.0f) {
+            witness_layer(patch, triangle, above, -1.0f);
+        }
+        // Where it is covered about as closely, what lies below it does not show.
+        if (below > 0.0f && (above == 0.0f || above > COVERING_GAPS * below)) {
+            witness_layer(patch, triangle, below, 1.0f);
+        }
+    }
+    return TESS_OK;
 }
 
 static tess_status read_chunk(const region *chunk, tess_arena *scratch, tess_patch *patch) {
@@ -110,17 +112,27 @@ static tess_status read_chunk(const region *chunk, tess_arena *scratch, tess_pat
     size_t count;
     TESS_TRY(tess_meshopt_remap_vertices(remap, NULL, corner_count, keys, corner_count, sizeof(corner_key), &count));
     TESS_TRY(tess_patch_create(scratch, &source->format, (uint32_t)count, (uint32_t)(corner_count / 3), patch));
+    const tess_note *notes = chunk->work->builder->findings->notes;
+    TESS_TRY(notes != NULL ? TESS_NEW(scratch, patch->notes, count) : TESS_OK);
     uint32_t made = 0;
     for (size_t corner = 0; corner < corner_count; corner++) {
         patch->indices[corner] = remap[corner];
         if (remap[corner] == made) {
+            if (notes != NULL) {
+                patch->notes[made] = notes[keys[corner].vertex];
+            }
             tess_vertex *vertex = &patch->vertices[made++];
             *vertex = tess_source_vertex(source, keys[corner].vertex);
+            for (size_t axis = 0; axis < 3; axis++) {
+                vertex->position[axis] += keys[corner].nudge.steps[axis];
+            }
             vertex->normal |= keys[corner].normal;
-            vertex->material_slot = (uint16_t)keys[corner].material_slot;
+            vertex->material_slot = keys[corner].material_slot;
         }
     }
-    return tess_patch_weld(scratch, patch);
+    TESS_TRY(tess_patch_weld(scratch, patch));
+    const tess_room *rooms = chunk->work->builder->findings->rooms;
+    return rooms != NULL ? witness_layers(scratch, rooms, keys, patch) : TESS_OK;
 }
 
 static tess_status cut_chunk(const region *chunk) {
@@ -142,9 +154,9 @@ static tess_status cut_region(void *context, size_t index) {
     if (count <= CHUNK_TRIANGLES) {
         return cut_chunk(whole);
     }
-    sort_item *items = whole->work->items + whole->begin;
+    tess_sort_item *items = whole->work->items + whole->begin;
     const uint32_t middle = tess_divide_up(count, CHUNK_TRIANGLES) / 2 * CHUNK_TRIANGLES;
-    split_at(items, (ptrdiff_t)count, (ptrdiff_t)middle, longest_axis(items, count));
+    tess_split_in_space(items, count, middle);
     region halves[2] = {{whole->work, whole->begin, whole->begin + middle},
                         {whole->work, whole->begin + middle, whole->end}};
     return tess_thread_pool_for(whole->work->builder->pool, 2, cut_region, halves);
@@ -160,7 +172,7 @@ static tess_status cut_source(chunker *work, tess_arena *scratch) {
         }
         TESS_TRY(tess_derive_normals(builder->pool, builder->allocator, &builder->source, work->corner_normals));
     }
-    work->items = tess_arena_allocate(scratch, geometry->triangle_count, sizeof(sort_item));
+    work->items = tess_arena_allocate(scratch, geometry->triangle_count, sizeof(tess_sort_item));
     if (work->items == NULL) {
         return TESS_ERROR_OUT_OF_MEMORY;
     }

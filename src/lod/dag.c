@@ -15,6 +15,8 @@
 #include "mesh/packing.h"
 #include "mesh/weld.h"
 
+#include <stdlib.h>
+
 // Which clusters of a cut are simplified together, and which of their vertices must stay where they are.
 typedef struct tess_partition {
     uint32_t part_count;
@@ -35,12 +37,19 @@ typedef struct partitioner {
     uint32_t *parts; // For each cluster.
 } partitioner;
 
+static tess_vec3 stitched(tess_vec3 position, const tess_note *note) {
+    return tess_vec3_add(position, TESS_VEC3(note->stitch[0], note->stitch[1], note->stitch[2]));
+}
+
 static tess_status unpack_positions(void *context, size_t begin, size_t end) {
     const partitioner *work = context;
     for (size_t index = begin; index < end; index++) {
         const tess_cluster *cluster = &work->clusters->items[index];
-        tess_cluster_unpack_positions(&cluster->record, cluster->words,
-                                      work->positions + work->partition->vertex_starts[index]);
+        tess_vec3 *positions = work->positions + work->partition->vertex_starts[index];
+        tess_cluster_unpack_positions(&cluster->record, cluster->words, positions);
+        for (uint32_t vertex = 0; cluster->has_notes && vertex < work->vertex_counts[index]; vertex++) {
+            positions[vertex] = stitched(positions[vertex], &tess_cluster_notes(cluster)[vertex]);
+        }
     }
     return TESS_OK;
 }
@@ -137,9 +146,15 @@ static void append_cluster(const tess_partition *partition, const tess_cluster_l
     }
     const uint32_t *firsts = partition->firsts + partition->vertex_starts[index];
     for (uint32_t vertex = 0; vertex < unpacked.vertex_count; vertex++) {
-        patch->vertices[patch->vertex_count] = unpacked.vertices[vertex];
-        patch->vertices[patch->vertex_count].is_leaf = cluster->leaf_vertices[vertex / 32] >> vertex % 32 & 1u;
-        patch->locked[patch->vertex_count++] = partition->shared[firsts[vertex]];
+        const uint32_t place = patch->vertex_count++;
+        patch->vertices[place] = unpacked.vertices[vertex];
+        patch->locked[place] = partition->shared[firsts[vertex]];
+        if (cluster->has_notes) {
+            const tess_note *note = &tess_cluster_notes(cluster)[vertex];
+            tess_vertex_move(&patch->vertices[place], stitched(tess_vertex_position(&patch->vertices[place]), note));
+            patch->notes[place] = (tess_note){.is_kept = note->is_kept};
+            patch->locked[place] |= note->is_kept;
+        }
     }
 }
 
@@ -152,17 +167,20 @@ static tess_status partition_read(tess_arena *scratch, const tess_partition *par
     uint32_t vertex_count = 0;
     uint32_t triangle_count = 0;
     uint32_t witness_count = 0;
+    bool has_notes = false;
     for (uint32_t member = 0; member < count; member++) {
         const tess_cluster *cluster = &clusters->items[members[member]];
         vertex_count += tess_record_vertex_count(&cluster->record);
         triangle_count += tess_record_triangle_count(&cluster->record);
         witness_count += cluster->witness_count;
+        has_notes |= cluster->has_notes;
     }
     TESS_TRY(tess_patch_create(scratch, &builder->source.format, vertex_count, triangle_count, patch));
     patch->witnesses = tess_arena_allocate(scratch, witness_count, sizeof(tess_witness));
     if (patch->witnesses == NULL) {
         return TESS_ERROR_OUT_OF_MEMORY;
     }
+    TESS_TRY(has_notes ? TESS_NEW(scratch, patch->notes, vertex_count) : TESS_OK);
     patch->vertex_count = 0;
     patch->triangle_count = 0;
     for (uint32_t member = 0; member < count; member++) {
@@ -175,6 +193,9 @@ static tess_status partition_read(tess_arena *scratch, const tess_partition *par
 
 #define USUAL_GROUP_CLUSTERS 20u
 
+// Of an error, over both the level before and the round's median.
+#define MOST_LEAP 2.0f
+
 // A cluster's level must fit a byte.
 #define MOST_ROUNDS 250
 
@@ -182,6 +203,7 @@ static tess_status partition_read(tess_arena *scratch, const tess_partition *par
 typedef struct outcome {
     tess_cluster_list clusters; // Empty if it could not be simplified.
     tess_fidelity fidelity;
+    bool may_wait;
 } outcome;
 
 typedef struct round_state {
@@ -201,11 +223,24 @@ static uint32_t part_history(const round_state *round, size_t part, tess_fidelit
             const tess_fidelity *own = &round->builder->groups[cluster->source_group].fidelity;
             fidelity->error = fmaxf(fidelity->error, own->error);
             fidelity->added = fmaxf(fidelity->added, own->added);
-            fidelity->posed = fmaxf(fidelity->posed, own->posed);
+            fidelity->swelling = fmaxf(fidelity->swelling, own->swelling);
             fidelity->coverage = fmaxf(fidelity->coverage, own->coverage);
+            fidelity->posed = fmaxf(fidelity->posed, own->posed);
         }
     }
     return level;
+}
+
+static float longest_stitch(const round_state *round, size_t part) {
+    const tess_partition *partition = &round->partition;
+    float longest = 0.0f;
+    for (uint32_t member = partition->part_starts[part]; member < partition->part_starts[part + 1]; member++) {
+        const tess_cluster *cluster = &round->builder->loose.items[partition->members[member]];
+        for (uint32_t vertex = 0; cluster->has_notes && vertex < tess_record_vertex_count(&cluster->record); vertex++) {
+            longest = fmaxf(longest, tess_vec3_length(stitched((tess_vec3){0}, &tess_cluster_notes(cluster)[vertex])));
+        }
+    }
+    return longest;
 }
 
 static tess_status replace_part(const round_state *round, size_t part, tess_arena *scratch) {
@@ -215,15 +250,17 @@ static tess_status replace_part(const round_state *round, size_t part, tess_aren
     const tess_geometry *geometry = round->builder->source.geometry;
     tess_patch_origin origin = {.source_triangles = geometry->triangle_count,
                                 .is_whole_mesh = round->partition.part_count == 1,
-                                .keep_borders = geometry->keep_borders,
                                 .sample_poses = &round->builder->sample_poses};
     const uint32_t level = part_history(round, part, &origin.fidelity);
+    origin.fidelity.error = fmaxf(origin.fidelity.error, longest_stitch(round, part));
     tess_simplified simplified;
     TESS_TRY(tess_simplify(scratch, &patch, &origin, &simplified));
     if (simplified.patch.triangle_count == 0) {
         return TESS_OK;
     }
     round->outcomes[part].fidelity = simplified.fidelity;
+    round->outcomes[part].may_wait =
+        simplified.is_among_parts && simplified.fidelity.error > MOST_LEAP * origin.fidelity.error;
     return tess_clusterise(scratch, &simplified.patch, level + 1, &round->outcomes[part].clusters);
 }
 
@@ -297,11 +334,34 @@ static tess_status collect_part(const round_state *round, size_t part, tess_clus
     TESS_TRY(add_group(round, part));
     tess_group *group = &builder->groups[builder->group_count - 1];
     group->fidelity = result->fidelity;
-    group->record.error = result->fidelity.error * builder->source.format.position_step;
+    group->record.error = fmaxf(result->fidelity.error, builder->least_error) * builder->source.format.position_step;
     for (size_t index = 0; index < result->clusters.count; index++) {
         result->clusters.items[index].source_group = (uint32_t)builder->group_count - 1;
     }
     return tess_cluster_list_take(builder->allocator, next, result->clusters.items, result->clusters.count);
+}
+
+static int compare_floats(const void *left, const void *right) {
+    return (*(const float *)left > *(const float *)right) - (*(const float *)left < *(const float *)right);
+}
+
+// Small parts merge only with those in their own group. One that found too few, and paid for it, tries again with
+// other neighbours. At least half go ahead.
+static tess_status put_off_leaps(const round_state *round, tess_arena *scratch) {
+    float *errors;
+    TESS_TRY(TESS_NEW(scratch, errors, round->partition.part_count));
+    size_t count = 0;
+    for (const outcome *each = round->outcomes; each < round->outcomes + round->partition.part_count; each++) {
+        errors[count] = each->fidelity.error;
+        count += each->clusters.count > 0 ? 1 : 0;
+    }
+    qsort(errors, count, sizeof *errors, compare_floats);
+    for (outcome *each = round->outcomes; each < round->outcomes + round->partition.part_count; each++) {
+        if (each->may_wait && each->fidelity.error > MOST_LEAP * errors[(count - 1) / 2]) {
+            tess_cluster_list_release(round->builder->allocator, &each->clusters);
+        }
+    }
+    return TESS_OK;
 }
 
 static tess_status simplify_parts(round_state *round, tess_arena *scratch) {
@@ -312,6 +372,7 @@ static tess_status simplify_parts(round_state *round, tess_arena *scratch) {
         return TESS_ERROR_OUT_OF_MEMORY;
     }
     tess_status status = tess_thread_pool_for(builder->pool, count, simplify_part, round);
+    status = status == TESS_OK ? put_off_leaps(round, scratch) : status;
     tess_cluster_list next = {0};
     for (size_t part = 0; part < count; part++) {
         if (status == TESS_OK) {
@@ -358,13 +419,38 @@ static bool is_small_enough(const tess_cluster_list *cut) {
     return true;
 }
 
+// Separate faces run out of vertices long before a cluster is full.
+static bool has_thin_clusters(const tess_cluster_list *cut) {
+    uint64_t triangles = 0;
+    for (size_t index = 0; index < cut->count; index++) {
+        triangles += tess_record_triangle_count(&cut->items[index].record);
+    }
+    return triangles * TESS_GROUP_CLUSTERS < (uint64_t)cut->count * TESS_CLUSTER_TRIANGLES * USUAL_GROUP_CLUSTERS;
+}
+
+// Once nothing else can go. Returns false if they have been released before, or never are.
+static bool release_borders(tess_builder *builder) {
+    if (builder->least_error > 0.0f || builder->findings->release_error == 0.0f) {
+        return false;
+    }
+    builder->least_error = fminf(builder->findings->release_error, TESS_LARGEST_ERROR);
+    for (const tess_cluster *cluster = builder->loose.items; cluster < builder->loose.items + builder->loose.count;
+         cluster++) {
+        for (uint32_t vertex = 0; cluster->has_notes && vertex < tess_record_vertex_count(&cluster->record); vertex++) {
+            tess_cluster_notes(cluster)[vertex].is_kept = false;
+        }
+    }
+    return true;
+}
+
 tess_status tess_build_levels(tess_builder *builder) {
-    uint32_t group_clusters = USUAL_GROUP_CLUSTERS;
+    uint32_t group_clusters = has_thin_clusters(&builder->loose) ? TESS_GROUP_CLUSTERS : USUAL_GROUP_CLUSTERS;
     for (int round = 0; round < MOST_ROUNDS && !is_small_enough(&builder->loose); round++) {
         const size_t groups_before = builder->group_count;
         TESS_TRY(run_round(builder, group_clusters, simplify_parts));
+        builder->least_error *= TESS_LEAST_ERROR_GROWTH;
         if (builder->group_count == groups_before) {
-            if (group_clusters == TESS_GROUP_CLUSTERS) {
+            if (group_clusters == TESS_GROUP_CLUSTERS && !release_borders(builder)) {
                 break;
             }
             group_clusters = TESS_GROUP_CLUSTERS;

@@ -61,7 +61,7 @@
 // In device memory: loaded by row.
 typedef struct tess_mesh_record {
     tess_vec4 lod_sphere; // Contains every group's lod_sphere.
-    tess_vec3 box_centre; // The box holds every level, and grown leaves may reach past the source's.
+    tess_vec3 box_centre; // The box holds every level, and coarse ones may reach past the source's.
     uint32_t group_count;
     tess_vec3 box_half_size;
     uint32_t groups_offset; // Groups are sorted by falling error, so the roots come first.

@@ -1,6 +1,5 @@
 #include "mesh/meshopt_bridge.h"
 
-#include <cfloat>
 #include <meshoptimizer.h>
 #include <new>
 
@@ -75,12 +74,12 @@ tess_status tess_meshopt_partition(const tess_meshopt_mesh *mesh, const uint32_t
     });
 }
 
-tess_status tess_meshopt_simplify(const tess_meshopt_mesh *mesh, const tess_meshopt_attributes *attributes,
+tess_status tess_meshopt_simplify(const tess_meshopt_mesh *mesh, const tess_meshopt_attributes *attributes, float limit,
                                   uint32_t *indices, size_t *index_count, float *error) {
     return guarded([&] {
         *index_count = meshopt_simplifyWithAttributes(
             indices, mesh->indices, mesh->index_count, &mesh->positions->x, mesh->vertex_count, sizeof(tess_vec3),
             attributes->values, attributes->stride, attributes->weights, attributes->count, attributes->flags,
-            *index_count, FLT_MAX, meshopt_SimplifyErrorAbsolute | meshopt_SimplifyPermissive, error);
+            *index_count, limit, meshopt_SimplifyErrorAbsolute | meshopt_SimplifyPermissive, error);
     });
 }

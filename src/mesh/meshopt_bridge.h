@@ -55,8 +55,8 @@ TESS_API tess_status tess_meshopt_partition(const tess_meshopt_mesh *mesh, const
                                             size_t cluster_count, size_t part_size, uint32_t *parts,
                                             uint32_t *part_count);
 
-// `index_count` is the target on entry, and the length of `indices` on return. The error is absolute.
+// `index_count` is the target on entry, and the length of `indices` on return. Errors are absolute.
 TESS_API tess_status tess_meshopt_simplify(const tess_meshopt_mesh *mesh, const tess_meshopt_attributes *attributes,
-                                           uint32_t *indices, size_t *index_count, float *error);
+                                           float limit, uint32_t *indices, size_t *index_count, float *error);
 
 #endif

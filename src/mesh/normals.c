@@ -17,7 +17,6 @@
 typedef struct deriver {
     const tess_allocator *allocator;
     const tess_source *source;
-    tess_vec3 *grid_positions;
     uint32_t *firsts;   // For each vertex, the first with its position.
     atomic_uint *heads; // For each first vertex, one of its corners plus one.
     uint32_t *links;    // For each corner, the next at its position plus one; then its normal.
@@ -39,14 +38,6 @@ typedef struct fan {
     uint32_t *sectors;
     uint64_t *spokes; // Two a blade: the vertex at an edge's far end, above the blade's number.
 } fan;
-
-static tess_status quantise_range(void *context, size_t begin, size_t end) {
-    const deriver *work = context;
-    for (size_t vertex = begin; vertex < end; vertex++) {
-        work->grid_positions[vertex] = tess_source_position(work->source, (uint32_t)vertex);
-    }
-    return TESS_OK;
-}
 
 static uint32_t first_at(const deriver *work, size_t corner) {
     return work->firsts[tess_corner_vertex(work->source->geometry, corner)];
@@ -221,29 +212,12 @@ static tess_status shade_range(void *context, size_t begin, size_t end) {
     return status;
 }
 
-static tess_status part_plates(tess_arena *scratch, const deriver *work) {
-    const uint32_t count = work->source->geometry->vertex_count;
-    tess_influence *influences = tess_arena_allocate(scratch, count, sizeof(tess_influence));
-    if (influences == NULL) {
-        return TESS_ERROR_OUT_OF_MEMORY;
-    }
-    for (uint32_t vertex = 0; vertex < count; vertex++) {
-        influences[vertex] = tess_source_influence(work->source, vertex);
-    }
-    return tess_part_plates(scratch, &work->source->format, influences, sizeof(tess_influence), count, work->firsts);
-}
-
 static tess_status derive(tess_thread_pool *pool, tess_arena *scratch, deriver *work) {
     const tess_geometry *geometry = work->source->geometry;
-    work->grid_positions = tess_arena_allocate(scratch, geometry->vertex_count, sizeof(tess_vec3));
-    work->firsts = tess_arena_allocate(scratch, geometry->vertex_count, sizeof(uint32_t));
-    work->heads = tess_arena_allocate(scratch, geometry->vertex_count, sizeof(atomic_uint));
-    if (work->grid_positions == NULL || work->firsts == NULL || work->heads == NULL) {
-        return TESS_ERROR_OUT_OF_MEMORY;
-    }
-    TESS_TRY(tess_thread_pool_for_ranges(pool, geometry->vertex_count, RANGE_SIZE, quantise_range, work));
-    TESS_TRY(tess_weld_positions(pool, work->allocator, work->grid_positions, geometry->vertex_count, work->firsts));
-    TESS_TRY(tess_geometry_bone_count(geometry) > 0 ? part_plates(scratch, work) : TESS_OK);
+    tess_vec3 *positions;
+    TESS_TRY(tess_weld_source(pool, scratch, work->source, &positions, &work->firsts));
+    tess_arena_free(scratch, positions);
+    TESS_TRY(TESS_NEW(scratch, work->heads, geometry->vertex_count));
     TESS_TRY(tess_thread_pool_for_ranges(pool, (size_t)geometry->triangle_count * 3, RANGE_SIZE, link_range, work));
     return tess_thread_pool_for_ranges(pool, geometry->vertex_count, RANGE_SIZE, shade_range, work);
 }

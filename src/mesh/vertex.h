@@ -22,8 +22,7 @@ typedef struct tess_vertex_format {
 // Has no padding, and absent attributes are zero, so equal vertices have equal bytes.
 typedef struct tess_vertex {
     int32_t position[3]; // In position steps.
-    uint16_t material_slot;
-    uint16_t is_leaf; // Only the builder knows this; see foliage.h.
+    uint32_t material_slot;
     uint32_t normal;
     uint32_t colour;
     uint32_t tangent;

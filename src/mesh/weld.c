@@ -1,5 +1,6 @@
 #include "mesh/weld.h"
 
+#include "base/error.h"
 #include "base/maths.h"
 #include "base/memory.h"
 
@@ -111,4 +112,35 @@ tess_status tess_part_plates(tess_arena *scratch, const tess_vertex_format *form
         firsts[vertex] = first;
     }
     return TESS_OK;
+}
+
+typedef struct quantiser {
+    const tess_source *source;
+    tess_vec3 *positions;
+} quantiser;
+
+static tess_status quantise_range(void *context, size_t begin, size_t end) {
+    const quantiser *work = context;
+    for (size_t vertex = begin; vertex < end; vertex++) {
+        work->positions[vertex] = tess_source_position(work->source, (uint32_t)vertex);
+    }
+    return TESS_OK;
+}
+
+tess_status tess_weld_source(tess_thread_pool *pool, tess_arena *scratch, const tess_source *source,
+                             tess_vec3 **positions, uint32_t **firsts) {
+    const uint32_t count = source->geometry->vertex_count;
+    TESS_TRY(TESS_NEW(scratch, *positions, count));
+    TESS_TRY(TESS_NEW(scratch, *firsts, count));
+    TESS_TRY(tess_thread_pool_for_ranges(pool, count, RANGE_SIZE, quantise_range, &(quantiser){source, *positions}));
+    TESS_TRY(tess_weld_positions(pool, &scratch->allocator, *positions, count, *firsts));
+    if (tess_geometry_bone_count(source->geometry) == 0) {
+        return TESS_OK;
+    }
+    tess_influence *influences;
+    TESS_TRY(TESS_NEW(scratch, influences, count));
+    for (uint32_t vertex = 0; vertex < count; vertex++) {
+        influences[vertex] = tess_source_influence(source, vertex);
+    }
+    return tess_part_plates(scratch, &source->format, influences, sizeof *influences, count, *firsts);
 }

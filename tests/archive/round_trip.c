@@ -117,13 +117,16 @@ static size_t round_trip(const tess_model *model) {
     expect_same_summary(&copy, model);
     bool *has_lid = need(calloc(model->mesh_count + 1, sizeof *has_lid));
     assert_int_equal(tess_find_lidded_meshes(NULL, model, has_lid, NULL), TESS_OK);
+    tess_hierarchy **built = need(calloc(model->mesh_count + 1, sizeof(tess_hierarchy *)));
+    assert_int_equal(
+        tess_hierarchy_build(model->geometries, model->mesh_count, &(tess_build_options){.model = model}, built, NULL),
+        TESS_OK);
     for (uint32_t mesh = 0; mesh < model->mesh_count; mesh++) {
-        tess_hierarchy *built = NULL;
-        assert_int_equal(tess_hierarchy_build(&model->geometries[mesh], 1, NULL, &built, NULL), TESS_OK);
-        expect_same_hierarchy(tess_archive_hierarchies(archive)[mesh], built);
+        expect_same_hierarchy(tess_archive_hierarchies(archive)[mesh], built[mesh]);
         assert_int_equal(tess_archive_hierarchies(archive)[mesh]->has_lid, has_lid[mesh]);
-        tess_hierarchy_destroy(built);
+        tess_hierarchy_destroy(built[mesh]);
     }
+    free((void *)built);
     const tess_archive_info info = tess_archive_describe(archive);
     assert_int_equal(info.version, TESS_ARCHIVE_VERSION);
     assert_int_equal(info.file_bytes, file.size);

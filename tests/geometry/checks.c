@@ -148,8 +148,7 @@ static soup decode_cut(const tess_hierarchy *hierarchy, const bool *needed) {
     return cut;
 }
 
-// Allows an error of `constant`, plus `slope` times the distance from the eye.
-static soup cut_seen_from(const tess_hierarchy *hierarchy, tess_vec3 eye, float constant, float slope) {
+soup cut_seen_from(const tess_hierarchy *hierarchy, tess_vec3 eye, float constant, float slope) {
     bool *needed = test_calloc(hierarchy->group_count, sizeof(bool));
     for (uint32_t index = 0; index < hierarchy->group_count; index++) {
         const tess_group_record *group = tess_mesh_groups(hierarchy->block) + index;
@@ -257,7 +256,17 @@ float coverage_at(const tess_hierarchy *hierarchy, float error) {
         cut.positions[index] = tess_vec3_scale(cut.positions[index], 1.0f / hierarchy->info.position_step);
     }
     const tess_patch patch = as_patch(&scratch, &cut);
-    const float coverage = tess_measure_coverage(&patch);
+    uint32_t *triangles = tess_arena_allocate(&scratch, cut.count, sizeof(uint32_t));
+    uint32_t *opposites = tess_arena_allocate(&scratch, cut.count, 3 * sizeof(uint32_t));
+    memset(opposites, 0xff, (size_t)cut.count * 3 * sizeof(uint32_t));
+    for (uint32_t triangle = 0; triangle < cut.count; triangle++) {
+        triangles[triangle] = triangle;
+    }
+    tess_coverage areas;
+    assert_int_equal(tess_measure_coverage(&(tess_coverage_meter){.scratch = &scratch},
+                                           &(tess_triangle_set){&patch, opposites, triangles, cut.count}, &areas),
+                     TESS_OK);
+    const float coverage = tess_mean_coverage(&areas);
     soup_release(&cut);
     tess_arena_release(&scratch);
     return coverage * hierarchy->info.position_step * hierarchy->info.position_step;

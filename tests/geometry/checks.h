@@ -10,6 +10,9 @@ tess_hierarchy *build_checked(tess_geometry geometry);
 // The cut whose error is at most `error` everywhere. An error of 0 gives the source.
 soup cut_at(const tess_hierarchy *hierarchy, float error);
 
+// Allows an error of `constant`, plus `slope` times the distance from the eye.
+soup cut_seen_from(const tess_hierarchy *hierarchy, tess_vec3 eye, float constant, float slope);
+
 // Stops refining at random groups, and so at all that they were made from.
 soup random_cut(const tess_hierarchy *hierarchy, uint32_t *state);
 

@@ -12,6 +12,19 @@ static tess_hierarchy *build_closed(tess_geometry geometry, uint32_t cuts) {
     return hierarchy;
 }
 
+// In every cut, down to a mesh of two pixels.
+static void check_coverage_is_kept(const tess_hierarchy *hierarchy, float tolerance) {
+    const float source = coverage_at(hierarchy, 0.0f);
+    float errors[MOST_CUTS];
+    for (size_t index = list_cut_errors(hierarchy, 1.3f, errors); index-- > 0;) {
+        const float share = coverage_at(hierarchy, errors[index]) / source;
+        if (fabsf(share - 1.0f) > tolerance && errors[index] < hierarchy->block->box_half_size.x) {
+            fail_msg("a cut with an error of %g covers %g of what the source does", (double)errors[index],
+                     (double)share);
+        }
+    }
+}
+
 static uint32_t triangles_at(const tess_hierarchy *hierarchy, float error) {
     soup cut = cut_at(hierarchy, error);
     const uint32_t count = cut.count;
@@ -142,10 +155,7 @@ static void limbs_do_not_fade_with_distance(void **state) {
         soup_add_shape(&star, make_sphere(5), tess_mat4_multiply(random_placement(&seed, 0.3f), stretch));
     }
     hierarchy = build_closed(soup_geometry(&star, TESS_HAS_NORMAL), 4);
-    float errors[MOST_CUTS];
-    for (size_t index = list_cut_errors(hierarchy, 1.0f, errors); index-- > 0;) {
-        assert_float_equal(coverage_at(hierarchy, errors[index]) / coverage_at(hierarchy, 0.0f), 0.85f, 0.25f);
-    }
+    check_coverage_is_kept(hierarchy, 0.1f);
     tess_hierarchy_destroy(hierarchy);
     soup_release(&star);
 }
@@ -169,7 +179,7 @@ static void holes_in_a_sheet_have_honest_errors(void **state) {
     soup_release(&sieve);
 }
 
-static void separate_parts_simplify_and_never_grow(void **state) {
+static void separate_parts_merge_and_cover_as_much(void **state) {
     (void)state;
     soup parts = {0};
     uint32_t seed = 7;
@@ -177,9 +187,7 @@ static void separate_parts_simplify_and_never_grow(void **state) {
         soup_add_shape(&parts, make_box(TESS_VEC3(0.2f, 0.1f, 0.05f), 1), random_placement(&seed, 1.0f));
     }
     tess_hierarchy *hierarchy = build_closed(soup_geometry(&parts, TESS_HAS_NORMAL | TESS_HAS_UV0), 10);
-    const tess_box box = hierarchy->info.bounds;
-    const tess_vec3 half = tess_vec3_scale(tess_vec3_subtract(box.max, box.min), 0.5f);
-    assert_memory_equal(&half, &hierarchy->block->box_half_size, sizeof(half));
+    check_coverage_is_kept(hierarchy, 0.1f);
     tess_hierarchy_destroy(hierarchy);
     soup_release(&parts);
 }
@@ -322,31 +330,14 @@ static soup make_tree(uint32_t leaves, uint32_t leaf_segments, bool two_sided) {
     return tree;
 }
 
-static double leaf_area(const soup *tree) {
-    double area = 0.0;
-    for (size_t triangle = 0; triangle < tree->count; triangle++) {
-        area += tree->slots[triangle] == 1 ? tess_vec3_length(soup_cross(tree, triangle)) : 0.0f;
-        for (size_t index = triangle * 3; tree->slots[triangle] == 0 && index < triangle * 3 + 3; index++) {
-            assert_true(fabsf(tree->positions[index].x) < 0.051f && fabsf(tree->positions[index].y) < 1.001f);
-        }
-    }
-    return area;
-}
-
-static void foliage_keeps_its_area(void **state) {
+static void foliage_keeps_its_coverage(void **state) {
     (void)state;
     soup trees[] = {make_tree(6000, 1, false), make_tree(400, 4, false), make_tree(1500, 1, true)};
     for (size_t kind = 0; kind < 3; kind++) {
         tess_hierarchy *hierarchy = build_checked(soup_geometry(&trees[kind], TESS_HAS_UV0));
-        const double source_area = leaf_area(&trees[kind]);
-        float errors[MOST_CUTS];
-        for (size_t index = list_cut_errors(hierarchy, 1.05f, errors); index-- > 0;) {
-            soup cut = cut_at(hierarchy, errors[index]);
-            assert_double_equal(leaf_area(&cut) / source_area, 1.0, 0.1);
-            soup_release(&cut);
-        }
+        check_coverage_is_kept(hierarchy, 0.1f);
         check_errors_are_honest(hierarchy, 1.5f);
-        assert_uint_in_range(hierarchy->info.root_triangles, 1, TESS_CLUSTER_TRIANGLES);
+        check_root_is_small(hierarchy);
         tess_hierarchy_destroy(hierarchy);
         soup_release(&trees[kind]);
     }
@@ -362,12 +353,12 @@ int main(void) {
         cmocka_unit_test(thin_parts_and_specks_have_honest_errors),
         cmocka_unit_test(limbs_do_not_fade_with_distance),
         cmocka_unit_test(holes_in_a_sheet_have_honest_errors),
-        cmocka_unit_test(separate_parts_simplify_and_never_grow),
+        cmocka_unit_test(separate_parts_merge_and_cover_as_much),
         cmocka_unit_test(tangled_input_builds),
         cmocka_unit_test(input_without_area_builds),
         cmocka_unit_test(textures_colours_and_materials_stay_in_place),
         cmocka_unit_test(seams_and_materials_everywhere_still_simplify),
-        cmocka_unit_test(foliage_keeps_its_area),
+        cmocka_unit_test(foliage_keeps_its_coverage),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

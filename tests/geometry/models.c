@@ -1,7 +1,6 @@
 // Hierarchies of real files. Those under TESSERA_DATA are skipped where that folder is absent.
 #include "checks.h"
 #include "skip.h"
-#include <string.h>
 
 #include <tessera/import.h>
 
@@ -75,21 +74,12 @@ static void authored_models_have_honest_errors(void **state) {
                            "obj/spider/spider.obj",  "ply/octagonal_pocket_le.ply",     "stl/plate_holes.STL"};
     for (size_t file = 0; file < sizeof(names) / sizeof(names[0]); file++) {
         tess_model *model = import("TESSERA_DATA", names[file]);
-        uint32_t foliage_meshes = 0;
         for (uint32_t mesh = 0; mesh < model->mesh_count; mesh++) {
             tess_hierarchy *hierarchy = build_checked(model->geometries[mesh]);
             check_errors_are_honest(hierarchy, 2.0f);
-            // One of the chair's meshes is many small separate sheets, which stop where foliage does.
-            const bool is_foliage = strstr(names[file], "Chair") != NULL && hierarchy->info.root_triangles > 64;
-            foliage_meshes += is_foliage;
-            if (is_foliage) {
-                assert_uint_in_range(hierarchy->info.root_triangles, 1, TESS_CLUSTER_TRIANGLES);
-            } else {
-                check_root_is_small(hierarchy);
-            }
+            check_root_is_small(hierarchy);
             tess_hierarchy_destroy(hierarchy);
         }
-        assert_uint_in_range(foliage_meshes, 0, 1);
         tess_import_release_model(model);
     }
 }

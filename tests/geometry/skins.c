@@ -136,11 +136,11 @@ static void plates_that_touch_stay_closed_and_apart(void **state) {
     float errors[MOST_CUTS];
     for (size_t index = list_cut_errors(hierarchy, 1.1f, errors); index-- > 0;) {
         soup cut = cut_at(hierarchy, errors[index]);
-        // Only a hull, which takes over at a few pixels, spans plates.
-        for (size_t place = 0; cut.count > 16 && place < (size_t)cut.count * 3; place++) {
+        // Plates merge only at a few pixels, and move no further than the error before that.
+        for (size_t place = 0; errors[index] < 0.25f && place < (size_t)cut.count * 3; place++) {
             assert_int_equal(cut.influences[place].bones, cut.influences[place - place % 3].bones);
             const float bone = (float)tess_influence_bone(cut.influences[place], 0);
-            assert_true(cut.positions[place].x >= bone && cut.positions[place].x <= bone + 1.0f);
+            assert_float_equal(cut.positions[place].x, bone + 0.5f, 0.5f + errors[index]);
         }
         soup_pose(&cut, plates.poses);
         assert_true(is_closed(&cut));

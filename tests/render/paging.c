@@ -184,7 +184,9 @@ static void a_tight_budget_is_the_same_as_a_larger_error(void **state) {
         const tess_paging_info info = tess_scene_describe_paging(both.paged.scene);
         assert_true(info.resident_bytes <= budget && info.wanted_bytes > budget && info.missing_pages == 0);
         assert_float_equal(image.stats.lod_error / 0.02f, info.coarsening, info.coarsening * 1e-3f);
-        assert_true(image.stats.lod_error > last_error && !image.stats.overflow);
+        // The last two budgets may both be too small for the same level.
+        assert_true(image.stats.lod_error >= last_error && !image.stats.overflow);
+        assert_true(image.stats.lod_error > last_error || budget < rock_bytes() / 400);
         last_error = image.stats.lod_error;
         assert_true(verify_stage(&both.paged).passed);
         both.paged.frame.lod_error = image.stats.lod_error;
@@ -315,7 +317,7 @@ static uint32_t assert_pages_are_the_builders(stage *set) {
 
 static void a_damaged_page_never_reaches_the_device(void **state) {
     uint32_t resident_pages = 0;
-    for (uint32_t seed = 0; seed < 4; seed++) {
+    for (uint32_t seed = 0; seed < 8; seed++) {
         pair both;
         open_roomy_pair(&both, *state);
         set_mood(&both.reader, MOOD_DAMAGING, 15, seed);

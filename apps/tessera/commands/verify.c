@@ -17,10 +17,14 @@
 static const float distances[] = {0.45f, 1.0f, 0.15f, 3.0f};
 static const float elevations[] = {0.05f, -0.6f, 0.7f, -1.3f, 1.3f};
 
+// Only the first views are also drawn from the source triangles, which is slow.
+#define DETAIL_VIEWS 3u
+
 typedef struct verdict {
     uint32_t views, frames;
     uint64_t pages; // Of a .tess file.
     tess_verify_report total;
+    tess_detail_report detail; // Only its counts.
 } verdict;
 
 static tess_camera orbit_pose(tess_camera first, uint32_t view) {
@@ -61,13 +65,30 @@ static bool check_frame(const tool_session *session, verdict *found) {
     return true;
 }
 
+static bool check_detail(const tool_session *session, verdict *found) {
+    tess_detail_report report;
+    tess_error error;
+    if (!succeeded(tess_verify_detail(session->view, session->scene, &session->frame, &report, &error), &error)) {
+        return false;
+    }
+    found->detail.pictures += report.pictures;
+    found->detail.blocks += report.blocks;
+    found->detail.changed_blocks += report.changed_blocks;
+    found->total.passed = report.passed;
+    memcpy(found->total.first_fault, report.first_fault, sizeof report.first_fault);
+    return true;
+}
+
 // Checks the frame just after the cut, whose history is all wrong, and then the settled one, whose history is right.
 static bool check_view(tool_session *session, verdict *found) {
     found->views++;
     if (!draw_frame(session) || !check_frame(session, found)) {
         return false;
     }
-    return !found->total.passed || (draw_still(session) && check_frame(session, found));
+    if (found->total.passed && !(draw_still(session) && check_frame(session, found))) {
+        return false;
+    }
+    return !found->total.passed || found->views > DETAIL_VIEWS || check_detail(session, found);
 }
 
 // Stops at the first fault, so that the session still holds the faulty frame.
@@ -105,7 +126,11 @@ static json_t *describe(const tool_session *session, const verdict *found) {
                               "occlusion", json_from_count(total->wrong_occlusion), //
                               "cut", json_from_count(total->wrong_cut),             //
                               "twin", json_from_count(total->twin_mismatch));
-    return json_pack("{so so sb so so so so so so so so so}",                        //
+    json_t *detail = json_pack("{so so so}",                                        //
+                               "pictures", json_from_count(found->detail.pictures), //
+                               "blocks", json_from_count(found->detail.blocks),     //
+                               "changed_blocks", json_from_count(found->detail.changed_blocks));
+    return json_pack("{so so sb so so so so so so so so so so}",                     //
                      "input", json_from_text(session->options->input),               //
                      "adapter", statistics_adapter(&session->adapter),               //
                      "passed", total->passed,                                        //
@@ -117,6 +142,7 @@ static json_t *describe(const tool_session *session, const verdict *found) {
                      "pages_checked", json_from_count(found->pages),                 //
                      "skipped", skipped,                                             //
                      "wrong", wrong,                                                 //
+                     "detail", detail,                                               //
                      "fault", total->passed ? json_null() : json_from_text(total->first_fault));
 }
 
@@ -138,6 +164,8 @@ static void print_verdict(const tool_session *session, const verdict *found) {
     print_cull("occlusion", total->skipped_occlusion, total->wrong_occlusion);
     printf("  cut        %s clusters wrong\n", grouped(total->wrong_cut).text);
     printf("  CPU twin   %s verdicts differ\n", grouped(total->twin_mismatch).text);
+    printf("  detail     %u pictures compared with the source's, %s of %s blocks changed\n", found->detail.pictures,
+           grouped(found->detail.changed_blocks).text, grouped(found->detail.blocks).text);
     puts(total->passed ? "passed" : "FAILED");
 }
 

@@ -6,6 +6,7 @@
 #include "base/maths.h"
 #include "base/memory.h"
 #include "base/thread_pool.h"
+#include "lod/builder.h"
 #include "mesh/source.h"
 #include "model/animation.h"
 #include "model/enclosure.h"
@@ -55,6 +56,7 @@ typedef struct mesh_baker {
     tess_summary_builder summariser;
     tess_byte_writer chunk;
     bool *has_lid;
+    tess_findings *findings;  // For each mesh, if the model holds its geometries.
     uint64_t batch_triangles; // The most that small meshes may add up to.
 
     // Progress is counted in triangles, or in meshes where those are not known.
@@ -124,8 +126,10 @@ static tess_status build_batch(mesh_baker *work, tess_error *error) {
     tess_build_options options = work->baker->options->build;
     options.progress = report_build;
     options.progress_user = work;
+    options.model = NULL;
+    const tess_findings *findings = work->findings != NULL ? work->findings + waiting->first_mesh : NULL;
     const tess_status status =
-        tess_hierarchy_build(waiting->geometries, waiting->count, &options, waiting->hierarchies, error);
+        tess_build_surveyed(waiting->geometries, waiting->count, &options, findings, waiting->hierarchies, error);
     if (status == TESS_ERROR_CANCELLED) {
         return TESS_FAIL(error, status, "the progress callback cancelled the bake");
     }
@@ -235,12 +239,44 @@ static void plan_work(mesh_baker *work) {
     }
 }
 
-static tess_status bake_all(mesh_baker *work, tess_error *error) {
+typedef struct opener {
+    const bake_state *baker;
+    tess_geometry *geometries;
+    tess_source *sources;
+} opener;
+
+static tess_status open_source(void *context, size_t mesh) {
+    const opener *work = context;
+    tess_geometry *geometry = &work->geometries[mesh];
+    *geometry = work->baker->model->geometries[mesh];
+    if (geometry->position_step == 0.0f && work->baker->options->position_bits != 0) {
+        geometry->position_step =
+            step_for_bits(tess_geometry_bounds(geometry, NULL), work->baker->options->position_bits);
+    }
+    return tess_source_open(geometry, work->baker->allocator, &work->sources[mesh], NULL);
+}
+
+// Meshes that meet may fall into different batches, so they are surveyed together first. They have passed their checks.
+static tess_status survey_model(mesh_baker *work, tess_arena *scratch) {
+    const bake_state *baker = work->baker;
+    const uint32_t count = baker->model->mesh_count;
+    opener opened = {.baker = baker};
+    TESS_TRY(TESS_NEW(scratch, opened.geometries, count));
+    TESS_TRY(TESS_NEW(scratch, opened.sources, count));
+    TESS_TRY(tess_thread_pool_for(baker->pool, count, open_source, &opened));
+    TESS_TRY(TESS_NEW(scratch, work->findings, count));
+    return tess_survey(baker->pool, baker->allocator, opened.sources, count, baker->model, work->findings);
+}
+
+static tess_status bake_all(mesh_baker *work, tess_arena *scratch, tess_error *error) {
     bake_state *baker = work->baker;
     const tess_model *model = baker->model;
     TESS_TRY(tess_summary_builder_begin(&work->summariser, baker->allocator, model, error));
     if (model->geometries != NULL) {
         TESS_TRY(tess_find_lidded_meshes(baker->allocator, model, work->has_lid, error));
+    }
+    if (model->geometries != NULL && model->instance_count > 1 && survey_model(work, scratch) != TESS_OK) {
+        return TESS_OUT_OF_MEMORY(error, "a survey of the model");
     }
     plan_work(work);
     tess_put(&work->chunk, model->mesh_count, 4);
@@ -255,7 +291,7 @@ static tess_status bake_all(mesh_baker *work, tess_error *error) {
 
 // Builds every mesh, writes the chunks of pages and hierarchies, and fills in the summary. It takes the progress from
 // where it is nearly to the end.
-static tess_status bake_meshes(bake_state *baker, tess_error *error) {
+static tess_status bake_meshes(bake_state *baker, tess_arena *scratch, tess_error *error) {
     mesh_baker *work = tess_allocate(baker->allocator, 1, sizeof *work);
     if (work == NULL) {
         return TESS_OUT_OF_MEMORY(error, "a bake");
@@ -264,10 +300,12 @@ static tess_status bake_meshes(bake_state *baker, tess_error *error) {
     work->chunk.allocator = baker->allocator;
     work->waiting.copies = tess_arena_make(baker->allocator);
     work->has_lid = tess_allocate(baker->allocator, baker->model->mesh_count, sizeof(bool));
-    const tess_status status = work->has_lid != NULL ? bake_all(work, error) : TESS_OUT_OF_MEMORY(error, "a bake");
+    const tess_status status =
+        work->has_lid != NULL ? bake_all(work, scratch, error) : TESS_OUT_OF_MEMORY(error, "a bake");
     tess_arena_release(&work->waiting.copies);
     tess_byte_writer_release(&work->chunk);
     tess_summary_builder_release(&work->summariser);
+    tess_findings_release(baker->allocator, work->findings, baker->model->mesh_count);
     tess_release(baker->allocator, work->has_lid);
     tess_release(baker->allocator, work);
     return status;
@@ -381,7 +419,7 @@ static tess_status run_stages(bake_state *baker, tess_arena *scratch, tess_byte_
     TESS_TRY(tess_sink_begin(baker->sink, baker->allocator, error));
     TESS_TRY(bake_report(baker, 0.0f, error));
     TESS_TRY(write_images(baker, scratch, &stored, error));
-    TESS_TRY(bake_meshes(baker, error));
+    TESS_TRY(bake_meshes(baker, scratch, error));
     TESS_TRY(write_tables(baker, &stored, content, error));
     TESS_TRY(tess_sink_finish(baker->sink, error));
     return bake_report(baker, 1.0f, error);

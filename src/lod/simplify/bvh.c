@@ -71,8 +71,7 @@ static inline float segment_distance(tess_vec3 start, tess_vec3 edge) {
     return tess_vec3_dot(nearest, nearest);
 }
 
-// Any distance above `limit` may be given as FLT_MAX.
-static float triangle_distance(const tess_patch *patch, size_t triangle, tess_vec3 point, float limit) {
+float tess_square_distance(const tess_patch *patch, size_t triangle, tess_vec3 point, float limit) {
     const uint32_t *corners = patch->indices + triangle * 3;
     const tess_vec3 a = tess_vec3_subtract(patch->positions[corners[0]], point);
     const tess_vec3 b = tess_vec3_subtract(patch->positions[corners[1]], point);
@@ -115,7 +114,7 @@ static uint32_t take_nearest(uint32_t *lanes, uint32_t count, const float *gaps)
 }
 
 // Searches below a node, except below the child `skipped`. Returns true once a triangle is near enough.
-static bool visit(tess_bvh *boxes, uint32_t level, uint32_t index, uint32_t skipped, search *query) {
+static bool search_below(tess_bvh *boxes, uint32_t level, uint32_t index, uint32_t skipped, search *query) {
     const node *here = &boxes->levels[level][index];
     const tess_vec3 point = query->point;
     float gaps[WIDTH];
@@ -137,7 +136,7 @@ static bool visit(tess_bvh *boxes, uint32_t level, uint32_t index, uint32_t skip
             break;
         }
         if (level > 0) {
-            if (visit(boxes, level - 1, child, UINT32_MAX, query)) {
+            if (search_below(boxes, level - 1, child, UINT32_MAX, query)) {
                 return true;
             }
             continue;
@@ -145,7 +144,7 @@ static bool visit(tess_bvh *boxes, uint32_t level, uint32_t index, uint32_t skip
         if (query->kinds != NULL && (query->kinds[child] & query->wanted) == 0) {
             continue;
         }
-        const float distance = triangle_distance(boxes->patch, child, point, query->nearest);
+        const float distance = tess_square_distance(boxes->patch, child, point, query->nearest);
         if (distance < query->nearest) {
             query->nearest = distance;
             boxes->last_hit = child;
@@ -161,7 +160,7 @@ static bool visit(tess_bvh *boxes, uint32_t level, uint32_t index, uint32_t skip
 static bool search_outwards(tess_bvh *boxes, search *query) {
     uint32_t child = boxes->last_hit;
     for (uint32_t level = 0; level <= boxes->top; level++, child /= WIDTH) {
-        if (visit(boxes, level, child / WIDTH, child, query)) {
+        if (search_below(boxes, level, child / WIDTH, child, query)) {
             return true;
         }
     }
@@ -171,11 +170,11 @@ static bool search_outwards(tess_bvh *boxes, search *query) {
 float tess_bvh_distance(tess_bvh *boxes, tess_vec3 point, float near) {
     // Most points are near, and a search with so small a radius looks at few triangles.
     search query = {.point = point, .nearest = near * near, .enough = near * near};
-    if (triangle_distance(boxes->patch, boxes->last_hit, point, query.enough) <= query.enough ||
+    if (tess_square_distance(boxes->patch, boxes->last_hit, point, query.enough) <= query.enough ||
         search_outwards(boxes, &query)) {
         return near;
     }
-    query.nearest = triangle_distance(boxes->patch, boxes->last_hit, point, FLT_MAX);
+    query.nearest = tess_square_distance(boxes->patch, boxes->last_hit, point, FLT_MAX);
     search_outwards(boxes, &query);
     return sqrtf(query.nearest);
 }
@@ -183,7 +182,50 @@ float tess_bvh_distance(tess_bvh *boxes, tess_vec3 point, float near) {
 void tess_bvh_find_kin(tess_bvh *boxes, tess_vec3 point, const uint64_t *kinds, uint64_t wanted) {
     search query = {.point = point, .nearest = FLT_MAX, .kinds = kinds, .wanted = wanted};
     if ((kinds[boxes->last_hit] & wanted) != 0) {
-        query.nearest = triangle_distance(boxes->patch, boxes->last_hit, point, FLT_MAX);
+        query.nearest = tess_square_distance(boxes->patch, boxes->last_hit, point, FLT_MAX);
     }
     search_outwards(boxes, &query);
+}
+
+typedef struct sweeper {
+    const tess_bvh *boxes;
+    float middle[3], inverse_reach[3], margin;
+    void (*visit)(void *context, uint32_t triangle);
+    void *context;
+} sweeper;
+
+// The slab test (Kay and Kajiya, 1986).
+static void sweep_node(const sweeper *work, uint32_t level, uint32_t index) {
+    const node *here = &work->boxes->levels[level][index];
+    float entries[WIDTH] = {-1.0f, -1.0f, -1.0f, -1.0f, -1.0f, -1.0f, -1.0f, -1.0f};
+    float exits[WIDTH] = {1.0f, 1.0f, 1.0f, 1.0f, 1.0f, 1.0f, 1.0f, 1.0f};
+    for (size_t axis = 0; axis < 3; axis++) {
+        for (size_t lane = 0; lane < WIDTH; lane++) {
+            const float low = (here->low[axis][lane] - work->middle[axis] - work->margin) * work->inverse_reach[axis];
+            const float high = (here->high[axis][lane] - work->middle[axis] + work->margin) * work->inverse_reach[axis];
+            entries[lane] = tess_greater(entries[lane], tess_lesser(low, high));
+            exits[lane] = tess_lesser(exits[lane], tess_greater(low, high));
+        }
+    }
+    for (uint32_t lane = 0; lane < tess_min_u32(WIDTH, work->boxes->child_counts[level] - index * WIDTH); lane++) {
+        if (entries[lane] <= exits[lane] && level > 0) {
+            sweep_node(work, level - 1, index * WIDTH + lane);
+        } else if (entries[lane] <= exits[lane]) {
+            work->visit(work->context, index * WIDTH + lane);
+        }
+    }
+}
+
+void tess_bvh_sweep(const tess_bvh *boxes, const tess_sweep *sweep, void (*visit)(void *context, uint32_t triangle),
+                    void *context) {
+    sweeper work = {.boxes = boxes, .margin = sweep->margin, .visit = visit, .context = context};
+    tess_vec3_store(work.middle, sweep->middle);
+    tess_vec3_store(work.inverse_reach, sweep->reach);
+    for (size_t axis = 0; axis < 3; axis++) {
+        work.inverse_reach[axis] =
+            1.0f / (fabsf(work.inverse_reach[axis]) > 1e-30f ? work.inverse_reach[axis] : 1e-30f);
+    }
+    if (boxes->patch != NULL) {
+        sweep_node(&work, boxes->top, 0);
+    }
 }

@@ -13,6 +13,9 @@ typedef struct tess_bvh {
     uint32_t last_hit; // The triangle that the last search found.
 } tess_bvh;
 
+// The square of the distance to one triangle. Any above `limit` may be given as FLT_MAX.
+float tess_square_distance(const tess_patch *patch, size_t triangle, tess_vec3 point, float limit);
+
 // The patch must have triangles.
 tess_status tess_bvh_create(tess_arena *scratch, const tess_patch *patch, tess_bvh *boxes);
 
@@ -21,5 +24,15 @@ float tess_bvh_distance(tess_bvh *boxes, tess_vec3 point, float near);
 
 // Sets `last_hit` to the nearest of the triangles whose entry in `kinds` has a bit of `wanted`, if there is one.
 void tess_bvh_find_kin(tess_bvh *boxes, tess_vec3 point, const uint64_t *kinds, uint64_t wanted);
+
+// All within `margin`, along each axis, of the segment from `middle - reach` to `middle + reach`.
+typedef struct tess_sweep {
+    tess_vec3 middle, reach;
+    float margin;
+} tess_sweep;
+
+// Calls `visit` for each triangle whose box the sweep touches. Threads may share the BVH for this.
+void tess_bvh_sweep(const tess_bvh *boxes, const tess_sweep *sweep, void (*visit)(void *context, uint32_t triangle),
+                    void *context);
 
 #endif

@@ -135,12 +135,12 @@ static void weigh_morphs(const tess_patch *patch, weighed *attributes) {
 }
 
 // The simplifier takes equal positions for one point, so each further plate at a position is moved by a hair.
-static const tess_vec3 *part_positions(tess_arena *scratch, const tess_patch *patch) {
+static const tess_vec3 *part_positions(tess_arena *scratch, const tess_patch *patch, const tess_vec3 *given) {
     tess_vec3 *positions = tess_arena_allocate(scratch, patch->vertex_count, sizeof(tess_vec3));
     uint32_t *places = tess_arena_allocate(scratch, patch->vertex_count, sizeof(uint32_t));
     uint32_t *plate_counts = tess_arena_allocate(scratch, patch->vertex_count, sizeof(uint32_t));
     if (positions == NULL || places == NULL || plate_counts == NULL ||
-        tess_meshopt_remap_positions(places, &patch->positions->x, patch->vertex_count) != TESS_OK) {
+        tess_meshopt_remap_positions(places, &given->x, patch->vertex_count) != TESS_OK) {
         return NULL;
     }
     for (uint32_t vertex = 0; vertex < patch->vertex_count; vertex++) {
@@ -148,7 +148,7 @@ static const tess_vec3 *part_positions(tess_arena *scratch, const tess_patch *pa
             positions[vertex] = positions[patch->firsts[vertex]];
             continue;
         }
-        positions[vertex] = patch->positions[vertex];
+        positions[vertex] = given[vertex];
         const float hair = fmaxf(fabsf(positions[vertex].x) * FLT_EPSILON, 0x1p-10f);
         positions[vertex].x += hair * (float)plate_counts[places[vertex]]++;
     }
@@ -160,11 +160,11 @@ static bool is_hard_seam(const tess_vertex *a, const tess_vertex *b) {
     return a->material_slot != b->material_slot || memcmp(a->uvs, b->uvs, sizeof(a->uvs)) != 0;
 }
 
-tess_status tess_collapse_edges(tess_arena *scratch, tess_patch *patch, const tess_bending *bending, const bool *pinned,
-                                uint32_t target, float *error) {
+tess_status tess_collapse_edges(tess_arena *scratch, tess_patch *patch, const tess_collapse_desc *desc, float *error) {
+    const tess_bending *bending = desc->bending;
     weighed attributes = {.stride = bending != NULL ? MOST_ATTRIBUTES : RIGID_ATTRIBUTES};
     attributes.values = tess_arena_allocate(scratch, patch->vertex_count, attributes.stride * sizeof(float));
-    const tess_vec3 *positions = bending != NULL ? part_positions(scratch, patch) : patch->positions;
+    const tess_vec3 *positions = bending != NULL ? part_positions(scratch, patch, desc->positions) : desc->positions;
     uint8_t *flags = tess_arena_allocate(scratch, patch->vertex_count, sizeof(uint8_t));
     if (attributes.values == NULL || positions == NULL || flags == NULL) {
         return TESS_ERROR_OUT_OF_MEMORY;
@@ -179,15 +179,14 @@ tess_status tess_collapse_edges(tess_arena *scratch, tess_patch *patch, const te
     for (uint32_t vertex = 0; vertex < patch->vertex_count; vertex++) {
         const uint32_t first = patch->firsts[vertex];
         const bool seam = first != vertex && is_hard_seam(&patch->vertices[vertex], &patch->vertices[first]);
-        flags[vertex] = (uint8_t)((patch->locked[vertex] || pinned[first] ? meshopt_SimplifyVertex_Lock : 0) |
+        flags[vertex] = (uint8_t)((patch->locked[vertex] || desc->pinned[first] ? meshopt_SimplifyVertex_Lock : 0) |
                                   (seam ? meshopt_SimplifyVertex_Protect : 0));
     }
-    tess_patch_drop_collapsed(patch);
     const tess_meshopt_mesh mesh = {patch->indices, (size_t)patch->triangle_count * 3, positions, patch->vertex_count};
     const tess_meshopt_attributes given = {attributes.values, attributes.stride * sizeof(float), attributes.weights,
                                            attributes.count, flags};
-    size_t index_count = (size_t)tess_min_u32(target, patch->triangle_count) * 3;
-    TESS_TRY(tess_meshopt_simplify(&mesh, &given, patch->indices, &index_count, error));
+    size_t index_count = (size_t)tess_min_u32(desc->target, patch->triangle_count) * 3;
+    TESS_TRY(tess_meshopt_simplify(&mesh, &given, desc->limit, patch->indices, &index_count, error));
     patch->triangle_count = (uint32_t)(index_count / 3);
     return TESS_OK;
 }

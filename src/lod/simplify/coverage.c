@@ -1,95 +1,232 @@
+// The outline of what is covered is made of contour edges, where the surface ends or turns away. Rows are laid across
+// those, and the lengths inside are added up exactly, so a wire needs no sample to fall on it.
 #include "lod/simplify/coverage.h"
 
-#define SAMPLES 16
-#define AXES 6
+#include "base/error.h"
 
-// An orthographic view, fitted to the patch so that samples lie at whole coordinates from 0 to SAMPLES - 1.
-typedef struct view {
-    tess_vec3 origin;
-    tess_vec3 right;
-    tess_vec3 up;
-    tess_vec2 offset;
-    uint32_t rows[2][SAMPLES]; // A bit for each sample that is covered, seen from the front and from behind.
-} view;
+// The x, y and z of directions that repel each other and their opposites. None lies along a mesh's axis, and
+// the first four are far apart.
+static const float views[3][TESS_VIEWS] = {
+    {0.6797f, -0.3776f, -0.6253f, 0.5260f, 0.1398f, 0.9716f, 0.7652f, 0.5642f, -0.3084f, -0.8662f, 0.0405f, -0.1020f},
+    {0.7205f, 0.3642f, 0.2023f, -0.7719f, 0.8069f, -0.2317f, 0.1973f, -0.7518f, -0.5417f, -0.3328f, 0.2373f, -0.9707f},
+    {-0.1374f, 0.8513f, -0.7537f, 0.3571f, -0.5740f, -0.0484f, -0.6128f, -0.3413f, -0.7819f, -0.3726f, -0.9706f,
+     -0.2175f}};
 
-static tess_vec2 project(const view *from, tess_vec3 position) {
-    const tess_vec3 relative = tess_vec3_subtract(position, from->origin);
-    return (tess_vec2){tess_vec3_dot(relative, from->right) + from->offset.x,
-                       tess_vec3_dot(relative, from->up) + from->offset.y};
-}
+#define ROWS_AN_EDGE 2.0f
+#define LEAST_ROWS 16u
+#define MOST_ROWS 96u
+#define MOST_CROSSINGS 1024.0f
+#define SAMPLED_VIEWS 4u
 
-// Returns the area that one sample stands for.
-static float fit_view(const tess_patch *patch, tess_vec3 axis, view *fitted) {
-    const tess_vec3 right = tess_vec3_normalise(tess_vec3_cross(axis, TESS_VEC3(0.0f, 1.0f, 0.0f)));
-    *fitted = (view){.origin = patch->positions[0], .right = right, .up = tess_vec3_cross(axis, right)};
-    tess_box box = tess_box_empty();
-    for (uint32_t vertex = 0; vertex < patch->vertex_count; vertex++) {
-        const tess_vec2 point = project(fitted, patch->positions[vertex]);
-        box = tess_box_include(box, TESS_VEC3(point.x, point.y, 0.0f));
+// Rows lie across the longest edge, but not squarely, lest they run along the other bars of a lattice.
+#define ROW_TILT 0.43f
+
+typedef struct tess_contour_edge {
+    tess_vec2 low, high;
+    int32_t winding;
+} contour_edge;
+
+typedef struct tess_crossing {
+    float x;
+    int32_t winding;
+} crossing;
+
+static void project_onto_views(tess_vec3 cross, float *restrict along) {
+    for (size_t view = 0; view < TESS_VIEWS; view++) {
+        along[view] = cross.x * views[0][view] + cross.y * views[1][view] + cross.z * views[2][view];
     }
-    const float width = fmaxf(box.max.x - box.min.x, 1.0f) / SAMPLES;
-    const float height = fmaxf(box.max.y - box.min.y, 1.0f) / SAMPLES;
-    fitted->right = tess_vec3_scale(fitted->right, 1.0f / width);
-    fitted->up = tess_vec3_scale(fitted->up, 1.0f / height);
-    fitted->offset = (tess_vec2){-box.min.x / width - 0.5f, -box.min.y / height - 0.5f};
-    return width * height;
 }
 
-// The first sample past a coordinate.
-static int sample_after(float coordinate) {
-    const int sample = (int)(coordinate + 1.0f);
-    return sample < SAMPLES ? sample : SAMPLES;
-}
-
-// Each side flips the samples to its right, which leaves those between two sides set.
-static void draw_triangle(view *into, const tess_vec2 points[3]) {
-    const float turning = (points[1].x - points[0].x) * (points[2].y - points[0].y) -
-                          (points[2].x - points[0].x) * (points[1].y - points[0].y);
-    uint32_t inside[SAMPLES] = {0};
-    for (size_t side = 0; side < 3; side++) {
-        const tess_vec2 a = points[side];
-        const tess_vec2 b = points[(side + 1) % 3];
-        const int end = sample_after(a.y < b.y ? b.y : a.y);
-        for (int row = sample_after(a.y < b.y ? a.y : b.y); row < end; row++) {
-            const float along = ((float)row - a.y) / (b.y - a.y);
-            inside[row] ^=
-                UINT32_MAX << sample_after(a.x + (b.x - a.x) * (along > 1.0f ? 1.0f : (along > 0.0f ? along : 0.0f)));
+tess_coverage tess_projected_area(const tess_triangle_set *set) {
+    tess_coverage sum = {0};
+    for (uint32_t index = 0; index < set->count; index++) {
+        float along[TESS_VIEWS];
+        project_onto_views(tess_patch_cross(set->patch, set->triangles[index]), along);
+        for (size_t view = 0; view < TESS_VIEWS; view++) {
+            sum.areas[view] += 0.5f * fabsf(along[view]);
         }
     }
-    for (size_t row = 0; row < SAMPLES; row++) {
-        into->rows[turning > 0.0f ? 0 : 1][row] |= inside[row];
-    }
+    return sum;
 }
 
-static uint32_t count_samples(const view *drawn) {
-    uint32_t count = 0;
-    for (size_t row = 0; row < SAMPLES; row++) {
-        for (uint32_t column = 0; column < SAMPLES; column++) {
-            const uint32_t front = drawn->rows[0][row] >> column & 1u;
-            const uint32_t back = drawn->rows[1][row] >> column & 1u;
-            count += front + back + 2 * (front | back);
+float tess_mean_coverage(const tess_coverage *coverage) {
+    float sum = 0.0f;
+    for (size_t view = 0; view < TESS_VIEWS; view++) {
+        sum += coverage->areas[view];
+    }
+    return sum / TESS_VIEWS;
+}
+
+// Gives each triangle a bit for every view that it faces, and returns the longest edge.
+static tess_vec3 find_facings(const tess_triangle_set *set, uint16_t *facings) {
+    tess_vec3 longest = {0};
+    for (uint32_t index = 0; index < set->count; index++) {
+        const size_t triangle = set->triangles[index];
+        float along[TESS_VIEWS];
+        project_onto_views(tess_patch_cross(set->patch, triangle), along);
+        uint32_t bits = 0;
+        for (uint32_t view = 0; view < TESS_VIEWS; view++) {
+            bits |= (uint32_t)(along[view] > 0.0f) << view;
+        }
+        facings[triangle] = (uint16_t)bits;
+        const tess_vec3 edge = tess_patch_edge(set->patch, triangle * 3);
+        longest = tess_vec3_dot(edge, edge) > tess_vec3_dot(longest, longest) ? edge : longest;
+    }
+    return longest;
+}
+
+// Lists the corners whose edges are a contour in any view, each above the bits of those views.
+static size_t list_contours(const tess_triangle_set *set, const uint16_t *facings, uint64_t *contours) {
+    size_t count = 0;
+    for (uint32_t index = 0; index < set->count; index++) {
+        const uint32_t triangle = set->triangles[index];
+        for (uint32_t corner = triangle * 3; corner < triangle * 3 + 3; corner++) {
+            const uint32_t other = set->opposites[corner];
+            const uint32_t bits = other == TESS_NO_CORNER ? UINT16_MAX
+                                  : other < corner        ? 0
+                                                          : facings[triangle] ^ facings[other / 3];
+            contours[count] = (uint64_t)corner << 16 | bits;
+            count += bits != 0 ? 1 : 0;
         }
     }
     return count;
 }
 
-float tess_measure_coverage(const tess_patch *patch) {
-    // Through the corners of an icosahedron.
-    static const tess_vec3 axes[AXES] = {{0.0f, 0.5257f, 0.8507f}, {0.0f, -0.5257f, 0.8507f},
-                                         {0.5257f, 0.8507f, 0.0f}, {-0.5257f, 0.8507f, 0.0f},
-                                         {0.8507f, 0.0f, 0.5257f}, {0.8507f, 0.0f, -0.5257f}};
-    float coverage = 0.0f;
-    for (size_t axis = 0; axis < AXES; axis++) {
-        view seen;
-        const float sample_area = fit_view(patch, axes[axis], &seen);
-        for (size_t triangle = 0; triangle < patch->triangle_count; triangle++) {
-            tess_vec2 points[3];
-            for (size_t corner = 0; corner < 3; corner++) {
-                points[corner] = project(&seen, patch->positions[patch->indices[triangle * 3 + corner]]);
-            }
-            draw_triangle(&seen, points);
+static void project_contour(tess_coverage_meter *meter, const tess_triangle_set *set, size_t view, tess_vec3 longest) {
+    const tess_vec3 axis = {views[0][view], views[1][view], views[2][view]};
+    const tess_vec3 flat = tess_vec3_normalise(tess_vec3_reject(longest, axis));
+    const tess_vec3 along = tess_vec3_dot(flat, flat) > 0.0f ? flat : tess_vec3_across(axis);
+    const tess_vec3 up = tess_vec3_normalise(tess_vec3_add_scaled(along, tess_vec3_cross(axis, along), ROW_TILT));
+    const tess_vec3 right = tess_vec3_cross(up, axis);
+    const tess_vec3 origin = tess_patch_corner(set->patch, (size_t)set->triangles[0] * 3);
+    meter->contour.count = 0;
+    for (size_t index = 0; index < meter->corners.count; index++) {
+        if ((meter->corners.items[index] >> view & 1u) == 0) {
+            continue;
         }
-        coverage += sample_area * (float)count_samples(&seen);
+        const size_t corner = (size_t)(meter->corners.items[index] >> 16);
+        const tess_vec3 from = tess_vec3_subtract(tess_patch_corner(set->patch, corner), origin);
+        const tess_vec3 to = tess_vec3_subtract(tess_patch_corner(set->patch, tess_next_corner(corner)), origin);
+        const tess_vec2 a = {tess_vec3_dot(from, right), tess_vec3_dot(from, up)};
+        const tess_vec2 b = {tess_vec3_dot(to, right), tess_vec3_dot(to, up)};
+        const int32_t sides = set->opposites[corner] == TESS_NO_CORNER ? 1 : 2;
+        const int32_t winding = (meter->facings.items[corner / 3] >> view & 1u) != 0 ? sides : -sides;
+        meter->contour.items[meter->contour.count++] =
+            a.y < b.y ? (contour_edge){a, b, winding} : (contour_edge){b, a, -winding};
     }
-    return coverage / (4 * AXES);
+}
+
+typedef struct rows {
+    uint32_t count;
+    float bottom, spacing, density;
+    uint32_t ends[MOST_ROWS + 1]; // Of each row's crossings.
+} rows;
+
+static void lay_rows(const tess_coverage_meter *meter, rows *laid) {
+    float low = FLT_MAX;
+    float high = -FLT_MAX;
+    float rise = 0.0f;
+    for (const contour_edge *edge = meter->contour.items; edge < meter->contour.items + meter->contour.count; edge++) {
+        low = tess_lesser(low, edge->low.y);
+        high = tess_greater(high, edge->high.y);
+        rise += edge->high.y - edge->low.y;
+    }
+    const float crossings = fminf(ROWS_AN_EDGE * (float)meter->contour.count, MOST_CROSSINGS);
+    laid->count = rise > 0.0f ? (uint32_t)tess_within(crossings * (high - low) / rise, LEAST_ROWS, MOST_ROWS) : 0;
+    laid->bottom = low;
+    laid->spacing = laid->count > 0 ? (high - low) / (float)laid->count : 0.0f;
+    laid->density = laid->count > 0 ? 1.0f / laid->spacing : 0.0f;
+    memset(laid->ends, 0, (laid->count + 1) * sizeof *laid->ends);
+}
+
+static uint32_t row_above(const rows *laid, float y) {
+    return tess_min_u32((uint32_t)((y - laid->bottom) * laid->density + 0.5f), laid->count);
+}
+
+static tess_status cross_rows(tess_coverage_meter *meter, rows *laid) {
+    const contour_edge *end = meter->contour.items + meter->contour.count;
+    for (const contour_edge *edge = meter->contour.items; edge < end; edge++) {
+        laid->ends[row_above(laid, edge->low.y)]++;
+        laid->ends[row_above(laid, edge->high.y)]--;
+    }
+    uint32_t total = 0;
+    for (uint32_t row = 0, crossing_count = 0; row < laid->count; row++) {
+        crossing_count += laid->ends[row];
+        laid->ends[row] = total;
+        total += crossing_count;
+    }
+    TESS_TRY(TESS_RESERVE(meter->scratch, meter->crossings, total));
+    for (const contour_edge *edge = meter->contour.items; edge < end; edge++) {
+        const float slope = (edge->high.x - edge->low.x) / tess_greater(edge->high.y - edge->low.y, 1e-6f);
+        for (uint32_t row = row_above(laid, edge->low.y), last = row_above(laid, edge->high.y); row < last; row++) {
+            const float y = laid->bottom + ((float)row + 0.5f) * laid->spacing;
+            meter->crossings.items[laid->ends[row]++] =
+                (crossing){edge->low.x + slope * (y - edge->low.y), edge->winding};
+        }
+    }
+    return TESS_OK;
+}
+
+// Shell's sort, since most rows have a handful.
+static void sort_crossings(crossing *items, size_t count) {
+    for (size_t gap = count / 5 + 1;; gap = gap / 3 + 1) {
+        for (size_t next = gap; next < count; next++) {
+            const crossing item = items[next];
+            size_t place = next;
+            for (; place >= gap && items[place - gap].x > item.x; place -= gap) {
+                items[place] = items[place - gap];
+            }
+            items[place] = item;
+        }
+        if (gap == 1) {
+            return;
+        }
+    }
+}
+
+static float covered_length(crossing *items, size_t count) {
+    sort_crossings(items, count);
+    float length = 0.0f;
+    int32_t winding = 0;
+    for (size_t index = 1; index < count; index++) {
+        winding += items[index - 1].winding;
+        length += winding != 0 ? items[index].x - items[index - 1].x : 0.0f;
+    }
+    return length;
+}
+
+static tess_status measure(tess_coverage_meter *meter, const tess_triangle_set *set, size_t view_count,
+                           tess_coverage *coverage) {
+    *coverage = (tess_coverage){0};
+    if (set->count == 0) {
+        return TESS_OK;
+    }
+    meter->corners.count = meter->contour.count = 0;
+    TESS_TRY(TESS_RESERVE(meter->scratch, meter->facings, set->patch->triangle_count));
+    TESS_TRY(TESS_RESERVE(meter->scratch, meter->corners, (size_t)set->count * 3));
+    TESS_TRY(TESS_RESERVE(meter->scratch, meter->contour, (size_t)set->count * 3));
+    const tess_vec3 longest = find_facings(set, meter->facings.items);
+    meter->corners.count = list_contours(set, meter->facings.items, meter->corners.items);
+    for (size_t view = 0; view < view_count; view++) {
+        project_contour(meter, set, view, longest);
+        rows laid;
+        lay_rows(meter, &laid);
+        TESS_TRY(cross_rows(meter, &laid));
+        for (uint32_t row = 0, start = 0; row < laid.count; start = laid.ends[row++]) {
+            coverage->areas[view] +=
+                laid.spacing * covered_length(meter->crossings.items + start, laid.ends[row] - start);
+        }
+    }
+    return TESS_OK;
+}
+
+tess_status tess_measure_coverage(tess_coverage_meter *meter, const tess_triangle_set *set, tess_coverage *coverage) {
+    return measure(meter, set, TESS_VIEWS, coverage);
+}
+
+tess_status tess_sample_coverage(tess_coverage_meter *meter, const tess_triangle_set *set, float *coverage) {
+    tess_coverage measured;
+    TESS_TRY(measure(meter, set, SAMPLED_VIEWS, &measured));
+    *coverage = fmaxf(tess_mean_coverage(&measured) * TESS_VIEWS / SAMPLED_VIEWS, 1.0f);
+    return TESS_OK;
 }

@@ -11,6 +11,7 @@
 typedef struct survey {
     tess_bvh *fine;
     tess_bvh coarse;
+    const tess_leads *leads;
     float near;
     tess_deviation *deviation;
     tess_gap *lost;           // Every point found further than `near` from the coarse patch.
@@ -56,27 +57,36 @@ static tess_vec3 middle(const tess_patch *patch, size_t triangle) {
     return tess_vec3_add(start, tess_vec3_scale(across, 1.0f / 3.0f));
 }
 
+static bool is_known_near(const survey *work, size_t place) {
+    const float *squares = work->leads->squares;
+    return squares != NULL && squares[place] > 0.0f && squares[place] <= work->near * work->near;
+}
+
 static void survey_fine(survey *work, bool *seen, bool close_look) {
     const tess_patch *patch = work->fine->patch;
     uint32_t witness = 0;
     for (uint32_t triangle = 0; triangle < patch->triangle_count; triangle++) {
-        const bool visible = !tess_patch_is_collapsed(patch, triangle);
-        for (size_t corner = 0; visible && corner < 3; corner++) {
+        if (work->leads->coarse_triangles != NULL) {
+            work->coarse.last_hit = work->leads->coarse_triangles[triangle];
+        }
+        for (size_t corner = 0; corner < 3; corner++) {
             const uint32_t first = patch->firsts[patch->indices[(size_t)triangle * 3 + corner]];
-            if (!seen[first]) {
+            if (!seen[first] && !is_known_near(work, (size_t)patch->triangle_count + first)) {
                 seen[first] = true;
                 probe_lost(work, patch->positions[first], triangle);
             }
         }
         // A strut or a web can vanish although all its corners lie on what is left.
-        if (visible) {
+        if (!is_known_near(work, triangle)) {
             probe_lost(work, middle(patch, triangle), triangle);
         }
-        for (size_t side = 0; visible && close_look && side < 3; side++) {
+        for (size_t side = 0; close_look && side < 3; side++) {
             probe_lost(work, side_middle(patch, triangle, side), triangle);
         }
         for (; witness < patch->witness_count && patch->witnesses[witness].triangle == triangle; witness++) {
-            probe_lost(work, patch->witnesses[witness].position, triangle);
+            if (patch->witnesses[witness].side == 0.0f) {
+                probe_lost(work, patch->witnesses[witness].position, triangle);
+            }
         }
     }
 }
@@ -92,17 +102,22 @@ static bool is_sliver(const tess_patch *patch, size_t triangle) {
     return squares > SLIVER_LENGTH * 2.0f * tess_vec3_length(tess_patch_cross(patch, triangle));
 }
 
-static void survey_coarse(const survey *work, bool close_look) {
+static void survey_coarse(const survey *work, bool *seen, bool close_look) {
     const tess_patch *patch = work->coarse.patch;
+    memset(seen, 0, patch->vertex_count * sizeof *seen);
     for (uint32_t triangle = 0; triangle < patch->triangle_count; triangle++) {
+        if (work->leads->fine_triangles != NULL) {
+            work->fine->last_hit = work->leads->fine_triangles[triangle];
+        }
         probe_added(work, middle(patch, triangle), triangle);
         const bool look_at_sides = close_look || is_sliver(patch, triangle);
         for (size_t corner = 0; corner < 3; corner++) {
             if (look_at_sides) {
                 probe_added(work, side_middle(patch, triangle, corner), triangle);
             }
-            // Only the corners of leaves and hulls ever leave the finer surface.
-            if (close_look || patch->vertices[patch->indices[(size_t)triangle * 3 + corner]].is_leaf) {
+            const uint32_t first = patch->firsts[patch->indices[(size_t)triangle * 3 + corner]];
+            if (work->leads->has_moved_far && !seen[first]) {
+                seen[first] = true;
                 probe_added(work, corner_position(patch, triangle, corner), triangle);
             }
         }
@@ -115,7 +130,8 @@ static tess_status choose_witnesses(tess_arena *scratch, const survey *work, tes
     tess_vec3 *cells = tess_arena_allocate(scratch, count, sizeof(tess_vec3));
     uint32_t *furthest = tess_arena_allocate(scratch, count, sizeof(uint32_t));
     uint32_t *firsts = tess_arena_allocate(scratch, count, sizeof(uint32_t));
-    coarse->witnesses = tess_arena_allocate(scratch, count, sizeof(tess_witness));
+    const tess_witness *given = coarse->witnesses;
+    coarse->witnesses = tess_arena_allocate(scratch, count + coarse->witness_count, sizeof(tess_witness));
     if (cells == NULL || furthest == NULL || firsts == NULL || coarse->witnesses == NULL) {
         return TESS_ERROR_OUT_OF_MEMORY;
     }
@@ -128,21 +144,23 @@ static tess_status choose_witnesses(tess_arena *scratch, const survey *work, tes
         uint32_t *kept = &furthest[firsts[index]];
         *kept = firsts[index] == index || work->lost[index].distance > work->lost[*kept].distance ? index : *kept;
     }
-    coarse->witness_count = 0;
+    if (coarse->witness_count > 0) {
+        memcpy(coarse->witnesses, given, coarse->witness_count * sizeof *given);
+    }
     for (uint32_t index = 0; index < count; index++) {
         if (furthest[firsts[index]] == index) {
             coarse->witnesses[coarse->witness_count++] =
-                (tess_witness){work->lost[index].position, work->lost_triangles[index]};
+                (tess_witness){work->lost[index].position, work->lost_triangles[index], 0.0f};
         }
     }
     return TESS_OK;
 }
 
-tess_status tess_measure_deviation(tess_arena *scratch, tess_bvh *fine, tess_patch *coarse, float near, bool close_look,
-                                   tess_deviation *deviation) {
+tess_status tess_measure_deviation(tess_arena *scratch, tess_bvh *fine, tess_patch *coarse, const tess_leads *leads,
+                                   float near, bool close_look, tess_deviation *deviation) {
     const tess_patch *patch = fine->patch;
     const size_t probes = patch->vertex_count + patch->witness_count + (close_look ? 4 : 1) * patch->triangle_count;
-    survey work = {.fine = fine, .near = near, .deviation = deviation};
+    survey work = {.fine = fine, .leads = leads, .near = near, .deviation = deviation};
     *deviation = (tess_deviation){.gaps = tess_arena_allocate(scratch, coarse->triangle_count, sizeof(tess_gap))};
     work.lost = tess_arena_allocate(scratch, probes, sizeof(tess_gap));
     work.lost_triangles = tess_arena_allocate(scratch, probes, sizeof(uint32_t));
@@ -152,7 +170,7 @@ tess_status tess_measure_deviation(tess_arena *scratch, tess_bvh *fine, tess_pat
     }
     TESS_TRY(tess_bvh_create(scratch, coarse, &work.coarse));
     survey_fine(&work, seen, close_look);
-    survey_coarse(&work, close_look);
+    survey_coarse(&work, seen, close_look);
     for (uint32_t triangle = 0; triangle < coarse->triangle_count; triangle++) {
         if (deviation->gaps[triangle].distance > 0.0f) {
             deviation->gaps[deviation->gap_count++] = deviation->gaps[triangle];

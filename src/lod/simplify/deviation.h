@@ -22,10 +22,21 @@ typedef struct tess_deviation {
     tess_gap *gaps; // For each coarse triangle, the widest of either kind.
 } tess_deviation;
 
-// Measures `coarse`, which has triangles, against the patch in `fine`, and gives it its witnesses. Distances up to
+// What is known of a coarse patch before it is measured, which saves most of the searching. The arrays may be NULL.
+typedef struct tess_leads {
+    uint32_t *coarse_triangles; // For each fine triangle, one nearby.
+    uint32_t *fine_triangles;   // And for each coarse one.
+
+    // For the middle of each fine triangle, and then for each fine first vertex: the square of a distance within which
+    // it lies from the coarse patch, or zero if none is known.
+    float *squares;
+    bool has_moved_far; // Otherwise the coarse patch's corners are taken to lie near the fine one.
+} tess_leads;
+
+// Measures `coarse`, which has triangles, against the patch in `fine`, and adds to its witnesses. Distances up to
 // `near` count as zero. Triangles are probed at their corners and middles, and for a close look along their sides too.
-tess_status tess_measure_deviation(tess_arena *scratch, tess_bvh *fine, tess_patch *coarse, float near, bool close_look,
-                                   tess_deviation *deviation);
+tess_status tess_measure_deviation(tess_arena *scratch, tess_bvh *fine, tess_patch *coarse, const tess_leads *leads,
+                                   float near, bool close_look, tess_deviation *deviation);
 
 // How far a simplified skin lies from the finer one in the sample poses and the morph targets. Points of each are
 // paired with the nearest point of the other at rest, and followed through the poses. So sliding along the surface

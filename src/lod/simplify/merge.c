@@ -74,11 +74,10 @@ static bool choose_edges(merger *work, size_t count, uint32_t excess) {
 
 // A triangle that shrinks away joins two vertices of one chart. The one that moves becomes the other, or every edge
 // between their triangles would be a new seam.
-static void join_vertices(const merger *work) {
-    tess_patch *patch = work->patch;
+static void join_vertices(tess_patch *patch, const uint32_t *destinations) {
     for (size_t corner = 0; corner < (size_t)patch->triangle_count * 3; corner++) {
         const uint32_t vertex = patch->indices[corner];
-        const uint32_t destination = work->destinations[patch->firsts[vertex]];
+        const uint32_t destination = destinations[patch->firsts[vertex]];
         for (size_t other = corner - corner % 3; other < corner - corner % 3 + 3; other++) {
             if (other != corner && patch->firsts[patch->indices[other]] + 1 == destination) {
                 patch->vertices[vertex] = patch->vertices[patch->indices[other]];
@@ -87,11 +86,10 @@ static void join_vertices(const merger *work) {
     }
 }
 
-static void move_vertices(const merger *work) {
-    tess_patch *patch = work->patch;
-    join_vertices(work);
+void tess_merge_vertices(tess_patch *patch, const uint32_t *destinations) {
+    join_vertices(patch, destinations);
     for (uint32_t vertex = 0; vertex < patch->vertex_count; vertex++) {
-        const uint32_t destination = work->destinations[patch->firsts[vertex]];
+        const uint32_t destination = destinations[patch->firsts[vertex]];
         if (destination != 0) {
             const uint32_t first = destination - 1;
             memmove(patch->vertices[vertex].position, patch->vertices[first].position, sizeof(int32_t[3]));
@@ -101,9 +99,11 @@ static void move_vertices(const merger *work) {
             patch->positions[vertex] = patch->positions[first];
             patch->locked[vertex] = patch->locked[first];
             patch->firsts[vertex] = first;
+            if (patch->notes != NULL) {
+                patch->notes[vertex] = patch->notes[first];
+            }
         }
     }
-    memset(work->destinations, 0, patch->vertex_count * sizeof(uint32_t));
     tess_patch_drop_collapsed(patch);
 }
 
@@ -121,7 +121,8 @@ tess_status tess_merge_short_edges(tess_arena *scratch, tess_patch *patch, uint3
     }
     tess_patch_drop_collapsed(patch);
     while (patch->triangle_count > target && choose_edges(&work, list_edges(&work), patch->triangle_count - target)) {
-        move_vertices(&work);
+        tess_merge_vertices(patch, work.destinations);
+        memset(work.destinations, 0, patch->vertex_count * sizeof(uint32_t));
     }
     // The rest of each triangle slides less than the corner that moves.
     *error = 0.5f * work.furthest;

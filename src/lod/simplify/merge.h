@@ -9,6 +9,10 @@
 // `error` is in position steps.
 tess_status tess_merge_short_edges(tess_arena *scratch, tess_patch *patch, uint32_t target, float *error);
 
+// Moves each first vertex, with all at its position, onto the one that `destinations` names, plus one, if that is not
+// zero. No destination may move itself. Drops the triangles that collapse.
+void tess_merge_vertices(tess_patch *patch, const uint32_t *destinations);
+
 // Gives all the vertices of one position and material the same attributes.
 void tess_merge_seams(tess_patch *patch, float *error);
 

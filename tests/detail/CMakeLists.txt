@@ -1,0 +1,10 @@
+add_library(detail_test_support STATIC picture.c works.c)
+target_include_directories(detail_test_support PUBLIC ../geometry PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(detail_test_support PUBLIC geometry_test_support)
+tessera_target(detail_test_support)
+
+foreach(name parts layers seams)
+    tessera_add_test(${name} LABEL cpu LIBRARIES detail_test_support)
+endforeach()
+tessera_add_test(shrinking LABEL cpu LIBRARIES detail_test_support tessera_import)
+tessera_add_test(verifying LABEL gpu LIBRARIES render_fixture)
