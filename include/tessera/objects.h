@@ -67,9 +67,11 @@ typedef struct tess_label_rule {
 /// Sets the labels of all actors' instances. Each takes its id, and its class, from the rule that picks its own node,
 /// or else its mesh, or else the nearest node above it. Of rules that pick the same, the last counts.
 ///
-/// Those that get no id have tess_instance_id plus the highest id of the rules, so that no two meet by chance. A rule
-/// that picks nothing is TESS_ERROR_INVALID_ARGUMENT, and an actor that is drawn forward TESS_ERROR_UNSUPPORTED. Either
-/// changes nothing.
+/// Those that get no id have tess_instance_id plus the highest id of the rules, so that no two meet by chance. The
+/// host's own instances are left alone, and it is for the host to keep their ids apart from these.
+///
+/// A rule that picks nothing is TESS_ERROR_INVALID_ARGUMENT, and an actor that is drawn forward TESS_ERROR_UNSUPPORTED.
+/// Either changes nothing.
 TESS_API tess_status tess_scene_label_by_name(tess_scene *scene, const tess_label_rule *rules, uint32_t count,
                                               tess_error *error);
 

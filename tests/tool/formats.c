@@ -122,6 +122,7 @@ static void a_format_that_would_spoil_it_is_refused(void **state) {
     for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
         expect_text(run(2, "tessera render steps.ply %s", cases[i][0]).err, cases[i][1]);
     }
+    expect_text(run(1, "tessera render demo:swarm --count 1 --ids a.png --labels b.json").err, "has no names");
     run(0, "! ls a.*");
 }
 

@@ -38,6 +38,9 @@ static bool open_demo(const tool_options *options, tess_up_axis up, tool_input *
     if (up != TESS_UP_Y && input_life(input) != NULL) {
         return FAIL("--up cannot turn %s, because what moves in it takes Y as up", options->input);
     }
+    if (options->labels_path != NULL && input_life(input) != NULL) {
+        return FAIL("--labels cannot label %s, because what moves in it has no names", options->input);
+    }
     input->demo->model.up = up;
     tess_error error;
     return succeeded(demo_make_asset(input->demo, options->input, options->two_sided, &input->asset, &error), &error);
