@@ -60,6 +60,9 @@ typedef struct tess_environment {
 
     tess_metering metering;
     bool aims_sun; ///< `sun_direction` holds even where a light has taken the sun's place.
+
+    tess_vec3 headlight;    ///< The irradiance of a light that shines along each view's axis, and casts no shadows.
+    bool probe_is_backdrop; ///< The probe image is only the background, and the sky gives the light.
 } tess_environment;
 
 typedef enum tess_environment_kind {

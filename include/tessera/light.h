@@ -27,6 +27,8 @@ typedef struct tess_light_desc {
     /// A directional light takes the place of the environment's sun, and casts its shadows. Of several, the strongest
     /// does.
     bool is_sun;
+
+    bool no_falloff; ///< A spot has its `intensity` as the irradiance at any distance well within its `range`.
 } tess_light_desc;
 
 #endif

@@ -153,6 +153,9 @@ typedef struct tess_material_desc {
     float iridescence_ior;             ///< The film's, at least 1.
     float iridescence_thickness;       ///< In nanometres.
     float iridescence_least_thickness; ///< The same where its map is 0.
+
+    /// A batch's depth and ids have it even where it is less than half opaque. Archives do not keep this.
+    bool always_labelled;
 } tess_material_desc;
 
 /// Opaque, one-sided white plastic of roughness 0.5. Everything else is as glTF has it by default.

@@ -66,7 +66,8 @@ typedef enum tess_tonemap {
     TESS_TONEMAP_NEUTRAL, ///< Khronos PBR Neutral: base colours stay as authored.
     TESS_TONEMAP_NONE,
     TESS_TONEMAP_ACES,
-    TESS_TONEMAP_AGX
+    TESS_TONEMAP_AGX,
+    TESS_TONEMAP_RAW ///< Not even sRGB's curve: values are stored as they are, as fixed-function OpenGL does.
 } tess_tonemap;
 
 typedef enum tess_background {

@@ -12,7 +12,7 @@ typedef struct tess_light_record {
     float cone_scale; // The cone's factor is the cosine from its axis, times this, plus the offset.
     tess_vec3 direction;
     float cone_offset;
-    uint32_t unused;
+    uint32_t has_no_falloff;
     uint32_t has_default_range; // It then ends where it is too dim to see, and so depends on the lights' gain.
     uint32_t may_be_sun;
     uint32_t is_night_only;
@@ -49,6 +49,8 @@ typedef struct tess_environment_record {
     float studio_gain;          // Multiplies a studio's light, but not its backdrop.
     float probe_unit;           // The probe holds radiance in multiples of this, which keeps it within half floats.
     uint32_t highlight_count;
+    tess_vec3 headlight;
+    uint32_t is_lit_by_image;
 } tess_environment_record;
 
 #define TESS_MOST_HIGHLIGHTS 256u

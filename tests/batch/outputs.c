@@ -255,6 +255,12 @@ static void labels_pass_through_what_is_less_than_half_opaque(void **state) {
         glass.transmission = 1.0f;
         add_square_of(&shop.set, forward, tess_mat4_translation(TESS_VEC3(0.0f, 0.0f, 0.5f)), glass);
         assert_float_equal(view_of(draw_step(batch, &shop, step), 0).depth[CENTRE], 4.5f, 1e-4f);
+
+        tess_material_desc faint = film(1.0f, 1.0f, 1.0f);
+        faint.opacity = 0.05f;
+        faint.always_labelled = true;
+        add_square_of(&shop.set, forward, tess_mat4_translation(TESS_VEC3(0.0f, 0.0f, 1.5f)), faint);
+        assert_float_equal(view_of(draw_step(batch, &shop, step), 0).depth[CENTRE], 3.5f, 1e-4f);
         tess_batch_destroy(batch);
         close_stage(&shop.set);
     }

@@ -376,6 +376,44 @@ static void point_and_spot_lights_fall_off_as_gltf_says(void **state) {
     close_stage(&sample.set);
 }
 
+static void a_spot_without_falloff_is_as_bright_from_afar(void **state) {
+    swatch sample = open_swatch(*state, even_light(0));
+    const tess_light_desc light = {.kind = TESS_LIGHT_SPOT,
+                                   .position = {0, 0, 7},
+                                   .direction = {0, 0, -1},
+                                   .intensity = {TESS_PI / 2, TESS_PI / 4, 0},
+                                   .range = 1000,
+                                   .outer_angle = 0.1f,
+                                   .no_falloff = true};
+    assert_ok(tess_scene_add_light(sample.set.scene, &light, NULL, &test_error));
+    assert_near(colour_at(&sample.set, origin), 0.5f, 0.25f, 0, 0);
+    assert_near(colour_at(&sample.set, TESS_VEC3(0.8f, 0, 0)), 0, 0, 0, 0);
+    close_stage(&sample.set);
+}
+
+static void a_headlight_follows_the_camera(void **state) {
+    tess_environment environment = even_light(0);
+    environment.headlight = TESS_VEC3(TESS_PI / 2, TESS_PI / 4, 0);
+    swatch sample = open_swatch(*state, environment);
+    assert_near(colour_at(&sample.set, origin), 0.5f, 0.25f, 0, 0);
+    sample.set.frame.camera.eye = TESS_VEC3(3, 0, 4);
+    assert_near(colour_at(&sample.set, origin), 0.4f, 0.2f, 0, 0);
+    close_stage(&sample.set);
+}
+
+static void a_backdrop_gives_no_light(void **state) {
+    tess_environment environment = even_light(0.25f);
+    environment.probe_is_backdrop = true;
+    swatch sample = open_swatch(*state, environment);
+    const tess_hdr_image red = {.width = 2, .height = 1, .pixels = (const float[]){0.5f, 0, 0, 0.5f, 0, 0}};
+    assert_ok(tess_scene_set_probe(sample.set.scene, &red, &test_error));
+    sample.set.frame.background = TESS_BACKGROUND_SKY;
+    sample.set.frame.camera.ortho_height = 4;
+    assert_near(colour_at(&sample.set, origin), 0.25f, 0.25f, 0.25f, 0.002f);
+    assert_near(colour_at(&sample.set, TESS_VEC3(1.7f, 0, 0)), 0.5f, 0, 0, 0.002f);
+    close_stage(&sample.set);
+}
+
 static tess_light_desc street_lamp(int index) {
     const div_t place = div(index, 45);
     const float strength = 0.05f + 0.01f * (float)(index % 7);
@@ -476,6 +514,9 @@ int main(void) {
         cmocka_unit_test(grain_and_relief_vary_a_surface_about_its_mean),
         cmocka_unit_test(ambient_light_and_probe_images_come_from_their_direction),
         cmocka_unit_test(point_and_spot_lights_fall_off_as_gltf_says),
+        cmocka_unit_test(a_spot_without_falloff_is_as_bright_from_afar),
+        cmocka_unit_test(a_headlight_follows_the_camera),
+        cmocka_unit_test(a_backdrop_gives_no_light),
         cmocka_unit_test(two_thousand_lights_each_reach_all_their_pixels),
         cmocka_unit_test(fog_and_water_follow_beers_law),
         cmocka_unit_test(every_preset_lights_a_grey_ball_at_any_scale),

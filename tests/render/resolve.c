@@ -145,8 +145,9 @@ static void tone_curves_rise_smoothly_towards_white(void **state) {
     const float middle_greys[] = {[TESS_TONEMAP_NEUTRAL] = 0.14f,
                                   [TESS_TONEMAP_NONE] = 0.18f,
                                   [TESS_TONEMAP_ACES] = 0.213f,
-                                  [TESS_TONEMAP_AGX] = 0.215f};
-    for (set.frame.tonemap = TESS_TONEMAP_NEUTRAL; set.frame.tonemap <= TESS_TONEMAP_AGX; set.frame.tonemap++) {
+                                  [TESS_TONEMAP_AGX] = 0.215f,
+                                  [TESS_TONEMAP_RAW] = 0.0272f};
+    for (set.frame.tonemap = TESS_TONEMAP_NEUTRAL; set.frame.tonemap <= TESS_TONEMAP_RAW; set.frame.tonemap++) {
         picture image = draw_once(&set);
         const float middle = middle_greys[set.frame.tonemap];
         assert_near(linear_colour(&image, 8), middle, middle, middle, 0.003f);
@@ -154,7 +155,8 @@ static void tone_curves_rise_smoothly_towards_white(void **state) {
             assert_true(image.colour[stop][1] >= image.colour[stop - 1][1]);
         }
         // Only without a curve is a radiance of 1.4 already white.
-        assert_int_equal(image.colour[14][1] == 255, set.frame.tonemap == TESS_TONEMAP_NONE);
+        assert_int_equal(image.colour[14][1] == 255,
+                         set.frame.tonemap == TESS_TONEMAP_NONE || set.frame.tonemap == TESS_TONEMAP_RAW);
         assert_true(image.colour[23][1] >= 252);
         release_picture(&image);
     }

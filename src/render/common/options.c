@@ -25,7 +25,7 @@ static tess_status check_frame(const tess_frame_desc *frame, tess_error *error) 
         {"culls", frame->culls, TESS_CULL_ALL},
         {"raster", frame->raster, TESS_RASTER_HARDWARE},
         {"show", frame->show, TESS_SHOW_SEGMENTS},
-        {"tonemap", frame->tonemap, TESS_TONEMAP_AGX},
+        {"tonemap", frame->tonemap, TESS_TONEMAP_RAW},
         {"background", frame->background, TESS_BACKGROUND_TRANSPARENT},
         {"antialiasing", frame->antialiasing, TESS_ANTIALIASING_TEMPORAL},
     };

@@ -50,7 +50,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
     let row = light_row(id.x);
     light_grid[row] = bitcast<vec4u>(vec4f(position, light.range));
-    light_grid[row + 1u] = bitcast<vec4u>(vec4f(light.intensity, light.cone_scale));
+    // The sign marks a light without falloff, and spares shading a fourth row.
+    let cone_scale = select(light.cone_scale, -light.cone_scale, light.has_no_falloff != 0u);
+    light_grid[row + 1u] = bitcast<vec4u>(vec4f(light.intensity, cone_scale));
     light_grid[row + 2u] = bitcast<vec4u>(vec4f(light.direction, light.cone_offset));
     light_grid[row + 3u] = vec4u(froxels, 0u, 0u);
 }

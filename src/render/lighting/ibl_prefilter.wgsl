@@ -48,7 +48,7 @@ fn gather_highlights(axis: vec3f, band: u32) -> vec3f {
 
 fn prefilter_environment(axis: vec3f, band: u32) -> vec3f {
     let basis = basis_around(axis);
-    let count = select(SKY_SAMPLES, IMAGE_SAMPLES, frame.environment.has_probe_image != 0u);
+    let count = select(SKY_SAMPLES, IMAGE_SAMPLES, frame.environment.is_lit_by_image != 0u);
     let alpha = roughness_to_alpha(band_roughness(band));
     var sum = vec4f(0.0);
     for (var index = 0u; index < count; index++) {

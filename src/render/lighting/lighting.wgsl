@@ -199,8 +199,8 @@ fn evaluate_punctual_light(surface: Surface, brdf: Brdf, point: vec3f, light: u3
     if sphere.w > 0.0 {
         to_light = offset * inverseSqrt(squared);
         let reach = squared / (sphere.w * sphere.w);
-        let cone = saturate(dot(axis.xyz, -to_light) * intensity.w + axis.w);
-        falloff = cone * cone * (1.0 - reach * reach) / squared;
+        let cone = saturate(dot(axis.xyz, -to_light) * abs(intensity.w) + axis.w);
+        falloff = cone * cone * (1.0 - reach * reach) / select(squared, 1.0, intensity.w < 0.0);
     }
     let is_behind = max(dot(brdf.normal, to_light), dot(brdf.clearcoat_normal, to_light)) <= 0.0;
     if falloff == 0.0 || (is_behind && surface.transmission == 0.0) {
@@ -244,6 +244,9 @@ fn light_surface(surface: Surface, brdf: Brdf, hit: Hit, ambient_occlusion: f32)
     if any(sunlight > vec3f(0.0)) {
         let shown_side = select(hit.face_normal, -hit.face_normal, hit.is_back);
         radiance += sunlight * sun_visibility(hit.point, shown_side, hit.pixel_size);
+    }
+    if any(frame.environment.headlight > vec3f(0.0)) {
+        radiance += evaluate_brdf(surface, brdf, -camera.forward) * frame.environment.headlight;
     }
     if frame.light_count > 0u {
         radiance += evaluate_punctual_lights(surface, brdf, hit.point);

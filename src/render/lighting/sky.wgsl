@@ -63,7 +63,7 @@ fn studio_radiance(direction: vec3f, blur: f32, backdrop: vec3f) -> vec3f {
 // All that lights a surface from one direction, but for the sun itself. `image` stands for the probe image.
 fn environment_radiance(image: texture_2d<f32>, direction: vec3f, blur: f32) -> vec3f {
     let ambient = mix(frame.environment.ambient_below, frame.environment.ambient_above, direction.y * 0.5 + 0.5);
-    if frame.environment.has_probe_image != 0u {
+    if frame.environment.is_lit_by_image != 0u {
         return ambient + panorama_radiance(image, direction, blur);
     }
     if frame.environment.softbox_radiance > 0.0 {

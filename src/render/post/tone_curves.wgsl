@@ -51,6 +51,9 @@ fn tone_curve(curve: u32, radiance: vec3f) -> vec3f {
         case TONEMAP_AGX: {
             return saturate(agx_curve(radiance));
         }
+        case TONEMAP_RAW: {
+            return srgb_to_linear(saturate(radiance));
+        }
         default: {
             return saturate(radiance);
         }

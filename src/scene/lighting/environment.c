@@ -32,15 +32,20 @@ static tess_status check_environment(const tess_environment *environment, tess_e
         {"exposure", &environment->exposure, 1, 0.0f, FLT_MAX},
         {"emissive_gain", &environment->emissive_gain, 1, 0.0f, FLT_MAX},
         {"night", &environment->night, 1, 0.0f, 1.0f},
+        {"headlight", &environment->headlight, 3, 0.0f, FLT_MAX},
     };
     TESS_TRY(tess_check_ranges("environment", checks, TESS_COUNT(checks), error));
     const tess_choice_check metering = {"metering", environment->metering, TESS_METERING_ON};
     return tess_check_choices("environment", &metering, 1, error);
 }
 
+static bool is_lit_by_image(const tess_lighting *lighting) {
+    return lighting->panorama.is_given && !lighting->given.probe_is_backdrop;
+}
+
 static tess_exposures choose_exposures(const tess_scene *scene) {
     const tess_lighting *lighting = &scene->lighting;
-    return tess_choose_exposures(&lighting->given, lighting->panorama.is_given ? &lighting->panorama.level : NULL,
+    return tess_choose_exposures(&lighting->given, is_lit_by_image(lighting) ? &lighting->panorama.level : NULL,
                                  scene->lights.sun == 0, lighting->reading);
 }
 
@@ -56,8 +61,7 @@ tess_sun tess_lighting_sun_of(const tess_scene *scene, const tess_light_record *
 static float probe_unit(const tess_lighting *lighting) {
     const tess_environment *given = &lighting->given;
     const float ambient = tess_brightness(tess_vec3_max(given->ambient_above, given->ambient_below));
-    return lighting->panorama.is_given ? tess_radiance_unit(lighting->panorama.unit * given->probe_gain + ambient)
-                                       : 1.0f;
+    return is_lit_by_image(lighting) ? tess_radiance_unit(lighting->panorama.unit * given->probe_gain + ambient) : 1.0f;
 }
 
 void tess_lighting_update(tess_scene *scene) {
@@ -74,11 +78,13 @@ void tess_lighting_update(tess_scene *scene) {
         .cloud_cover = given->cloud_cover,
         .ambient_above = given->ambient_above,
         .ambient_below = given->ambient_below,
+        .headlight = given->headlight,
         .has_probe_image = lighting->panorama.is_given,
         .probe_gain = given->probe_gain * lighting->panorama.unit,
         .probe_rotation = given->probe_rotation,
         .probe_unit = probe_unit(lighting),
-        .highlight_count = lighting->panorama.highlight_count,
+        .is_lit_by_image = is_lit_by_image(lighting),
+        .highlight_count = is_lit_by_image(lighting) ? lighting->panorama.highlight_count : 0,
         .fog_radiance = given->fog.radiance,
         .fog_density = given->fog.density,
         .fog_height_density = given->fog.height_density,

@@ -64,6 +64,7 @@ tess_light_record tess_light_describe(const tess_light_desc *desc, tess_up_axis 
     if (desc->kind == TESS_LIGHT_SPOT) {
         const float outer_cosine = cosf(desc->outer_angle > 0.0f ? desc->outer_angle : TESS_PI / 4.0f);
         record.cone_scale = 1.0f / fmaxf(cosf(desc->inner_angle) - outer_cosine, 1e-4f);
+        record.has_no_falloff = desc->no_falloff;
         record.cone_offset = -outer_cosine * record.cone_scale;
     }
     return record;

@@ -161,6 +161,9 @@ static void choose_raster_bins(const tess_material_desc *desc, tess_material_rec
         record->solid_from.x = desc->shader.generation != 0 ? FLT_MAX : 1.0f - LEAST_VISIBLE_OPACITY;
         record->layer_from = LEAST_VISIBLE_OPACITY;
     }
+    if (blends && desc->always_labelled) {
+        record->solid_from.z = LEAST_VISIBLE_OPACITY;
+    }
     fit_bins_to_opacity(record);
 }
 
