@@ -5,6 +5,9 @@
 // Far more than it should take: this only keeps a fault from becoming a hang.
 #define MOST_FRAMES 256u
 
+// Behind a lens a room fills several times as many blocks, and those that overflow their queue are slow to draw.
+#define LENS_PIXELS_A_BLOCK 3u
+
 // What one of the batch's two views has to do in a step.
 typedef struct view_role {
     tess_view **view;
@@ -112,10 +115,12 @@ static tess_status count_most_at_once(const tess_batch *batch, const tess_result
         TESS_TRY(role->outputs != 0 ? add_role(batch, result, role, &sum, error) : TESS_OK);
     }
     const uint64_t roots = tess_view_totals(scene, result->shots.worlds).root_clusters;
+    const uint64_t lens_pixels = (uint64_t)tess_block_capacity(UINT32_MAX) * LENS_PIXELS_A_BLOCK;
     const uint64_t limits[] = {
         roles[COLOURS].shape.is_batch ? TESS_MOST_VIEWS_AT_ONCE : 1,
         batch->most_at_once != 0 ? batch->most_at_once : UINT32_MAX,
         batch->desc.working_bytes / sum.total,
+        result->shots.has_lens ? lens_pixels / ((uint64_t)batch->desc.width * batch->desc.height) : UINT32_MAX,
         renderer->max_buffer_bytes / sum.largest,
         (uint64_t)(renderer->max_texture_size / batch->desc.width) * (renderer->max_texture_size / batch->desc.height),
         TESS_MAX_INSTANCES / tess_max_u32(scene->instances.slots.end, 1),

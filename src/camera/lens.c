@@ -141,16 +141,19 @@ static guess try_radius(const tess_lens_terms *terms, const double point[2], dou
     return (guess){{x / distance, y / distance}, radius * (at.factor + 2.0 * lean) - distance, at.slope + 6.0 * lean};
 }
 
+// On a curve like an S, Newton's steps can swing to and fro for ever. So the bracket is halved unless they shrink.
 static double solve_radius(const tess_lens_terms *terms, const double point[2], double limit) {
     double low = 0.0;
     double high = limit;
     double radius = fmin(length_of(point[0], point[1]), limit / 2.0);
     double last_step = limit;
-    for (int iteration = 0; iteration < MOST_ITERATIONS && last_step > 1e-14 * radius; iteration++) {
+    double earlier_step = limit;
+    for (int iteration = 0; iteration < MOST_ITERATIONS && last_step > 1e-12 * radius; iteration++) {
         const guess tried = try_radius(terms, point, radius);
         *(tried.excess > 0.0 ? &high : &low) = radius;
         double next = radius - tried.excess / tried.slope;
-        next = next >= low && next <= high ? next : (low + high) / 2.0;
+        next = next >= low && next <= high && fabs(next - radius) <= earlier_step / 2.0 ? next : (low + high) / 2.0;
+        earlier_step = last_step;
         last_step = fabs(next - radius);
         radius = next;
     }

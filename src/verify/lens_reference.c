@@ -166,7 +166,7 @@ tess_rectangle tess_twin_lens_rectangle(const tess_snapshot *snapshot, const tes
     const double diameter =
         hypot(hypot(span.high[0] - span.low[0], span.high[1] - span.low[1]), span.high[2] - span.low[2]) + lean;
     if (diameter <= 1.0 && span.overshoot > fmax(diameter, 0.0) && span.overshoot + lean < FARTHEST_OVERSHOOT) {
-        return (tess_rectangle){{-1e9, -1e9}, {-1e9, -1e9}};
+        return (tess_rectangle){{1e9, 1e9}, {-1e9, -1e9}};
     }
     const double chord = diameter + 2.0 * span.overshoot;
     if (chord > 1.0) {

@@ -20,6 +20,7 @@ typedef enum calibration_index {
     DECENTRED,
     TELEPHOTO,
     POLE,
+    S_CURVE,
     OFF_CENTRE,
     CALIBRATION_COUNT
 } calibration_index;
@@ -40,6 +41,8 @@ static const calibration calibrations[CALIBRATION_COUNT] = {
     {"telephoto", {3000.0f, 3000.0f, 320.0f, 240.0f, 640, 480}, {TESS_LENS_OPENCV, {8.0f, -90.0f}}},
     {"pole", {250.0f, 250.0f, 320.0f, 240.0f, 640, 480},
      {TESS_LENS_OPENCV, {0.18f, 0.08f, 0.0f, 0.005f, 0.06f, 0.2f, 0.03f, -0.18f}}},
+    {"s_curve", {179.6f, 175.96f, 246.27f, 121.94f, 640, 640},
+     {TESS_LENS_OPENCV, {-0.021043f, -0.005897f, 0.000158f, 0.000973f, 0.031874f, 0.000461f, -0.021885f, 0.007846f}}},
     {"off_centre", {380.0f, 520.0f, 140.0f, 350.0f, 640, 480}, {TESS_LENS_PINHOLE, {0}}},
 };
 // clang-format on

@@ -112,7 +112,11 @@ static bool agrees_near(const room *scene, const tess_view_camera *camera, tess_
         most = found.id == drawn.id ? fmax(most, found.distance) : most;
     }
     // Snapping can also give a pinhole's pixel to a face that is seen edge on, just beyond its end.
-    const double slack = camera->lens_limit > 0.0f ? 1e-5 : 1e-3;
+    double slack = camera->lens_limit > 0.0f ? 1e-5 : 1e-3;
+    // At a fisheye's rim, the distance along the axis is the small difference of large ones.
+    tess_vec3 origin, direction;
+    tess_pixel_ray(camera, pixel, &origin, &direction);
+    slack += 1e-6 * tess_vec3_length(direction);
     return drawn.distance >= least * (1.0 - slack) && drawn.distance <= most * (1.0 + slack);
 }
 

@@ -107,20 +107,19 @@ fn try_radius(point: vec2f, radius: f32) -> RadiusGuess {
 }
 
 fn solve_radius(point: vec2f) -> f32 {
-    const MOST_ITERATIONS = 32;
+    const MOST_ITERATIONS = 48;
     var bracket = vec2f(0.0, lens.reach);
     var radius = min(length(point), 0.5 * lens.reach);
-    for (var iteration = 0; iteration < MOST_ITERATIONS; iteration++) {
+    var steps = vec2f(lens.reach); // The last, and the one before.
+    for (var iteration = 0; iteration < MOST_ITERATIONS && steps.x > 1e-6 * radius; iteration++) {
         let tried = try_radius(point, radius);
         bracket = select(vec2f(radius, bracket.y), vec2f(bracket.x, radius), tried.excess > 0.0);
-        let last = radius;
-        radius -= tried.excess / tried.slope;
-        if !(radius >= bracket.x && radius <= bracket.y) {
-            radius = 0.5 * (bracket.x + bracket.y);
+        var next = radius - tried.excess / tried.slope;
+        if !(next >= bracket.x && next <= bracket.y && abs(next - radius) <= 0.5 * steps.y) {
+            next = 0.5 * (bracket.x + bracket.y);
         }
-        if abs(radius - last) <= 1e-6 * radius {
-            break;
-        }
+        steps = vec2f(abs(next - radius), steps.x);
+        radius = next;
     }
     return radius;
 }

@@ -58,14 +58,14 @@ fn box_corner(box: ClipBox, corner: u32) -> vec4f {
 }
 
 #if LENS
-// As span_pixels. The box may cross the near plane, as all do that lie around a fisheye's rim.
+// As rectangle_pixels. The box may cross the near plane, as all do that lie around a fisheye's rim.
 fn lens_footprint(box: ClipBox) -> vec4i {
     let first = lens_corner(box_corner(box, 0u).xyw);
     var span = LensSpan(first, first);
     for (var corner = 1u; corner < 8u; corner++) {
         span = include_corner(span, lens_corner(box_corner(box, corner).xyw));
     }
-    return span_pixels(span);
+    return rectangle_pixels(span_rectangle(span));
 }
 #endif
 

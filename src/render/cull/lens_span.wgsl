@@ -32,6 +32,8 @@ fn include_corner(span: LensSpan, corner: LensCorner) -> LensSpan {
     );
 }
 
+const NO_RECTANGLE = vec4f(1e9, 1e9, -1e9, -1e9);
+
 // In pixel coordinates: the least x and y, and then the greatest. It may lie far outside the picture.
 fn span_rectangle(span: LensSpan) -> vec4f {
     // Up to a chord of 1, an arc is at most this many times as long. And corners that move by a length move the points
@@ -43,11 +45,11 @@ fn span_rectangle(span: LensSpan) -> vec4f {
     let overshoot = span.high.overshoot;
     // The slack is for corners so far out that their differences are lost to rounding.
     if diameter <= 1.0 && overshoot > diameter + 1e-5 && overshoot < 1e4 {
-        return vec4f(-1e9);
+        return NO_RECTANGLE;
     }
     let chord = fma(2.0, overshoot, diameter);
     if chord > 1.0 {
-        return vec4f(-1e9, -1e9, 1e9, 1e9);
+        return -NO_RECTANGLE;
     }
     let stray = fma(lens.bend * (ARC * ARC / 8.0), chord * chord, lens.speed * LEVER * overshoot);
     let margin = stray * lens.scale * vec2f(views.size) * 0.5;
@@ -55,8 +57,7 @@ fn span_rectangle(span: LensSpan) -> vec4f {
 }
 
 // The first pixel whose centre may be covered, and the last. They may lie one pixel past the picture.
-fn span_pixels(span: LensSpan) -> vec4i {
-    let rectangle = span_rectangle(span);
+fn rectangle_pixels(rectangle: vec4f) -> vec4i {
     let centres = vec4f(ceil(rectangle.xy - (0.5 + FOOTPRINT_MARGIN)), floor(rectangle.zw - (0.5 - FOOTPRINT_MARGIN)));
     return vec4i(clamp(centres, vec4f(-1.0), vec2f(views.size).xyxy));
 }

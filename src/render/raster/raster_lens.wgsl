@@ -34,7 +34,7 @@ fn surely_faces_away(corners: mat3x3f) -> bool {
 
 // The box of a triangle that may be drawn, or an empty one.
 fn lens_box(corners: mat3x3f, span: LensSpan, is_two_sided: bool) -> PixelBox {
-    let pixels = span_pixels(span);
+    let pixels = rectangle_pixels(span_rectangle(span));
     var box = PixelBox(max(pixels.xy, vec2i(0)), min(pixels.zw, vec2i(views.size) - 1), TIER_FULL);
     if any(box.first > box.last) || is_beyond_frustum(corners) || (!is_two_sided && surely_faces_away(corners)) {
         return NOTHING;
@@ -99,27 +99,27 @@ fn relative_to_ray(corner: vec3f, ray: vec2f) -> vec3f {
     return vec3f(fma(-ray, corner.zz, corner.xy), corner.z);
 }
 
-// Zero if the pixel's ray misses it.
-fn cast_ray(triangle: LensTriangle, pixel: vec2u) -> f32 {
-    let ray = stored_ray(pixel);
-    let a = relative_to_ray(triangle.corners[0], ray.ndc);
-    let b = relative_to_ray(triangle.corners[1], ray.ndc);
-    let c = relative_to_ray(triangle.corners[2], ray.ndc);
+// The distance along the view axis at which a ray meets a triangle, which is negative behind the eye. Zero if it misses.
+fn meet_ray(corners: mat3x3f, is_two_sided: bool, ray: vec2f) -> f32 {
+    let a = relative_to_ray(corners[0], ray);
+    let b = relative_to_ray(corners[1], ray);
+    let c = relative_to_ray(corners[2], ray);
     let sides = vec3<bool>(passes_left(b, c), passes_left(c, a), passes_left(a, b));
-    if !ray.exists || !(all(sides) || (triangle.is_two_sided && !any(sides))) {
+    if !(all(sides) || (is_two_sided && !any(sides))) {
         return 0.0;
     }
     let weights = vec3f(corner_weight(b, c), corner_weight(c, a), corner_weight(a, b));
     let shares = weights / max(weights.x + weights.y + weights.z, 1e-37);
-    let view_distance = fma(shares.x, a.z, fma(shares.y, b.z, shares.z * c.z));
-    if view_distance < camera.near_plane {
-        return 0.0;
-    }
-    return min(distance_to_depth(view_distance), 1.0);
+    return fma(shares.x, a.z, fma(shares.y, b.z, shares.z * c.z));
 }
 
 fn draw_lens_pixel(triangle: LensTriangle, pixel: vec2u) {
-    let fragment_depth = cast_ray(triangle, pixel);
+    let ray = stored_ray(pixel);
+    let view_distance = meet_ray(triangle.corners, triangle.is_two_sided, ray.ndc);
+    if !ray.exists || view_distance < camera.near_plane {
+        return;
+    }
+    let fragment_depth = min(distance_to_depth(view_distance), 1.0);
     if !may_show(pixel, fragment_depth) {
         return;
     }
@@ -140,4 +140,79 @@ fn draw_lens_pixels(triangle: LensTriangle, first: vec2i, size: vec2i, start: u3
         let y = i32((f32(index) + 0.5) * per_row);
         draw_lens_pixel(triangle, vec2u(first + vec2i(index - y * size.x, y)));
     }
+}
+
+fn join_rectangles(a: vec4f, b: vec4f) -> vec4f {
+    return vec4f(min(a.xy, b.xy), max(a.zw, b.zw));
+}
+
+// A rectangle that reaches without end to each side of the frustum that the point is at, or close to.
+fn opened_towards(point: vec3f) -> vec4f {
+    return select(NO_RECTANGLE, -NO_RECTANGLE, point.xyxy * vec4f(-1.0, 1.0, 1.0, -1.0) >= vec4f(0.9 * point.z));
+}
+
+// To the sphere or the plane where the lens's fit measures rays.
+fn on_measure(clip: vec3f) -> vec3f {
+    return clip / select(clip.z, length(clip * vec3f(lens.bounds, 1.0)), (lens.flags & LENS_IS_SPHERICAL) != 0u);
+}
+
+// Around the part of an edge that lies in the frustum, from four pieces of that.
+fn edge_rectangle(start: vec3f, end: vec3f) -> vec4f {
+    let at_start = start.z + vec4f(start.xy, -start.xy);
+    let at_end = end.z + vec4f(end.xy, -end.xy);
+    let crossings = at_start / (at_start - at_end);
+    let entries = select(vec4f(0.0), crossings, at_start < vec4f(0.0));
+    let exits = select(vec4f(1.0), crossings, at_end < vec4f(0.0));
+    let enters = max(max(entries.x, entries.y), max(entries.z, entries.w));
+    let leaves = min(min(exits.x, exits.y), min(exits.z, exits.w));
+    if any(max(at_start, at_end) < vec4f(0.0)) || enters > leaves {
+        return NO_RECTANGLE;
+    }
+    let first = mix(start, end, enters);
+    let last = mix(start, end, leaves);
+    // So near the eye, rounding has taken a cut end's direction.
+    let scale = vec3f(lens.bounds, 1.0);
+    if min(length(first * scale), length(last * scale)) <= 1e-3 * max(length(start * scale), length(end * scale)) {
+        return -NO_RECTANGLE;
+    }
+    var rectangle = join_rectangles(opened_towards(first), opened_towards(last));
+    let middle = on_measure(on_measure(first) + on_measure(last));
+    var before = lens_corner(first);
+    for (var piece = 0u; piece < 4u; piece++) {
+        let side = on_measure(select(first, last, piece >= 2u));
+        let next = lens_corner(side * f32(piece != 1u) + middle * f32(piece != 3u));
+        rectangle = join_rectangles(rectangle, span_rectangle(include_corner(LensSpan(before, before), next)));
+        before = next;
+    }
+    return rectangle;
+}
+
+// The corners alone give a large triangle far too large a box, often the whole picture. This follows its edges instead.
+// A pixel's x and y each rise with the ray's own, so the triangle's extremes lie on those, or on the frustum's sides.
+fn tighten_box(box: PixelBox, corners: mat3x3f) -> PixelBox {
+    const FEW_BLOCKS = 4;
+    const ROUNDING = vec4f(-1.0, -1.0, 1.0, 1.0);
+    let blocks = count_blocks(box);
+    if box.tier != TIER_BLOCKS || blocks.x * blocks.y <= FEW_BLOCKS {
+        return box;
+    }
+    var rectangle = NO_RECTANGLE;
+    var turned = corners;
+    for (var edge = 0u; edge < 3u; edge++) {
+        rectangle = join_rectangles(rectangle, edge_rectangle(turned[0], turned[1]));
+        turned = mat3x3f(turned[1], turned[2], turned[0]);
+    }
+    // A side that no edge crosses is in the triangle either whole or not at all.
+    var ray = vec2f(1.0, 0.0);
+    for (var side = 0u; side < 4u; side++) {
+        let found = meet_ray(corners, true, ray);
+        rectangle = join_rectangles(rectangle, select(NO_RECTANGLE, opened_towards(vec3f(ray, 1.0)), found > 0.0));
+        ray = vec2f(-ray.y, ray.x);
+    }
+    let pixels = rectangle_pixels(rectangle + ROUNDING);
+    let tight = PixelBox(max(pixels.xy, box.first), min(pixels.zw, box.last), TIER_BLOCKS);
+    if any(tight.first > tight.last) {
+        return NOTHING;
+    }
+    return tight;
 }

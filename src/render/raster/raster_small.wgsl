@@ -285,6 +285,11 @@ fn main(@builtin(workgroup_id) workgroup_id: vec3u, @builtin(local_invocation_in
     }
     // Later stages reuse the queues that the first has filled.
     if args.mode == STAGE_DEPTH {
+#if LENS
+        if has_lens() {
+            box = tighten_box(box, lens_vertices_of(corners));
+        }
+#endif
         bin_large_triangles(box, candidate, thread, lane);
     }
     if box.tier == TIER_FULL {
