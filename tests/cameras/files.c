@@ -72,6 +72,15 @@ static void a_sequence_is_followed_frame_by_frame(void **state) {
     tess_camera_path_destroy(path);
 }
 
+static void a_sequence_with_a_lens_has_the_frames_of_stills(void **state) {
+    (void)state;
+    run(0, STEPS SMALL "--fov 90 --fisheye 0.1,0,0,0 --turntable --fps 2 --frames 0:2 -o f%%d.png --depth f%%d.pfm "
+                       "--flow m%%d.pfm --cameras f%%d.json");
+    run(0, STEPS
+        "--camera-path f%%d.json --frames 2:2 -o g%%d.png --flow n%%d.pfm && cmp f2.png g2.png && cmp m2.pfm n2.pfm");
+    run(0, STEPS "--camera f2.json -o b.png --depth b.pfm && cmp f2.pfm b.pfm");
+}
+
 static void an_edit_of_the_pose_or_the_intrinsics_counts(void **state) {
     (void)state;
     run(0, SURVEY SMALL FIRST);
@@ -167,6 +176,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(what_is_written_gives_the_same_picture),
         cmocka_unit_test(a_sequence_is_followed_frame_by_frame),
+        cmocka_unit_test(a_sequence_with_a_lens_has_the_frames_of_stills),
         cmocka_unit_test(an_edit_of_the_pose_or_the_intrinsics_counts),
         cmocka_unit_test(every_way_to_write_a_pose_gives_one_camera),
         cmocka_unit_test(a_file_that_will_not_do_is_named_with_its_fault),

@@ -203,6 +203,17 @@ static void keys_change_the_picture(void **state) {
     run(0, "cmp same.png last.png");
 }
 
+static void a_calibrated_camera_is_shown_and_printed(void **state) {
+    (void)state;
+    open_steps(PLAIN "steps.ply --eye 0,0,10 --target 0,0,0 --intrinsics 512,256,300,200 --fisheye 0.25,0,0,0");
+    const char *options = session_ask().options;
+    expect_text(options, "--intrinsics 51");
+    expect_text(options, "--fisheye 0.25,0,0,0");
+    run(0, "tessera render steps.ply " NO_EFFECTS "-o same.png --cameras same.json --size %s", options);
+    expect_near(number_at(read_json("same.json"), "intrinsics.cy"), 200, 1e-3);
+    expect_no_text(session_close(), "error");
+}
+
 // Whoever lets go of Ctrl first leaves Q held, and by itself Q flies down.
 static void quitting_leaves_the_camera_alone(void **state) {
     (void)state;
@@ -400,6 +411,7 @@ int main(int argument_count, char **arguments) {
         WINDOW_TEST(the_pointer_steers),
         WINDOW_TEST(keys_fly),
         WINDOW_TEST(keys_change_the_picture),
+        WINDOW_TEST(a_calibrated_camera_is_shown_and_printed),
         WINDOW_TEST(quitting_leaves_the_camera_alone),
         WINDOW_TEST(freezing_keeps_what_was_culled_away),
         WINDOW_TEST(the_picture_follows_the_window),

@@ -155,7 +155,7 @@ static point_text in_file(const tool_session *session, tess_vec3 point) {
 }
 
 typedef struct lens_text {
-    char text[96];
+    char text[320];
 } lens_text;
 
 static void add_option(lens_text *lens, const char *name, float value) {
@@ -165,15 +165,34 @@ static void add_option(lens_text *lens, const char *name, float value) {
     }
 }
 
+static void add_list(lens_text *lens, const char *name, const float *values, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const size_t length = strlen(lens->text);
+        snprintf(lens->text + length, sizeof lens->text - length, i == 0 ? " %s %.9g" : "%s%.9g", i == 0 ? name : ",",
+                 values[i]);
+    }
+}
+
 static lens_text describe_lens(const tess_camera *camera, const tess_view *view) {
     // A camera that holds a frame of its own shape may have widened.
-    const float half_height = 1.0f / tess_view_last_camera(view).projection.m[5];
+    const tess_view_camera drawn = tess_view_last_camera(view);
+    const float *m = drawn.projection.m;
+    const float half_height = 1.0f / m[5];
     const bool has_frame = camera->aspect > 0.0f;
     lens_text lens = {""};
     if (camera->ortho_height > 0.0f) {
         add_option(&lens, "--ortho", has_frame ? 2.0f * half_height : camera->ortho_height);
+    } else if (camera->intrinsics.width > 0) {
+        const tess_vec2 half = {drawn.size.x / 2.0f, drawn.size.y / 2.0f};
+        add_list(&lens, "--intrinsics",
+                 (float[]){m[0] * half.x, m[5] * half.y, (1.0f - m[8]) * half.x, (1.0f + m[9]) * half.y}, 4);
     } else {
         add_option(&lens, "--fov", has_frame ? atanf(half_height) * 360.0f / TESS_PI : camera->fov_degrees);
+    }
+    if (camera->lens.model != TESS_LENS_PINHOLE) {
+        const bool is_fisheye = camera->lens.model == TESS_LENS_FISHEYE;
+        add_list(&lens, is_fisheye ? "--fisheye" : "--distortion", camera->lens.coefficients,
+                 is_fisheye ? 4 : TESS_LENS_COEFFICIENTS);
     }
     add_option(&lens, "--near", camera->near_plane);
     add_option(&lens, "--far", camera->far_plane);
@@ -188,7 +207,7 @@ static void copy_options(viewer *app) {
         snprintf(time, sizeof time, " --time %.9g", app->time);
     }
     const char *preset = options_choice_name("--preset", session->options->preset);
-    char line[512];
+    char line[768];
     snprintf(line, sizeof line, "--size %ux%u --eye %s --target %s%s --show %s --lod-error %g%s%s%s",
              app->desk.size.width, app->desk.size.height, in_file(session, camera->eye).text,
              in_file(session, camera->target).text, describe_lens(camera, session->view).text,
