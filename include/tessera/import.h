@@ -18,6 +18,8 @@ typedef struct tess_import_options {
     /// Takes the file's coordinates as they are written, with `up` as the model's. Default: as its format has it.
     bool has_up;
     tess_up_axis up;
+
+    uint32_t thread_count; ///< The most that decode images, with the caller's. Default: one a core.
 } tess_import_options;
 
 /// Reads a model, whose format is told by its content. `options` may be NULL.

@@ -4,7 +4,9 @@
 #include "import/common/importer.h"
 #include "skip.h"
 
+#include <pthread.h>
 #include <stdalign.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -201,6 +203,45 @@ TEST(endless_nesting_is_refused) {
     assert_refused_within(1, write_text("deep.gltf", text), TESS_ERROR_MALFORMED, "depth");
 }
 
+static pthread_t caller;
+static atomic_bool is_called_by_others;
+
+static void *allocate_and_watch(void *user, size_t size) {
+    (void)user;
+    if (!pthread_equal(pthread_self(), caller)) {
+        is_called_by_others = true;
+    }
+    return malloc(size);
+}
+
+static void release_watched(void *user, void *memory) {
+    (void)user;
+    free(memory);
+}
+
+TEST(one_thread_decodes_if_asked) {
+    static uint8_t noise[512 * 512 * 4];
+    uint32_t seed = 1;
+    for (size_t i = 0; i < sizeof noise; i++) {
+        noise[i] = (uint8_t)next_random(&seed);
+    }
+    write_png("a.png", 512, 512, noise);
+    const char *materials = NULL;
+    const char *textures = NULL;
+    const size_t count = 16;
+    for (size_t i = 0; i < count; i++) {
+        textures = joined(textures, text_of("{'source': %zu}", i));
+        materials = joined(materials, text_of("{'emissiveTexture': {'index': %zu}}", i));
+    }
+    caller = pthread_self();
+    import_options()->allocator = (tess_allocator){.allocate = allocate_and_watch, .release = release_watched};
+    import_options()->thread_count = 1;
+    const char *members = text_of("'nodes': [{'mesh': 0}], 'images': [%s], 'textures': [%s], 'materials': [%s]",
+                                  repeated("{'uri': 'a.png'}", count), textures, materials);
+    assert_int_equal(load(write_triangle_gltf(true, members))->image_count, count);
+    assert_false(is_called_by_others);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_FOLDER(counts_in_headers_are_not_believed),
@@ -211,6 +252,7 @@ int main(void) {
         IN_FOLDER(budgets_grow_with_the_file_and_hold_the_largest_image),
         IN_FOLDER(a_library_that_runs_out_of_memory_does_not_blame_the_file),
         IN_FOLDER(endless_nesting_is_refused),
+        IN_FOLDER(one_thread_decodes_if_asked),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

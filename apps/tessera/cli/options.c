@@ -207,7 +207,7 @@ static const option option_table[] = {
     {"--count", "N", LOADING, FIELD(parse_whole, count), RANGE(1, 100000),
      .help = "a demo's population"},
     {"--threads", "N", LOADING, FIELD(parse_whole, threads), RANGE(1, 1024),
-     .help = "threads that build the hierarchy, and that encode frames (one a core)"},
+     .help = "threads that decode images, build the hierarchy and encode frames (one a core)"},
     {"--memory", "MIB", DRAWING, FIELD(parse_precise, memory), RANGE(0.001, 1e6),
      .help = "the budget for geometry on the device (none; for a .tess file, " EXPANDED(DEFAULT_MEMORY_MIB) ")"},
     {"--max-clusters", "N", DRAWING, FIELD(parse_whole, max_clusters), RANGE(1, UINT32_MAX),

@@ -52,7 +52,8 @@ bool input_open(const tool_options *options, tool_input *input) {
         .import = {.warn = on_warning,
                    .confine_to = options->confine,
                    .has_up = options->up != NOT_GIVEN,
-                   .up = options->up != NOT_GIVEN ? (tess_up_axis)options->up : TESS_UP_Y},
+                   .up = options->up != NOT_GIVEN ? (tess_up_axis)options->up : TESS_UP_Y,
+                   .thread_count = options->threads},
         .seed = options->seed,
         .two_sided = options->two_sided};
     *input = (tool_input){0};

@@ -45,7 +45,9 @@ bool surroundings_load(const tool_options *options, const demo_scene *demo, tess
     *around = (surroundings){.environment = surroundings_environment(options, demo, up)};
     tess_error error;
     return options->probe_path == NULL ||
-           succeeded(tess_import_hdr(options->probe_path, NULL, &around->probe, &error), &error);
+           succeeded(tess_import_hdr(options->probe_path, &(tess_import_options){.thread_count = options->threads},
+                                     &around->probe, &error),
+                     &error);
 }
 
 void surroundings_release(surroundings *around) {

@@ -69,8 +69,9 @@ tess_status tess_decoding_make_pixels(tess_decoding *decoding, uint32_t width, u
 
 tess_thread_pool *tess_decoding_pool_create(const tess_importer *importer, uint64_t bytes) {
     const uint32_t useful = (uint32_t)tess_min_u64(bytes / BYTES_A_THREAD + 1, MOST_THREADS);
-    return tess_thread_pool_create(&importer->options.allocator,
-                                   useful > 1 ? tess_min_u32(useful, tess_core_count()) : 1);
+    const uint32_t asked = importer->options.thread_count;
+    const uint32_t count = useful > 1 ? tess_min_u32(useful, asked > 0 ? asked : tess_core_count()) : 1;
+    return tess_thread_pool_create(&importer->options.allocator, count);
 }
 
 static void swap_pixels(uint8_t *first, uint8_t *second) {
