@@ -19,11 +19,11 @@
 static const char usage[] =
     "usage: bench_batch INPUT VIEWS SIZE STEPS [WORD...]\n"
     "  demo:cell has a moving world for each view. Any other input needs path=FILE, along which the cameras stand.\n"
-    "  Words: samples=N, shadows, labels (depth and ids), culls=BITS, passes (times each), picture=FILE.ppm";
+    "  Words: samples=N, shadows, labels (depth and ids), culls=BITS, mib=N (to work in), passes (times each), picture=FILE.ppm";
 
 typedef struct settings {
     const char *input, *path, *picture;
-    uint32_t views, size, steps, samples, culls;
+    uint32_t views, size, steps, samples, culls, mebibytes;
     bool shadows, labels, passes;
 } settings;
 
@@ -50,6 +50,8 @@ static bool read_word(const char *word, settings *chosen) {
         chosen->samples = number_in(value_of(word, "samples="));
     } else if (value_of(word, "culls=") != NULL) {
         chosen->culls = number_in(value_of(word, "culls="));
+    } else if (value_of(word, "mib=") != NULL) {
+        chosen->mebibytes = number_in(value_of(word, "mib="));
     } else if (value_of(word, "path=") != NULL) {
         chosen->path = value_of(word, "path=");
     } else if (value_of(word, "picture=") != NULL) {
@@ -102,7 +104,7 @@ static tess_status open_workload(const settings *chosen, workload *work, tess_er
     const tess_batch_desc desc = {.width = chosen->size,
                                   .height = chosen->size,
                                   .outputs = TESS_OUTPUT_BIT(TESS_OUTPUT_RGB) | (chosen->labels ? labels : 0),
-                                  .samples = chosen->samples};
+                                  .samples = chosen->samples, .working_bytes = (uint64_t)chosen->mebibytes << 20};
     TESS_TRY(tess_batch_create(work->renderer, &desc, &work->batch, error));
     if (chosen->path != NULL) {
         return open_model(chosen, work, error);

@@ -21,8 +21,8 @@ static tess_uvec2 size_of(const tess_result *result) {
 }
 
 // `shot` comes with the scene's own bounds and sun.
-static tess_status aim(const tess_result *result, const tess_batch_view *view, tess_shot *shot, tess_error *error) {
-    tess_worlds *worlds = result->shots.worlds;
+static tess_status aim(const tess_result *result, const tess_batch_view *view, const tess_projection *neighbour, tess_shot *shot, tess_error *error) {
+    const tess_worlds *worlds = result->shots.worlds;
     if (worlds != NULL) {
         TESS_TRY(tess_worlds_check_number(worlds, view->world, error));
         shot->bounds = tess_world_bounds(worlds, view->world);
@@ -40,7 +40,6 @@ static tess_status aim(const tess_result *result, const tess_batch_view *view, t
     if (view->mount.slot != 0 || view->mount.generation != 0) {
         TESS_TRY(mount(result, view, &camera, error));
     }
-    const tess_projection *neighbour = shot > result->items ? &shot[-1].projection : NULL;
     return tess_shot_aim(result->scene, camera, size_of(result), neighbour, shot, error);
 }
 
@@ -49,6 +48,28 @@ static tess_status blame(tess_status status, uint32_t place, tess_error *error) 
         tess_error_prefix(error, "view %u: ", place);
     }
     return status;
+}
+
+typedef struct aiming {
+    const tess_result *result;
+    const tess_batch_view *views;
+    tess_box bounds;   // The scene's.
+    tess_error *error; // NULL while threads share it.
+} aiming;
+
+static tess_status aim_range(void *user, size_t begin, size_t end) {
+    const aiming *work = user;
+    const tess_result *result = work->result;
+    const tess_environment_record *environment = &result->scene->environment;
+    for (size_t index = begin; index < end; index++) {
+        tess_shot *shot = &result->items[index];
+        const uint32_t place = result->views[index];
+        shot->bounds = work->bounds;
+        shot->sun = (tess_sun){environment->sun_direction, environment->sun_irradiance};
+        const tess_projection *neighbour = index > begin ? &shot[-1].projection : NULL;
+        TESS_TRY(blame(aim(result, &work->views[place], neighbour, shot, work->error), place, work->error));
+    }
+    return TESS_OK;
 }
 
 // Lists the places of the views to draw.
@@ -170,11 +191,12 @@ tess_status tess_batch_aim(tess_batch *batch, const tess_batch_step *step, tess_
     result->listed_views = step->view_count;
     TESS_TRY(choose_views(allocator, step, result, error));
     result->shots = (tess_shots){.items = items, .count = result->images.count, .worlds = step->worlds};
-    const tess_box bounds = tess_scene_describe(scene).bounds;
+    aiming work = {result, step->views, tess_scene_describe(scene).bounds, NULL};
+    if (tess_gpu_for_each(batch->renderer, result->images.count, aim_range, &work) != TESS_OK) {
+        work.error = error;
+        return aim_range(&work, 0, result->images.count);
+    }
     for (uint32_t index = 0; index < result->images.count; index++) {
-        items[index].bounds = bounds;
-        items[index].sun = (tess_sun){scene->environment.sun_direction, scene->environment.sun_irradiance};
-        TESS_TRY(blame(aim(result, &step->views[views[index]], &items[index], error), views[index], error));
         result->shots.has_lens |= tess_shot_has_lens(&items[index]);
     }
     return tess_batch_wants(batch, TESS_OUTPUT_FLOW) ? follow_earlier_step(batch, step, result, error) : TESS_OK;

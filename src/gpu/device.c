@@ -1,7 +1,23 @@
 // Catching the device's errors, and keeping the first until a call can report it.
 #include "gpu/device.h"
 
+#include "base/maths.h"
+#include "base/os/os_threads.h"
 #include "gpu/backend.h"
+
+// More only wait for memory, and for each other.
+#define MOST_THREADS 8u
+#define ITEMS_PER_TURN 64u
+#define FEWEST_SHARED_ITEMS 256u
+
+tess_status tess_gpu_for_each(tess_renderer *renderer, size_t count, tess_range_task task, void *context) {
+    if (count >= FEWEST_SHARED_ITEMS && renderer->threads == NULL) {
+        renderer->threads = tess_thread_pool_create(&renderer->allocator, tess_min_u32(tess_core_count(), MOST_THREADS));
+    }
+    return count >= FEWEST_SHARED_ITEMS && renderer->threads != NULL
+               ? tess_thread_pool_for_ranges(renderer->threads, count, ITEMS_PER_TURN, task, context)
+               : task(context, 0, count);
+}
 
 void tess_gpu_raise(tess_renderer *renderer, const tess_error *fault) {
     if (renderer->fault.status == TESS_OK) {

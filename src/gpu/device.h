@@ -3,6 +3,7 @@
 #define TESS_GPU_DEVICE_H
 
 #include "base/memory.h"
+#include "base/thread_pool.h"
 #include "gpu/webgpu_api.h"
 #include "gpu/wgsl/shader_source.h"
 
@@ -32,6 +33,8 @@ struct tess_renderer {
     struct tess_pipeline *pipelines;      // Those compiled so far, as a list.
     struct tess_dummy_resources *dummies; // Made when they are first needed.
 
+    tess_thread_pool *threads; // Made for the first large batch.
+
     tess_error fault; // The first error that the device has raised and nobody has been told of.
     bool lost;
 
@@ -48,6 +51,10 @@ struct tess_renderer {
 static inline uint64_t tess_gpu_next_version(tess_renderer *renderer) {
     return ++renderer->last_version;
 }
+
+// For the host's light work on each of many views or worlds. A few are done on this thread, as are all if no other can
+// be had.
+tess_status tess_gpu_for_each(tess_renderer *renderer, size_t count, tess_range_task task, void *context);
 
 // Device errors between these two calls become the second one's result. A browser raises them later, so there they
 // come from a following call or poll.

@@ -189,6 +189,7 @@ void tess_renderer_destroy(tess_renderer *renderer) {
     if (renderer == NULL) {
         return;
     }
+    tess_thread_pool_destroy(renderer->threads);
     if (renderer->device != NULL) {
         tess_gpu_drain(renderer);
         tess_pipelines_release(renderer, renderer->pipelines);

@@ -86,32 +86,54 @@ static bool replace(void *record, const void *with, size_t bytes) {
     return differs;
 }
 
-// Returns a bit for each cascade whose camera has changed.
-static uint32_t fit_to_view(tess_shadows *shadows, const tess_frame_context *context, uint32_t view,
-                            tess_view_line *line) {
+typedef struct fitting {
+    tess_shadows *shadows;
+    const tess_frame_context *context;
+    const tess_cameras *views;
+    uint32_t changed; // A bit for each cascade. Only a lone view's are compared, and so only one thread writes here.
+} fitting;
+
+static void fit_to_view(fitting *work, uint32_t view) {
+    const tess_frame_context *context = work->context;
     const tess_shadow_options *options = &context->frame->shadows;
     const tess_shot *shot = &context->shots->items[view];
+    tess_view_line *line = tess_line_at(work->views, view);
     // Where the view stands is no concern of a cascade's, which would otherwise change with every move.
     const tess_shot world = {.world = shot->world};
-    tess_projection cascades[TESS_MAX_CASCADES] = {0};
-    const uint32_t count =
-        tess_vec3_length(shot->sun.irradiance) > 0.0f
-            ? tess_fit_cascades(&shot->projection, shot->bounds, shot->sun.direction, options, cascades)
-            : 0;
+    tess_projection cascades[TESS_MAX_CASCADES];
+    const bool has_sun = tess_vec3_length(shot->sun.irradiance) > 0.0f;
+    const uint32_t count = has_sun ? tess_fit_cascades(&shot->projection, shot->bounds, shot->sun.direction, options, cascades) : 0;
     line->camera.cascade_count = count;
-    shadows->used_cascades = tess_max_u32(shadows->used_cascades, count);
-    uint32_t changed = 0;
     for (uint32_t index = 0; index < options->cascades; index++) {
         tess_camera_record camera = {.flags = TESS_CAMERA_IS_IDLE};
         if (index < count) {
-            context->forward->cameras[1 + index] = cascades[index];
             line->cascades[index].to_clip = tess_projection_matrix(&cascades[index], shot->projection.eye);
             line->cascades[index].texel_size = 2.0f * cascades[index].half_width / (float)options->map_size;
             camera = tess_camera_describe(&world, &cascades[index], (tess_uvec2){options->map_size, options->map_size});
         }
-        changed |= (uint32_t)replace(tess_camera_at(&shadows->cameras[index], view), &camera, sizeof camera) << index;
+        const bool differs = replace(tess_camera_at(&work->shadows->cameras[index], view), &camera, sizeof camera);
+        if (context->shots->count == 1) {
+            work->changed |= (uint32_t)differs << index;
+            context->forward->cameras[1 + index] = index < count ? cascades[index] : (tess_projection){0};
+        }
     }
-    return changed;
+}
+
+static tess_status fit_to_views(void *work, size_t begin, size_t end) {
+    for (size_t view = begin; view < end; view++) {
+        fit_to_view(work, (uint32_t)view);
+    }
+    return TESS_OK;
+}
+
+// Returns a bit for each cascade whose cameras may have changed.
+static uint32_t fit(tess_shadows *shadows, const tess_frame_context *context, const tess_cameras *views) {
+    fitting work = {shadows, context, views, context->shots->count == 1 ? 0 : UINT32_MAX};
+    tess_gpu_for_each(shadows->renderer, context->shots->count, fit_to_views, &work);
+    for (uint32_t view = 0; view < context->shots->count; view++) {
+        shadows->used_cascades = tess_max_u32(shadows->used_cascades, tess_camera_at(views, view)->cascade_count);
+    }
+    return work.changed;
 }
 
 uint64_t tess_shadows_update_uniforms(tess_shadows *shadows, const tess_frame_context *context, bool is_repeat,
@@ -120,10 +142,7 @@ uint64_t tess_shadows_update_uniforms(tess_shadows *shadows, const tess_frame_co
     if (context->options->cascades == 0) {
         return 0;
     }
-    uint32_t changed = 0;
-    for (uint32_t view = 0; view < context->shots->count && !is_repeat; view++) {
-        changed |= fit_to_view(shadows, context, view, tess_line_at(views, view));
-    }
+    const uint32_t changed = is_repeat ? 0 : fit(shadows, context, views);
     const uint32_t size = context->options->shadow_map_size;
     tess_views_record record = tess_views_describe(context, (tess_uvec2){size, size});
     record.raster_rule = TESS_RASTER_RULE_SHADOW;

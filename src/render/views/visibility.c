@@ -246,17 +246,23 @@ static size_t used_line_bytes(const tess_frame_context *context) {
     return context->shots->has_flow ? offsetof(tess_view_line, cascades) : sizeof(tess_camera_record);
 }
 
-uint64_t tess_visibility_update_uniforms(tess_visibility *visibility, const tess_frame_context *context,
-                                         tess_vec2 jitter, const tess_projection *culling) {
+typedef struct line_work {
+    tess_visibility *visibility;
+    const tess_frame_context *context;
+    tess_vec2 jitter;
+} line_work;
+
+static tess_status fill_lines(void *user, size_t begin, size_t end) {
+    const line_work *work = user;
+    tess_visibility *visibility = work->visibility;
+    const tess_frame_context *context = work->context;
     const tess_plan_options *options = context->options;
     const size_t used_bytes = used_line_bytes(context);
-    visibility->cameras.views = describe_views(visibility, context);
-    visibility->cameras.views.jitter = jitter;
-    for (uint32_t view = 0; view < context->shots->count; view++) {
+    for (uint32_t view = (uint32_t)begin; view < end; view++) {
         const tess_shot *shot = &context->shots->items[view];
         tess_view_line *line = tess_line_at(&visibility->cameras, view);
         tess_projection jittered = shot->projection;
-        jittered.jitter = jitter;
+        jittered.jitter = work->jitter;
         const uint32_t cascade_count = options->cascades > 0 ? line->camera.cascade_count : 0;
         line->camera = tess_camera_describe(shot, &jittered, visibility->size);
         line->camera.cascade_count = cascade_count;
@@ -272,7 +278,16 @@ uint64_t tess_visibility_update_uniforms(tess_visibility *visibility, const tess
             memcpy(line->hosts_camera, &described, sizeof line->hosts_camera);
         }
     }
-    uint64_t sent = tess_cameras_send(visibility->renderer, &visibility->cameras, used_bytes);
+    return TESS_OK;
+}
+
+uint64_t tess_visibility_update_uniforms(tess_visibility *visibility, const tess_frame_context *context,
+                                         tess_vec2 jitter, const tess_projection *culling) {
+    const tess_plan_options *options = context->options;
+    visibility->cameras.views = describe_views(visibility, context);
+    visibility->cameras.views.jitter = jitter;
+    tess_gpu_for_each(visibility->renderer, context->shots->count, fill_lines, &(line_work){visibility, context, jitter});
+    uint64_t sent = tess_cameras_send(visibility->renderer, &visibility->cameras, used_line_bytes(context));
     sent += tess_cameras_send_lenses(visibility->renderer, &visibility->cameras, context);
     if (options->has_culling_camera) {
         tess_camera_record *camera = tess_camera_at(&visibility->culling, 0);

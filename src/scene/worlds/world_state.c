@@ -124,7 +124,8 @@ static void set_instances(tess_worlds *worlds, uint32_t world, const tess_worlds
         }
         table.is_dirty[world] = true;
     }
-    worlds->each[world].is_measured = false;
+    worlds->each[world].own |= (row->transforms != NULL ? TESS_OWN_TRANSFORMS : 0) | (row->hidden != NULL ? TESS_OWN_HIDDEN : 0);
+    tess_world_measure(worlds, world);
 }
 
 static void set_colours(tess_worlds *worlds, uint32_t world, const tess_vec4 *colours) {
@@ -146,13 +147,10 @@ static void set_lights(tess_worlds *worlds, uint32_t world, const tess_light_des
     }
 }
 
-static void set_row(tess_worlds *worlds, uint32_t world, const tess_worlds_state *row) {
+// These may change what the scene's frames need, so unlike the instances they are set by one thread.
+static void set_rest(tess_worlds *worlds, uint32_t world, const tess_worlds_state *row) {
     const tess_worlds_desc *desc = &worlds->desc;
     tess_world *own = &worlds->each[world];
-    if (row->transforms != NULL || row->hidden != NULL) {
-        own->own |= (row->transforms != NULL ? TESS_OWN_TRANSFORMS : 0) | (row->hidden != NULL ? TESS_OWN_HIDDEN : 0);
-        set_instances(worlds, world, row);
-    }
     if (row->poses != NULL) {
         own->own |= TESS_OWN_POSES;
         const size_t count = desc->instance_count;
@@ -179,6 +177,36 @@ static void set_row(tess_worlds *worlds, uint32_t world, const tess_worlds_state
     }
 }
 
+typedef struct update {
+    tess_worlds *worlds;
+    const tess_worlds_state *state;
+    tess_error *error; // NULL while threads share it.
+} update;
+
+static uint32_t world_of(const tess_worlds_state *state, size_t number) {
+    return state->worlds != NULL ? state->worlds[number] : (uint32_t)number;
+}
+
+static tess_status check_rows(void *user, size_t begin, size_t end) {
+    const update *given = user;
+    for (size_t number = begin; number < end; number++) {
+        const uint32_t world = world_of(given->state, number);
+        const tess_worlds_state row = row_of(&given->worlds->desc, *given->state, number);
+        TESS_TRY(tess_worlds_check_number(given->worlds, world, given->error));
+        TESS_TRY(blame(check_row(given->worlds, &row, given->error), "world", world, given->error));
+    }
+    return TESS_OK;
+}
+
+static tess_status set_instance_rows(void *user, size_t begin, size_t end) {
+    const update *given = user;
+    for (size_t number = begin; number < end; number++) {
+        const tess_worlds_state row = row_of(&given->worlds->desc, *given->state, number);
+        set_instances(given->worlds, world_of(given->state, number), &row);
+    }
+    return TESS_OK;
+}
+
 tess_status tess_worlds_set(tess_worlds *worlds, const tess_worlds_state *state, tess_error *error) {
     if (state->worlds == NULL && state->world_count != 0 && state->world_count != worlds->desc.count) {
         return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "the state has %u rows for %u worlds, and no list of them",
@@ -186,17 +214,22 @@ tess_status tess_worlds_set(tess_worlds *worlds, const tess_worlds_state *state,
     }
     TESS_TRY(tess_worlds_check_items(worlds->scene, &worlds->desc, error));
     const uint32_t row_count = state->worlds != NULL ? state->world_count : worlds->desc.count;
-    for (uint32_t number = 0; number < row_count; number++) {
-        const uint32_t world = state->worlds != NULL ? state->worlds[number] : number;
-        const tess_worlds_state row = row_of(&worlds->desc, *state, number);
-        TESS_TRY(tess_worlds_check_number(worlds, world, error));
-        TESS_TRY(blame(check_row(worlds, &row, error), "world", world, error));
+    tess_renderer *renderer = worlds->scene->renderer;
+    update given = {worlds, state, NULL};
+    if (tess_gpu_for_each(renderer, row_count, check_rows, &given) != TESS_OK) {
+        given.error = error;
+        return check_rows(&given, 0, row_count);
     }
     tess_worlds_follow_scene(worlds);
+    if (state->transforms != NULL || state->hidden != NULL) {
+        // A list may name a world twice.
+        (void)(state->worlds != NULL ? set_instance_rows(&given, 0, row_count)
+                                     : tess_gpu_for_each(renderer, row_count, set_instance_rows, &given));
+    }
     for (uint32_t number = 0; number < row_count; number++) {
         const tess_worlds_state row = row_of(&worlds->desc, *state, number);
-        set_row(worlds, state->worlds != NULL ? state->worlds[number] : number, &row);
+        set_rest(worlds, world_of(state, number), &row);
     }
-    worlds->edit_version = tess_gpu_next_version(worlds->scene->renderer);
+    worlds->edit_version = tess_gpu_next_version(renderer);
     return TESS_OK;
 }

@@ -171,6 +171,27 @@ static tess_mesh_counts count_most(const tess_worlds *worlds) {
     return totals;
 }
 
+void tess_world_measure(tess_worlds *worlds, uint32_t world) {
+    const tess_scene *scene = worlds->scene;
+    const tess_varied_span span = worlds->instances.span;
+    tess_wide_box box = TESS_EMPTY_WIDE_BOX;
+    for (uint32_t slot = span.first; slot < span.first + span.count; slot++) {
+        const tess_instance_record *record = tess_varied_record(&worlds->instances, world, slot);
+        if ((record->flags & TESS_INSTANCE_HIDDEN) == 0) {
+            const tess_mat4 transform = tess_transform_of(record);
+            tess_enclose_mesh(&transform, &scene->meshes.records[scene->instances.links[slot].mesh], &box);
+        }
+    }
+    worlds->each[world].bounds = tess_narrow_box(&box);
+}
+
+static tess_status measure_worlds(void *worlds, size_t begin, size_t end) {
+    for (size_t world = begin; world < end; world++) {
+        tess_world_measure(worlds, (uint32_t)world);
+    }
+    return TESS_OK;
+}
+
 void tess_worlds_follow_scene(tess_worlds *worlds) {
     const tess_scene *scene = worlds->scene;
     if (worlds->followed_version == scene->edit_version) {
@@ -184,9 +205,7 @@ void tess_worlds_follow_scene(tess_worlds *worlds) {
     worlds->shared_bounds = tess_box_join(tess_instances_bounds_without(scene, span.first, span.first + span.count),
                                           tess_forward_sum(&scene->forward).bounds);
     worlds->totals = count_most(worlds);
-    for (uint32_t world = 0; world < worlds->desc.count; world++) {
-        worlds->each[world].is_measured = false;
-    }
+    tess_gpu_for_each(scene->renderer, worlds->desc.count, measure_worlds, worlds);
 }
 
 static tess_status renew_handles(tess_worlds *worlds, uint32_t world, tess_error *error) {
@@ -243,27 +262,8 @@ void tess_worlds_bind(const tess_worlds *worlds, tess_bindings *bindings) {
     tess_bind_buffer(bindings, "lights", tess_varied_buffer(&worlds->lights));
 }
 
-static tess_box measure_copies(const tess_worlds *worlds, uint32_t world) {
-    const tess_scene *scene = worlds->scene;
-    const tess_varied_span span = worlds->instances.span;
-    tess_wide_box box = TESS_EMPTY_WIDE_BOX;
-    for (uint32_t slot = span.first; slot < span.first + span.count; slot++) {
-        const tess_instance_record *record = tess_varied_record(&worlds->instances, world, slot);
-        if ((record->flags & TESS_INSTANCE_HIDDEN) == 0) {
-            const tess_mat4 transform = tess_transform_of(record);
-            tess_enclose_mesh(&transform, &scene->meshes.records[scene->instances.links[slot].mesh], &box);
-        }
-    }
-    return tess_narrow_box(&box);
-}
-
-tess_box tess_world_bounds(tess_worlds *worlds, uint32_t world) {
-    tess_world *own = &worlds->each[world];
-    if (!own->is_measured) {
-        own->bounds = measure_copies(worlds, world);
-        own->is_measured = true;
-    }
-    const tess_box bounds = tess_box_join(worlds->shared_bounds, own->bounds);
+tess_box tess_world_bounds(const tess_worlds *worlds, uint32_t world) {
+    const tess_box bounds = tess_box_join(worlds->shared_bounds, worlds->each[world].bounds);
     return bounds.min.x <= bounds.max.x ? bounds : (tess_box){{0, 0, 0}, {0, 0, 0}};
 }
 

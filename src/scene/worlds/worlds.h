@@ -20,7 +20,6 @@ typedef enum tess_world_array {
 
 typedef struct tess_world {
     uint32_t own;
-    bool is_measured;
     tess_box bounds; // Of its copies of instances.
     tess_sun sun;
 } tess_world;
@@ -58,8 +57,11 @@ uint64_t tess_worlds_upload(tess_worlds *worlds);
 // In place of the scene's tables.
 void tess_worlds_bind(const tess_worlds *worlds, tess_bindings *bindings);
 
+// After a change of its instances.
+void tess_world_measure(tess_worlds *worlds, uint32_t world);
+
 // As tess_scene_describe has them.
-tess_box tess_world_bounds(tess_worlds *worlds, uint32_t world);
+tess_box tess_world_bounds(const tess_worlds *worlds, uint32_t world);
 tess_sun tess_world_sun(const tess_worlds *worlds, uint32_t world);
 
 // These check the poses or the textures of one world, and put them into its records.
