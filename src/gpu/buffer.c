@@ -7,6 +7,8 @@
 // No binding is smaller than the struct that a shader expects in it, even where an array is empty.
 #define SMALLEST_BUFFER_BYTES 64u
 
+#define PIECE_BYTES 4096u
+
 tess_status tess_buffer_check_size(const tess_renderer *renderer, const char *label, uint64_t bytes,
                                    tess_error *error) {
     if (bytes > renderer->max_buffer_bytes) {
@@ -50,6 +52,30 @@ void tess_buffer_write(tess_renderer *renderer, const tess_buffer *buffer, uint6
                        size_t bytes) {
     tess_gpu_begin_guard(renderer);
     wgpuQueueWriteBuffer(renderer->queue, buffer->handle, offset, data, bytes);
+    tess_gpu_end_guard(renderer);
+}
+
+typedef struct shared_write {
+    WGPUQueue queue;
+    WGPUBuffer buffer;
+    uint64_t offset;
+    const uint8_t *data;
+    size_t bytes;
+} shared_write;
+
+static tess_status write_pieces(void *user, size_t begin, size_t end) {
+    const shared_write *write = user;
+    const size_t first = begin * PIECE_BYTES;
+    wgpuQueueWriteBuffer(write->queue, write->buffer, write->offset + first, write->data + first,
+                         (size_t)tess_min_u64(end * PIECE_BYTES, write->bytes) - first);
+    return TESS_OK;
+}
+
+void tess_buffer_write_shared(tess_renderer *renderer, const tess_buffer *buffer, uint64_t offset, const void *data,
+                              size_t bytes) {
+    shared_write write = {renderer->queue, buffer->handle, offset, data, bytes};
+    tess_gpu_begin_guard(renderer);
+    tess_gpu_for_each(renderer, (bytes + PIECE_BYTES - 1) / PIECE_BYTES, write_pieces, &write);
     tess_gpu_end_guard(renderer);
 }
 

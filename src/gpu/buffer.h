@@ -22,6 +22,10 @@ void tess_buffer_release(tess_renderer *renderer, tess_buffer *buffer);
 void tess_buffer_write(tess_renderer *renderer, const tess_buffer *buffer, uint64_t offset, const void *data,
                        size_t bytes);
 
+// The same, but threads share the copying of a large one. Native only.
+void tess_buffer_write_shared(tess_renderer *renderer, const tess_buffer *buffer, uint64_t offset, const void *data,
+                              size_t bytes);
+
 // Submits commands that later frames rely on. An error that is waiting to be reported does not hold them back, and one
 // of their own waits for the next check or poll. Returns whether they were submitted.
 bool tess_submit_aside(tess_renderer *renderer, void (*encode)(const void *context, WGPUCommandEncoder encoder),

@@ -227,13 +227,11 @@ tess_program tess_kernel_program(const tess_kernel *kernel, const tess_shader_pe
 
 tess_status tess_pipeline_get(tess_renderer *renderer, const tess_kernel *kernel, tess_shader_permutation *permutation,
                               const char *plan_defines, const tess_pipeline **pipeline, tess_error *error) {
-    char defines[TESS_DEFINES_BYTES];
+    char defines[TESS_DEFINES_BYTES] = "";
     const tess_program program = tess_kernel_program(kernel, permutation, plan_defines, defines);
-    const char *permutation_defines = permutation != NULL ? permutation->defines : NULL;
     tess_pipeline **list = program.has_surfaces ? &permutation->pipelines : &renderer->pipelines;
     for (const tess_pipeline *known = *list; known != NULL; known = known->next) {
-        if (known->kernel == kernel && known->permutation_defines == permutation_defines &&
-            known->plan_defines == plan_defines) {
+        if (known->kernel == kernel && strcmp(known->defines, defines) == 0) {
             *pipeline = known;
             return TESS_OK;
         }
@@ -241,8 +239,7 @@ tess_status tess_pipeline_get(tess_renderer *renderer, const tess_kernel *kernel
     tess_pipeline *created = NULL;
     TESS_TRY(tess_pipeline_create(renderer, kernel->file, &program, kernel->render, &created, error));
     created->kernel = kernel;
-    created->permutation_defines = permutation_defines;
-    created->plan_defines = plan_defines;
+    memcpy(created->defines, defines, sizeof defines);
     created->next = *list;
     *list = created;
     *pipeline = created;

@@ -4,6 +4,7 @@
 
 #include "gpu/device.h"
 
+#define TESS_DEFINES_BYTES 200
 #define TESS_MAX_TARGETS 2
 #define TESS_DEPTH_FORMAT WGPUTextureFormat_Depth32Float
 
@@ -29,7 +30,7 @@ typedef struct tess_kernel {
 
 // What a scene adds to the kernels that draw it.
 typedef struct tess_shader_permutation {
-    const char *defines; // NULL or static, with its address as its identity.
+    const char *defines; // NULL or static.
     const tess_shader_file *surfaces;
     uint32_t surface_count;
     struct tess_pipeline *pipelines; // Those compiled with the surfaces. Other pipelines are the renderer's.
@@ -45,7 +46,7 @@ typedef struct tess_pipeline {
 
     // In a list of those that are kept.
     const tess_kernel *kernel;
-    const char *permutation_defines, *plan_defines;
+    char defines[TESS_DEFINES_BYTES];
     struct tess_pipeline *next;
 } tess_pipeline;
 
@@ -62,8 +63,6 @@ tess_status tess_resource_try(tess_renderer *renderer, const tess_shader_resourc
 
 // NULL unless an entry point reaches an embedded resource of this name.
 const tess_shader_resource *tess_pipeline_find(const tess_pipeline *pipeline, const char *name);
-
-#define TESS_DEFINES_BYTES 160
 
 // `permutation` and `plan_defines` may be NULL. The program points to `defines`, which this fills.
 tess_program tess_kernel_program(const tess_kernel *kernel, const tess_shader_permutation *permutation,

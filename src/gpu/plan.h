@@ -53,7 +53,7 @@ typedef struct tess_plan {
     size_t step_count, step_capacity;
     uint32_t condition;                   // For the passes that are added next.
     tess_shader_permutation *permutation; // For the kernels that are added next. May be NULL.
-    const char *defines;                  // The same. It is static, with its address as its identity.
+    const char *defines;                  // The same.
     const uint32_t *layers;               // For tess_plan_dispatch_layers: how many, in each frame. NULL for one.
     tess_error error;
 } tess_plan;

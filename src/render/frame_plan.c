@@ -41,6 +41,12 @@ static void choose_shading(const tess_scene *scene, const tess_view_desc *view, 
     // With room for poses the pass is there from the start, so that no creature waits for a pipeline.
     const bool may_move = scene->move_version != 0 || scene->forward.move_version != 0 || scene->heap.posed.size > 0;
     options->material_kinds = needs->kinds;
+    // A batch runs long enough to repay shaders of its own, where a lone view would stall on each edit that needs more.
+    if (options->is_batch) {
+        const uint32_t lighting = (scene->lights.slots.end > 0 ? TESS_TRAIT_LAMPS : 0) | (frame->shadows.enabled ? TESS_TRAIT_SHADOWS : 0);
+        options->spared_by_plain = TESS_ALL_TRAITS & ~(needs->traits[TESS_KIND_PLAIN] | lighting);
+        options->spared_by_textured = TESS_ALL_TRAITS & ~(needs->traits[TESS_KIND_TEXTURED] | lighting);
+    }
     options->transmission = needs->transmission;
     options->exotic = needs->exotic;
     options->keeps_unlit = is_lit && options->is_resolved && needs->unlit && frame->tonemap != TESS_TONEMAP_NONE;

@@ -49,6 +49,9 @@ typedef enum tess_material_kind {
     TESS_KIND_COUNT
 } tess_material_kind;
 
+// Smoother surfaces reflect the environment itself, and not its filtered probe.
+#define TESS_MIRROR_ROUGHNESS 0.2f
+
 // Ways to rasterise a cluster. A blended one is also a cutout, for the parts of it that are opaque.
 typedef enum tess_raster_bin {
     TESS_RASTER_BIN_SOLID,

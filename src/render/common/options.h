@@ -47,6 +47,7 @@ typedef struct tess_plan_options {
     tess_uvec2 grid;
     tess_uvec3 froxels;
     uint32_t material_kinds;
+    uint32_t spared_by_plain, spared_by_textured; // Bits of tess_shading_trait.
     uint32_t layer_count;
     uint32_t transmission;
     uint32_t exotic; // The kernels that shade any material must know anisotropy and iridescence.

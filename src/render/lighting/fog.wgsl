@@ -18,11 +18,15 @@ fn height_fog_depth(start: f32, end: f32, span: f32) -> f32 {
 
 // `start` and `end` are relative to the eye. `density` is that of the even fog.
 fn veil_between(start: vec3f, end: vec3f, density: f32) -> Veil {
+    let has_water = any(frame.environment.water_absorption > vec3f(0.0)) && frame.environment.has_water_surface == 0u;
+    if density + frame.environment.fog_height_density == 0.0 && !has_water {
+        return Veil(vec3f(1.0), vec3f(0.0));
+    }
     let span = distance(start, end);
     var heights = vec2f(upright(start).y, upright(end).y) + upright(camera.eye).y;
     var wet = 0.0;
     var starts_wet = false;
-    if any(frame.environment.water_absorption > vec3f(0.0)) && frame.environment.has_water_surface == 0u {
+    if has_water {
         let level = frame.environment.water_level;
         let lowest = min(heights.x, heights.y);
         wet = saturate((level - lowest) / max(abs(heights.x - heights.y), 1e-20));

@@ -7,7 +7,7 @@
 
 // Which roughness each glossy band of the probe holds. Smoother surfaces reflect the environment itself.
 const BAND_SIZE = vec2f(vec2u(PROBE_WIDTH, PROBE_BAND_HEIGHT));
-const FIRST_BAND_ROUGHNESS = 0.2;
+const FIRST_BAND_ROUGHNESS = MIRROR_ROUGHNESS;
 const ROUGHNESS_PER_BAND = (1.0 - FIRST_BAND_ROUGHNESS) / f32(PROBE_GLOSSY_BANDS - 1u);
 
 fn band_roughness(band: u32) -> f32 {
@@ -31,11 +31,13 @@ fn ibl_prefiltered(direction: vec3f, roughness: f32) -> vec3f {
     let place = clamp((roughness - FIRST_BAND_ROUGHNESS) / ROUGHNESS_PER_BAND, 0.0, f32(PROBE_GLOSSY_BANDS - 1u));
     let blurred = mix(sample_band(u32(place), uv), sample_band(u32(ceil(place)), uv), fract(place))
         * frame.environment.probe_unit;
-    if roughness >= FIRST_BAND_ROUGHNESS {
-        return blurred;
+#if !NO_MIRRORS
+    if roughness < FIRST_BAND_ROUGHNESS {
+        let sharp = environment_radiance(probe_image, upright(direction), 2.0 * roughness_to_alpha(roughness));
+        return mix(sharp, blurred, smoothstep(0.4 * FIRST_BAND_ROUGHNESS, FIRST_BAND_ROUGHNESS, roughness));
     }
-    let sharp = environment_radiance(probe_image, upright(direction), 2.0 * roughness_to_alpha(roughness));
-    return mix(sharp, blurred, smoothstep(0.4 * FIRST_BAND_ROUGHNESS, FIRST_BAND_ROUGHNESS, roughness));
+#endif
+    return blurred;
 }
 
 // See integrate_brdf.

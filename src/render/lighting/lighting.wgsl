@@ -241,15 +241,21 @@ fn light_surface(surface: Surface, brdf: Brdf, hit: Hit, ambient_occlusion: f32)
     var radiance = surface.emission * brdf.below_clearcoat;
     radiance += evaluate_ibl(surface, brdf) * min(surface.occlusion, ambient_occlusion);
     let sunlight = evaluate_brdf(surface, brdf, camera.sun_direction) * camera.sun_irradiance;
+#if NO_SHADOWS
+    radiance += sunlight;
+#else
     if any(sunlight > vec3f(0.0)) {
         let shown_side = select(hit.face_normal, -hit.face_normal, hit.is_back);
         radiance += sunlight * sun_visibility(hit.point, shown_side, hit.pixel_size);
     }
+#endif
     if any(frame.environment.headlight > vec3f(0.0)) {
         radiance += evaluate_brdf(surface, brdf, -camera.forward) * frame.environment.headlight;
     }
+#if !NO_LAMPS
     if frame.light_count > 0u {
         radiance += evaluate_punctual_lights(surface, brdf, hit.point);
     }
+#endif
     return radiance;
 }

@@ -150,27 +150,37 @@ fn apply_map(surface: ptr<function, Surface>, material: u32, map: u32, value: ve
     }
 }
 
+fn sample_and_apply(surface: ptr<function, Surface>, material: u32, index: u32, hit: Hit, normal: vec3f,
+    first_set: UvGradients) {
+    let map = materials[material].maps[index];
+    var gradients = first_set;
+    if (map.flags & MAP_USES_UV1) != 0u {
+        gradients = hit_uv_gradients(hit, 1u);
+    }
+    gradients = transform_uv_gradients(map, gradients);
+    var value = sample_map(map, gradients);
+    if index == MAP_NORMAL || index == MAP_CLEARCOAT_NORMAL {
+        let scale = select(materials[material].clearcoat_normal_scale, materials[material].normal_scale,
+            index == MAP_NORMAL);
+        let leaning = (value.xyz * 2.0 - 1.0) * vec3f(scale, scale, 1.0);
+        value = vec4f(direction_or(tangent_frame(hit, normal, gradients) * leaning, normal), 1.0);
+    }
+    apply_map(surface, material, index, value);
+}
+
 // One loop with one call, because every call of sample_map would be compiled anew.
 fn apply_maps(surface: ptr<function, Surface>, material: u32, hit: Hit) {
     let normal = (*surface).normal;
     let first_set = hit_uv_gradients(hit, 0u);
-    for (var remaining = materials[material].map_mask; remaining != 0u; remaining &= remaining - 1u) {
-        let index = firstTrailingBit(remaining);
-        let map = materials[material].maps[index];
-        var gradients = first_set;
-        if (map.flags & MAP_USES_UV1) != 0u {
-            gradients = hit_uv_gradients(hit, 1u);
-        }
-        gradients = transform_uv_gradients(map, gradients);
-        var value = sample_map(map, gradients);
-        if index == MAP_NORMAL || index == MAP_CLEARCOAT_NORMAL {
-            let scale = select(materials[material].clearcoat_normal_scale, materials[material].normal_scale,
-                index == MAP_NORMAL);
-            let leaning = (value.xyz * 2.0 - 1.0) * vec3f(scale, scale, 1.0);
-            value = vec4f(direction_or(tangent_frame(hit, normal, gradients) * leaning, normal), 1.0);
-        }
-        apply_map(surface, material, index, value);
+#if NO_OTHER_MAPS
+    if has_map(material, MAP_BASE_COLOUR) {
+        sample_and_apply(surface, material, MAP_BASE_COLOUR, hit, normal, first_set);
     }
+#else
+    for (var remaining = materials[material].map_mask; remaining != 0u; remaining &= remaining - 1u) {
+        sample_and_apply(surface, material, firstTrailingBit(remaining), hit, normal, first_set);
+    }
+#endif
 }
 #endif
 
@@ -257,9 +267,11 @@ fn evaluate_surface(index: u32, hit: Hit) -> Surface {
     let side = select(1.0, -1.0, hit.is_back && is_two_sided(index));
     surface.normal *= side;
     surface.clearcoat_normal *= side;
+#if !NO_GRAIN
     if (*material).grain > 0.0 || (*material).relief > 0.0 {
         add_grain(index, hit, &surface);
     }
+#endif
 #if SURFACES
     apply_host_surface(&surface, index, hit);
 #endif

@@ -17,10 +17,21 @@ typedef struct tess_material_links {
     uint32_t textures[TESS_MAP_COUNT]; // For each map its texture's slot plus one, or zero.
 } tess_material_links;
 
+// What a kind's shader can leave out if it is known that nothing needs it, as bits.
+typedef enum tess_shading_trait {
+    TESS_TRAIT_GRAIN = 1,
+    TESS_TRAIT_MIRRORS = 2,
+    TESS_TRAIT_OTHER_MAPS = 4, // Than the base colour's.
+    TESS_TRAIT_LAMPS = 8,      // These two are not the material's.
+    TESS_TRAIT_SHADOWS = 16,
+    TESS_ALL_TRAITS = 31
+} tess_shading_trait;
+
 // What any material has ever needed of a frame. It does not shrink, so that edits do not keep changing the passes.
 typedef struct tess_material_needs {
     uint32_t kinds;                               // A bit for each tess_material_kind.
     uint32_t raster_bins[TESS_RASTER_RULE_COUNT]; // The same for each tess_raster_bin.
+    uint32_t traits[TESS_KIND_COUNT];
     bool transmission;
     bool exotic; // Anisotropy or iridescence, in a material of any kind.
     bool unlit;  // Likewise.

@@ -131,7 +131,7 @@ uint64_t tess_varied_table_upload(tess_renderer *renderer, tess_varied_table *ta
             table->is_dirty[end] = false;
         }
         if (end > first) {
-            tess_buffer_write(renderer, &table->buffer, table->span.copies * record_bytes + first * bytes,
+            tess_buffer_write_shared(renderer, &table->buffer, table->span.copies * record_bytes + first * bytes,
                               table->records + first * bytes, (end - first) * bytes);
             sent += (end - first) * bytes;
         }

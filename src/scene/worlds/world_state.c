@@ -226,7 +226,8 @@ tess_status tess_worlds_set(tess_worlds *worlds, const tess_worlds_state *state,
         (void)(state->worlds != NULL ? set_instance_rows(&given, 0, row_count)
                                      : tess_gpu_for_each(renderer, row_count, set_instance_rows, &given));
     }
-    for (uint32_t number = 0; number < row_count; number++) {
+    const bool has_rest = state->poses != NULL || state->colours != NULL || state->textures != NULL || state->lights != NULL || state->suns != NULL;
+    for (uint32_t number = 0; number < row_count && has_rest; number++) {
         const tess_worlds_state row = row_of(&worlds->desc, *state, number);
         set_rest(worlds, world_of(state, number), &row);
     }
