@@ -19,7 +19,8 @@
 static const char usage[] =
     "usage: bench_batch INPUT VIEWS SIZE STEPS [WORD...]\n"
     "  demo:cell has a moving world for each view. Any other input needs path=FILE, along which the cameras stand.\n"
-    "  Words: samples=N, shadows, labels (depth and ids), culls=BITS, mib=N (to work in), passes (times each), picture=FILE.ppm";
+    "  Words: samples=N, shadows, labels (depth and ids), culls=BITS, mib=N (to work in), passes (times each), "
+    "picture=FILE.ppm";
 
 typedef struct settings {
     const char *input, *path, *picture;
@@ -104,7 +105,8 @@ static tess_status open_workload(const settings *chosen, workload *work, tess_er
     const tess_batch_desc desc = {.width = chosen->size,
                                   .height = chosen->size,
                                   .outputs = TESS_OUTPUT_BIT(TESS_OUTPUT_RGB) | (chosen->labels ? labels : 0),
-                                  .samples = chosen->samples, .working_bytes = (uint64_t)chosen->mebibytes << 20};
+                                  .samples = chosen->samples,
+                                  .working_bytes = (uint64_t)chosen->mebibytes << 20};
     TESS_TRY(tess_batch_create(work->renderer, &desc, &work->batch, error));
     if (chosen->path != NULL) {
         return open_model(chosen, work, error);

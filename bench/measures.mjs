@@ -43,6 +43,12 @@ export function flight({ name, scene }, session) {
 export const cpuProgram = (measure, argument) => (row, session) =>
     JSON.parse(session.run(join(session.build, "bench", "bench_cpu"), measure, argument));
 
+/** `words` are those of bench_batch, after its input. */
+export const batch = (...words) => ({ name, scene }, session) => {
+    const picture = `picture=${join(session.pictures, `${name}.ppm`)}`;
+    return JSON.parse(session.run(join(session.build, "bench", "bench_batch"), scene.input, ...words, picture));
+};
+
 /** Times whole runs of `tessera render`, with its default effects. */
 export const firstPicture = (runs, options) => (row, session) => {
     const outputs = ["-o", picturePath(session, row.name), "--stats", "-"];

@@ -1,6 +1,6 @@
 // What the benchmark measures, and its targets, which are for an NVIDIA H100.
 import { fileURLToPath } from "node:url";
-import { bake, cpuProgram, firstPicture, flight, frames, peer } from "./measures.mjs";
+import { bake, batch, cpuProgram, firstPicture, flight, frames, peer } from "./measures.mjs";
 import { atLeast, atMost, fasterThan, gpuWithin, STATIC_SCENE } from "./targets.mjs";
 
 const LIT = ["--shadows", "off", "--aa", "none"];
@@ -13,7 +13,8 @@ const SAMPLES = 240;
 // For whatever takes up to a second a frame.
 const FEW_SAMPLES = 3;
 
-const along = (name) => ["--camera-path", fileURLToPath(new URL(`paths/${name}.json`, import.meta.url))];
+const pathFile = (name) => fileURLToPath(new URL(`paths/${name}.json`, import.meta.url));
+const along = (name) => ["--camera-path", pathFile(name)];
 
 /** A scene is an `input`, options, and a number of `samples`. Later options override earlier ones. */
 function makeScenes({ dragon, tiny }) {
@@ -100,6 +101,22 @@ function demoRows({ city, forest, island, swarm, herd, largeHerd }) {
     ];
 }
 
+function batchRows({ pick }) {
+    const rate = (limit) => atLeast("views a second", limit, (result) => result.views_per_second);
+    const memory = atMost("device MiB", 1536, (result) => result.device_mib, NOT_A_TIMING);
+    const steps = pick(100, 1);
+    const cell = (name, views, side, words, ...targets) =>
+        row(name, { input: "demo:cell" }, batch(pick(views, 4), pick(side, 16), steps, ...words), ...targets);
+    const streets = batch(1024, 128, 10, `path=${pathFile("city")}`);
+    return [
+        cell("cell-64", 4096, 64, [], rate(700000)),
+        cell("cell-128", 1024, 128, [], rate(250000)),
+        cell("cell-128-labels", 1024, 128, ["shadows", "labels"], rate(80000), memory),
+        cell("cell-128-antialiased", 1024, 128, ["samples=4"]),
+        ...pick([row("city-cameras", { input: "demo:city" }, streets, rate(50000))], []),
+    ];
+}
+
 function buildingRows({ dragon, pick }) {
     const speedUp = (count, limit) =>
         atLeast(`speed-up on ${count} threads`, limit, (result) => result.threads_1_s / result[`threads_${count}_s`]);
@@ -149,6 +166,7 @@ export function makeRows(settings) {
         ...smallScene("dragon", scenes.dragon),
         ...smallScene("rocks", scenes.rocks),
         ...demoRows(scenes),
+        ...batchRows(scenes),
         ...buildingRows(scenes),
         creatureRow(scenes),
         ...canyonRows(scenes),

@@ -4,7 +4,7 @@ foreach(name first_picture tutorial)
     tessera_target(${name})
 endforeach()
 
-foreach(name own_mesh live_edits own_pass own_material)
+foreach(name own_mesh live_edits own_pass own_material many_worlds)
     add_executable(${name} ${name}.c)
     target_link_libraries(${name} PRIVATE tessera)
     tessera_target(${name})

@@ -22,10 +22,11 @@ static tess_status draw_worlds(tess_scene *scene, tess_worlds *worlds, tess_batc
     if (tess_worlds_set(worlds, &state, error) || tess_batch_render(batch, scene, &step, &images, error)) {
         return error->status;
     }
-    const uint8_t(*rgb)[SIDE][SIDE][3] = images->pixels[TESS_OUTPUT_RGB];
-    const float(*depth)[SIDE][SIDE] = images->pixels[TESS_OUTPUT_DEPTH];
+    const uint8_t *rgb = images->pixels[TESS_OUTPUT_RGB];
+    const float *depth = images->pixels[TESS_OUTPUT_DEPTH];
     for (uint32_t world = 0; world < WORLDS; world += 16) {
-        printf("world %u: red %u at %.1f\n", world, rgb[world][SIDE / 2][SIDE / 2][0], depth[world][SIDE / 2][SIDE / 2]);
+        const uint32_t centre = (world * SIDE + SIDE / 2) * SIDE + SIDE / 2;
+        printf("world %u: red %u at %.1f\n", world, rgb[3 * centre], depth[centre]);
     }
     tess_batch_release(batch, images);
     return TESS_OK;
@@ -44,19 +45,20 @@ int main(void) {
     const tess_material_desc plastic = tess_material_defaults();
     const tess_worlds_desc varied = {
         .count = WORLDS, .instances = &instance, .instance_count = 1, .materials = &ball.material, .material_count = 1};
-    const tess_batch_desc pictures = {
-        .width = SIDE, .height = SIDE, .outputs = TESS_OUTPUT_BIT(TESS_OUTPUT_RGB) | TESS_OUTPUT_BIT(TESS_OUTPUT_DEPTH)};
+    const tess_batch_desc pictures = {.width = SIDE,
+                                      .height = SIDE,
+                                      .outputs = TESS_OUTPUT_BIT(TESS_OUTPUT_RGB) | TESS_OUTPUT_BIT(TESS_OUTPUT_DEPTH)};
 
     // TESS_OK is zero, so the first call that fails ends the chain and leaves its message in `error`.
-    const bool failed = tess_shape_sphere(&(tess_sphere_desc){.segments = 32}, &sphere, &error) ||
-                        tess_hierarchy_build(&sphere.geometry, 1, NULL, &hierarchy, &error) ||
-                        tess_renderer_create(NULL, &renderer, &error) ||
-                        tess_scene_create(renderer, NULL, &scene, &error) ||
-                        tess_scene_add_mesh(scene, &(tess_mesh_desc){.hierarchy = hierarchy}, &ball.mesh, &error) ||
-                        tess_scene_add_material(scene, &plastic, &ball.material, &error) ||
-                        tess_scene_add_instance(scene, &ball, &instance, &error) ||
-                        tess_worlds_create(scene, &varied, &worlds, &error) ||
-                        tess_batch_create(renderer, &pictures, &batch, &error) || draw_worlds(scene, worlds, batch, &error);
+    const bool failed =
+        tess_shape_sphere(&(tess_sphere_desc){.segments = 32}, &sphere, &error) ||
+        tess_hierarchy_build(&sphere.geometry, 1, NULL, &hierarchy, &error) ||
+        tess_renderer_create(NULL, &renderer, &error) || tess_scene_create(renderer, NULL, &scene, &error) ||
+        tess_scene_add_mesh(scene, &(tess_mesh_desc){.hierarchy = hierarchy}, &ball.mesh, &error) ||
+        tess_scene_add_material(scene, &plastic, &ball.material, &error) ||
+        tess_scene_add_instance(scene, &ball, &instance, &error) ||
+        tess_worlds_create(scene, &varied, &worlds, &error) || tess_batch_create(renderer, &pictures, &batch, &error) ||
+        draw_worlds(scene, worlds, batch, &error);
     if (failed) {
         fprintf(stderr, "%s\n", error.message);
     }

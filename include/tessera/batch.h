@@ -58,6 +58,10 @@ typedef struct tess_batch_step {
     /// For all views. Its cameras are not read, without anti-aliasing there is one sample, and with `cut` there is no
     /// flow. Default: tess_batch_frame.
     const tess_frame_desc *frame;
+
+    /// If given, each view's camera is placed by the first item of its row, as by tess_camera_set_pose.
+    tess_pose_arrays camera_poses;
+    tess_camera_axes camera_axes;
 } tess_batch_step;
 
 /// What a step has drawn. It stays as it is until it is released, whatever is drawn later.

@@ -25,6 +25,21 @@ typedef struct tess_box {
     tess_vec3 min, max;
 } tess_box;
 
+/// Floats or doubles, wherever an array of the host's has them. Strides are in bytes, one for each index, and may be
+/// zero.
+typedef struct tess_numbers {
+    const void *first;
+    bool are_doubles;
+    int64_t strides[4];
+} tess_numbers;
+
+/// Rows of poses, as simulators keep them, so that they need no copy. Without `positions` there are none.
+typedef struct tess_pose_arrays {
+    tess_numbers positions;   ///< By row, item and axis.
+    tess_numbers rotations;   ///< By row, item, and the row and the column of a matrix, which may scale. Default: none.
+    tess_numbers quaternions; ///< In their place: by row, item, and w, x, y and z. Of any length but zero.
+} tess_pose_arrays;
+
 TESS_API tess_mat4 tess_mat4_identity(void);
 TESS_API tess_mat4 tess_mat4_translation(tess_vec3 offset);
 TESS_API tess_mat4 tess_mat4_scaling(tess_vec3 factors);

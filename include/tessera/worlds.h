@@ -21,6 +21,10 @@ typedef struct tess_worlds_desc {
     uint32_t material_count;
     const tess_light *lights;
     uint32_t light_count;
+
+    /// For each instance, the item of a state's `bodies` that carries it. Several may share one. Default: its own place
+    /// in the list.
+    const uint32_t *carriers;
 } tess_worlds_desc;
 
 typedef struct tess_sun {
@@ -43,6 +47,12 @@ typedef struct tess_worlds_state {
 
     const tess_light_desc *lights;
     const tess_sun *suns; ///< One for each world.
+
+    /// In place of `transforms`: each instance goes where its carrier is, times its offset.
+    tess_pose_arrays bodies;
+
+    /// Of instances, in their carriers' space. They are kept for later `bodies`. Default: the identity.
+    const tess_mat4 *offsets;
 } tess_worlds_state;
 
 TESS_API tess_status tess_worlds_create(tess_scene *scene, const tess_worlds_desc *desc, tess_worlds **worlds,

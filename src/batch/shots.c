@@ -1,5 +1,6 @@
 // From a step's views to the shots that are drawn, with what their flow runs from.
 #include "base/maths.h"
+#include "base/pose_arrays.h"
 #include "batch/batch.h"
 
 static tess_status mount(const tess_result *result, const tess_batch_view *view, tess_camera *camera,
@@ -21,7 +22,8 @@ static tess_uvec2 size_of(const tess_result *result) {
 }
 
 // `shot` comes with the scene's own bounds and sun.
-static tess_status aim(const tess_result *result, const tess_batch_view *view, const tess_projection *neighbour, tess_shot *shot, tess_error *error) {
+static tess_status aim(const tess_result *result, const tess_batch_view *view, const tess_projection *neighbour,
+                       tess_shot *shot, tess_error *error) {
     const tess_worlds *worlds = result->shots.worlds;
     if (worlds != NULL) {
         TESS_TRY(tess_worlds_check_number(worlds, view->world, error));
@@ -52,7 +54,7 @@ static tess_status blame(tess_status status, uint32_t place, tess_error *error) 
 
 typedef struct aiming {
     const tess_result *result;
-    const tess_batch_view *views;
+    const tess_batch_step *step;
     tess_box bounds;   // The scene's.
     tess_error *error; // NULL while threads share it.
 } aiming;
@@ -67,7 +69,13 @@ static tess_status aim_range(void *user, size_t begin, size_t end) {
         shot->bounds = work->bounds;
         shot->sun = (tess_sun){environment->sun_direction, environment->sun_irradiance};
         const tess_projection *neighbour = index > begin ? &shot[-1].projection : NULL;
-        TESS_TRY(blame(aim(result, &work->views[place], neighbour, shot, work->error), place, work->error));
+        tess_batch_view view = work->step->views[place];
+        if (work->step->camera_poses.positions.first != NULL) {
+            const tess_mat4 pose = tess_pose_at(&work->step->camera_poses, place, 0);
+            TESS_TRY(blame(tess_camera_set_pose(&view.camera, pose, work->step->camera_axes, work->error), place,
+                           work->error));
+        }
+        TESS_TRY(blame(aim(result, &view, neighbour, shot, work->error), place, work->error));
     }
     return TESS_OK;
 }
@@ -191,7 +199,7 @@ tess_status tess_batch_aim(tess_batch *batch, const tess_batch_step *step, tess_
     result->listed_views = step->view_count;
     TESS_TRY(choose_views(allocator, step, result, error));
     result->shots = (tess_shots){.items = items, .count = result->images.count, .worlds = step->worlds};
-    aiming work = {result, step->views, tess_scene_describe(scene).bounds, NULL};
+    aiming work = {result, step, tess_scene_describe(scene).bounds, NULL};
     if (tess_gpu_for_each(batch->renderer, result->images.count, aim_range, &work) != TESS_OK) {
         work.error = error;
         return aim_range(&work, 0, result->images.count);

@@ -12,7 +12,8 @@
 
 tess_status tess_gpu_for_each(tess_renderer *renderer, size_t count, tess_range_task task, void *context) {
     if (count >= FEWEST_SHARED_ITEMS && renderer->threads == NULL) {
-        renderer->threads = tess_thread_pool_create(&renderer->allocator, tess_min_u32(tess_core_count(), MOST_THREADS));
+        renderer->threads =
+            tess_thread_pool_create(&renderer->allocator, tess_min_u32(tess_core_count(), MOST_THREADS));
     }
     return count >= FEWEST_SHARED_ITEMS && renderer->threads != NULL
                ? tess_thread_pool_for_ranges(renderer->threads, count, ITEMS_PER_TURN, task, context)

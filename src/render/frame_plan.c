@@ -43,7 +43,8 @@ static void choose_shading(const tess_scene *scene, const tess_view_desc *view, 
     options->material_kinds = needs->kinds;
     // A batch runs long enough to repay shaders of its own, where a lone view would stall on each edit that needs more.
     if (options->is_batch) {
-        const uint32_t lighting = (scene->lights.slots.end > 0 ? TESS_TRAIT_LAMPS : 0) | (frame->shadows.enabled ? TESS_TRAIT_SHADOWS : 0);
+        const uint32_t lighting =
+            (scene->lights.slots.end > 0 ? TESS_TRAIT_LAMPS : 0) | (frame->shadows.enabled ? TESS_TRAIT_SHADOWS : 0);
         options->spared_by_plain = TESS_ALL_TRAITS & ~(needs->traits[TESS_KIND_PLAIN] | lighting);
         options->spared_by_textured = TESS_ALL_TRAITS & ~(needs->traits[TESS_KIND_TEXTURED] | lighting);
     }

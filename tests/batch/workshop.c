@@ -80,7 +80,7 @@ workshop open_workshop(tess_renderer *renderer, bool has_layers) {
     for (size_t lamp = 0; lamp < 2; lamp++) {
         assert_ok(tess_scene_add_light(shop.set.scene, &(tess_light_desc){0}, &shop.lamps[lamp], &test_error));
     }
-    const tess_worlds_desc desc = {WORLDS, shop.parts, PARTS, &shop.descs[CRATE].material, 1, shop.lamps, 2};
+    const tess_worlds_desc desc = {WORLDS, shop.parts, PARTS, &shop.descs[CRATE].material, 1, shop.lamps, 2, NULL};
     assert_ok(tess_worlds_create(shop.set.scene, &desc, &shop.worlds, &test_error));
     for (uint32_t index = 0; index < VIEWS; index++) {
         const float angle = 0.9f * (float)index;
@@ -124,7 +124,7 @@ world_state state_of(const workshop *shop, uint32_t world, uint32_t step) {
 void set_world(workshop *shop, uint32_t world, uint32_t step) {
     const world_state own = state_of(shop, world, step);
     const tess_worlds_state state = {&world,       1,         own.transforms, own.hidden, own.poses, &own.colour,
-                                     &own.texture, own.lamps, &own.sun};
+                                     &own.texture, own.lamps, &own.sun, .offsets = NULL};
     assert_ok(tess_worlds_set(shop->worlds, &state, &test_error));
 }
 

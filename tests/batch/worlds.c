@@ -68,7 +68,7 @@ static void worlds_follow_the_scene_but_keep_their_own(void **state) {
     const tess_batch_images *images = draw_step(batch, &shop, step_of(&shop));
 
     tess_worlds *untold = NULL;
-    const tess_worlds_desc desc = {2, shop.parts, PARTS, &shop.descs[CRATE].material, 1, shop.lamps, 2};
+    const tess_worlds_desc desc = {2, shop.parts, PARTS, &shop.descs[CRATE].material, 1, shop.lamps, 2, NULL};
     assert_ok(tess_worlds_create(shop.set.scene, &desc, &untold, &test_error));
     for (uint32_t world = 0; world < WORLDS; world++) {
         become_world(&shop, world, 0);
@@ -119,6 +119,65 @@ static void a_camera_rides_on_its_worlds_instance(void **state) {
                          tess_instance_id(shop.parts[SIGN]));
         assert_float_equal(((const float *)image_of(images, TESS_OUTPUT_DEPTH, world))[centre], 0.05f, 1e-5f);
     }
+    tess_batch_destroy(batch);
+    close_workshop(&shop);
+}
+
+static void assert_near_transform(tess_mat4 found, tess_mat4 expected) {
+    for (size_t index = 0; index < TESS_COUNT(found.m); index++) {
+        assert_float_equal(found.m[index], expected.m[index], 1e-5f);
+    }
+}
+
+static void bodies_carry_instances_from_the_hosts_arrays(void **state) {
+    workshop shop = open_workshop(*state, false);
+    tess_worlds *worlds = NULL;
+    const tess_worlds_desc desc = {
+        .count = 2, .instances = shop.parts, .instance_count = 2, .carriers = (uint32_t[]){1, 1}};
+    assert_ok(tess_worlds_create(shop.set.scene, &desc, &worlds, &test_error));
+    const tess_mat4 offsets[2][2] = {[1][1] = tess_mat4_translation(TESS_VEC3(1.0f, 0.0f, 0.0f))};
+    assert_ok(tess_worlds_set(worlds, &(tess_worlds_state){.offsets = offsets[0]}, &test_error));
+    double positions[2][2][3] = {[1][1] = {1, 2, 3}};
+    const float quarter_turn[3][3] = {{0, -1, 0}, {1, 0, 0}, {0, 0, 1}}, as_quaternion[] = {2, 0, 0, 2};
+    const tess_numbers places = {positions, true, {sizeof positions[0], sizeof positions[0][0], sizeof(double)}};
+    const tess_pose_arrays forms[] = {{places, .rotations = {quarter_turn, false, {0, 0, 12, 4}}},
+                                      {places, .quaternions = {as_quaternion, false, {0, 0, 4}}}};
+    const tess_mat4 body = tess_mat4_multiply(tess_mat4_translation(TESS_VEC3(1.0f, 2.0f, 3.0f)),
+                                              tess_mat4_rotation(TESS_VEC3(0.0f, 0.0f, 1.0f), TESS_PI / 2));
+    for (size_t form = 0; form < TESS_COUNT(forms); form++) {
+        assert_ok(tess_worlds_set(worlds, &(tess_worlds_state){.bodies = forms[form]}, &test_error));
+        for (uint32_t item = 0; item < 2; item++) {
+            tess_mat4 transform;
+            assert_ok(tess_worlds_transform(worlds, 1, shop.parts[item], &transform, &test_error));
+            assert_near_transform(transform, item == 1 ? tess_mat4_multiply(body, offsets[1][1]) : body);
+        }
+    }
+    positions[1][1][2] = 1e300;
+    assert_fails(tess_worlds_set(worlds, &(tess_worlds_state){.bodies = forms[0]}, &test_error),
+                 TESS_ERROR_INVALID_ARGUMENT, "world 1: body 1");
+    tess_worlds_destroy(worlds);
+    close_workshop(&shop);
+}
+
+static void arrays_place_the_cameras(void **state) {
+    workshop shop = open_workshop(*state, false);
+    tess_batch *batch = open_batch(&shop, quick);
+    float eyes[VIEWS][3];
+    for (uint32_t view = 0; view < VIEWS; view++) {
+        memcpy(eyes[view], &TESS_VEC3(0.1f * (float)view, 1.0f, -4.0f), sizeof eyes[view]);
+    }
+    tess_batch_step step = step_of(&shop);
+    step.camera_poses.positions = (tess_numbers){eyes, false, {sizeof eyes[0], 0, sizeof(float)}};
+    step.camera_axes = TESS_AXES_OPENCV;
+    const tess_batch_images *images = draw_step(batch, &shop, step);
+    for (uint32_t view = 0; view < VIEWS; view++) {
+        const tess_view_camera camera = tess_batch_camera(images, view);
+        assert_memory_equal(&camera.eye, eyes[view], sizeof eyes[view]);
+        assert_float_equal(camera.forward.z, 1.0f, 1e-6f);
+    }
+    eyes[7][0] = NAN;
+    assert_fails(tess_batch_render(batch, shop.set.scene, &step, &images, &test_error), TESS_ERROR_INVALID_ARGUMENT,
+                 "view 7");
     tess_batch_destroy(batch);
     close_workshop(&shop);
 }
@@ -212,6 +271,8 @@ int main(void) {
         cmocka_unit_test(worlds_follow_the_scene_but_keep_their_own),
         cmocka_unit_test(a_world_shows_what_the_scene_hides),
         cmocka_unit_test(a_camera_rides_on_its_worlds_instance),
+        cmocka_unit_test(bodies_carry_instances_from_the_hosts_arrays),
+        cmocka_unit_test(arrays_place_the_cameras),
         cmocka_unit_test(bad_descriptions_are_refused),
         cmocka_unit_test(a_bad_state_changes_nothing),
         cmocka_unit_test(what_the_scene_removes_is_never_drawn),

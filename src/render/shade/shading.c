@@ -114,13 +114,16 @@ static void add_kind(const tess_shading *shading, const tess_drawing *drawing, u
     const bool has_exotic_hosts = kind == TESS_KIND_HOSTS && drawing->context->options->exotic;
     const tess_kernel *kernel = has_exotic_hosts ? &tess_kernels.shade_exotic_hosts : &tess_kernels.shade[kind];
     const tess_plan_options *options = drawing->context->options;
-    const uint32_t spared = kind == TESS_KIND_PLAIN ? options->spared_by_plain : kind == TESS_KIND_TEXTURED ? options->spared_by_textured : 0;
+    const uint32_t spared = kind == TESS_KIND_PLAIN      ? options->spared_by_plain
+                            : kind == TESS_KIND_TEXTURED ? options->spared_by_textured
+                                                         : 0;
     // Code that never runs still takes registers: without it, a textured floor is shaded in two thirds of the time.
     const char *usual = drawing->plan->defines;
     char defines[TESS_DEFINES_BYTES / 2];
-    snprintf(defines, sizeof defines, "%s%s%s%s%s%s", usual != NULL ? usual : "", spared & TESS_TRAIT_GRAIN ? " NO_GRAIN" : "",
-             spared & TESS_TRAIT_MIRRORS ? " NO_MIRRORS" : "", spared & TESS_TRAIT_OTHER_MAPS ? " NO_OTHER_MAPS" : "",
-             spared & TESS_TRAIT_LAMPS ? " NO_LAMPS" : "", spared & TESS_TRAIT_SHADOWS ? " NO_SHADOWS" : "");
+    snprintf(defines, sizeof defines, "%s%s%s%s%s%s", usual != NULL ? usual : "",
+             spared & TESS_TRAIT_GRAIN ? " NO_GRAIN" : "", spared & TESS_TRAIT_MIRRORS ? " NO_MIRRORS" : "",
+             spared & TESS_TRAIT_OTHER_MAPS ? " NO_OTHER_MAPS" : "", spared & TESS_TRAIT_LAMPS ? " NO_LAMPS" : "",
+             spared & TESS_TRAIT_SHADOWS ? " NO_SHADOWS" : "");
     drawing->plan->defines = defines;
     tess_plan_indirect_step(drawing->plan, kernel, &drawing->bindings, &shading->indirect_args, kind);
     drawing->plan->defines = usual;

@@ -102,7 +102,8 @@ static void fit_to_view(fitting *work, uint32_t view) {
     const tess_shot world = {.world = shot->world};
     tess_projection cascades[TESS_MAX_CASCADES];
     const bool has_sun = tess_vec3_length(shot->sun.irradiance) > 0.0f;
-    const uint32_t count = has_sun ? tess_fit_cascades(&shot->projection, shot->bounds, shot->sun.direction, options, cascades) : 0;
+    const uint32_t count =
+        has_sun ? tess_fit_cascades(&shot->projection, shot->bounds, shot->sun.direction, options, cascades) : 0;
     line->camera.cascade_count = count;
     for (uint32_t index = 0; index < options->cascades; index++) {
         tess_camera_record camera = {.flags = TESS_CAMERA_IS_IDLE};

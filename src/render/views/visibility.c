@@ -286,7 +286,8 @@ uint64_t tess_visibility_update_uniforms(tess_visibility *visibility, const tess
     const tess_plan_options *options = context->options;
     visibility->cameras.views = describe_views(visibility, context);
     visibility->cameras.views.jitter = jitter;
-    tess_gpu_for_each(visibility->renderer, context->shots->count, fill_lines, &(line_work){visibility, context, jitter});
+    tess_gpu_for_each(visibility->renderer, context->shots->count, fill_lines,
+                      &(line_work){visibility, context, jitter});
     uint64_t sent = tess_cameras_send(visibility->renderer, &visibility->cameras, used_line_bytes(context));
     sent += tess_cameras_send_lenses(visibility->renderer, &visibility->cameras, context);
     if (options->has_culling_camera) {

@@ -171,9 +171,9 @@ static void note_needs(tess_material_needs *needs, const tess_material_record *r
     const uint32_t roughness_maps = 1u << TESS_MAP_METAL_ROUGHNESS | 1u << TESS_MAP_GLOSSINESS;
     const bool may_mirror = record->roughness < TESS_MIRROR_ROUGHNESS || (record->map_mask & roughness_maps) != 0;
     needs->kinds |= 1u << record->kind;
-    needs->traits[record->kind] |= (record->grain > 0.0f || record->relief > 0.0f ? TESS_TRAIT_GRAIN : 0) |
-                                   (may_mirror ? TESS_TRAIT_MIRRORS : 0) |
-                                   ((record->map_mask & ~(1u << TESS_MAP_BASE_COLOUR)) != 0 ? TESS_TRAIT_OTHER_MAPS : 0);
+    needs->traits[record->kind] |=
+        (record->grain > 0.0f || record->relief > 0.0f ? TESS_TRAIT_GRAIN : 0) | (may_mirror ? TESS_TRAIT_MIRRORS : 0) |
+        ((record->map_mask & ~(1u << TESS_MAP_BASE_COLOUR)) != 0 ? TESS_TRAIT_OTHER_MAPS : 0);
     needs->raster_bins[TESS_RASTER_RULE_COLOUR] |= record->raster_bins.x;
     needs->raster_bins[TESS_RASTER_RULE_SHADOW] |= record->raster_bins.y;
     needs->raster_bins[TESS_RASTER_RULE_LABELS] |= record->raster_bins.z;

@@ -132,7 +132,7 @@ uint64_t tess_varied_table_upload(tess_renderer *renderer, tess_varied_table *ta
         }
         if (end > first) {
             tess_buffer_write_shared(renderer, &table->buffer, table->span.copies * record_bytes + first * bytes,
-                              table->records + first * bytes, (end - first) * bytes);
+                                     table->records + first * bytes, (end - first) * bytes);
             sent += (end - first) * bytes;
         }
     }

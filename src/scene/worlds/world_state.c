@@ -1,4 +1,5 @@
 // Checking the host's arrays, and putting them into the worlds' records.
+#include "base/pose_arrays.h"
 #include "base/range_check.h"
 #include "scene/worlds/worlds.h"
 
@@ -39,6 +40,41 @@ static tess_status check_transforms(const tess_mat4 *transforms, uint32_t count,
     return TESS_OK;
 }
 
+static bool has_bodies(const tess_worlds_state *state) {
+    return state->bodies.positions.first != NULL;
+}
+
+// With the row's own offset if it has one, and else the one that was kept.
+static tess_mat4 carried(const tess_worlds *worlds, uint32_t world, const tess_worlds_state *row, uint32_t item) {
+    const tess_mat4 body = tess_pose_at(&row->bodies, 0, worlds->desc.carriers[item]);
+    if (worlds->offsets == NULL) {
+        return body;
+    }
+    const size_t kept = (size_t)world * worlds->desc.instance_count + item;
+    const float *offset =
+        tess_transform_or_identity(row->offsets != NULL ? &row->offsets[item] : &worlds->offsets[kept])->m;
+    tess_mat4 product;
+    for (size_t column = 0; column < 16; column += 4) {
+        TESS_VECTOR_LOOP
+        for (size_t axis = 0; axis < 4; axis++) {
+            product.m[column + axis] = body.m[axis] * offset[column] + body.m[4 + axis] * offset[column + 1] +
+                                       body.m[8 + axis] * offset[column + 2] + body.m[12 + axis] * offset[column + 3];
+        }
+    }
+    return product;
+}
+
+static tess_status check_bodies(const tess_worlds *worlds, uint32_t world, const tess_worlds_state *row,
+                                tess_error *error) {
+    for (uint32_t item = 0; item < worlds->desc.instance_count; item++) {
+        const tess_mat4 transform = carried(worlds, world, row, item);
+        if (!tess_transform_is_sound(&transform)) {
+            TESS_TRY(blame(tess_transform_check(&transform, error), "body", worlds->desc.carriers[item], error));
+        }
+    }
+    return TESS_OK;
+}
+
 static tess_status check_colours(const tess_vec4 *colours, uint32_t count, tess_error *error) {
     for (uint32_t item = 0; item < count; item++) {
         const tess_range_check checks[] = {{"base_colour", &colours[item], 3, 0.0f, FLT_MAX},
@@ -74,13 +110,21 @@ static tess_worlds_state row_of(const tess_worlds_desc *desc, tess_worlds_state 
     ADVANCE(textures, desc->material_count);
     ADVANCE(lights, desc->light_count);
     ADVANCE(suns, 1);
+    ADVANCE(offsets, desc->instance_count);
 #undef ADVANCE
+    tess_numbers *const arrays[] = {&state.bodies.positions, &state.bodies.rotations, &state.bodies.quaternions};
+    for (size_t index = 0; index < TESS_COUNT(arrays); index++) {
+        arrays[index]->first = arrays[index]->first != NULL ? tess_numbers_item(arrays[index], row, 0) : NULL;
+    }
     return state;
 }
 
-static tess_status check_row(const tess_worlds *worlds, const tess_worlds_state *row, tess_error *error) {
+static tess_status check_row(const tess_worlds *worlds, uint32_t world, const tess_worlds_state *row,
+                             tess_error *error) {
     const tess_worlds_desc *desc = &worlds->desc;
     TESS_TRY(row->transforms != NULL ? check_transforms(row->transforms, desc->instance_count, error) : TESS_OK);
+    TESS_TRY(row->offsets != NULL ? check_transforms(row->offsets, desc->instance_count, error) : TESS_OK);
+    TESS_TRY(has_bodies(row) ? check_bodies(worlds, world, row, error) : TESS_OK);
     TESS_TRY(row->poses != NULL ? tess_worlds_check_poses(worlds, row->poses, error) : TESS_OK);
     TESS_TRY(row->colours != NULL ? check_colours(row->colours, desc->material_count, error) : TESS_OK);
     TESS_TRY(row->textures != NULL ? tess_worlds_check_textures(worlds, row->textures, error) : TESS_OK);
@@ -119,12 +163,20 @@ static void set_instances(tess_worlds *worlds, uint32_t world, const tess_worlds
         if (row->transforms != NULL) {
             tess_transform_store(tess_transform_or_identity(&row->transforms[item]), record);
         }
+        if (row->offsets != NULL) {
+            worlds->offsets[(size_t)world * table.item_count + item] = row->offsets[item];
+        }
+        if (has_bodies(row)) {
+            const tess_mat4 transform = carried(worlds, world, row, item);
+            tess_transform_store(&transform, record);
+        }
         if (row->hidden != NULL) {
             record->flags = (record->flags & ~TESS_INSTANCE_HIDDEN) | (row->hidden[item] ? TESS_INSTANCE_HIDDEN : 0);
         }
         table.is_dirty[world] = true;
     }
-    worlds->each[world].own |= (row->transforms != NULL ? TESS_OWN_TRANSFORMS : 0) | (row->hidden != NULL ? TESS_OWN_HIDDEN : 0);
+    worlds->each[world].own |= (row->transforms != NULL || has_bodies(row) ? TESS_OWN_TRANSFORMS : 0) |
+                               (row->hidden != NULL ? TESS_OWN_HIDDEN : 0);
     tess_world_measure(worlds, world);
 }
 
@@ -193,7 +245,7 @@ static tess_status check_rows(void *user, size_t begin, size_t end) {
         const uint32_t world = world_of(given->state, number);
         const tess_worlds_state row = row_of(&given->worlds->desc, *given->state, number);
         TESS_TRY(tess_worlds_check_number(given->worlds, world, given->error));
-        TESS_TRY(blame(check_row(given->worlds, &row, given->error), "world", world, given->error));
+        TESS_TRY(blame(check_row(given->worlds, world, &row, given->error), "world", world, given->error));
     }
     return TESS_OK;
 }
@@ -215,18 +267,29 @@ tess_status tess_worlds_set(tess_worlds *worlds, const tess_worlds_state *state,
     TESS_TRY(tess_worlds_check_items(worlds->scene, &worlds->desc, error));
     const uint32_t row_count = state->worlds != NULL ? state->world_count : worlds->desc.count;
     tess_renderer *renderer = worlds->scene->renderer;
+    if (state->transforms != NULL && has_bodies(state)) {
+        return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "the state has both transforms and bodies");
+    }
+    if (state->offsets != NULL && worlds->offsets == NULL) {
+        worlds->offsets = tess_allocate(&renderer->allocator, (size_t)worlds->desc.count * worlds->desc.instance_count,
+                                        sizeof *worlds->offsets);
+        if (worlds->offsets == NULL) {
+            return TESS_OUT_OF_MEMORY(error, "the worlds' offsets");
+        }
+    }
     update given = {worlds, state, NULL};
     if (tess_gpu_for_each(renderer, row_count, check_rows, &given) != TESS_OK) {
         given.error = error;
         return check_rows(&given, 0, row_count);
     }
     tess_worlds_follow_scene(worlds);
-    if (state->transforms != NULL || state->hidden != NULL) {
+    if (state->transforms != NULL || state->hidden != NULL || state->offsets != NULL || has_bodies(state)) {
         // A list may name a world twice.
         (void)(state->worlds != NULL ? set_instance_rows(&given, 0, row_count)
                                      : tess_gpu_for_each(renderer, row_count, set_instance_rows, &given));
     }
-    const bool has_rest = state->poses != NULL || state->colours != NULL || state->textures != NULL || state->lights != NULL || state->suns != NULL;
+    const bool has_rest = state->poses != NULL || state->colours != NULL || state->textures != NULL ||
+                          state->lights != NULL || state->suns != NULL;
     for (uint32_t number = 0; number < row_count && has_rest; number++) {
         const tess_worlds_state row = row_of(&worlds->desc, *state, number);
         set_rest(worlds, world_of(state, number), &row);

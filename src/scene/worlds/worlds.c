@@ -49,15 +49,18 @@ static tess_status create_parts(tess_worlds *worlds, const tess_worlds_desc *giv
     desc->instances = copy_of(allocator, given->instances, given->instance_count, sizeof *given->instances);
     desc->materials = copy_of(allocator, given->materials, given->material_count, sizeof *given->materials);
     desc->lights = copy_of(allocator, given->lights, given->light_count, sizeof *given->lights);
+    uint32_t *carriers = tess_allocate(allocator, given->instance_count, sizeof *carriers);
+    desc->carriers = carriers;
     worlds->instances = begin_table(worlds, &scene->instances.table, desc->instance_count);
     worlds->materials = begin_table(worlds, &scene->materials.table, desc->material_count);
     worlds->lights = begin_table(worlds, &scene->lights.table, desc->light_count);
-    if (desc->instances == NULL || desc->materials == NULL || desc->lights == NULL || worlds->instances.items == NULL ||
-        worlds->materials.items == NULL || worlds->lights.items == NULL) {
+    if (carriers == NULL || desc->instances == NULL || desc->materials == NULL || desc->lights == NULL ||
+        worlds->instances.items == NULL || worlds->materials.items == NULL || worlds->lights.items == NULL) {
         return TESS_OUT_OF_MEMORY(error, "worlds");
     }
     for (uint32_t item = 0; item < desc->instance_count; item++) {
         worlds->instances.items[item] = desc->instances[item].slot;
+        carriers[item] = given->carriers != NULL ? given->carriers[item] : item;
     }
     for (uint32_t item = 0; item < desc->material_count; item++) {
         worlds->materials.items[item] = tess_material_index(desc->materials[item], TESS_DEFAULT_MATERIAL);
@@ -111,13 +114,9 @@ void tess_worlds_destroy(tess_worlds *worlds) {
     tess_varied_table_release(renderer, &worlds->instances);
     tess_varied_table_release(renderer, &worlds->materials);
     tess_varied_table_release(renderer, &worlds->lights);
-    const void *const arrays[] = {worlds->desc.instances,
-                                  worlds->desc.materials,
-                                  worlds->desc.lights,
-                                  worlds->each,
-                                  worlds->poses,
-                                  worlds->textures,
-                                  worlds};
+    const void *const arrays[] = {worlds->desc.instances, worlds->desc.materials, worlds->desc.lights,
+                                  worlds->desc.carriers,  worlds->offsets,        worlds->each,
+                                  worlds->poses,          worlds->textures,       worlds};
     for (size_t index = 0; index < TESS_COUNT(arrays); index++) {
         tess_release(&renderer->allocator, arrays[index]);
     }

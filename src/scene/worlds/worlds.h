@@ -29,6 +29,7 @@ struct tess_worlds {
     tess_worlds_desc desc; // With arrays of its own.
     tess_world *each;
     tess_varied_table instances, materials, lights;
+    tess_mat4 *offsets;     // NULL until any are given. Zeroed ones are the identity.
     tess_pose *poses;       // As the host's arrays are laid out,
     tess_texture *textures; // as these are.
 
