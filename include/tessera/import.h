@@ -20,6 +20,9 @@ typedef struct tess_import_options {
     tess_up_axis up;
 
     uint32_t thread_count; ///< The most that decode images, with the caller's. Default: one a core.
+
+    /// A file that needs assimp or Draco, which a damaged one can crash, is TESS_ERROR_UNSUPPORTED.
+    bool own_readers_only;
 } tess_import_options;
 
 /// Reads a model, whose format is told by its content. `options` may be NULL.
