@@ -1,5 +1,59 @@
-"""Tessera: a GPU-driven renderer."""
+"""Tessera: a GPU-driven renderer. docs/python.md is the manual.
 
-from tessera._native import ffi, lib
+picture = tessera.render("model.glb", size=(640, 480))
+"""
 
-__version__: str = ffi.string(lib.tess_version()).decode()
+from tessera import _native
+from tessera._device import adapters
+from tessera.actor import Actor, Node
+from tessera.batch import Batch, Pending
+from tessera.camera import Camera
+from tessera.crowd import Crowd, creature_presets
+from tessera.errors import (
+    ClosedError,
+    DeviceError,
+    Error,
+    FileError,
+    InvalidError,
+    ModelWarning,
+    OutOfMemoryError,
+    UnsupportedError,
+)
+from tessera.geometry import Geometry
+from tessera.images import Images
+from tessera.picture import Picture
+from tessera.scene import Scene, render
+from tessera.things import Instance, Light, Material, Mesh, Texture
+from tessera.worlds import Worlds
+
+__version__: str = _native.ffi.string(_native.lib.tess_version()).decode()
+
+__all__ = [
+    "Actor",
+    "Batch",
+    "Camera",
+    "ClosedError",
+    "Crowd",
+    "DeviceError",
+    "Error",
+    "FileError",
+    "Geometry",
+    "Images",
+    "Instance",
+    "InvalidError",
+    "Light",
+    "Material",
+    "Mesh",
+    "ModelWarning",
+    "Node",
+    "OutOfMemoryError",
+    "Pending",
+    "Picture",
+    "Scene",
+    "Texture",
+    "UnsupportedError",
+    "Worlds",
+    "adapters",
+    "creature_presets",
+    "render",
+]
