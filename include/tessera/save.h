@@ -17,6 +17,11 @@ TESS_API const char *tess_output_formats(tess_output output);
 /// since, it is what tess_view_read_output gives instead, and TESS_ERROR_NOT_READY where that has none.
 TESS_API tess_status tess_view_save(tess_view *view, tess_output output, const char *path, tess_error *error);
 
+/// Writes an image that the host has, such as one of a batch's. Knowing no scene, it leaves tess_renderer_check_output
+/// to the host.
+TESS_API tess_status tess_save_image(tess_output output, uint32_t width, uint32_t height, const void *pixels,
+                                     const char *path, tess_error *error);
+
 /// The files that one frame can leave. Those that are NULL are not written.
 typedef struct tess_frame_files {
     const char *colour; ///< A PNG has TESS_OUTPUT_COLOUR, and any other format TESS_OUTPUT_LINEAR.

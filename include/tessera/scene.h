@@ -218,6 +218,8 @@ TESS_API tess_status tess_scene_add_material(tess_scene *scene, const tess_mater
                                              tess_error *error);
 TESS_API tess_status tess_scene_set_material(tess_scene *scene, tess_material material, const tess_material_desc *desc,
                                              tess_error *error);
+TESS_API tess_status tess_scene_describe_material(const tess_scene *scene, tess_material material,
+                                                  tess_material_desc *desc, tess_error *error);
 TESS_API tess_status tess_scene_remove_material(tess_scene *scene, tess_material material, tess_error *error);
 
 TESS_API tess_status tess_scene_add_mesh(tess_scene *scene, const tess_mesh_desc *desc, tess_mesh *mesh,
@@ -256,6 +258,8 @@ TESS_API tess_status tess_scene_add_light(tess_scene *scene, const tess_light_de
                                           tess_error *error);
 TESS_API tess_status tess_scene_set_light(tess_scene *scene, tess_light light, const tess_light_desc *desc,
                                           tess_error *error);
+TESS_API tess_status tess_scene_describe_light(const tess_scene *scene, tess_light light, tess_light_desc *desc,
+                                               tess_error *error);
 TESS_API tess_status tess_scene_remove_light(tess_scene *scene, tess_light light, tess_error *error);
 
 TESS_API tess_status tess_scene_set_environment(tess_scene *scene, const tess_environment *environment,

@@ -40,7 +40,10 @@ class Uploader:
         if any(self._seen.get(key, place) != place for key, place in places.items()):
             self.forget()
         with cuda.device(self._device), cuda.stream(self._stream):
-            tensors = {name: self.torch.empty(block.size, dtype=self.torch.uint8, device=self._device) for name, block in blocks.items()}
+            tensors = {
+                name: self.torch.empty(block.size, dtype=self.torch.uint8, device=self._device)
+                for name, block in blocks.items()
+            }
             for key in places.keys() - self._seen.keys():
                 self._pin(key, *places[key])
             for name, block in blocks.items():

@@ -1,15 +1,18 @@
 """Loads files so that no damaged one can end the interpreter."""
 
+import os
 import subprocess
 import sys
 import threading
 from typing import Any
 
 from tessera import _native
+from tessera._arrays import Path, decoded
 from tessera._native import ffi, lib
 from tessera.errors import InvalidError, UnsupportedError, make
 
 _assimp = threading.Lock()  # It keeps its last error in a global.
+_model_files: set[str] = set()  # A picture outlives its scene, which is all that the library knows.
 
 # It loads the extension alone, which is far quicker than the package and numpy.
 _TRIAL = """
@@ -36,6 +39,15 @@ def _try_apart(path: bytes, confine_to: Any) -> None:
             f"{path.decode(errors='replace')}: the importer crashed ({cause}), so the file is probably damaged; "
             "export it again, as glTF without Draco if you can"
         )
+
+
+def note_files(model: Any) -> None:
+    _model_files.update(os.path.realpath(decoded(model.files[index].path)) for index in range(model.file_count))
+
+
+def check_output(path: Path) -> None:
+    if os.path.realpath(path) in _model_files and os.path.exists(path):
+        raise InvalidError(f"{os.fspath(path)} belongs to a model that has been loaded; save to another name")
 
 
 def load_actor(scene: Any, path: bytes, options: Any) -> tuple[Any, list[str]]:

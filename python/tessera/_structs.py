@@ -18,7 +18,8 @@ def enumerators(kind: str) -> dict[str, int]:
     """TESS_ALPHA_BLEND is "blend"."""
     values: dict[str, int] = ffi.typeof(kind).relements
     start = os.path.commonprefix(list(values)).rindex("_") + 1
-    return {name[start:].lower(): value for name, value in values.items() if not name.endswith("_COUNT")}
+    names = sorted((name for name in values if not name.endswith("_COUNT")), key=values.__getitem__)
+    return {name[start:].lower(): values[name] for name in names}
 
 
 def choice(name: str, value: object, kind: str) -> int:
@@ -61,9 +62,9 @@ def _converted(name: str, kind: Any, value: Any) -> Any:
         return float(checked(name, value, float, ()))
     if kind.kind == "primitive":
         return integer(name, value, 0, 2 ** (8 * ffi.sizeof(kind)) - 1)
-    if kind.cname == "tess_mat4":
+    if kind is ffi.typeof("tess_mat4"):
         return [column_major(name, value).ravel().tolist()]
-    if kind.cname.startswith("tess_vec"):
+    if kind.cname.startswith("struct tess_vec"):
         return checked(name, value, float, (len(kind.fields),), 1).astype(float).tolist()
     if kind.kind == "array" and kind.item.cname == "float":
         return checked(name, value, float, (kind.length,), 1).astype(float).tolist()

@@ -133,7 +133,9 @@ class Batch(Resource):
         step = ffi.new("tess_batch_step *", {"camera_axes": choice("axes", axes, "tess_camera_axes")})
         with self._device:
             shape, order = self._shape, None
-            given = pose_arrays("camera_", shape, camera_transforms, camera_positions, camera_rotations, camera_quaternions)
+            given = pose_arrays(
+                "camera_", shape, camera_transforms, camera_positions, camera_rotations, camera_quaternions
+            )
             poses = {name: array.reshape(-1, 1, *array.shape[len(shape) :]) for name, array in given.items()}
             show_poses(step.camera_poses, poses)
             if not poses and self._unplaced:

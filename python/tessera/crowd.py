@@ -87,7 +87,11 @@ class Crowd(Resource):
             return np.arange(first, len(self))
 
     def steer(
-        self, creatures: ArrayLike | None = None, *, velocities: ArrayLike | None = None, targets: ArrayLike | None = None
+        self,
+        creatures: ArrayLike | None = None,
+        *,
+        velocities: ArrayLike | None = None,
+        targets: ArrayLike | None = None,
     ) -> None:
         """Gives each of them, by default all, a velocity to keep or a place to go to."""
         given = targets if velocities is None else velocities
@@ -113,7 +117,9 @@ class Crowd(Resource):
         """From each creature's own space to the scene's."""
         with self._device:
             population = self._open_population()
-            infos = [make("tess_creature_info", lib.tess_creature_describe, population, each) for each in self._creatures]
+            infos = [
+                make("tess_creature_info", lib.tess_creature_describe, population, each) for each in self._creatures
+            ]
         return np.array([from_matrix(info.root) for info in infos]).reshape(-1, 4, 4)
 
     @property

@@ -39,11 +39,18 @@ class Images:
     flow: Any
 
     def __init__(
-        self, owner: Owner, outputs: dict[str, int], shape: tuple[int, ...], order: Array | None, uploader: Uploader | None
+        self,
+        owner: Owner,
+        outputs: dict[str, int],
+        shape: tuple[int, ...],
+        order: Array | None,
+        uploader: Uploader | None,
     ) -> None:
         drawn = owner.pointer
         blocks = {
-            name: np.asarray(Memory(owner, int(ffi.cast("uintptr_t", drawn.pixels[output])), drawn.count * drawn.strides[output]))
+            name: np.asarray(
+                Memory(owner, int(ffi.cast("uintptr_t", drawn.pixels[output])), drawn.count * drawn.strides[output])
+            )
             for name, output in outputs.items()
         }
         on_device: dict[str, Any] = blocks if uploader is None else uploader.upload(drawn, blocks)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from tessera._arrays import Array, Path, encoded, pointer
+from tessera._loading import check_output
 from tessera._native import lib
 from tessera.errors import call
 
@@ -36,12 +37,12 @@ class Picture(np.ndarray[Any, np.dtype[np.uint8]]):
         return rows.reshape(-1, columns * width, channels).view(Picture)
 
     def save(self, path: Path) -> None:
-        """Writes a PNG of its sheet."""
+        """Writes a PNG of its sheet, but never over a file that a model has been read from."""
         sheet = self.sheet()
         height, width, channels = sheet.shape
-        pixels: Array = np.full((height, width, 4), 255, np.uint8)
-        pixels[..., :channels] = sheet
-        call(lib.tess_save_image, lib.TESS_OUTPUT_COLOUR, width, height, pointer("uint8_t", pixels), encoded(path))
+        check_output(path)
+        output = lib.TESS_OUTPUT_RGB if channels == 3 else lib.TESS_OUTPUT_COLOUR
+        call(lib.tess_save_image, output, width, height, pointer("uint8_t", np.ascontiguousarray(sheet)), encoded(path))
 
     def _repr_png_(self) -> bytes | None:
         if not self._has_pictures():

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from tessera._arrays import Array, Path, column_major, encoded, from_vector, packed, pointer
 from tessera._device import Owner, Resource, open_device
-from tessera._loading import load_actor
+from tessera._loading import load_actor, note_files
 from tessera._native import ffi, lib
 from tessera._structs import as_dict, choice, enumerators, fill, filled, frame_options, width_and_height
 from tessera.actor import Actor
@@ -110,6 +110,7 @@ class Scene(Resource):
         with self._device:
             handle, messages = load_actor(self._settled(), encoded(path), options)
             loaded = Actor(self, handle)
+            note_files(loaded._describe().model)
             try:
                 if clip is not None:
                     loaded.play(clip)
@@ -198,15 +199,21 @@ class Scene(Resource):
         """With any field of tess_light_desc, such as `position`, `direction` and `intensity`."""
         return Light(self, self._add("light", filled("tess_light_desc", kind=kind, **{"intensity": 1.0, **fields})))
 
-    def set_environment(self, preset: str | None = None, *, probe: ArrayLike | Path | None = None, **fields: Any) -> None:
+    def set_environment(
+        self, preset: str | None = None, *, probe: ArrayLike | Path | None = None, **fields: Any
+    ) -> None:
         """Changes the fields of tess_environment that are named, after starting afresh from a preset if there is one.
 
-        The presets are "studio", "noon", "dusk", "night" and "overcast". `probe` takes the sky's place: a panorama of
-        linear floats, or an .hdr or .exr file. `sun_direction` points at the sun, in the scene's axes.
+        The presets are "studio", "noon", "dusk", "night" and "overcast". `sun_direction` points at the sun, in the
+        scene's axes. `probe` is a panorama of linear floats, or an .hdr or .exr file. It takes the place of the sky,
+        and of the sun and the ambient unless those are named.
         """
         start = self._environment[0]
         if preset is not None:
             start = lib.tess_environment_preset(choice("preset", preset, "tess_environment_kind"))
+        if probe is not None:
+            others = ("ambient_above", "ambient_below") + (() if "sun_direction" in fields else ("sun_irradiance",))
+            fields = dict.fromkeys(others, 0.0) | fields
         environment = filled("tess_environment", start, **fields)
         with self._device:
             if "sun_direction" in fields:

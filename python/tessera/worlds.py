@@ -200,7 +200,9 @@ class Worlds(Resource):
         on_things = self._scales[self._places] @ self._on_things if keeps_scales else self._on_things
         whole = on_things if offsets is None else offsets[:, self._places] @ on_things.astype(np.float32)
         sent = column_major("offsets", whole, (self._count, len(self._places)), 1)
-        call(lib.tess_worlds_set, self._pointer, ffi.new("tess_worlds_state *", {"offsets": pointer("tess_mat4", sent)}))
+        call(
+            lib.tess_worlds_set, self._pointer, ffi.new("tess_worlds_state *", {"offsets": pointer("tess_mat4", sent)})
+        )
         self._offsets, self._sent_scales = offsets, keeps_scales
 
     def _describe(

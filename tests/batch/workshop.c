@@ -123,8 +123,8 @@ world_state state_of(const workshop *shop, uint32_t world, uint32_t step) {
 
 void set_world(workshop *shop, uint32_t world, uint32_t step) {
     const world_state own = state_of(shop, world, step);
-    const tess_worlds_state state = {&world,       1,         own.transforms, own.hidden, own.poses, &own.colour,
-                                     &own.texture, own.lamps, &own.sun, .offsets = NULL};
+    const tess_worlds_state state = {&world,       1,         own.transforms, own.hidden,     own.poses, &own.colour,
+                                     &own.texture, own.lamps, &own.sun,       .offsets = NULL};
     assert_ok(tess_worlds_set(shop->worlds, &state, &test_error));
 }
 

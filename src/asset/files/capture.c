@@ -327,14 +327,39 @@ tess_status tess_view_save_files(tess_view *view, tess_scene *scene, const tess_
     return save_last_frame(&capture, view, scene, notes, error);
 }
 
-tess_status tess_view_save(tess_view *view, tess_output output, const char *path, tess_error *error) {
+static tess_status aim_at_file(tess_output output, const char *path, tess_capture *capture, tess_error *error) {
     if (tess_output_formats(output) == NULL || path == NULL) {
         return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "saving needs one of tess_output and a path");
     }
-    tess_capture capture = {.colour =
-                                (TESS_OUTPUT_BIT(output) & TESS_CAPTURE_COLOURS) != 0 ? output : TESS_OUTPUT_COLOUR};
+    capture->colour = (TESS_OUTPUT_BIT(output) & TESS_CAPTURE_COLOURS) != 0 ? output : TESS_OUTPUT_COLOUR;
     for (size_t part = 0; is_image(part); part++) {
-        capture.paths[part] = output_asked_for(&capture, part) == output ? path : NULL;
+        capture->paths[part] = output_asked_for(capture, part) == output ? path : NULL;
     }
+    return TESS_OK;
+}
+
+tess_status tess_view_save(tess_view *view, tess_output output, const char *path, tess_error *error) {
+    tess_capture capture = {0};
+    TESS_TRY(aim_at_file(output, path, &capture, error));
     return save_last_frame(&capture, view, tess_view_last_scene(view), NULL, error);
+}
+
+tess_status tess_save_image(tess_output output, uint32_t width, uint32_t height, const void *pixels, const char *path,
+                            tess_error *error) {
+    tess_capture capture = {.width = width, .height = height};
+    TESS_TRY(aim_at_file(output, path, &capture, error));
+    TESS_TRY(tess_capture_check_names(&capture, error));
+    if (pixels == NULL || width - 1 >= TESS_MAX_TEXTURE_SIZE || height - 1 >= TESS_MAX_TEXTURE_SIZE) {
+        return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT, "an image to save has pixels, and from 1 to %u on a side",
+                         TESS_MAX_TEXTURE_SIZE);
+    }
+    if (tess_capture_outputs(&capture) != TESS_OUTPUT_BIT(output)) {
+        return TESS_FAIL(error, TESS_ERROR_INVALID_ARGUMENT,
+                         "'%s' would hold floats, but the colours are bytes; name a .png file", path);
+    }
+    capture.pixels[output] = pixels;
+    tess_image_encoder encoder = {0};
+    const tess_status status = tess_capture_write(&capture, &encoder, error);
+    tess_image_encoder_release(&encoder);
+    return status;
 }

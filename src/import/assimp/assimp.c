@@ -201,6 +201,9 @@ static tess_status read_scene(tess_assimp *assimp) {
 }
 
 tess_status tess_assimp_read(tess_importer *importer, tess_bytes bytes, tess_format format) {
+    if (importer->options.own_readers_only) {
+        return TESS_UNSUPPORTED(importer, "it is in no format that Tessera reads itself, and own_readers_only is set");
+    }
     tess_assimp assimp = {.importer = importer, .format = format, .bytes = bytes};
     const tess_status status = read_scene(&assimp);
     aiReleaseImport(assimp.scene);

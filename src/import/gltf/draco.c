@@ -6,6 +6,9 @@
 
 tess_status tess_gltf_open_draco(tess_gltf_primitive *primitive, const json_t *extension, tess_gltf_accessor *indices) {
     tess_importer *importer = primitive->gltf->importer;
+    if (importer->options.own_readers_only) {
+        return TESS_UNSUPPORTED(importer, "it needs Draco, and own_readers_only is set");
+    }
     tess_bytes bytes;
     TESS_TRY(tess_gltf_view_bytes(primitive->gltf, extension, &bytes, NULL));
     TESS_TRY(tess_import_unfold(importer, TESS_UNFOLDED_GEOMETRY,

@@ -10,6 +10,9 @@
 static tess_status extend(tess_scene *scene, uint32_t capacity, tess_error *error) {
     TESS_TRY(tess_table_extend(&scene->scatter, "the scene's lights", &scene->lights.table, capacity, error));
     tess_scene_note_rebinding(scene);
+    if (!TESS_EXTEND(&scene->renderer->allocator, scene->lights.descs, scene->lights.slots.capacity, capacity)) {
+        return TESS_OUT_OF_MEMORY(error, "the scene's lights");
+    }
     return tess_slots_extend(&scene->renderer->allocator, &scene->lights.slots, capacity, error);
 }
 
@@ -32,6 +35,7 @@ tess_status tess_lights_reserve(tess_scene *scene, uint32_t more, tess_error *er
 void tess_lights_release(tess_renderer *renderer, tess_lights *lights) {
     tess_slots_release(&renderer->allocator, &lights->slots);
     tess_table_release(renderer, &lights->table);
+    tess_release(&renderer->allocator, lights->descs);
 }
 
 tess_status tess_light_check(const tess_light_desc *desc, tess_error *error) {
@@ -85,6 +89,7 @@ static void choose_sun(tess_lights *lights) {
 static void write_light(tess_scene *scene, uint32_t slot, const tess_light_desc *desc) {
     tess_light_record *record = tess_table_edit(&scene->lights.table, slot);
     *record = tess_light_describe(desc, scene->lighting.up);
+    scene->lights.descs[slot] = *desc;
     if (record->may_be_sun != 0 || scene->lights.sun == slot + 1) {
         choose_sun(&scene->lights);
         tess_lighting_update(scene);
@@ -108,6 +113,13 @@ tess_status tess_scene_set_light(tess_scene *scene, tess_light light, const tess
     TESS_TRY(tess_slots_check(&scene->lights.slots, light.slot, light.generation, error));
     TESS_TRY(tess_light_check(desc, error));
     write_light(scene, light.slot, desc);
+    return TESS_OK;
+}
+
+tess_status tess_scene_describe_light(const tess_scene *scene, tess_light light, tess_light_desc *desc,
+                                      tess_error *error) {
+    TESS_TRY(tess_slots_check(&scene->lights.slots, light.slot, light.generation, error));
+    *desc = scene->lights.descs[light.slot];
     return TESS_OK;
 }
 

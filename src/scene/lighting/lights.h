@@ -13,7 +13,8 @@
 typedef struct tess_lights {
     tess_slots slots;
     tess_table table; // A vacant slot has a light of no intensity.
-    uint32_t sun;     // The slot of the one that is the sun, plus one.
+    tess_light_desc *descs;
+    uint32_t sun; // The slot of the one that is the sun, plus one.
 } tess_lights;
 
 tess_status tess_light_check(const tess_light_desc *desc, tess_error *error);

@@ -288,6 +288,7 @@ static void write_material(tess_scene *scene, uint32_t index, const tess_materia
                            const tess_material_record *record) {
     let_go_of_textures(scene, index);
     hold_textures(scene, index, desc, record->map_mask);
+    scene->materials.links[index].desc = *desc;
     scene->materials.links[index].shader = record->flags >> TESS_MATERIAL_SHADER_SHIFT;
     *(tess_material_record *)tess_table_edit(&scene->materials.table, index) = *record;
     tess_material_needs *needs = &scene->materials.needs;
@@ -355,6 +356,13 @@ tess_status tess_scene_set_material(tess_scene *scene, tess_material material, c
     tess_material_record record;
     TESS_TRY(describe_material(scene, desc, &record, error));
     write_material(scene, material.slot + 1, desc, &record);
+    return TESS_OK;
+}
+
+tess_status tess_scene_describe_material(const tess_scene *scene, tess_material material, tess_material_desc *desc,
+                                         tess_error *error) {
+    TESS_TRY(tess_slots_check(&scene->materials.slots, material.slot, material.generation, error));
+    *desc = scene->materials.links[material.slot + 1].desc;
     return TESS_OK;
 }
 

@@ -15,6 +15,7 @@ typedef struct tess_material_links {
     uint32_t users;                    // Instances, and material slots of meshes.
     uint32_t shader;                   // Its slot plus one, or zero.
     uint32_t textures[TESS_MAP_COUNT]; // For each map its texture's slot plus one, or zero.
+    tess_material_desc desc;
 } tess_material_links;
 
 // What a kind's shader can leave out if it is known that nothing needs it, as bits.
