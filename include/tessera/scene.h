@@ -100,6 +100,7 @@ typedef struct tess_instance_info {
     tess_mat4 transform;
     bool hidden;
     tess_instance_label label; ///< With its default filled in.
+    tess_box mesh_bounds;      ///< In the mesh's space, with room for its poses.
 } tess_instance_info;
 
 /// These two are of the forward pipeline; see forward.h.

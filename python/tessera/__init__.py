@@ -21,6 +21,7 @@ from tessera.errors import (
 )
 from tessera.geometry import Geometry
 from tessera.images import Images
+from tessera.objects import Object
 from tessera.picture import Picture
 from tessera.scene import Scene, render
 from tessera.things import Instance, Light, Material, Mesh, Texture
@@ -46,6 +47,7 @@ __all__ = [
     "Mesh",
     "ModelWarning",
     "Node",
+    "Object",
     "OutOfMemoryError",
     "Pending",
     "Picture",

@@ -69,6 +69,14 @@ def from_vector(vector: Any) -> Array:
     return np.array((vector.x, vector.y, vector.z), np.float32)
 
 
+def from_box(box: Any, transform: Array | None = None) -> Array:
+    """Its least and its greatest corner, or those of the box around it after a transform."""
+    corners: Array = np.stack((from_vector(box.min), from_vector(box.max)))
+    if transform is not None:
+        corners = np.sort(corners[:, None] * transform[:3, :3], axis=0).sum(axis=2) + transform[:3, 3]
+    return corners
+
+
 def pointer(kind: str, array: Array | None) -> Any:
     """The caller keeps the array for as long as C may read it."""
     return ffi.NULL if array is None else ffi.from_buffer(f"{kind}[]", array)

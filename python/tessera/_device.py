@@ -92,7 +92,7 @@ class Owner:
         self.pointer = pointer
         self.keeps = list(parents)
         # At exit, arrays may still be read and threads may still draw.
-        weakref.finalize(self, device.retire, destroy, pointer, self.keeps).atexit = False
+        weakref.finalize(self, device.retire, destroy, pointer, self.keeps).atexit = False  # type: ignore[misc]
 
 
 Self = TypeVar("Self", bound="Resource")

@@ -6,7 +6,7 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from tessera._arrays import Array, column_major, decoded, encoded, from_matrix, pointer
+from tessera._arrays import Array, column_major, decoded, encoded, from_box, from_matrix, pointer
 from tessera._native import ffi, lib
 from tessera.camera import Camera
 from tessera.errors import make
@@ -88,6 +88,12 @@ class Actor(Group, Removable):
     @transform.setter
     def transform(self, transform: ArrayLike) -> None:
         self._move(transform)
+
+    @property
+    def bounds(self) -> Array:
+        """The least and the greatest corner of a box around its model at rest, where its transform puts that."""
+        with self.scene._device:
+            return from_box(lib.tess_model_bounds(self._describe().model), self.transform)
 
     @property
     def clips(self) -> list[tuple[str, float]]:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tessera._arrays import Array, Path, column_major, encoded, from_vector, packed, pointer
+from tessera._arrays import Array, Path, column_major, encoded, from_box, packed, pointer
 from tessera._device import Owner, Resource, open_device
 from tessera._loading import load_actor, note_files
 from tessera._native import ffi, lib
@@ -20,6 +20,7 @@ from tessera.actor import Actor
 from tessera.camera import Camera
 from tessera.errors import ModelWarning, call, make
 from tessera.geometry import Geometry
+from tessera.objects import Object, list_objects
 from tessera.picture import Picture
 from tessera.things import (
     Instance,
@@ -254,13 +255,17 @@ class Scene(Resource):
     def bounds(self) -> Array:
         """The least and the greatest corner of a box around all that shows."""
         info = self._ask(lib.tess_scene_describe)
-        return np.stack((from_vector(info.bounds.min), from_vector(info.bounds.max)))
+        return from_box(info.bounds)
 
     def describe(self) -> dict[str, Any]:
         """How much it holds, and the adapter that it is on."""
         with self._device:
             adapter = lib.tess_renderer_describe_adapter(self._device.renderer)
             return {**as_dict(self._ask(lib.tess_scene_describe)), "adapter": as_dict(adapter)}
+
+    def objects(self, ids: ArrayLike) -> list[Object]:
+        """What an image of ids shows, from the lowest id up. Call it before the scene is edited again."""
+        return list_objects(self, ids)
 
     def frame(self, camera: Camera | None = None, size: tuple[int, int] = DEFAULT_SIZE) -> Camera:
         """The camera, moved along its line of sight until the scene fills the picture."""

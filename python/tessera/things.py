@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tessera._arrays import Array, column_major, from_matrix, pointer
+from tessera._arrays import Array, column_major, from_box, from_matrix, pointer
 from tessera._native import ffi, lib
 from tessera._structs import choice, fill, filled, integer
 
@@ -149,6 +149,12 @@ class Instance(Removable):
     def transform(self, transform: ArrayLike) -> None:
         matrix = column_major("transform", transform)
         self.scene._edit(lib.tess_scene_move_instances, ffi.addressof(self._handle), pointer("tess_mat4", matrix), 1)
+
+    @property
+    def bounds(self) -> Array:
+        """The least and the greatest corner of a box around it, in the scene."""
+        info = self._describe()
+        return from_box(info.mesh_bounds, from_matrix(info.transform))
 
     @property
     def hidden(self) -> bool:

@@ -23,6 +23,7 @@ from tessera._native import ffi, lib
 from tessera._structs import integer
 from tessera.actor import Actor, Node
 from tessera.errors import call, make
+from tessera.objects import Object, list_objects
 from tessera.scene import Scene
 from tessera.things import Instance, Light, Material, Texture, handle_of
 
@@ -173,6 +174,11 @@ class Worlds(Resource):
             show_poses(state.bodies, poses)
             call(lib.tess_worlds_set, worlds, state)
             self._described |= described
+
+    def objects(self, ids: ArrayLike, world: int) -> list[Object]:
+        """As Scene.objects, with the poses that one world has now."""
+        with self._device:
+            return list_objects(self.scene, ids, self._pointer, integer("world", world))
 
     def _numbers(self, only: ArrayLike) -> Array:
         given = np.asarray(only)

@@ -58,7 +58,7 @@ def test_a_picture_is_not_saved_over_its_models_files(tmp_path):
     with pytest.raises(ValueError, match="belongs to a model"):
         picture.save(texture)
     assert texture.read_bytes() == before
-    with pytest.raises(ValueError, match="ends in .exr"):
+    with pytest.raises(ValueError, match="ends in"):
         picture.save(tmp_path / "picture.exr")
 
 
@@ -106,7 +106,7 @@ def test_instances_move_hide_and_have_labels(scene, camera):
     box.transform = moved(z=1)
     assert np.array_equal(box.transform, moved(z=1))
     assert labels(scene, camera).depth[CENTRE] == pytest.approx(3)
-    assert np.allclose(scene.bounds, [(-1, -1, 0), (1, 1, 2)], atol=0.8)
+    assert np.allclose([box.bounds, scene.bounds], [(-1, -1, 0), (1, 1, 2)], atol=1e-3)
     box.hidden = True
     assert not labels(scene, camera).ids.any()
 
@@ -123,7 +123,9 @@ def test_named_nodes_move_with_what_is_below_them(scene, camera, tmp_path):
     actor["arm"].local = moved(z=-3)
     assert np.allclose(hand.transform, moved(1, 2, -3))
     hand.label(9)
-    assert set(labels(scene, scene.frame()).ids.flat) == {0, 9}
+    (seen,) = scene.objects(labels(scene, scene.frame()).ids)
+    assert (seen.id, seen.name) == (9, "hand")
+    assert np.allclose(seen.pose, hand.transform)
     hand.hide()
     assert all(instance.hidden for instance in actor.instances)
     with pytest.raises(ValueError, match="foot"):

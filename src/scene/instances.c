@@ -275,7 +275,9 @@ tess_status tess_scene_describe_instance(const tess_scene *scene, tess_instance 
     const tess_uvec4 label = instance.slot < instances->labels.capacity
                                  ? *(const tess_uvec4 *)tess_table_read(&instances->labels, instance.slot)
                                  : (tess_uvec4){0};
+    const tess_vec3 centre = scene->meshes.records[mesh].centre, half_size = scene->meshes.records[mesh].half_size;
     *info = (tess_instance_info){
+        .mesh_bounds = {tess_vec3_subtract(centre, half_size), tess_vec3_add(centre, half_size)},
         .mesh = {mesh, scene->meshes.slots.generations[mesh]},
         .transform = tess_transform_of(record_of(scene, instance.slot)),
         .hidden = is_hidden(record_of(scene, instance.slot)),
