@@ -39,8 +39,8 @@ wheel:
 	@BUILD_PINS=python BUILD_TARGETS=tessera_python scripts/build.sh "$(BUILD)" $(CMAKE_FLAGS)
 	@scripts/wheel.sh "$(BUILD)"
 
-test-install: all
-	@tests/package/check.sh "$(BUILD)" headers symbols manual find_package late_loading
+test-install: all wheel
+	@tests/package/check.sh "$(BUILD)" headers symbols manual find_package late_loading wheel
 
 test-package: all package wheel
 	@tests/package/check.sh "$(BUILD)"
