@@ -38,7 +38,8 @@ def main(folder: Path, count: int, models: list[str]) -> None:
         thing.label(id=number)
     cloth = scene.material(roughness=0.8)
     scene.add(Geometry.height_field(width=3, depth=3), material=cloth, id=len(things) + 1)
-    weaves = [scene.texture(random.uniform(0.4, 0.9, (side, side, 3))) for side in (8, 16, 32, 64)]
+    threads = [random.uniform(0.6, 1, (stripes, 3)).repeat(512 // stripes, axis=0) for stripes in (8, 16, 32, 64)]
+    weaves = [scene.texture(thread * thread[:, None]) for thread in threads]
 
     worlds = tessera.Worlds(scene, count, things, materials=[*paints, cloth], textures=weaves)
     # Each has its own place on a ring, so that none lies in another.

@@ -30,17 +30,22 @@ class Pending:
 
     def __init__(self, batch: Batch, shape: tuple[int, ...], order: Array | None) -> None:
         self._batch, self._shape, self._order = batch, shape, order
-        self._outcome: Images | Error | None = None
+        self._outcome: Images | Owner | Error | None = None
 
     def result(self) -> Images:
         """Waits for it, with the GIL released."""
-        if self._outcome is None:
-            with self._batch._device:
-                while self._outcome is None:
-                    self._batch._collect()
-        if isinstance(self._outcome, Error):
-            raise self._outcome
-        return self._outcome
+        if isinstance(self._outcome, Images):
+            return self._outcome
+        batch = self._batch
+        with batch._device:
+            while self._outcome is None:
+                batch._collect()
+            if isinstance(self._outcome, Error):
+                raise self._outcome
+            if isinstance(self._outcome, Owner):
+                # Only now, so that the way to a CUDA device overlaps any step that has been started since.
+                self._outcome = Images(self._outcome, batch._outputs, self._shape, self._order, batch._uploader)
+            return self._outcome
 
 
 class Batch(Resource):
@@ -194,8 +199,8 @@ class Batch(Resource):
         pending, batch = self._pending[0], self._owner
         try:
             drawn = make("tess_batch_images *", lib.tess_batch_collect, batch.pointer)
-            owner = Owner(self._device, drawn, functools.partial(lib.tess_batch_release, batch.pointer), batch)
-            pending._outcome = Images(owner, self._outputs, pending._shape, pending._order, self._uploader)
+            release = functools.partial(lib.tess_batch_release, batch.pointer)
+            pending._outcome = Owner(self._device, drawn, release, batch)
         except Error as error:
             pending._outcome = error
         self._pending.popleft()

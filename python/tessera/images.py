@@ -7,19 +7,12 @@ import numpy as np
 from tessera._arrays import Array
 from tessera._cuda import Uploader
 from tessera._device import Owner
+from tessera._forking import Memory
 from tessera._native import ffi, lib
 from tessera.picture import Picture
 
 # Labels are signed, since PyTorch and OpenCV can do little with uint32. All other outputs are floats.
 _DTYPES = {"rgb": "u1", "colour": "u1", "ids": "i4", "classes": "i4"}
-
-
-class Memory:
-    """The base of an array, which keeps later steps from using that memory."""
-
-    def __init__(self, owner: Owner, address: int, size: int) -> None:
-        self._owner = owner
-        self.__array_interface__ = {"version": 3, "data": (address, False), "shape": (size,), "typestr": "|u1"}
 
 
 class Images:

@@ -1,5 +1,6 @@
 """The examples, as a user runs them."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -38,3 +39,14 @@ def test_thumbnails_pass_over_a_bad_file(tmp_path):
     sheet = np.asarray(Image.open(tmp_path / "sheet.png"))
     assert sheet.shape[:2] == (24, 48)
     assert not np.array_equal(sheet[:, :24], sheet[:, 24:])
+
+
+def test_the_manual_runs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(CASES / "mirrored_instances.gltf", "model.glb")
+    manual, names = (ROOT / "docs" / "python.md").read_text(encoding="utf-8"), {}
+    for block in re.findall(r"```python\n(.*?)```", manual, re.DOTALL):
+        exec(block, names)
+    assert names["out"].rgb.shape == (16, 2, 64, 64, 3)
+    assert 100 in names["boxes"]
+    assert names["picture"].std() > 0

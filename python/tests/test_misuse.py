@@ -135,3 +135,26 @@ def test_forked_workers_draw_or_are_told_why_not():
         CASES / "faceted_ball.stl",
     )
     assert printed.splitlines() == ["(8, 8, 3)", "True True"]
+
+
+def test_a_forked_process_keeps_its_images_while_the_parent_draws_on():
+    printed = run_python(
+        """
+        import os, tessera
+
+        scene = tessera.Scene()
+        scene.add(tessera.Geometry.box())
+        batch = tessera.Batch(scene, size=(9, 9), outputs="depth")
+        depth = batch.render(camera_positions=(0, 0, 2.5)).depth
+        signal, drawn = os.pipe()
+        if os.fork() == 0:
+            os.read(signal, 1)
+            os._exit(round(depth[4, 4]))
+        address = depth.ctypes.data
+        del depth
+        print(batch.render(camera_positions=(0, 0, 7.5)).depth.ctypes.data == address)
+        os.write(drawn, b".")
+        print(os.waitstatus_to_exitcode(os.wait()[1]))
+        """
+    )
+    assert printed.split() == ["True", "2"]
