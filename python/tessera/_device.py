@@ -1,5 +1,6 @@
 """The GPU that a process draws with, and when the library's objects on it are destroyed."""
 
+import atexit
 import collections
 import os
 import threading
@@ -85,13 +86,21 @@ def open_device(adapter: int | str | None) -> Device:
         return _devices[key]
 
 
+@atexit.register
+def _stop_drawing() -> None:
+    """The driver is about to be unloaded, so no work may be under way, and no daemon thread may start any."""
+    for device in list(_devices.values()) if Device.is_usable() else ():
+        device._lock.acquire()
+        lib.tess_renderer_wait(device.renderer, ffi.NULL)
+
+
 class Owner:
     """Has a C object destroyed once nothing refers to this, and keeps the owners of its parents until then."""
 
     def __init__(self, device: Device, pointer: Any, destroy: Callable[[Any], object], *parents: object) -> None:
         self.pointer = pointer
         self.keeps = list(parents)
-        # At exit, arrays may still be read and threads may still draw.
+        # At exit, arrays may still be read.
         weakref.finalize(self, device.retire, destroy, pointer, self.keeps).atexit = False  # type: ignore[misc]
 
 

@@ -52,7 +52,7 @@ class Crowd(Resource):
             crowd = make("tess_crowd *", lib.tess_scene_add_crowd, scene._settled(), population)
             # The scene destroys a crowd that is not closed, so that one which is only forgotten stays in the picture.
             scene._owner.keeps.append(self._population)
-            super().__init__(device, Owner(device, crowd, id, scene._owner), scene)
+            super().__init__(device, Owner(device, crowd, lambda _: None, scene._owner), scene)
 
     def __len__(self) -> int:
         return len(self._creatures)

@@ -178,7 +178,7 @@ class Worlds(Resource):
     def objects(self, ids: ArrayLike, world: int) -> list[Object]:
         """As Scene.objects, with the poses that one world has now."""
         with self._device:
-            return list_objects(self.scene, ids, self._pointer, integer("world", world))
+            return list_objects(self.scene, ids, self._pointer, integer("world", world, 0, self._count - 1))
 
     def _numbers(self, only: ArrayLike) -> Array:
         given = np.asarray(only)

@@ -104,7 +104,7 @@ def test_a_file_that_crashes_its_importer_is_an_exception(tmp_path):
 def test_forked_workers_draw_or_are_told_why_not():
     printed = run_python(
         """
-        import gc, multiprocessing, sys, tessera
+        import gc, multiprocessing, sys, threading, tessera
 
         def draw(_):
             try:
@@ -130,7 +130,8 @@ def test_forked_workers_draw_or_are_told_why_not():
         batch = tessera.Batch(scene, size=(8, 8), samples=1)
         out = batch.render()
         print(in_a_worker(draw), in_a_worker(read_and_drop) == out.rgb.sum())
-        batch.start()  # Still under way at exit.
+        batch.start()  # These are still under way at exit.
+        threading.Thread(target=lambda: [batch.render().rgb.sum() for _ in iter(int, 1)], daemon=True).start()
         """,
         CASES / "faceted_ball.stl",
     )

@@ -181,7 +181,7 @@ static const option option_table[] = {
     {"--shadows", "SWITCH", DRAWING, FIELD(parse_choice, shadows), .choices = switch_choices,
      .help = "the sun's shadows (on; off for verify)"},
     {"--shadow-size", "N", DRAWING, FIELD(parse_whole, shadow.map_size), RANGE(64, TESS_MAX_VIEW_SIZE),
-     .help = "texels along a side of a shadow map, a multiple of 8 (2048)"},
+     .help = "texels along a side of a shadow map, a multiple of 8 (to suit the size, up to 2048)"},
     {"--shadow-cascades", "N", DRAWING, FIELD(parse_whole, shadow.cascades), RANGE(1, 4),
      .help = "use at most this many shadow maps (4)"},
     {"--shadow-distance", "D", DRAWING, FIELD(parse_real, shadow.distance), RANGE(1e-12, 1e12),
