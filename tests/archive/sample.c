@@ -111,7 +111,7 @@ sample *sample_create(uint32_t segments) {
     made->instances[1] = (tess_model_instance){1, 2, tess_mat4_translation((tess_vec3){3.0f, 0.0f, 0.0f})};
     made->instances[2] = (tess_model_instance){0, TESS_NO_INDEX, skewed};
     made->light =
-        (tess_light_desc){TESS_LIGHT_SPOT, {1, 2, 3}, {-4, -5, -6}, {7, 8, 9}, 10.0f, 0.25f, 0.5f, true, false};
+        (tess_light_desc){TESS_LIGHT_SPOT, {1, 2, 3}, {-4, -5, -6}, {7, 8, 9}, 10.0f, 0.25f, 0.5f, true, false, false};
     made->camera = (tess_camera){.eye = {1, 2, 13},
                                  .target = {0.5f, 0.25f, 0.125f},
                                  .up = {0.1f, 0.9f, 0.2f},
