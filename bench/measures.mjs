@@ -1,5 +1,6 @@
 // The ways to measure a row. Each takes the row and a `session`, and returns the row's result or throws. The session
-// has the folders `build`, `pictures` and `scratch`, and `run`, which starts a program and returns what it printed.
+// has the folders `build`, `pictures` and `scratch`, the program `python`, and `run`, which starts a program and
+// returns what it printed.
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -7,6 +8,7 @@ import { sharedCoverage } from "./coverage.mjs";
 import { summarise } from "./statistics.mjs";
 
 const PEER_SCRIPT = fileURLToPath(new URL("peers/three.mjs", import.meta.url));
+const SIMULATOR_SCRIPT = fileURLToPath(new URL("simulator.py", import.meta.url));
 
 const tool = (session, ...words) => session.run(join(session.build, "tessera"), ...words);
 const benchOptions = ({ input, options, samples }) => [input, ...options, "--samples", samples];
@@ -47,6 +49,12 @@ export const cpuProgram = (measure, argument) => (row, session) =>
 export const batch = (...words) => ({ name, scene }, session) => {
     const picture = `picture=${join(session.pictures, `${name}.ppm`)}`;
     return JSON.parse(session.run(join(session.build, "bench", "bench_batch"), scene.input, ...words, picture));
+};
+
+/** `words` are those of simulator.py, after its model. */
+export const simulator = (...words) => ({ scene }, session) => {
+    const path = [join(session.build, "python"), process.env.PYTHONPATH].filter(Boolean).join(":");
+    return JSON.parse(session.run("env", `PYTHONPATH=${path}`, session.python, SIMULATOR_SCRIPT, scene.input, ...words));
 };
 
 /** Times whole runs of `tessera render`, with its default effects. */

@@ -1,6 +1,6 @@
 // What the benchmark measures, and its targets, which are for an NVIDIA H100.
 import { fileURLToPath } from "node:url";
-import { bake, batch, cpuProgram, firstPicture, flight, frames, peer } from "./measures.mjs";
+import { bake, batch, cpuProgram, firstPicture, flight, frames, peer, simulator } from "./measures.mjs";
 import { atLeast, atMost, fasterThan, gpuWithin, STATIC_SCENE } from "./targets.mjs";
 
 const LIT = ["--shadows", "off", "--aa", "none"];
@@ -17,7 +17,7 @@ const pathFile = (name) => fileURLToPath(new URL(`paths/${name}.json`, import.me
 const along = (name) => ["--camera-path", pathFile(name)];
 
 /** A scene is an `input`, options, and a number of `samples`. Later options override earlier ones. */
-function makeScenes({ dragon, tiny }) {
+function makeScenes({ dragon, cell, tiny }) {
     const pick = (full, small) => (tiny ? small : full);
     const scene = (input, ...options) => ({
         input,
@@ -27,6 +27,7 @@ function makeScenes({ dragon, tiny }) {
     const demo = (name, full, small, ...options) => scene(`demo:${name}`, "--count", pick(full, small), ...options);
     return {
         pick,
+        cell: { input: cell, option: "--cell" },
         dragon: scene(dragon, ...LIT),
         grid: scene(dragon, "--grid", pick(32, 2)),
         trillion: scene(dragon, "--grid", pick(1072, 4), ...LIT),
@@ -117,6 +118,19 @@ function batchRows({ pick }) {
     ];
 }
 
+function simulatorRows({ cell, pick }) {
+    const ratio = (result) => result.views_per_second / result.mujoco_views_per_second;
+    const faster = atLeast("views a second over MuJoCo's own", 1, ratio);
+    const intoCuda = (limit) => atLeast("views a second into CUDA", limit, (result) => result.cuda_views_per_second);
+    const timed = (name, worlds, side, words, ...targets) =>
+        row(name, cell, simulator(pick(worlds, 2), pick(side, 16), pick(50, 1), ...words), faster, ...targets);
+    return [
+        timed("mujoco-64", 4096, 64, ["--plain"], ...pick([intoCuda(500000)], [])),
+        timed("mujoco-128", 1024, 128, ["--plain"], ...pick([intoCuda(150000)], [])),
+        timed("mujoco-128-defaults", 1024, 128, []),
+    ];
+}
+
 function buildingRows({ dragon, pick }) {
     const speedUp = (count, limit) =>
         atLeast(`speed-up on ${count} threads`, limit, (result) => result.threads_1_s / result[`threads_${count}_s`]);
@@ -158,7 +172,7 @@ function canyonRows({ canyon }) {
     return rows.map((each) => ({ ...each, optional: true }));
 }
 
-/** A row whose scene has no `input` needs the dragon, and there is none. */
+/** A row whose scene has no `input` needs the file of its `option`, or the dragon, and there is none. */
 export function makeRows(settings) {
     const scenes = makeScenes(settings);
     return [
@@ -167,6 +181,7 @@ export function makeRows(settings) {
         ...smallScene("rocks", scenes.rocks),
         ...demoRows(scenes),
         ...batchRows(scenes),
+        ...simulatorRows(scenes),
         ...buildingRows(scenes),
         creatureRow(scenes),
         ...canyonRows(scenes),

@@ -12,6 +12,8 @@ const USAGE = `usage: node bench/run.mjs [OPTION...] [ROW...]
 
 A ROW is a name, in which * stands for anything. With none, all but the optional rows run.
   --dragon FILE      the Stanford dragon; without it, its rows are skipped
+  --cell FILE        a MuJoCo model with a camera; likewise
+  --python PROGRAM   for those rows, with cffi, numpy and mujoco, and PyTorch for CUDA (.deps/python/bin/python)
   --build DIR        a finished build (build)
   --out DIR          for results.json and results.md (BUILD/bench/results)
   --pictures DIR     for each row's last timed picture (as --out)
@@ -21,6 +23,8 @@ A ROW is a name, in which * stands for anything. With none, all but the optional
 
 const OPTIONS = {
     dragon: { type: "string" },
+    cell: { type: "string" },
+    python: { type: "string", default: ".deps/python/bin/python" },
     build: { type: "string", default: "build" },
     out: { type: "string" },
     pictures: { type: "string" },
@@ -48,8 +52,10 @@ function readSettings() {
     if (!(Number(values.timeout) > 0)) {
         throw new Error(`--timeout needs a number of seconds, not '${values.timeout}'`);
     }
-    if (values.dragon !== undefined && !existsSync(values.dragon)) {
-        throw new Error(`there is no file '${values.dragon}' for --dragon`);
+    for (const name of ["dragon", "cell"]) {
+        if (values[name] !== undefined && !existsSync(values[name])) {
+            throw new Error(`there is no file '${values[name]}' for --${name}`);
+        }
     }
     const out = values.out ?? join(values.build, "bench", "results");
     const rows = chooseRows(makeRows(values), values.list && positionals.length === 0 ? ["*"] : positionals);
@@ -76,12 +82,13 @@ function runProgram(record, seconds, program, ...words) {
 function measureRow(row, settings, scratch) {
     const record = { name: row.name, status: "measured", commands: [], messages: [] };
     if (row.scene !== null && row.scene.input === undefined) {
-        return { ...record, status: "skipped", reason: "it needs --dragon" };
+        return { ...record, status: "skipped", reason: `it needs ${row.scene.option ?? "--dragon"}` };
     }
     const run = (...words) => runProgram(record, Number(settings.timeout), ...words);
     const start = performance.now();
     try {
-        record.result = row.measure(row, { build: settings.build, pictures: settings.pictures, scratch, run });
+        const { build, pictures, python } = settings;
+        record.result = row.measure(row, { build, pictures, python, scratch, run });
     } catch (error) {
         Object.assign(record, { status: "failed", reason: error.message });
     }

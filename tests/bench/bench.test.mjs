@@ -46,7 +46,7 @@ function bench(name, status, ...words) {
 
 before(() => {
     writeRing(dragon);
-    whole = bench("whole", 0, "--dragon", dragon, "*");
+    whole = bench("whole", 0, "--dragon", dragon, "--cell", "python/tests/zoo.xml", "*");
 });
 after(() => rmSync(folder, { recursive: true }));
 
