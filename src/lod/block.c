@@ -202,6 +202,11 @@ static tess_mesh_record describe_mesh(const layout *plan) {
     for (size_t group = 0; group < builder->group_count; group++) {
         box = tess_box_include(tess_box_include(box, builder->groups[group].box.min), builder->groups[group].box.max);
     }
+    // Coarse levels reach past the source unevenly, but hosts' shaders take this box's centre for the mesh's.
+    const tess_vec3 centre =
+        tess_vec3_scale(tess_box_centre(builder->source.grid_bounds), builder->source.format.position_step);
+    box = tess_box_join(box,
+                        (tess_box){tess_scale_about(box.max, centre, -1.0f), tess_scale_about(box.min, centre, -1.0f)});
     return (tess_mesh_record){.lod_sphere = tess_enclose_spheres(&builder->groups->record.lod_sphere,
                                                                  builder->group_count, sizeof(tess_group)),
                               .box_centre = tess_box_centre(box),

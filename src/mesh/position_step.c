@@ -248,18 +248,29 @@ static void weigh_wide_surface(survey *work, const facet *face) {
     }
 }
 
+static bool is_short(const tess_geometry *geometry, size_t triangle, float length) {
+    const float *a = geometry->positions + (size_t)tess_corner_vertex(geometry, triangle * 3) * 3;
+    const float *b = geometry->positions + (size_t)tess_corner_vertex(geometry, triangle * 3 + 1) * 3;
+    const float *c = geometry->positions + (size_t)tess_corner_vertex(geometry, triangle * 3 + 2) * 3;
+    float longest = 0.0f;
+    for (size_t axis = 0; axis < 3; axis++) {
+        const float high = tess_greater(a[axis], tess_greater(b[axis], c[axis]));
+        longest = tess_greater(longest, high - tess_lesser(a[axis], tess_lesser(b[axis], c[axis])));
+    }
+    return longest < length;
+}
+
 static tess_status survey_triangles(survey *work, tess_arena *scratch) {
     const tess_geometry *geometry = work->geometry;
     const uint32_t slot_count = tess_count_material_slots(geometry);
     const bool looks_at_all = geometry->triangle_count <= MOST_TRIANGLES_LOOKED_AT || slot_count > 1 || work->is_flat;
     bool has_probes = false;
     for (size_t triangle = 0; triangle < geometry->triangle_count; triangle++) {
-        facet face;
-        const tess_box box = load_corners(work, triangle, &face);
-        const tess_vec3 size = tess_vec3_subtract(box.max, box.min);
-        if (!looks_at_all && tess_greater(size.x, tess_greater(size.y, size.z)) < STEPS_A_LONG_TRIANGLE) {
+        if (!looks_at_all && is_short(geometry, triangle, STEPS_A_LONG_TRIANGLE * work->step)) {
             continue;
         }
+        facet face;
+        const tess_box box = load_corners(work, triangle, &face);
         TESS_TRY(has_probes ? TESS_OK : place_probes(work, scratch, slot_count));
         has_probes = true;
         find_normal(&face);

@@ -162,12 +162,24 @@ static tess_vec3 to_grid(tess_vec3 position, float step) {
                      (float)tess_grid_round(position.z / step));
 }
 
-tess_status tess_source_open(const tess_geometry *geometry, const tess_allocator *allocator, tess_source *source,
-                             tess_error *error) {
+static tess_status check(const tess_geometry *geometry, const tess_allocator *allocator, extents *found,
+                         tess_error *error) {
     TESS_TRY(check_counts(geometry, error));
     TESS_TRY(tess_skin_check(&geometry->skin, error));
+    return measure(geometry, allocator, found, error);
+}
+
+tess_status tess_source_check(const tess_geometry *geometry, const tess_allocator *allocator, tess_error *error) {
     extents found;
-    TESS_TRY(measure(geometry, allocator, &found, error));
+    TESS_TRY(check(geometry, allocator, &found, error));
+    float step;
+    return geometry->position_step != 0.0f ? choose_position_step(geometry, allocator, &found, &step, error) : TESS_OK;
+}
+
+tess_status tess_source_open(const tess_geometry *geometry, const tess_allocator *allocator, tess_source *source,
+                             tess_error *error) {
+    extents found;
+    TESS_TRY(check(geometry, allocator, &found, error));
 
     tess_vertex_format format = {0};
     TESS_TRY(choose_position_step(geometry, allocator, &found, &format.position_step, error));

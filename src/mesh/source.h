@@ -34,6 +34,9 @@ uint32_t tess_count_material_slots(const tess_geometry *geometry);
 tess_status tess_source_open(const tess_geometry *geometry, const tess_allocator *allocator, tess_source *source,
                              tess_error *error);
 
+// Fails as tess_source_open would, but is quicker.
+tess_status tess_source_check(const tess_geometry *geometry, const tess_allocator *allocator, tess_error *error);
+
 // Rounded to a whole number of position steps.
 tess_vec3 tess_source_position(const tess_source *source, uint32_t vertex);
 

@@ -292,7 +292,8 @@ static void springs(soup *mesh) {
         for (uint32_t cell = 0; cell < 160 * 8; cell++) {
             tess_vec3 points[4];
             for (uint32_t index = 0; index < 4; index++) {
-                const float along = (float)(cell / 8 + (index >= 2)) / 16.0f;
+                const uint32_t ring = cell / 8 + (index >= 2);
+                const float along = (float)ring / 16.0f;
                 const float around = TURN / 8.0f * (float)((cell + (index == 1 || index == 2)) % 8);
                 const float reach = 0.1f + 0.006f * cosf(around);
                 points[index] = TESS_VEC3(place(spring % 12, 12, 0.3f) + reach * cosf(TURN * along),
@@ -345,7 +346,7 @@ const work works_of_parts[] = {
     {"mixed_bricks", mixed_bricks, 14.0f, 0.25f, 0.1f},
     {"fence", fence, 50.0f, 0.25f, 0.1f},
     {"railings", railings, 32.0f, 0.25f, 0.25f},
-    {"pipes", pipes, 15.0f, 0.25f, 0.35f},
+    {"pipes", pipes, 15.0f, 0.25f, 0.3f},
     {"wires", wires, 24.0f, 0.25f, 0.1f},
     {"tangle", tangle, 4.0f, 0.25f, 0.1f},
     {"chain_link", chain_link, 5.0f, 0.3f, 0.25f},
@@ -353,7 +354,7 @@ const work works_of_parts[] = {
     {"louvres", louvres, 10.0f, 0.25f, 0.1f},
     {"stairs", stairs, 45.0f, 0.25f, 0.1f},
     {"roof_tiles", roof_tiles, 15.0f, 0.25f, 0.1f},
-    {"cladding", cladding, 20.0f, 0.25f, 0.3f},
+    {"cladding", cladding, 20.0f, 0.25f, 0.15f},
     {"bolts", bolts, 5.0f, 0.25f, 0.2f},
     {"gravel", gravel, 9.0f, 0.25f, 0.1f},
     {"perforated", perforated, 2.5f, 0.25f, 0.1f},

@@ -263,7 +263,7 @@ float coverage_at(const tess_hierarchy *hierarchy, float error) {
         triangles[triangle] = triangle;
     }
     tess_coverage areas;
-    assert_int_equal(tess_measure_coverage(&(tess_coverage_meter){.scratch = &scratch},
+    assert_int_equal(tess_measure_coverage(&(tess_coverage_meter){.scratch = &scratch, .may_be_one_sided = true},
                                            &(tess_triangle_set){&patch, opposites, triangles, cut.count}, &areas),
                      TESS_OK);
     const float coverage = tess_mean_coverage(&areas);

@@ -337,7 +337,7 @@ static void foliage_keeps_its_coverage(void **state) {
         tess_hierarchy *hierarchy = build_checked(soup_geometry(&trees[kind], TESS_HAS_UV0));
         check_coverage_is_kept(hierarchy, 0.1f);
         check_errors_are_honest(hierarchy, 1.5f);
-        check_root_is_small(hierarchy);
+        assert_uint_in_range(hierarchy->info.root_triangles, 1, TESS_CLUSTER_TRIANGLES);
         tess_hierarchy_destroy(hierarchy);
         soup_release(&trees[kind]);
     }

@@ -78,14 +78,13 @@ static tess_status blame_mesh(const tess_model *model, uint32_t mesh, tess_statu
 
 static tess_status check_mesh(const bake_state *baker, uint32_t mesh, const tess_geometry *geometry,
                               tess_error *error) {
-    tess_source source;
-    const tess_status status = tess_source_open(geometry, baker->allocator, &source, error);
+    const tess_status status = tess_source_check(geometry, baker->allocator, error);
     if (status != TESS_OK) {
         return status == TESS_ERROR_OUT_OF_MEMORY ? TESS_OUT_OF_MEMORY(error, "its vertices") : status;
     }
     TESS_TRY(tess_check_deformers(baker->model, mesh, tess_geometry_bone_count(geometry), geometry->morph_target_count,
                                   error));
-    return tess_check_material_slots(&baker->model->meshes[mesh], source.material_slots, error);
+    return tess_check_material_slots(&baker->model->meshes[mesh], tess_count_material_slots(geometry), error);
 }
 
 // Checks the geometries that the model holds, if any, so that a fault is found before any work is done.

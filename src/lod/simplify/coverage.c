@@ -21,14 +21,19 @@ static const float views[3][TESS_VIEWS] = {
 // Rows lie across the longest edge, but not squarely, lest they run along the other bars of a lattice.
 #define ROW_TILT 0.43f
 
+// How many more surfaces lie to the right of an edge than to its left: those that face the view, and the others.
+typedef struct windings {
+    int16_t front, back;
+} windings;
+
 typedef struct tess_contour_edge {
     tess_vec2 low, high;
-    int32_t winding;
+    windings turn;
 } contour_edge;
 
 typedef struct tess_crossing {
     float x;
-    int32_t winding;
+    windings turn;
 } crossing;
 
 static void project_onto_views(tess_vec3 cross, float *restrict along) {
@@ -109,10 +114,12 @@ static void project_contour(tess_coverage_meter *meter, const tess_triangle_set 
         const tess_vec3 to = tess_vec3_subtract(tess_patch_corner(set->patch, tess_next_corner(corner)), origin);
         const tess_vec2 a = {tess_vec3_dot(from, right), tess_vec3_dot(from, up)};
         const tess_vec2 b = {tess_vec3_dot(to, right), tess_vec3_dot(to, up)};
-        const int32_t sides = set->opposites[corner] == TESS_NO_CORNER ? 1 : 2;
-        const int32_t winding = (meter->facings.items[corner / 3] >> view & 1u) != 0 ? sides : -sides;
+        const bool is_fold = set->opposites[corner] != TESS_NO_CORNER;
+        const bool faces = (meter->facings.items[corner / 3] >> view & 1u) != 0;
+        const int16_t sign = faces == (a.y < b.y) ? 1 : -1;
+        const windings turn = {(int16_t)(is_fold || faces ? sign : 0), (int16_t)(is_fold || !faces ? sign : 0)};
         meter->contour.items[meter->contour.count++] =
-            a.y < b.y ? (contour_edge){a, b, winding} : (contour_edge){b, a, -winding};
+            a.y < b.y ? (contour_edge){a, b, turn} : (contour_edge){b, a, turn};
     }
 }
 
@@ -160,8 +167,7 @@ static tess_status cross_rows(tess_coverage_meter *meter, rows *laid) {
         const float slope = (edge->high.x - edge->low.x) / tess_greater(edge->high.y - edge->low.y, 1e-6f);
         for (uint32_t row = row_above(laid, edge->low.y), last = row_above(laid, edge->high.y); row < last; row++) {
             const float y = laid->bottom + ((float)row + 0.5f) * laid->spacing;
-            meter->crossings.items[laid->ends[row]++] =
-                (crossing){edge->low.x + slope * (y - edge->low.y), edge->winding};
+            meter->crossings.items[laid->ends[row]++] = (crossing){edge->low.x + slope * (y - edge->low.y), edge->turn};
         }
     }
     return TESS_OK;
@@ -184,13 +190,16 @@ static void sort_crossings(crossing *items, size_t count) {
     }
 }
 
-static float covered_length(crossing *items, size_t count) {
+static float covered_length(crossing *items, size_t count, bool may_be_one_sided) {
     sort_crossings(items, count);
+    const float weights[3] = {0.0f, may_be_one_sided ? 0.75f : 1.0f, 1.0f}; // By how many ways it is covered.
     float length = 0.0f;
-    int32_t winding = 0;
+    int32_t front = 0;
+    int32_t back = 0;
     for (size_t index = 1; index < count; index++) {
-        winding += items[index - 1].winding;
-        length += winding != 0 ? items[index].x - items[index - 1].x : 0.0f;
+        front += items[index - 1].turn.front;
+        back += items[index - 1].turn.back;
+        length += weights[(front != 0) + (back != 0)] * (items[index].x - items[index - 1].x);
     }
     return length;
 }
@@ -213,8 +222,8 @@ static tess_status measure(tess_coverage_meter *meter, const tess_triangle_set *
         lay_rows(meter, &laid);
         TESS_TRY(cross_rows(meter, &laid));
         for (uint32_t row = 0, start = 0; row < laid.count; start = laid.ends[row++]) {
-            coverage->areas[view] +=
-                laid.spacing * covered_length(meter->crossings.items + start, laid.ends[row] - start);
+            coverage->areas[view] += laid.spacing * covered_length(meter->crossings.items + start,
+                                                                   laid.ends[row] - start, meter->may_be_one_sided);
         }
     }
     return TESS_OK;

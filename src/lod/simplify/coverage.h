@@ -22,6 +22,10 @@ typedef struct tess_triangle_set {
 // Room for the work, which grows as needed. Zeroed but for its arena, it is ready.
 typedef struct tess_coverage_meter {
     tess_arena *scratch;
+
+    // The material is not known here. This gives the mean of what one-sided and two-sided faces would hide, which for a
+    // solid are equal. It suits a cutout too.
+    bool may_be_one_sided;
     TESS_LIST(uint16_t) facings;
     TESS_LIST(uint64_t) corners;
     TESS_LIST(struct tess_contour_edge) contour;

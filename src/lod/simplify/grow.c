@@ -18,6 +18,8 @@
 
 #define NEWTON_STEPS 4
 #define CLOSE_ENOUGH 0.003f
+#define CLOSE_ENOUGH_FOR_BARS 0.03f
+#define BAR_LENGTH 3.0f
 
 // A miss in the mean coverage counts this many times as much as one from a single side. A dilation by the whole error
 // counts as much as a miss by this share.
@@ -32,7 +34,7 @@
 #define CROWD_STEPS 2
 #define LEAST_CROWD 4u
 #define LEAST_BOOST 0.85f
-#define LEAST_LEAF_BOOST 0.92f
+#define LEAST_LEAF_BOOST 0.96f
 #define MOST_BOOST 1.4f
 #define CROWD_RESPONSE 0.6f
 #define LEAST_SPARSE_SHARE 0.4f // Of the projected area, in which solids count twice.
@@ -41,10 +43,11 @@
 #define ALIGNED_COSINE 0.95f
 
 // Where parts are packed solid, heirs that overlap cover little more, and those that do not leave holes. So they fill
-// their boxes if that adds at most this much to the coverage, and most of it is hidden.
+// their boxes if that adds at most this much to the coverage, and much of it is hidden; less, where fewer of them
+// touch.
 #define LEAST_OVERHANG 0.1f
-#define MOST_FILLING_GAIN 0.08f
-#define MOST_FILLING_SHOWN 0.5f
+#define MOST_FILLING_GAIN 0.2f
+#define MOST_FILLING_SHOWN 0.7f
 
 #define MOST_WHOLE_SCALING 1.5f
 
@@ -70,6 +73,7 @@ typedef struct family {
     float dilation[3];
 
     float apartness; // From 0, where it touches its partner, to 1.
+    bool is_a_bar;   // Its shape alone tells well enough how to grow.
     bool is_crossed; // They are sheets that face different ways, as leaves do, so it keeps its proportions.
     bool is_uneven;  // The heir is far from their shape, so it will overlap others as they did not.
 
@@ -222,6 +226,27 @@ static bool is_a_box(const tess_part *part) {
     return is_scaled(part) && part->area > 0.95f * (part->is_sheet ? 0.5f * faces : faces);
 }
 
+// Two separate bars of one length, side by side, become one with a cross-section as much larger both ways. End to end
+// they become one as long as both, which the heir already is. Returns whether that is so.
+static bool scale_as_bars(const tess_part *heir, const tess_part *partner, const float *low, const float *high,
+                          family *own) {
+    const float *half = heir->box.half_sizes;
+    const size_t longest = half[0] > half[1] && half[0] > half[2] ? 0 : half[1] > half[2] ? 1 : 2;
+    const size_t across[2] = {(longest + 1) % 3, (longest + 2) % 3};
+    if (half[longest] < BAR_LENGTH * fmaxf(half[across[0]], half[across[1]])) {
+        return false;
+    }
+    if (fmaxf(fabsf(low[longest] + half[longest]), fabsf(high[longest] - half[longest])) >
+        LEAST_OVERHANG * half[longest]) {
+        return fminf(fabsf(low[longest]), fabsf(high[longest])) > half[longest];
+    }
+    for (size_t index = 0; index < 2; index++) {
+        own->dilation[across[index]] = own->natural[across[index]] =
+            half[across[index]] * partner->area / fmaxf(heir->area, 1.0f);
+    }
+    return true;
+}
+
 // The heir moves towards its partner by that one's share of the area, and spreads over as much of their common box as
 // it has gained.
 static void place_between(const grower *work, const tess_part *heir, const tess_part *partner, family *own) {
@@ -256,6 +281,7 @@ static void place_between(const grower *work, const tess_part *heir, const tess_
     }
     const bool are_boxes = heir->fills_box && partner->fills_box;
     own->apartness = are_boxes ? tess_apartness(&heir->box, widest_gap) : 0.0f;
+    own->is_a_bar = own->apartness == 1.0f && !own->is_crossed && scale_as_bars(heir, partner, low, high, own);
     own->is_uneven = (uneven_axes > 1 && own->apartness < 1.0f) || !are_boxes || own->is_crossed;
     const bool touch = are_boxes && own->apartness < 0.5f && !own->is_crossed;
     own->is_flush = touch && own->apartness == 0.0f && !own->is_uneven && is_a_box(heir) && is_a_box(partner);
@@ -305,7 +331,7 @@ static float find_misses(const grower *work, const family *own, float boost, flo
 static bool improve(const grower *work, const tess_part *heir, float boost, float reach, family *own) {
     float misses[TESS_VIEWS + 1];
     float slopes[3][TESS_VIEWS + 1];
-    if (find_misses(work, own, boost, misses) < CLOSE_ENOUGH) {
+    if (find_misses(work, own, boost, misses) < (own->is_a_bar ? CLOSE_ENOUGH_FOR_BARS : CLOSE_ENOUGH)) {
         return false;
     }
     const float nudge = fmaxf(0.1f * fminf(reach, heir->thickness), 0.5f);
@@ -512,7 +538,7 @@ static void swap_fillings(const grower *work) {
     }
 }
 
-static tess_status fill_if_solid(grower *work, float wanted, bool *is_solid) {
+static tess_status fill_if_solid(grower *work, float wanted, float touching_share, bool *is_solid) {
     const tess_triangle_set coarse = coarse_set(work, work->coarse_list, work->coarse_count);
     const tess_coverage before = tess_projected_area(&coarse);
     swap_fillings(work);
@@ -521,8 +547,8 @@ static tess_status fill_if_solid(grower *work, float wanted, bool *is_solid) {
     if (growth > 0.0f) {
         float filled;
         TESS_TRY(tess_sample_coverage(&work->meter, &coarse, &filled));
-        *is_solid =
-            filled / wanted - 1.0f <= fminf(MOST_FILLING_GAIN, MOST_FILLING_SHOWN * growth + 2.0f * CROWD_NOISE);
+        *is_solid = filled / wanted - 1.0f <=
+                    touching_share * fminf(MOST_FILLING_GAIN, MOST_FILLING_SHOWN * growth + 2.0f * CROWD_NOISE);
     }
     if (!*is_solid) {
         swap_fillings(work);
@@ -533,9 +559,13 @@ static tess_status fill_if_solid(grower *work, float wanted, bool *is_solid) {
 static tess_status match_crowd(grower *work) {
     uint32_t uneven = 0;
     uint32_t staggered = 0;
+    uint32_t pairs = 0;
+    uint32_t touching = 0;
     bool has_solids = false;
     for (const family *own = work->families; own < work->families + work->draft->parts->count; own++) {
         has_solids |= own->is_uneven && !work->draft->parts->items[own - work->families].is_sheet;
+        pairs += work->draft->fates[own - work->families].partner != own - work->families ? 1 : 0;
+        touching += own->is_flush || own->is_staggered ? 1 : 0;
         uneven += own->is_uneven ? 1 : 0;
         staggered += own->is_staggered ? 1 : 0;
     }
@@ -547,7 +577,8 @@ static tess_status match_crowd(grower *work) {
     float wanted;
     bool is_solid = false;
     TESS_TRY(tess_sample_coverage(&work->meter, &fine, &wanted));
-    TESS_TRY(staggered > 0 ? fill_if_solid(work, wanted, &is_solid) : TESS_OK);
+    const float share = (float)touching / (float)pairs;
+    TESS_TRY(staggered > 0 ? fill_if_solid(work, wanted, share, &is_solid) : TESS_OK);
     // Where they hide little of each other, any difference is the sample's own.
     const tess_coverage projected = tess_projected_area(&fine);
     const bool is_sparse = has_solids && staggered == 0 && wanted > LEAST_SPARSE_SHARE * tess_mean_coverage(&projected);
@@ -602,7 +633,7 @@ static tess_status measure_whole(tess_arena *scratch, const tess_patch *patch, f
         triangles[triangle] = triangle;
     }
     tess_coverage measured;
-    TESS_TRY(tess_measure_coverage(&(tess_coverage_meter){.scratch = scratch},
+    TESS_TRY(tess_measure_coverage(&(tess_coverage_meter){.scratch = scratch, .may_be_one_sided = true},
                                    &(tess_triangle_set){patch, opposites, triangles, patch->triangle_count},
                                    &measured));
     *coverage = fmaxf(tess_mean_coverage(&measured), 1.0f);

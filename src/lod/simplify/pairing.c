@@ -12,7 +12,7 @@
 // Merging doubles the period of a pattern of parts and gaps. With this weight it stays within about two pixels.
 #define PERIOD_WEIGHT 0.8f
 
-#define MOST_STRIPE_WEIGHT 1.5f
+#define MOST_STRIPE_WEIGHT 1.7f
 #define OVERHANG_WEIGHT 0.75f
 
 // What looks different from its heir may go once it covers only this share of a pixel. Where there are many, they add
@@ -110,7 +110,7 @@ float tess_apartness(const tess_frame_box *box, float gap) {
 static float period_weight(const tess_part *part, float distance) {
     const float length = 2.0f * fmaxf(part->box.half_sizes[0], fmaxf(part->box.half_sizes[1], part->box.half_sizes[2]));
     return PERIOD_WEIGHT *
-           tess_mix(1.0f, MOST_STRIPE_WEIGHT, tess_smoothstep(1.0f, STRIPE_LENGTH, length / fmaxf(distance, 1.0f)));
+           tess_mix(1.0f, MOST_STRIPE_WEIGHT, tess_smoothstep(0.5f, 3.0f, length / fmaxf(distance, 1.0f)));
 }
 
 // Boxes that lie end to end or side by side make a box, and lose only the gap between them.

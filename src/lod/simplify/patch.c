@@ -179,7 +179,7 @@ tess_status tess_patch_find_open_vertices(tess_arena *scratch, const tess_patch 
 }
 
 // By the factors L D L^T, in doubles, since a thin part's matrix is nearly singular.
-tess_vec3 tess_solve_symmetric(const tess_vec3 rows[3], tess_vec3 right_side) {
+tess_vec3 tess_solve_symmetric(const tess_vec3 *rows, tess_vec3 right_side) {
     const double first = rows[0].x;
     const double yx = rows[0].y / first;
     const double zx = rows[0].z / first;

@@ -97,8 +97,8 @@ static inline bool tess_is_sheet(tess_vec3 facing, float area) {
     return tess_vec3_hypot(facing) >= 0.3f * area;
 }
 
-// For a positive definite matrix.
-tess_vec3 tess_solve_symmetric(const tess_vec3 rows[3], tess_vec3 right_side);
+// For a positive definite matrix of three rows.
+tess_vec3 tess_solve_symmetric(const tess_vec3 *rows, tess_vec3 right_side);
 
 tess_box tess_patch_box(const tess_patch *patch);
 

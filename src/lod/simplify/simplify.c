@@ -56,6 +56,9 @@
 #define LEAST_SIEVE_HOLES 16u
 #define SIEVE_TRIANGLES_A_HOLE 24u
 
+#define LEAF_TRIANGLES 4u
+#define LEAST_LEAVES 24u
+
 // An open border is kept while the target has this many triangles for each of its vertices.
 #define TRIANGLES_PER_BORDER_VERTEX 3u
 
@@ -391,9 +394,26 @@ static uint32_t count_kept(const tess_patch *patch) {
     return count;
 }
 
+// Fewer leaves than a cluster holds would cover much more from one side than from another.
+static bool has_fewest_leaves(const simplifier *work) {
+    uint32_t leaves = 0;
+    uint32_t triangles = 0;
+    for (const tess_part *part = work->parts.items; part < work->parts.items + work->parts.count; part++) {
+        if (part->triangle_count > 0 && part->triangle_count <= LEAF_TRIANGLES && !part->is_layer) {
+            leaves++;
+            triangles += part->triangle_count;
+        }
+    }
+    return work->is_whole_mesh && work->fine->triangle_count <= TESS_CLUSTER_TRIANGLES && leaves >= LEAST_LEAVES &&
+           triangles > work->fine->triangle_count / 2;
+}
+
 static tess_status drop_triangles(simplifier *work) {
     TESS_TRY(TESS_NEW(work->scratch, work->pinned, work->fine->vertex_count));
     TESS_TRY(tess_find_parts(work->scratch, work->fine, &work->parts));
+    if (has_fewest_leaves(work)) {
+        return TESS_OK;
+    }
     TESS_TRY(TESS_NEW(work->scratch, work->fates, work->parts.count));
     keep_every_part(work);
     work->thinner.fates = work->fates;
