@@ -1,6 +1,6 @@
 # Gives the shared libraries and the Python extension copies of the pinned libraries that nothing else in a process can
-# clash with. A loader takes a library of the same name that is already there, however old, and a symbol of the same name
-# from wherever it finds one first. Some of the C++ runtime's are even shared between libraries that were opened
+# clash with. A loader takes a library of the same name that is already there, however old, and a symbol of the same
+# name from wherever it finds one first. Some of the C++ runtime's are even shared between libraries that were opened
 # privately. So each copy gets a name of its own, and so does every symbol that it defines.
 include(${CMAKE_CURRENT_LIST_DIR}/runtime_files.cmake)
 

@@ -207,8 +207,8 @@ check_pkg_config() {
 make_repository() {
     [[ ! -d repository ]] || return 0
     mkdir repository
-    tar -C "$root" --exclude __pycache__ -cf - CMakeLists.txt LICENSE Makefile README.md pyproject.toml apps cmake demos \
-        examples include python scripts src | tar -C repository -xf -
+    tar -C "$root" --exclude __pycache__ -cf - CMakeLists.txt LICENSE Makefile README.md pyproject.toml apps cmake \
+        demos examples include python scripts src | tar -C repository -xf -
     quietly git -C repository init --initial-branch main
     quietly git -C repository add .
     quietly git -C repository -c user.name=check -c user.email=check@localhost -c commit.gpgsign=false commit -m Tessera
@@ -263,7 +263,8 @@ expect_python_to_draw() {
 
 check_wheel() {
     local wheel package
-    wheel=$(compgen -G "$build/tessera-$version-cp310-abi3-manylinux_*.whl") || fail "there is no wheel: run \`make wheel\`"
+    wheel=$(compgen -G "$build/tessera-$version-cp310-abi3-manylinux_*.whl") ||
+        fail "there is no wheel: run \`make wheel\`"
     expect_python_to_draw from_wheel "$wheel"
     package=$(compgen -G "$work/from_wheel/lib/*/site-packages/tessera" | head -n 1)
     expect_isolated "$package"/_native.abi3.so "$package"/libs/*-tess*
