@@ -2,6 +2,8 @@
 #ifndef TESS_BASE_POSE_ARRAYS_H
 #define TESS_BASE_POSE_ARRAYS_H
 
+#include "base/memory.h"
+
 #include <tessera/maths.h>
 
 #include <float.h>
@@ -38,6 +40,8 @@ static inline tess_mat4 tess_pose_at(const tess_pose_arrays *poses, size_t row, 
     tess_mat4 pose = {{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}};
     const tess_numbers *rotations = &poses->rotations;
     const uint8_t *position = tess_numbers_item(&poses->positions, row, item);
+    // Not all of a simulator's bodies are drawn, so the processor cannot guess what it will need of the next row.
+    TESS_PREFETCH(position + poses->positions.strides[0]);
     for (int64_t axis = 0; axis < 3; axis++) {
         pose.m[12 + axis] = tess_number_at(&poses->positions, position, axis * poses->positions.strides[2]);
     }
@@ -48,6 +52,8 @@ static inline tess_mat4 tess_pose_at(const tess_pose_arrays *poses, size_t row, 
         return pose;
     }
     const uint8_t *rotation = tess_numbers_item(rotations, row, item);
+    TESS_PREFETCH(rotation + rotations->strides[0]);
+    TESS_PREFETCH(rotation + rotations->strides[0] + 2 * (rotations->strides[2] + rotations->strides[3]));
     for (int64_t column = 0; column < 3; column++) {
         for (int64_t axis = 0; axis < 3; axis++) {
             pose.m[4 * column + axis] =
