@@ -57,6 +57,13 @@ def test_lights_add_up_as_in_opengl(visual, light, strength):
     assert_shows(draw(mjcf(FLOOR + light, visual))[0][CENTRE], np.multiply((0.8, 0.4, 0.2), strength))
 
 
+def test_an_image_light_fills_and_a_skybox_does_not():
+    white = '<texture name="white" type="skybox" builtin="flat" rgb1="1 1 1" rgb2="1 1 1" width="8"/>'
+    assert_shows(draw(mjcf(FLOOR, DARK, white))[0][CENTRE], 0)
+    lit = draw(mjcf(FLOOR + '<light type="image" texture="white"/>', DARK, white))
+    assert_shows(lit[0][CENTRE], np.multiply((0.8, 0.4, 0.2), 0.15))
+
+
 def test_emission_and_transparency():
     pane = '<geom type="box" size="1 1 .01" pos="0 0 1" rgba="0 0 0 .3"/>'
     assert_shows(draw(mjcf(FLOOR + pane, DARK, matte='emission="1"'))[0][CENTRE], np.multiply((0.8, 0.4, 0.2), 0.7**2))

@@ -126,7 +126,9 @@ def _textured(model: mujoco.MjModel, part: Part, texture: int) -> Part:
     part = replace(part, outline=replace(part.outline, is_textured=True))
     if kind in (Type.mjGEOM_MESH, Type.mjGEOM_SDF) and model.mesh_texcoordadr[data] >= 0:
         return part
-    repeat = model.mat_texrepeat[material] * (size[:2] if is_uniform else 1)
+    repeat = np.where(model.mat_texrepeat[material] > 0, model.mat_texrepeat[material], 1) * (
+        size[:2] if is_uniform else 1
+    )
     if is_primitive:
         return replace(part, placing=materials.Placing(tuple(repeat)))
     offset = np.full(2, -0.5)

@@ -18,6 +18,7 @@ Mode = mujoco.mjtCamLight
 # The irradiance under which a matte surface shows its own colour.
 UNIT_IRRADIANCE = np.pi
 AMBIENT_WITHOUT_LIGHTS = 0.3
+IMAGE_LIGHT_SHARE = 0.15  # Models are lit well without it, since MuJoCo's OpenGL renderer has no such light.
 RANGE_EXTENTS = 1000
 ALL_ROUND = {"inner_angle": 3.14, "outer_angle": 3.14}  # Of the library's lights, only a spot can go without falloff.
 
@@ -45,6 +46,18 @@ def _cone(cutoff_degrees: float, exponent: float) -> dict[str, float]:
     ramps = np.clip((cosines - cosines[outer, None]) / (cosines[inner] - cosines[outer])[:, None], 0, 1)
     best = ((ramps**2 - wanted) ** 2 @ angles).argmin()
     return {"inner_angle": angles[inner[best]], "outer_angle": angles[outer[best]]}
+
+
+def _panorama(model: mujoco.MjModel, texture: int) -> Array:
+    pixels = materials.texture_pixels(model, texture)[..., :3]
+    return (cube_maps.panorama(pixels) if materials.is_cube(model, texture) else pixels) / np.float32(255)
+
+
+def _bands(model: mujoco.MjModel, texture: int) -> Array:
+    """The mean colours of a panorama's upper, middle and lower thirds."""
+    rows = _panorama(model, texture).mean(axis=1)
+    means: Array = np.repeat(rows, 3, axis=0).reshape(3, -1, 3).mean(axis=1)
+    return means
 
 
 def _geom_near(model: mujoco.MjModel, body: int) -> int:
@@ -178,25 +191,22 @@ class Lights:
         ambient = model.light_ambient[active].sum(axis=0) + headlight.ambient * bool(headlight.active)
         if not active.any() and not headlight.active:
             ambient = ambient + AMBIENT_WITHOUT_LIGHTS
+        skies = np.flatnonzero(model.tex_type == int(mujoco.mjtTexture.mjTEXTURE_SKYBOX))
+        probe = _panorama(model, skies[0]) if len(skies) > 0 else None
         images = model.light_texid[active & (model.light_type == int(Kind.mjLIGHT_IMAGE)) & (model.light_texid >= 0)]
-        skies = [*np.flatnonzero(model.tex_type == int(mujoco.mjtTexture.mjTEXTURE_SKYBOX)), *images]
-        probe = None
-        if skies:
-            pixels = materials.texture_pixels(model, skies[0])[..., :3]
-            probe = (cube_maps.panorama(pixels) if materials.is_cube(model, skies[0]) else pixels) / np.float32(255)
-        black = np.zeros(3)
+        above, around, below = IMAGE_LIGHT_SHARE * sum((_bands(model, image) for image in images), np.zeros((3, 3)))
         scene.set_environment(
             "studio",
             probe=probe,
-            probe_is_backdrop=len(images) == 0,
+            probe_is_backdrop=True,
             sun_direction=-self._data.light_xdir[self._sun] if self._sun >= 0 else (0, 0, 1),
-            sun_irradiance=np.maximum(model.light_diffuse[self._sun], 0) * self._sun_gain if self._sun >= 0 else black,
+            sun_irradiance=np.maximum(model.light_diffuse[self._sun], 0) * self._sun_gain if self._sun >= 0 else 0,
             headlight=np.maximum(headlight.diffuse, 0) * (UNIT_IRRADIANCE * bool(headlight.active)),
             ambient_above=np.maximum(ambient, 0),
             ambient_below=np.maximum(ambient, 0),
-            sky_radiance=black,
-            horizon_radiance=black,
-            ground_radiance=black,
+            sky_radiance=above,
+            horizon_radiance=around,
+            ground_radiance=below,
             softbox_radiance=0,
             metering="off",
         )

@@ -22,7 +22,7 @@ LEAST_OPAQUE = 0.995
 HIGHLIGHT_SHARE = 0.6  # A typical light's specular colour over its diffuse one.
 PLASTIC_REFLECTANCE = 0.04
 MOST_REFLECTANCE = 0.08  # More would dim the diffuse colour, which MuJoCo's highlights never do.
-METAL_WITHOUT_SURROUNDINGS = 0.4  # With nothing to mirror, full metal would be black.
+MOST_METALNESS = 0.4  # With so little to mirror, full metal would be black.
 
 
 class Placing(NamedTuple):
@@ -92,8 +92,6 @@ class Materials:
         self._scene = scene
         self._model = model
         self._textures: dict[tuple[tuple[int, int], ...], tessera.Texture] = {}
-        has_surroundings = (model.light_type == mujoco.mjtLightType.mjLIGHT_IMAGE).any()
-        self._most_metalness = 1.0 if has_surroundings else METAL_WITHOUT_SURROUNDINGS
 
     def make(self, material: int, rgba: Array, placing: Placing, blends: bool, two_sided: bool) -> tessera.Material:
         fields: dict[str, Any] = _finish(self._model, material)
@@ -136,7 +134,7 @@ class Materials:
             factors["emission"] = (emission or 1,) * 3
         for name, role, given, most in (
             ("roughness", Role.mjTEXROLE_ROUGHNESS, model.mat_roughness[material], 1.0),
-            ("metalness", Role.mjTEXROLE_METALLIC, model.mat_metallic[material], self._most_metalness),
+            ("metalness", Role.mjTEXROLE_METALLIC, model.mat_metallic[material], MOST_METALNESS),
         ):
             # A negative factor is one that the model leaves out.
             if given >= 0 or role in roles or Role.mjTEXROLE_ORM in roles:
