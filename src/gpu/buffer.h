@@ -5,7 +5,8 @@
 #include "gpu/device.h"
 
 #define TESS_USAGE_STORAGE (WGPUBufferUsage_Storage | WGPUBufferUsage_CopySrc | WGPUBufferUsage_CopyDst)
-#define TESS_USAGE_UNIFORM (WGPUBufferUsage_Uniform | WGPUBufferUsage_CopyDst)
+// Also storage, for tess_shader_limit_uniforms.
+#define TESS_USAGE_UNIFORM (WGPUBufferUsage_Uniform | WGPUBufferUsage_Storage | WGPUBufferUsage_CopyDst)
 
 typedef struct tess_buffer {
     WGPUBuffer handle;

@@ -18,6 +18,7 @@ struct tess_renderer {
     WGPUSampler clamping_sampler, panorama_sampler; // Both trilinear. The second repeats sideways.
     tess_adapter_info info;
     bool has_weak_raster_hardware;
+    uint32_t most_uniform_buffers; // That the driver can take in one pipeline; 0 if it has no such fault.
     double nanoseconds_per_tick;
     uint64_t max_buffer_bytes; // Of one storage binding.
     uint32_t max_texture_size;

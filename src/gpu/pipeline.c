@@ -99,32 +99,29 @@ static void create_objects(tess_renderer *renderer, const char *text, const tess
 }
 
 // WebGPU would refuse this too, but could not say which buffers they are.
-static tess_status check_buffer_count(const tess_pipeline *pipeline, WGPUShaderStage stage, tess_error *error) {
+static tess_status check_buffer_count(const tess_shader_source *source, const char *name, WGPUShaderStage stage,
+                                      tess_error *error) {
     char names[512] = "";
     uint32_t count = 0;
-    for (uint32_t index = 0; index < pipeline->resource_count; index++) {
-        const WGPUBindGroupLayoutEntry *layout = &pipeline->resources[index].layout;
+    for (uint32_t index = 0; index < source->resource_count; index++) {
+        const WGPUBindGroupLayoutEntry *layout = &source->resources[index].layout;
         if ((layout->visibility & stage) != 0 && (layout->buffer.type == WGPUBufferBindingType_Storage ||
                                                   layout->buffer.type == WGPUBufferBindingType_ReadOnlyStorage)) {
             const size_t length = strlen(names);
             snprintf(names + length, sizeof names - length, "%s%s", count++ > 0 ? ", " : "",
-                     pipeline->resources[index].name);
+                     source->resources[index].name);
         }
     }
     if (count > STORAGE_BUFFERS_PER_STAGE) {
         return TESS_FAIL(error, TESS_ERROR_UNSUPPORTED,
-                         "%s: one entry point reaches %u storage buffers, but WebGPU allows %u: %s", pipeline->name,
-                         count, STORAGE_BUFFERS_PER_STAGE, names);
+                         "%s: one entry point reaches %u storage buffers, but WebGPU allows %u: %s", name, count,
+                         STORAGE_BUFFERS_PER_STAGE, names);
     }
     return TESS_OK;
 }
 
 static tess_status compile(tess_renderer *renderer, const tess_program *program, const tess_shader_source *source,
                            const tess_render_state *render, tess_pipeline *pipeline, tess_error *error) {
-    const WGPUShaderStage stages[] = {WGPUShaderStage_Compute, WGPUShaderStage_Vertex, WGPUShaderStage_Fragment};
-    for (size_t index = 0; index < TESS_COUNT(stages); index++) {
-        TESS_TRY(check_buffer_count(pipeline, stages[index], error));
-    }
     const tess_error earlier = tess_gpu_set_fault_aside(renderer);
     tess_gpu_begin_checks(renderer);
     create_objects(renderer, source->text, render, pipeline);
@@ -136,7 +133,8 @@ static tess_status compile(tess_renderer *renderer, const tess_program *program,
     }
     if (status == TESS_ERROR_DEVICE && !renderer->lost) {
         const bool has_line = tess_shader_explain(source, pipeline->name, &fault);
-        const WGPUShaderStage needed = render != NULL ? stages[1] | stages[2] : stages[0];
+        const WGPUShaderStage needed =
+            render != NULL ? WGPUShaderStage_Vertex | WGPUShaderStage_Fragment : WGPUShaderStage_Compute;
         if (!has_line && (source->stages & needed) != needed) {
             tess_error_set(&fault, status, "%s: it needs %s", pipeline->name,
                            render != NULL ? "@vertex fn vertex_main and @fragment fn fragment_main"
@@ -160,6 +158,13 @@ static tess_status build(tess_renderer *renderer, const tess_program *program, c
                          tess_shader_source *source, tess_pipeline *pipeline, tess_error *error) {
     TESS_TRY(tess_shader_build(&renderer->allocator, renderer->shader_files, program, source, error));
     state_sizes(program->hosts, source);
+    const WGPUShaderStage stages[] = {WGPUShaderStage_Compute, WGPUShaderStage_Vertex, WGPUShaderStage_Fragment};
+    for (size_t index = 0; index < TESS_COUNT(stages); index++) {
+        TESS_TRY(check_buffer_count(source, pipeline->name, stages[index], error));
+    }
+    if (renderer->most_uniform_buffers > 0) {
+        tess_shader_limit_uniforms(source, renderer->most_uniform_buffers);
+    }
     pipeline->resources = tess_allocate(&renderer->allocator, source->resource_count, sizeof *pipeline->resources);
     if (pipeline->resources == NULL) {
         return TESS_OUT_OF_MEMORY(error, "a pipeline");

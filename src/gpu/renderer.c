@@ -83,6 +83,13 @@ void tess_gpu_on_device(tess_renderer *renderer, WGPUDevice device, int length, 
     start_on_device(renderer, device);
 }
 
+// These lavapipes, Debian 12's among them, write past an array as they compile a branch on a fourth uniform buffer
+// (lvp_inline_uniforms.c), which corrupts the heap.
+static uint32_t most_uniform_buffers(const tess_adapter_info *adapter) {
+    const bool is_faulty = strstr(adapter->driver, "Mesa 22.") != NULL || strstr(adapter->driver, "Mesa 23.0.") != NULL;
+    return adapter->software && is_faulty ? 3 : 0;
+}
+
 static void request_device(tess_renderer *renderer) {
     WGPULimits limits = tess_default_limits();
     if (renderer->wants_baseline_limits) {
@@ -92,6 +99,11 @@ static void request_device(tess_renderer *renderer) {
         const WGPULimits offered = tess_backend_adapter_limits(renderer->adapter);
         limits.maxStorageBufferBindingSize = tess_min_u64(offered.maxStorageBufferBindingSize, LARGEST_BUFFER_BYTES);
         limits.maxBufferSize = tess_min_u64(offered.maxBufferSize, LARGEST_BUFFER_BYTES);
+    }
+    renderer->most_uniform_buffers = most_uniform_buffers(&renderer->info);
+    if (renderer->most_uniform_buffers > 0) {
+        const WGPULimits offered = tess_backend_adapter_limits(renderer->adapter);
+        limits.maxStorageBuffersPerShaderStage = offered.maxStorageBuffersPerShaderStage;
     }
     WGPUFeatureName features[2] = {0};
     size_t feature_count = 0;

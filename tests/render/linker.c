@@ -238,6 +238,27 @@ static void endless_chains_are_refused(void **state) {
     close_stage(&set);
 }
 
+static void the_librarys_last_uniforms_become_storage_past_a_limit(void **state) {
+    (void)state;
+    const tess_shader_file files[] = {
+        {"own.wgsl",
+         "#resource var<uniform> a: u32;\n#resource var<uniform> b: u32;\n#resource var<uniform> c: u32;\n"},
+        {NULL, NULL}};
+    const tess_shader_file hosts = {"host", "#resource var<uniform> d: u32;\n"};
+    const tess_program program = {.file = "own.wgsl", .host_files = &hosts, .host_file_count = 1};
+    const tess_allocator allocator = {0};
+    tess_shader_source source;
+    assert_int_equal(tess_shader_assemble(&allocator, files, &program, &source, NULL), TESS_OK);
+    tess_shader_limit_uniforms(&source, 2);
+    const char *const declared[] = {"var<uniform> a", "var<storage> b", "var<storage> c", "var<uniform> d"};
+    for (size_t index = 0; index < 4; index++) {
+        assert_non_null(strstr(source.text, declared[index]));
+        assert_int_equal(source.resources[index].layout.buffer.type,
+                         index % 3 == 0 ? WGPUBufferBindingType_Uniform : WGPUBufferBindingType_ReadOnlyStorage);
+    }
+    tess_shader_source_release(&allocator, &source);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(awkward_sources_mean_what_they_say),
@@ -246,6 +267,7 @@ int main(void) {
         cmocka_unit_test(the_linker_takes_any_text),
         cmocka_unit_test(garbage_leaves_the_renderer_usable),
         cmocka_unit_test(endless_chains_are_refused),
+        cmocka_unit_test(the_librarys_last_uniforms_become_storage_past_a_limit),
     };
     return cmocka_run_group_tests(tests, open_baseline_renderer, close_renderer);
 }

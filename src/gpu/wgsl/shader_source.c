@@ -362,6 +362,25 @@ tess_status tess_shader_assemble(const tess_allocator *allocator, const tess_sha
     return TESS_OK;
 }
 
+void tess_shader_limit_uniforms(tess_shader_source *source, uint32_t most) {
+    uint32_t count = 0;
+    for (uint32_t index = 0; index < source->resource_count; index++) {
+        count += source->resources[index].layout.buffer.type == WGPUBufferBindingType_Uniform;
+    }
+    for (uint32_t index = source->resource_count; index-- > 0 && count > most;) {
+        tess_shader_resource *resource = &source->resources[index];
+        char start[48];
+        const int length = snprintf(start, sizeof start, "@binding(%u) var<uniform>", resource->layout.binding);
+        char *declaration = resource->is_hosts ? NULL : strstr(source->text, start);
+        if (declaration != NULL) {
+            static const char space[] = "<storage>"; // As long as "<uniform>".
+            memcpy(declaration + length - (sizeof space - 1), space, sizeof space - 1);
+            resource->layout.buffer.type = WGPUBufferBindingType_ReadOnlyStorage;
+            count--;
+        }
+    }
+}
+
 void tess_shader_source_release(const tess_allocator *allocator, tess_shader_source *source) {
     tess_release(allocator, source->text);
     tess_release(allocator, source->lines);

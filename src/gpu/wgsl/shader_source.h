@@ -70,6 +70,9 @@ size_t tess_plain_text_length(const char *text, size_t most);
 // Follows the directives. Release the source on failure too.
 tess_status tess_shader_assemble(const tess_allocator *allocator, const tess_shader_file *files,
                                  const tess_program *program, tess_shader_source *source, tess_error *error);
+// Leaves at most `most` uniform buffers, by declaring the library's later ones as read-only storage. The host's stay.
+void tess_shader_limit_uniforms(tess_shader_source *source, uint32_t most);
+
 void tess_shader_source_release(const tess_allocator *allocator, tess_shader_source *source);
 
 #endif

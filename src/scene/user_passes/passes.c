@@ -105,7 +105,7 @@ static tess_status compile_pass(tess_scene *scene, const tess_pass_desc *desc, t
     tess_pass_bind_resources(scene, pass, &hosts);
     TESS_TRY(blame(tess_pass_check_shader(scene, pass, &hosts, error), desc, error));
     const tess_buffer_need needs[] = {
-        {&pass->record, "a pass's record", sizeof(tess_pass_record), TESS_USAGE_UNIFORM | WGPUBufferUsage_Storage},
+        {&pass->record, "a pass's record", sizeof(tess_pass_record), TESS_USAGE_UNIFORM},
         {&pass->arguments, "a pass's arguments", sizeof(tess_uvec4),
          WGPUBufferUsage_Storage | WGPUBufferUsage_Indirect},
     };
