@@ -53,6 +53,25 @@ def our_rate(model: mujoco.MjModel, poses: list[list[np.ndarray]], side: int, st
         return worlds / median_seconds(lambda step: renderer.render(*poses[step % len(poses)]), steps)
 
 
+def rate_in_turn(
+    model: mujoco.MjModel, poses: list[list[np.ndarray]], side: int, steps: int, **options: object
+) -> float:
+    """Of two renderers with half of the worlds each, so that the GPU draws for one while the host serves the other."""
+    worlds = len(poses[0][0]) // 2
+    halves = [(Renderer(model, worlds, [0], (side, side), **options), [a[:worlds] for a in each]) for each in poses]
+    pending = [renderer.start(*arrays) for renderer, arrays in halves]
+
+    def step(_: int) -> None:
+        for renderer, arrays in halves:
+            pending.pop(0).result()
+            pending.append(renderer.start(*arrays))
+
+    seconds = median_seconds(step, steps)
+    for renderer, _ in halves:
+        renderer.close()
+    return len(halves) * worlds / seconds
+
+
 def peer_rate(model: mujoco.MjModel, side: int, views: int, is_plain: bool) -> float:
     """Only of colour, and without reflections, which Tessera does not draw."""
     if is_plain:
@@ -86,6 +105,7 @@ def main() -> None:
         "timings_void": adapter["software"],
         "views_per_second": our_rate(*timed, **options),
         "cuda_views_per_second": our_rate(*timed, **options, device="cuda") if has_cuda() else None,
+        "cuda_in_turn_views_per_second": rate_in_turn(*timed, **options, device="cuda") if has_cuda() else None,
         "mujoco_views_per_second": peer_rate(model, given.side, min(given.worlds, MOST_PEER_VIEWS), given.plain),
     }
     print(json.dumps(result))
