@@ -102,15 +102,15 @@ static tess_status check_sun(const tess_sun *sun, tess_error *error) {
 
 // With each array moved on to this row.
 static tess_worlds_state row_of(const tess_worlds_desc *desc, tess_worlds_state state, size_t row) {
-#define ADVANCE(array, count) state.array = state.array != NULL ? state.array + row * (count) : NULL
-    ADVANCE(transforms, desc->instance_count);
-    ADVANCE(hidden, desc->instance_count);
-    ADVANCE(poses, desc->instance_count);
-    ADVANCE(colours, desc->material_count);
-    ADVANCE(textures, desc->material_count);
-    ADVANCE(lights, desc->light_count);
-    ADVANCE(suns, 1);
-    ADVANCE(offsets, desc->instance_count);
+#define ADVANCE(array, count) ((array) = (array) != NULL ? (array) + row * (count) : NULL)
+    ADVANCE(state.transforms, desc->instance_count);
+    ADVANCE(state.hidden, desc->instance_count);
+    ADVANCE(state.poses, desc->instance_count);
+    ADVANCE(state.colours, desc->material_count);
+    ADVANCE(state.textures, desc->material_count);
+    ADVANCE(state.lights, desc->light_count);
+    ADVANCE(state.suns, 1);
+    ADVANCE(state.offsets, desc->instance_count);
 #undef ADVANCE
     tess_numbers *const arrays[] = {&state.bodies.positions, &state.bodies.rotations, &state.bodies.quaternions};
     for (size_t index = 0; index < TESS_COUNT(arrays); index++) {
