@@ -117,6 +117,16 @@ static void pipes(soup *mesh) {
     }
 }
 
+static void close_pipes(soup *mesh) {
+    for (uint32_t pipe = 0; pipe < 150; pipe++) {
+        add_tube(mesh, (tube){.start = {-5.0f, place(pipe, 150, 0.05f), 0.0f},
+                              .run = {10.0f, 0.0f, 0.0f},
+                              .radius = 0.015f,
+                              .sides = 12,
+                              .segments = 8});
+    }
+}
+
 static void wires(soup *mesh) {
     for (uint32_t wire = 0; wire < 60; wire++) {
         add_tube(mesh, (tube){.start = {-10.0f, place(wire, 60, 0.2f) + 1.0f, 0.1f * (float)(wire % 4)},
@@ -347,6 +357,7 @@ const work works_of_parts[] = {
     {"fence", fence, 50.0f, 0.25f, 0.1f},
     {"railings", railings, 32.0f, 0.25f, 0.25f},
     {"pipes", pipes, 15.0f, 0.25f, 0.3f},
+    {"close_pipes", close_pipes, 14.0f, 0.25f, 0.1f},
     {"wires", wires, 24.0f, 0.25f, 0.1f},
     {"tangle", tangle, 4.0f, 0.25f, 0.1f},
     {"chain_link", chain_link, 5.0f, 0.3f, 0.25f},

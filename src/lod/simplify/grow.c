@@ -247,6 +247,15 @@ static bool scale_as_bars(const tess_part *heir, const tess_part *partner, const
     return true;
 }
 
+// Their boxes may overlap, corner to corner, although they do not.
+static bool are_separate_pipes(const tess_part *heir, const tess_part *partner) {
+    const float *half = heir->box.half_sizes;
+    const float longest = fmaxf(half[0], fmaxf(half[1], half[2]));
+    const float width = half[0] + half[1] + half[2] - longest;
+    return !heir->is_sheet && !is_a_box(heir) && longest > 0.5f * BAR_LENGTH * width &&
+           tess_vec3_distance(heir->box.centre, partner->box.centre) > 0.5f * width;
+}
+
 // The heir moves towards its partner by that one's share of the area, and spreads over as much of their common box as
 // it has gained.
 static void place_between(const grower *work, const tess_part *heir, const tess_part *partner, family *own) {
@@ -281,6 +290,7 @@ static void place_between(const grower *work, const tess_part *heir, const tess_
     }
     const bool are_boxes = heir->fills_box && partner->fills_box;
     own->apartness = are_boxes ? tess_apartness(&heir->box, widest_gap) : 0.0f;
+    own->apartness = are_boxes && are_separate_pipes(heir, partner) ? 1.0f : own->apartness;
     own->is_a_bar = own->apartness == 1.0f && !own->is_crossed && scale_as_bars(heir, partner, low, high, own);
     own->is_uneven = (uneven_axes > 1 && own->apartness < 1.0f) || !are_boxes || own->is_crossed;
     const bool touch = are_boxes && own->apartness < 0.5f && !own->is_crossed;
