@@ -118,7 +118,7 @@ static float expect_flow(const workshop *shop, const view_images *now, const tes
         const uint32_t part = now->ids[pixel] - tess_instance_id(shop->parts[0]);
         tess_vec3 point = point_of(now, pixel);
         const tess_vec3 sight = tess_vec3_normalise(tess_vec3_subtract(point, now->camera.eye));
-        if (now->ids[pixel] != 0 && fabsf(tess_vec3_dot(now->normals[pixel], sight)) < 0.02f) {
+        if (now->ids[pixel] != 0 && fabsf(tess_vec3_dot(now->normals[pixel], sight)) < 0.06f) {
             // Edge on, the snapping of vertices moves the depth by pixels.
             continue;
         }

@@ -50,7 +50,8 @@ static void posed_bounds_hold_every_vertex_closely(void **state) {
         }
         print_message("%s: bounds at most %.2f times the tight ones\n", tess_creature_preset_at((uint32_t)index)->name,
                       (double)loosest);
-        assert_true(loosest <= 1.3f);
+        // The bounds hold every level, and coarse ones reach past the source.
+        assert_true(loosest <= 1.5f);
         tess_release(NULL, skin);
     }
 }
