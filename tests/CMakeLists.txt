@@ -5,7 +5,7 @@ set(TESSERA_TEST_SECONDS 900 CACHE STRING "The time limit of each test, which is
 # itself only from an earlier run.
 set(long_tests viewer_window faults_soak tool_manual faults_allocation tool_clips tool_batch_splits faults_lost_device
     api_json api_client_0_1 tool_effects render_passes tool_archives render_references render_transparency
-    defaults_cameras defaults_up_axis batch_equality python_examples python_mujoco tool_formats cameras_files cameras_looks batch_steps)
+    defaults_cameras defaults_up_axis batch_equality python_examples python_mujoco tool_formats detail_parts cameras_files cameras_looks batch_steps)
 
 # Adds a test. Every test is added through this, which gives it its time limit and its share of the GPU.
 #   tessera_add_command_test(NAME cpu|gpu|build COMMAND...)

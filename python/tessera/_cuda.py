@@ -31,9 +31,10 @@ class Uploader:
         self._driver = ctypes.CDLL("libcuda.so.1")
         self._seen: dict[tuple[Any, str], tuple[int, int]] = {}
         self._pinned: list[int] = []
+        self._copies: dict[Any, Any] = {}  # For each step's images, the event that ends their copy.
 
     def upload(self, images: Any, blocks: dict[str, Array]) -> dict[str, Any]:
-        """Tensors of bytes, whole by the time that it returns. Kernels that PyTorch has queued do not hold it up."""
+        """Tensors of bytes, which are whole for all that is queued on the current stream from now on."""
         cuda = self.torch.cuda
         places = {(images, name): (block.ctypes.data, block.size) for name, block in blocks.items()}
         # The library uses its buffers again, but promises nothing about where they are mapped.
@@ -48,10 +49,17 @@ class Uploader:
                 self._pin(key, *places[key])
             for name, block in blocks.items():
                 tensors[name].copy_(self.torch.from_numpy(block), non_blocking=True)
-            self._stream.synchronize()
+            copied = self._copies[images] = self._stream.record_event()
+        current = cuda.current_stream(self._device)
+        current.wait_event(copied)
         for tensor in tensors.values():
-            tensor.record_stream(cuda.current_stream(self._device))
+            tensor.record_stream(current)
         return tensors
+
+    def finish(self, images: Any) -> None:
+        """Waits until their memory has been read."""
+        if images in self._copies:
+            self._copies.pop(images).synchronize()
 
     def _pin(self, key: tuple[Any, str], address: int, size: int) -> None:
         self._seen[key] = address, size

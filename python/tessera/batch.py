@@ -44,7 +44,10 @@ class Pending:
                 raise self._outcome
             if isinstance(self._outcome, Owner):
                 # Only now, so that the way to a CUDA device overlaps any step that has been started since.
-                self._outcome = Images(self._outcome, batch._outputs, self._shape, self._order, batch._uploader)
+                drawn = self._outcome
+                self._outcome = Images(drawn, batch._outputs, self._shape, self._order, batch._uploader)
+                # Releasing them waits for that copy, so it is put off until the next one.
+                batch._uploading = drawn if batch._uploader is not None and batch._held is not None else None
             return self._outcome
 
 
@@ -80,6 +83,7 @@ class Batch(Resource):
         bits = sum(1 << output for output in self._outputs.values())
         desc = filled("tess_batch_desc", width=width, height=height, outputs=bits, samples=samples)
         self._pending: collections.deque[Pending] = collections.deque()
+        self._uploading: Owner | None = None
         self._is_in_step = True  # With the library's list of steps, which an interrupt can undo.
         with subject._device:
             parents = subject._owner
@@ -199,7 +203,7 @@ class Batch(Resource):
         pending, batch = self._pending[0], self._owner
         try:
             drawn = make("tess_batch_images *", lib.tess_batch_collect, batch.pointer)
-            release = functools.partial(lib.tess_batch_release, batch.pointer)
+            release = functools.partial(_release, self._uploader, batch.pointer)
             pending._outcome = Owner(self._device, drawn, release, batch)
         except Error as error:
             pending._outcome = error
@@ -215,7 +219,14 @@ class Batch(Resource):
         if self._held is not None and self._device.is_usable():
             with self._device:
                 self._collect_all()
+                self._uploading = None
         super().close()
+
+
+def _release(uploader: Uploader | None, batch: Any, images: Any) -> None:
+    if uploader is not None:
+        uploader.finish(images)
+    lib.tess_batch_release(batch, images)
 
 
 def _destroy(uploader: Uploader | None, batch: Any) -> None:

@@ -200,6 +200,8 @@ def test_cuda_tensors_equal_the_hosts_arrays(worlds, camera):
     for step, only in enumerate(([1], None, None, [2, 0], None)):
         worlds.set(positions=POSITIONS * step / 4)
         pairs += [(host.render(only=only), pending) for pending in (cuda.start(only=only), cuda.start(only=only))]
+        if step > 1:
+            pairs[-1][1].result()
     for expected, pending in pairs:
         for name in ("rgb", "depth", "ids"):
             tensor = getattr(pending.result(), name)
