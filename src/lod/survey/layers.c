@@ -42,11 +42,11 @@ static tess_status may_have_own_layers(tess_surveyed_mesh *mesh, bool *may) {
     return TESS_OK;
 }
 
-tess_status tess_prepare_for_layers(tess_surveyed_mesh *mesh) {
+tess_status tess_prepare_for_layers(const tess_site *site, tess_surveyed_mesh *mesh) {
     const tess_geometry *geometry = mesh->source->geometry;
     bool may;
     TESS_TRY(may_have_own_layers(mesh, &may));
-    if (!may && mesh->placement_count == 0) {
+    if (!may && site->model == NULL) {
         return TESS_OK;
     }
     uint32_t *indices;

@@ -112,7 +112,7 @@ const tess_placement *tess_nth_placement(const tess_site *site, const tess_surve
 // Fills in `border` and `stitches`, and keeps the borders that it can tell by itself.
 tess_status tess_find_borders(const tess_site *site, tess_surveyed_mesh *mesh);
 tess_status tess_part_touching_solids(tess_surveyed_mesh *mesh, tess_nudge **nudges);
-tess_status tess_prepare_for_layers(tess_surveyed_mesh *mesh);
+tess_status tess_prepare_for_layers(const tess_site *site, tess_surveyed_mesh *mesh);
 
 tess_status tess_keep_met_borders(const tess_site *site, tess_surveyed_mesh *mesh);
 tess_status tess_scout_for_layers(const tess_site *site, tess_surveyed_mesh *mesh);

@@ -90,13 +90,26 @@ static tess_status place_instances(tess_arena *scratch, tess_site *site) {
     return tess_search_tree_create(scratch, corners, indices, labels, count, &site->neighbours);
 }
 
-static tess_status look_at_mesh(void *context, size_t index) {
-    const tess_site *site = context;
+static tess_status look_at_mesh(const tess_site *site, size_t index) {
     tess_surveyed_mesh *mesh = &site->meshes[index];
     TESS_TRY(tess_weld_source(site->pool, &mesh->memory, mesh->source, &mesh->positions, &mesh->firsts));
     TESS_TRY(tess_find_borders(site, mesh));
     TESS_TRY(tess_part_touching_solids(mesh, &site->findings[index].nudges));
-    return tess_prepare_for_layers(mesh);
+    return tess_prepare_for_layers(site, mesh);
+}
+
+typedef struct first_look {
+    tess_arena *scratch;
+    tess_site *site;
+} first_look;
+
+// A mesh on its own needs no placements, so those are made meanwhile.
+static tess_status place_or_look(void *context, size_t index) {
+    const first_look *work = context;
+    if (index > 0) {
+        return look_at_mesh(work->site, index - 1);
+    }
+    return work->site->model != NULL ? place_instances(work->scratch, work->site) : TESS_OK;
 }
 
 static tess_status look_around(void *context, size_t index) {
@@ -150,8 +163,7 @@ static tess_status write_findings(void *context, size_t index) {
 }
 
 static tess_status run_steps(tess_arena *scratch, tess_site *site, uint32_t count) {
-    TESS_TRY(site->model != NULL ? place_instances(scratch, site) : TESS_OK);
-    TESS_TRY(tess_thread_pool_for(site->pool, count, look_at_mesh, site));
+    TESS_TRY(tess_thread_pool_for(site->pool, (size_t)count + 1, place_or_look, &(first_look){scratch, site}));
     TESS_TRY(tess_thread_pool_for(site->pool, count, look_around, site));
     TESS_TRY(tess_thread_pool_for(site->pool, count, look_closely, site));
     return tess_thread_pool_for(site->pool, count, write_findings, site);
