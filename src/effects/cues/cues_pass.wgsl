@@ -18,13 +18,30 @@ fn takes_cues(id: u32) -> bool {
     return cue_words[first] == id;
 }
 
+// A smooth normal may graze where its triangle does not, so a step goes no farther than the farther neighbour lies.
+fn cue_step(stride: vec2f, pixel: vec2u, axis: vec2u, place: vec2f) -> vec2f {
+    var farthest = 0.0;
+    for (var side = 0u; side < 2u; side++) {
+        let neighbour = pixel + 2u * side * axis - axis;
+        if !tess_is_in_picture(neighbour) || tess_scene_depth(neighbour) <= 0.0 {
+            return stride;
+        }
+        farthest = max(farthest, distance(tess_scene_position(neighbour).xz, place));
+    }
+    return stride * min(farthest / max(length(stride), 1e-20), 1.0);
+}
+
 // How far a step of one pixel to the right, and one up, moves over the surface, as seen from above.
-fn cue_footprint(position: vec3f, normal: vec3f) -> mat2x2f {
+fn cue_footprint(pixel: vec2u, position: vec3f, normal: vec3f) -> mat2x2f {
     let to_eye = tess_to_eye(position);
     let slide = to_eye / max(dot(to_eye, normal), 0.02);
     let right = tess_camera.right - slide * dot(tess_camera.right, normal);
     let up = tess_camera.up - slide * dot(tess_camera.up, normal);
-    return mat2x2f(right.xz, up.xz) * tess_pixel_size(position);
+    let steps = mat2x2f(right.xz, up.xz) * tess_pixel_size(position);
+    return mat2x2f(
+        cue_step(steps[0], pixel, vec2u(1u, 0u), position.xz),
+        cue_step(steps[1], pixel, vec2u(0u, 1u), position.xz)
+    );
 }
 
 // From where to where the shape runs along its axis: all the way, or over the nearest dash. That may be empty.
@@ -114,7 +131,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let normal = tess_scene_normal(pixel);
-    let paint = paint_cues(cue_words[list], cue_words[list + 1u], position.xz, cue_footprint(position, normal));
+    let footprint = cue_footprint(pixel, position, normal);
+    let paint = paint_cues(cue_words[list], cue_words[list + 1u], position.xz, footprint);
     if paint.opacity <= 0.0 {
         return;
     }
