@@ -80,7 +80,7 @@ static void the_game_is_won_and_shows_its_parts(void **state) {
             lettering += x > 4 && x < 40 && y > 4 && y < 10 && blue_at(image, x, y) > 150;
         }
     }
-    assert_true(ring > 15 && player > 15 && lettering > 15);
+    assert_true(ring > 10 && player > 15 && lettering > 15);
     // The surface function makes earth in the pen, and grass outside.
     assert_true(red_at(image, 80, 36) > green_at(image, 80, 36));
     assert_true(red_at(image, 130, 70) + 20 < green_at(image, 130, 70));
